@@ -1,0 +1,259 @@
+use std::fmt::{self, Display};
+use std::panic::Location;
+use std::str::{FromStr, Lines};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::error::{Error, Result};
+use super::part::{Part, Parts};
+
+/// A puzzle's input. It is `Copy` and lends `&'static` data, so a day can keep slices of it.
+///
+/// Whatever its source, the text has no byte-order mark, `\n` line ends and no empty lines at the
+/// end. Spaces, and empty lines elsewhere, are kept.
+///
+/// ```
+/// # use tinsel::Input;
+/// let input = Input::from("  7\r\n8\r\n\r\n").with_param("steps", 6);
+/// assert_eq!(input.text(), "  7\n8");
+/// assert_eq!(input.bytes(), b"  7\n8\n");
+/// assert_eq!(input.param("steps", 64)?, 6);
+/// # Ok::<(), tinsel::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Input {
+    /// Ends in exactly one newline.
+    terminated: &'static str,
+    params: Option<&'static Param>,
+    wanted: Parts,
+}
+
+/// An override, in a list with the newest first.
+struct Param {
+    name: String,
+    value: String,
+    was_read: AtomicBool,
+    older: Option<&'static Param>,
+}
+
+impl Input {
+    /// The text, without a final newline.
+    #[inline]
+    pub fn text(self) -> &'static str {
+        &self.terminated[..self.terminated.len() - 1]
+    }
+
+    /// The text as bytes, ending in exactly one `\n`, so that every line looks alike.
+    #[inline]
+    pub fn bytes(self) -> &'static [u8] {
+        self.terminated.as_bytes()
+    }
+
+    /// The lines, without their newlines.
+    #[inline]
+    pub fn lines(self) -> Lines<'static> {
+        self.text().lines()
+    }
+
+    /// Parses each line with [`FromStr`]. An error gains the line's number and text.
+    #[track_caller]
+    pub fn lines_as<T>(self) -> Result<Vec<T>>
+    where
+        T: FromStr<Err: Into<Error>>,
+    {
+        self.parse_lines(|line| line.parse().map_err(Into::into))
+    }
+
+    /// Parses each line with a closure. An error gains the line's number and text.
+    #[track_caller]
+    pub fn parse_lines<T>(
+        self,
+        mut parse: impl FnMut(&'static str) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let caller = Location::caller();
+        let mut parsed = Vec::new();
+        for line in self.lines() {
+            match parse(line) {
+                Ok(value) => parsed.push(value),
+                Err(error) => {
+                    return Err(error.in_line(parsed.len(), line, None).or_raised_at(caller));
+                }
+            }
+        }
+        Ok(parsed)
+    }
+
+    /// An error that gives the line and column where `piece`, a slice of this input, starts.
+    ///
+    /// ```
+    /// # use tinsel::Input;
+    /// let input = Input::from("up 3\nup x");
+    /// let steps = input.text().rsplit(' ').next().unwrap();
+    /// let error = input.error_at(steps, "expected a number");
+    /// assert!(error.to_string().starts_with("input line 2, column 4: expected a number"));
+    /// ```
+    #[track_caller]
+    #[cold]
+    pub fn error_at(self, piece: &str, message: impl Display) -> Error {
+        self.locate(piece, Error::from(message.to_string()))
+    }
+
+    fn locate(self, piece: &str, error: Error) -> Error {
+        let offset = piece.as_ptr().addr().wrapping_sub(self.terminated.as_ptr().addr());
+        let Some(before) = self.terminated.get(..offset) else { return error };
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = self.terminated[start..].lines().next().unwrap_or("");
+        error.in_line(before.matches('\n').count(), line, Some(before[start..].chars().count()))
+    }
+
+    /// A number or word that differs between the example and the real input.
+    ///
+    /// Gives `default` unless the example's `params`, or `--param name=value`, override it.
+    #[track_caller]
+    pub fn param<T: FromStr<Err: Display>>(self, name: &str, default: T) -> Result<T> {
+        let Some(value) = self.read_param(name) else { return Ok(default) };
+        match value.parse() {
+            Ok(parsed) => Ok(parsed),
+            Err(cause) => Err(format!("parameter {name} cannot be {value:?}: {cause}").into()),
+        }
+    }
+
+    /// Overrides a parameter, for a unit test.
+    #[must_use]
+    pub fn with_param(self, name: &str, value: impl Display) -> Self {
+        let param = Param {
+            name: name.to_owned(),
+            value: value.to_string(),
+            was_read: AtomicBool::new(false),
+            older: self.params,
+        };
+        Self { params: Some(Box::leak(Box::new(param))), ..self }
+    }
+
+    /// Whether `part` is going to run, so that `parse` can accept an example that suits only one.
+    #[inline]
+    pub fn wants(self, part: Part) -> bool {
+        self.wanted.contains(part)
+    }
+
+    /// Takes text that has been through [`normalise`].
+    pub(crate) fn from_normalised(terminated: &'static str) -> Self {
+        assert!(terminated.ends_with('\n'));
+        Self { terminated, params: None, wanted: Parts::Both }
+    }
+
+    pub(crate) fn wanting(self, wanted: Parts) -> Self {
+        Self { wanted, ..self }
+    }
+
+    pub(crate) fn unread_params(self) -> impl Iterator<Item = &'static str> {
+        self.overrides().filter(|param| !param.was_read.load(Relaxed)).map(|param| &*param.name)
+    }
+
+    fn read_param(self, name: &str) -> Option<&'static str> {
+        let param = self.overrides().find(|param| param.name == name)?;
+        param.was_read.store(true, Relaxed);
+        Some(&param.value)
+    }
+
+    fn overrides(self) -> impl Iterator<Item = &'static Param> {
+        std::iter::successors(self.params, |param| param.older)
+    }
+}
+
+/// For unit tests. The text is leaked, as a real input is.
+impl From<&str> for Input {
+    fn from(text: &str) -> Self {
+        Self::from(text.to_owned())
+    }
+}
+
+/// For unit tests. The text is leaked, as a real input is.
+impl From<String> for Input {
+    fn from(text: String) -> Self {
+        Self::from_normalised(normalise(text).leak())
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Input").field(&self.text()).finish()
+    }
+}
+
+/// Drops a byte-order mark, turns CRLF and CR into LF, and ends the text in exactly one newline.
+pub fn normalise(mut text: String) -> String {
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    if text.contains('\r') {
+        // In place, because an input may be a large share of memory.
+        let mut bytes = text.into_bytes();
+        let mut after_return = false;
+        bytes.retain_mut(|byte| {
+            let is_second_half = after_return && *byte == b'\n';
+            after_return = *byte == b'\r';
+            if after_return {
+                *byte = b'\n';
+            }
+            !is_second_half
+        });
+        text = String::from_utf8(bytes).expect("only ASCII bytes were touched");
+    }
+    text.truncate(text.trim_end_matches('\n').len());
+    text.reserve_exact(1);
+    text.push('\n');
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn normalising_keeps_spaces_and_inner_empty_lines() {
+        assert_eq!(normalise("\u{feff}\r\n  a\r\rb   \r\n\r\n".into()), "\n  a\n\nb   \n");
+        assert_eq!(normalise(String::new()), "\n");
+    }
+
+    #[test]
+    fn normalising_agrees_with_plain_replacement_and_settles_at_once() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let pieces = ["\r", "\n", " ", "é", "x"];
+            let text: String = (0..rng.usize(..12)).map(|_| pieces[rng.usize(..5)]).collect();
+            let plain = text.replace("\r\n", "\n").replace('\r', "\n");
+            let normalised = normalise(text);
+            assert_eq!(normalised, format!("{}\n", plain.trim_end_matches('\n')));
+            assert_eq!(normalise(normalised.clone()), normalised);
+        }
+    }
+
+    #[test]
+    fn a_bad_line_is_named_and_quoted() {
+        let error = Input::from("1\nx2\n").lines_as::<u8>().unwrap_err().to_string();
+        assert_eq!(error, "input line 2: invalid digit found in string\n  | x2");
+    }
+
+    #[test]
+    fn a_located_error_keeps_its_column_inside_parse_lines() {
+        let input = Input::from("ok\néé!");
+        let error = input.parse_lines(|line| match line.find('!') {
+            Some(at) => Err(input.error_at(&line[at..], "no shouting")),
+            None => Ok(()),
+        });
+        let expected = "input line 2, column 3: no shouting\n  | éé!\n  |   ^";
+        assert_eq!(error.unwrap_err().to_string(), expected);
+    }
+
+    #[test]
+    fn a_piece_from_elsewhere_gives_the_bare_message() {
+        assert_eq!(Input::from("a").error_at("b", "odd").to_string(), "odd");
+    }
+
+    #[test]
+    fn parameters_are_parsed_and_their_use_is_noted() {
+        let input = Input::from("x").with_param("size", "big").with_param("typo", 1);
+        assert_eq!(input.param("steps", 64).unwrap(), 64);
+        let error = input.param("size", 71).unwrap_err().to_string();
+        assert!(error.starts_with("parameter size cannot be \"big\""), "{error}");
+        assert_eq!(input.unread_params().collect::<Vec<_>>(), ["typo"]);
+    }
+}

@@ -1,0 +1,72 @@
+use super::answer::Answer;
+use super::error::Result;
+use super::input::Input;
+use super::part::{Part, Parts};
+
+pub(crate) type ParsedFn<D> = Box<dyn Fn(&D) -> Result<Answer>>;
+
+/// One function of a solution. Only `Parsed` knows the day's type, so it is kept as an index.
+pub(crate) enum Step {
+    Parsed(usize),
+    Raw(Box<dyn Fn(Input) -> Result<Answer>>),
+    OnePass(Box<dyn Fn(Input) -> Result<(Answer, Answer)>>),
+}
+
+/// A day's other solutions, entered in [`Day::rivals`](crate::Day::rivals).
+///
+/// Use one name for part 1 and part 2, and that rival also enters the race for both together.
+///
+/// ```
+/// # use tinsel::prelude::*;
+/// # struct Day01(Vec<u32>);
+/// # impl Day for Day01 {
+/// # const TITLE: &str = "";
+/// # fn parse(input: Input) -> Result<Self> { Ok(Self(input.lines_as()?)) }
+/// # fn part1(&self) -> Result<Answer> { Ok(self.0.len().into()) }
+/// fn rivals(rivals: &mut Rivals<Self>) {
+///     rivals.parsed(Part::One, "fold", |day| Ok(day.0.iter().fold(0, |n, _| n + 1).into()));
+///     rivals.raw(Part::One, "lines", |input| Ok(input.lines().count().into()));
+///     rivals.both("one-pass", |input| Ok((input.lines().count().into(), Answer::Unsolved)));
+/// }
+/// # }
+/// ```
+pub struct Rivals<D> {
+    pub(crate) steps: Vec<(String, Parts, Step)>,
+    pub(crate) on_parsed: Vec<ParsedFn<D>>,
+}
+
+impl<D> Rivals<D> {
+    pub(crate) fn new() -> Self {
+        Self { steps: Vec::new(), on_parsed: Vec::new() }
+    }
+
+    /// Enters a solution to one part that starts from the day's parsed value.
+    pub fn parsed(
+        &mut self,
+        part: Part,
+        name: &str,
+        solve: impl Fn(&D) -> Result<Answer> + 'static,
+    ) {
+        self.steps.push((name.to_owned(), Parts::Only(part), Step::Parsed(self.on_parsed.len())));
+        self.on_parsed.push(Box::new(solve));
+    }
+
+    /// Enters a solution to one part that reads the input in its own way.
+    pub fn raw(
+        &mut self,
+        part: Part,
+        name: &str,
+        solve: impl Fn(Input) -> Result<Answer> + 'static,
+    ) {
+        self.steps.push((name.to_owned(), Parts::Only(part), Step::Raw(Box::new(solve))));
+    }
+
+    /// Enters a solution that gives both answers at once. It runs only on examples that have both.
+    pub fn both(
+        &mut self,
+        name: &str,
+        solve: impl Fn(Input) -> Result<(Answer, Answer)> + 'static,
+    ) {
+        self.steps.push((name.to_owned(), Parts::Both, Step::OnePass(Box::new(solve))));
+    }
+}
