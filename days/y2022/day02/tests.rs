@@ -1,0 +1,111 @@
+//! Seeded property tests: every solution, and every path of `simd`, behaves as `main` does.
+
+use fastrand::Rng;
+
+use super::*;
+
+type Outcome = Result<(Answer, Answer), String>;
+
+/// What `main` makes of `text`, after checking that all the others make the same of it.
+fn agreed(text: &str) -> Outcome {
+    let input = Input::from(text);
+    let main = Day02::parse(input).map(|day| {
+        let answers = (day.part1().unwrap(), day.part2().unwrap());
+        let scorers: [[fn(Round) -> u32; 2]; 3] = [
+            [branches::part1, branches::part2],
+            [table::part1, table::part2],
+            [modular::part1, modular::part2],
+        ];
+        for [first, second] in scorers {
+            assert_eq!((day.total(first).unwrap(), day.total(second).unwrap()), answers);
+        }
+        answers
+    });
+    let main = main.map_err(|error| error.to_string());
+    for (path, scan) in simd::scanners().enumerate() {
+        let outcome = simd::solve_with(scan, input).map_err(|error| error.to_string());
+        assert_eq!(outcome, main, "path {path} on {text:?}");
+    }
+    main
+}
+
+fn clean_guide(rng: &mut Rng, rounds: usize) -> String {
+    (0..rounds).flat_map(|_| [rng.char('A'..='C'), ' ', rng.char('X'..='Z'), '\n']).collect()
+}
+
+#[test]
+fn all_agree_on_clean_guides_and_no_scanner_gives_up() {
+    let mut rng = Rng::with_seed(2022);
+    for rounds in (1..200).chain([1791, 1792, 1793, 2500, 10_000]) {
+        let guide = clean_guide(&mut rng, rounds);
+        assert!(agreed(&guide).is_ok());
+        assert!(simd::scanners().all(|scan| scan(guide.as_bytes()).is_some()));
+    }
+}
+
+#[test]
+fn the_highest_scores_overflow_no_byte() {
+    assert_eq!(agreed(&"B Z\n".repeat(9000)), Ok((81_000.into(), 81_000.into())));
+}
+
+#[test]
+fn untidy_guides_give_the_clean_answers() {
+    let mut rng = Rng::with_seed(2);
+    for rounds in 1..200 {
+        let clean = clean_guide(&mut rng, rounds);
+        let mut untidy = String::new();
+        for c in clean.chars() {
+            match (c, rng.u8(..20)) {
+                (' ', 0) => untidy.push('\t'),
+                (' ', 1) => untidy.push_str("  \t "),
+                ('\n', 0) => untidy.push_str(" \r\n\n\t\n "),
+                (_, 2) => untidy.push(c.to_ascii_lowercase()),
+                _ => untidy.push(c),
+            }
+        }
+        assert_eq!(agreed(&untidy), agreed(&clean));
+    }
+}
+
+#[test]
+fn all_agree_on_mangled_guides() {
+    let mut rng = Rng::with_seed(3);
+    let mut refused = 0;
+    for _ in 0..3000 {
+        let rounds = rng.usize(1..200);
+        let mut guide = clean_guide(&mut rng, rounds);
+        let at = rng.usize(..guide.len());
+        let stranger = if rng.bool() { rng.char('\0'..='\x7f') } else { rng.char(..) };
+        let end = guide.len().min(at + rng.usize(..=stranger.len_utf8()));
+        guide.replace_range(at..end, &stranger.to_string());
+        refused += usize::from(agreed(&guide).is_err());
+    }
+    assert!(refused > 2000, "only {refused} were refused");
+}
+
+#[test]
+fn every_scanner_notices_every_wrong_byte_in_every_lane() {
+    let clean = clean_guide(&mut Rng::with_seed(4), 65).into_bytes();
+    for scan in simd::scanners() {
+        for (at, byte) in (0..clean.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
+            let mut guide = clean.clone();
+            guide[at] = byte;
+            let allowed = [&b"ABC"[..], b" ", b"XYZ", b"\n"][at % 4].contains(&byte);
+            assert_eq!(scan(&guide).is_some(), allowed, "byte {byte} at {at}");
+        }
+    }
+}
+
+#[test]
+fn errors_give_line_column_and_what_was_expected() {
+    for (text, expected) in [
+        ("A X\n\nD X", "line 3, column 1: expected A, B or C, found 'D'"),
+        ("AX", "line 1, column 2: expected a space, found 'X'"),
+        ("A\u{a0}X", "line 1, column 2: expected a space, found '\\u{a0}'"),
+        (" a  ", "line 1, column 5: expected X, Y or Z, found the end of the line"),
+        ("A X Y", "line 1, column 5: expected the end of the line, found 'Y'"),
+    ] {
+        let error = agreed(text).unwrap_err();
+        assert!(error.contains(expected), "{error}");
+    }
+}
