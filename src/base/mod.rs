@@ -1,0 +1,6 @@
+//! What every layer of the launcher stands on: text, files and the terminal.
+
+pub mod files;
+pub mod terminal;
+pub mod text;
+pub mod versioned;

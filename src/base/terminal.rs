@@ -1,0 +1,176 @@
+//! The two output streams, and the spinner that shares standard error with them.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, Once};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use owo_colors::OwoColorize;
+
+use super::text::{one_line, printable};
+
+/// Work that ends sooner shows no spinner, and so no flicker.
+const SPINNER_DELAY: Duration = Duration::from_millis(200);
+const SPINNER_TICK: Duration = Duration::from_millis(80);
+
+static VERBOSE: AtomicBool = AtomicBool::new(false);
+static SCREEN: Mutex<Screen> =
+    Mutex::new(Screen { activities: Vec::new(), bar: None, mid_line: false });
+
+struct Screen {
+    /// What is going on, the innermost last.
+    activities: Vec<Activity>,
+    bar: Option<ProgressBar>,
+    /// A solution has printed part of a line, which a spinner would wipe.
+    mid_line: bool,
+}
+
+struct Activity {
+    text: String,
+    since: Instant,
+    shows_elapsed: bool,
+}
+
+impl Screen {
+    /// The screen, with the spinner out of the way until the guard is dropped.
+    fn cleared() -> MutexGuard<'static, Self> {
+        let mut screen = SCREEN.lock().unwrap();
+        if let Some(bar) = screen.bar.take() {
+            bar.finish_and_clear();
+        }
+        screen
+    }
+
+    fn at_line_start() -> MutexGuard<'static, Self> {
+        let mut screen = Self::cleared();
+        if std::mem::take(&mut screen.mid_line) {
+            let _ = writeln!(io::stderr());
+        }
+        screen
+    }
+
+    fn tick(&mut self) {
+        let Some(Activity { text, since, shows_elapsed }) = self.activities.last() else { return };
+        if since.elapsed() >= SPINNER_DELAY && !self.mid_line {
+            let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("it is valid");
+            let bar = self.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style));
+            let elapsed = format!(" ({:.1} s)", since.elapsed().as_secs_f64());
+            bar.set_message(format!("{text}{}", if *shows_elapsed { &elapsed } else { "" }));
+            bar.tick();
+        }
+    }
+}
+
+/// Shows an activity and its elapsed time on a terminal, for as long as it lives.
+pub struct Spinner(usize);
+
+impl Spinner {
+    pub fn start(activity: impl Display) -> Self {
+        Self::push(one_line(&activity.to_string()), true)
+    }
+
+    /// For a wait of known length, which is also explained in a log, where there is no spinner.
+    pub fn countdown(activity: impl Display) -> Self {
+        if !io::stderr().is_terminal() {
+            note(&activity);
+        }
+        Self::push(activity.to_string(), false)
+    }
+
+    fn push(text: String, shows_elapsed: bool) -> Self {
+        static TICKER: Once = Once::new();
+        TICKER.call_once(|| {
+            if io::stderr().is_terminal() {
+                thread::spawn(|| {
+                    loop {
+                        thread::sleep(SPINNER_TICK);
+                        SCREEN.lock().unwrap().tick();
+                    }
+                });
+            }
+        });
+        let activities = &mut SCREEN.lock().unwrap().activities;
+        activities.push(Activity { text, since: Instant::now(), shows_elapsed });
+        Self(activities.len() - 1)
+    }
+
+    pub fn update(&self, activity: impl Display) {
+        if let Some(current) = SCREEN.lock().unwrap().activities.get_mut(self.0) {
+            current.text = one_line(&activity.to_string());
+        }
+    }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        Screen::cleared().activities.truncate(self.0);
+    }
+}
+
+/// Prints a result. A reader that has seen enough, as `head` does, ends the program quietly.
+pub fn out(text: impl Display) {
+    let _screen = Screen::at_line_start();
+    if let Err(error) = anstream::stdout().write_all(format!("{text}\n").as_bytes()) {
+        let reader_left = error.kind() == ErrorKind::BrokenPipe;
+        if !reader_left {
+            let _ = writeln!(io::stderr(), "error: cannot write to standard output: {error}");
+        }
+        std::process::exit(i32::from(!reader_left));
+    }
+}
+
+/// Prints a line that is no result. It may hold colours.
+pub fn aside(text: impl Display) {
+    let _screen = Screen::at_line_start();
+    let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// Passes on what a solution prints, as it is.
+pub fn relay(bytes: &[u8]) {
+    let mut screen = Screen::cleared();
+    screen.mid_line = !bytes.ends_with(b"\n");
+    let _ = io::stderr().write_all(bytes);
+}
+
+fn labelled(label: impl Display, text: impl Display) {
+    aside(format!("{label} {}", printable(&format!("{text:#}")).replace('\n', "\n  ")));
+}
+
+pub fn note(text: impl Display) {
+    labelled("note:".cyan().bold(), text);
+}
+
+pub fn warn(text: impl Display) {
+    labelled("warning:".yellow().bold(), text);
+}
+
+pub fn error(text: impl Display) {
+    labelled("error:".red().bold(), text);
+}
+
+pub fn set_verbose(verbose: bool) {
+    VERBOSE.store(verbose, Relaxed);
+}
+
+/// Says what is being done, under `--verbose`.
+pub fn detail(text: impl Display) {
+    if VERBOSE.load(Relaxed) {
+        labelled("·".dimmed(), text);
+    }
+}
+
+/// Asks a question that takes yes or no. Anything but yes is no.
+pub fn confirm(question: &str) -> io::Result<bool> {
+    write!(io::stderr(), "{} [y/N] ", printable(question))?;
+    let mut reply = String::new();
+    io::stdin().read_line(&mut reply)?;
+    Ok(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+/// The columns of the terminal that standard output is, if it is one.
+pub fn width() -> Option<usize> {
+    console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
+}

@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::base::files::shown;
+use crate::base::terminal;
+use crate::project::init::{self, Dependency, Initialised};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tinsel init aoc
+  tinsel init .                 In a project: update its copy of the library")]
+pub struct Args {
+    /// The project's folder
+    dir: PathBuf,
+
+    /// Depend on tinsel's library from this git repository, instead of keeping a copy
+    #[arg(long, value_name = "URL", conflicts_with = "path")]
+    git: Option<String>,
+
+    /// Depend on tinsel's library in this checkout, instead of keeping a copy
+    #[arg(long, value_name = "DIR")]
+    path: Option<PathBuf>,
+}
+
+pub fn init(Args { dir, git, path }: Args) -> Result<bool> {
+    let dependency =
+        git.map(Dependency::Git).or(path.map(Dependency::Path)).unwrap_or(Dependency::Copy);
+    match init::init(&dir, &dependency)? {
+        Initialised::CoreUpdated => terminal::out(format!(
+            "The library in {} now matches this tinsel.",
+            shown(&dir.join(".tinsel"))
+        )),
+        Initialised::Created { kept, joined } => {
+            kept.iter()
+                .for_each(|path| terminal::note(format!("{path} was there already, and was kept")));
+            if kept.contains(&".gitignore") {
+                terminal::note("make sure that .gitignore lists .env, which may hold your token");
+            }
+            joined.iter().for_each(|manifest| {
+                terminal::note(format!("added it to the workspace in {}", shown(manifest)))
+            });
+            terminal::out(format!(
+                "Made a project in {}. In there, start with `tinsel login` and `tinsel new`.",
+                shown(&dir)
+            ));
+        }
+    }
+    Ok(true)
+}

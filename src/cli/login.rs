@@ -1,0 +1,39 @@
+use std::io::{self, IsTerminal};
+
+use anyhow::{Context as _, Result};
+
+use super::context::Context;
+use crate::base::files::{MIB, read_at_most, shown};
+use crate::base::{terminal, text};
+use crate::settings::{Credentials, Token};
+
+pub fn login(context: &Context) -> Result<bool> {
+    let pasted = if io::stdin().is_terminal() {
+        terminal::aside(
+            "Log in at adventofcode.com, open the browser's developer tools, and copy the value\n\
+             of the cookie called \"session\".",
+        );
+        rpassword::prompt_password("Token (it will not be shown): ")?
+    } else {
+        read_at_most(io::stdin(), 0, MIB)
+            .and_then(text::decode)
+            .context("cannot read standard input")?
+    };
+    let token =
+        Token::parse(&pasted).context("that is not a token")?.context("no token was given")?;
+    let credentials = Credentials { token, source: "your input".to_owned(), hidden: Vec::new() };
+    let user = context.site.user_of(&credentials).context("nothing was saved")?;
+
+    let settings = &context.site.settings;
+    let path = settings.save_token(&credentials.token)?;
+    terminal::out(format!("Logged in as {user}. The token is saved in {}.", shown(&path)));
+    if let Ok(Some(first)) = settings.credentials()
+        && first.token != credentials.token
+    {
+        terminal::warn(format!(
+            "{} holds a different token and comes first; remove it there",
+            first.source
+        ));
+    }
+    Ok(true)
+}

@@ -1,0 +1,200 @@
+//! Arguments, and one small file for each command, which only wires the other modules together.
+
+mod check;
+mod context;
+mod examples;
+mod fetch;
+mod flags;
+mod import;
+mod init;
+mod leaderboard;
+mod login;
+mod new;
+mod race;
+mod read;
+mod run;
+mod status;
+mod submit;
+mod test;
+mod watch;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+
+use crate::base::terminal;
+use crate::report::json;
+use crate::settings::Account;
+use context::Context;
+
+const EXAMPLES: &str = "\
+Examples:
+  tinsel --day 2              Check day 2's examples, then solve and time it
+  tinsel                      Every day, as a table
+  tinsel new --wait           Count down to the next puzzle, then set it up
+  tinsel --watch              Rerun the day that you are editing on every save
+  tinsel submit               Send the next open part's answer, after asking
+  tinsel race --day 2         Find out which of a day's solutions is fastest
+  tinsel init aoc             Make a project of your own";
+
+/// An Advent of Code runner: fetches inputs, checks answers and races your solutions
+#[derive(Parser)]
+#[command(name = "tinsel", bin_name = "tinsel", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    run: run::Args,
+
+    /// Use this account's token, inputs and answers
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Everywhere")]
+    account: Option<Account>,
+
+    /// When to use colour
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Everywhere"
+    )]
+    color: ColorChoice,
+
+    /// Show each build and request
+    #[arg(long, short, global = true, help_heading = "Everywhere")]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check a day's examples, then solve and time it (the default)
+    Run(run::Args),
+    /// Compare every solution with the examples, the known answers and each other, offline
+    Check(check::Args),
+    /// Time solutions against each other
+    Race(race::Args),
+    /// Run a day's own unit tests, even while another day is broken
+    Test(test::Args),
+    /// Write a new day, and fetch its input, title and example
+    New(new::Args),
+    /// Download inputs, and with --answers the accepted answers
+    Fetch(fetch::Args),
+    /// Show a puzzle's text; in a pipe, as Markdown
+    Read(read::Args),
+    /// Propose an example from the puzzle's page
+    Examples(examples::Args),
+    /// Send an answer, after asking
+    Submit(submit::Args),
+    /// Show stars, days written and answers known
+    Status(status::Args),
+    /// Show a private leaderboard
+    Leaderboard(leaderboard::Args),
+    /// Verify a session token and save it
+    Login,
+    /// Make a project of your own, or update one's copy of the library
+    Init(init::Args),
+    /// Copy inputs and answers that another tool has saved
+    Import(import::Args),
+    /// Print a completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    let cli = parse().unwrap_or_else(|error| exit_with_usage(error));
+    match cli.color {
+        ColorChoice::Auto => anstream::ColorChoice::Auto,
+        ColorChoice::Always => anstream::ColorChoice::Always,
+        ColorChoice::Never => anstream::ColorChoice::Never,
+    }
+    .write_global();
+    terminal::set_verbose(cli.verbose);
+
+    match execute(cli.command.unwrap_or(Command::Run(cli.run)), cli.account.unwrap_or_default()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            report_failure(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn parse() -> Result<Cli, clap::Error> {
+    let cli = Cli::try_parse()?;
+    if cli.command.is_some() && cli.run != run::Args::default() {
+        let complaint = "options go after the command, as in `tinsel check --day 2`";
+        return Err(Cli::command().error(ErrorKind::ArgumentConflict, complaint));
+    }
+    Ok(cli)
+}
+
+/// Whether all went well. An error is a failure that has not been reported yet.
+fn execute(command: Command, account: Account) -> Result<bool> {
+    let context = || Context::new(account.clone());
+    match command {
+        Command::Run(args) if args.watch => watch::watch(&context()?, &args),
+        Command::Run(args) => run::run(&context()?, &args),
+        Command::Check(args) => check::check(&context()?, &args),
+        Command::Race(args) => race::race(&context()?, &args),
+        Command::Test(args) => test::test(&context()?, &args),
+        Command::New(args) => new::new(&context()?, &args),
+        Command::Fetch(args) => fetch::fetch(&context()?, &args),
+        Command::Read(args) => read::read(&context()?, &args),
+        Command::Examples(args) => examples::examples(&context()?, &args),
+        Command::Submit(args) => submit::submit(&context()?, &args),
+        Command::Status(args) => status::status(&context()?, &args),
+        Command::Leaderboard(args) => leaderboard::leaderboard(&context()?, &args),
+        Command::Login => login::login(&context()?),
+        Command::Init(args) => init::init(args),
+        Command::Import(args) => import::import(&context()?, &args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tinsel", &mut script);
+            terminal::out(String::from_utf8(script)?.trim_end());
+            Ok(true)
+        }
+    }
+}
+
+fn report_failure(error: &anyhow::Error) {
+    terminal::error(error);
+    print_json_failure(&format!("{error:#}"));
+}
+
+/// `--json` promises one document whatever failed, even the reading of the arguments.
+fn print_json_failure(error: &str) {
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    if words.iter().any(|word| word == "--json") {
+        let command = words
+            .iter()
+            .filter_map(|word| word.to_str())
+            .find(|word| Command::has_subcommand(word));
+        let list = match command {
+            None | Some("run" | "check" | "new") => Some("days"),
+            Some("race") => Some("races"),
+            Some(_) => None,
+        };
+        json::print(json::failure(list, error));
+    }
+}
+
+fn exit_with_usage(mut error: clap::Error) -> ! {
+    // clap repeats a word that it does not expect, and that may be a pasted token or a board's link.
+    for kind in [ContextKind::InvalidArg, ContextKind::InvalidSubcommand, ContextKind::InvalidValue]
+    {
+        if let Some(ContextValue::String(word)) = error.get(kind)
+            && (word.contains("view_key") || (word.len() >= 32 && !word.starts_with('-')))
+        {
+            error.insert(kind, ContextValue::String("…".to_owned()));
+        }
+    }
+    if error.use_stderr() {
+        print_json_failure(
+            error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
+        );
+    }
+    error.exit()
+}

@@ -1,0 +1,37 @@
+use anyhow::{Result, ensure};
+use tinsel::Part;
+
+use super::context::Context;
+use super::flags::{self, Which};
+use crate::report;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  tinsel read --part 2\n  tinsel read --day 2 > puzzle.md")]
+pub struct Args {
+    #[command(flatten)]
+    which: Which,
+
+    /// Show only this part
+    #[arg(long, short, value_parser = flags::part, value_name = "1|2")]
+    part: Option<Part>,
+
+    /// Fetch the page again, as after solving a part in the browser
+    #[arg(long)]
+    refresh: bool,
+}
+
+pub fn read(context: &Context, args: &Args) -> Result<bool> {
+    let Context { site, store, .. } = context;
+    let date = context.date_at_hand(&args.which)?;
+    let page = if args.refresh { store.fresh_page(site, date) } else { store.page(site, date) }?;
+    ensure!(
+        args.part != Some(Part::Two) || page.articles.len() > 1,
+        "the cached page of {date} has no part 2; once part 1 is solved, --refresh fetches it"
+    );
+    for (index, article) in page.articles.iter().enumerate() {
+        if args.part.is_none_or(|part| part as usize == index) {
+            report::puzzle::print(date, article, page.answers.get(index));
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,100 @@
+//! A project of days: finding it, keeping its registry, building it and adding to it.
+
+mod builds;
+mod cargo;
+pub mod init;
+mod layout;
+mod registry;
+mod revision;
+mod scaffold;
+mod scratch;
+mod uses;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use toml_edit::DocumentMut;
+
+pub use builds::Program;
+pub use cargo::Profile;
+use layout::Layout;
+pub use scaffold::Scaffold;
+
+use crate::base::files;
+use crate::puzzle::PuzzleId;
+
+/// The binary that holds the days.
+pub const WORKER: &str = "tinsel-days";
+
+#[derive(Clone)]
+pub struct Project {
+    pub root: PathBuf,
+    /// tinsel's own package, where the launcher and the days share a manifest.
+    is_tinsel: bool,
+    /// For a copy of an old revision, which keeps its builds to itself.
+    own_target: Option<PathBuf>,
+}
+
+impl Project {
+    /// The project that `folder` lies in, if any.
+    pub fn around(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(Self::at)
+    }
+
+    fn at(root: &Path) -> Option<Self> {
+        (root.join("days/main.rs").is_file() && root.join("Cargo.toml").is_file()).then(|| {
+            let name = |manifest: DocumentMut| {
+                Some(manifest.get("package")?.get("name")?.as_str()? == "tinsel")
+            };
+            let is_tinsel = manifest_in(root).and_then(name) == Some(true);
+            Self { root: root.to_owned(), is_tinsel, own_target: None }
+        })
+    }
+
+    pub fn written(&self) -> Vec<PuzzleId> {
+        let mut ids: Vec<_> =
+            Layout::scan(&self.root).modules.into_iter().filter_map(|module| module.id).collect();
+        ids.sort();
+        ids
+    }
+
+    /// Files in `days/` that look like days and are not registered, each with the reason.
+    pub fn strays(&self) -> Vec<String> {
+        Layout::scan(&self.root).strays
+    }
+
+    /// The day whose code or examples changed last.
+    pub fn last_edited(&self, eligible: impl Fn(&PuzzleId) -> bool) -> Option<PuzzleId> {
+        let edits = Layout::scan(&self.root).modules.into_iter().filter_map(|module| {
+            let id = module.id.clone().filter(&eligible)?;
+            let paths = module.files().into_iter().chain([self.root.join(id.examples_path())]);
+            Some((paths.filter_map(|path| files::modified(&path)).max(), id))
+        });
+        edits.max().map(|(_, id)| id)
+    }
+
+    /// Every file of the project that the code of `ids` is made from.
+    pub fn sources_of(&self, ids: &[PuzzleId]) -> Result<Vec<PathBuf>> {
+        let layout = Layout::scan(&self.root);
+        let modules = uses::Graph::new(&layout).needed_by(ids)?;
+        let mut sources = layout.shared_files();
+        sources.extend(modules.iter().flat_map(|module| module.files()));
+        sources.push(self.root.join("Cargo.toml"));
+        if !self.is_tinsel {
+            sources.extend(layout::files_under(&self.root.join("src")));
+        }
+        Ok(sources)
+    }
+}
+
+/// A manifest that cannot be read is for cargo to complain about.
+fn manifest_in(folder: &Path) -> Option<DocumentMut> {
+    files::read_text(&folder.join("Cargo.toml")).ok()??.parse().ok()
+}
+
+/// The root of the Cargo workspace that `folder` lies in, if any.
+fn workspace_around(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| {
+        manifest_in(folder).is_some_and(|manifest| manifest.contains_key("workspace"))
+    })
+}

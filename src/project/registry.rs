@@ -1,0 +1,82 @@
+//! Keeps the marked block of `days/main.rs` in step with the files in `days/`.
+
+use anyhow::{Context, Result};
+
+use super::Project;
+use super::layout::{Layout, Module};
+use super::uses::identifiers;
+use crate::base::files::{self, shown};
+use crate::base::text::replace_block;
+
+const MARKERS: [&str; 2] = ["// tinsel:begin", "// tinsel:end"];
+
+impl Project {
+    pub fn register(&self) -> Result<()> {
+        self.register_in(&Layout::scan(&self.root)).map(drop)
+    }
+
+    /// Gives the text of `days/main.rs` as it now stands.
+    pub(super) fn register_in(&self, layout: &Layout) -> Result<String> {
+        let old = files::read_text(&layout.main)?.unwrap_or_default();
+        let [begin, end] = MARKERS;
+        let unmarked = || {
+            format!(
+                "{} needs the lines `{begin}` and `{end}`, to list the days between",
+                shown(&layout.main)
+            )
+        };
+        let users_part = replace_block(&old, MARKERS, |_| String::new()).with_context(unmarked)?;
+        let new = replace_block(&old, MARKERS, |_| self.block(layout, &users_part))
+            .with_context(unmarked)?;
+        if new != old {
+            files::write(&layout.main, &new)?;
+        }
+        Ok(new)
+    }
+
+    /// The `mod` lines stand outside the macro, where rustfmt and editors can follow them.
+    fn block(&self, layout: &Layout, users_part: &str) -> String {
+        let users_words = identifiers(users_part);
+        let mut block = String::new();
+        for Module { name, .. } in &layout.helpers {
+            if !users_words.windows(2).any(|pair| pair == ["mod", name]) {
+                block += &format!(
+                    "#[cfg_attr(only, allow(unused_imports, unused_macros))]\nmod {name};\n\n"
+                );
+            }
+        }
+        let mut entries = String::new();
+        for modules in layout.modules.chunk_by(|a, b| a.group == b.group) {
+            let group = &modules[0].group;
+            block += &format!("mod {group} {{\n");
+            entries += &format!("    {group} {{\n");
+            for module in modules {
+                let (key, name) = (module.key(), &module.name);
+                block +=
+                    &format!("    #[cfg(any(not(only), only = {key:?}))]\n    pub mod {name};\n");
+                if let Some(id) = &module.id {
+                    entries += &format!("        {key:?} => {name}::{},\n", id.struct_name());
+                }
+            }
+            block += "}\n\n";
+            entries += "    }\n";
+        }
+        entries += &self.bundle(layout);
+        let separator = if entries.is_empty() { "" } else { "\n" };
+        format!("{block}tinsel::registry! {{{separator}{entries}}}\n")
+    }
+
+    /// The examples and samples that `cargo install` puts into the worker, which outlives them.
+    fn bundle(&self, layout: &Layout) -> String {
+        let ids = layout
+            .modules
+            .iter()
+            .filter(|_| self.is_tinsel)
+            .filter_map(|module| module.id.as_ref());
+        let paths = ids.flat_map(|id| [id.examples_path(), id.sample_path()]);
+        let lines: String = (paths.filter(|path| self.root.join(path).is_file()))
+            .map(|path| format!("        {path:?},\n"))
+            .collect();
+        if lines.is_empty() { lines } else { format!("    @bundle {{\n{lines}    }}\n") }
+    }
+}

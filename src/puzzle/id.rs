@@ -1,0 +1,113 @@
+use std::fmt;
+
+/// A day of an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Date {
+    pub year: u16,
+    pub day: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PuzzleId {
+    Dated(Date),
+    Bonus(String),
+}
+
+impl PuzzleId {
+    pub fn date(&self) -> Option<Date> {
+        match self {
+            Self::Dated(date) => Some(*date),
+            Self::Bonus(_) => None,
+        }
+    }
+
+    pub fn year(&self) -> Option<u16> {
+        self.date().map(|date| date.year)
+    }
+
+    /// What `--day` takes: `2` or `rochambo`.
+    pub fn day(&self) -> String {
+        match self {
+            Self::Dated(date) => date.day.to_string(),
+            Self::Bonus(name) => name.clone(),
+        }
+    }
+
+    /// The name in the registry: `2022/2` or `rochambo`.
+    pub fn key(&self) -> String {
+        self.year().map_or_else(|| self.day(), |year| format!("{year}/{}", self.day()))
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        Some(match key.split_once('/') {
+            Some((year, day)) => Date { year: year.parse().ok()?, day: day.parse().ok()? }.into(),
+            None => Self::Bonus(key.to_owned()),
+        })
+    }
+
+    /// The flags that select this puzzle, for a hint.
+    pub fn flags(&self) -> String {
+        let year = self.year().map(|year| format!(" --year {year}"));
+        format!("--day {}{}", self.day(), year.unwrap_or_default())
+    }
+
+    /// The folder in `days/`: `y2022` or `bonus`.
+    pub fn group(&self) -> String {
+        self.year().map_or_else(|| "bonus".to_owned(), |year| format!("y{year}"))
+    }
+
+    /// The stem of its files: `day02` or `rochambo`.
+    pub fn stem(&self) -> String {
+        self.date().map_or_else(|| self.day(), |date| format!("day{:02}", date.day))
+    }
+
+    /// The stem in CamelCase.
+    pub fn struct_name(&self) -> String {
+        let stem = self.stem();
+        let words = stem.split('_').filter_map(|word| word.split_at_checked(1));
+        words.map(|(initial, rest)| initial.to_uppercase() + rest).collect()
+    }
+
+    /// Relative to the project's root.
+    pub fn examples_path(&self) -> String {
+        format!("days/{}/{}.toml", self.group(), self.stem())
+    }
+
+    /// Relative to the project's root.
+    pub fn sample_path(&self) -> String {
+        let year = self.year().map(|year| format!("{year}/"));
+        format!("inputs/samples/{}{}.txt", year.unwrap_or_default(), self.stem())
+    }
+}
+
+impl From<Date> for PuzzleId {
+    fn from(date: Date) -> Self {
+        Self::Dated(date)
+    }
+}
+
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} day {}", self.year, self.day)
+    }
+}
+
+impl fmt::Display for PuzzleId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Dated(date) => date.fmt(f),
+            Self::Bonus(name) => f.write_str(name),
+        }
+    }
+}
+
+/// Whether `mod name;` compiles without a warning.
+pub fn is_module_name(name: &str) -> bool {
+    const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn \
+        else enum extern false final fn for gen if impl in let loop macro match mod move mut \
+        override priv pub ref return self static struct super trait true try type typeof unsafe \
+        unsized use virtual where while yield";
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
+        && !KEYWORDS.split(' ').any(|keyword| keyword == name)
+}

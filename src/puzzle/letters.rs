@@ -1,0 +1,146 @@
+//! Reads the block letters that some answers are drawn in.
+
+/// Each glyph's rows from the top, with the leftmost pixel as the highest bit.
+const SIX_ROWS: &[(char, &[u8])] = &[
+    ('A', &[0x6, 0x9, 0x9, 0xf, 0x9, 0x9]),
+    ('B', &[0xe, 0x9, 0xe, 0x9, 0x9, 0xe]),
+    ('C', &[0x6, 0x9, 0x8, 0x8, 0x9, 0x6]),
+    ('E', &[0xf, 0x8, 0xe, 0x8, 0x8, 0xf]),
+    ('F', &[0xf, 0x8, 0xe, 0x8, 0x8, 0x8]),
+    ('G', &[0x6, 0x9, 0x8, 0xb, 0x9, 0x7]),
+    ('H', &[0x9, 0x9, 0xf, 0x9, 0x9, 0x9]),
+    ('I', &[0x7, 0x2, 0x2, 0x2, 0x2, 0x7]),
+    ('J', &[0x3, 0x1, 0x1, 0x1, 0x9, 0x6]),
+    ('K', &[0x9, 0xa, 0xc, 0xa, 0xa, 0x9]),
+    ('L', &[0x8, 0x8, 0x8, 0x8, 0x8, 0xf]),
+    ('O', &[0x6, 0x9, 0x9, 0x9, 0x9, 0x6]),
+    ('P', &[0xe, 0x9, 0x9, 0xe, 0x8, 0x8]),
+    ('R', &[0xe, 0x9, 0x9, 0xe, 0xa, 0x9]),
+    ('S', &[0x7, 0x8, 0x8, 0x6, 0x1, 0xe]),
+    ('U', &[0x9, 0x9, 0x9, 0x9, 0x9, 0x6]),
+    ('Y', &[0x11, 0x11, 0xa, 0x4, 0x4, 0x4]),
+    ('Z', &[0xf, 0x1, 0x2, 0x4, 0x8, 0xf]),
+];
+
+const TEN_ROWS: &[(char, &[u8])] = &[
+    ('A', &[0x0c, 0x12, 0x21, 0x21, 0x21, 0x3f, 0x21, 0x21, 0x21, 0x21]),
+    ('B', &[0x3e, 0x21, 0x21, 0x21, 0x3e, 0x21, 0x21, 0x21, 0x21, 0x3e]),
+    ('C', &[0x1e, 0x21, 0x20, 0x20, 0x20, 0x20, 0x20, 0x20, 0x21, 0x1e]),
+    ('E', &[0x3f, 0x20, 0x20, 0x20, 0x3e, 0x20, 0x20, 0x20, 0x20, 0x3f]),
+    ('F', &[0x3f, 0x20, 0x20, 0x20, 0x3e, 0x20, 0x20, 0x20, 0x20, 0x20]),
+    ('G', &[0x1e, 0x21, 0x20, 0x20, 0x20, 0x27, 0x21, 0x21, 0x23, 0x1d]),
+    ('H', &[0x21, 0x21, 0x21, 0x21, 0x3f, 0x21, 0x21, 0x21, 0x21, 0x21]),
+    ('J', &[0x07, 0x02, 0x02, 0x02, 0x02, 0x02, 0x02, 0x22, 0x22, 0x1c]),
+    ('K', &[0x21, 0x22, 0x24, 0x28, 0x30, 0x30, 0x28, 0x24, 0x22, 0x21]),
+    ('L', &[0x20, 0x20, 0x20, 0x20, 0x20, 0x20, 0x20, 0x20, 0x20, 0x3f]),
+    ('N', &[0x21, 0x31, 0x31, 0x29, 0x29, 0x25, 0x25, 0x23, 0x23, 0x21]),
+    ('P', &[0x3e, 0x21, 0x21, 0x21, 0x3e, 0x20, 0x20, 0x20, 0x20, 0x20]),
+    ('R', &[0x3e, 0x21, 0x21, 0x21, 0x3e, 0x24, 0x22, 0x22, 0x21, 0x21]),
+    ('X', &[0x21, 0x21, 0x12, 0x12, 0x0c, 0x0c, 0x12, 0x12, 0x21, 0x21]),
+    ('Z', &[0x3f, 0x01, 0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x20, 0x3f]),
+];
+
+/// An answer in the form that is compared and submitted, and the picture if it came as one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// For a picture that cannot be read, the picture itself.
+    pub text: String,
+    pub picture: Option<String>,
+}
+
+impl Reading {
+    pub fn of(answer: &str) -> Self {
+        let answer = answer.trim_matches(['\n', '\r']);
+        if !answer.contains('\n') {
+            return Self { text: answer.to_owned(), picture: None };
+        }
+        let picture = answer.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
+        Self { text: read(&picture).unwrap_or_else(|| picture.clone()), picture: Some(picture) }
+    }
+}
+
+fn is_lit(pixel: char) -> bool {
+    !pixel.is_whitespace() && !".·░⬛".contains(pixel)
+}
+
+fn read(picture: &str) -> Option<String> {
+    let mut rows: Vec<&str> = picture.lines().skip_while(|row| !row.contains(is_lit)).collect();
+    while rows.pop_if(|row| !row.contains(is_lit)).is_some() {}
+    let font = [SIX_ROWS, TEN_ROWS].into_iter().find(|font| font[0].1.len() == rows.len())?;
+
+    let mut columns = vec![0u16; rows.iter().map(|row| row.chars().count()).max()?];
+    for (y, row) in rows.iter().enumerate() {
+        for (column, pixel) in columns.iter_mut().zip(row.chars()) {
+            *column |= u16::from(is_lit(pixel)) << y;
+        }
+    }
+    // People double each pixel to make it square.
+    let halved =
+        || columns.chunks(2).map(|pair| (pair.len() == 2 && pair[0] == pair[1]).then_some(pair[0]));
+    spell(&columns, font).or_else(|| spell(&halved().collect::<Option<Vec<_>>>()?, font))
+}
+
+fn spell(mut columns: &[u16], font: &[(char, &[u8])]) -> Option<String> {
+    let mut letters = String::new();
+    while let Some(start) = columns.iter().position(|&column| column != 0) {
+        let (letter, rest) = font.iter().find_map(|&(letter, rows)| {
+            let rest = columns[start..].strip_prefix(columns_of(rows).as_slice())?;
+            // Only Y touches its neighbour.
+            (letter == 'Y' || rest.first().is_none_or(|&gap| gap == 0)).then_some((letter, rest))
+        })?;
+        letters.push(letter);
+        columns = rest;
+    }
+    Some(letters)
+}
+
+fn columns_of(rows: &[u8]) -> Vec<u16> {
+    let column = |x: u8| rows.iter().rev().fold(0, |bits, row| bits << 1 | u16::from(row >> x & 1));
+    (0..8).rev().map(column).filter(|&column| column != 0).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn draw(glyphs: &[(char, &[u8])], [dark, lit]: [&str; 2]) -> String {
+        let height = glyphs[0].1.len();
+        let cell = |&(letter, rows): &(char, &[u8]), y: usize| match (height, letter) {
+            (10, _) => format!("{:06b}00", rows[y]),
+            (_, 'Y') => format!("{:05b}", rows[y]),
+            _ => format!("{:04b}0", rows[y]),
+        };
+        let row = |y| glyphs.iter().map(|glyph| cell(glyph, y)).collect::<String>() + "\n";
+        (0..height).map(row).collect::<String>().replace('0', dark).replace('1', lit)
+    }
+
+    #[test]
+    fn any_word_is_read_in_both_fonts_and_any_ink() {
+        let mut rng = fastrand::Rng::with_seed(8);
+        for _ in 0..300 {
+            let font = if rng.bool() { SIX_ROWS } else { TEN_ROWS };
+            let glyphs: Vec<_> =
+                (0..rng.usize(1..9)).map(|_| font[rng.usize(..font.len())]).collect();
+            let word: String = glyphs.iter().map(|glyph| glyph.0).collect();
+            for ink in [[".", "#"], [" ", "█"], ["  ", "██"]] {
+                assert_eq!(Reading::of(&format!("\n{}", draw(&glyphs, ink))).text, word);
+            }
+        }
+    }
+
+    #[test]
+    fn one_wrong_pixel_is_never_read_as_the_same_word() {
+        let picture = draw(&SIX_ROWS[..4], [".", "#"]);
+        for (at, pixel) in picture.char_indices().filter(|&(_, pixel)| pixel != '\n') {
+            let mut smudged = picture.clone();
+            smudged.replace_range(at..=at, if pixel == '#' { "." } else { "#" });
+            assert_ne!(Reading::of(&smudged).text, "ABCE");
+        }
+    }
+
+    #[test]
+    fn other_answers_stay_as_they_are() {
+        assert_eq!(Reading::of(" a,b \n"), Reading { text: " a,b ".into(), picture: None });
+        assert_eq!(Reading::of("## \n#.\n").text, "##\n#.");
+    }
+}

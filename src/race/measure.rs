@@ -1,0 +1,334 @@
+//! Takes one race's samples: first calls in new processes, then hot batches in one.
+
+use std::process::Stdio;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tinsel::internal::{Kind, Parts, Record, Request};
+
+use super::Meeting;
+use super::field::{Contender, Entrant};
+use super::stats::{FEWEST_ROUNDS, median};
+use crate::base::terminal::Spinner;
+use crate::runner::process::{Stopwatch, command_line, command_of};
+use crate::runner::results::Outcome;
+use crate::runner::{LoadedDay, Prints, Worker};
+
+const ROUNDS: usize = 30;
+/// With no verdict to give, a steady median is enough.
+const ROUNDS_ALONE: usize = 9;
+/// The part of a race's time that goes to first calls.
+const FIRST_CALL_SHARE: f64 = 0.7;
+
+/// A hot batch is short, so that its parsed values stay in the cache and few batches are preempted.
+const BATCH_NS: f64 = 30_000.0;
+/// But its timed span is long enough for the clock, if the parsing that it needs takes less than the limit.
+const SHORTEST_SPAN_NS: f64 = 2_000.0;
+const LONGEST_BATCH_NS: f64 = 2_000_000.0;
+const MOST_CALLS: f64 = 512.0;
+/// Of the batches of one sample, the first ones win back the caches and the branch predictor.
+const WARMING_BATCHES: usize = 2;
+const BATCHES: usize = 7;
+
+/// One entrant's samples in one race, in nanoseconds a call.
+pub struct Lane<'a> {
+    pub entrant: &'a Entrant<'a>,
+    /// A failure under the clock, after its checked run had passed.
+    pub failure: Option<Outcome>,
+    pub first: Vec<f64>,
+    pub parse: Vec<f64>,
+    pub hot: Vec<f64>,
+    pub calls_per_batch: u64,
+    pub heap: Option<(u64, u64)>,
+    pub ran_once: bool,
+}
+
+pub struct Heat<'a> {
+    meeting: &'a Meeting<'a>,
+    /// Set where whole processes are compared.
+    pub stopwatch: Option<&'a Stopwatch>,
+    pub parts: Parts,
+    pub includes_parse: bool,
+    pub lanes: Vec<Lane<'a>>,
+    /// Entrants that have a fault in these parts.
+    pub barred: Vec<&'a Entrant<'a>>,
+}
+
+impl<'a> Heat<'a> {
+    pub fn run(
+        meeting: &'a Meeting,
+        stopwatch: Option<&'a Stopwatch>,
+        parts: Parts,
+        entrants: &[&'a Entrant<'a>],
+        share: Duration,
+    ) -> Result<Self> {
+        let started = Instant::now();
+        let (barred, fit): (Vec<&Entrant>, _) = entrants
+            .iter()
+            .partition(|entrant| parts.iter().any(|part| entrant.faults.contains_key(&part)));
+        let uses_todays_parser = |entrant: &&Entrant| {
+            matches!(entrant.contender, Contender::Solution { solution, revision: None, .. }
+                if parts.iter().all(|part| solution.kind(part) == Some(Kind::Parsed)))
+        };
+        let has_command =
+            fit.iter().any(|entrant| matches!(entrant.contender, Contender::Command(_)));
+        let mut heat = Self {
+            meeting,
+            stopwatch: stopwatch.filter(|_| has_command),
+            parts,
+            includes_parse: !fit.iter().all(uses_todays_parser),
+            lanes: fit.into_iter().map(Lane::new).collect(),
+            barred,
+        };
+        let spinner = Spinner::start(format!("{}, racing", meeting.today.timed.id));
+        heat.first_calls(share, &spinner)?;
+        if heat.stopwatch.is_none() {
+            heat.hot_calls(started + share)?;
+        }
+        Ok(heat)
+    }
+
+    /// The number of rounds is fixed beforehand: stopping when it looks decided would bias the verdict.
+    fn first_calls(&mut self, share: Duration, spinner: &Spinner) -> Result<()> {
+        let deadline = Instant::now() + share;
+        let rounds = self.plan_rounds(share.mul_f64(FIRST_CALL_SHARE));
+        for round in 1..=rounds {
+            spinner.update(format!(
+                "{}, racing, round {round} of {rounds}",
+                self.meeting.today.timed.id
+            ));
+            for index in self.shuffled() {
+                match self.first_call(self.lanes[index].entrant)? {
+                    Ok((parse, solve)) => self.note_first_call(index, parse, solve),
+                    Err(failure) => self.lanes[index].failure = Some(failure),
+                }
+            }
+            if Instant::now() > deadline {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Entrants that leave no room for even one round keep the time of their checked run.
+    fn plan_rounds(&mut self, time: Duration) -> usize {
+        loop {
+            let costs: Vec<_> =
+                self.shuffled().into_iter().map(|index| (self.pilot(index), index)).collect();
+            let Some(&((_, parse, solve), slowest)) =
+                costs.iter().max_by_key(|((wall, ..), _)| *wall)
+            else {
+                return 0;
+            };
+            let affordable =
+                time.div_duration_f64(costs.iter().map(|((wall, ..), _)| wall).sum()) as usize;
+            if affordable > 0 {
+                return affordable.min(if self.lanes.len() == 1 { ROUNDS_ALONE } else { ROUNDS });
+            }
+            self.note_first_call(slowest, parse, solve);
+            self.lanes[slowest].ran_once = true;
+        }
+    }
+
+    /// From the checked run: what one sample costs in all, and its parse and solve times.
+    fn pilot(&self, index: usize) -> (Duration, Option<f64>, f64) {
+        let Entrant { trial, wall, contender, .. } = self.lanes[index].entrant;
+        let ns_of = |is_raced: bool| {
+            let outcomes =
+                trial.parts.iter().filter(|(part, _)| self.parts.contains(**part) == is_raced);
+            outcomes.filter_map(|(_, outcome)| outcome.ns).sum::<u64>()
+        };
+        let parses = matches!(contender, Contender::Solution { solution, .. } if solution.needs_parse(self.parts));
+        let parse = trial.parse_ns.filter(|_| parses).map(|ns| ns as f64);
+        (wall.saturating_sub(Duration::from_nanos(ns_of(false))), parse, ns_of(true) as f64)
+    }
+
+    fn note_first_call(&mut self, index: usize, parse: Option<f64>, solve: f64) {
+        let ranked = self.ranked(parse.unwrap_or(0.0), solve);
+        self.lanes[index].first.push(ranked);
+        self.lanes[index].parse.extend(parse);
+    }
+
+    fn ranked(&self, parse: f64, solve: f64) -> f64 {
+        if self.includes_parse { parse + solve } else { solve }
+    }
+
+    /// The lanes that are still being measured, in a new order.
+    fn shuffled(&self) -> Vec<usize> {
+        let is_running =
+            |&index: &usize| self.lanes[index].failure.is_none() && !self.lanes[index].ran_once;
+        let mut order: Vec<_> = (0..self.lanes.len()).filter(is_running).collect();
+        fastrand::shuffle(&mut order);
+        order
+    }
+
+    fn first_call(&self, entrant: &Entrant) -> Result<Result<(Option<f64>, f64), Outcome>> {
+        let whole = |stopwatch: &Stopwatch, command| {
+            Ok(stopwatch.run(command, Stdio::null()).map(|(ns, _)| (None, ns as f64)))
+        };
+        match (entrant.contender, self.stopwatch) {
+            (Contender::Command(line), stopwatch) => {
+                whole(stopwatch.expect("a command brings one"), command_line(line))
+            }
+            (Contender::Solution { builds, solution, .. }, Some(stopwatch)) => {
+                let words = stopwatch.input.solved_by(
+                    builds.timed,
+                    &solution.name,
+                    self.parts,
+                    self.meeting.params,
+                );
+                whole(stopwatch, command_of(&words))
+            }
+            (Contender::Solution { builds, solution, .. }, None) => {
+                let batches = self.time(&mut self.start(builds.timed)?, &solution.name, 1, 1)?;
+                Ok(batches.map(|batches| {
+                    (solution.needs_parse(self.parts).then_some(batches[0].0), batches[0].1)
+                }))
+            }
+        }
+    }
+
+    /// Counts allocations, then takes as many rounds of hot samples as fit, if a few do.
+    fn hot_calls(&mut self, deadline: Instant) -> Result<()> {
+        let mut workers: Vec<(&LoadedDay, Worker)> = Vec::new();
+        let mut seats = Vec::new();
+        let mut round_ns = 0.0;
+        for index in self.shuffled() {
+            let Contender::Solution { builds, solution, .. } = self.lanes[index].entrant.contender
+            else {
+                continue;
+            };
+            let shares_build =
+                |(day, _): &(&LoadedDay, Worker)| Rc::ptr_eq(&day.program, &builds.timed.program);
+            let seat = workers.iter().position(shares_build).unwrap_or(workers.len());
+            if seat == workers.len() {
+                workers.push((builds.timed, self.start(builds.timed)?));
+            }
+            if let Some(batch_ns) =
+                self.prepare(index, &mut workers[seat].1, &solution.name, deadline)?
+            {
+                round_ns += batch_ns * BATCHES as f64;
+                seats.push((index, seat, &solution.name));
+            }
+        }
+        let affordable = (deadline.saturating_duration_since(Instant::now()).as_nanos() as f64
+            / round_ns) as usize;
+        let rounds = affordable.min(if self.lanes.len() == 1 { FEWEST_ROUNDS } else { ROUNDS });
+        for _ in (0..rounds).take_while(|_| Instant::now() < deadline) {
+            fastrand::shuffle(&mut seats);
+            for &(index, seat, solution) in &seats {
+                // A solution that only works once in a process keeps its first-call figures.
+                let Ok(batches) = self.time(
+                    &mut workers[seat].1,
+                    solution,
+                    self.lanes[index].calls_per_batch,
+                    BATCHES,
+                )?
+                else {
+                    self.lanes.iter_mut().for_each(|lane| lane.hot.clear());
+                    return Ok(());
+                };
+                let warm: Vec<_> = batches[WARMING_BATCHES..]
+                    .iter()
+                    .map(|&(parse, solve)| self.ranked(parse, solve))
+                    .collect();
+                self.lanes[index].hot.extend(median(&warm));
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts a lane's allocations and sizes its batches, as far as time allows. Gives a batch's time.
+    fn prepare(
+        &mut self,
+        index: usize,
+        worker: &mut Worker,
+        solution: &str,
+        deadline: Instant,
+    ) -> Result<Option<f64>> {
+        let (_, parse, solve) = self.pilot(index);
+        let call = Duration::from_nanos((parse.unwrap_or(0.0) + solve) as u64);
+        let fits = |calls: usize| Instant::now() + call * calls as u32 <= deadline;
+        if fits(1) {
+            worker.send(&Request::Count {
+                solution: solution.to_owned(),
+                parts: self.parts,
+                with_parse: self.includes_parse,
+            });
+            if let Ok([Record::Counted { allocations, peak_bytes }]) =
+                worker.answer(Some(self.meeting.timeout))?.as_deref()
+            {
+                self.lanes[index].heap = Some((*allocations, *peak_bytes));
+            }
+        }
+        if !fits(3 * BATCHES * self.lanes.len()) {
+            return Ok(None);
+        }
+        let (mut calls, mut call_ns) = (1.0, 0.0);
+        // A single call may be too short for the clock, so the first size is only a guess.
+        for _ in 0..2 {
+            let Ok(batches) = self.time(worker, solution, calls as u64, 3)? else {
+                return Ok(None);
+            };
+            let (parse, solve) = batches[2];
+            call_ns = (parse + solve).max(1.0);
+            let for_the_clock = (SHORTEST_SPAN_NS / self.ranked(parse, solve).max(1.0))
+                .min(LONGEST_BATCH_NS / call_ns);
+            calls = (BATCH_NS / call_ns).max(for_the_clock).ceil().min(MOST_CALLS);
+        }
+        self.lanes[index].calls_per_batch = calls as u64;
+        Ok(Some(calls * call_ns))
+    }
+
+    fn start(&self, day: &LoadedDay) -> Result<Worker> {
+        let mut worker = Worker::start(&day.program, Prints::Discard)?;
+        worker.load(&day.id, self.meeting.params, &self.meeting.input.text);
+        // If it has died, the next request shows that.
+        drop(worker.answer(None)?);
+        Ok(worker)
+    }
+
+    /// Each batch's parse and solve time, for one call.
+    fn time(
+        &self,
+        worker: &mut Worker,
+        solution: &str,
+        calls: u64,
+        batches: usize,
+    ) -> Result<Result<Vec<(f64, f64)>, Outcome>> {
+        worker.send(&Request::Time {
+            solution: solution.to_owned(),
+            parts: self.parts,
+            calls,
+            batches: batches as u64,
+        });
+        let per_call = |record| match record {
+            Record::Timed { parse_ns, solve_ns } => {
+                Ok((parse_ns as f64 / calls as f64, solve_ns as f64 / calls as f64))
+            }
+            other => Err(Outcome::of_unexpected(other)),
+        };
+        // The timeout is for each of parsing and two parts.
+        let records = worker.answer(Some(self.meeting.timeout.saturating_mul(3)))?;
+        Ok(records
+            .map_err(Outcome::from)
+            .and_then(|records| records.into_iter().map(per_call).collect()))
+    }
+}
+
+impl<'a> Lane<'a> {
+    fn new(entrant: &'a Entrant<'a>) -> Self {
+        let (first, parse, hot) = Default::default();
+        Self {
+            entrant,
+            failure: None,
+            first,
+            parse,
+            hot,
+            calls_per_batch: 1,
+            heap: None,
+            ran_once: false,
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The statistics of a race, as pure functions.
+
+/// How often a whole race may have any interval that misses the truth.
+const ERROR_RATE: f64 = 0.05;
+/// Copies of one function differ by up to 3% from their place in the program alone.
+pub const FLOOR: f64 = 1.05;
+pub const FEWEST_ROUNDS: usize = 6;
+
+/// How many times longer one solution takes than another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ratio {
+    pub middle: f64,
+    /// `None` with too few rounds.
+    pub interval: Option<(f64, f64)>,
+}
+
+/// What a ratio allows one to say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gap {
+    Slower,
+    Faster,
+    Tie,
+    TooClose,
+    TooFewRounds,
+}
+
+pub fn median(values: &[f64]) -> Option<f64> {
+    let sorted = sorted(values.to_vec());
+    Some(f64::midpoint(*sorted.get(sorted.len() / 2)?, sorted[(sorted.len() - 1) / 2]))
+}
+
+fn sorted(mut values: Vec<f64>) -> Vec<f64> {
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+impl Ratio {
+    /// Compares times round by round, so that a machine that drifts slows both sides alike.
+    ///
+    /// The interval is the sign test's, widened for the number of `comparisons` made at once.
+    pub fn of(times: &[f64], baseline: &[f64], comparisons: usize) -> Option<Self> {
+        let log_ratio = |time: f64, baseline: f64| (time.max(0.1) / baseline.max(0.1)).ln();
+        if times.len() != baseline.len() {
+            return Some(Self {
+                middle: log_ratio(median(times)?, median(baseline)?).exp(),
+                interval: None,
+            });
+        }
+        let logs = sorted(
+            times
+                .iter()
+                .zip(baseline)
+                .map(|(&time, &baseline)| log_ratio(time, baseline))
+                .collect(),
+        );
+        let trimmed = outliers_per_side(logs.len(), ERROR_RATE / comparisons.max(1) as f64);
+        let interval =
+            trimmed.map(|trimmed| (logs[trimmed].exp(), logs[logs.len() - 1 - trimmed].exp()));
+        Some(Self { middle: median(&logs)?.exp(), interval })
+    }
+
+    pub fn gap(self) -> Gap {
+        match self.interval {
+            None => Gap::TooFewRounds,
+            Some((low, _)) if low > FLOOR => Gap::Slower,
+            Some((_, high)) if high < 1.0 / FLOOR => Gap::Faster,
+            Some((low, high)) if low >= 1.0 / FLOOR && high <= FLOOR => Gap::Tie,
+            Some(_) => Gap::TooClose,
+        }
+    }
+
+    /// The test of a gate. With no interval the middle decides, so that a gate never just passes.
+    pub fn exceeds(self, percent: f64) -> bool {
+        self.interval.map_or(self.middle, |(low, _)| low) > 1.0 + percent / 100.0
+    }
+}
+
+/// How many of `count` sorted values can go at each end, with the median still between the rest.
+fn outliers_per_side(count: usize, error_rate: f64) -> Option<usize> {
+    // The chance that exactly, and at most, `below` values fall under the true median.
+    let mut exactly = 0.5f64.powi(count as i32);
+    let mut at_most = 0.0;
+    let allowed = (0..count / 2).take_while(|&below| {
+        at_most += exactly;
+        exactly *= (count - below) as f64 / (below + 1) as f64;
+        2.0 * at_most <= error_rate
+    });
+    allowed.last()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interval_is_the_sign_tests() {
+        // From tables of the binomial distribution: the 10th and 21st of 30 values cover 95.7%.
+        assert_eq!(outliers_per_side(30, 0.05), Some(9));
+        assert_eq!(outliers_per_side(FEWEST_ROUNDS, 0.05), Some(0));
+        assert_eq!(outliers_per_side(FEWEST_ROUNDS - 1, 0.05), None);
+        assert_eq!(outliers_per_side(30, 0.005), Some(6));
+    }
+
+    /// The gaps found in 500 races on a machine that drifts, jitters and now and then stalls.
+    fn simulate(true_ratio: f64, gap: Gap) -> usize {
+        let mut rng = fastrand::Rng::with_seed(39);
+        let mut race = || {
+            let drift: Vec<f64> = (0..30).map(|_| 1.0 + rng.f64()).collect();
+            let mut noisy = |speed: f64| {
+                speed * (1.0 + rng.f64() * 0.06) * if rng.u8(..20) == 0 { 9.0 } else { 1.0 }
+            };
+            let times: Vec<_> = drift.iter().map(|speed| noisy(speed * true_ratio)).collect();
+            let baseline: Vec<_> = drift.iter().map(|&speed| noisy(speed)).collect();
+            let (forwards, backwards) = (
+                Ratio::of(&times, &baseline, 1).unwrap(),
+                Ratio::of(&baseline, &times, 1).unwrap(),
+            );
+            assert_eq!(forwards.gap() == Gap::Slower, backwards.gap() == Gap::Faster);
+            forwards.gap()
+        };
+        (0..500).filter(|_| race() == gap).count()
+    }
+
+    #[test]
+    fn equals_get_no_winner_and_a_real_gap_is_found() {
+        assert_eq!(simulate(1.0, Gap::Slower) + simulate(1.03, Gap::Slower), 0);
+        assert!(simulate(1.0, Gap::Tie) > 450);
+        assert!(simulate(1.15, Gap::Slower) > 490);
+    }
+
+    #[test]
+    fn few_or_unpaired_rounds_give_a_ratio_and_no_verdict() {
+        for times in [&[30.0; 5][..], &[30.0]] {
+            let ratio = Ratio::of(times, &[10.0; 5], 1).unwrap();
+            assert!((ratio.middle - 3.0).abs() < 1e-9);
+            assert_eq!(ratio.gap(), Gap::TooFewRounds);
+            assert!(ratio.exceeds(100.0) && !ratio.exceeds(250.0));
+        }
+    }
+}

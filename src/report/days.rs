@@ -1,0 +1,120 @@
+//! Several days' results: one table, a total, and a summary of what failed.
+
+use owo_colors::OwoColorize;
+use tinsel::Part;
+
+use super::day::{cell, examples_summary, picture_of, short_cell, solution_suffix, source_word};
+use super::figures::whole_time_if;
+use super::table::Table;
+use crate::base::terminal;
+use crate::base::text::{counted, one_line};
+use crate::runner::results::{DayResult, PartResult, Status};
+
+pub fn print(results: &[DayResult]) {
+    let mut table = Table::new(&[
+        "day", "title", "part 1", "part 2", ">parse", ">time 1", ">time 2", "input", "examples",
+    ]);
+    let times_of = |result: &DayResult| {
+        let [first, second] = [Part::One, Part::Two]
+            .map(|part| result.leading(part).and_then(|part| part.outcome.ns));
+        [result.parse_ns, first, second]
+    };
+    for result in results {
+        let answers = [Part::One, Part::Two]
+            .map(|part| result.leading(part).map(short_cell).unwrap_or_default());
+        let source = result.origin.as_ref().map(|origin| source_word(origin.source));
+        let names = [name(result), result.title.clone().unwrap_or_default()];
+        let notes = [source, examples_summary(&result.examples)].map(Option::unwrap_or_default);
+        table.row(
+            names
+                .into_iter()
+                .chain(answers)
+                .chain(times_of(result).map(coloured_time))
+                .chain(notes),
+        );
+    }
+    let sum = |column: usize| {
+        results.iter().filter_map(|result| times_of(result)[column]).reduce(|sum, ns| sum + ns)
+    };
+    let total =
+        coloured_time(results.iter().filter_map(DayResult::total_ns).reduce(|sum, ns| sum + ns));
+    let names = ["total".bold().to_string(), total, String::new(), String::new()];
+    table.row(names.into_iter().chain([0, 1, 2].map(sum).map(coloured_time)));
+    terminal::out(table.render(0));
+
+    for result in results {
+        for part in [Part::One, Part::Two] {
+            if let Some(picture) = result.leading(part).and_then(picture_of) {
+                terminal::out(format!("\n{}, part {part}:\n{picture}", name(result)));
+            }
+        }
+    }
+    print_failures(results);
+}
+
+fn coloured_time(ns: Option<u64>) -> String {
+    whole_time_if(ns).cyan().to_string()
+}
+
+fn name(result: &DayResult) -> String {
+    let account = result.account.name().map(|account| format!(" ({account})"));
+    format!("{}{}", result.id, account.unwrap_or_default())
+}
+
+fn print_failures(results: &[DayResult]) {
+    let failed: Vec<_> = results.iter().filter(|result| result.has_failed()).collect();
+    if failed.is_empty() {
+        return;
+    }
+    terminal::out(
+        format!("\n{} of {} failed:", failed.len(), counted(results.len(), "day")).red().bold(),
+    );
+    for result in &failed {
+        let mut headlines: Vec<_> = (failed_parts(result))
+            .map(|(place, part)| match part.outcome.status {
+                Status::BuildFailed | Status::NoInput => cell(part),
+                _ => format!("{place}: {}", cell(part)),
+            })
+            .chain(result.problems.iter().map(|problem| one_line(problem)))
+            .collect();
+        headlines.dedup();
+        headlines
+            .iter()
+            .for_each(|headline| terminal::out(format!("  {}, {headline}", name(result))));
+    }
+    print_errors(results);
+}
+
+/// The errors in full, on standard error. One that several parts share is given once.
+pub fn print_errors(results: &[DayResult]) {
+    for result in results {
+        let mut seen = Vec::new();
+        let of_parts = failed_parts(result).filter_map(|(place, part)| {
+            let is_about_the_day =
+                matches!(part.outcome.status, Status::BuildFailed | Status::NoInput);
+            Some((
+                if is_about_the_day { String::new() } else { format!(", {place}") },
+                part.outcome.error.as_ref()?,
+            ))
+        });
+        for (place, error) in
+            of_parts.chain(result.problems.iter().map(|problem| (String::new(), problem)))
+        {
+            if !seen.contains(&error) {
+                terminal::error(format!("{}{place}: {error}", name(result)));
+                seen.push(error);
+            }
+        }
+    }
+}
+
+fn failed_parts(result: &DayResult) -> impl Iterator<Item = (String, &PartResult)> {
+    let place = |part: &PartResult| format!("part {}{}", part.part, solution_suffix(part));
+    let examples = result.examples.iter().filter(|example| example.has_failed());
+    let examples = examples.map(move |example| {
+        (format!("example {}, {}", example.number, place(&example.result)), &example.result)
+    });
+    examples.chain(
+        result.parts.iter().filter(|part| part.has_failed()).map(move |part| (place(part), part)),
+    )
+}

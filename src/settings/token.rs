@@ -1,0 +1,90 @@
+use std::fmt;
+
+use anyhow::{Result, ensure};
+
+/// A session token, or a board's key. It cannot print itself.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Token(String);
+
+/// Something shorter could be any word, so finding it in a text would prove nothing.
+const SHORTEST_RECOGNISABLE: usize = 6;
+
+impl Token {
+    /// Takes a token as people paste it: padded, quoted, or as a whole cookie header.
+    pub fn parse(pasted: &str) -> Result<Option<Self>> {
+        let padding = |c: char| c.is_whitespace() || "\"'“”‘’\u{feff}\u{200b}".contains(c);
+        let mut value = pasted;
+        if let Some(at) = pasted.to_ascii_lowercase().rfind("session=") {
+            value = &pasted[at + "session=".len()..];
+        }
+        let value = value.split(';').next().unwrap_or_default().trim_matches(padding);
+        let is_hex = value.chars().all(|c| c.is_ascii_hexdigit());
+        let value = if is_hex { &value.to_ascii_lowercase() } else { value };
+        (!value.is_empty()).then(|| Self::exact(value)).transpose()
+    }
+
+    pub fn exact(value: &str) -> Result<Self> {
+        ensure!(
+            value.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)),
+            "it should be one word of letters and digits, and holds spaces, line breaks or signs"
+        );
+        Ok(Self(value.to_owned()))
+    }
+
+    /// Only for a request and for the file that `login` saves.
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+
+    pub fn occurs_in(&self, text: &str) -> bool {
+        self.0.len() >= SHORTEST_RECOGNISABLE && text.contains(&self.0)
+    }
+
+    /// For text from a server, which may repeat what it was sent.
+    pub fn erase_from(&self, text: String) -> String {
+        if self.occurs_in(&text) { text.replace(&self.0, "[secret]") } else { text }
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("[secret]")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::text::jumbles;
+
+    #[test]
+    fn every_way_of_pasting_gives_the_same_token() {
+        for pasted in [
+            "abc123",
+            "ABC123",
+            " 'abc123'\r\n",
+            "\u{feff}session=abc123",
+            "\"session=abc123\"",
+            "“abc123”",
+            "Cookie: _ga=GA1.2; session=abc123; theme=dark",
+            "export AOC_SESSION=\"session=abc123\"",
+        ] {
+            assert_eq!(Token::parse(pasted).unwrap().unwrap().reveal(), "abc123", "{pasted:?}");
+        }
+        assert_eq!(Token::parse(" \"\"\n").unwrap(), None);
+    }
+
+    #[test]
+    fn a_token_is_fit_for_a_header_and_an_error_never_quotes_it() {
+        for pasted in jumbles(&["5ec7e7", "session=", "İ", " ", "\r\n", ";", "\"", "\0", "="], 5) {
+            match Token::parse(&pasted) {
+                Ok(Some(token)) => {
+                    assert!(token.reveal().chars().all(|c| c.is_ascii_alphanumeric()));
+                    assert_eq!(format!("{token:?}"), "[secret]");
+                }
+                Ok(None) => {}
+                Err(error) => assert!(!format!("{error:?}").contains("5ec7e7")),
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Private leaderboards: the links that people hold, and the site's JSON.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Deserializer};
+
+use crate::base::text::one_line;
+use crate::settings::Token;
+
+pub struct BoardLink {
+    pub id: u64,
+    pub year: Option<u16>,
+    /// As secret as a session token.
+    pub key: Option<Token>,
+}
+
+impl BoardLink {
+    /// Takes an id or a link. Its host is ignored, and an error does not repeat it.
+    pub fn parse(text: &str) -> Result<Self> {
+        let link = text.trim().split('#').next().unwrap_or_default();
+        let (path, query) = link.split_once('?').unwrap_or((link, ""));
+        let mut segments = path.trim_end_matches('/').rsplit('/');
+        let id = segments.next().and_then(|last| last.trim_end_matches(".json").parse().ok());
+        let key = query.split('&').find_map(|pair| pair.strip_prefix("view_key="));
+        Ok(Self {
+            id: id.context("expected a board's id, or its link, which ends in /private/view/ID")?,
+            year: segments.nth(3).and_then(|year| year.parse().ok()),
+            key: key.map(Token::exact).transpose().context("cannot use the link's key")?,
+        })
+    }
+}
+
+pub struct Board {
+    /// The highest score first.
+    pub members: Vec<Member>,
+}
+
+#[derive(Deserialize)]
+pub struct Member {
+    #[serde(deserialize_with = "number")]
+    pub id: i64,
+    name: Option<String>,
+    pub stars: u32,
+    pub local_score: i64,
+    #[serde(default, deserialize_with = "number")]
+    last_star_ts: i64,
+    #[serde(default)]
+    completion_day_level: BTreeMap<u8, BTreeMap<u8, Star>>,
+}
+
+#[derive(Deserialize)]
+struct Star {
+    #[serde(deserialize_with = "number")]
+    get_star_ts: i64,
+}
+
+/// Older boards hold their numbers as strings.
+fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
+    match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::Null => Some(0),
+        serde_json::Value::String(text) => text.parse().ok(),
+        other => other.as_i64(),
+    }
+    .ok_or_else(|| serde::de::Error::custom("expected a whole number"))
+}
+
+impl Board {
+    pub fn parse(json: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Top {
+            members: BTreeMap<String, Member>,
+        }
+        let top: Top =
+            serde_json::from_str(json).context("the site's reply is not a leaderboard")?;
+        let mut members: Vec<_> = top.members.into_values().collect();
+        members.sort_by_key(|m| (Reverse((m.local_score, m.stars)), m.last_star_ts, m.id));
+        Ok(Self { members })
+    }
+}
+
+impl Member {
+    pub fn name(&self) -> String {
+        self.name.as_deref().map_or_else(|| format!("(anonymous user #{})", self.id), one_line)
+    }
+
+    /// When each of a day's stars was won, in Unix seconds.
+    pub fn times(&self, day: u8) -> [Option<i64>; 2] {
+        [1, 2].map(|part| Some(self.completion_day_level.get(&day)?.get(&part)?.get_star_ts))
+    }
+
+    pub fn days(&self) -> impl Iterator<Item = u8> {
+        self.completion_day_level.keys().copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BOARD: &str = r#"{"event":"2018","members":{
+        "7":{"id":"7","name":null,"stars":1,"local_score":2,"last_star_ts":"15",
+             "completion_day_level":{"3":{"1":{"get_star_ts":"15"}}}},
+        "8":{"id":8,"name":"a\u001b[2J\nb","stars":0,"local_score":9,"completion_day_level":{}}}}"#;
+
+    #[test]
+    fn old_and_new_forms_are_read_and_ranked_by_the_sites_score() {
+        let members = Board::parse(BOARD).unwrap().members;
+        assert_eq!([members[0].name(), members[1].name()], ["a�[2J b", "(anonymous user #7)"]);
+        assert_eq!(members[1].times(3), [Some(15), None]);
+    }
+
+    #[test]
+    fn a_damaged_board_is_refused_or_stays_printable() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        for _ in 0..2000 {
+            let mut json = BOARD.to_owned();
+            let at = rng.usize(..json.len());
+            json.replace_range(at..=at, ["", "\"", "9", "-", "null", "\\u009b"][rng.usize(..6)]);
+            let members = Board::parse(&json).map_or(Vec::new(), |board| board.members);
+            assert!(members.iter().all(|member| !member.name().contains(char::is_control)));
+        }
+    }
+
+    #[test]
+    fn a_link_gives_year_id_and_key() {
+        let link =
+            BoardLink::parse("https://x.invalid/2021/leaderboard/private/view/42?view_key=AB12")
+                .unwrap();
+        assert_eq!((link.id, link.year, link.key.unwrap().reveal()), (42, Some(2021), "AB12"));
+        assert_eq!(BoardLink::parse("42").unwrap().year, None);
+        assert!(!format!("{:#}", BoardLink::parse("42-s3cret").err().unwrap()).contains("s3cret"));
+    }
+}

@@ -1,0 +1,16 @@
+//! adventofcode.com: requests to it, and the reading of what it sends.
+
+pub mod article;
+pub mod board;
+mod client;
+mod clock;
+mod endpoint;
+pub mod extract;
+mod html;
+mod http;
+pub mod page;
+pub mod reply;
+mod throttle;
+
+pub use client::{Sent, Site};
+pub use endpoint::SITE_URL;

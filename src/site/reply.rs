@@ -1,0 +1,193 @@
+//! The site's verdict on an answer, and the messages that it sends in place of an input.
+
+use std::fmt;
+
+use super::html;
+use crate::base::text::one_line;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Judgement {
+    Right,
+    Wrong,
+    TooHigh,
+    TooLow,
+    /// Not judged: a cooldown is running.
+    TooSoon,
+    /// Not judged: the part is solved already, or not open yet.
+    WrongLevel,
+    YearFinished,
+    Unknown,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub judgement: Judgement,
+    /// It is right for another account's input.
+    pub is_someone_elses: bool,
+    pub wait_seconds: Option<u32>,
+    pub message: String,
+}
+
+impl Reply {
+    pub fn parse(html: &str) -> Self {
+        let document = html::parse(html);
+        let holder =
+            ["article", "main"].iter().find_map(|name| document.named(name).first().copied());
+        let message = one_line(&holder.unwrap_or(&document).text());
+        // An echoed guess could hold any of the phrases.
+        let lowered = message.to_lowercase().replace('’', "'");
+        let text = lowered.split("(you guessed").next().unwrap_or_default();
+
+        let phrases = [
+            ("you gave an answer too recently", Judgement::TooSoon),
+            ("solving the right level", Judgement::WrongLevel),
+            ("your answer is too high", Judgement::TooHigh),
+            ("your answer is too low", Judgement::TooLow),
+            ("that's not the right answer", Judgement::Wrong),
+            ("right answer for someone else", Judgement::Wrong),
+            ("that's the right answer", Judgement::Right),
+            ("you've finished every puzzle", Judgement::YearFinished),
+        ];
+        let found = phrases.iter().find(|(phrase, _)| text.contains(phrase));
+        Self {
+            judgement: found.map_or(Judgement::Unknown, |&(_, judgement)| judgement),
+            is_someone_elses: text.contains("for someone else"),
+            wait_seconds: time_left(text).or_else(|| penalty(text)),
+            message,
+        }
+    }
+}
+
+/// "You have 4m 59s left to wait."
+fn time_left(text: &str) -> Option<u32> {
+    let (_, amounts) = text.split_once(" left to wait")?.0.rsplit_once("you have ")?;
+    amounts.split(' ').try_fold(0u32, |total, amount| {
+        let units = [('s', 1), ('m', 60), ('h', 3600)];
+        let seconds = units.iter().find_map(|&(unit, seconds)| {
+            amount.strip_suffix(unit)?.parse::<u32>().ok()?.checked_mul(seconds)
+        });
+        total.checked_add(seconds?)
+    })
+}
+
+/// "Please wait one minute" or "please wait 5 minutes".
+fn penalty(text: &str) -> Option<u32> {
+    let (minutes, _) = text.split_once("please wait ")?.1.split_once(" minute")?;
+    if minutes == "one" { Some(60) } else { minutes.parse::<u32>().ok()?.checked_mul(60) }
+}
+
+/// Something that the site, or a server on the way, sends in place of an input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    LoggedOut,
+    Locked,
+    ErrorMessage,
+    WebPage,
+}
+
+impl Refusal {
+    pub fn find_in(text: &str) -> Option<Self> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        let opening = one_line(&text[..text.floor_char_boundary(100)]).to_lowercase();
+        let opens = |phrases: &[&str]| phrases.iter().any(|phrase| opening.starts_with(phrase));
+        let errors = [
+            "404 not found",
+            "500 internal server error",
+            "internal server error",
+            "502 bad gateway",
+        ];
+        if opens(&["puzzle inputs differ by user"]) {
+            Some(Self::LoggedOut)
+        } else if opens(&["please don't repeatedly request this endpoint"]) {
+            Some(Self::Locked)
+        } else if opens(&errors) {
+            Some(Self::ErrorMessage)
+        } else if opens(&["<!doctype html", "<html"]) {
+            Some(if text.contains("/auth/") { Self::LoggedOut } else { Self::WebPage })
+        } else {
+            None
+        }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::LoggedOut => "a request to log in",
+            Self::Locked => "the message for a locked day",
+            Self::ErrorMessage => "an error message",
+            Self::WebPage => "a web page",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Judgement::*;
+    use super::*;
+    use crate::base::text::jumbles;
+
+    #[test]
+    fn every_kind_of_reply_is_told_apart() {
+        for (message, judgement, wait) in [
+            ("That&#39;s the right\nanswer! Well done.", Right, None),
+            (
+                "That's not the right answer. Please wait one minute before trying again.",
+                Wrong,
+                Some(60),
+            ),
+            (
+                "That's not the right answer; your answer is too low. So please wait 5 minutes.",
+                TooLow,
+                Some(300),
+            ),
+            (
+                "That's not the right answer. (You guessed <code>your answer is too low</code>.)",
+                Wrong,
+                None,
+            ),
+            (
+                "Curiously, it's the right answer for someone else; your answer is too high.",
+                TooHigh,
+                None,
+            ),
+            (
+                "You gave an answer too recently; you have to wait. You have 4m 59s left to wait.",
+                TooSoon,
+                Some(299),
+            ),
+            ("You don't seem to be solving the right level.", WrongLevel, None),
+            ("You've finished every puzzle in Advent of Code 2020!", YearFinished, None),
+            ("Ho ho ho.", Unknown, None),
+        ] {
+            let reply =
+                Reply::parse(&format!("<p>That's the right answer</p><article><p>{message}"));
+            assert_eq!((reply.judgement, reply.wait_seconds), (judgement, wait), "{message}");
+        }
+    }
+
+    #[test]
+    fn nothing_is_right_by_accident() {
+        let pieces = [
+            "That's not the right answer",
+            "you have ",
+            "4294967295m",
+            " left to wait",
+            "İ",
+            "<",
+            "please wait ",
+            " minute",
+            "9",
+        ];
+        for text in jumbles(&pieces, 8) {
+            assert!(matches!(Reply::parse(&text).judgement, Wrong | Unknown), "{text}");
+        }
+    }
+
+    #[test]
+    fn inputs_that_look_like_markup_are_no_refusal() {
+        assert_eq!(Refusal::find_in("<x=1, y=2, z=3>\n"), None);
+        assert_eq!(Refusal::find_in("404\n500\n"), None);
+        assert_eq!(Refusal::find_in("\n<!DOCTYPE html>"), Some(Refusal::WebPage));
+    }
+}

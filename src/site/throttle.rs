@@ -1,0 +1,85 @@
+//! Spaces out requests across all of a user's processes: a burst of four, then one every 3 s.
+
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use chrono::Utc;
+use serde::{Deserialize, Serialize};
+
+use crate::base::files;
+use crate::base::terminal::Spinner;
+use crate::base::versioned::{self, FORMAT_VERSION};
+use crate::settings::cache_folder;
+
+const INTERVAL_MS: i64 = 3000;
+const BURST: i64 = 4;
+
+#[derive(Default, Deserialize, Serialize)]
+struct State {
+    version: i64,
+    /// When the whole burst is available again, in Unix milliseconds.
+    rested_at_ms: i64,
+}
+
+/// Returns when a request may be sent.
+pub fn take_turn() -> Result<()> {
+    let mut spinner = None;
+    while let Some(wait) = try_turn().context("cannot keep the pace of requests")? {
+        let pause = format!("pausing {:.1} s, to keep requests 3 s apart", wait.as_secs_f64());
+        spinner.get_or_insert_with(|| Spinner::countdown(pause));
+        thread::sleep(wait);
+    }
+    Ok(())
+}
+
+fn try_turn() -> Result<Option<Duration>> {
+    let path = cache_folder()?.join("throttle.toml");
+    let _lock = files::lock(&path.with_extension("lock"))?;
+    let stored = files::read_text(&path)?.map(|text| versioned::parse::<State>(&path, &text));
+    let before = stored.transpose().context("delete the file to start afresh")?.unwrap_or_default();
+    let (rested_at_ms, wait) = schedule(before.rested_at_ms, Utc::now().timestamp_millis());
+    if rested_at_ms != before.rested_at_ms {
+        let state = State { version: FORMAT_VERSION, rested_at_ms };
+        files::write(&path, toml_edit::ser::to_string(&state)?)?;
+    }
+    Ok(wait)
+}
+
+/// The new state, and how long to wait before asking again if the turn was not given.
+fn schedule(rested_at: i64, now: i64) -> (i64, Option<Duration>) {
+    // The upper bound matters only after the clock was set back.
+    let rested_at = rested_at.clamp(now, now + BURST * INTERVAL_MS);
+    match rested_at - now - (BURST - 1) * INTERVAL_MS {
+        ..=0 => (rested_at + INTERVAL_MS, None),
+        wait => (rested_at, Some(Duration::from_millis(wait.unsigned_abs()))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn send_times(mut rested_at: i64, count: usize) -> Vec<i64> {
+        let (mut now, mut times) = (0, Vec::new());
+        while times.len() < count {
+            let wait;
+            (rested_at, wait) = schedule(rested_at, now);
+            match wait {
+                Some(wait) => now += wait.as_millis() as i64,
+                None => times.push(now),
+            }
+        }
+        times
+    }
+
+    #[test]
+    fn four_at_once_and_then_one_every_three_seconds() {
+        assert_eq!(send_times(0, 7), [0, 0, 0, 0, 3000, 6000, 9000]);
+    }
+
+    #[test]
+    fn a_clock_set_back_costs_one_interval() {
+        assert_eq!(send_times(i64::MAX, 2), [3000, 6000]);
+    }
+}

@@ -1,0 +1,165 @@
+//! A day's `answers.toml`: what is known about each of its inputs.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use tinsel::Part;
+
+use super::lock_beside;
+use crate::base::files;
+use crate::base::versioned::{self, FORMAT_VERSION};
+use crate::site::page::Page;
+
+pub struct AnswerBook {
+    path: PathBuf,
+}
+
+/// A book that no other process can change, opened at one input.
+pub struct OpenBook<'a> {
+    book: &'a AnswerBook,
+    key: &'a str,
+    _lock: File,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct Contents {
+    version: i64,
+    #[serde(default)]
+    inputs: BTreeMap<String, Knowledge>,
+}
+
+/// All that is known about one input.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Knowledge {
+    /// When the site takes an answer again, in Unix seconds.
+    pub cooldown_until: Option<i64>,
+    /// The last day's second star, which has no answer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub final_star: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    part1: PartKnowledge,
+    #[serde(skip_serializing_if = "is_default")]
+    part2: PartKnowledge,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PartKnowledge {
+    pub answer: Option<String>,
+    /// The site vouches for the answer. Otherwise it is only what `check --record` saw.
+    #[serde(skip_serializing_if = "is_default")]
+    pub accepted: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub guesses: Vec<Guess>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Guess {
+    pub answer: String,
+    pub response: Response,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Response {
+    Wrong,
+    TooHigh,
+    TooLow,
+    /// It was sent, and no verdict was heard.
+    Unknown,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Knowledge {
+    pub fn part(&self, part: Part) -> &PartKnowledge {
+        if part == Part::One { &self.part1 } else { &self.part2 }
+    }
+
+    pub fn part_mut(&mut self, part: Part) -> &mut PartKnowledge {
+        if part == Part::One { &mut self.part1 } else { &mut self.part2 }
+    }
+
+    pub fn accept(&mut self, part: Part, answer: &str) {
+        let known = self.part_mut(part);
+        known.guesses.retain(|guess| guess.answer != answer);
+        (known.answer, known.accepted) = (Some(answer.to_owned()), true);
+    }
+
+    /// Stores an answer as known, unless the site has accepted one.
+    pub fn record(&mut self, part: Part, answer: &str) {
+        if !self.part(part).accepted {
+            self.part_mut(part).answer = Some(answer.to_owned());
+        }
+    }
+
+    /// Only what the site itself has said.
+    pub fn vouched_for(mut self) -> Self {
+        for known in [&mut self.part1, &mut self.part2] {
+            known.answer.take_if(|_| !known.accepted);
+        }
+        self
+    }
+
+    /// Takes over the accepted answers that a puzzle's page shows.
+    pub fn learn_from(&mut self, page: &Page) {
+        for (part, answer) in [Part::One, Part::Two].into_iter().zip(&page.answers) {
+            self.accept(part, answer);
+        }
+        self.final_star |= page.has_both_stars && page.answers.len() == 1;
+    }
+
+    pub fn stars(&self) -> u8 {
+        u8::from(self.part1.accepted) + u8::from(self.part2.accepted || self.final_star)
+    }
+}
+
+impl AnswerBook {
+    pub fn at(path: PathBuf) -> Self {
+        Self { path }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.path.exists()
+    }
+
+    pub fn all(&self) -> Result<BTreeMap<String, Knowledge>> {
+        let Some(text) = files::read_text(&self.path)? else { return Ok(BTreeMap::new()) };
+        Ok(versioned::parse::<Contents>(&self.path, &text)?.inputs)
+    }
+
+    pub fn about(&self, key: &str) -> Result<Knowledge> {
+        Ok(self.all()?.remove(key).unwrap_or_default())
+    }
+
+    pub fn open<'a>(&'a self, key: &'a str) -> Result<OpenBook<'a>> {
+        Ok(OpenBook { book: self, key, _lock: lock_beside(&self.path)? })
+    }
+}
+
+impl OpenBook<'_> {
+    pub fn read(&self) -> Result<Knowledge> {
+        self.book.about(self.key)
+    }
+
+    pub fn update<T>(&self, change: impl FnOnce(&mut Knowledge) -> T) -> Result<T> {
+        let mut inputs = self.book.all()?;
+        let knowledge = inputs.entry(self.key.to_owned()).or_default();
+        let before = knowledge.clone();
+        let outcome = change(knowledge);
+        if *knowledge != before {
+            inputs.retain(|_, knowledge| !is_default(knowledge));
+            let contents = Contents { version: FORMAT_VERSION, inputs };
+            files::write(&self.book.path, toml_edit::ser::to_string_pretty(&contents)?)?;
+        }
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,100 @@
+//! Inputs from every source, checked and normalised in one way.
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
+use tinsel::internal::normalise;
+
+use super::Store;
+use crate::base::files::{self, MIB, shown};
+use crate::base::text::decode;
+use crate::puzzle::{Date, PuzzleId};
+use crate::site::Site;
+use crate::site::reply::Refusal;
+
+pub const INPUT_LIMIT: u64 = 1024 * MIB;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Cache,
+    Download,
+    File,
+    Stdin,
+    Sample,
+    Example,
+}
+
+pub struct PuzzleInput {
+    /// Normalised.
+    pub text: String,
+    pub source: Source,
+    /// Its file, for messages.
+    pub place: String,
+}
+
+impl PuzzleInput {
+    pub fn new(bytes: Vec<u8>, source: Source, place: String) -> Result<Self> {
+        let text = normalise(decode(bytes).with_context(|| format!("cannot read {place}"))?);
+        ensure!(!text.trim().is_empty(), "{place} is empty");
+        if let Some(refusal) = Refusal::find_in(&text) {
+            bail!("{place} holds {refusal} from the site, not an input");
+        }
+        Ok(Self { text, source, place })
+    }
+
+    /// The value of `--input`: a file, or `-`.
+    pub fn given(path: &Path) -> Result<Self> {
+        if path == "-" {
+            let bytes = files::read_at_most(io::stdin(), 0, INPUT_LIMIT);
+            let place = "standard input".to_owned();
+            return Self::new(bytes.context("cannot read standard input")?, Source::Stdin, place);
+        }
+        let bytes = files::read_bytes(path, INPUT_LIMIT)?;
+        let bytes = bytes.with_context(|| format!("there is no file {}", shown(path)))?;
+        Self::new(bytes, Source::File, shown(path))
+    }
+
+    /// What its answers are stored under. Line ends and encoding make no difference.
+    pub fn key(&self) -> String {
+        files::fingerprint([&self.text])
+    }
+}
+
+impl Store {
+    pub fn cached(&self, id: &PuzzleId) -> Result<Option<PuzzleInput>> {
+        let path = self.input_path(id);
+        let Some(bytes) = files::read_bytes(&path, INPUT_LIMIT)? else { return Ok(None) };
+        match PuzzleInput::new(bytes, Source::Cache, shown(&path)) {
+            Err(error) if id.date().is_some() => {
+                let flags = id.flags() + &self.account.flag();
+                bail!("{error:#}. `tinsel fetch {flags} --refresh` fetches it again")
+            }
+            input => input.map(Some),
+        }
+    }
+
+    /// The cached input, else the site's.
+    pub fn cached_or_downloaded(&self, site: &Site, date: Date) -> Result<PuzzleInput> {
+        self.cached(&date.into())?.map_or_else(|| self.download(site, date, false), Ok)
+    }
+
+    /// Of several processes that ask at once, one makes the request and the rest read its file.
+    pub fn download(&self, site: &Site, date: Date, refresh: bool) -> Result<PuzzleInput> {
+        site.ensure_open(date)?;
+        site.required_credentials()?;
+        let path = self.input_path(&date.into());
+        let _lock = self.claim(&path)?;
+        if !refresh && let Some(input) = self.cached(&date.into())? {
+            return Ok(input);
+        }
+        let bytes =
+            site.input(date).with_context(|| format!("cannot fetch the input of {date}"))?;
+        let input =
+            PuzzleInput::new(bytes.clone(), Source::Download, "the site's reply".to_owned())?;
+        files::write(&path, bytes)?;
+        Ok(PuzzleInput { place: shown(&path), ..input })
+    }
+}

@@ -1,0 +1,69 @@
+//! Cached pages of the site.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Store;
+use crate::base::files;
+use crate::puzzle::Date;
+use crate::site::Site;
+use crate::site::page::Page;
+
+impl Store {
+    pub fn cached_page(&self, date: Date) -> Result<Option<Page>> {
+        read(&self.path(&date.into(), "html"))
+    }
+
+    /// The cached page, else the site's. One that was fetched with no token gives way to a token.
+    pub fn page(&self, site: &Site, date: Date) -> Result<Page> {
+        let has_token = || site.credentials().is_ok_and(|found| found.is_some());
+        match self.cached_page(date)? {
+            Some(page) if !page.articles.is_empty() && !(page.is_logged_out && has_token()) => {
+                Ok(page)
+            }
+            _ => self.fresh_page(site, date),
+        }
+    }
+
+    pub fn fresh_page(&self, site: &Site, date: Date) -> Result<Page> {
+        site.ensure_open(date)?;
+        let fetch = || site.page(date).with_context(|| format!("cannot fetch the page of {date}"));
+        self.keep(&self.path(&date.into(), "html"), fetch)
+    }
+
+    /// Keeps a reply that could not be understood, for the user to read.
+    pub fn keep_reply(&self, date: Date, html: &str) -> Result<PathBuf> {
+        let path = self.path(&date.into(), "reply.html");
+        self.keep(&path, || Ok(html.to_owned()))?;
+        Ok(path)
+    }
+
+    /// The stars of each day, on the calendar that `status --refresh` last fetched.
+    pub fn calendar_stars(&self, year: u16) -> Result<BTreeMap<u8, u8>> {
+        Ok(read(&self.calendar_path(year))?.map(|page| page.stars).unwrap_or_default())
+    }
+
+    pub fn refresh_calendar(&self, site: &Site, year: u16) -> Result<()> {
+        let fetch = || {
+            site.calendar_page(year).with_context(|| format!("cannot fetch the calendar of {year}"))
+        };
+        self.keep(&self.calendar_path(year), fetch).map(drop)
+    }
+
+    fn calendar_path(&self, year: u16) -> PathBuf {
+        self.folder.join(year.to_string()).join(self.account.file_stem("calendar") + ".html")
+    }
+
+    fn keep(&self, path: &Path, fetch: impl FnOnce() -> Result<String>) -> Result<Page> {
+        let _lock = self.claim(path)?;
+        let html = fetch()?;
+        files::write(path, &html)?;
+        Ok(Page::parse(&html))
+    }
+}
+
+fn read(path: &Path) -> Result<Option<Page>> {
+    Ok(files::read_text(path)?.map(|html| Page::parse(&html)))
+}
