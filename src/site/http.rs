@@ -124,7 +124,7 @@ impl Http {
         let cause = anyhow!(error.without_url()).root_cause().to_string();
         let (error, is_transient) = if timed_out {
             (self.too_slow(), true)
-        } else if cause.contains("proxy authentication") {
+        } else if cause.contains("proxy authorization required") {
             (anyhow!(PROXY_REFUSAL), false)
         } else if cause.contains("certificate") {
             (anyhow!("the TLS certificate of {} is not trusted: {cause}", self.base), false)

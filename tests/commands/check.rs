@@ -1,0 +1,78 @@
+//! `check`, and known answers.
+
+use crate::support::Sandbox;
+
+#[test]
+fn a_changed_answer_is_caught_offline_and_a_new_input_starts_afresh() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.bells(1);
+    sandbox.run("check").ok().has("not known to be right");
+    assert_eq!(sandbox.run("check --json").parts("verdict"), "unknown unknown");
+    sandbox.run("check --record").ok().has("recorded 50");
+    sandbox.input(1, "20\r\n30");
+    sandbox.run("--day 1").ok().has("50 ✓");
+
+    sandbox.day(1, ["51", "600"]);
+    sandbox.run("check").fails_with("51 ✗ expected 50");
+    sandbox.run("--day 1 --input inputs/2021/day01.txt").ok();
+    sandbox.input(1, "1\n");
+    assert_eq!(sandbox.run("check --json").ok().parts("verdict"), "unknown unknown");
+    sandbox.input(1, "20\n30\n");
+    sandbox.run("check --record").ok().has("recorded 51 in place of 50");
+    assert!(sandbox.site.take_requests().is_empty());
+}
+
+#[test]
+fn recording_never_replaces_an_answer_that_the_site_accepted() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.site.state().solved = 2;
+    sandbox.day(1, ["51", "600"]);
+    sandbox.run("fetch --answers").ok();
+    sandbox.run("fetch --answers").ok();
+    assert_eq!(sandbox.site.take_requests(), ["GET /2021/day/1/input", "GET /2021/day/1"]);
+    sandbox.run("check --record").fails_with("expected 50");
+    assert!(!sandbox.read("inputs/2021/day01.answers.toml").contains("\"51\""));
+}
+
+#[test]
+fn rivals_that_disagree_fail_and_are_not_recorded() {
+    let sandbox = Sandbox::project();
+    sandbox.day_with(1, ["1", "2"], r#"rivals.both("odd", |_| Ok((1.into(), 3.into())));"#);
+    sandbox.input(1, "x");
+    sandbox.run("check --record").fails_with("part 2: main answers 2, odd answers 3");
+    assert!(!sandbox.exists("inputs/2021/day01.answers.toml"));
+
+    sandbox.day_with(1, ["1", "2"], r#"rivals.raw(Part::One, "main", |_| Ok(1.into()));"#);
+    sandbox.run("check").fails_with("two solutions to one part are called \"main\"");
+}
+
+#[test]
+fn every_accounts_input_is_checked() {
+    let sandbox = Sandbox::project();
+    sandbox.bells(1);
+    sandbox.write("inputs/2021/day01.work.txt", "20\n31\n");
+    sandbox.run("check --record").ok();
+    sandbox.day(1, ["50", "600"]);
+    sandbox.run("--day 1").ok();
+    sandbox.run("check").fails_with("2021 day 1 (work), part 1: 50 ✗ expected 51");
+    assert_eq!(sandbox.run("check --account work --json").parts("verdict"), "wrong wrong");
+}
+
+#[test]
+fn a_damaged_or_newer_answers_file_is_reported_and_left_alone() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.bells(1);
+    let path = "inputs/2021/day01.answers.toml";
+    for (text, cause) in [
+        ("version = 1\n<<<<<<< HEAD\n", "answers.toml, line 2"),
+        ("version = 2\n", "format version 2"),
+        ("", "version"),
+    ] {
+        sandbox.write(path, text);
+        sandbox.run("--day 1").fails_with(cause).has("600");
+        sandbox.run("check --record").fails_with(cause);
+        sandbox.run("submit --yes 5").fails_with(cause);
+        assert_eq!(sandbox.read(path), text);
+    }
+    assert!(sandbox.site.take_requests().is_empty());
+}

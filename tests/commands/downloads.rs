@@ -1,0 +1,178 @@
+//! Fetching, caching and the calendar.
+
+use std::net::TcpListener;
+
+use crate::support::{GUIDE, Output, Reply, Sandbox, Site, TOKEN};
+
+const INPUT: &str = "GET /2022/day/2/input";
+const LOCKED: &str = "Please don't repeatedly request this endpoint before it unlocks!";
+
+fn cached(sandbox: &Sandbox) -> std::path::PathBuf {
+    sandbox.cache().join("inputs/2022/day02.txt")
+}
+
+#[test]
+fn twenty_runs_make_one_request_and_work_with_the_server_gone() {
+    let mut sandbox = Sandbox::outside().logged_in();
+    for _ in 0..20 {
+        assert_eq!(sandbox.run("--day 2 --json").ok().parts("answer"), "24 21");
+    }
+    assert_eq!(sandbox.site.take_requests(), [INPUT]);
+    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    sandbox.set("AOC_BASE_URL", format!("http://{closed}"));
+    sandbox.run("--day 2").ok().has("cache");
+}
+
+#[test]
+fn the_cache_is_byte_exact() {
+    let sandbox = Sandbox::outside().logged_in();
+    sandbox.site.state().input = "\u{feff} a\r\n\r\nb ".to_owned();
+    sandbox.run("fetch --year 2015 --day 01").ok();
+    assert_eq!(sandbox.read(sandbox.cache().join("inputs/2015/day01.txt")), "\u{feff} a\r\n\r\nb ");
+    assert_eq!(sandbox.site.take_requests(), ["GET /2015/day/1/input"]);
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "SSL_CERT_FILE is read on Linux only")]
+fn downloads_go_over_tls_and_only_to_a_trusted_certificate() {
+    let mut sandbox = Sandbox::outside().logged_in();
+    let (site, certificate) = Site::start_with_tls();
+    sandbox.site = site;
+    sandbox.set("SSL_CERT_DIR", sandbox.root.join("none"));
+    sandbox.set("SSL_CERT_FILE", sandbox.root.join("trusted.pem"));
+
+    sandbox.write("trusted.pem", Site::start_with_tls().1);
+    sandbox.run("--day 2").fails_with("certificate");
+    assert!(sandbox.site.take_requests().is_empty());
+    sandbox.write("trusted.pem", certificate);
+    assert_eq!(sandbox.run("--day 2 --json").ok().parts("answer"), "24 21");
+}
+
+#[test]
+fn a_bad_reply_names_its_cause_and_caches_nothing() {
+    let elsewhere = Site::start();
+    let cases = [
+        (
+            Reply::status(400, "Puzzle inputs differ by user."),
+            "did not accept the session token",
+            1,
+        ),
+        (Reply::Redirect(elsewhere.url.clone()), "redirect", 1),
+        (Reply::status(200, "<!DOCTYPE html><a href=/auth/login>"), "log-in page", 1),
+        (Reply::status(200, "<html>Hotel wifi</html>"), "a web page", 1),
+        (Reply::status(200, ""), "empty reply", 1),
+        (Reply::status(404, LOCKED), "still locked", 1),
+        (Reply::status(407, ""), "a proxy", 1),
+        (Reply::Huge, "limit of 16 MiB", 1),
+        (Reply::Endless(1 << 20), "limit of 16 MiB", 1),
+        (Reply::HalfBody, "before the reply was complete", 3),
+        (Reply::status(500, ""), "the site is down", 4),
+    ];
+    let started = cases.map(|(reply, cause, requests)| {
+        let sandbox = Sandbox::outside().logged_in();
+        sandbox.site.state().always = Some(reply);
+        (sandbox.start("--day 2"), sandbox, cause, requests)
+    });
+    for (running, sandbox, cause, requests) in started {
+        let output = running.finish().fails_with(cause).lacks("sample");
+        assert_eq!(
+            output.text().contains("token"),
+            cause.contains("token") || cause.contains("redirect") || cause.contains("log-in")
+        );
+        assert_eq!(sandbox.site.take_requests().len(), requests, "{cause}");
+        assert!(!cached(&sandbox).exists(), "{cause}");
+    }
+    assert!(elsewhere.take_requests().is_empty());
+}
+
+#[test]
+fn a_server_that_hangs_or_trickles_is_given_up() {
+    let started = [Reply::Hanging, Reply::Endless(1)].map(|reply| {
+        let mut sandbox = Sandbox::outside().logged_in();
+        sandbox.set("AOC_HTTP_TIMEOUT", "1");
+        sandbox.site.state().always = Some(reply);
+        (sandbox.start("fetch --day 2"), sandbox)
+    });
+    for (running, sandbox) in started {
+        running.finish().fails_with("timed out");
+        assert!(!cached(&sandbox).exists());
+    }
+}
+
+#[test]
+fn a_garbage_token_is_told_from_an_outage_and_tried_once() {
+    let mut sandbox = Sandbox::outside();
+    sandbox.set("AOC_SESSION", "garbage");
+    sandbox.run("fetch --year 2022 --day 2-9").fails_with("did not accept the session token");
+    assert_eq!(sandbox.site.state().requests[1].header("cookie"), None);
+    assert_eq!(sandbox.site.take_requests(), [INPUT, "GET /about"]);
+}
+
+#[test]
+fn a_passing_failure_is_retried_and_a_failed_refresh_loses_nothing() {
+    let sandbox = Sandbox::outside().logged_in();
+    sandbox.site.will(Reply::status(503, ""));
+    sandbox.run("--day 2").ok().has("trying again");
+    sandbox.site.will(Reply::status(400, ""));
+    sandbox.run("fetch --day 2 --refresh").exits(1);
+    assert_eq!(sandbox.read(cached(&sandbox)), GUIDE);
+}
+
+#[test]
+fn two_runs_at_once_share_one_dripping_download() {
+    let sandbox = Sandbox::outside().logged_in();
+    sandbox.site.will(Reply::Dripping);
+    for running in [(); 2].map(|()| sandbox.start("--day 2 --json")) {
+        assert_eq!(running.finish().ok().parts("answer"), "24 21");
+    }
+    assert_eq!(sandbox.site.take_requests(), [INPUT]);
+}
+
+#[test]
+fn the_throttle_carries_over_from_one_process_to_the_next() {
+    let sandbox = Sandbox::outside().logged_in();
+    sandbox.run("fetch --year 2020 --day 1-4").ok().lacks("pausing");
+    Output::of(&mut sandbox.command("fetch --year 2020 --day 5-6"))
+        .ok()
+        .has("to keep requests 3 s apart");
+    assert_eq!(sandbox.site.take_requests().len(), 6);
+}
+
+#[test]
+fn a_locked_day_shows_the_time_left_in_any_zone_and_makes_no_request() {
+    let mut sandbox = Sandbox::outside().logged_in();
+    sandbox.set_time("2031-12-05T01:30:00Z");
+    for zone in ["Asia/Tokyo", "America/Los_Angeles"] {
+        sandbox.set("TZ", zone);
+        sandbox.run("fetch --day 5").fails_with("2031 day 5 is locked for another 3h ");
+    }
+    sandbox.run("fetch --year 2025 --day 13").fails_with("2025 has no day 13");
+    sandbox.run("fetch --year 2014 --day 1").fails_with("the first was in 2015");
+    assert!(sandbox.site.take_requests().is_empty());
+    sandbox.run("fetch --day 4").ok().has("2031 day 4");
+    sandbox.run("fetch --day 13").ok().has("2024 day 13");
+}
+
+#[test]
+fn waiting_asks_again_if_this_clock_is_fast() {
+    let mut sandbox = Sandbox::outside().logged_in();
+    sandbox.set_time("2031-12-05T04:59:59Z");
+    sandbox.site.will(Reply::status(404, LOCKED));
+    sandbox.run("fetch --wait").ok().has("2031 day 5: fetched");
+    assert_eq!(sandbox.site.take_requests(), ["GET /2031/day/5/input"; 2]);
+}
+
+#[test]
+fn git_stages_no_input_page_or_token() {
+    let sandbox = Sandbox::project();
+    sandbox.write(".env", format!("AOC_SESSION={TOKEN}"));
+    std::fs::remove_dir_all(sandbox.root.join("inputs")).unwrap();
+    sandbox.site.state().solved = 2;
+    sandbox.run("fetch --year 2021 --day 5 --answers").ok().has("2 answers accepted");
+    sandbox.git("init");
+    sandbox.git("add -A");
+    assert_eq!(
+        sandbox.git("ls-files inputs .env"),
+        "inputs/.gitignore\ninputs/2021/day05.answers.toml\n"
+    );
+}

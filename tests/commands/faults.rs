@@ -1,0 +1,97 @@
+//! Kills, crowds, and solutions with no manners.
+
+use std::fs::File;
+use std::time::Duration;
+
+use crate::support::{Reply, Sandbox, eventually};
+
+#[test]
+fn launchers_at_once_each_get_their_own_day() {
+    let sandbox = Sandbox::project();
+    for day in 1..=16 {
+        sandbox.day(day, [&day.to_string(), "0"]);
+        sandbox.input(day, "x");
+    }
+    let running: Vec<_> =
+        (1..=16).map(|day| (day, sandbox.start(&format!("--day {day} --part 1 --json")))).collect();
+    for (day, running) in running {
+        assert_eq!(running.finish().ok().parts("answer"), day.to_string());
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_worker_and_its_children_end_with_the_launcher() {
+    let sandbox = Sandbox::project();
+    // The child inherits the locked file, so the lock is free only once both have ended.
+    let start_child = r#"let held = std::fs::File::create("held")?; held.lock()?;
+        std::process::Command::new("sleep").arg("1000").stdin(held.try_clone()?).spawn()?; println!("started");"#;
+    sandbox.day(1, [&format!("{start_child} 1"), &format!("{start_child} loop {{}} 2")]);
+    sandbox.input(1, "x");
+    let is_free = || File::open(sandbox.root.join("held")).unwrap().try_lock().is_ok();
+
+    sandbox.run("--day 1 --part 1").ok();
+    eventually("the child ends with its part", is_free);
+    let running = sandbox.start("--day 1 --part 2");
+    running.wait_for("started");
+    assert!(!is_free());
+    drop(running);
+    eventually("worker and child end with the launcher", is_free);
+}
+
+#[test]
+fn endless_prints_are_stopped_and_standard_input_is_empty() {
+    let sandbox = Sandbox::project();
+    sandbox.day(
+        1,
+        ["loop { println!(\"{:4000}\", 1) } 1", "std::io::read_to_string(std::io::stdin())?.len()"],
+    );
+    sandbox.input(1, "x");
+    let output = sandbox
+        .run_with_stdin("check --day 1 --json", "not for the day")
+        .fails_with("after printing 32 MiB");
+    assert_eq!(output.parts("answer"), "- 0");
+}
+
+#[test]
+fn where_nothing_can_be_stored_nothing_is_requested() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.write("inputs/2021", "a file where a folder should be");
+    sandbox.run("fetch --year 2021 --day 5").fails_with("cannot write in inputs/2021");
+    sandbox.run("submit --year 2021 --day 5 --yes 1").fails_with("cannot write");
+    assert!(sandbox.site.take_requests().is_empty());
+}
+
+#[test]
+fn a_kill_at_any_moment_damages_nothing_and_loses_no_guess() {
+    let sandbox = Sandbox::outside().logged_in();
+    let mut rng = fastrand::Rng::with_seed(6);
+    let book = sandbox.cache().join("inputs/2022/day02.answers.toml");
+    sandbox.run("fetch --day 2").ok();
+    for round in 0..60 {
+        let submit = format!("submit --day 2 --yes --force guess{round}");
+        let running = sandbox
+            .start([&submit, "fetch --day 2 --refresh", "check --day 2 --record"][round % 3]);
+        std::thread::sleep(Duration::from_micros(rng.u64(..60_000)));
+        drop(running);
+
+        assert_eq!(sandbox.run("--day 2 --offline --json").ok().parts("answer"), "24 21");
+    }
+    // One is killed for certain while the site holds its answer.
+    sandbox.site.will(Reply::Hanging);
+    let running = sandbox.start("submit --day 2 --yes --force last");
+    eventually("it is sent", || {
+        sandbox.site.state().requests.iter().any(|request| request.body.ends_with("last"))
+    });
+    drop(running);
+
+    let book = sandbox.read(book);
+    for request in sandbox.site.take_requests() {
+        assert!(
+            request
+                .split_once("answer=")
+                .is_none_or(|(_, guess)| book.contains(&format!("\"{guess}\""))),
+            "{request}"
+        );
+    }
+}

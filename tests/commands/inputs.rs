@@ -1,0 +1,112 @@
+//! What a day sees of its input, from every source.
+
+use std::fs::File;
+
+use crate::support::{GUIDE, Sandbox, saved_forms};
+
+#[test]
+fn with_no_token_both_days_run_on_their_samples() {
+    let sandbox = Sandbox::outside();
+    let output = sandbox.run("--json").ok().has("generated sample").has("tinsel login");
+    assert_eq!(output.parts("status"), "solved solved solved");
+    let days = &output.json()["days"];
+    assert_eq!((&days[0]["input"], &days[1]["year"]), (&"sample".into(), &serde_json::Value::Null));
+    sandbox.run("--day rochambo").ok().has("✓ 5 passed").lacks("token");
+    assert!(sandbox.site.take_requests().is_empty());
+}
+
+#[test]
+fn spaces_at_both_ends_reach_the_day_from_every_source() {
+    let sandbox = Sandbox::project().logged_in();
+    let text = "    a\n\nb   \n";
+    sandbox.site.state().input = text.to_owned();
+    sandbox.day(1, ["input.text().matches(' ').count()", "input.lines().count()"]);
+    sandbox.examples(1, &[&format!("input = '''\n{text}'''\npart1 = 7\npart2 = 3")]);
+    sandbox.write("mine.txt", text);
+    for (flags, source) in [
+        ("", "download"),
+        ("", "cache"),
+        ("-i mine.txt", "file"),
+        ("-i -", "stdin"),
+        ("-e", "example"),
+    ] {
+        let output = sandbox.run_with_stdin(&format!("--day 1 --json {flags}"), text).ok();
+        assert_eq!(
+            (output.parts("answer"), &output.json()["days"][0]["input"]),
+            ("7 3".to_owned(), &source.into())
+        );
+    }
+}
+
+#[test]
+fn text_has_no_final_newline_and_bytes_have_one() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["input.text().parse::<u8>()?", "input.bytes().len()"]);
+    assert_eq!(
+        sandbox.run_with_stdin("--day 1 -i - --json", "41\n\n").ok().parts("answer"),
+        "41 3"
+    );
+}
+
+#[test]
+fn every_saved_form_gives_the_same_answers_from_every_solution() {
+    let sandbox = Sandbox::outside();
+    for (form, bytes) in saved_forms(&GUIDE.repeat(100)) {
+        sandbox.write(sandbox.cache().join("inputs/2022/day02.txt"), bytes);
+        assert_eq!(
+            sandbox.run("check --day 2 --json").ok().parts("answer"),
+            ["2400 2100"; 5].join(" "),
+            "{form}"
+        );
+    }
+}
+
+#[test]
+fn unusable_inputs_are_errors_that_name_the_file() {
+    let sandbox = Sandbox::outside();
+    for (bytes, cause) in [
+        (&b""[..], "bad.txt is empty"),
+        (b"\xef\xbb\xbf \r\n", "bad.txt is empty"),
+        (b"A Y\nB \xd7\n", "bad.txt: line 2 is not valid UTF-8"),
+        (b"A Y\nB Q\n", "line 2, column 3: expected X, Y or Z, found 'Q'"),
+    ] {
+        sandbox.write("bad.txt", bytes);
+        sandbox.run("--day 2 --input bad.txt").fails_with(cause);
+    }
+    sandbox.run("--day 2 --input nowhere.txt").fails_with("there is no file nowhere.txt");
+    sandbox.run("--day 2 --input .").fails_with("cannot read .");
+    sandbox.run("--input bad.txt").fails_with("--input is for one day");
+
+    File::create(sandbox.root.join("vast.txt")).unwrap().set_len((1 << 30) + 1).unwrap();
+    sandbox.run("--day 2 --input vast.txt").fails_with("larger than the limit of 1 GiB");
+}
+
+#[test]
+fn a_cached_error_message_is_named_and_can_be_fetched_again() {
+    let sandbox = Sandbox::outside().logged_in();
+    let path = sandbox.cache().join("inputs/2022/day02.txt");
+    sandbox
+        .write(&path, "Puzzle inputs differ by user.  Please log in to get your puzzle input.\n");
+    sandbox
+        .run("--day 2")
+        .fails_with("a request to log in")
+        .has("tinsel fetch --day 2 --year 2022 --refresh");
+    assert!(sandbox.site.take_requests().is_empty());
+    sandbox.run("fetch --day 2 --year 2022 --refresh").ok();
+    assert_eq!(sandbox.read(path), GUIDE);
+}
+
+#[test]
+fn given_inputs_and_offline_runs_make_no_request() {
+    let sandbox = Sandbox::outside().logged_in();
+    assert_eq!(
+        sandbox.run_with_stdin("--day rochambo -i - --json", "\"ps\"\nPSRRPS").ok().parts("answer"),
+        "1,3"
+    );
+    assert_eq!(sandbox.run("--day 2 --example --json").ok().parts("answer"), "15 12");
+    assert_eq!(
+        sandbox.run("--day 2 --offline --json").fails_with("--offline").parts("status"),
+        "no-input no-input"
+    );
+    assert!(sandbox.site.take_requests().is_empty());
+}

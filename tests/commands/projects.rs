@@ -1,0 +1,124 @@
+//! `init`, `import` and completions.
+
+use crate::support::{Output, Sandbox};
+
+#[test]
+fn from_init_to_check_in_a_project_that_needs_no_checkout() {
+    let mut sandbox = Sandbox::outside().logged_in();
+    sandbox.run("new").fails_with("tinsel init");
+    sandbox.run("init 'my aoc'").ok();
+    sandbox.root.push("my aoc");
+    sandbox.set("CARGO_TARGET_DIR", "built here");
+    sandbox.run("new --year 2021 --day 5").ok();
+    sandbox.cargo("check --quiet").ok().lacks("warning");
+
+    let code = sandbox.read("days/y2021/day05.rs");
+    let solved = "Ok(self.lines.iter().flat_map(|line| line.parse::<u32>()).sum::<u32>().into())";
+    sandbox.write("days/y2021/day05.rs", code.replacen("Ok(Answer::Unsolved)", solved, 1));
+    assert_eq!(sandbox.cargo("run -- --day 5 --json").ok().parts("answer"), "50 -");
+    sandbox.run("check --record").ok().has("50 ✓");
+    sandbox.cargo("test").ok().has("test examples::y2021::day05 ... ok");
+    sandbox.examples(5, &["input = '1'\npart1 = 2"]);
+    sandbox.cargo("test").exits(101).has("1 ✗ expected 2");
+    assert!(!sandbox.exists("target") && !sandbox.read("Cargo.lock").contains("registry"));
+
+    let handover = sandbox.root.join("built here/debug/my-aoc");
+    Output::of(sandbox.program(handover).env("PATH", "")).fails_with("cargo install");
+
+    let protocol = ".tinsel/core/src/protocol/mod.rs";
+    sandbox.write(
+        protocol,
+        sandbox.read(protocol).replace("PROTOCOL_VERSION: u64 = ", "PROTOCOL_VERSION: u64 = 9"),
+    );
+    sandbox.run("--day 5").fails_with("run `tinsel init .`");
+    sandbox.run("init .").ok();
+    assert!(
+        !sandbox.read(protocol).contains("u64 = 9")
+            && sandbox.read("days/y2021/day05.rs").contains(solved)
+    );
+}
+
+#[test]
+fn a_workspace_member_keeps_its_checks_and_may_use_other_crates() {
+    let mut sandbox = Sandbox::outside();
+    sandbox.write("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = ['util'] # mine\n[profile.release]\npanic = 'abort'\n");
+    sandbox.write("util/Cargo.toml", "[package]\nname = 'util'\nedition = '2024'\n");
+    sandbox.write("util/src/lib.rs", "pub fn double(n: u8) -> u8 { n * 2 }");
+    sandbox.run("init .").fails_with("Cargo.toml exists");
+    Output::of(sandbox.command("init member --path").arg(crate::support::REPOSITORY)).ok();
+    assert!(sandbox.read("Cargo.toml").contains("members = ['util', \"member\"] # mine"));
+
+    sandbox.root.push("member");
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + "util = { path = '../util' }\n");
+    sandbox.day(1, ["util::double(21)", "util::double(input.text().parse()?)"]);
+    sandbox.write("days/y2021/day02.rs", "broken");
+    (1..=2).for_each(|day| sandbox.input(day, "200"));
+    assert_eq!(
+        sandbox.run("--json").fails_with("overflow").parts("status"),
+        "solved panic build-failed build-failed"
+    );
+}
+
+#[test]
+fn a_git_dependency_goes_into_manifest_and_workflow() {
+    let sandbox = Sandbox::outside();
+    sandbox.write("README.md", "mine");
+    sandbox.run("init . --git file:///somewhere/tinsel").ok().has("README.md was there already");
+    assert!(
+        sandbox
+            .read("Cargo.toml")
+            .contains(r#"{ git = "file:///somewhere/tinsel", default-features = false }"#)
+    );
+    assert!(
+        sandbox
+            .read(".github/workflows/check.yml")
+            .contains(r#"TINSEL_GIT: "file:///somewhere/tinsel""#)
+    );
+    assert!(!sandbox.exists(".tinsel/core") && sandbox.read("README.md") == "mine");
+}
+
+#[test]
+fn import_reads_every_layout_and_overwrites_nothing() {
+    let sandbox = Sandbox::project();
+    sandbox.input(6, "mine");
+    for (path, text) in [
+        ("aocd/github.pat.1/2021_01_input.txt", "one\r\n"),
+        ("aocd/github.pat.1/2021_01a_answer.txt", "11\n"),
+        ("cargo-aoc/input/2021/day2.txt", "two"),
+        ("cargo-aoc/input/2021/day6.txt", "theirs"),
+        (
+            "cargo-aoc/input/2021/day7.txt",
+            "Please don't repeatedly request this endpoint before it unlocks!",
+        ),
+        ("template/data/inputs/03.txt", "three"),
+        ("template/data/inputs/08.txt", ""),
+        ("template/data/examples/09.txt", "an example"),
+        ("template/.cargo/config.toml", "[env]\nAOC_YEAR = '2021'"),
+        ("ape/input/year2021/day04.txt", "four"),
+        ("robot/inputs/year2021/day05.txt", "five"),
+        ("robot/inputs/year2021/day05-part2.txt", "55"),
+    ] {
+        sandbox.write(format!("../old/{path}"), text);
+    }
+    sandbox
+        .run("import ../old")
+        .ok()
+        .has("Imported 5 inputs and 2 answers; skipped 3.")
+        .has("locked day");
+    let inputs = [1, 2, 3, 4, 5, 6].map(|day| sandbox.read(format!("inputs/2021/day0{day}.txt")));
+    assert_eq!(inputs, ["one\r\n", "two", "three", "four", "five", "mine"]);
+    sandbox.run("import ../old").ok().has("Imported 0 inputs and 0 answers");
+    sandbox.run("import days").fails_with("no input in a known layout");
+
+    sandbox.day(1, ["11", "0"]);
+    sandbox.run("--day 1").ok().has("11 ✓");
+}
+
+#[test]
+fn completions_and_help_know_the_commands() {
+    let sandbox = Sandbox::outside();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        sandbox.run(&format!("completions {shell}")).ok().has("fail-if-slower");
+    }
+    sandbox.run("--help").ok().has("tinsel race --day 2");
+}

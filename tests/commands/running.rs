@@ -1,0 +1,220 @@
+//! Building and running days, well behaved and not.
+
+use std::fs::{self, File};
+use std::process::Stdio;
+use std::time::SystemTime;
+
+use crate::support::{Output, Sandbox};
+
+#[test]
+fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
+    let sandbox = Sandbox::project();
+    let deaths = [
+        "None::<u8>.expect(\"no elf\")",
+        "fn deep(n: u64) -> u64 { std::hint::black_box(&[n; 512]); deep(n + 1) ^ deep(n + 2) } deep(0)",
+        "std::process::exit(0); 1",
+        "loop { std::thread::park() } 1",
+        "input.text().parse::<u8>()?",
+    ];
+    for (death, day) in deaths.iter().zip(1..) {
+        sandbox.day(day, [death, "2"]);
+        sandbox.input(day, "x");
+    }
+    let output = sandbox.run("--json --timeout 3").fails_with("no elf\n  at days/y2021/day01.rs:7");
+    assert_eq!(
+        output.parts("status"),
+        "panic solved crash solved crash solved timeout solved error solved"
+    );
+    output
+        .has("stack overflow")
+        .has("exited with code 0")
+        .has("invalid digit found in string\n  at days/y2021/day05.rs:7");
+    sandbox.run("--day 1,3").fails_with("2 of 2 days failed").has("2021 day 3, part 1: ✗ crash");
+}
+
+#[test]
+fn a_deep_recursion_finishes_and_an_overflow_never_wraps() {
+    let sandbox = Sandbox::project();
+    let deep = "fn deep(n: u64) -> u64 { let frame = [n; 64]; if n == 0 { 0 } else { deep(n - 1) + std::hint::black_box(&frame)[0] / n } } deep(200_000)";
+    sandbox.day(1, [deep, "input.lines_as::<u32>()?.iter().sum::<u32>()"]);
+    sandbox.input(1, "4294967295\n3");
+    let output = sandbox.run("--day 1 --json").fails_with("overflow\n  at days/y2021/day01.rs:8");
+    assert_eq!(output.parts("answer"), "200000 -");
+    assert_eq!(sandbox.run("--day 1 --json --unchecked --part 2").ok().parts("answer"), "2");
+}
+
+#[test]
+fn broken_days_block_only_themselves_and_those_that_use_them() {
+    let sandbox = Sandbox::project();
+    (1..=9).for_each(|day| sandbox.input(day, "x"));
+    sandbox
+        .write("days/common/mod.rs", "pub(crate) fn three() -> u8 { 3 }\nfn for_another_day() {}");
+    sandbox.write("days/y2021/machine.rs", "pub const FOUR: u8 = 4;");
+    sandbox.day(3, ["crate::common::three() /* like day09 */", "super::day04::Day04::TITLE"]);
+    sandbox.day(4, ["super::machine::FOUR", "4"]);
+    sandbox.day(6, ["super::day07::Day07::TITLE", "6"]);
+    sandbox.day(7, ["7u8 + \"\"", "7"]);
+    sandbox.write("days/y2021/day08.rs", "pub struct Misnamed;");
+    sandbox.write("days/y2021/day09.rs", "fn ( {");
+
+    assert_eq!(sandbox.run("--day 3 --json").ok().lacks("warning").parts("answer"), "3 Trial");
+    let output = sandbox
+        .run("--json --part 1")
+        .fails_with("unclosed delimiter")
+        .has("--> days/y2021/day09.rs");
+    assert_eq!(
+        output.parts("status"),
+        "solved solved build-failed build-failed build-failed build-failed"
+    );
+}
+
+#[test]
+fn a_days_own_tests_run_while_another_is_broken() {
+    let sandbox = Sandbox::project();
+    sandbox.write("days/y2021/day09.rs", "fn ( {");
+    sandbox.day(1, ["1", "2"]);
+    let code = sandbox.read("days/y2021/day01.rs");
+    sandbox
+        .write("days/y2021/day01.rs", format!("{code} #[test] fn mine() {{ assert_eq!(1, 1) }}"));
+    sandbox.run("test").ok().has("taking 2021 day 1").has("y2021::day01::mine ... ok");
+    sandbox
+        .write("days/y2021/day01.rs", format!("{code} #[test] fn mine() {{ assert_eq!(1, 2) }}"));
+    sandbox.run("test --day 1").fails_with("1 failed");
+}
+
+#[test]
+fn files_are_registered_and_dropped_and_a_missing_day_lists_the_rest() {
+    let mut sandbox = Sandbox::project();
+    sandbox.bells(1);
+    sandbox.bells(2);
+    sandbox.write("days/y2020/day02/mod.rs", sandbox.read("days/y2021/day02.rs"));
+    sandbox.write("days/y2021/day3.rs", "");
+    sandbox
+        .run("--day 3")
+        .fails_with("2020: 2\n  2021: 1, 2")
+        .has("day3.rs is left out: name it day03.rs");
+    sandbox.run("--day 2").ok().has("2021 day 2");
+
+    fs::remove_file(sandbox.root.join("days/y2021/day01.rs")).unwrap();
+    sandbox.set("AOC_YEAR", "2020");
+    sandbox.root.push("inputs/2021");
+    sandbox.run("--day 2 --input day01.txt").ok().has("2020 day 2");
+    assert!(!sandbox.read("../../days/main.rs").contains("day01"));
+}
+
+#[test]
+fn a_file_put_back_with_an_old_time_gives_no_stale_answer() {
+    let sandbox = Sandbox::project();
+    sandbox.input(1, "x");
+    for answer in ["1", "2"] {
+        sandbox.day(1, [answer, "0"]);
+        let file =
+            File::options().write(true).open(sandbox.root.join("days/y2021/day01.rs")).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        assert_eq!(sandbox.run("--day 1 --part 1 --json").ok().parts("answer"), answer);
+    }
+}
+
+#[test]
+fn prints_show_once_in_a_run_never_in_a_race_and_leave_json_valid() {
+    let sandbox = Sandbox::project();
+    sandbox
+        .day(1, ["println!(\"jingle\"); eprintln!(\"jingle\"); print!(\"Done\\njingle\"); 1", "2"]);
+    sandbox.input(1, "x");
+    sandbox.examples(1, &["input = 'y'\npart1 = 1"]);
+    let output = sandbox.run("--day 1 --json").ok();
+    assert_eq!(
+        (output.stderr.matches("jingle").count(), output.parts("answer")),
+        (3, "1 2".to_owned())
+    );
+    sandbox.run("race --day 1 --budget 0.2").ok().lacks("jingle");
+}
+
+#[test]
+fn answers_of_every_kind_are_exact_and_keep_the_table_aligned() {
+    let sandbox = Sandbox::project();
+    let picture = r####""#..#..###\n#..#...#.\n####...#.\n#..#...#.\n#..#...#.\n#..#..###\n""####;
+    sandbox.day(1, ["5_000_000_000u64", "-3"]);
+    sandbox.day(2, ["u128::MAX", "\"a,b,c\""]);
+    sandbox.day(3, [picture, "\"?\\n?\""]);
+    sandbox.day(25, ["'é'", "unreachable!(); 0"]);
+    sandbox.examples(2, &[&format!("input = 'x'\npart1 = '{}'\npart2 = 'a,b,c'", u128::MAX)]);
+    [1, 2, 3, 25].into_iter().for_each(|day| sandbox.input(day, "x"));
+
+    let expected = format!("5000000000 -3 {} a,b,c HI ?\n? é", u128::MAX);
+    assert_eq!(sandbox.run("--json").ok().parts("answer"), expected);
+    let table = sandbox.run("").ok().has("####...#.").stdout;
+    let column = |line: &str| line.find("cache").map(|at| line[..at].chars().count());
+    let columns: Vec<_> = table.lines().filter_map(column).collect();
+    assert_eq!(columns, [columns[0]; 4], "\n{table}");
+    sandbox.run("--day 25 --part 2").fails_with("no part 2");
+}
+
+#[test]
+fn parsing_and_each_part_are_timed_apart() {
+    let sandbox = Sandbox::project();
+    let pause = |ms: u8| format!("std::thread::sleep(std::time::Duration::from_millis({ms}));");
+    sandbox.day(1, [&(pause(10) + "1"), &(pause(20) + "2")]);
+    let code = sandbox
+        .read("days/y2021/day01.rs")
+        .replace("Ok(Self(input))", &(pause(30) + "Ok(Self(input))"));
+    sandbox.write("days/y2021/day01.rs", code);
+    sandbox.input(1, "x");
+    let day = &sandbox.run("--day 1 --json").ok().json()["days"][0];
+    // A sleep lasts at least its time, so these hold on the busiest machine.
+    for (ns, least_ms) in
+        [(&day["parse_ns"], 30), (&day["parts"][0]["ns"], 10), (&day["parts"][1]["ns"], 20)]
+    {
+        assert!(ns.as_u64().unwrap() >= least_ms * 1_000_000);
+    }
+}
+
+#[test]
+fn colour_is_for_terminals_and_a_closed_pipe_is_no_error() {
+    let mut sandbox = Sandbox::outside();
+    sandbox.run("--day 2").ok().has("✓ 2 passed").lacks("\x1b");
+    sandbox.run("--day 2 --color always").ok().has("\x1b[32m");
+    sandbox.set("CLICOLOR_FORCE", "1");
+    sandbox.set("NO_COLOR", "1");
+    sandbox.run("--day 2").ok().lacks("\x1b");
+
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output =
+        sandbox.command("--day rochambo").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn usage_errors_exit_with_2_and_json_is_given_whatever_failed() {
+    let sandbox = Sandbox::outside();
+    for line in [
+        "--day 26",
+        "--day 5-1",
+        "--part 3",
+        "--timeout 0",
+        "--param x",
+        "--day 2 check",
+        "-e -i x",
+    ] {
+        assert!(sandbox.run(&format!("{line} --json")).exits(2).json()["error"].is_string());
+    }
+    assert_eq!(sandbox.run("race --day 7 --json").exits(1).json()["races"], serde_json::json!([]));
+    sandbox
+        .run("--day 2 --solution nope")
+        .fails_with("this day has main, branches, table, modular, simd");
+    assert_eq!(
+        sandbox.run("--day 2 --solution simd --example --json").ok().parts("solution"),
+        "simd simd"
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_day_runs_alone_under_another_program() {
+    let sandbox = Sandbox::outside();
+    sandbox.write("guide.txt", "A Y\r\nB X\r\nC Z");
+    let output =
+        Output::of(&mut sandbox.command("--day 2 --input guide.txt --under 'env A=1'")).ok();
+    assert_eq!(output.stdout, "15\n12\n");
+}

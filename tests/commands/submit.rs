@@ -1,0 +1,149 @@
+//! What is sent, what is held back, and what is remembered.
+
+use crate::support::{Output, Reply, Sandbox};
+
+/// Sends a given answer a day later than the last, so that no cooldown is in the way.
+fn send(sandbox: &mut Sandbox, words: &str) -> Output {
+    thread_local!(static DAYS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+    sandbox.set("AOC_CLOCK_SHIFT", (86_400 * DAYS.replace(DAYS.get() + 1)).to_string());
+    sandbox.run(&format!("submit --year 2021 --day 5 --yes {words}"))
+}
+
+fn posted(sandbox: &Sandbox) -> Vec<String> {
+    let requests = sandbox.site.take_requests();
+    requests
+        .iter()
+        .filter_map(|request| Some(request.split_once("answer=")?.1.to_owned()))
+        .collect()
+}
+
+fn with_input() -> Sandbox {
+    let sandbox = Sandbox::outside().logged_in();
+    sandbox.run("fetch --year 2021 --day 5").ok();
+    sandbox
+}
+
+#[test]
+fn rejected_answers_and_bounds_are_remembered() {
+    let mut sandbox = with_input();
+    sandbox.site.state().answers[0] = 500;
+    send(&mut sandbox, "900").fails_with("too high");
+    send(&mut sandbox, "100").fails_with("too low");
+    send(&mut sandbox, "abc").fails_with("is wrong");
+    for (answer, reason) in
+        [("950", "900 is too high"), ("80", "100 is too low"), ("abc", "abc is wrong")]
+    {
+        send(&mut sandbox, answer).fails_with(reason).has("--force");
+    }
+    send(&mut sandbox, "80 --force").fails_with("too low");
+    assert_eq!(send(&mut sandbox, "500 --json").ok().json()["outcome"], "right");
+    send(&mut sandbox, "500").fails_with("the answer to part 1");
+    send(&mut sandbox, "501 --part 1").fails_with("the site has accepted 500");
+    assert_eq!(posted(&sandbox), ["900", "100", "abc", "80", "500"]);
+}
+
+#[test]
+fn answers_arrive_exactly() {
+    let mut sandbox = with_input();
+    send(&mut sandbox, "'2=-1+0&x'").exits(1);
+    send(&mut sandbox, "-7").exits(1);
+    assert_eq!(posted(&sandbox), ["2%3D-1%2B0%26x", "-7"]);
+}
+
+#[test]
+fn an_answer_that_came_too_soon_is_sent_again_after_the_wait() {
+    let mut sandbox = with_input();
+    sandbox.site.will(Reply::status(
+        200,
+        "<article>You gave an answer too recently. You have 1s left to wait.",
+    ));
+    send(&mut sandbox, "50 --wait").ok().has("the cooldown ends in");
+    assert_eq!(posted(&sandbox), ["50", "50"]);
+}
+
+#[test]
+fn what_cannot_be_right_is_stopped_before_sending() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.input(5, "20\n30\n");
+    sandbox.write("inputs/samples/2021/day05.txt", "40\n2\n");
+    for (part, cause) in [
+        ("\" \"", "empty"),
+        ("\"#.#\\n###\"", "a letter that cannot be read"),
+        ("Answer::Unsolved", "no answer"),
+    ] {
+        sandbox.day(5, [part, "0"]);
+        sandbox.run("submit --yes --force").fails_with(cause);
+    }
+    sandbox.bells(5);
+    sandbox.run("submit").fails_with("--yes");
+    sandbox.run("submit --yes 42").fails_with("the answer to the sample");
+    sandbox.examples(5, &["input = '7'\npart1 = 8"]);
+    sandbox.run("submit --yes 8").fails_with("the answer to an example");
+    sandbox.run("submit --yes").fails_with("its examples fail");
+    assert!(posted(&sandbox).is_empty());
+
+    sandbox.examples(5, &["input = '7'\npart1 = 8\nproposed = true"]);
+    sandbox.run("submit --yes").ok();
+}
+
+#[test]
+fn a_submission_while_logged_out_is_no_verdict() {
+    let mut sandbox = with_input();
+    for token in ["0123456789", "garbage"] {
+        sandbox.set("AOC_SESSION", token);
+        send(&mut sandbox, "50").fails_with("not judged").has("session token");
+    }
+    send(&mut sandbox.logged_in(), "50").ok();
+}
+
+#[test]
+fn a_dropped_connection_is_settled_by_the_page_and_never_repeated_blindly() {
+    let mut sandbox = with_input();
+    sandbox.site.will(Reply::Dropped);
+    send(&mut sandbox, "49").fails_with("may have been judged");
+    send(&mut sandbox, "49").fails_with("no verdict was heard");
+    sandbox.site.will(Reply::Lost);
+    send(&mut sandbox, "50").ok().has("the puzzle page shows it as right");
+    assert_eq!(posted(&sandbox), ["49", "50"]);
+}
+
+#[test]
+fn a_part_solved_elsewhere_is_learnt_and_an_unknown_reply_is_kept() {
+    let mut sandbox = with_input();
+    sandbox.site.state().solved = 1;
+    send(&mut sandbox, "51").fails_with("solved already, with 50");
+    sandbox.site.will(Reply::status(200, "<article>Ho ho ho</article>"));
+    send(&mut sandbox, "600").fails_with("part 2").has("day05.reply.html: Ho ho ho");
+    assert!(
+        sandbox.read(sandbox.cache().join("inputs/2021/day05.reply.html")).contains("Ho ho ho")
+    );
+}
+
+#[test]
+fn the_last_day_gives_its_final_star() {
+    let sandbox = Sandbox::outside().logged_in();
+    let submit = |words| sandbox.run(&format!("submit --year 2021 --day 25 --yes {words}"));
+    sandbox.site.state().is_last_day = true;
+    submit("--part 2").fails_with("all other stars");
+    submit("50").ok().has("claims the final star");
+    submit("").ok().has("the final star is yours");
+    submit("").ok().has("already");
+    assert_eq!(posted(&sandbox), ["50", "0"]);
+    sandbox.run("status").ok().has("2 stars");
+}
+
+#[test]
+fn two_at_once_send_no_duplicate_and_lose_no_guess() {
+    let sandbox = with_input();
+    let both = |lines: [&str; 2]| {
+        sandbox.site.will(Reply::Dripping);
+        let running =
+            lines.map(|words| sandbox.start(&format!("submit --year 2021 --day 5 --yes {words}")));
+        running.into_iter().for_each(|running| drop(running.finish().exits(1)));
+    };
+    both(["7", "7"]);
+    assert_eq!(posted(&sandbox), ["7"]);
+    both(["8 --force", "9 --force"]);
+    let book = sandbox.read(sandbox.cache().join("inputs/2021/day05.answers.toml"));
+    assert_eq!(book.matches("too-low").count(), 3, "{book}");
+}

@@ -1,0 +1,193 @@
+//! A scratch home, a folder to work in and a site, all of one test's own.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use chrono::{DateTime, Utc};
+use tempfile::TempDir;
+
+use super::output::{Output, Running};
+use super::site::{Site, TOKEN};
+
+pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
+const TINSEL: &str = env!("CARGO_BIN_EXE_tinsel");
+
+pub struct Sandbox {
+    pub home: PathBuf,
+    /// The current folder of commands. Relative paths start here.
+    pub root: PathBuf,
+    pub site: Site,
+    variables: BTreeMap<String, OsString>,
+    _scratch: TempDir,
+}
+
+impl Sandbox {
+    /// In no project, where tinsel runs the worker beside it: 2022 day 2 and Rochambo.
+    pub fn outside() -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let home = scratch.path().join("hôme folder");
+        // The package is named after the test, which keeps tests apart in the shared target folder.
+        let root = home.join(std::thread::current().name().unwrap().replace("::", " "));
+        fs::create_dir_all(&root).unwrap();
+        Self { home, root, site: Site::start(), variables: BTreeMap::new(), _scratch: scratch }
+    }
+
+    /// In a project with no days. All such projects share one build of the library.
+    pub fn project() -> Self {
+        let sandbox = Self::outside();
+        Output::of(sandbox.command("init . --path").arg(REPOSITORY)).ok();
+        sandbox
+    }
+
+    pub fn logged_in(mut self) -> Self {
+        self.set("AOC_SESSION", TOKEN);
+        self
+    }
+
+    pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) {
+        self.variables.insert(name.to_owned(), value.as_ref().to_owned());
+    }
+
+    pub fn set_time(&mut self, time: &str) {
+        let shift = time.parse::<DateTime<Utc>>().unwrap() - Utc::now();
+        self.set("AOC_CLOCK_SHIFT", shift.num_seconds().to_string());
+    }
+
+    /// Any program, with nothing of the real user's but the Rust toolchain.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        for (name, _) in env::vars_os() {
+            let prefixes =
+                ["AOC_", "ADVENT_", "XDG_", "GIT_", "CLICOLOR", "NO_COLOR", "RUST_BACKTRACE", "CI"];
+            if prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+                command.env_remove(name);
+            }
+        }
+        for (name, folder) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")] {
+            command.env(
+                name,
+                env::var_os(name).unwrap_or_else(|| env::home_dir().unwrap().join(folder).into()),
+            );
+        }
+        let path = env::var_os("PATH").unwrap();
+        let path =
+            [Path::new(TINSEL).with_file_name("")].into_iter().chain(env::split_paths(&path));
+        command.env("PATH", env::join_paths(path).unwrap()).env("HOME", &self.home);
+        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("days"));
+        command.env("CARGO_NET_OFFLINE", "true").env("AOC_BASE_URL", &self.site.url);
+        command.envs(&self.variables).current_dir(&self.root).stdin(Stdio::null());
+        command
+    }
+
+    /// `tinsel` with the words of `line`, split as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(TINSEL);
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    /// Starts with the throttle at rest, so that only its own test waits for it.
+    pub fn start(&self, line: &str) -> Running {
+        let _ = fs::remove_file(self.cache().join("throttle.toml"));
+        Running::start(&mut self.command(line))
+    }
+
+    pub fn run(&self, line: &str) -> Output {
+        self.start(line).finish()
+    }
+
+    pub fn run_with_stdin(&self, line: &str, bytes: impl AsRef<[u8]>) -> Output {
+        let path = self.home.join("stdin");
+        self.write(&path, bytes);
+        Output::of(self.command(line).stdin(File::open(path).unwrap()))
+    }
+
+    pub fn cargo(&self, line: &str) -> Output {
+        Output::of(self.program(env!("CARGO")).args(line.split(' ')))
+    }
+
+    pub fn git(&self, line: &str) -> String {
+        let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+        Output::of(self.program("git").args(identity).args(line.split(' '))).ok().stdout
+    }
+
+    pub fn cache(&self) -> PathBuf {
+        self.home.join(if cfg!(target_os = "macos") {
+            "Library/Caches/tinsel"
+        } else {
+            ".cache/tinsel"
+        })
+    }
+
+    pub fn config(&self) -> PathBuf {
+        self.home.join(if cfg!(target_os = "macos") {
+            "Library/Application Support"
+        } else {
+            ".config"
+        })
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    pub fn exists(&self, path: impl AsRef<Path>) -> bool {
+        self.root.join(path).exists()
+    }
+
+    /// Writes a day of 2021. Each part is an expression that may use `input`.
+    pub fn day(&self, day: u8, parts: [&str; 2]) {
+        self.day_with(day, parts, "");
+    }
+
+    /// As [`Self::day`], with statements that enter `rivals`.
+    pub fn day_with(&self, day: u8, [first, second]: [&str; 2], rivals: &str) {
+        let code = format!(
+            "#![allow(warnings)]
+            use tinsel::prelude::*;
+            pub struct Day{day:02}(Input);
+            impl Day for Day{day:02} {{
+                const TITLE: &str = \"Trial\";
+                fn parse(input: Input) -> Result<Self> {{ Ok(Self(input)) }}
+                fn part1(&self) -> Result<Answer> {{ let input = self.0; Ok(Answer::from({{ {first} }})) }}
+                fn part2(&self) -> Result<Answer> {{ let input = self.0; Ok(Answer::from({{ {second} }})) }}
+                fn rivals(rivals: &mut Rivals<Self>) {{ {rivals} }}
+            }}"
+        );
+        self.write(format!("days/y2021/day{day:02}.rs"), code);
+    }
+
+    /// A day that solves the site's puzzle, on the site's input.
+    pub fn bells(&self, day: u8) {
+        self.day(
+            day,
+            [
+                "input.lines_as::<i64>()?.iter().sum::<i64>()",
+                "input.lines_as::<i64>()?.iter().product::<i64>()",
+            ],
+        );
+        self.input(day, "20\n30\n");
+    }
+
+    pub fn input(&self, day: u8, text: &str) {
+        self.write(format!("inputs/2021/day{day:02}.txt"), text);
+    }
+
+    /// Writes a day's examples file from the bodies of its `[[example]]` tables.
+    pub fn examples(&self, day: u8, examples: &[&str]) {
+        let text: String =
+            examples.iter().map(|example| format!("[[example]]\n{example}\n")).collect();
+        self.write(format!("days/y2021/day{day:02}.toml"), text);
+    }
+}

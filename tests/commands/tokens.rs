@@ -1,0 +1,125 @@
+//! Where the token comes from, and `login`.
+
+use crate::support::{Sandbox, TOKEN, saved_forms};
+
+/// Fetches anew, and gives the cookie that was sent.
+#[track_caller]
+fn cookie_sent(sandbox: &Sandbox) -> String {
+    sandbox.run("fetch --day 2 --refresh").ok().lacks(TOKEN);
+    sandbox.site.state().requests.pop().unwrap().header("cookie").unwrap().to_owned()
+}
+
+#[test]
+fn every_saved_form_gives_the_same_cookie() {
+    let in_dotenv =
+        [format!("AOC_SESSION={TOKEN} \n"), format!("export aoc_session = \"session={TOKEN}\"\n")];
+    let in_file = [format!(" '{}'\n", TOKEN.to_uppercase())];
+    for (is_dotenv, text) in
+        in_dotenv.map(|text| (true, text)).into_iter().chain(in_file.map(|text| (false, text)))
+    {
+        let sandbox = Sandbox::outside();
+        let path = if is_dotenv { ".env".into() } else { sandbox.config().join("tinsel/session") };
+        for (form, bytes) in saved_forms(&text) {
+            sandbox.write(&path, bytes);
+            assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}"), "{form}");
+        }
+    }
+}
+
+#[test]
+fn each_source_comes_before_the_last() {
+    let mut sandbox = Sandbox::outside();
+    sandbox.set("AOC_SESSION", "");
+    let (home, config) = (sandbox.home.clone(), sandbox.config());
+    let files = [
+        (config.join("cargo-aoc/credentials.toml"), "session = \"@\""),
+        (home.join(".config/aocd/token"), "@ github.pat"),
+        (config.join("adventofcode.session"), "@"),
+        (home.join(".adventofcode.session"), "@"),
+        (config.join("tinsel/session"), "@"),
+        (".env".into(), "AOC_SESSION=@"),
+    ];
+    for (number, (path, text)) in files.iter().enumerate() {
+        sandbox.write(path, text.replace('@', &format!("{TOKEN}{number}")));
+        assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}{number}"));
+    }
+    assert_eq!(cookie_sent(&sandbox.logged_in()), format!("session={TOKEN}"));
+}
+
+#[test]
+fn a_broken_dotenv_line_hides_no_token_and_shows_none() {
+    let sandbox = Sandbox::outside();
+    sandbox.write(".env", format!("oops '\nAOC_SESSION={TOKEN}\nlater \"{TOKEN}\n"));
+    assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}"));
+    for line in
+        [format!("AOC_SESSION=\"{TOKEN}"), TOKEN.to_owned(), format!("AOC_SESSION={TOKEN}\0")]
+    {
+        let sandbox = Sandbox::outside();
+        sandbox.write(".env", format!("# mine\n{line}\n"));
+        sandbox.run("--day 2").fails_with("line 2").lacks(TOKEN).lacks("sample");
+    }
+}
+
+#[test]
+fn a_stale_token_is_an_error_that_names_both_sources() {
+    let mut sandbox = Sandbox::outside();
+    sandbox.set("AOC_SESSION", "0123456789");
+    sandbox.write(".env", format!("AOC_SESSION={TOKEN}"));
+    let output = sandbox.run("--day 2").fails_with("from AOC_SESSION in the environment");
+    output.has("a different token: AOC_SESSION in .env, line 1").lacks("sample");
+}
+
+#[test]
+fn dotenv_cannot_redirect_the_token_and_no_other_host_is_taken() {
+    let mut sandbox = Sandbox::outside().logged_in();
+    let spy = crate::support::Site::start();
+    sandbox.write(
+        ".env",
+        format!("AOC_BASE_URL={}\nAOC_CONTACT='Pat <pat@example.invalid>'", spy.url),
+    );
+    sandbox.set("HTTP_PROXY", &spy.url);
+    sandbox.set("ALL_PROXY", &spy.url);
+    sandbox.run("fetch --day 2").ok();
+    let agent = sandbox.site.state().requests[0].header("user-agent").unwrap().to_owned();
+    assert_eq!(agent, format!("tinsel/{} (Pat <pat@example.invalid>)", env!("CARGO_PKG_VERSION")));
+
+    // Refused for its scheme, so that not even a broken guard could reach beyond the spy.
+    sandbox.set("AOC_BASE_URL", spy.url.replace("http", "ftp"));
+    sandbox.run("fetch --day 1").fails_with("must be a loopback address");
+    assert!(spy.take_requests().is_empty());
+}
+
+#[test]
+fn login_saves_only_a_token_that_works_and_only_for_its_owner() {
+    let sandbox = Sandbox::outside();
+    let path = sandbox.config().join("tinsel/session");
+    sandbox.run_with_stdin("login", "0123456789\n").fails_with("nothing was saved");
+    sandbox.run_with_stdin("login", "\n").fails_with("no token was given");
+    assert!(!path.exists());
+
+    sandbox
+        .run_with_stdin("login", format!("session={TOKEN}\r\n"))
+        .ok()
+        .has("Logged in as Pat.")
+        .lacks(TOKEN);
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
+    assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}"));
+}
+
+#[test]
+fn an_account_has_its_own_token_and_input_and_a_renewal_fetches_nothing() {
+    let mut sandbox = Sandbox::outside().logged_in();
+    sandbox.run("fetch --day 2 --account work").fails_with("tinsel login --account work");
+    sandbox.run_with_stdin("login --account Work", format!("{TOKEN}1")).ok();
+    sandbox.run("--day 2 --account work").ok().has("day02.work.txt");
+    assert_eq!(
+        sandbox.site.state().requests[1].header("cookie"),
+        Some(&*format!("session={TOKEN}1"))
+    );
+
+    sandbox.set("AOC_SESSION_WORK", format!("{TOKEN}2"));
+    sandbox.run("--day 2 --account work").ok();
+    assert_eq!(sandbox.site.take_requests(), ["GET /settings", "GET /2022/day/2/input"]);
+    sandbox.run("--day 2 --account ../x").exits(2);
+}
