@@ -8,11 +8,13 @@ use super::page::Page;
 use crate::puzzle::proposals::Proposal;
 
 /// Words in the sentence before a piece of code, and how strongly they announce an input.
-const CUES: [(&[&str], i32); 5] = [
+const CUES: [(&[&str], i32); 6] = [
     (&["example"], 6),
     (&["suppose", "consider", "given", "might look"], 2),
-    (&["larger example", "longer example", "bigger example", "complex example"], 8),
-    (&["above", "again", "same", "this example", "the example", "previous"], -9),
+    // The last result on a page is that of its largest example.
+    (&["a larger example", "a longer example", "a bigger example", "complex example"], 8),
+    (&["smaller", "simpler", "shorter"], -6),
+    (&["above", "again", "same", "this example", "the example", "the larger", "previous"], -9),
     (&["would", "become", "result", "produce", "diagram", "after"], -3),
 ];
 /// For a paragraph that says this, the example that follows has the input's own form.
@@ -129,30 +131,30 @@ fn last_sentence(text: &str) -> &str {
     &text[[". ", "? ", "! ", ".) "].iter().filter_map(end_of).max().unwrap_or(0)..]
 }
 
-/// The result is the last thing that the prose emphasises as code or as a number.
+/// The result is the last emphasised code, else the last emphasised number, else a number as code.
 fn value(article: &Article, lead: &str) -> Option<String> {
-    let (mut emphasised, mut plain) = (None, None);
+    let mut found = Vec::new();
     for block in article.iter().filter(|block| block.kind != BlockKind::Code) {
         let mut before = String::new();
-        for (at, span) in block.spans.iter().enumerate() {
-            let text = span.text.trim();
-            let is_number = text.parse::<i128>().is_ok();
+        for (at, Span { text, style }) in block.spans.iter().enumerate() {
             let is_about_another =
-                || last_sentence(&before).contains("smaller example") && !lead.contains("smaller");
-            if (span.style.code || is_number)
-                && !is_in_question(&block.spans[at + 1..])
-                && !is_about_another()
-            {
-                match span.style.emphasis {
-                    true => emphasised = text.rsplit(" = ").next(),
-                    false if is_number && block.kind == BlockKind::Paragraph => plain = Some(text),
-                    false => {}
-                }
+                last_sentence(&before).contains("smaller example") && !lead.contains("smaller");
+            before += text;
+            let text = text.rsplit(" = ").next().unwrap_or_default().trim();
+            let is_number = text.parse::<i128>().is_ok();
+            let likeness = match (style.emphasis, style.code) {
+                (true, true) if !text.is_empty() => 3,
+                (true, false) if is_number => 2,
+                (false, true) if is_number && block.kind == BlockKind::Paragraph => 1,
+                _ => continue,
+            };
+            if !is_about_another && !is_in_question(&block.spans[at + 1..]) {
+                found.push((likeness, text));
             }
-            before += &span.text;
         }
     }
-    emphasised.or(plain).filter(|value| !value.is_empty()).map(str::to_owned)
+    // Among equals, the last.
+    found.into_iter().max_by_key(|&(likeness, _)| likeness).map(|(_, text)| text.to_owned())
 }
 
 fn is_in_question(rest: &[Span]) -> bool {
