@@ -77,7 +77,9 @@ impl Site {
         match Refusal::find_in(&text) {
             Some(Refusal::LoggedOut) => Err(self.refused(credentials, "it sent a log-in page")),
             Some(refusal) => bail!("the site sent {refusal} instead of an input"),
-            None if credentials.token.occurs_in(&text) => bail!("the reply only repeats the request"),
+            None if credentials.token.occurs_in(&text) => {
+                bail!("the reply only repeats the request")
+            }
             None if text.trim().is_empty() => bail!("the site sent an empty reply"),
             None => Ok(body),
         }

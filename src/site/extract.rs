@@ -142,7 +142,12 @@ fn value(article: &Article, lead: &str) -> Option<String> {
             before += text;
             let text = text.rsplit(" = ").next().unwrap_or_default().trim();
             let is_number = text.parse::<i128>().is_ok();
-            let likeness = match (style.emphasis, style.code) {
+            // In "<em>at most <code>9</code> times</em>", the stress is on a rule and not on a result.
+            let is_prose = |span: &Span| span.style.emphasis && !span.style.code;
+            let is_in_phrase = at > 0
+                && is_prose(&block.spans[at - 1])
+                && block.spans.get(at + 1).is_some_and(is_prose);
+            let likeness = match (style.emphasis && !is_in_phrase, style.code) {
                 (true, true) if !text.is_empty() => 3,
                 (true, false) if is_number => 2,
                 (false, true) if is_number && block.kind == BlockKind::Paragraph => 1,
@@ -182,7 +187,7 @@ mod tests {
         let page = "<p>A sled looks like this:</p><pre><code>__/</code></pre>\
             <p>You list the sleds (your puzzle input). For example:</p>\
             <pre><code>  1 &lt; <em>2</em>\n3 < 4\n</code></pre>\
-            <p>That makes <code>2 * 3 = <em>6</em></code>. How many after <code><em>9</em></code> days?</p>";
+            <p>That makes <code>2 * 3 = <em>6</em></code>, with <em>at most <code>5</code> elves</em>. How many after <code><em>9</em></code> days?</p>";
         assert_eq!(guess(&[page]), some("  1 < 2\n3 < 4\n", "6"));
     }
 

@@ -1,6 +1,7 @@
 //! A day's solutions with its type erased, so that little code is compiled for each day.
 
 use std::hint::black_box;
+use std::mem::forget;
 
 use crate::day::{Answer, Day, Input, ParsedFn, Part, Parts, Result, Rivals, Step};
 use crate::protocol::{Kind, MAIN};
@@ -46,10 +47,8 @@ impl<D: Day> ParsedValues for Batch<D> {
     fn solve(&self, function: usize, answers: &mut Vec<Answer>) -> Result<()> {
         // A call through a box is as opaque to the optimiser as `black_box`.
         let function = &self.functions[function];
-        for value in &self.values {
-            answers.push(function(value)?);
-        }
-        Ok(())
+        let values = &self.values[..];
+        call_each(values.len(), answers, |index| function(&values[index]))
     }
 }
 
@@ -115,20 +114,51 @@ impl Plan<'_> {
         answers: &mut Vec<Answer>,
     ) -> Result<()> {
         match step {
-            Step::Parsed(function) => self.parsed.solve(*function, answers)?,
-            Step::Raw(solve) => {
-                for _ in 0..count {
-                    answers.push(solve(input)?);
-                }
-            }
+            Step::Parsed(function) => self.parsed.solve(*function, answers),
+            Step::Raw(solve) => call_each(count, answers, |_| solve(input)),
             Step::OnePass(solve) => {
-                for _ in 0..count {
-                    let (first, second) = solve(input)?;
-                    answers.push(first);
-                    answers.push(second);
+                for left in (0..count).rev() {
+                    match solve(input) {
+                        Ok((first, second)) if left == 0 || is_text(&first) || is_text(&second) => {
+                            answers.extend([first, second]);
+                        }
+                        Ok(numbers) => forget(numbers),
+                        Err(error) => return Err(error),
+                    }
                 }
+                Ok(())
             }
         }
-        Ok(())
     }
+}
+
+/// Keeps the last answer, and any text, which is then freed off the clock.
+///
+/// Moving every answer would stall on the stores that have just written it, for several nanoseconds.
+#[inline]
+fn call_each(
+    count: usize,
+    answers: &mut Vec<Answer>,
+    call: impl Fn(usize) -> Result<Answer>,
+) -> Result<()> {
+    for index in 0..count {
+        let result = call(index);
+        if index + 1 < count && result.as_ref().is_ok_and(|answer| !is_text(answer)) {
+            forget(result);
+        } else {
+            keep(result, answers)?;
+        }
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn keep(result: Result<Answer>, answers: &mut Vec<Answer>) -> Result<()> {
+    answers.push(result?);
+    Ok(())
+}
+
+#[inline]
+fn is_text(answer: &Answer) -> bool {
+    matches!(answer, Answer::Text(_))
 }

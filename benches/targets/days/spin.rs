@@ -1,0 +1,39 @@
+//! A function of any wanted length, and a rival that is a second copy of it.
+
+use std::hint::black_box;
+
+use tinsel::prelude::*;
+
+pub struct Spin {
+    pub steps: u64,
+    pub rival_steps: u64,
+}
+
+impl Day for Spin {
+    const TITLE: &str = "Spin";
+    const PARTS: u8 = 1;
+
+    fn parse(input: Input) -> Result<Self> {
+        let steps = input.param("steps", 0)?;
+        Ok(Self { steps, rival_steps: input.param("rival_steps", steps)? })
+    }
+
+    #[inline(never)]
+    fn part1(&self) -> Result<Answer> {
+        spin(self.steps)
+    }
+
+    fn rivals(rivals: &mut Rivals<Self>) {
+        rivals.parsed(Part::One, "copy", |day| spin(day.rival_steps));
+    }
+}
+
+/// Each step needs the one before, so the time is in proportion to their number.
+#[inline(always)]
+fn spin(steps: u64) -> Result<Answer> {
+    black_box(
+        (0..steps)
+            .fold(steps, |state, _| (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
+    );
+    Ok(0.into())
+}
