@@ -29,24 +29,38 @@ impl Profile {
     }
 
     /// Given on the command line, because cargo ignores the profiles of a workspace's member.
-    fn args(self) -> Vec<String> {
+    fn args(self, library_is_apart: bool) -> Vec<String> {
         // Line tables let a panic inside the standard library be traced to the day's own line.
-        let shared =
-            ["inherits='release'", "panic='unwind'", "debug='line-tables-only'", "strip=false"];
-        let (name, own): (_, &[_]) = match self {
-            Self::Checked => {
-                ("tinsel-checked", &["overflow-checks=true", "lto=false", "codegen-units=16"])
-            }
-            Self::Timed | Self::Native => ("tinsel-timed", &["overflow-checks=false"]),
+        let mut settings =
+            vec!["inherits='release'", "panic='unwind'", "debug='line-tables-only'", "strip=false"];
+        let name = match self {
             Self::Debug => {
-                return ["--profile=dev", "--config=profile.dev.debug=true"]
-                    .map(str::to_owned)
-                    .into();
+                return vec!["--profile=dev".into(), "--config=profile.dev.debug=true".into()];
             }
-            Self::Test => return vec!["--profile=test".to_owned()],
+            Self::Test => return vec!["--profile=test".into()],
+            Self::Timed | Self::Native => {
+                settings.push("overflow-checks=false");
+                "tinsel-timed"
+            }
+            Self::Checked => {
+                settings.extend([
+                    "overflow-checks=true",
+                    "lto=false",
+                    "codegen-units=16",
+                    "incremental=true",
+                ]);
+                // What a day calls of the library is inlined into the day, and optimised there.
+                if library_is_apart {
+                    settings.extend([
+                        "package.tinsel.opt-level=0",
+                        "package.tinsel.incremental=false",
+                        "package.tinsel.debug=false",
+                    ]);
+                }
+                "tinsel-checked"
+            }
         };
-        let settings =
-            shared.iter().chain(own).map(|setting| format!("--config=profile.{name}.{setting}"));
+        let settings = settings.iter().map(|setting| format!("--config=profile.{name}.{setting}"));
         settings.chain([format!("--profile={name}")]).collect()
     }
 }
@@ -114,7 +128,9 @@ impl Project {
             WORKER,
             "--message-format=json-diagnostic-rendered-ansi",
         ]);
-        cargo.args(profile.args()).args(self.is_tinsel.then_some("--no-default-features"));
+        cargo
+            .args(profile.args(!self.is_tinsel))
+            .args(self.is_tinsel.then_some("--no-default-features"));
         cargo.arg("--").args(rustc_args);
         if let Some(target) = self.target_override() {
             cargo.env("CARGO_TARGET_DIR", target);
