@@ -29,6 +29,7 @@
 //!
 //! This library has no dependencies, so that a project of days builds in seconds.
 
+#[warn(missing_docs)]
 mod day;
 mod platform;
 mod protocol;

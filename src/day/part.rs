@@ -19,12 +19,14 @@ impl fmt::Display for Part {
 }
 
 /// One part or both, never none.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Parts {
     Only(Part),
     Both,
 }
 
+#[doc(hidden)]
 impl Parts {
     /// The parts that pass `keep`, if any does.
     pub fn filter(self, keep: impl Fn(Part) -> bool) -> Option<Self> {

@@ -59,7 +59,7 @@ impl Calendar {
             ..FIRST_YEAR => bail!("there is no event in {year}; the first was in {FIRST_YEAR}"),
             10_000.. => bail!("a year has four digits, unlike {year}"),
             _ if day <= days => Ok(()),
-            ..=2025 => bail!("{year} has no day {day}; its last is day {days}"),
+            FIRST_YEAR..=2025 => bail!("{year} has no day {day}; its last is day {days}"),
             _ => bail!("{year} has no day {day}; its last is day {days}, unless you set AOC_DAYS"),
         }
     }

@@ -19,12 +19,10 @@ impl Store {
     /// The cached page, else the site's. One that was fetched with no token gives way to a token.
     pub fn page(&self, site: &Site, date: Date) -> Result<Page> {
         let has_token = || site.credentials().is_ok_and(|found| found.is_some());
-        match self.cached_page(date)? {
-            Some(page) if !page.articles.is_empty() && !(page.is_logged_out && has_token()) => {
-                Ok(page)
-            }
-            _ => self.fresh_page(site, date),
-        }
+        let is_outdated =
+            |page: &Page| page.articles.is_empty() || (page.is_logged_out && has_token());
+        let cached = self.cached_page(date)?.filter(|page| !is_outdated(page));
+        cached.map_or_else(|| self.fresh_page(site, date), Ok)
     }
 
     pub fn fresh_page(&self, site: &Site, date: Date) -> Result<Page> {

@@ -34,6 +34,7 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// `key` is the day's name in the registry, such as `2022/2`.
     pub const fn of<D: Day>(key: &'static str) -> Self {
         Self { key, title: D::TITLE, parts: D::PARTS, solutions: Solutions::of::<D> }
     }

@@ -1,1 +1,66 @@
+//! What was written or stored with a release keeps working. The files in `released/` are never edited.
 
+#[path = "released/day01.rs"]
+mod released_day;
+
+use crate::support::{Output, Sandbox, TOKEN};
+
+const ANSWERS: &str = "inputs/2021/day01.answers.toml";
+
+fn released_project() -> Sandbox {
+    let mut sandbox = Sandbox::project();
+    sandbox.set_time("2021-12-01T05:10:00Z");
+    sandbox.input(1, "20\n30\n");
+    sandbox.write("days/main.rs", include_str!("released/registry.txt"));
+    sandbox.write("days/y2021/day01.rs", include_str!("released/day01.rs"));
+    sandbox.write("days/y2021/day01.toml", include_str!("released/examples.toml"));
+    sandbox.write(ANSWERS, include_str!("released/answers.toml"));
+    sandbox.write(sandbox.config().join("tinsel/session"), format!("{TOKEN}\n"));
+    sandbox
+}
+
+#[test]
+fn a_released_project_builds_and_checks() {
+    let sandbox = released_project();
+    sandbox.cargo("check --quiet").ok().lacks("warning");
+    assert_eq!(sandbox.run("--json").ok().parts("verdict"), "right right");
+    sandbox.run("check").ok().has("proposed");
+
+    let timings = include_str!("released/timings.md");
+    sandbox.write("README.md", timings);
+    sandbox.run("race --budget 0.1 --readme").ok();
+    assert!(timings.lines().all(|line| sandbox.read("README.md").contains(line)));
+}
+
+#[test]
+fn released_guesses_and_caches_are_read_whole() {
+    let sandbox = released_project();
+    for (answer, reason) in
+        [("901", "too high"), ("4", "too low"), ("abc", "is wrong"), ("77", "no verdict was heard")]
+    {
+        sandbox.run(&format!("submit --yes {answer}")).fails_with(reason);
+    }
+    sandbox.site.state().solved = 1;
+    sandbox.run("submit --yes 78").fails_with("part 2: ✗ 78 is too low");
+    let rewritten = sandbox.read(ANSWERS);
+    let mut kept =
+        include_str!("released/answers.toml").lines().filter(|line| !line.starts_with("cooldown"));
+    assert!(kept.all(|line| rewritten.contains(line)), "{rewritten}");
+
+    sandbox.write(sandbox.cache().join("boards/2021-1.toml"), include_str!("released/board.toml"));
+    sandbox.run("leaderboard 1").ok().has("Cached");
+    sandbox.write(sandbox.cache().join("throttle.toml"), include_str!("released/throttle.toml"));
+    Output::of(&mut sandbox.command("fetch --refresh")).ok();
+}
+
+#[test]
+fn every_released_flag_is_still_there() {
+    let sandbox = Sandbox::outside();
+    for (command, flags) in
+        include_str!("released/flags.txt").lines().filter_map(|line| line.split_once(' '))
+    {
+        let help = sandbox.run(&format!("{command} --help")).ok().stdout;
+        let words: Vec<_> = help.split([' ', ',', '\n']).collect();
+        assert!(flags.split(' ').all(|flag| words.contains(&flag)), "{help}");
+    }
+}

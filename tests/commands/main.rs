@@ -6,6 +6,7 @@ mod downloads;
 mod examples;
 mod faults;
 mod inputs;
+mod manual;
 mod morning;
 mod projects;
 mod race;

@@ -4,6 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 
+type Scorer = fn(Round) -> u32;
 type Outcome = Result<(Answer, Answer), String>;
 
 /// What `main` makes of `text`, after checking that all the others make the same of it.
@@ -11,7 +12,7 @@ fn agreed(text: &str) -> Outcome {
     let input = Input::from(text);
     let main = Day02::parse(input).map(|day| {
         let answers = (day.part1().unwrap(), day.part2().unwrap());
-        let scorers: [[fn(Round) -> u32; 2]; 3] = [
+        let scorers: [[Scorer; 2]; 3] = [
             [branches::part1, branches::part2],
             [table::part1, table::part2],
             [modular::part1, modular::part2],
