@@ -33,6 +33,7 @@
 mod day;
 mod platform;
 mod protocol;
+#[warn(missing_docs)]
 mod worker;
 
 pub use day::{Answer, Day, Error, Input, Part, Result, Rivals};
@@ -40,7 +41,7 @@ pub use worker::{Registry, hand_over};
 
 /// Everything that a day needs: `use tinsel::prelude::*;`.
 pub mod prelude {
-    pub use crate::{Answer, Day, Input, Part, Result, Rivals};
+    pub use crate::{Answer, Day, Error, Input, Part, Result, Rivals};
 }
 
 /// Shared with the `tinsel` command and with [`registry!`]. It may change in any release.

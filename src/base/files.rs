@@ -91,10 +91,13 @@ fn replace(path: &Path, content: &[u8], private: bool) -> Result<()> {
         let folder = target.parent().filter(|parent| parent.as_os_str() != "");
         let folder = folder.unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new().prefix(".tinsel-").tempfile_in(folder)?;
-        match target.metadata() {
-            Ok(old) if !private => draft.as_file().set_permissions(old.permissions())?,
-            _ => platform::set_privacy(draft.as_file(), private)?,
+        let mut builder = tempfile::Builder::new();
+        if let Some(permissions) = platform::permissions(private) {
+            builder.permissions(permissions);
+        }
+        let mut draft = builder.prefix(".tinsel-").tempfile_in(folder)?;
+        if !private && let Ok(old) = target.metadata() {
+            draft.as_file().set_permissions(old.permissions())?;
         }
         draft.as_file_mut().write_all(content)?;
         draft.as_file().sync_all()?;

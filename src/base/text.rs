@@ -63,11 +63,19 @@ pub fn replace_block(
     [begin, end]: [&str; 2],
     rewrite: impl FnOnce(&str) -> String,
 ) -> Option<String> {
-    let marker = text.find(begin)?;
-    let start = marker + text[marker..].find('\n')? + 1;
-    let stop = start + text[start..].find(end)?;
-    let block = with_line_ends_of(&text[marker..start], rewrite(&text[start..stop]));
+    let mut lines = text.split_inclusive('\n').scan(0, |end, line| {
+        *end += line.len();
+        Some((*end - line.len(), line))
+    });
+    // A marker that is only mentioned in a sentence marks nothing.
+    let (at, marker) = lines.find(|(_, line)| is_marker(line, begin))?;
+    let (start, (stop, _)) = (at + marker.len(), lines.find(|(_, line)| is_marker(line, end))?);
+    let block = with_line_ends_of(marker, rewrite(&text[start..stop]));
     Some([&text[..start], &block, &text[stop..]].concat())
+}
+
+pub fn is_marker(line: &str, marker: &str) -> bool {
+    line.trim_start_matches('\u{feff}').trim() == marker
 }
 
 /// "1 day" or "3 days".
@@ -129,8 +137,8 @@ mod tests {
 
     #[test]
     fn a_block_takes_the_line_ends_of_its_marker() {
-        let replaced = replace_block("a\n<\r\nold\r\n>\nz", ["<", ">"], |_| "new\n".into());
-        assert_eq!(replaced.unwrap(), "a\n<\r\nnew\r\n>\nz");
+        let replaced = replace_block("a <\n<\r\nold\r\n>\nz", ["<", ">"], |_| "new\n".into());
+        assert_eq!(replaced.unwrap(), "a <\n<\r\nnew\r\n>\nz");
         assert_eq!(replace_block(">\n<\n", ["<", ">"], str::to_owned), None);
     }
 }

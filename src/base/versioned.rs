@@ -15,8 +15,12 @@ pub const FORMAT_VERSION: i64 = 1;
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     let damaged = |span: Option<std::ops::Range<usize>>, message: &str| {
         let before = span.and_then(|span| text.as_bytes().get(..span.start));
+        let hints = [
+            ("overflow", " (put a large number in quotes)"),
+            ("map, expected a sequence", " (write [[name]], with two brackets)"),
+        ];
         let hint =
-            if message.contains("overflow") { " (put a large number in quotes)" } else { "" };
+            hints.iter().find(|(cause, _)| message.contains(cause)).map_or("", |(_, hint)| hint);
         let line = line_after(before.unwrap_or_default());
         anyhow!("{}, line {line}: {}{hint}", shown(path), printable(message.trim()))
     };

@@ -1,16 +1,16 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use tinsel::internal::Parts;
+use tinsel::internal::{MAIN, Parts};
 
 use super::context::Context;
 use super::flags::{self, BATCH_TIMEOUT, Which};
-use super::run::conclude;
 use crate::base::terminal;
 use crate::project::Profile;
 use crate::puzzle::PuzzleId;
 use crate::report::day::DayPrinter;
-use crate::runner::results::DayResult;
+use crate::report::days::conclude;
+use crate::runner::results::{DayResult, PartResult, Status};
 use crate::runner::{Evaluation, LoadedDay, Plan, Prints};
 use crate::store::{PuzzleInput, Store};
 
@@ -23,7 +23,7 @@ pub struct Args {
     #[command(flatten)]
     which: Which,
 
-    /// Store today's answers as the known ones, where all solutions agree
+    /// Store today's answers as the known ones, where nothing fails; with --day, in place of old ones
     #[arg(long, conflicts_with = "example")]
     record: bool,
 
@@ -89,10 +89,11 @@ fn check_day(
         evaluation.result.account = store.account.clone();
         match input {
             Ok(input) => {
-                // What was only recorded is about to be replaced, and so judges nothing.
+                // A recorded answer is replaced only for a day that is named, and then judges nothing.
+                let may_replace = may_record && args.which.day.is_some();
                 let known = store
                     .known(&day.id, &input)
-                    .map(|known| if may_record { known.vouched_for() } else { known });
+                    .map(|known| if may_replace { known.vouched_for() } else { known });
                 evaluation.run_input(&input, known, &Vec::new(), Prints::Hide, &mut |_| ())?;
                 if may_record && let Err(error) = record(&store, &input, &mut evaluation.result) {
                     evaluation.result.problems.push(format!("{error:#}"));
@@ -103,7 +104,25 @@ fn check_day(
         results.push(evaluation.result);
     }
     if args.record && results.iter().any(DayResult::has_failed) {
-        terminal::note(format!("{}: answers are recorded only where nothing fails", day.id));
+        terminal::note(format!(
+            "{}: answers are recorded only where nothing fails, and replaced only with --day",
+            day.id
+        ));
+    }
+    if results.is_empty() && context.store.answers(&day.id).exists() {
+        terminal::note(format!(
+            "{}: its input is missing, so its known answers were not checked",
+            day.id
+        ));
+    }
+    let lost = |part: &&PartResult| {
+        part.outcome.status == Status::Unsolved && part.expected.is_some() && part.solution == MAIN
+    };
+    for part in results.iter().flat_map(|result| &result.parts).filter(lost) {
+        terminal::warn(format!(
+            "{}: part {} has a known answer, and is unsolved",
+            day.id, part.part
+        ));
     }
     Ok(results.into_iter().chain(pending.map(|examples| examples.result)).collect())
 }

@@ -73,7 +73,7 @@ impl Context {
         }
         let ids = self.written_in(which.year);
         let year = which.year.map(|year| format!(" in {year}")).unwrap_or_default();
-        ensure!(!ids.is_empty(), "there is no day{year}. {}", listing(&self.written));
+        ensure!(!ids.is_empty(), "there is nothing to run{year}. {}", listing(&self.written));
         Ok(ids)
     }
 

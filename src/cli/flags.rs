@@ -1,11 +1,15 @@
 //! Flags and values that several commands share.
 
+use std::path::Path;
 use std::time::Duration;
 
+use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::Params;
 
+use crate::puzzle::PuzzleId;
 use crate::puzzle::selection::DayList;
+use crate::store::PuzzleInput;
 
 /// For each part, wherever a part that never ends would hold up other work.
 pub const BATCH_TIMEOUT: Duration = Duration::from_secs(60);
@@ -44,4 +48,12 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
 /// Of several values for one name, the last.
 pub fn params(assignments: &[(String, String)]) -> Params {
     assignments.iter().cloned().collect::<std::collections::BTreeMap<_, _>>().into_iter().collect()
+}
+
+/// The input that `--input` names, which only makes sense for one day.
+pub fn given_input(path: Option<&Path>, ids: &[PuzzleId]) -> Result<Option<PuzzleInput>> {
+    if path.is_some() && ids.len() > 1 {
+        bail!("--input is for one day; say which with --day");
+    }
+    path.map(PuzzleInput::given).transpose()
 }

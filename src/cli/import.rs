@@ -35,15 +35,17 @@ pub fn import(context: &Context, args: &Args) -> Result<bool> {
 
     let (mut inputs, mut answers, mut skipped) = (0, 0, 0);
     for find in &finds {
-        let line = match import_one(context, args, find) {
+        let imported = match date_of(context, args, find) {
+            Ok(date) => context.store.import(find, date)?.map(|imported| (date, imported)),
+            Err(reason) => Err(reason),
+        };
+        let line = match imported {
             Ok((date, Imported { input_is_new, new_answers })) => {
                 inputs += usize::from(input_is_new);
                 answers += new_answers;
                 let input = if input_is_new { "copied" } else { "was here already" };
                 format!("{date}, {input}, {}", counted(new_answers, "new answer"))
             }
-            // Not being able to write is no property of this one file.
-            Err(error) if error.to_string().starts_with("cannot write") => return Err(error),
             Err(reason) => {
                 skipped += 1;
                 format!("skipped: {reason:#}")
@@ -59,10 +61,10 @@ pub fn import(context: &Context, args: &Args) -> Result<bool> {
     Ok(true)
 }
 
-fn import_one(context: &Context, args: &Args, find: &Find) -> Result<(Date, Imported)> {
+fn date_of(context: &Context, args: &Args, find: &Find) -> Result<Date> {
     let year =
         context.year(find.year.or(args.year))?.context("its year is unknown; give --year")?;
     let date = Date { year, day: find.day };
     context.site.calendar.ensure_exists(date)?;
-    Ok((date, context.store.import(find, date)?))
+    Ok(date)
 }

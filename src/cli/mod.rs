@@ -10,6 +10,7 @@ mod init;
 mod leaderboard;
 mod login;
 mod new;
+mod proposing;
 mod race;
 mod read;
 mod run;
@@ -116,7 +117,8 @@ pub fn main() -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
-            report_failure(&error);
+            terminal::error(&error);
+            print_json_failure(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -157,11 +159,6 @@ fn execute(command: Command, account: Account) -> Result<bool> {
             Ok(true)
         }
     }
-}
-
-fn report_failure(error: &anyhow::Error) {
-    terminal::error(error);
-    print_json_failure(&format!("{error:#}"));
 }
 
 /// `--json` promises one document whatever failed, even the reading of the arguments.

@@ -1,10 +1,8 @@
 use anyhow::{Context as _, Result, ensure};
-use owo_colors::OwoColorize;
-use serde_json::{Value, json};
 
 use super::context::Context;
-use super::examples::propose_missing;
 use super::flags::Which;
+use super::proposing::propose_missing;
 use crate::base::files::shown;
 use crate::base::terminal;
 use crate::project::{Profile, Scaffold};
@@ -37,28 +35,25 @@ pub struct Args {
 
 pub fn new(context: &Context, args: &Args) -> Result<bool> {
     let project = context.workspace.project()?;
-    let mut days = Vec::new();
+    let mut made = Vec::new();
     for id in chosen(context, args)? {
         let scaffold = project.scaffold(&id)?;
         if !args.json {
-            let what = if scaffold.is_new {
-                format!("wrote {}", shown(&scaffold.path))
-            } else {
-                "it is written already".to_owned()
-            };
-            terminal::out(format!("{}: {what}", id.bold()));
+            report::new_day::print_code(&scaffold);
         }
         let furnished = id.date().map_or(Ok(()), |date| furnish(context, args, date, &scaffold));
         project.scaffold_examples(&id)?;
+        if id.date().is_none() {
+            terminal::note(format!("its input goes in {}", shown(&context.store.input_path(&id))));
+        }
         let error = furnished.err().map(|error| format!("{error:#}"));
         error.iter().for_each(terminal::error);
-        days.push(json::about(&id, json!({"path": scaffold.path.to_string_lossy(), "created": scaffold.is_new, "error": error})));
+        made.push((scaffold, error));
     }
-    let is_well = days.iter().all(|day| day["error"].is_null());
     if args.json {
-        json::print(json!({"days": Value::Array(days)}));
+        json::print(report::new_day::as_json(&made));
     }
-    Ok(is_well)
+    Ok(made.iter().all(|(_, error)| error.is_none()))
 }
 
 fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
@@ -93,61 +88,40 @@ fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
         (args.wait && args.which.year.is_none_or(|year| year == awaited.year)).then_some(awaited);
     let date = date.or(calendar.today(now).filter(|today| today.year == year));
     let date = date.or_else(|| calendar.dates(year).find(|&date| is_unwritten(date)));
-    Ok(vec![
-        date.with_context(|| {
-            format!("every day of {year} is written; choose another with --year")
-        })?
-        .into(),
-    ])
+    let date = date.with_context(|| format!("every day of {year} is written; try --year"))?;
+    Ok(vec![date.into()])
 }
 
 /// Gives a day its input, title and example, as far as the site can be asked.
 fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> Result<()> {
     let Context { site, store, workspace, .. } = context;
+    let id = PuzzleId::from(date);
     let build = || workspace.project()?.build(&[date.into()], Profile::Checked).map(drop);
-    // Said before the countdown, while there is still time to log in.
-    let obstacle = site
-        .credentials()?
-        .is_none()
-        .then(|| format!("no session token is set; {}", site.settings.how_to_set_a_token()));
-    if args.wait && obstacle.is_none() {
+    // A missing token is told before the countdown, while there is still time to log in.
+    if args.wait && site.credentials()?.is_some() {
         build()?;
         site.wait_for_unlock(date);
     }
-    let page =
-        match obstacle.or_else(|| site.ensure_open(date).err().map(|locked| locked.to_string())) {
-            Some(obstacle) => {
-                terminal::note(format!("nothing was fetched: {obstacle}"));
-                store.cached_page(date)?
-            }
-            None => {
-                let input = store.cached_or_downloaded(site, date)?;
-                let page = store.page(site, date)?;
-                store
-                    .answers(&date.into())
-                    .open(&input.key())?
-                    .update(|known| known.learn_from(&page))?;
-                if !args.json {
-                    terminal::out(format!("  {} {}", "input    ".dimmed(), input.place));
-                }
-                Some(page)
-            }
-        };
-    let Some(page) = page else { return Ok(()) };
-    if let Some(title) = &page.title {
-        scaffold.set_title(title)?;
+    site.credentials()?;
+    if let Err(obstacle) = site.required_credentials().and_then(|_| site.ensure_open(date)) {
+        terminal::note(format!("nothing was fetched: {obstacle}"));
+        return Ok(());
     }
+
+    let input = store.cached_or_downloaded(site, date)?;
+    let is_page_new = store.cached_page(date)?.is_none();
+    let page = store.page(site, date)?;
+    // An older page may show the answers to an input that has been replaced since.
+    if is_page_new {
+        store.answers(&id).open(&input.key())?.update(|known| known.learn_from(&page))?;
+    }
+    page.title.iter().try_for_each(|title| scaffold.set_title(title))?;
     // A second `new` must not bring back a proposal that the user has removed.
-    if scaffold.is_new || workspace.examples(&date.into())?.is_empty() {
+    if scaffold.is_new || is_page_new {
         propose_missing(context, date, &page)?;
     }
     if !args.json {
-        terminal::out(format!("  {} {}", "title    ".dimmed(), page.title.unwrap_or_default()));
-        report::examples::print_examples(&workspace.examples(&date.into())?);
-        terminal::aside(
-            "`tinsel read` shows the puzzle, and `tinsel --watch` runs the day as you save"
-                .dimmed(),
-        );
+        report::new_day::print_fetched(&input, &page, &workspace.examples(&id)?);
     }
     if args.wait { build() } else { Ok(()) }
 }

@@ -5,8 +5,7 @@ use anyhow::{Context as _, Result, ensure};
 use tinsel::Part;
 
 use super::context::Context;
-use super::flags::{self, BATCH_TIMEOUT, Which};
-use super::run::given_input;
+use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::files::{self, shown};
 use crate::base::terminal;
 use crate::project::Profile;

@@ -1,5 +1,5 @@
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -7,11 +7,12 @@ use tinsel::Part;
 use tinsel::internal::MAIN;
 
 use super::context::Context;
-use super::flags::{self, BATCH_TIMEOUT, Which};
+use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
+use crate::base::terminal;
 use crate::project::Profile;
 use crate::puzzle::PuzzleId;
 use crate::report::day::DayPrinter;
-use crate::report::{days, json};
+use crate::report::days::conclude;
 use crate::runner::process::{InputFile, command_of};
 use crate::runner::results::DayResult;
 use crate::runner::{Evaluation, Plan, Prints};
@@ -70,7 +71,7 @@ pub struct Args {
 
     /// Print one JSON document
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<bool> {
@@ -84,6 +85,11 @@ pub fn run(context: &Context, args: &Args) -> Result<bool> {
 pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<bool> {
     let mut given = given_input(args.input.as_deref(), ids)?;
     let profile = if args.unchecked { Profile::Timed } else { Profile::Checked };
+    if args.unchecked && context.workspace.project().is_err() {
+        terminal::note(
+            "the installed worker always has overflow checks; --unchecked needs a project",
+        );
+    }
     let timeout = args.timeout.or((ids.len() > 1).then_some(BATCH_TIMEOUT));
     let plan =
         Plan { solution: Some(args.solution.as_deref().unwrap_or(MAIN)), part: args.part, timeout };
@@ -151,27 +157,6 @@ fn evaluate(
     let known =
         if params.is_empty() { context.store.known(&id, &input) } else { Ok(Knowledge::default()) };
     evaluation.run_input(&input, known, &params, Prints::Show, show)
-}
-
-/// The input that `--input` names, which only makes sense for one day.
-pub fn given_input(path: Option<&Path>, ids: &[PuzzleId]) -> Result<Option<PuzzleInput>> {
-    if path.is_some() && ids.len() > 1 {
-        bail!("--input is for one day; say which with --day");
-    }
-    path.map(PuzzleInput::given).transpose()
-}
-
-/// Prints what has not been printed yet, and says whether all went well.
-pub fn conclude(results: &[DayResult], printer: Option<DayPrinter>, as_json: bool) -> bool {
-    match (results, printer) {
-        _ if as_json => {
-            json::print(json::days(results));
-            days::print_errors(results);
-        }
-        ([result], Some(printer)) => printer.finish(result),
-        _ => days::print(results),
-    }
-    !results.iter().any(DayResult::has_failed)
 }
 
 fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<bool> {

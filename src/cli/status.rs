@@ -1,7 +1,6 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use serde_json::json;
 
 use super::context::Context;
 use crate::puzzle::calendar::FIRST_YEAR;
@@ -42,7 +41,7 @@ pub fn status(context: &Context, args: &Args) -> Result<bool> {
         progress.push(store.progress(site.calendar, year, written)?);
     }
     if args.json {
-        json::print(json!({"years": progress}));
+        json::print(report::status::as_json(&progress));
     } else {
         report::status::print(&progress);
     }

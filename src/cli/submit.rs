@@ -1,12 +1,13 @@
 use std::io::{self, IsTerminal};
+use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
 use super::context::Context;
-use super::examples::propose_missing;
 use super::flags::{self, Which};
+use super::proposing::propose_missing;
 use crate::base::terminal;
 use crate::project::Profile;
 use crate::puzzle::letters::Reading;
@@ -16,10 +17,12 @@ use crate::report::{self, days, json, receipt};
 use crate::runner::results::{DayResult, ExampleResult};
 use crate::runner::{Evaluation, Plan, Prints};
 use crate::store::submission::{Ending, FINAL_STAR, Receipt, Submission};
-use crate::store::{Knowledge, PuzzleInput};
+use crate::store::{Knowledge, PuzzleInput, Source};
 
 /// How often `--wait` sends again after the site says "too soon".
 const MOST_TRIES: usize = 3;
+/// A solution that never ends must not hold up an answer that the user typed.
+const SAMPLE_TIMEOUT: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -123,7 +126,6 @@ fn answer_to_send(
             (answer.to_owned(), examples_fail.then(|| "its examples fail".to_owned()))
         }
     };
-    let answer = answer.trim().to_owned();
     ensure!(!answer.is_empty(), "the answer is empty, so nothing was sent");
     ensure!(
         !answer.contains('\n'),
@@ -155,8 +157,9 @@ fn solve(
     is_shown: bool,
 ) -> Result<DayResult> {
     let day = context.workspace.load_one(id, Profile::Checked)?;
+    let timeout = (input.source == Source::Sample).then_some(SAMPLE_TIMEOUT);
     let mut evaluation =
-        Evaluation::new(&day, Plan { solution: Some(MAIN), part: Some(part), timeout: None });
+        Evaluation::new(&day, Plan { solution: Some(MAIN), part: Some(part), timeout });
     evaluation.run_examples(&context.workspace, &Vec::new(), Prints::Hide)?;
     let mut printer = is_shown.then(DayPrinter::default);
     let mut show =

@@ -1,12 +1,13 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use owo_colors::OwoColorize;
 
 use super::context::Context;
-use super::{report_failure, run};
+use super::run;
 use crate::base::files::shown;
 use crate::base::terminal;
+use crate::report::json;
 use crate::runner::{Interrupted, Watcher};
 
 pub fn watch(context: &Context, args: &run::Args) -> Result<bool> {
@@ -18,7 +19,7 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<bool> {
     );
 
     let mut data: Vec<PathBuf> =
-        args.input.iter().map(std::path::absolute).collect::<Result<_, _>>()?;
+        args.input.iter().map(|path| resolved(path)).collect::<Result<_>>()?;
     data.push(project.root.join(".env"));
     for id in &ids {
         data.extend([id.examples_path(), id.sample_path()].map(|path| project.root.join(path)));
@@ -31,9 +32,18 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<bool> {
             .and_then(|context| run::run_days(&context, args, &ids));
         match run {
             Err(error) if error.is::<Interrupted>() => {}
-            Err(error) => report_failure(&error),
+            Err(error) => {
+                terminal::error(&error);
+                if args.json {
+                    json::print(json::failure(Some("days"), &format!("{error:#}")));
+                }
+            }
             Ok(_) => terminal::aside("watching for changes; Ctrl-C ends it".dimmed()),
         }
         terminal::aside(format!("\n── {} changed", shown(&watcher.next_change())).dimmed());
     }
+}
+
+fn resolved(path: &Path) -> Result<PathBuf> {
+    path.canonicalize().with_context(|| format!("cannot watch {}", shown(path)))
 }

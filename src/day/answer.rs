@@ -61,6 +61,12 @@ impl From<&str> for Answer {
     }
 }
 
+impl From<&&str> for Answer {
+    fn from(text: &&str) -> Self {
+        Self::from(*text)
+    }
+}
+
 impl From<&String> for Answer {
     fn from(text: &String) -> Self {
         Self::Text(text.clone())

@@ -54,6 +54,18 @@ impl Input {
         self.text().lines()
     }
 
+    /// The groups of lines that empty lines set apart.
+    ///
+    /// ```
+    /// # use tinsel::Input;
+    /// let blocks: Vec<_> = Input::from("1\n2\n\n\n3\n").blocks().collect();
+    /// assert_eq!(blocks, ["1\n2", "3"]);
+    /// ```
+    pub fn blocks(self) -> impl Iterator<Item = &'static str> + Clone {
+        let blocks = self.text().split("\n\n").map(|block| block.trim_start_matches('\n'));
+        blocks.filter(|block| !block.is_empty())
+    }
+
     /// Parses each line with [`FromStr`]. An error gains the line's number and text.
     #[track_caller]
     pub fn lines_as<T>(self) -> Result<Vec<T>>

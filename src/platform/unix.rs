@@ -65,8 +65,7 @@ pub mod worker {
 }
 
 pub mod launcher {
-    use std::fs::{File, Permissions};
-    use std::io;
+    use std::fs::Permissions;
     use std::os::unix::fs::PermissionsExt;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::process::{Child, Command, ExitStatus};
@@ -100,8 +99,8 @@ pub mod launcher {
         command
     }
 
-    /// Sets who may read a new file: its owner alone, or everyone.
-    pub fn set_privacy(file: &File, private: bool) -> io::Result<()> {
-        file.set_permissions(Permissions::from_mode(if private { 0o600 } else { 0o644 }))
+    /// For a new file: its owner's alone, or as open as the umask allows.
+    pub fn permissions(private: bool) -> Option<Permissions> {
+        Some(Permissions::from_mode(if private { 0o600 } else { 0o666 }))
     }
 }

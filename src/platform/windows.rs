@@ -74,8 +74,7 @@ pub mod worker {
 }
 
 pub mod launcher {
-    use std::fs::File;
-    use std::io;
+    use std::fs::Permissions;
     use std::os::windows::process::CommandExt;
     use std::process::{Child, Command, ExitStatus};
 
@@ -100,8 +99,8 @@ pub mod launcher {
         command
     }
 
-    /// Nothing to do: a file in the user's profile inherits its owner-only access.
-    pub fn set_privacy(_: &File, _private: bool) -> io::Result<()> {
-        Ok(())
+    /// None is needed: a file in the user's profile inherits its owner-only access.
+    pub fn permissions(_private: bool) -> Option<Permissions> {
+        None
     }
 }

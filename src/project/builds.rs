@@ -52,6 +52,7 @@ impl Project {
         let mut wanted = ids.to_vec();
         let mut broken = BTreeMap::new();
         let mut already_shown = BTreeSet::new();
+        let mut may_count = profile.is_timed();
 
         // A syntax error hides the type errors of other days, so this may take a few rounds.
         while !wanted.is_empty() {
@@ -60,8 +61,14 @@ impl Project {
                 all => format!("building {}", counted(all.len(), "day")),
             });
             let modules = graph.needed_by(&wanted)?;
-            let (args, stamp) = arguments(&layout, &modules, profile)?;
+            let (args, stamp) = arguments(&layout, &modules, profile, may_count)?;
             let compilation = self.compile(profile, &args, &stamp)?;
+            // A crate that the days use may have an allocator of its own.
+            let is_clash =
+                |said: &Diagnostic| said.is_error() && said.message.contains("global_allocator");
+            if compilation.diagnostics.iter().any(is_clash) && std::mem::take(&mut may_count) {
+                continue;
+            }
             show(&compilation, profile, &mut already_shown);
 
             if let Some(executable) = compilation.executable {
@@ -101,6 +108,7 @@ fn arguments(
     layout: &Layout,
     modules: &[&Module],
     profile: Profile,
+    may_count: bool,
 ) -> Result<(Vec<String>, String)> {
     let paths: Vec<_> =
         modules.iter().flat_map(|module| module.files()).chain(layout.shared_files()).collect();
@@ -111,7 +119,7 @@ fn arguments(
         args.push("--cfg=only".to_owned());
         args.extend(modules.iter().map(|module| format!("--cfg=only={:?}", module.key())));
     }
-    if profile.is_timed() && !source.contains("#[global_allocator]") {
+    if may_count && !source.contains("#[global_allocator]") {
         args.push("--cfg=count_allocations".to_owned());
     }
     if profile == Profile::Native {
@@ -150,6 +158,16 @@ fn blame(error: &Diagnostic, modules: &[&Module], registry: &str) -> Option<(Str
         });
         registered.or_else(|| modules.iter().find(|module| module.owns(&place.file_name)))
     })?;
+    // The compiler suggests a change to the registry, which would only be undone.
+    if let Some(name) = module.id.as_ref().map(PuzzleId::struct_name)
+        && error.message.contains(&format!("`{name}`"))
+        && error.places().all(|place| !module.owns(&place.file_name))
+    {
+        terminal::note(format!(
+            "days/{}/{}.rs needs `pub struct {name}`, with `impl Day`",
+            module.group, module.name
+        ));
+    }
     Some((module.key(), summary(error)))
 }
 

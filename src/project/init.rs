@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use toml_edit::{Array, InlineTable};
 
 use super::{Project, manifest_in, workspace_around};
@@ -78,6 +78,9 @@ pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
     let root = folder.canonicalize()?;
     if matches!(dependency, Dependency::Copy) {
+        if let Some(core) = workspace_around(&root).and_then(|workspace| core_under(workspace, 3)) {
+            bail!("a workspace has room for one copy of the library; add --path {}", shown(&core));
+        }
         write_core(&root)?;
     }
     let source = match dependency {
@@ -124,6 +127,12 @@ fn write_core(root: &Path) -> Result<()> {
         files::write(&root.join(CORE).join(path), without_tests)?;
     }
     Ok(())
+}
+
+/// Another project's copy of the library, at most `depth` folders down.
+fn core_under(folder: &Path, depth: usize) -> Option<PathBuf> {
+    let below = || files::list(folder).iter().find_map(|(_, path)| core_under(path, depth - 1));
+    Some(folder.join(CORE)).filter(|core| core.is_dir()).or_else(|| (depth > 0).then(below)?)
 }
 
 fn package_name(root: &Path) -> String {

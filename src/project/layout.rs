@@ -8,6 +8,8 @@ use crate::puzzle::{Date, PuzzleId, is_module_name};
 
 /// Ends a walk through links that lead in a circle.
 const DEEPEST: usize = 12;
+/// Around the block of `days/main.rs` that tinsel writes.
+pub const MARKERS: [&str; 2] = ["// tinsel:begin", "// tinsel:end"];
 
 pub struct Layout {
     pub main: PathBuf,
@@ -50,10 +52,10 @@ impl Layout {
     }
 
     fn add(&mut self, group: &str, year: Option<u16>, file: &str, path: &Path) {
-        let name = match file.strip_suffix(".rs") {
-            Some(name) => name,
-            None if path.join("mod.rs").is_file() => file,
-            None => return,
+        let (name, extension) = match file.rsplit_once('.') {
+            Some((name, extension @ ("rs" | "toml"))) => (name, extension),
+            _ if path.join("mod.rs").is_file() => (file, "rs"),
+            _ => return,
         };
         let number = name
             .to_lowercase()
@@ -66,7 +68,8 @@ impl Layout {
             _ => (group == "bonus").then(|| PuzzleId::Bonus(name.to_owned())),
         };
         let fault = match (&id, number) {
-            (Some(id), _) if id.stem() != name => format!("name it {}.rs", id.stem()),
+            (Some(id), _) if id.stem() != name => format!("name it {}.{extension}", id.stem()),
+            _ if extension == "toml" => return,
             (None, Some(_)) => "a day is days/yYYYY/dayNN.rs, with NN from 01 to 25".to_owned(),
             _ if !is_module_name(name) => "its name is not a module's, in lower case".to_owned(),
             _ => {

@@ -3,12 +3,10 @@
 use anyhow::{Context, Result};
 
 use super::Project;
-use super::layout::{Layout, Module};
+use super::layout::{Layout, MARKERS, Module};
 use super::uses::identifiers;
 use crate::base::files::{self, shown};
 use crate::base::text::replace_block;
-
-const MARKERS: [&str; 2] = ["// tinsel:begin", "// tinsel:end"];
 
 impl Project {
     pub fn register(&self) -> Result<()> {

@@ -16,7 +16,7 @@ const OWN_TEMPLATE: &str = "days/template.txt";
 pub struct Scaffold {
     pub path: PathBuf,
     pub is_new: bool,
-    id: PuzzleId,
+    pub id: PuzzleId,
     template: String,
 }
 

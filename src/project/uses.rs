@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::layout::{Layout, Module};
+use super::layout::{Layout, MARKERS, Module};
 use crate::base::files;
+use crate::base::text::replace_block;
 use crate::puzzle::PuzzleId;
 
 pub struct Graph<'a> {
@@ -41,9 +42,11 @@ impl<'a> Graph<'a> {
             let modules = &self.layout.modules;
             let (own_group, paths) = match user {
                 Some(index) => (modules[index].group.as_str(), modules[index].files()),
-                None => ("", self.layout.helpers.iter().flat_map(Module::files).collect()),
+                None => ("", self.layout.shared_files()),
             };
             let source = read_all(&paths)?;
+            // The registry names every module, and uses none.
+            let source = replace_block(&source, MARKERS, |_| String::new()).unwrap_or(source);
             let words: BTreeSet<_> = identifiers(&source).into_iter().collect();
             let is_named = |&index: &usize| {
                 let Module { group, name, .. } = &modules[index];

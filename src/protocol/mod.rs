@@ -24,8 +24,8 @@ pub type Params = Vec<(String, String)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    /// Asks for every day's description, and the bundled files.
-    Describe,
+    /// Asks for the description of every day but the first `skip`, and for the bundled files.
+    Describe { skip: u64 },
     /// Sets what later requests work on. `length` bytes of normalised input follow the message.
     Load { day: String, params: Params, length: u64 },
     /// Runs `parts` once. `wanted` is more than `parts` when a crash took the first one.

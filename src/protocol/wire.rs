@@ -48,7 +48,7 @@ macro_rules! message {
 }
 
 message!(Request:
-    Describe {}
+    Describe { skip }
     Load { day, params, length }
     Solve { solution, parts, wanted }
     Time { solution, parts, calls, batches }

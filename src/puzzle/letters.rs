@@ -52,7 +52,7 @@ impl Reading {
     pub fn of(answer: &str) -> Self {
         let answer = answer.trim_matches(['\n', '\r']);
         if !answer.contains('\n') {
-            return Self { text: answer.to_owned(), picture: None };
+            return Self { text: answer.trim().to_owned(), picture: None };
         }
         let picture = answer.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
         Self { text: read(&picture).unwrap_or_else(|| picture.clone()), picture: Some(picture) }
@@ -139,8 +139,8 @@ mod tests {
     }
 
     #[test]
-    fn other_answers_stay_as_they_are() {
-        assert_eq!(Reading::of(" a,b \n"), Reading { text: " a,b ".into(), picture: None });
+    fn other_answers_only_lose_the_white_space_around_them() {
+        assert_eq!(Reading::of(" a,b \n"), Reading { text: "a,b".into(), picture: None });
         assert_eq!(Reading::of("## \n#.\n").text, "##\n#.");
     }
 }

@@ -59,6 +59,14 @@ impl Editor {
             Some(input) => examples.iter().position(|example| example.input() == *input),
             None => examples.iter().position(|example| example.expected(Part::One).is_some()),
         };
+        // `proposed` would put a second value that is the user's own in doubt too.
+        let would_demote = |&index: &usize| {
+            let example = &examples[index];
+            let has_own_second =
+                example.expected(Part::Two).is_some() && !example.is_proposed(Part::Two);
+            proposal.part == Part::One && example.expected(Part::One).is_none() && has_own_second
+        };
+        let host = host.filter(|index| !would_demote(index));
         let tables = self.tables()?;
         let index = match (host, &proposal.input) {
             (Some(index), _) if examples[index].expected(proposal.part).is_some() => {
@@ -192,6 +200,13 @@ mod tests {
             assert_eq!(file.add(&proposal(Part::Two, None, "2")).unwrap(), Some(0));
         });
         assert_eq!(after, format!("{before}part2 = 2\r\npart2_proposed = true\r\n"));
+    }
+
+    #[test]
+    fn the_users_own_second_value_is_not_put_in_doubt() {
+        let before = "[[example]]\ninput = 'a'\npart2 = 3\n";
+        let after = edited(before, |file| drop(file.add(&proposal(Part::One, Some("a\n"), "1"))));
+        assert!(after.starts_with(&format!("{before}\n[[example]]")), "{after}");
     }
 
     #[test]

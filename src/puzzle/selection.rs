@@ -30,7 +30,10 @@ impl FromStr for DayList {
             ))
         };
         let item = |text: &str| {
-            let name = text.trim().to_lowercase().replace('-', "_");
+            let text = text.trim();
+            let text =
+                text.strip_prefix("day").filter(|number| day(number).is_ok()).unwrap_or(text);
+            let name = text.to_lowercase().replace('-', "_");
             if is_module_name(&name) {
                 return Ok(Item::Bonus(name));
             }

@@ -8,7 +8,8 @@ use anyhow::Result;
 use tinsel::Part;
 use tinsel::internal::{MAIN, Params, Parts};
 
-use super::{Builds, Meeting};
+use super::built::Builds;
+use super::meeting::Meeting;
 use crate::base::terminal::Spinner;
 use crate::runner::process::{Stopwatch, command_line};
 use crate::runner::results::{Outcome, Status, Verdict, disagreement};
@@ -71,17 +72,16 @@ impl<'a> Field<'a> {
                 );
             }
         }
-        if !meeting.commands.is_empty() {
-            let stopwatch =
-                Stopwatch::new(meeting.today.timed, &meeting.input.text, meeting.timeout)?;
-            for (name, line) in meeting.commands {
-                let started = Instant::now();
-                let trial =
-                    read_answers(stopwatch.run(command_line(line), Stdio::inherit()), meeting);
-                field.enter(name.clone(), Contender::Command(line), trial, started);
-            }
-            field.stopwatch = Some(stopwatch);
+        // Each gets its own, which takes along whatever a command that timed out has left running.
+        let stopwatch =
+            || Stopwatch::new(meeting.today.timed, &meeting.input.text, meeting.timeout);
+        for (name, line) in meeting.commands {
+            let (stopwatch, started) = (stopwatch()?, Instant::now());
+            let trial = read_answers(stopwatch.run(command_line(line), Stdio::inherit()), meeting);
+            field.enter(name.clone(), Contender::Command(line), trial, started);
         }
+        field.stopwatch = meeting.commands.first().map(|_| stopwatch()).transpose()?;
+        field.problems.extend(field.entrants.first().and_then(|main| main.trial.unread_params()));
         for part in meeting.parts.iter() {
             field.judge(meeting, part)?;
         }

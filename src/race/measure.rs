@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use tinsel::internal::{Kind, Parts, Record, Request};
 
-use super::Meeting;
 use super::field::{Contender, Entrant};
+use super::meeting::Meeting;
 use super::stats::{FEWEST_ROUNDS, median};
 use crate::base::terminal::Spinner;
 use crate::runner::process::{Stopwatch, command_line, command_of};
@@ -92,7 +92,9 @@ impl<'a> Heat<'a> {
     /// The number of rounds is fixed beforehand: stopping when it looks decided would bias the verdict.
     fn first_calls(&mut self, share: Duration, spinner: &Spinner) -> Result<()> {
         let deadline = Instant::now() + share;
-        let rounds = self.plan_rounds(share.mul_f64(FIRST_CALL_SHARE));
+        let has_hot_calls = self.stopwatch.is_none();
+        let rounds =
+            self.plan_rounds(share.mul_f64(if has_hot_calls { FIRST_CALL_SHARE } else { 1.0 }));
         for round in 1..=rounds {
             spinner.update(format!(
                 "{}, racing, round {round} of {rounds}",

@@ -3,6 +3,7 @@
 mod built;
 mod field;
 mod measure;
+mod meeting;
 mod rank;
 pub mod results;
 pub mod stats;
@@ -11,31 +12,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tinsel::Part;
-use tinsel::internal::{Params, Parts};
+use tinsel::internal::Parts;
 
-use crate::puzzle::examples::Example;
-use crate::store::{Knowledge, PuzzleInput};
-pub use built::{Builds, Built};
+pub use built::Built;
 use field::Field;
+pub use meeting::Meeting;
 use results::DayRace;
-
-/// All that one day's races need.
-pub struct Meeting<'a> {
-    pub today: Builds<'a>,
-    /// A git revision's name, and the day as it was then.
-    pub past: Option<(&'a str, Builds<'a>)>,
-    /// Other programs, as names and command lines.
-    pub commands: &'a [(String, String)],
-    pub parts: Parts,
-    pub input: &'a PuzzleInput,
-    pub params: &'a Params,
-    pub known: &'a Knowledge,
-    /// They settle a disagreement where no answer is known.
-    pub examples: &'a [Example],
-    pub budget: Duration,
-    /// For any one call.
-    pub timeout: Duration,
-}
 
 impl Meeting<'_> {
     pub fn hold(&self) -> Result<DayRace> {

@@ -5,33 +5,27 @@ use tinsel::internal::Parts;
 use super::field::{Contender, Entrant};
 use super::measure::{Heat, Lane};
 use super::results::{Basis, Change, Figures, Finding, Race, Standing};
-use super::stats::{Gap, Ratio, median};
+use super::stats::{FEWEST_ROUNDS, Gap, Ratio, median};
 use crate::runner::results::{Outcome, Status, Verdict};
 
 /// Below this, the clock's own jitter is a large share of a reading.
 const SHORTEST_READING_NS: f64 = 1_000.0;
+/// A single run that is this much slower needs no interval. Overflow checks cost 4× at most.
+const OBVIOUS_RATIO: f64 = 10.0;
 
 pub fn rank(heat: Heat) -> Race {
     let (lanes, failed): (Vec<&Lane>, Vec<_>) =
         heat.lanes.iter().partition(|lane| lane.failure.is_none());
     let all_ran_hot = lanes.iter().all(|lane| !lane.hot.is_empty());
-    let first_calls_are_short = are_too_short(lanes.iter().filter_map(|lane| median(&lane.first)));
     let basis = match heat.stopwatch {
         Some(_) => Basis::Process,
-        None if first_calls_are_short && all_ran_hot => Basis::Hot,
+        None if are_too_short(&lanes, Basis::FirstCall) && all_ran_hot => Basis::Hot,
         None => Basis::FirstCall,
     };
-    let spans =
-        lanes.iter().filter_map(|lane| Some(median(&lane.hot)? * lane.calls_per_batch as f64));
-    // Half of the bound, because a batch of the shortest functions is only just that long.
-    let hot_is_readable = all_ran_hot && !are_too_short(spans.map(|span| 2.0 * span));
-    let is_readable = if basis == Basis::Hot { hot_is_readable } else { !first_calls_are_short };
-
     let order = ordered(&lanes, basis);
-    let hot_order =
-        (basis == Basis::FirstCall && hot_is_readable).then(|| ordered(&lanes, Basis::Hot));
-    let hot_winner =
-        hot_order.filter(|hot| finding(hot) == Finding::Winner).map(|hot| &hot[0].0.entrant.name);
+    let hot_order = (basis == Basis::FirstCall && all_ran_hot).then(|| ordered(&lanes, Basis::Hot));
+    let hot_winner = hot_order.filter(|hot| finding(hot, Basis::Hot) == Finding::Winner);
+    let hot_winner = hot_winner.map(|hot| &hot[0].0.entrant.name);
 
     let ranked = order.iter().map(|&(lane, ratio)| Standing {
         figures: figures(lane, ratio),
@@ -45,21 +39,21 @@ pub fn rank(heat: Heat) -> Race {
         basis,
         includes_parse: heat.includes_parse,
         rounds: lanes.iter().map(|lane| samples(lane, basis).len()).max().unwrap_or(0),
-        finding: if is_readable || order.len() < 2 {
-            finding(&order)
-        } else {
-            Finding::TooShortToTime
-        },
+        finding: finding(&order, basis),
         hot_winner: hot_winner.filter(|name| **name != order[0].0.entrant.name).cloned(),
-        changes: if is_readable { changes(&lanes, basis) } else { Vec::new() },
+        changes: changes(&lanes),
         standings: ranked.chain(failed).chain(barred).collect(),
     }
 }
 
 /// One short reading is no harm: it still tells apart from a long one. Two cannot be told apart.
-fn are_too_short(readings: impl Iterator<Item = f64>) -> bool {
-    let (short, long): (Vec<_>, Vec<_>) = readings.partition(|&ns| ns < SHORTEST_READING_NS);
-    short.len() >= 2 || long.is_empty()
+fn are_too_short(lanes: &[&Lane], basis: Basis) -> bool {
+    let is_short = |lane: &&&Lane| {
+        // A batch of the shortest functions is only just that long, so half of the bound will do.
+        let calls = if basis == Basis::Hot { 2.0 * lane.calls_per_batch as f64 } else { 1.0 };
+        median(samples(lane, basis)).is_none_or(|ns| ns * calls < SHORTEST_READING_NS)
+    };
+    lanes.iter().filter(is_short).count() >= lanes.len().min(2)
 }
 
 fn samples<'a>(lane: &'a Lane, basis: Basis) -> &'a [f64] {
@@ -87,40 +81,49 @@ fn ordered<'a>(lanes: &[&'a Lane<'a>], basis: Basis) -> Vec<(&'a Lane<'a>, Ratio
     orders.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, order)| order).unwrap_or_default()
 }
 
-fn finding(order: &[(&Lane, Ratio)]) -> Finding {
-    let [_, others @ ..] = order else { return Finding::NoContest };
-    let has = |gap| others.iter().any(|(_, ratio)| ratio.gap() == gap);
-    let level = others.iter().filter(|(_, ratio)| ratio.gap() != Gap::Slower);
-    let level: Vec<_> = level.map(|(lane, _)| lane.entrant.name.clone()).collect();
-    match () {
-        () if others.is_empty() => Finding::NoContest,
-        () if has(Gap::TooFewRounds) => Finding::TooFewRounds,
-        () if level.is_empty() => Finding::Winner,
-        () if has(Gap::TooClose) || has(Gap::Faster) => Finding::TooClose(level),
-        () => Finding::Tie(level),
+fn finding(order: &[(&Lane, Ratio)], basis: Basis) -> Finding {
+    let [(leader, _), others @ ..] = order else { return Finding::NoContest };
+    let is_beaten = |(lane, ratio): &&(&Lane, Ratio)| {
+        let is_obvious =
+            lane.ran_once && leader.first.len() >= FEWEST_ROUNDS && ratio.middle > OBVIOUS_RATIO;
+        is_obvious || ratio.gap() == Gap::Slower
+    };
+    let level: Vec<_> = others.iter().filter(|other| !is_beaten(other)).collect();
+    let has = |gap| level.iter().any(|(_, ratio)| ratio.gap() == gap);
+    let names = level.iter().map(|(lane, _)| lane.entrant.name.clone()).collect();
+    if others.is_empty() {
+        Finding::NoContest
+    } else if are_too_short(&[leader, others[0].0], basis) {
+        Finding::TooShortToTime
+    } else if level.is_empty() {
+        Finding::Winner
+    } else if has(Gap::TooFewRounds) {
+        Finding::TooFewRounds
+    } else if has(Gap::TooClose) || has(Gap::Faster) {
+        Finding::TooClose(names)
+    } else {
+        Finding::Tie(names)
     }
 }
 
-fn changes(lanes: &[&Lane], basis: Basis) -> Vec<Change> {
-    let pair = |past: &&Lane| {
-        let Contender::Solution { solution, revision: Some(revision), .. } = past.entrant.contender
-        else {
-            return None;
-        };
-        let today = lanes.iter().find(|lane| lane.entrant.name == solution.name)?;
-        Some((
-            solution.name.clone(),
-            revision.to_owned(),
-            samples(today, basis).to_vec(),
-            samples(past, basis).to_vec(),
-        ))
-    };
-    let pairs: Vec<_> = lanes.iter().filter_map(pair).collect();
-    let count = pairs.len();
-    let change = |(name, revision, today, past): (_, _, Vec<f64>, Vec<f64>)| {
-        Some(Change { name, revision, ratio: Ratio::of(&today, &past, count)? })
-    };
-    pairs.into_iter().filter_map(change).collect()
+/// Each pair is compared on the figure that suits it, so that no other entrant can hide a change.
+fn changes(lanes: &[&Lane]) -> Vec<Change> {
+    let past = lanes.iter().filter_map(|&lane| match lane.entrant.contender {
+        Contender::Solution { solution, revision: Some(revision), .. } => {
+            Some((lane, solution, revision))
+        }
+        _ => None,
+    });
+    let count = past.clone().count();
+    past.filter_map(|(past, solution, revision)| {
+        let today = *lanes.iter().find(|lane| lane.entrant.name == solution.name)?;
+        let basis = [Basis::FirstCall, Basis::Hot]
+            .into_iter()
+            .find(|&basis| !are_too_short(&[today, past], basis))?;
+        let ratio = Ratio::of(samples(today, basis), samples(past, basis), count)?;
+        Some(Change { name: solution.name.clone(), revision: revision.to_owned(), ratio })
+    })
+    .collect()
 }
 
 fn figures(lane: &Lane, ratio: Ratio) -> Option<Figures> {

@@ -91,6 +91,8 @@ pub struct Timings {
     pub parse: Option<f64>,
     pub parts: [Option<f64>; 2],
     pub total: Option<f64>,
+    /// One of them is from a single run with overflow checks.
+    pub ran_once: bool,
 }
 
 impl Race {
@@ -131,13 +133,14 @@ impl DayRace {
         let mut timings = Timings::default();
         for race in self.races.iter().filter(|race| race.basis != Basis::Process) {
             let main = race.standings.iter().find(|standing| standing.name == MAIN);
-            let Some(Figures { first_ns, parse_ns, .. }) =
+            let Some(Figures { first_ns, parse_ns, ran_once, .. }) =
                 main.and_then(|main| main.figures.as_ref())
             else {
                 continue;
             };
             timings.parse = timings.parse.or(*parse_ns);
             if let Parts::Only(part) = race.parts {
+                timings.ran_once |= ran_once;
                 let parsing = parse_ns.filter(|_| race.includes_parse).unwrap_or(0.0);
                 timings.parts[part as usize] = Some((first_ns - parsing).max(0.0));
             }

@@ -63,7 +63,9 @@ fn opening(result: &DayResult) -> Vec<Line> {
         result.origin.as_ref().is_some_and(|origin| origin.source == Source::Example);
     if !is_only_examples {
         lines.extend(
-            examples_summary(&result.examples).map(|summary| row("examples", &summary, None)),
+            examples_summary(&result.examples)
+                .or(result.title.as_ref().map(|_| "none".dimmed().to_string()))
+                .map(|summary| row("examples", &summary, None)),
         );
     }
     for example in
@@ -184,6 +186,9 @@ pub(super) fn examples_summary(examples: &[ExampleResult]) -> Option<String> {
 /// An answer with its verdict, or what happened instead, on one line.
 pub(super) fn cell(result: &PartResult) -> String {
     match &result.verdict {
+        Verdict::Wrong(reason) if reason.contains('\n') => {
+            format!("{} {}", short_cell(result), "expected another picture".red())
+        }
         Verdict::Wrong(reason) => format!("{} {}", short_cell(result), one_line(reason).red()),
         _ => short_cell(result),
     }

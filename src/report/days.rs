@@ -3,14 +3,30 @@
 use owo_colors::OwoColorize;
 use tinsel::Part;
 
-use super::day::{cell, examples_summary, picture_of, short_cell, solution_suffix, source_word};
+use super::day::{
+    DayPrinter, cell, examples_summary, picture_of, short_cell, solution_suffix, source_word,
+};
 use super::figures::whole_time_if;
+use super::json;
 use super::table::Table;
 use crate::base::terminal;
 use crate::base::text::{counted, one_line};
 use crate::runner::results::{DayResult, PartResult, Status};
 
-pub fn print(results: &[DayResult]) {
+/// Prints what has not been printed yet, and says whether all went well.
+pub fn conclude(results: &[DayResult], printer: Option<DayPrinter>, as_json: bool) -> bool {
+    match (results, printer) {
+        _ if as_json => {
+            json::print(json::days(results));
+            print_errors(results);
+        }
+        ([result], Some(printer)) => printer.finish(result),
+        _ => print(results),
+    }
+    !results.iter().any(DayResult::has_failed)
+}
+
+fn print(results: &[DayResult]) {
     let mut table = Table::new(&[
         "day", "title", "part 1", "part 2", ">parse", ">time 1", ">time 2", "input", "examples",
     ]);
@@ -38,9 +54,11 @@ pub fn print(results: &[DayResult]) {
     };
     let total =
         coloured_time(results.iter().filter_map(DayResult::total_ns).reduce(|sum, ns| sum + ns));
-    let names = ["total".bold().to_string(), total, String::new(), String::new()];
+    let names =
+        [format!("{} {total}", "total".bold()), String::new(), String::new(), String::new()];
     table.row(names.into_iter().chain([0, 1, 2].map(sum).map(coloured_time)));
-    terminal::out(table.render(0));
+    // The examples, and then the title: a failure is in the summary in any case.
+    terminal::out(table.render_to_fit(&[8, 1]));
 
     for result in results {
         for part in [Part::One, Part::Two] {

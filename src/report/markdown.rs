@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::figures::time_if;
 use super::year::{columns, is_on_sample};
-use crate::base::text::{replace_block, with_line_ends_of};
+use crate::base::text::{is_marker, replace_block, with_line_ends_of};
 use crate::puzzle::PuzzleId;
 use crate::race::results::DayRace;
 
@@ -28,7 +28,7 @@ pub(super) fn escaped(text: &str) -> String {
 /// A README with no block gets one at its end. `None` if it has half of one.
 pub fn with_timings(readme: &str, days: &[DayRace]) -> Option<String> {
     let [begin, end] = MARKERS;
-    if !readme.contains(begin) && !readme.contains(end) {
+    if !readme.lines().any(|line| is_marker(line, begin) || is_marker(line, end)) {
         let gap = if readme.is_empty() || readme.ends_with('\n') { "" } else { "\n" };
         let section = with_line_ends_of(readme, format!("{gap}\n## Timings\n\n{begin}\n{end}\n"));
         return with_timings(&format!("{readme}{section}"), days);
@@ -48,8 +48,9 @@ pub fn with_timings(readme: &str, days: &[DayRace]) -> Option<String> {
 fn row(day: &DayRace) -> String {
     let title = escaped(day.title.as_deref().unwrap_or_default());
     let sample = if is_on_sample(day) { " (sample)" } else { "" };
+    let once = if day.timings().ran_once { " (ran once)" } else { "" };
     let times = columns(&day.timings()).map(time_if).join(" | ");
-    format!("| {} | {title}{sample} | {times} |", day.id)
+    format!("| {} | {title}{sample}{once} | {times} |", day.id)
 }
 
 fn id_of(row: &str) -> Option<PuzzleId> {

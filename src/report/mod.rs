@@ -8,6 +8,7 @@ pub mod examples;
 mod figures;
 pub mod json;
 pub mod markdown;
+pub mod new_day;
 pub mod puzzle;
 pub mod race;
 pub mod receipt;

@@ -1,6 +1,7 @@
 //! Each year as a calendar, 80 columns wide.
 
 use owo_colors::OwoColorize;
+use serde_json::{Value, json};
 
 use crate::base::terminal;
 use crate::base::text::counted;
@@ -31,4 +32,10 @@ fn calendar(YearProgress { year, days }: &YearProgress) -> String {
         format!("known{}", row(|day| "✓".repeat(day.answers.into())).green()),
     ];
     lines.join("\n")
+}
+
+pub fn as_json(years: &[YearProgress]) -> Value {
+    let day = |DayProgress { day, stars, written, answers }: &_| json!({"day": day, "stars": stars, "written": written, "answers": answers});
+    let year = |YearProgress { year, days }: &_| json!({"year": year, "days": days.iter().map(day).collect::<Value>()});
+    json!({"years": years.iter().map(year).collect::<Value>()})
 }

@@ -1,6 +1,8 @@
 use console::{Alignment, measure_text_width, pad_str};
 use owo_colors::OwoColorize;
 
+use crate::base::terminal;
+
 /// Columns as wide as their widest cell. Cells may hold colours and wide letters.
 pub struct Table {
     alignments: Vec<Alignment>,
@@ -23,6 +25,20 @@ impl Table {
     /// A row may stop short of the last columns.
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
         self.rows.push(cells.into_iter().collect());
+    }
+
+    /// On a terminal that is too narrow, the `spare` columns are given up one by one.
+    pub fn render_to_fit(mut self, spare: &[usize]) -> String {
+        let fits = |text: &str| {
+            terminal::width()
+                .is_none_or(|width| text.lines().all(|line| measure_text_width(line) <= width))
+        };
+        for &column in spare {
+            if !fits(&self.render(0)) {
+                self.rows.iter_mut().filter_map(|row| row.get_mut(column)).for_each(String::clear);
+            }
+        }
+        self.render(0)
     }
 
     /// A column with nothing under its heading is left out.

@@ -28,7 +28,8 @@ pub fn print(days: &[DayRace]) {
         table.row(names.into_iter().chain(row.map(coloured)).chain(share).chain([remarks(day)]));
     }
     table.row(["total".bold().to_string(), String::new()].into_iter().chain(sums.map(coloured)));
-    terminal::out(table.render(0));
+    // The bars, and then the title.
+    terminal::out(table.render_to_fit(&[7, 1]));
 
     for (day, race) in days.iter().flat_map(|day| day.races.iter().map(move |race| (day, race))) {
         for change in race
@@ -48,7 +49,7 @@ pub fn print(days: &[DayRace]) {
 
 /// Parse, part 1, part 2 and total.
 pub(super) fn columns(
-    &Timings { parse, parts: [first, second], total }: &Timings,
+    &Timings { parse, parts: [first, second], total, .. }: &Timings,
 ) -> [Option<f64>; 4] {
     [parse, first, second, total]
 }
@@ -58,16 +59,11 @@ pub(super) fn is_on_sample(day: &DayRace) -> bool {
 }
 
 fn remarks(day: &DayRace) -> String {
-    let mut figures = day
-        .races
-        .iter()
-        .flat_map(|race| &race.standings)
-        .filter_map(|standing| standing.figures.as_ref());
     let rival = day.races.last().and_then(|race| race.winner()).filter(|&winner| winner != MAIN);
     let remarks = [
         day.has_failed().then(|| "✗ failed".red().to_string()),
         is_on_sample(day).then(|| "sample".yellow().to_string()),
-        figures.any(|figures| figures.ran_once).then(|| "ran once".to_owned()),
+        day.timings().ran_once.then(|| "ran once".to_owned()),
         rival.map(|winner| format!("{} is faster", one_line(winner))),
     ];
     remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")

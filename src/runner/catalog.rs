@@ -9,7 +9,7 @@ use tinsel::Part;
 use tinsel::internal::{Kind, Parts, Record, Request};
 
 use super::results::{Outcome, Status};
-use super::worker::{Prints, Stop, Worker};
+use super::worker::{Prints, Worker};
 use crate::base::text::one_line;
 use crate::project::Program;
 use crate::puzzle::PuzzleId;
@@ -82,18 +82,27 @@ pub struct Catalog {
 impl Catalog {
     pub fn of(program: Program, calendar: Calendar) -> Result<Self> {
         let program = Rc::new(program);
-        let mut worker = Worker::start(&program, Prints::Hide)?;
-        worker.send(&Request::Describe);
-        let records = match worker.answer(Some(DESCRIBE_TIMEOUT))? {
-            Ok(records) => records,
-            Err(Stop::Crash(how) | Stop::Timeout(how)) => {
-                bail!("a day's `rivals` function did not return: {how}")
-            }
-        };
-
         let mut days: Vec<(PuzzleId, Result<LoadedDay, Outcome>)> = Vec::new();
         let mut bundle = BTreeMap::new();
-        for record in records {
+        let start = |skip: usize| {
+            let mut worker = Worker::start(&program, Prints::Hide)?;
+            worker.send(&Request::Describe { skip: skip as u64 });
+            anyhow::Ok((worker, skip))
+        };
+        let (mut worker, mut skipped) = start(0)?;
+        loop {
+            let record = match worker.next(Some(DESCRIBE_TIMEOUT), &mut || ())? {
+                Ok(Record::Done) => break,
+                Ok(record) => record,
+                // A day's `rivals` took the worker down. Another describes the days after it.
+                Err(stop) => {
+                    let (_, day) =
+                        days[skipped..].last_mut().context("the worker ended too soon")?;
+                    *day = Err(stop.into());
+                    (worker, skipped) = start(days.len())?;
+                    continue;
+                }
+            };
             match (record, days.last_mut()) {
                 (Record::Day { key, title, parts }, _) => {
                     let id = PuzzleId::from_key(&key)

@@ -90,7 +90,14 @@ impl<'a> Evaluation<'a> {
         let examples = self.or_problem(workspace.examples(&self.day.id));
         for (example, number) in examples.iter().zip(1..) {
             for (solution, parts) in self.solutions.clone() {
-                self.run_example(example, number, (solution, parts), overrides, prints)?;
+                // A proposed value runs apart, so that it cannot take a confirmed one down with it.
+                for is_proposed in [false, true] {
+                    if let Some(parts) =
+                        parts.filter(|part| example.is_proposed(part) == is_proposed)
+                    {
+                        self.run_example(example, number, (solution, parts), overrides, prints)?;
+                    }
+                }
             }
         }
         if let Err(error) = self.confirm_proposals(workspace) {
@@ -109,14 +116,16 @@ impl<'a> Evaluation<'a> {
     ) -> Result<()> {
         let has_value = |part| example.expected(part).is_some();
         let Some(parts) = parts.filter(has_value) else { return Ok(()) };
-        if solution.is_one_pass() && !self.day.parts.iter().all(has_value) {
+        let is_confirmed = |part| has_value(part) && !example.is_proposed(part);
+        if solution.is_one_pass() && !self.day.parts.iter().all(is_confirmed) {
             return Ok(());
         }
         let mut params = example.params();
         params.retain(|(name, _)| overrides.iter().all(|(overridden, _)| overridden != name));
         params.extend_from_slice(overrides);
         let is_guess = parts.iter().all(|part| example.is_proposed(part));
-        let timeout = self.plan.timeout.or(is_guess.then_some(PROPOSAL_TIMEOUT));
+        let timeout =
+            self.plan.timeout.into_iter().chain(is_guess.then_some(PROPOSAL_TIMEOUT)).min();
 
         let job = Job {
             day: self.day,
@@ -128,8 +137,10 @@ impl<'a> Evaluation<'a> {
             prints,
         };
         let solved = job.run(&mut |_| ())?;
-        // A part that was left out, or another solution, may be the one that reads a parameter.
-        let ran_all = solution.name == MAIN && self.day.parts.filter(has_value) == Some(parts);
+        // A part that was left out or is unsolved, or another solution, may be what reads a parameter.
+        let is_whole = solved.parts.values().all(|outcome| outcome.status == Status::Solved);
+        let ran_all =
+            is_whole && solution.name == MAIN && self.day.parts.filter(has_value) == Some(parts);
         if let Some(complaint) = solved.unread_params().filter(|_| ran_all && !is_guess) {
             self.result.problems.push(format!("example {number}: {complaint}"));
         }

@@ -98,8 +98,9 @@ impl Stopwatch {
     /// The nanoseconds from start to exit, and the standard output.
     pub fn run(&self, mut command: Command, errors: Stdio) -> Result<(u64, String), Outcome> {
         let failed = |status, how: String| Outcome::failed(status, how);
+        let program = command.get_program().display().to_string();
         let unstarted =
-            |error: io::Error| failed(Status::Error, format!("cannot start it: {error}"));
+            |error: io::Error| failed(Status::Error, format!("cannot start {program}: {error}"));
         command
             .stdin(File::open(self.input.file.path()).map_err(unstarted)?)
             .stdout(Stdio::piped())

@@ -32,10 +32,10 @@ pub struct Solved {
 }
 
 impl Solved {
-    /// A complaint about overrides that the day never read, though it ran to its end.
+    /// A complaint about overrides that the day never read, unless it failed before it could.
     pub fn unread_params(&self) -> Option<String> {
-        let is_whole = self.parts.values().all(|outcome| outcome.status == Status::Solved);
-        (is_whole && !self.unread_params.is_empty())
+        let has_failed = self.parts.values().any(|outcome| outcome.error.is_some());
+        (!has_failed && !self.unread_params.is_empty())
             .then(|| format!("the day never reads the parameter {}", self.unread_params.join(", ")))
     }
 }

@@ -40,12 +40,22 @@ impl Dotenv {
         for line in self.lines.iter().rev().filter(|line| line.name == name) {
             let place = format!("{}, line {}", shown(&self.path), line.number);
             match &line.value {
-                None => bail!("{place}: cannot read {name}. Write {name}='value', on one line"),
+                None => {
+                    bail!("{place}: cannot read {name}. Write {name}='value' or {name}=${{OTHER}}")
+                }
                 Some(value) if value.trim().is_empty() => {}
                 Some(value) => return Ok(Some((value.clone(), place))),
             }
         }
         Ok(None)
+    }
+
+    /// The values of all names that start with `prefix`.
+    pub fn values_of(&self, prefix: &str) -> impl Iterator<Item = &str> {
+        self.lines
+            .iter()
+            .filter(move |line| line.name.starts_with(prefix))
+            .filter_map(|line| line.value.as_deref())
     }
 
     /// Fails if any of the file could not be read.
@@ -64,11 +74,19 @@ fn parse(text: &str) -> Vec<Line> {
     let text = tinsel::internal::normalise(text.to_owned());
     let mut lines = Vec::new();
     let mut earlier = String::new();
-    for (line, number) in text.lines().map(str::trim).zip(1..) {
-        if line.is_empty() || line.starts_with('#') {
+    let all: Vec<_> = text.lines().map(str::trim).collect();
+    let mut passed_until = 0;
+    for (&line, number) in all.iter().zip(1..) {
+        if line.is_empty() || line.starts_with('#') || number <= passed_until {
             continue;
         }
-        let alone = dotenvy::from_read_iter(line.as_bytes()).next().and_then(Result::ok);
+        let alone = pair_in(line);
+        if alone.is_none()
+            && let Some(length) = foreign_value_length(&all[number - 1..])
+        {
+            passed_until = number + length - 1;
+            continue;
+        }
         let (name, value) = match alone {
             Some((name, mut value)) => {
                 earlier += &format!("{line}\n");
@@ -88,6 +106,26 @@ fn parse(text: &str) -> Vec<Line> {
         lines.push(Line { number, name: name.to_uppercase(), value });
     }
     lines
+}
+
+/// `None` also for one of our values with `$A_B`, which dotenvy would read as `${A}_B`.
+fn pair_in(line: &str) -> Option<(String, String)> {
+    let (name, value) = dotenvy::from_read_iter(line.as_bytes()).next()?.ok()?;
+    let is_cut_short = |rest: &str| rest.trim_start_matches(char::is_alphanumeric).starts_with('_');
+    let is_misread = !value.contains('$') && line.split('$').skip(1).any(is_cut_short);
+    (!(is_ours(&name) && is_misread)).then_some((name, value))
+}
+
+/// How many of `lines` a quoted value of some other program takes, if one starts there.
+fn foreign_value_length(lines: &[&str]) -> Option<usize> {
+    let foreign = lines.iter().take(200).take_while(|line| !is_ours(line)).count();
+    (2..=foreign).find(|&length| {
+        lines[length - 1].contains(['"', '\'']) && pair_in(&lines[..length].join("\n")).is_some()
+    })
+}
+
+fn is_ours(text: &str) -> bool {
+    text.to_uppercase().contains("AOC_")
 }
 
 #[cfg(test)]
@@ -114,10 +152,24 @@ mod tests {
 
     #[test]
     fn a_broken_token_line_is_named_and_not_quoted() {
-        for line in ["AOC_SESSION='abc", "AOC_SESSION: abc", "export AOC_SESSION=abc def"] {
+        for line in [
+            "AOC_SESSION='abc",
+            "AOC_SESSION: abc",
+            "export AOC_SESSION=abc def",
+            "AOC_SESSION=$abc_TOKEN",
+        ] {
             let error = token_in(&format!("# mine\n{line}")).unwrap_err().to_string();
             assert!(error.starts_with(".env, line 2:") && !error.contains("abc"), "{error}");
         }
+    }
+
+    #[test]
+    fn another_programs_long_value_is_not_broken() {
+        let lines = parse("KEY=\"one\ntwo three\"\nAOC_YEAR=2020");
+        assert_eq!(
+            lines.iter().map(|line| (line.number, line.value.is_some())).collect::<Vec<_>>(),
+            [(3, true)]
+        );
     }
 
     #[test]

@@ -10,6 +10,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
@@ -17,6 +18,9 @@ pub use account::Account;
 use dotenv::Dotenv;
 pub use sources::Credentials;
 pub use token::Token;
+
+/// `.env` can take a token from any variable, which children must then not inherit.
+static DOTENV_TOKENS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub struct Settings {
     dotenv: Dotenv,
@@ -26,7 +30,10 @@ pub struct Settings {
 impl Settings {
     /// Reads the `.env` in `folder`, without changing this process's environment.
     pub fn load(folder: &Path, account: Account) -> Self {
-        Self { dotenv: Dotenv::read(folder.join(".env")), account }
+        let dotenv = Dotenv::read(folder.join(".env"));
+        *DOTENV_TOKENS.lock().unwrap() =
+            dotenv.values_of(sources::VARIABLE).map(str::to_owned).collect();
+        Self { dotenv, account }
     }
 
     /// A setting from the environment, else from `.env`. `expected` describes a good value.
@@ -63,9 +70,10 @@ pub fn without_secrets(command: &mut Command) -> &mut Command {
         name.starts_with(sources::VARIABLE) || name == sources::AOC_CLI_VARIABLE
     };
     let variables: Vec<_> = env::vars_os().collect();
-    let tokens: Vec<Token> = (variables.iter().filter(|(name, _)| holds_token(name)))
-        .filter_map(|(_, value)| Token::parse(&value.to_string_lossy()).ok().flatten())
-        .collect();
+    let mut values = DOTENV_TOKENS.lock().unwrap().clone();
+    let own = variables.iter().filter(|(name, _)| holds_token(name));
+    values.extend(own.map(|(_, value)| value.to_string_lossy().into_owned()));
+    let tokens: Vec<_> = values.iter().filter_map(|value| Token::parse(value).ok()?).collect();
     for (name, value) in &variables {
         if holds_token(name) || tokens.iter().any(|token| token.occurs_in(&value.to_string_lossy()))
         {

@@ -12,7 +12,7 @@ use super::board::BoardLink;
 use super::clock::Clock;
 use super::http::{Http, PROXY_REFUSAL, Response};
 use super::page::Page;
-use super::reply::Refusal;
+use super::refusal::Refusal;
 use super::throttle;
 use crate::base::terminal;
 use crate::puzzle::Date;

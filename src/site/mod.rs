@@ -9,6 +9,7 @@ pub mod extract;
 mod html;
 mod http;
 pub mod page;
+pub mod refusal;
 pub mod reply;
 mod throttle;
 

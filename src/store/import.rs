@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use tinsel::Part;
 use toml_edit::Document;
 
@@ -86,30 +86,38 @@ fn template_year(root: &Path) -> Option<u16> {
     year.get("value").unwrap_or(year).as_str()?.parse().ok()
 }
 
+impl Find {
+    fn read(&self) -> Result<(Vec<u8>, PuzzleInput)> {
+        let bytes = files::read_bytes(&self.path, INPUT_LIMIT)?.context("it is a broken link")?;
+        Ok((bytes.clone(), PuzzleInput::new(bytes, Source::File, "it".to_owned())?))
+    }
+}
+
 impl Store {
-    /// Copies what is not here yet. An error means that the file was skipped.
-    pub fn import(&self, find: &Find, date: Date) -> Result<Imported> {
+    /// Copies what is not here yet. The inner error says why the file was skipped.
+    pub fn import(&self, find: &Find, date: Date) -> Result<Result<Imported>> {
         let id = date.into();
-        let bytes = files::read_bytes(&find.path, INPUT_LIMIT)?.context("it is a broken link")?;
-        let input = PuzzleInput::new(bytes.clone(), Source::File, "it".to_owned())?;
+        let (bytes, input) = match find.read() {
+            Ok(read) => read,
+            Err(reason) => return Ok(Err(reason)),
+        };
         let path = self.input_path(&id);
         let _lock = self.claim(&path)?;
         let input_is_new = files::write_new(&path, bytes)?;
-        ensure!(
-            self.cached(&id)?.is_some_and(|kept| kept.text == input.text),
-            "{} holds another input; `--account NAME` keeps this one beside it",
-            shown(&path)
-        );
+        if !self.cached(&id).is_ok_and(|kept| kept.is_some_and(|kept| kept.text == input.text)) {
+            let taken = shown(&path);
+            return Ok(Err(anyhow!("{taken} holds another input; --account NAME keeps both")));
+        }
 
         let (book, key) = (self.answers(&id), input.key());
         let mut new_answers = 0;
         for (part, path) in [Part::One, Part::Two].into_iter().zip(&find.answers) {
             let answer = Reading::of(&files::read_text(path)?.unwrap_or_default()).text;
-            if !answer.trim().is_empty() && book.about(&key)?.part(part).answer.is_none() {
-                book.open(&key)?.update(|known| known.accept(part, answer.trim()))?;
+            if !answer.is_empty() && book.about(&key)?.part(part).answer.is_none() {
+                book.open(&key)?.update(|known| known.accept(part, &answer))?;
                 new_answers += 1;
             }
         }
-        Ok(Imported { input_is_new, new_answers })
+        Ok(Ok(Imported { input_is_new, new_answers }))
     }
 }

@@ -12,7 +12,7 @@ use crate::base::files::{self, MIB, shown};
 use crate::base::text::decode;
 use crate::puzzle::{Date, PuzzleId};
 use crate::site::Site;
-use crate::site::reply::Refusal;
+use crate::site::refusal::Refusal;
 
 pub const INPUT_LIMIT: u64 = 1024 * MIB;
 

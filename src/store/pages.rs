@@ -27,6 +27,10 @@ impl Store {
 
     pub fn fresh_page(&self, site: &Site, date: Date) -> Result<Page> {
         site.ensure_open(date)?;
+        // Without a token the new page would lack the part 2 and the answers that this one has.
+        if self.cached_page(date).is_ok_and(|page| page.is_some_and(|page| page.user.is_some())) {
+            site.required_credentials()?;
+        }
         let fetch = || site.page(date).with_context(|| format!("cannot fetch the page of {date}"));
         self.keep(&self.path(&date.into(), "html"), fetch)
     }

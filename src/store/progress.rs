@@ -1,20 +1,17 @@
 //! How far a year has come, from what is stored alone.
 
 use anyhow::Result;
-use serde::Serialize;
 use tinsel::Part;
 
 use super::{Knowledge, Store};
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::{Date, PuzzleId};
 
-#[derive(Serialize)]
 pub struct YearProgress {
     pub year: u16,
     pub days: Vec<DayProgress>,
 }
 
-#[derive(Serialize)]
 pub struct DayProgress {
     pub day: u8,
     pub stars: u8,

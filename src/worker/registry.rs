@@ -36,6 +36,7 @@ pub struct Entry {
 impl Entry {
     /// `key` is the day's name in the registry, such as `2022/2`.
     pub const fn of<D: Day>(key: &'static str) -> Self {
+        assert!(D::PARTS == 1 || D::PARTS == 2, "a day's PARTS is 1 or 2");
         Self { key, title: D::TITLE, parts: D::PARTS, solutions: Solutions::of::<D> }
     }
 }

@@ -76,7 +76,7 @@ impl Server {
     fn answer(&mut self, request: &Request, input: Option<Input>) -> Result<()> {
         let report = &mut |record| send(&self.records, &record);
         match (request, &mut self.loaded) {
-            (Request::Describe, _) => describe(self.registry, report),
+            (Request::Describe { skip }, _) => describe(self.registry, *skip as usize, report),
             (Request::Load { day, .. }, loaded) => {
                 *loaded = Some(self.registry.solutions_of(day)?).zip(input);
             }
@@ -98,8 +98,8 @@ impl Server {
     }
 }
 
-fn describe(registry: Registry, report: &mut dyn FnMut(Record)) {
-    for entry in registry.days {
+fn describe(registry: Registry, skip: usize, report: &mut dyn FnMut(Record)) {
+    for entry in registry.days.iter().skip(skip) {
         let (key, title) = (entry.key.to_owned(), entry.title.to_owned());
         report(Record::Day { key, title, parts: entry.parts.into() });
         match contain(&mut || (entry.solutions)()) {

@@ -18,7 +18,8 @@ fn a_changed_answer_is_caught_offline_and_a_new_input_starts_afresh() {
     sandbox.input(1, "1\n");
     assert_eq!(sandbox.run("check --json").ok().parts("verdict"), "unknown unknown");
     sandbox.input(1, "20\n30\n");
-    sandbox.run("check --record").ok().has("recorded 51 in place of 50");
+    sandbox.run("check --record").fails_with("replaced only with --day");
+    sandbox.run("check --record --day 1").ok().has("recorded 51 in place of 50");
     assert!(sandbox.site.take_requests().is_empty());
 }
 
@@ -30,7 +31,7 @@ fn recording_never_replaces_an_answer_that_the_site_accepted() {
     sandbox.run("fetch --answers").ok();
     sandbox.run("fetch --answers").ok();
     assert_eq!(sandbox.site.take_requests(), ["GET /2021/day/1/input", "GET /2021/day/1"]);
-    sandbox.run("check --record").fails_with("expected 50");
+    sandbox.run("check --record --day 1").fails_with("expected 50");
     assert!(!sandbox.read("inputs/2021/day01.answers.toml").contains("\"51\""));
 }
 

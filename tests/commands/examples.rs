@@ -91,3 +91,12 @@ fn the_user_can_pick_a_block_and_a_corrected_value_is_never_overwritten() {
     );
     assert_eq!(sandbox.site.take_requests(), ["GET /2021/day/5"]);
 }
+
+#[test]
+fn a_proposed_second_value_cannot_fail_the_confirmed_first() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["assert!(!input.wants(Part::Two)); 1", "Err::<u8, _>(\"unfit\")?"]);
+    sandbox.examples(1, &["input = 'x'\npart1 = 1\npart2 = 2\npart2_proposed = true"]);
+    sandbox.write("days/y2021/day1.toml", "");
+    sandbox.run("check").ok().has("✓ 1 passed, ? 1 proposed").has("name it day01.toml");
+}

@@ -1,6 +1,5 @@
 //! Kills, crowds, and solutions with no manners.
 
-use std::fs::File;
 use std::time::Duration;
 
 use crate::support::{Reply, Sandbox, eventually};
@@ -28,7 +27,7 @@ fn a_worker_and_its_children_end_with_the_launcher() {
         std::process::Command::new("sleep").arg("1000").stdin(held.try_clone()?).spawn()?; println!("started");"#;
     sandbox.day(1, [&format!("{start_child} 1"), &format!("{start_child} loop {{}} 2")]);
     sandbox.input(1, "x");
-    let is_free = || File::open(sandbox.root.join("held")).unwrap().try_lock().is_ok();
+    let is_free = || std::fs::File::open(sandbox.root.join("held")).unwrap().try_lock().is_ok();
 
     sandbox.run("--day 1 --part 1").ok();
     eventually("the child ends with its part", is_free);

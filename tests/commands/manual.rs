@@ -13,16 +13,25 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 #[test]
 fn the_days_in_the_manual_pass_their_examples() {
     let sandbox = Sandbox::project();
+    let tutorial = include_str!("../../docs/tutorial.md");
     let moving_in = include_str!("../../docs/moving-in.md");
     for (code, examples, path) in [
         (include_str!("../../README.md"), moving_in, "y2020/day01"),
         (moving_in, moving_in, "y2021/day01"),
+        (tutorial, tutorial, "bonus/carousel"),
     ] {
         sandbox.write(format!("days/{path}.rs"), blocks(code, "rust").concat());
         sandbox.write(format!("days/{path}.toml"), blocks(examples, "toml").concat());
     }
     let output = sandbox.run("check --example --json").ok().lacks("warning");
-    assert_eq!(output.parts("verdict"), "right right");
+    assert_eq!(output.parts("verdict"), "right right right");
+
+    let seats: String = (1..=200).map(|seat| format!("{seat}\n")).collect();
+    sandbox.write("inputs/bonus/carousel.txt", seats);
+    sandbox.run("check --day carousel").ok().has("501 (2 agree)");
+    sandbox.run("test --day carousel").ok().has("1 passed");
+    let transcript = sandbox.run_with_stdin("--day carousel --input -", "1\ntwo\n").exits(1).text();
+    assert!(tutorial.contains(&transcript), "{transcript}");
 }
 
 /// The paths of all fields, through the first item of each list.

@@ -102,3 +102,19 @@ fn a_page_is_fetched_once_and_keeps_control_characters_to_itself() {
     sandbox.run("read --day 2 --part 2 --refresh").ok().has("Part Two").lacks("Sleigh");
     assert_eq!(sandbox.site.take_requests().len(), 2);
 }
+
+#[test]
+fn a_cached_page_neither_judges_a_replaced_input_nor_loses_its_second_part() {
+    let mut sandbox = Sandbox::project().logged_in();
+    sandbox.site.state().solved = 1;
+    sandbox.run("new --year 2021 --day 5").ok();
+    sandbox.bells(5);
+    assert_eq!(sandbox.run("--json").ok().parts("verdict"), "right unknown");
+    sandbox.input(5, "1\n");
+    sandbox.run("new --year 2021 --day 5").ok();
+    assert_eq!(sandbox.run("--json").ok().parts("verdict"), "unknown unknown");
+
+    sandbox.set("AOC_SESSION", "");
+    sandbox.run("read --refresh").fails_with("no session token");
+    sandbox.run("read --part 2").ok();
+}

@@ -48,6 +48,9 @@ fn a_workspace_member_keeps_its_checks_and_may_use_other_crates() {
     Output::of(sandbox.command("init member --path").arg(crate::support::REPOSITORY)).ok();
     assert!(sandbox.read("Cargo.toml").contains("members = ['util', \"member\"] # mine"));
 
+    sandbox.write("other/.tinsel/core/Cargo.toml", "");
+    sandbox.run("init second").fails_with("add --path other/.tinsel/core");
+
     sandbox.root.push("member");
     sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + "util = { path = '../util' }\n");
     sandbox.day(1, ["util::double(21)", "util::double(input.text().parse()?)"]);

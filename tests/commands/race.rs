@@ -117,7 +117,7 @@ fn another_program_is_checked_and_raced_as_a_whole_process() {
     assert!(both["basis"] == "process" && solution(both, "sh")["first_ns"].is_number());
     race(r#"--with 'off=printf "15\n13\n"' --with 'gone=./no-such-program' --with chatty=yes --with 'idle=sleep 100'"#)
         .fails_with("off gets no rank: it answers 13, and most answer 12")
-        .has("gone gets no rank: cannot start it")
+        .has("gone gets no rank: cannot start ./no-such-program")
         .has("chatty gets no rank: cannot read its output")
         .has("idle gets no rank: it was stopped after 2 s");
 }
@@ -149,4 +149,34 @@ fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
     };
     assert_eq!((others(&first), first.lines().count()), (others(&second), second.lines().count()));
     assert!(sandbox.read("chart.svg").contains("2021 day 1: &lt;b&gt;|&amp;</text>"));
+}
+
+#[test]
+fn a_tiny_rival_hides_no_regression_and_a_misspelt_parameter_fails() {
+    let sandbox = Sandbox::project();
+    let rival = r#"rivals.raw(Part::One, "tiny", |_| Ok(1.into()));"#;
+    sandbox.day_with(1, ["1", "Answer::Unsolved"], rival);
+    sandbox.input(1, "x");
+    sandbox.run("race --day 1 --budget 0.1 --param n=1").fails_with("never reads the parameter n");
+    for line in ["init", "add -A", "commit -m quick"] {
+        sandbox.git(line);
+    }
+    sandbox.day_with(1, [&format!("for _ in 0..60 {{ {SLOW} }} 1"), "Answer::Unsolved"], rival);
+    sandbox
+        .run("race --day 1 --budget 1 --against HEAD --fail-if-slower 500")
+        .fails_with("main is");
+}
+
+#[test]
+fn a_project_with_its_own_allocator_races_without_counts() {
+    let sandbox = Sandbox::project();
+    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + "[lib]\nname = 'mine'\n");
+    sandbox.write(
+        "src/lib.rs",
+        "#[global_allocator] static A: std::alloc::System = std::alloc::System;",
+    );
+    sandbox.day(1, ["use mine as _; 1", "2"]);
+    sandbox.input(1, "x");
+    let race = &sandbox.run("race --day 1 --budget 0.2 --json").ok().json()["races"][0];
+    assert!(solution(race, "main")["allocations"].is_null());
 }

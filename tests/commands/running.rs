@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::process::Stdio;
 use std::time::SystemTime;
 
-use crate::support::{Output, Sandbox};
+use crate::support::Sandbox;
 
 #[test]
 fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
@@ -54,6 +54,10 @@ fn broken_days_block_only_themselves_and_those_that_use_them() {
     sandbox.day(4, ["super::machine::FOUR", "4"]);
     sandbox.day(6, ["super::day07::Day07::TITLE", "6"]);
     sandbox.day(7, ["7u8 + \"\"", "7"]);
+    sandbox.day_with(2, ["2", "2"], "std::process::exit(0)");
+    sandbox.write("days/y2021/tool.rs", "");
+    sandbox
+        .write("days/main.rs", sandbox.read("days/main.rs") + "#[allow(unused)] use y2021::tool;");
     sandbox.write("days/y2021/day08.rs", "pub struct Misnamed;");
     sandbox.write("days/y2021/day09.rs", "fn ( {");
 
@@ -61,10 +65,11 @@ fn broken_days_block_only_themselves_and_those_that_use_them() {
     let output = sandbox
         .run("--json --part 1")
         .fails_with("unclosed delimiter")
-        .has("--> days/y2021/day09.rs");
+        .has("--> days/y2021/day09.rs")
+        .has("needs `pub struct Day08`");
     assert_eq!(
         output.parts("status"),
-        "solved solved build-failed build-failed build-failed build-failed"
+        "crash solved solved build-failed build-failed build-failed build-failed"
     );
 }
 
@@ -214,7 +219,6 @@ fn usage_errors_exit_with_2_and_json_is_given_whatever_failed() {
 fn a_day_runs_alone_under_another_program() {
     let sandbox = Sandbox::outside();
     sandbox.write("guide.txt", "A Y\r\nB X\r\nC Z");
-    let output =
-        Output::of(&mut sandbox.command("--day 2 --input guide.txt --under 'env A=1'")).ok();
+    let output = sandbox.run("--day 2 --input guide.txt --under 'env A=1'").ok();
     assert_eq!(output.stdout, "15\n12\n");
 }

@@ -92,6 +92,11 @@ fn no_child_gets_a_token_and_no_usage_error_repeats_one() {
         sandbox.run(&format!("{line} --verbose")).ok().lacks(TOKEN);
     }
     assert!(sandbox.read("env-with").contains("PATH="));
+    sandbox.write(".env", "AOC_SESSION=${MY_COPY}");
+    for name in ["AOC_SESSION", "AOC_SESSION_WORK", "ADVENT_OF_CODE_SESSION"] {
+        sandbox.set(name, "");
+    }
+    sandbox.run("--day 1").ok();
     assert_no_file_has_a_secret(&sandbox.home, Path::new(""));
 
     for line in [

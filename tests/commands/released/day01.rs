@@ -14,7 +14,7 @@ impl Day for Day01 {
 
     fn parse(input: Input) -> Result<Self> {
         if let Some(word) = input.lines().find(|line| line.starts_with('-')) {
-            let error: tinsel::Error = input.error_at(word, "expected no sign");
+            let error: Error = input.error_at(word, "expected no sign");
             return Err(error);
         }
         let factor = if input.wants(Part::Two) { input.param("factor", 1)? } else { 0 };
@@ -42,6 +42,10 @@ fn inputs_answers_and_errors_behave_as_released() -> Result<(), tinsel::Error> {
     let input = Input::from("20\n30\n").with_param("factor", 2);
     assert_eq!((input.text(), input.bytes()), ("20\n30", &b"20\n30\n"[..]));
     assert_eq!(Day01::parse(input)?.part2()?, Answer::from("2323"));
+    assert_eq!(
+        input.blocks().map(|block| Answer::from(&block)).collect::<Vec<_>>(),
+        ["20\n30".into()]
+    );
     let error = Day01::parse(Input::from(String::from("-1"))).err().ok_or("no error")?;
     assert_eq!(format!("{error}"), format!("{error:?}"));
 
