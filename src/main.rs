@@ -1,7 +1,7 @@
 //! The `tinsel` command. It holds no day: it has cargo build a worker that does, and drives that.
 //!
-//! Each module uses only those after it in this order: `cli`, `report`, `race`, `runner`, `project`,
-//! `store`, `site`, `puzzle`, `settings`, `base`.
+//! Each module uses only those after it in this order: `cli`, `report`, `race`, `runner`,
+//! `project`, `store`, `site`, `puzzle`, `settings`, `base`.
 
 mod base;
 mod cli;

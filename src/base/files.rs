@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
 use tinsel::internal::platform;
@@ -17,10 +17,15 @@ pub const MIB: u64 = 1 << 20;
 /// The most that is read of any file but an input.
 const TEXT_LIMIT: u64 = 64 * MIB;
 
+const DRAFT_PREFIX: &str = ".tinsel-draft-";
+/// No write takes this long, so an older draft is that of a process that was killed.
+const DRAFT_LIFE: Duration = Duration::from_secs(3600);
+
 /// When this process last wrote each file, so that `--watch` can tell its writes from the user's.
 static OWN_WRITES: Mutex<BTreeMap<PathBuf, Option<SystemTime>>> = Mutex::new(BTreeMap::new());
 
-/// Reads all of `source`, which is expected to have `length` bytes, unless it has more than `limit`.
+/// Reads all of `source`, which is expected to have `length` bytes, unless it has more
+/// than `limit`.
 pub fn read_at_most(source: impl Read, length: u64, limit: u64) -> Result<Vec<u8>> {
     if length <= limit {
         // One spare byte, for the newline that an input may be given.
@@ -91,11 +96,12 @@ fn replace(path: &Path, content: &[u8], private: bool) -> Result<()> {
         let folder = target.parent().filter(|parent| parent.as_os_str() != "");
         let folder = folder.unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
+        remove_abandoned_drafts(folder);
         let mut builder = tempfile::Builder::new();
         if let Some(permissions) = platform::permissions(private) {
             builder.permissions(permissions);
         }
-        let mut draft = builder.prefix(".tinsel-").tempfile_in(folder)?;
+        let mut draft = builder.prefix(DRAFT_PREFIX).tempfile_in(folder)?;
         if !private && let Ok(old) = target.metadata() {
             draft.as_file().set_permissions(old.permissions())?;
         }
@@ -107,6 +113,16 @@ fn replace(path: &Path, content: &[u8], private: bool) -> Result<()> {
     attempt().with_context(|| format!("cannot write {}", shown(path)))?;
     OWN_WRITES.lock().unwrap().insert(path.to_owned(), modified(path));
     Ok(())
+}
+
+fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = || modified(&entry.path())?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) && age() > Some(DRAFT_LIFE)
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 pub fn modified(path: &Path) -> Option<SystemTime> {
@@ -145,4 +161,21 @@ pub fn fingerprint<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> Strin
     let mut digest = ring::digest::Context::new(&ring::digest::SHA256);
     pieces.into_iter().for_each(|piece| digest.update(piece.as_ref()));
     digest.finish().as_ref()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_clears_away_old_drafts_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let (old, now) = (SystemTime::UNIX_EPOCH, SystemTime::now());
+        let files = [(".tinsel-draft-a", old), (".tinsel-draft-b", now), (".tinsel-notes", old)];
+        for (name, time) in files {
+            File::create(folder.path().join(name)).unwrap().set_modified(time).unwrap();
+        }
+        write(&folder.path().join("new"), "text").unwrap();
+        assert_eq!(files.map(|(name, _)| folder.path().join(name).exists()), [false, true, true]);
+    }
 }

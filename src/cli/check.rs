@@ -23,7 +23,8 @@ pub struct Args {
     #[command(flatten)]
     which: Which,
 
-    /// Store today's answers as the known ones, where nothing fails; with --day, in place of old ones
+    /// Store today's answers as the known ones, where nothing fails; with --day, in
+    /// place of old ones
     #[arg(long, conflicts_with = "example")]
     record: bool,
 
@@ -62,7 +63,8 @@ pub fn check(context: &Context, args: &Args) -> Result<bool> {
     let is_well = conclude(&results, Some(DayPrinter::default()), args.json);
     if is_well && results.iter().any(DayResult::has_unknown_answer) {
         terminal::note(
-            "an answer with no ✓ is not known to be right; `check --record` or `fetch --answers` stores one",
+            "an answer with no ✓ is not known to be right; `check --record` or \
+             `fetch --answers` stores one",
         );
     }
     Ok(is_well)
@@ -89,7 +91,8 @@ fn check_day(
         evaluation.result.account = store.account.clone();
         match input {
             Ok(input) => {
-                // A recorded answer is replaced only for a day that is named, and then judges nothing.
+                // A recorded answer is replaced only for a day that is named, and then
+                // judges nothing.
                 let may_replace = may_record && args.which.day.is_some();
                 let known = store
                     .known(&day.id, &input)

@@ -132,7 +132,8 @@ impl Context {
         };
         if !self.has_explained_samples.replace(true) {
             terminal::note(format!(
-                "no session token is set, so {id} runs on a generated sample.\nFor your own input, {hint}."
+                "no session token is set, so {id} runs on a generated sample.\nFor your own \
+                 input, {hint}."
             ));
         }
         Ok(sample)

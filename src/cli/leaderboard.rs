@@ -10,9 +10,10 @@ use crate::site::board::BoardLink;
 use crate::store::boards;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  tinsel leaderboard 12345\n  tinsel leaderboard 12345 --year 2022 --day 2"
-)]
+#[command(after_help = "\
+Examples:
+  tinsel leaderboard 12345
+  tinsel leaderboard 12345 --year 2022 --day 2")]
 pub struct Args {
     /// The board's id, or its link. A link with a view key needs no token
     #[arg(value_name = "ID-OR-LINK")]

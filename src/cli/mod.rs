@@ -179,7 +179,8 @@ fn print_json_failure(error: &str) {
 }
 
 fn exit_with_usage(mut error: clap::Error) -> ! {
-    // clap repeats a word that it does not expect, and that may be a pasted token or a board's link.
+    // clap repeats a word that it does not expect, and that may be a pasted token or a
+    // board's link.
     for kind in [ContextKind::InvalidArg, ContextKind::InvalidSubcommand, ContextKind::InvalidValue]
     {
         if let Some(ContextValue::String(word)) = error.get(kind)

@@ -108,7 +108,8 @@ pub fn race(context: &Context, args: &Args) -> Result<bool> {
     days.iter().for_each(report::race::print_errors);
     if is_checked {
         terminal::note(
-            "these times include overflow checks, as this is the installed worker; a project's races do not",
+            "these times include overflow checks, as this is the installed worker; a project's \
+             races do not",
         );
     }
 

@@ -129,7 +129,8 @@ fn answer_to_send(
     ensure!(!answer.is_empty(), "the answer is empty, so nothing was sent");
     ensure!(
         !answer.contains('\n'),
-        "the picture has a letter that cannot be read, so nothing was sent; give the letters: tinsel submit ANSWER"
+        "the picture has a letter that cannot be read, so nothing was sent; give the letters: \
+         tinsel submit ANSWER"
     );
 
     let examples = context.workspace.examples(&id).unwrap_or_default();

@@ -125,7 +125,8 @@ fn arguments(
     if profile == Profile::Native {
         args.push("-Ctarget-cpu=native".to_owned());
     }
-    // Cargo goes by modification times alone, and would miss a file that is put back with an old one.
+    // Cargo goes by modification times alone, and would miss a file that is put back
+    // with an old one.
     let stamp = files::fingerprint(args.iter().chain([&source]));
     Ok((args, stamp))
 }

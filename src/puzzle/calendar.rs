@@ -29,7 +29,8 @@ impl Date {
         let left = self.unlock() - now;
         ensure!(
             left <= TimeDelta::zero(),
-            "{self} is locked for another {}. `tinsel fetch --wait` and `tinsel new --wait` wait for it",
+            "{self} is locked for another {}. `tinsel fetch --wait` and `tinsel new \
+             --wait` wait for it",
             wait_in_words(left.num_seconds().max(1)),
         );
         Ok(())

@@ -23,7 +23,8 @@ const FIRST_CALL_SHARE: f64 = 0.7;
 
 /// A hot batch is short, so that its parsed values stay in the cache and few batches are preempted.
 const BATCH_NS: f64 = 30_000.0;
-/// But its timed span is long enough for the clock, if the parsing that it needs takes less than the limit.
+/// But its timed span is long enough for the clock, if the parsing that it needs takes less
+/// than the limit.
 const SHORTEST_SPAN_NS: f64 = 2_000.0;
 const LONGEST_BATCH_NS: f64 = 2_000_000.0;
 const MOST_CALLS: f64 = 512.0;
@@ -89,7 +90,8 @@ impl<'a> Heat<'a> {
         Ok(heat)
     }
 
-    /// The number of rounds is fixed beforehand: stopping when it looks decided would bias the verdict.
+    /// The number of rounds is fixed beforehand: stopping when it looks decided would
+    /// bias the verdict.
     fn first_calls(&mut self, share: Duration, spinner: &Spinner) -> Result<()> {
         let deadline = Instant::now() + share;
         let has_hot_calls = self.stopwatch.is_none();
@@ -141,7 +143,10 @@ impl<'a> Heat<'a> {
                 trial.parts.iter().filter(|(part, _)| self.parts.contains(**part) == is_raced);
             outcomes.filter_map(|(_, outcome)| outcome.ns).sum::<u64>()
         };
-        let parses = matches!(contender, Contender::Solution { solution, .. } if solution.needs_parse(self.parts));
+        let parses = match contender {
+            Contender::Solution { solution, .. } => solution.needs_parse(self.parts),
+            Contender::Command(_) => false,
+        };
         let parse = trial.parse_ns.filter(|_| parses).map(|ns| ns as f64);
         (wall.saturating_sub(Duration::from_nanos(ns_of(false))), parse, ns_of(true) as f64)
     }
@@ -241,7 +246,8 @@ impl<'a> Heat<'a> {
         Ok(())
     }
 
-    /// Counts a lane's allocations and sizes its batches, as far as time allows. Gives a batch's time.
+    /// Counts a lane's allocations and sizes its batches, as far as time allows. Gives a
+    /// batch's time.
     fn prepare(
         &mut self,
         index: usize,

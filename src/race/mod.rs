@@ -23,7 +23,8 @@ impl Meeting<'_> {
     pub fn hold(&self) -> Result<DayRace> {
         let started = Instant::now();
         let field = Field::qualify(self)?;
-        // One that is slower than the whole budget has to run once, and must not cost the others their rounds.
+        // One that is slower than the whole budget has to run once, and must not cost the others
+        // their rounds.
         let overruns =
             field.entrants.iter().map(|entrant| entrant.wall).filter(|&wall| wall > self.budget);
         let deadline = started + self.budget + overruns.sum::<Duration>();

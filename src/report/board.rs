@@ -61,7 +61,10 @@ fn span(from: Option<i64>, to: Option<i64>) -> String {
 
 pub fn as_json(board: &Board, year: u16, id: u64, age_seconds: i64) -> Value {
     let member = |member: &Member| {
-        let days = member.days().map(|day| json!({"day": day, "part1_at": member.times(day)[0], "part2_at": member.times(day)[1]}));
+        let days = member.days().map(|day| {
+            let [first, second] = member.times(day);
+            json!({"day": day, "part1_at": first, "part2_at": second})
+        });
         json!({
             "id": member.id,
             "name": member.name(),
@@ -70,5 +73,6 @@ pub fn as_json(board: &Board, year: u16, id: u64, age_seconds: i64) -> Value {
             "days": days.collect::<Value>(),
         })
     };
-    json!({"year": year, "id": id, "age_seconds": age_seconds, "members": board.members.iter().map(member).collect::<Value>()})
+    let members: Value = board.members.iter().map(member).collect();
+    json!({"year": year, "id": id, "age_seconds": age_seconds, "members": members})
 }

@@ -96,7 +96,8 @@ impl Chart {
         }
         let height = bottom + 28.0;
         format!(
-            "<svg xmlns='http://www.w3.org/2000/svg' width='{WIDTH}' height='{height}' viewBox='0 0 {WIDTH} {height}' \
+            "<svg xmlns='http://www.w3.org/2000/svg' width='{WIDTH}' height='{height}' \
+             viewBox='0 0 {WIDTH} {height}' \
              font-family='sans-serif' font-size='12' fill='{INK}' role='img'>\n<title>{}</title>\n{}\n</svg>\n",
             escaped(&self.title),
             shapes.join("\n"),

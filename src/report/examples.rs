@@ -60,7 +60,8 @@ pub fn print_examples(examples: &[Example]) {
 
 pub fn as_json(candidates: &[Candidate], examples: &[Example]) -> Value {
     let candidates = candidates.iter().zip(1..).map(|(candidate, index): (_, usize)| {
-        json!({"number": index, "part": number(candidate.part), "lead": candidate.lead, "input": candidate.text})
+        let Candidate { part, lead, text, .. } = candidate;
+        json!({"number": index, "part": number(*part), "lead": lead, "input": text})
     });
     let examples = examples.iter().map(|example| {
         json!({

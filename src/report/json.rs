@@ -93,7 +93,8 @@ pub fn races(days: &[DayRace], is_checked: bool) -> Value {
     let errors = days
         .iter()
         .flat_map(|day| day.problems.iter().map(|error| about(&day.id, json!({"error": error}))));
-    json!({"races": races.collect::<Value>(), "errors": errors.collect::<Value>(), "overflow_checks": is_checked})
+    let (races, errors): (Value, Value) = (races.collect(), errors.collect());
+    json!({"races": races, "errors": errors, "overflow_checks": is_checked})
 }
 
 fn race(day: &DayRace, race: &Race) -> Value {

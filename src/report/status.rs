@@ -35,7 +35,13 @@ fn calendar(YearProgress { year, days }: &YearProgress) -> String {
 }
 
 pub fn as_json(years: &[YearProgress]) -> Value {
-    let day = |DayProgress { day, stars, written, answers }: &_| json!({"day": day, "stars": stars, "written": written, "answers": answers});
-    let year = |YearProgress { year, days }: &_| json!({"year": year, "days": days.iter().map(day).collect::<Value>()});
-    json!({"years": years.iter().map(year).collect::<Value>()})
+    json!({"years": years.iter().map(year_as_json).collect::<Value>()})
+}
+
+fn year_as_json(YearProgress { year, days }: &YearProgress) -> Value {
+    json!({"year": year, "days": days.iter().map(day_as_json).collect::<Value>()})
+}
+
+fn day_as_json(DayProgress { day, stars, written, answers }: &DayProgress) -> Value {
+    json!({"day": day, "stars": stars, "written": written, "answers": answers})
 }

@@ -137,7 +137,8 @@ impl<'a> Evaluation<'a> {
             prints,
         };
         let solved = job.run(&mut |_| ())?;
-        // A part that was left out or is unsolved, or another solution, may be what reads a parameter.
+        // A part that was left out or is unsolved, or another solution, may be what
+        // reads a parameter.
         let is_whole = solved.parts.values().all(|outcome| outcome.status == Status::Solved);
         let ran_all =
             is_whole && solution.name == MAIN && self.day.parts.filter(has_value) == Some(parts);

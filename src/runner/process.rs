@@ -64,7 +64,8 @@ pub fn command_of(words: &[OsString]) -> Command {
     command
 }
 
-/// Starts a command line without a shell where it needs none, because a shell's start would be timed.
+/// Starts a command line without a shell where it needs none, because a shell's start
+/// would be timed.
 pub fn command_line(line: &str) -> Command {
     let is_plain = |words: &Vec<String>| {
         words.first().is_some_and(|program| !program.contains('='))

@@ -99,7 +99,8 @@ impl Worker {
         };
         ensure!(
             version == PROTOCOL_VERSION,
-            "this tinsel speaks protocol {PROTOCOL_VERSION}, and the project's library speaks {version}.\n\
+            "this tinsel speaks protocol {PROTOCOL_VERSION}, and the project's \
+             library speaks {version}.\n\
              To update the library, run `tinsel init .` in the project's root, or `cargo update tinsel` \
              if it comes from git. To update the command, install it again."
         );
@@ -147,7 +148,8 @@ impl Worker {
                     )),
                     None if self.printed_bytes.load(Relaxed) > PRINT_LIMIT => {
                         Stop::Timeout(format!(
-                            "it was stopped after printing {} MiB; with --timeout, only the time counts",
+                            "it was stopped after printing {} MiB; with --timeout, only \
+                             the time counts",
                             PRINT_LIMIT / MIB
                         ))
                     }

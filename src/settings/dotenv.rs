@@ -1,4 +1,5 @@
-//! Reads `.env` one line at a time, because dotenvy stops at a bad line and quotes it, token and all.
+//! Reads `.env` one line at a time, because dotenvy stops at a bad line and quotes it,
+//! token and all.
 
 use std::path::PathBuf;
 

@@ -222,7 +222,8 @@ impl Site {
             (407, _) => Err(self.give_up(PROXY_REFUSAL.to_owned())),
             (404, _) if refusal() == Some(Refusal::Locked) => {
                 bail!(
-                    "the site says that it is still locked (HTTP 404); is this computer's clock right?"
+                    "the site says that it is still locked (HTTP 404); is this \
+                     computer's clock right?"
                 )
             }
             (404, _) => bail!("the site has no such page (HTTP 404)"),

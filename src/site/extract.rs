@@ -142,7 +142,8 @@ fn value(article: &Article, lead: &str) -> Option<String> {
             before += text;
             let text = text.rsplit(" = ").next().unwrap_or_default().trim();
             let is_number = text.parse::<i128>().is_ok();
-            // In "<em>at most <code>9</code> times</em>", the stress is on a rule and not on a result.
+            // In "<em>at most <code>9</code> times</em>", the stress is on a rule and
+            // not on a result.
             let is_prose = |span: &Span| span.style.emphasis && !span.style.code;
             let is_in_phrase = at > 0
                 && is_prose(&block.spans[at - 1])
@@ -193,14 +194,16 @@ mod tests {
 
     #[test]
     fn the_larger_example_gets_the_last_value() {
-        let page = "<p>For example:</p><pre>a</pre><p>It has <em>1</em>. Here is a larger example:</p>\
+        let page = "<p>For example:</p><pre>a</pre><p>It has <em>1</em>. Here is \
+            a larger example:</p>\
             <pre>b</pre><p>It has <em><code>2</code></em>.</p>";
         assert_eq!(guess(&[page]), some("b\n", "2"));
     }
 
     #[test]
     fn an_example_may_be_inline() {
-        let page = "<p>For example, suppose the bells are <code>4,1,3</code>. They ring <code>8</code> times.</p>";
+        let page = "<p>For example, suppose the bells are <code>4,1,3</code>. They ring \
+            <code>8</code> times.</p>";
         assert_eq!(guess(&[page]), some("4,1,3\n", "8"));
     }
 

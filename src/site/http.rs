@@ -42,7 +42,8 @@ impl From<anyhow::Error> for Fault {
     }
 }
 
-pub const PROXY_REFUSAL: &str = "a proxy on the way asks for its own log-in (HTTP 407); check the proxy settings, such as HTTPS_PROXY";
+pub const PROXY_REFUSAL: &str = "a proxy on the way asks for its own log-in (HTTP 407); check \
+    the proxy settings, such as HTTPS_PROXY";
 
 impl Http {
     pub fn new(settings: &Settings) -> Result<Self> {
@@ -69,7 +70,8 @@ impl Http {
         self.exchange("GET", path, self.client.get(format!("{}{path}", self.base)), token)
     }
 
-    /// The caller takes the turn, so that it can record the attempt between the wait and the request.
+    /// The caller takes the turn, so that it can record the attempt between the wait
+    /// and the request.
     pub fn post(
         &self,
         path: &str,

@@ -86,7 +86,8 @@ mod tests {
     #[test]
     fn reads_title_user_and_answers() {
         let page = Page::parse(
-            "<div class=user>A &amp; B <span>3*</span></div><script>'<article class=day-desc>'</script>\
+            "<div class=user>A &amp; B <span>3*</span></div><script>'<article \
+             class=day-desc>'</script>\
              <article class=day-desc><h2>--- Day 3: Sleds: A Story ---</h2>\
              <p>Your puzzle answer was <code>a joke</code></article>\
              <p>Your puzzle answer was <code>58,93</code>.<article class=day-desc><p>More</article>",
@@ -99,7 +100,8 @@ mod tests {
     #[test]
     fn reads_a_calendar_and_a_log_in_link() {
         let page = Page::parse(
-            "<a href=/2020/auth/login>[Log In]</a><a class='calendar-day1 calendar-verycomplete'></a>\
+            "<a href=/2020/auth/login>[Log In]</a><a class='calendar-day1 \
+             calendar-verycomplete'></a>\
              <a class='calendar-day12 calendar-complete'></a><a class=calendar-day3></a>",
         );
         assert!(page.is_logged_out);

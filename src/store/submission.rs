@@ -124,7 +124,8 @@ impl Submission<'_> {
             return Ok(receipt);
         }
         if known.part(self.part).is_in_doubt(self.answer) && !self.force && !self.is_final_star() {
-            let doubt = "it was sent before, no verdict was heard, and the puzzle page does not show it as right";
+            let doubt = "it was sent before, no verdict was heard, and the puzzle page does not \
+                show it as right";
             return Ok(self
                 .objection(&self.consult_page(&book)?)
                 .unwrap_or_else(|| Receipt::refused(doubt)));

@@ -78,7 +78,8 @@ macro_rules! registry {
                 #[cfg(any(not(only), only = $key))]
                 $crate::internal::Entry::of::<$group::$module::$day>($key),
             )*)*],
-            // Only an installed worker needs them. In any other, an edit to one would cost a rebuild.
+            // Only an installed worker needs them. In any other, an edit to one would
+            // cost a rebuild.
             &[$($(
                 #[cfg(feature = "cli")]
                 ($file, include_str!(concat!("../", $file))),

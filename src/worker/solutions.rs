@@ -134,7 +134,8 @@ impl Plan<'_> {
 
 /// Keeps the last answer, and any text, which is then freed off the clock.
 ///
-/// Moving every answer would stall on the stores that have just written it, for several nanoseconds.
+/// Moving every answer would stall on the stores that have just written it, for
+/// several nanoseconds.
 #[inline]
 fn call_each(
     count: usize,

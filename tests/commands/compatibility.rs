@@ -1,4 +1,5 @@
-//! What was written or stored with a release keeps working. The files in `released/` are never edited.
+//! What was written or stored with a release keeps working. The files in `released/` are
+//! never edited.
 
 #[path = "released/day01.rs"]
 mod released_day;

@@ -41,7 +41,11 @@ fn from_init_to_check_in_a_project_that_needs_no_checkout() {
 #[test]
 fn a_workspace_member_keeps_its_checks_and_may_use_other_crates() {
     let mut sandbox = Sandbox::outside();
-    sandbox.write("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = ['util'] # mine\n[profile.release]\npanic = 'abort'\n");
+    sandbox.write(
+        "Cargo.toml",
+        "[workspace]\nresolver = '3'\nmembers = ['util'] # \
+        mine\n[profile.release]\npanic = 'abort'\n",
+    );
     sandbox.write("util/Cargo.toml", "[package]\nname = 'util'\nedition = '2024'\n");
     sandbox.write("util/src/lib.rs", "pub fn double(n: u8) -> u8 { n * 2 }");
     sandbox.run("init .").fails_with("Cargo.toml exists");

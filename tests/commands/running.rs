@@ -11,7 +11,8 @@ fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
     let sandbox = Sandbox::project();
     let deaths = [
         "None::<u8>.expect(\"no elf\")",
-        "fn deep(n: u64) -> u64 { std::hint::black_box(&[n; 512]); deep(n + 1) ^ deep(n + 2) } deep(0)",
+        "fn deep(n: u64) -> u64 { std::hint::black_box(&[n; 512]); deep(n + 1) ^ deep(n + \
+         2) } deep(0)",
         "std::process::exit(0); 1",
         "loop { std::thread::park() } 1",
         "input.text().parse::<u8>()?",
@@ -35,7 +36,8 @@ fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
 #[test]
 fn a_deep_recursion_finishes_and_an_overflow_never_wraps() {
     let sandbox = Sandbox::project();
-    let deep = "fn deep(n: u64) -> u64 { let frame = [n; 64]; if n == 0 { 0 } else { deep(n - 1) + std::hint::black_box(&frame)[0] / n } } deep(200_000)";
+    let deep = "fn deep(n: u64) -> u64 { let frame = [n; 64]; if n == 0 { 0 } else { deep(n - 1) \
+        + std::hint::black_box(&frame)[0] / n } } deep(200_000)";
     sandbox.day(1, [deep, "input.lines_as::<u32>()?.iter().sum::<u32>()"]);
     sandbox.input(1, "4294967295\n3");
     let output = sandbox.run("--day 1 --json").fails_with("overflow\n  at days/y2021/day01.rs:8");

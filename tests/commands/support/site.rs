@@ -170,7 +170,8 @@ impl State {
         let answer = |part: usize| {
             format!("<p>Your puzzle answer was <code>{}</code>.</p>", self.answers[part])
         };
-        let button = "<form><input type=hidden name=level value=2><input type=hidden name=answer value=0></form>";
+        let button = "<form><input type=hidden name=level value=2><input type=hidden name=answer \
+            value=0></form>";
         match solved {
             0 => PART_ONE.to_owned(),
             _ if self.is_last_day => format!("{PART_ONE}{}{button}", answer(0)),
