@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use tinsel::Part;
-use tinsel::internal::MAIN;
+use tinsel::internal::{MAIN, platform};
 
 use super::context::Context;
 use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
@@ -177,8 +177,8 @@ fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Re
     let words: Vec<_> = tool
         .chain(file.solved_by(&day, &solution.name, parts, &flags::params(&args.param)))
         .collect();
-    let status = command_of(&words)
-        .status()
-        .with_context(|| format!("cannot start {}", words[0].display()))?;
-    Ok(status.success())
+    let child = command_of(&words).spawn();
+    let mut child = child.with_context(|| format!("cannot start {}", words[0].display()))?;
+    platform::ignore_interrupts();
+    Ok(child.wait()?.success())
 }

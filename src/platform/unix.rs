@@ -1,12 +1,15 @@
 //! Linux and macOS. A worker leads a process group, which holds whatever a solution starts.
 
-// Declared here because the library has no dependencies. The C library provides both.
+// Declared here because the library has no dependencies. The C library provides them.
 unsafe extern "C" {
     fn dup2(from: i32, to: i32) -> i32;
     safe fn kill(pid: i32, signal: i32) -> i32;
+    fn signal(signal: i32, handler: usize) -> usize;
 }
 
+const SIGINT: i32 = 2;
 const SIGKILL: i32 = 9;
+const SIG_IGN: usize = 1;
 
 fn kill_group(leader: u32) {
     kill(-leader.cast_signed(), SIGKILL);
@@ -81,6 +84,12 @@ pub mod launcher {
     /// Call it before waiting for `leader`, while its id cannot have been given to another.
     pub fn kill_group(leader: &mut Child) {
         super::kill_group(leader.id());
+    }
+
+    /// Leaves Ctrl-C to a child that has started already, such as a debugger.
+    pub fn ignore_interrupts() {
+        // SAFETY: no handler is installed, so no code of ours runs for the signal.
+        unsafe { super::signal(super::SIGINT, super::SIG_IGN) };
     }
 
     /// How a process ended, to follow "it".

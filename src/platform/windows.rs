@@ -88,6 +88,16 @@ pub mod launcher {
         let _ = leader.kill();
     }
 
+    /// Leaves Ctrl-C to a child that has started already, such as a debugger.
+    pub fn ignore_interrupts() {
+        #[link(name = "kernel32")]
+        unsafe extern "system" {
+            fn SetConsoleCtrlHandler(handler: usize, add: i32) -> i32;
+        }
+        // SAFETY: a null handler only sets a flag of the process.
+        unsafe { SetConsoleCtrlHandler(0, 1) };
+    }
+
     /// How a process ended, to follow "it".
     pub fn describe_exit(status: ExitStatus) -> String {
         format!("ended with {status}")

@@ -16,6 +16,9 @@ const BAR_WIDTH: usize = 10;
 pub fn print(day: &DayRace) {
     let input = day.origin.as_ref().map(|origin| format!(", on {}", provenance(origin)));
     terminal::out(heading(&day.id, day.title.as_deref()) + &input.unwrap_or_default());
+    if day.races.is_empty() && day.problems.is_empty() {
+        terminal::out("  No part is solved yet.");
+    }
     for race in &day.races {
         terminal::out(format!("\n{}  {}", name(race).bold(), terms(race).dimmed()));
         terminal::out(table(race));

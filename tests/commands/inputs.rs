@@ -7,7 +7,11 @@ use crate::support::{GUIDE, Sandbox, saved_forms};
 #[test]
 fn with_no_token_both_days_run_on_their_samples() {
     let sandbox = Sandbox::outside();
-    let output = sandbox.run("--json").ok().has("generated sample").has("tinsel login");
+    let output = sandbox
+        .run("--year 2022 --day 2,rochambo --json")
+        .ok()
+        .has("generated sample")
+        .has("tinsel login");
     assert_eq!(output.parts("status"), "solved solved solved");
     let days = &output.json()["days"];
     assert_eq!((&days[0]["input"], &days[1]["year"]), (&"sample".into(), &serde_json::Value::Null));
