@@ -56,9 +56,10 @@ pub fn verdicts() {
 
 pub fn hot_figures() {
     let (project, steps_per_ns) = spinner();
-    for ns in [0.0, 20.0, 200.0, 2e3, 2e4, 1e6] {
+    // Short calls overlap in the processor, so it takes more steps than 20 ns holds to last that long.
+    for ns in [0.0, 32.0, 200.0, 2e3, 2e4, 1e6] {
         let steps = (ns * steps_per_ns).round();
-        let [hot, ratio] = medians(9, |_| {
+        let [hot, ratio] = medians(15, |_| {
             let hot = figure(
                 &project.json(&format!("race --day spin --param steps={steps}")).0,
                 0,
@@ -92,7 +93,7 @@ pub fn first_calls() {
     let names: Vec<_> = dates(260).map(|(year, day)| format!("y{year} day{day:02}")).collect();
     crowded.write("days/all.rs", format!("const _: &str = stringify!({});", names.join(" ")));
 
-    let [fresh, crowd, seconds] = medians(9, |_| {
+    let [fresh, crowd, seconds] = medians(25, |_| {
         let [own, other] = [&alone, &crowded].map(|project| project.json(RACE).0);
         [
             figure(&own, 0, "branches", "first_ns") / alone.readings("--day 3 --solution fresh")[0],

@@ -1,17 +1,19 @@
 //! The types that a solution is written with.
 
 mod answer;
+mod calls;
 mod error;
 mod input;
 mod part;
 mod rivals;
 
 pub use answer::Answer;
+pub(crate) use calls::OnParsed;
 pub use error::{Error, Result};
 pub use input::{Input, normalise};
 pub use part::{Part, Parts};
 pub use rivals::Rivals;
-pub(crate) use rivals::{ParsedFn, Step};
+pub(crate) use rivals::Step;
 
 /// One puzzle. The implementing type is the parsed input, which both parts share.
 pub trait Day: Sized + 'static {

@@ -1,15 +1,14 @@
 use super::answer::Answer;
+use super::calls::{self, OnInput, OnParsed};
 use super::error::Result;
 use super::input::Input;
 use super::part::{Part, Parts};
 
-pub(crate) type ParsedFn<D> = Box<dyn Fn(&D) -> Result<Answer>>;
-
 /// One function of a solution. Only `Parsed` knows the day's type, so it is kept as an index.
 pub(crate) enum Step {
     Parsed(usize),
-    Raw(Box<dyn Fn(Input) -> Result<Answer>>),
-    OnePass(Box<dyn Fn(Input) -> Result<(Answer, Answer)>>),
+    Raw(OnInput),
+    OnePass(OnInput),
 }
 
 /// A day's other solutions, entered in [`Day::rivals`](crate::Day::rivals).
@@ -32,7 +31,7 @@ pub(crate) enum Step {
 /// ```
 pub struct Rivals<D> {
     pub(crate) steps: Vec<(String, Parts, Step)>,
-    pub(crate) on_parsed: Vec<ParsedFn<D>>,
+    pub(crate) on_parsed: Vec<OnParsed<D>>,
 }
 
 impl<D> Rivals<D> {
@@ -48,7 +47,7 @@ impl<D> Rivals<D> {
         solve: impl Fn(&D) -> Result<Answer> + 'static,
     ) {
         self.steps.push((name.to_owned(), Parts::Only(part), Step::Parsed(self.on_parsed.len())));
-        self.on_parsed.push(Box::new(solve));
+        self.on_parsed.push(calls::on_parsed(solve));
     }
 
     /// Enters a solution to one part that reads the input in its own way.
@@ -58,7 +57,7 @@ impl<D> Rivals<D> {
         name: &str,
         solve: impl Fn(Input) -> Result<Answer> + 'static,
     ) {
-        self.steps.push((name.to_owned(), Parts::Only(part), Step::Raw(Box::new(solve))));
+        self.steps.push((name.to_owned(), Parts::Only(part), Step::Raw(calls::on_input(solve))));
     }
 
     /// Enters a solution that gives both answers at once. It runs only on examples that have both.
@@ -67,6 +66,6 @@ impl<D> Rivals<D> {
         name: &str,
         solve: impl Fn(Input) -> Result<(Answer, Answer)> + 'static,
     ) {
-        self.steps.push((name.to_owned(), Parts::Both, Step::OnePass(Box::new(solve))));
+        self.steps.push((name.to_owned(), Parts::Both, Step::OnePass(calls::on_input(solve))));
     }
 }

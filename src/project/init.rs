@@ -24,7 +24,7 @@ const CORE_FILES: &[(&str, &str)] = &embed! {
     "LICENSE-MIT"
     "src/lib.rs"
     "src/day/mod.rs" "src/day/answer.rs" "src/day/error.rs" "src/day/input.rs" "src/day/part.rs"
-    "src/day/rivals.rs"
+    "src/day/calls.rs" "src/day/rivals.rs"
     "src/platform/mod.rs" "src/platform/unix.rs" "src/platform/windows.rs"
     "src/protocol/mod.rs" "src/protocol/wire.rs"
     "src/worker/mod.rs" "src/worker/alone.rs" "src/worker/handover.rs" "src/worker/heap.rs"

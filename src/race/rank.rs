@@ -5,11 +5,13 @@ use tinsel::internal::Parts;
 use super::field::{Contender, Entrant};
 use super::measure::{Heat, Lane};
 use super::results::{Basis, Change, Figures, Finding, Race, Standing};
-use super::stats::{FEWEST_ROUNDS, Gap, Ratio, median};
+use super::stats::{FEWEST_ROUNDS, FLOOR, Gap, Ratio, median};
 use crate::runner::results::{Outcome, Status, Verdict};
 
 /// Below this, the clock's own jitter is a large share of a reading.
 const SHORTEST_READING_NS: f64 = 1_000.0;
+/// Whether a function is inlined into its loop makes a difference of about this much.
+const SMALLEST_GAP_NS: f64 = 3.0;
 /// A single run that is this much slower needs no interval. Overflow checks cost 4× at most.
 const OBVIOUS_RATIO: f64 = 10.0;
 
@@ -53,7 +55,12 @@ fn are_too_short(lanes: &[&Lane], basis: Basis) -> bool {
         let calls = if basis == Basis::Hot { 2.0 * lane.calls_per_batch as f64 } else { 1.0 };
         median(samples(lane, basis)).is_none_or(|ns| ns * calls < SHORTEST_READING_NS)
     };
-    lanes.iter().filter(is_short).count() >= lanes.len().min(2)
+    // Below this, the floor of 5% is less than the smallest gap that means anything.
+    let is_tiny = |ns: &f64| *ns < SMALLEST_GAP_NS / (FLOOR - 1.0);
+    let tiny: Vec<_> =
+        lanes.iter().filter_map(|lane| median(samples(lane, basis))).filter(is_tiny).collect();
+    matches!(tiny[..], [one, other] if (one - other).abs() < SMALLEST_GAP_NS)
+        || lanes.iter().filter(is_short).count() >= lanes.len().min(2)
 }
 
 fn samples<'a>(lane: &'a Lane, basis: Basis) -> &'a [f64] {

@@ -1,9 +1,8 @@
 //! A day's solutions with its type erased, so that little code is compiled for each day.
 
 use std::hint::black_box;
-use std::mem::forget;
 
-use crate::day::{Answer, Day, Input, ParsedFn, Part, Parts, Result, Rivals, Step};
+use crate::day::{Answer, Day, Input, OnParsed, Part, Parts, Result, Rivals, Step};
 use crate::protocol::{Kind, MAIN};
 
 pub struct Solutions {
@@ -27,7 +26,7 @@ pub trait ParsedValues {
 
 struct Batch<D> {
     values: Vec<D>,
-    functions: Vec<ParsedFn<D>>,
+    functions: Vec<OnParsed<D>>,
 }
 
 impl<D: Day> ParsedValues for Batch<D> {
@@ -45,10 +44,7 @@ impl<D: Day> ParsedValues for Batch<D> {
     }
 
     fn solve(&self, function: usize, answers: &mut Vec<Answer>) -> Result<()> {
-        // A call through a box is as opaque to the optimiser as `black_box`.
-        let function = &self.functions[function];
-        let values = &self.values[..];
-        call_each(values.len(), answers, |index| function(&values[index]))
+        self.functions[function](&self.values, answers)
     }
 }
 
@@ -115,51 +111,7 @@ impl Plan<'_> {
     ) -> Result<()> {
         match step {
             Step::Parsed(function) => self.parsed.solve(*function, answers),
-            Step::Raw(solve) => call_each(count, answers, |_| solve(input)),
-            Step::OnePass(solve) => {
-                for left in (0..count).rev() {
-                    match solve(input) {
-                        Ok((first, second)) if left == 0 || is_text(&first) || is_text(&second) => {
-                            answers.extend([first, second]);
-                        }
-                        Ok(numbers) => forget(numbers),
-                        Err(error) => return Err(error),
-                    }
-                }
-                Ok(())
-            }
+            Step::Raw(solve) | Step::OnePass(solve) => solve(input, count, answers),
         }
     }
-}
-
-/// Keeps the last answer, and any text, which is then freed off the clock.
-///
-/// Moving every answer would stall on the stores that have just written it, for
-/// several nanoseconds.
-#[inline]
-fn call_each(
-    count: usize,
-    answers: &mut Vec<Answer>,
-    call: impl Fn(usize) -> Result<Answer>,
-) -> Result<()> {
-    for index in 0..count {
-        let result = call(index);
-        if index + 1 < count && result.as_ref().is_ok_and(|answer| !is_text(answer)) {
-            forget(result);
-        } else {
-            keep(result, answers)?;
-        }
-    }
-    Ok(())
-}
-
-#[inline(never)]
-fn keep(result: Result<Answer>, answers: &mut Vec<Answer>) -> Result<()> {
-    answers.push(result?);
-    Ok(())
-}
-
-#[inline]
-fn is_text(answer: &Answer) -> bool {
-    matches!(answer, Answer::Text(_))
 }
