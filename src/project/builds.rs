@@ -52,7 +52,7 @@ impl Project {
         let mut wanted = ids.to_vec();
         let mut broken = BTreeMap::new();
         let mut already_shown = BTreeSet::new();
-        let mut may_count = profile.is_timed();
+        let mut may_count = profile == Profile::Counted;
 
         // A syntax error hides the type errors of other days, so this may take a few rounds.
         while !wanted.is_empty() {

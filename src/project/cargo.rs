@@ -15,7 +15,9 @@ use crate::settings::without_secrets;
 pub enum Profile {
     /// For answers: optimised, with overflow checks.
     Checked,
-    /// For races: optimised, without them.
+    /// As `Checked`, with the allocator that counts.
+    Counted,
+    /// For races: optimised, with neither.
     Timed,
     /// As `Timed`, for this processor only.
     Native,
@@ -42,7 +44,7 @@ impl Profile {
                 settings.push("overflow-checks=false");
                 "tinsel-timed"
             }
-            Self::Checked => {
+            Self::Checked | Self::Counted => {
                 settings.extend([
                     "overflow-checks=true",
                     "lto=false",

@@ -1,4 +1,5 @@
-//! Days built twice: with overflow checks for their answers, and without them for their times.
+//! Days built twice: with checks and counters for their answers and allocations, and with neither
+//! for their times.
 
 use anyhow::{Result, bail};
 
@@ -22,7 +23,7 @@ impl Built {
     pub fn build(workspace: &Workspace, ids: &[PuzzleId], timed: Profile) -> Result<Self> {
         let mut ids: Vec<_> =
             workspace.written().into_iter().filter(|id| ids.contains(id)).collect();
-        let checked = workspace.load(&ids, Profile::Checked)?;
+        let checked = workspace.load(&ids, Profile::Counted)?;
         ids.retain(|id| checked[id].is_ok());
         Ok(Self { checked, timed: workspace.load(&ids, timed)? })
     }

@@ -1,7 +1,6 @@
-//! Takes one race's samples: first calls in new processes, then hot batches in one.
+//! Takes one race's samples: first calls, each in a new process.
 
 use std::process::Stdio;
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -9,28 +8,16 @@ use tinsel::internal::{Kind, Parts, Record, Request};
 
 use super::field::{Contender, Entrant};
 use super::meeting::Meeting;
-use super::stats::{FEWEST_ROUNDS, median};
 use crate::base::terminal::Spinner;
 use crate::runner::process::{Stopwatch, command_line, command_of};
 use crate::runner::results::Outcome;
 use crate::runner::{LoadedDay, Prints, Worker};
 
-const ROUNDS: usize = 30;
+pub const ROUNDS: usize = 30;
 /// With no verdict to give, a steady median is enough.
 const ROUNDS_ALONE: usize = 9;
 /// The part of a race's time that goes to first calls.
 const FIRST_CALL_SHARE: f64 = 0.7;
-
-/// A hot batch is short, so that its parsed values stay in the cache and few batches are preempted.
-const BATCH_NS: f64 = 30_000.0;
-/// But its timed span is long enough for the clock, if the parsing that it needs takes less
-/// than the limit.
-const SHORTEST_SPAN_NS: f64 = 2_000.0;
-const LONGEST_BATCH_NS: f64 = 2_000_000.0;
-const MOST_CALLS: f64 = 512.0;
-/// Of the batches of one sample, the first ones win back the caches and the branch predictor.
-const WARMING_BATCHES: usize = 2;
-const BATCHES: usize = 7;
 
 /// One entrant's samples in one race, in nanoseconds a call.
 pub struct Lane<'a> {
@@ -46,7 +33,7 @@ pub struct Lane<'a> {
 }
 
 pub struct Heat<'a> {
-    meeting: &'a Meeting<'a>,
+    pub meeting: &'a Meeting<'a>,
     /// Set where whole processes are compared.
     pub stopwatch: Option<&'a Stopwatch>,
     pub parts: Parts,
@@ -64,7 +51,6 @@ impl<'a> Heat<'a> {
         entrants: &[&'a Entrant<'a>],
         share: Duration,
     ) -> Result<Self> {
-        let started = Instant::now();
         let (barred, fit): (Vec<&Entrant>, _) = entrants
             .iter()
             .partition(|entrant| parts.iter().any(|part| entrant.faults.contains_key(&part)));
@@ -84,9 +70,6 @@ impl<'a> Heat<'a> {
         };
         let spinner = Spinner::start(format!("{}, racing", meeting.today.timed.id));
         heat.first_calls(share, &spinner)?;
-        if heat.stopwatch.is_none() {
-            heat.hot_calls(started + share)?;
-        }
         Ok(heat)
     }
 
@@ -136,7 +119,7 @@ impl<'a> Heat<'a> {
     }
 
     /// From the checked run: what one sample costs in all, and its parse and solve times.
-    fn pilot(&self, index: usize) -> (Duration, Option<f64>, f64) {
+    pub(super) fn pilot(&self, index: usize) -> (Duration, Option<f64>, f64) {
         let Entrant { trial, wall, contender, .. } = self.lanes[index].entrant;
         let ns_of = |is_raced: bool| {
             let outcomes =
@@ -157,12 +140,12 @@ impl<'a> Heat<'a> {
         self.lanes[index].parse.extend(parse);
     }
 
-    fn ranked(&self, parse: f64, solve: f64) -> f64 {
+    pub(super) fn ranked(&self, parse: f64, solve: f64) -> f64 {
         if self.includes_parse { parse + solve } else { solve }
     }
 
     /// The lanes that are still being measured, in a new order.
-    fn shuffled(&self) -> Vec<usize> {
+    pub(super) fn shuffled(&self) -> Vec<usize> {
         let is_running =
             |&index: &usize| self.lanes[index].failure.is_none() && !self.lanes[index].ran_once;
         let mut order: Vec<_> = (0..self.lanes.len()).filter(is_running).collect();
@@ -196,100 +179,7 @@ impl<'a> Heat<'a> {
         }
     }
 
-    /// Counts allocations, then takes as many rounds of hot samples as fit, if a few do.
-    fn hot_calls(&mut self, deadline: Instant) -> Result<()> {
-        let mut workers: Vec<(&LoadedDay, Worker)> = Vec::new();
-        let mut seats = Vec::new();
-        let mut round_ns = 0.0;
-        for index in self.shuffled() {
-            let Contender::Solution { builds, solution, .. } = self.lanes[index].entrant.contender
-            else {
-                continue;
-            };
-            let shares_build =
-                |(day, _): &(&LoadedDay, Worker)| Rc::ptr_eq(&day.program, &builds.timed.program);
-            let seat = workers.iter().position(shares_build).unwrap_or(workers.len());
-            if seat == workers.len() {
-                workers.push((builds.timed, self.start(builds.timed)?));
-            }
-            if let Some(batch_ns) =
-                self.prepare(index, &mut workers[seat].1, &solution.name, deadline)?
-            {
-                round_ns += batch_ns * BATCHES as f64;
-                seats.push((index, seat, &solution.name));
-            }
-        }
-        let affordable = (deadline.saturating_duration_since(Instant::now()).as_nanos() as f64
-            / round_ns) as usize;
-        let rounds = affordable.min(if self.lanes.len() == 1 { FEWEST_ROUNDS } else { ROUNDS });
-        for _ in (0..rounds).take_while(|_| Instant::now() < deadline) {
-            fastrand::shuffle(&mut seats);
-            for &(index, seat, solution) in &seats {
-                // A solution that only works once in a process keeps its first-call figures.
-                let Ok(batches) = self.time(
-                    &mut workers[seat].1,
-                    solution,
-                    self.lanes[index].calls_per_batch,
-                    BATCHES,
-                )?
-                else {
-                    self.lanes.iter_mut().for_each(|lane| lane.hot.clear());
-                    return Ok(());
-                };
-                let warm: Vec<_> = batches[WARMING_BATCHES..]
-                    .iter()
-                    .map(|&(parse, solve)| self.ranked(parse, solve))
-                    .collect();
-                self.lanes[index].hot.extend(median(&warm));
-            }
-        }
-        Ok(())
-    }
-
-    /// Counts a lane's allocations and sizes its batches, as far as time allows. Gives a
-    /// batch's time.
-    fn prepare(
-        &mut self,
-        index: usize,
-        worker: &mut Worker,
-        solution: &str,
-        deadline: Instant,
-    ) -> Result<Option<f64>> {
-        let (_, parse, solve) = self.pilot(index);
-        let call = Duration::from_nanos((parse.unwrap_or(0.0) + solve) as u64);
-        let fits = |calls: usize| Instant::now() + call * calls as u32 <= deadline;
-        if fits(1) {
-            worker.send(&Request::Count {
-                solution: solution.to_owned(),
-                parts: self.parts,
-                with_parse: self.includes_parse,
-            });
-            if let Ok([Record::Counted { allocations, peak_bytes }]) =
-                worker.answer(Some(self.meeting.timeout))?.as_deref()
-            {
-                self.lanes[index].heap = Some((*allocations, *peak_bytes));
-            }
-        }
-        if !fits(3 * BATCHES * self.lanes.len()) {
-            return Ok(None);
-        }
-        let (mut calls, mut call_ns) = (1.0, 0.0);
-        // A single call may be too short for the clock, so the first size is only a guess.
-        for _ in 0..2 {
-            let Ok(batches) = self.time(worker, solution, calls as u64, 3)? else {
-                return Ok(None);
-            };
-            let (parse, solve) = batches[2];
-            call_ns = (parse + solve).max(1.0);
-            let for_the_clock = (SHORTEST_SPAN_NS / self.ranked(parse, solve).max(1.0))
-                .min(LONGEST_BATCH_NS / call_ns);
-            calls = (BATCH_NS / call_ns).max(for_the_clock).ceil().min(MOST_CALLS);
-        }
-        self.lanes[index].calls_per_batch = calls as u64;
-        Ok(Some(calls * call_ns))
-    }
-
-    fn start(&self, day: &LoadedDay) -> Result<Worker> {
+    pub(super) fn start(&self, day: &LoadedDay) -> Result<Worker> {
         let mut worker = Worker::start(&day.program, Prints::Discard)?;
         worker.load(&day.id, self.meeting.params, &self.meeting.input.text);
         // If it has died, the next request shows that.
@@ -298,7 +188,7 @@ impl<'a> Heat<'a> {
     }
 
     /// Each batch's parse and solve time, for one call.
-    fn time(
+    pub(super) fn time(
         &self,
         worker: &mut Worker,
         solution: &str,

@@ -2,6 +2,7 @@
 
 mod built;
 mod field;
+mod hot;
 mod measure;
 mod meeting;
 mod rank;
@@ -14,8 +15,10 @@ use anyhow::Result;
 use tinsel::Part;
 use tinsel::internal::Parts;
 
+use crate::base::terminal::Spinner;
 pub use built::Built;
 use field::Field;
+use measure::Heat;
 pub use meeting::Meeting;
 use results::DayRace;
 
@@ -37,13 +40,14 @@ impl Meeting<'_> {
         for (index, (parts, entrants)) in heats.iter().enumerate() {
             let share =
                 deadline.saturating_duration_since(Instant::now()) / (heats.len() - index) as u32;
-            races.push(rank::rank(measure::Heat::run(
-                self,
-                field.stopwatch.as_ref(),
-                *parts,
-                entrants,
-                share,
-            )?));
+            let end = Instant::now() + share;
+            let mut heat = Heat::run(self, field.stopwatch.as_ref(), *parts, entrants, share)?;
+            if heat.stopwatch.is_none() {
+                let _spinner = Spinner::start(format!("{}, racing hot", self.today.timed.id));
+                heat.count_allocations(end)?;
+                heat.hot_calls(end)?;
+            }
+            races.push(rank::rank(heat));
         }
         let day = self.today.checked;
         let (title, origin) = (Some(day.title.clone()), Some(self.input.into()));

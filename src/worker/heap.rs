@@ -76,7 +76,7 @@ impl Drop for Counter {
     }
 }
 
-/// False in a build for answers, and where the project has its own allocator.
+/// False in any build but the one that a race counts in, and where the project has its own allocator.
 pub fn is_installed() -> bool {
     let counter = Counter::start();
     drop(black_box(Box::new(0u8)));
