@@ -159,14 +159,13 @@ fn record(store: &Store, input: &PuzzleInput, result: &mut DayResult) -> Result<
     let key = input.key();
     let book = book.open(&key)?;
     let before = book.read()?;
-    book.update(|known| {
+    let after = book.update(|known| {
         for part in &result.parts {
             if let Some(answer) = part.outcome.answer() {
                 known.record(part.part, answer);
             }
         }
     })?;
-    let after = book.read()?;
     for part in Parts::Both.iter().filter(|&part| before.part(part) != after.part(part)) {
         let replaced = before.part(part).answer.as_ref().map(|old| format!(" in place of {old}"));
         let new = after.part(part).answer.as_deref().unwrap_or_default();

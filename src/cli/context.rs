@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::env;
 
 use anyhow::{Context as _, Result, bail, ensure};
+use tinsel::internal::Params;
 
 use super::flags::Which;
 use crate::base::files::shown;
@@ -15,7 +16,7 @@ use crate::puzzle::{Date, PuzzleId};
 use crate::runner::Workspace;
 use crate::settings::{Account, Settings, cache_folder};
 use crate::site::Site;
-use crate::store::{PuzzleInput, Store};
+use crate::store::{Knowledge, PuzzleInput, Store};
 
 pub struct Context {
     pub workspace: Workspace,
@@ -107,6 +108,11 @@ impl Context {
         let id = id.with_context(|| format!("--day is needed. {}", listing(&self.written)))?;
         terminal::note(format!("taking {id}, the day last edited"));
         Ok(id)
+    }
+
+    /// What is known about an input. Other parameters make it another puzzle, of which nothing is.
+    pub fn known(&self, id: &PuzzleId, input: &PuzzleInput, params: &Params) -> Result<Knowledge> {
+        if params.is_empty() { self.store.known(id, input) } else { Ok(Knowledge::default()) }
     }
 
     /// The cached input, else the site's, else the sample if there is no token at all.

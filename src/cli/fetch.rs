@@ -120,7 +120,7 @@ fn fetch_answers(
     if refresh || accepted()? < site.calendar.parts_of(&id, 2).iter().count() {
         site.required_credentials()?;
         let page = store.fresh_page(site, date)?;
-        store.answers(&id).open(&input.key())?.update(|known| known.learn_from(&page))?;
+        store.learn_answers(date, input, &page)?;
     }
     accepted()
 }

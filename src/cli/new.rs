@@ -113,7 +113,7 @@ fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> R
     let page = store.page(site, date)?;
     // An older page may show the answers to an input that has been replaced since.
     if is_page_new {
-        store.answers(&id).open(&input.key())?.update(|known| known.learn_from(&page))?;
+        store.learn_answers(date, &input, &page)?;
     }
     page.title.iter().try_for_each(|title| scaffold.set_title(title))?;
     // A second `new` must not bring back a proposal that the user has removed.

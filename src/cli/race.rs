@@ -15,7 +15,7 @@ use crate::race::{Built, Meeting};
 use crate::report::chart::Chart;
 use crate::report::{self, json, markdown};
 use crate::runner::Workspace;
-use crate::store::{Knowledge, PuzzleInput};
+use crate::store::PuzzleInput;
 
 const BUDGET_PER_DAY: Duration = Duration::from_secs(5);
 
@@ -178,11 +178,7 @@ fn hold(
         past: then.flatten().map(|builds| (revision, builds)),
         commands: &args.with,
         parts,
-        known: &if params.is_empty() {
-            context.store.known(id, &input)?
-        } else {
-            Knowledge::default()
-        },
+        known: &context.known(id, &input, &params)?,
         input: &input,
         params: &params,
         examples: &context.workspace.examples(id)?,

@@ -16,7 +16,7 @@ use crate::report::days::conclude;
 use crate::runner::process::{InputFile, command_of};
 use crate::runner::results::DayResult;
 use crate::runner::{Evaluation, Plan, Prints};
-use crate::store::{Knowledge, PuzzleInput};
+use crate::store::PuzzleInput;
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(after_help = "\
@@ -153,9 +153,7 @@ fn evaluate(
         }
     };
     evaluation.result.account = context.store.account.clone();
-    // Other parameters make it another puzzle.
-    let known =
-        if params.is_empty() { context.store.known(&id, &input) } else { Ok(Knowledge::default()) };
+    let known = context.known(&id, &input, &params);
     evaluation.run_input(&input, known, &params, Prints::Show, show)
 }
 

@@ -30,11 +30,6 @@ fn print(results: &[DayResult]) {
     let mut table = Table::new(&[
         "day", "title", "part 1", "part 2", ">parse", ">time 1", ">time 2", "input", "examples",
     ]);
-    let times_of = |result: &DayResult| {
-        let [first, second] = [Part::One, Part::Two]
-            .map(|part| result.leading(part).and_then(|part| part.outcome.ns));
-        [result.parse_ns, first, second]
-    };
     for result in results {
         let answers = [Part::One, Part::Two]
             .map(|part| result.leading(part).map(short_cell).unwrap_or_default());
@@ -42,15 +37,11 @@ fn print(results: &[DayResult]) {
         let names = [name(result), result.title.clone().unwrap_or_default()];
         let notes = [source, examples_summary(&result.examples)].map(Option::unwrap_or_default);
         table.row(
-            names
-                .into_iter()
-                .chain(answers)
-                .chain(times_of(result).map(coloured_time))
-                .chain(notes),
+            names.into_iter().chain(answers).chain(result.times().map(coloured_time)).chain(notes),
         );
     }
     let sum = |column: usize| {
-        results.iter().filter_map(|result| times_of(result)[column]).reduce(|sum, ns| sum + ns)
+        results.iter().filter_map(|result| result.times()[column]).reduce(|sum, ns| sum + ns)
     };
     let total =
         coloured_time(results.iter().filter_map(DayResult::total_ns).reduce(|sum, ns| sum + ns));

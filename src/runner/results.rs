@@ -179,10 +179,14 @@ impl DayResult {
         self.parts.iter().find(|result| result.part == part)
     }
 
+    /// Of parsing, part 1 and part 2.
+    pub fn times(&self) -> [Option<u64>; 3] {
+        let of = |part| self.leading(part).and_then(|result| result.outcome.ns);
+        [self.parse_ns, of(Part::One), of(Part::Two)]
+    }
+
     pub fn total_ns(&self) -> Option<u64> {
-        let parts = [Part::One, Part::Two]
-            .map(|part| self.leading(part).and_then(|result| result.outcome.ns));
-        parts.into_iter().chain([self.parse_ns]).flatten().reduce(|sum, ns| sum + ns)
+        self.times().into_iter().flatten().reduce(|sum, ns| sum + ns)
     }
 }
 

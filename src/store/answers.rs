@@ -150,16 +150,18 @@ impl OpenBook<'_> {
         self.book.about(self.key)
     }
 
-    pub fn update<T>(&self, change: impl FnOnce(&mut Knowledge) -> T) -> Result<T> {
+    /// Gives what is known after the change.
+    pub fn update(&self, change: impl FnOnce(&mut Knowledge)) -> Result<Knowledge> {
         let mut inputs = self.book.all()?;
         let knowledge = inputs.entry(self.key.to_owned()).or_default();
         let before = knowledge.clone();
-        let outcome = change(knowledge);
-        if *knowledge != before {
+        change(knowledge);
+        let after = knowledge.clone();
+        if after != before {
             inputs.retain(|_, knowledge| !is_default(knowledge));
             let contents = Contents { version: FORMAT_VERSION, inputs };
             files::write(&self.book.path, toml_edit::ser::to_string_pretty(&contents)?)?;
         }
-        Ok(outcome)
+        Ok(after)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::Store;
+use super::{PuzzleInput, Store};
 use crate::base::files;
 use crate::puzzle::Date;
 use crate::site::Site;
@@ -33,6 +33,12 @@ impl Store {
         }
         let fetch = || site.page(date).with_context(|| format!("cannot fetch the page of {date}"));
         self.keep(&self.path(&date.into(), "html"), fetch)
+    }
+
+    /// Stores the accepted answers that `page` shows as those to `input`.
+    pub fn learn_answers(&self, date: Date, input: &PuzzleInput, page: &Page) -> Result<()> {
+        let (book, key) = (self.answers(&date.into()), input.key());
+        book.open(&key)?.update(|known| known.learn_from(page)).map(drop)
     }
 
     /// Keeps a reply that could not be understood, for the user to read.

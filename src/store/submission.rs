@@ -131,8 +131,9 @@ impl Submission<'_> {
                 .unwrap_or_else(|| Receipt::refused(doubt)));
         }
 
-        let note =
-            |response| book.update(|known| known.part_mut(self.part).note(self.answer, response));
+        let note = |response| {
+            book.update(|known| known.part_mut(self.part).note(self.answer, response)).map(drop)
+        };
         match self
             .site
             .answer(self.date, self.part, self.answer, || note(Some(Response::Unknown)))?
@@ -222,8 +223,7 @@ impl Submission<'_> {
 
     fn consult_page(&self, book: &OpenBook) -> Result<Knowledge> {
         let page = self.store.fresh_page(self.site, self.date)?;
-        book.update(|known| known.learn_from(&page))?;
-        book.read()
+        book.update(|known| known.learn_from(&page))
     }
 
     fn is_final_star(&self) -> bool {
