@@ -31,13 +31,14 @@ impl Context {
         let here = env::current_dir().context("cannot find the current folder")?;
         let project = Project::around(&here);
         let root = project.as_ref().map(|project| project.root.clone());
-        project.iter().flat_map(Project::strays).for_each(terminal::warn);
+        let (written, strays) = project.as_ref().map(Project::written_and_strays).unzip();
+        strays.into_iter().flatten().for_each(terminal::warn);
 
         let site = Site::new(Settings::load(root.as_ref().unwrap_or(&here), account.clone()))?;
         let store = Store::new(&root.map_or_else(cache_folder, Ok)?, account);
         let workspace = Workspace::new(project, site.calendar)?;
         Ok(Self {
-            written: workspace.written(),
+            written: written.unwrap_or_else(|| workspace.written()),
             workspace,
             site,
             store,

@@ -52,15 +52,15 @@ impl Project {
     }
 
     pub fn written(&self) -> Vec<PuzzleId> {
-        let mut ids: Vec<_> =
-            Layout::scan(&self.root).modules.into_iter().filter_map(|module| module.id).collect();
-        ids.sort();
-        ids
+        self.written_and_strays().0
     }
 
-    /// Files in `days/` that look like days and are not registered, each with the reason.
-    pub fn strays(&self) -> Vec<String> {
-        Layout::scan(&self.root).strays
+    /// A stray is a file in `days/` that looks like a day and is not registered, with the reason.
+    pub fn written_and_strays(&self) -> (Vec<PuzzleId>, Vec<String>) {
+        let Layout { modules, strays, .. } = Layout::scan(&self.root);
+        let mut ids: Vec<_> = modules.into_iter().filter_map(|module| module.id).collect();
+        ids.sort();
+        (ids, strays)
     }
 
     /// The day whose code or examples changed last.
