@@ -1,8 +1,7 @@
 //! Measures tinsel against its targets, through the real command. `docs/performance.md`
 //! has the results.
 //!
-//! `cargo bench` runs all of it, in about five minutes. `cargo bench -- hot edit` runs
-//! some sections.
+//! `cargo bench` runs all of it, and `cargo bench -- hot edit` some sections.
 
 mod edit_loop;
 mod project;

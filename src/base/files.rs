@@ -15,7 +15,7 @@ use super::text::decode;
 
 pub const MIB: u64 = 1 << 20;
 /// The most that is read of any file but an input.
-const TEXT_LIMIT: u64 = 64 * MIB;
+pub const TEXT_LIMIT: u64 = 64 * MIB;
 
 const DRAFT_PREFIX: &str = ".tinsel-draft-";
 /// No write takes this long, so an older draft is that of a process that was killed.

@@ -190,7 +190,7 @@ fn hold(
 
 fn update_readme(path: &Path, days: &[DayRace]) -> Result<()> {
     // Read as it is, so that every byte outside the block is written back.
-    let bytes = files::read_bytes(path, 64 * files::MIB)?.unwrap_or_default();
+    let bytes = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
     let old = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     let old =
         old.with_context(|| format!("{} is not UTF-8, and was left as it is", shown(path)))?;

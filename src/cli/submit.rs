@@ -69,7 +69,7 @@ pub fn submit(context: &Context, args: &Args) -> Result<bool> {
     let part =
         args.part.unwrap_or(if known.part(Part::One).accepted { Part::Two } else { Part::One });
 
-    let is_final_star = part == Part::Two && site.calendar.is_last_day(date);
+    let is_final_star = site.calendar.is_final_star(date, part);
     let (answer, doubt) = match is_final_star {
         true => (FINAL_STAR.to_owned(), final_star_doubt(context, date, &known)?),
         false => answer_to_send(context, args, date, part, &input)?,

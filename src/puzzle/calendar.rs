@@ -65,8 +65,13 @@ impl Calendar {
         }
     }
 
-    pub fn is_last_day(self, date: Date) -> bool {
+    fn is_last_day(self, date: Date) -> bool {
         date.day == self.days_in(date.year)
+    }
+
+    /// The last day's second star, which has no answer.
+    pub fn is_final_star(self, date: Date, part: Part) -> bool {
+        part == Part::Two && self.is_last_day(date)
     }
 
     /// The parts that have an answer, for a day that declares `declared` of them.

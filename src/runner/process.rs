@@ -98,7 +98,7 @@ impl Stopwatch {
 
     /// The nanoseconds from start to exit, and the standard output.
     pub fn run(&self, mut command: Command, errors: Stdio) -> Result<(u64, String), Outcome> {
-        let failed = |status, how: String| Outcome::failed(status, how);
+        let failed = Outcome::failed;
         let program = command.get_program().display().to_string();
         let unstarted =
             |error: io::Error| failed(Status::Error, format!("cannot start {program}: {error}"));

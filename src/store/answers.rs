@@ -122,6 +122,12 @@ impl Knowledge {
     }
 }
 
+impl PartKnowledge {
+    pub fn accepted_answer(&self) -> Option<&str> {
+        self.answer.as_deref().filter(|_| self.accepted)
+    }
+}
+
 impl AnswerBook {
     pub fn at(path: PathBuf) -> Self {
         Self { path }

@@ -76,7 +76,7 @@ impl Submission<'_> {
     /// What stored knowledge says against sending it at all.
     pub fn objection(&self, known: &Knowledge) -> Option<Receipt> {
         let own = known.part(self.part);
-        let accepted = own.answer.as_deref().filter(|_| own.accepted);
+        let accepted = own.accepted_answer();
         let first = known.part(Part::One).answer.as_deref().filter(|_| self.part == Part::Two);
         if accepted == Some(self.answer) || (self.is_final_star() && known.final_star) {
             Some(Receipt::unsent(
@@ -207,8 +207,7 @@ impl Submission<'_> {
     fn explain_wrong_level(&self, book: &OpenBook) -> Result<Receipt> {
         let known =
             self.consult_page(book).context("the site says that this part is not the open one")?;
-        let own = known.part(self.part);
-        Ok(match own.answer.as_deref().filter(|_| own.accepted) {
+        Ok(match known.part(self.part).accepted_answer() {
             Some(accepted) if accepted == self.answer => Receipt::sent(
                 Ending::AlreadyAccepted,
                 "the site had accepted it already".to_owned(),
@@ -227,6 +226,6 @@ impl Submission<'_> {
     }
 
     fn is_final_star(&self) -> bool {
-        self.part == Part::Two && self.site.calendar.is_last_day(self.date)
+        self.site.calendar.is_final_star(self.date, self.part)
     }
 }
