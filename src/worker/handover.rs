@@ -33,13 +33,16 @@ pub fn check_examples(project: &str, key: &str) {
     assert!(output.status.success(), "\n{}{}", text(&output.stdout), text(&output.stderr));
 }
 
-/// The launcher that was built or installed with this program, else the one on the `PATH`.
+/// The launcher that lies beside this program, else the one on the `PATH`.
 fn launcher() -> Command {
     let name = format!("tinsel{}", env::consts::EXE_SUFFIX);
-    let this = env::current_exe().unwrap_or_default();
-    let mut neighbours = this.ancestors().skip(1).take(2).map(|folder| folder.join(&name));
-    let neighbour = neighbours.find(|path| path.is_file() && *path != this);
-    Command::new(neighbour.unwrap_or_else(|| name.into()))
+    if let Ok(this) = env::current_exe() {
+        let neighbour = this.with_file_name(&name);
+        if neighbour.is_file() && neighbour != this {
+            return Command::new(neighbour);
+        }
+    }
+    Command::new(name)
 }
 
 fn install_hint(error: &io::Error) -> String {

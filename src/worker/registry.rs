@@ -69,27 +69,8 @@ impl Entry {
 /// ```
 #[macro_export]
 macro_rules! registry {
-    (
-        $($group:ident { $($key:literal => $module:ident :: $day:ident,)* })*
-        $(@bundle { $($file:literal,)* })?
-    ) => {
-        const DAYS: $crate::Registry = $crate::Registry::new(
-            &[$($(
-                #[cfg(any(not(only), only = $key))]
-                $crate::internal::Entry::of::<$group::$module::$day>($key),
-            )*)*],
-            // Only an installed worker needs them. In any other, an edit to one would
-            // cost a rebuild.
-            &[$($(
-                #[cfg(feature = "cli")]
-                ($file, include_str!(concat!("../", $file))),
-            )*)?],
-            option_env!("TINSEL_STAMP"),
-        );
-
-        #[cfg(count_allocations)]
-        #[global_allocator]
-        static ALLOCATOR: $crate::internal::CountingAllocator = $crate::internal::CountingAllocator;
+    ($($group:ident { $($key:literal => $module:ident :: $day:ident,)* })*) => {
+        $crate::registry! { $($group { $($key => $module::$day,)* })* @bundle {} }
 
         #[cfg(all(test, not(only)))]
         mod examples {$(
@@ -100,5 +81,30 @@ macro_rules! registry {
                 }
             )*}
         )*}
+    };
+
+    // Only a checkout of tinsel has a bundle. Its examples are checked by an integration test,
+    // because cargo tells no other kind of test where it has put the command.
+    (
+        $($group:ident { $($key:literal => $module:ident :: $day:ident,)* })*
+        @bundle { $($file:literal,)* }
+    ) => {
+        const DAYS: $crate::Registry = $crate::Registry::new(
+            &[$($(
+                #[cfg(any(not(only), only = $key))]
+                $crate::internal::Entry::of::<$group::$module::$day>($key),
+            )*)*],
+            // Only an installed worker needs them. In any other, an edit to one would
+            // cost a rebuild.
+            &[$(
+                #[cfg(feature = "cli")]
+                ($file, include_str!(concat!("../", $file))),
+            )*],
+            option_env!("TINSEL_STAMP"),
+        );
+
+        #[cfg(count_allocations)]
+        #[global_allocator]
+        static ALLOCATOR: $crate::internal::CountingAllocator = $crate::internal::CountingAllocator;
     };
 }

@@ -1,6 +1,7 @@
 //! Drives the real binaries against a server on loopback. Nothing here needs a network or a token.
 
 mod check;
+mod checkout;
 mod compatibility;
 mod downloads;
 mod examples;

@@ -1,4 +1,5 @@
 mod http;
+mod installation;
 mod output;
 mod sandbox;
 mod site;

@@ -10,11 +10,32 @@ use std::process::{Command, Stdio};
 use chrono::{DateTime, Utc};
 use tempfile::TempDir;
 
+use super::installation::TINSEL;
 use super::output::{Output, Running};
 use super::site::{Site, TOKEN};
 
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
-const TINSEL: &str = env!("CARGO_BIN_EXE_tinsel");
+
+/// The starts of the names of variables by which the user's own settings would reach a test.
+const USERS_VARIABLES: [&str; 17] = [
+    "AOC",
+    "ADVENT_",
+    "SESSION",
+    "XDG_",
+    "GIT_",
+    "CLICOLOR",
+    "NO_COLOR",
+    "RUST_BACKTRACE",
+    "CI",
+    "RUSTFLAGS",
+    "CARGO_ENCODED_RUSTFLAGS",
+    "CARGO_BUILD_BUILD_DIR",
+    "CARGO_BUILD_RUSTFLAGS",
+    "CARGO_PROFILE_",
+    "CARGO_PKG_",
+    "CARGO_MANIFEST_",
+    "CARGO_UNSTABLE_",
+];
 
 pub struct Sandbox {
     pub home: PathBuf,
@@ -61,9 +82,7 @@ impl Sandbox {
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in env::vars_os() {
-            let prefixes =
-                ["AOC_", "ADVENT_", "XDG_", "GIT_", "CLICOLOR", "NO_COLOR", "RUST_BACKTRACE", "CI"];
-            if prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            if USERS_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
                 command.env_remove(name);
             }
         }
@@ -74,9 +93,12 @@ impl Sandbox {
             );
         }
         let path = env::var_os("PATH").unwrap();
-        let path =
-            [Path::new(TINSEL).with_file_name("")].into_iter().chain(env::split_paths(&path));
+        let path = [TINSEL.with_file_name("")].into_iter().chain(env::split_paths(&path));
         command.env("PATH", env::join_paths(path).unwrap()).env("HOME", &self.home);
+        if cfg!(windows) {
+            command.env("USERPROFILE", &self.home).env("APPDATA", self.config());
+            command.env("LOCALAPPDATA", self.home.join(".cache"));
+        }
         command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("days"));
         command.env("CARGO_NET_OFFLINE", "true").env("AOC_BASE_URL", &self.site.url);
         command.envs(&self.variables).current_dir(&self.root).stdin(Stdio::null());
@@ -85,7 +107,7 @@ impl Sandbox {
 
     /// `tinsel` with the words of `line`, split as a shell would.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = self.program(TINSEL);
+        let mut command = self.program(&*TINSEL);
         command.args(shlex::split(line).unwrap());
         command
     }

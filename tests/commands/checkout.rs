@@ -1,0 +1,13 @@
+//! The days of this checkout itself, with any that the user has added.
+
+use crate::support::{Output, REPOSITORY, Sandbox};
+
+/// This reads no input and makes no request, and its home folder is a scratch one.
+#[test]
+fn every_day_passes_its_examples() {
+    let sandbox = Sandbox::outside();
+    let mut check = sandbox.command("check --example");
+    // The days may need crates that only the user's own cargo settings lead to.
+    check.current_dir(REPOSITORY).env_remove("CARGO_NET_OFFLINE");
+    Output::of(&mut check).ok().has("passed");
+}
