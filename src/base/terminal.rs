@@ -18,7 +18,17 @@ const SPINNER_TICK: Duration = Duration::from_millis(80);
 
 static VERBOSE: AtomicBool = AtomicBool::new(false);
 static SCREEN: Mutex<Screen> =
-    Mutex::new(Screen { activities: Vec::new(), bar: None, mid_line: false });
+    Mutex::new(Screen { activities: Vec::new(), bar: None, mid_line: false, output: Output::Open });
+
+/// The state of standard output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    Open,
+    /// Its reader has seen enough, as `head` does. That is no failure.
+    ReaderLeft,
+    /// Results were lost, as on a full disk.
+    Failed,
+}
 
 struct Screen {
     /// What is going on, the innermost last.
@@ -26,6 +36,7 @@ struct Screen {
     bar: Option<ProgressBar>,
     /// A solution has printed part of a line, which a spinner would wipe.
     mid_line: bool,
+    output: Output,
 }
 
 struct Activity {
@@ -110,16 +121,33 @@ impl Drop for Spinner {
     }
 }
 
-/// Prints a result. A reader that has seen enough, as `head` does, ends the program quietly.
+/// Prints a result. If that fails, output stops, but the work goes on and decides the exit code.
 pub fn out(text: impl Display) {
-    let _screen = Screen::at_line_start();
-    if let Err(error) = anstream::stdout().write_all(format!("{text}\n").as_bytes()) {
-        let reader_left = error.kind() == ErrorKind::BrokenPipe;
-        if !reader_left {
-            let _ = writeln!(io::stderr(), "error: cannot write to standard output: {error}");
-        }
-        std::process::exit(i32::from(!reader_left));
+    out_bytes(&mut anstream::stdout(), format!("{text}\n").as_bytes());
+}
+
+/// Passes on what another program has written to its standard output, as it is.
+pub fn pass_on(bytes: &[u8]) {
+    out_bytes(&mut io::stdout(), bytes);
+}
+
+fn out_bytes(stdout: &mut dyn Write, bytes: &[u8]) {
+    let mut screen = Screen::at_line_start();
+    if screen.output != Output::Open {
+        return;
     }
+    screen.output = match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Ok(()) => Output::Open,
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Output::ReaderLeft,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: cannot write to standard output: {error}");
+            Output::Failed
+        }
+    };
+}
+
+pub fn output() -> Output {
+    SCREEN.lock().unwrap().output
 }
 
 /// Prints a line that is no result. It may hold colours.
