@@ -68,10 +68,11 @@ pub mod worker {
 }
 
 pub mod launcher {
-    use std::fs::Permissions;
-    use std::os::unix::fs::PermissionsExt;
+    use std::fs::{Metadata, Permissions};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::process::{Child, Command, ExitStatus};
+    use std::time::{Duration, SystemTime};
 
     pub fn lead_group(command: &mut Command) {
         command.process_group(0);
@@ -81,7 +82,7 @@ pub mod launcher {
         command.process_group(leader.id().cast_signed());
     }
 
-    /// Call it before waiting for `leader`, while its id cannot have been given to another.
+    /// A group's id is given to no other process for as long as any member of the group lives.
     pub fn kill_group(leader: &mut Child) {
         super::kill_group(leader.id());
     }
@@ -107,6 +108,17 @@ pub mod launcher {
         command.arg("-c").arg(command_line);
         command
     }
+
+    /// When a file was last written, renamed or put in place. No program can set this time back.
+    pub fn touched_at(metadata: &Metadata) -> Option<SystemTime> {
+        let seconds = metadata.ctime().try_into().ok()?;
+        let nanoseconds = metadata.ctime_nsec().try_into().ok()?;
+        SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanoseconds))
+    }
+
+    /// The variable that lists the folders in which a program looks for dynamic libraries.
+    pub const LIBRARY_PATH: &str =
+        if cfg!(target_os = "macos") { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
 
     /// For a new file: its owner's alone, or as open as the umask allows.
     pub fn permissions(private: bool) -> Option<Permissions> {

@@ -74,9 +74,10 @@ pub mod worker {
 }
 
 pub mod launcher {
-    use std::fs::Permissions;
+    use std::fs::{Metadata, Permissions};
     use std::os::windows::process::CommandExt;
     use std::process::{Child, Command, ExitStatus};
+    use std::time::SystemTime;
 
     /// Nothing to do: the worker makes its own job.
     pub fn lead_group(_: &mut Command) {}
@@ -108,6 +109,14 @@ pub mod launcher {
         command.arg("/C").raw_arg(command_line);
         command
     }
+
+    /// When a file was last written. A time in the future was set by hand, and tells nothing.
+    pub fn touched_at(metadata: &Metadata) -> Option<SystemTime> {
+        metadata.modified().ok().filter(|time| *time <= SystemTime::now())
+    }
+
+    /// The variable that lists the folders in which a program looks for dynamic libraries.
+    pub const LIBRARY_PATH: &str = "PATH";
 
     /// None is needed: a file in the user's profile inherits its owner-only access.
     pub fn permissions(_private: bool) -> Option<Permissions> {

@@ -1,172 +1,129 @@
-//! One run of cargo, and what its JSON messages say.
+//! Runs cargo for a project.
 
 use std::env;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
 
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use anyhow::{Context, Result, ensure};
 
-use super::{Project, WORKER};
+use super::config::{CargoConfig, item_at};
+use super::messages::{Artifact, Compilation};
+use super::profile::{Profile, UsersSettings};
+use super::{Project, WORKER, manifest_in, workspace_around};
 use crate::base::terminal;
 use crate::settings::without_secrets;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Profile {
-    /// For answers: optimised, with overflow checks.
-    Checked,
-    /// As `Checked`, with the allocator that counts.
-    Counted,
-    /// For races: optimised, with neither.
-    Timed,
-    /// As `Timed`, for this processor only.
-    Native,
-    Debug,
-    Test,
+/// What cargo takes its toolchain and its settings from.
+#[derive(Clone)]
+pub struct Surroundings {
+    /// The folder that cargo runs in. It looks for both in there, and in the folders above.
+    pub folder: PathBuf,
+    /// More files of settings, of which a later one overrides an earlier one.
+    pub config_files: Vec<PathBuf>,
+    /// A toolchain of rustup's, in place of the one that `folder` would select.
+    pub toolchain: Option<String>,
+    /// A folder for all that is built, in place of the one that the settings name.
+    pub target: Option<PathBuf>,
 }
 
-impl Profile {
-    pub fn is_timed(self) -> bool {
-        matches!(self, Self::Timed | Self::Native)
+impl Surroundings {
+    pub fn of(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), config_files: Vec::new(), toolchain: None, target: None }
     }
 
-    /// Given on the command line, because cargo ignores the profiles of a workspace's member.
-    fn args(self, library_is_apart: bool) -> Vec<String> {
-        // Line tables let a panic inside the standard library be traced to the day's own line.
-        let mut settings =
-            vec!["inherits='release'", "panic='unwind'", "debug='line-tables-only'", "strip=false"];
-        let name = match self {
-            Self::Debug => {
-                return vec!["--profile=dev".into(), "--config=profile.dev.debug=true".into()];
-            }
-            Self::Test => return vec!["--profile=test".into()],
-            Self::Timed | Self::Native => {
-                settings.push("overflow-checks=false");
-                "tinsel-timed"
-            }
-            Self::Checked | Self::Counted => {
-                settings.extend([
-                    "overflow-checks=true",
-                    "lto=false",
-                    "codegen-units=16",
-                    "incremental=true",
-                ]);
-                // What a day calls of the library is inlined into the day, and optimised there.
-                if library_is_apart {
-                    settings.extend([
-                        "package.tinsel.opt-level=0",
-                        "package.tinsel.incremental=false",
-                        "package.tinsel.debug=false",
-                    ]);
-                }
-                "tinsel-checked"
-            }
-        };
-        let settings = settings.iter().map(|setting| format!("--config=profile.{name}.{setting}"));
-        settings.chain([format!("--profile={name}")]).collect()
-    }
-}
-
-pub struct Compilation {
-    pub executable: Option<PathBuf>,
-    pub diagnostics: Vec<Diagnostic>,
-    /// What cargo itself said, which matters when the compiler said nothing.
-    pub cargo_output: String,
-}
-
-#[derive(Deserialize)]
-struct CargoMessage {
-    message: Option<Diagnostic>,
-    executable: Option<PathBuf>,
-}
-
-#[derive(Deserialize)]
-pub struct Diagnostic {
-    pub message: String,
-    pub rendered: Option<String>,
-    level: String,
-    spans: Vec<Span>,
-}
-
-#[derive(Deserialize)]
-pub struct Span {
-    pub file_name: String,
-    pub line_start: usize,
-    is_primary: bool,
-    expansion: Option<Box<Expansion>>,
-}
-
-#[derive(Deserialize)]
-struct Expansion {
-    span: Span,
-}
-
-impl Diagnostic {
-    pub fn is_error(&self) -> bool {
-        self.level.starts_with("error")
-    }
-
-    /// Where the fault is, and then each macro call that led there.
-    pub fn places(&self) -> impl Iterator<Item = &Span> {
-        self.spans.iter().filter(|span| span.is_primary).flat_map(|span| {
-            std::iter::successors(Some(span), |span| span.expansion.as_ref().map(|call| &call.span))
-        })
-    }
-}
-
-impl Project {
-    /// Builds the worker. `stamp` is compiled in, and a new one forces a rebuild.
-    pub(super) fn compile(
-        &self,
-        profile: Profile,
-        rustc_args: &[String],
-        stamp: &str,
-    ) -> Result<Compilation> {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.args([
-            "rustc",
-            "--quiet",
-            "--bin",
-            WORKER,
-            "--message-format=json-diagnostic-rendered-ansi",
-        ]);
-        cargo
-            .args(profile.args(!self.is_tinsel))
-            .args(self.is_tinsel.then_some("--no-default-features"));
-        cargo.arg("--").args(rustc_args);
-        if let Some(target) = self.target_override() {
-            cargo.env("CARGO_TARGET_DIR", target);
+    /// A program of the toolchain, such as `cargo`, unless `variable` names another in its place.
+    fn tool(&self, name: &str, variable: &str) -> Command {
+        let mut tool = Command::new(env::var_os(variable).unwrap_or_else(|| name.into()));
+        without_secrets(&mut tool).current_dir(&self.folder).stdin(Stdio::null());
+        if let Some(toolchain) = &self.toolchain {
+            tool.env("RUSTUP_TOOLCHAIN", toolchain);
         }
+        tool
+    }
+
+    /// What the compiler prints when it is given `argument`.
+    pub fn ask_rustc(&self, argument: &str) -> Option<String> {
+        let output = self.tool("rustc", "RUSTC").arg(argument).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+}
+
+/// Cargo, set up for one project and one profile.
+pub struct Cargo<'a> {
+    pub project: &'a Project,
+    pub profile: Profile,
+    pub users: UsersSettings,
+    /// The root of the project's workspace, which the compiler's relative paths start from.
+    pub workspace: &'a Path,
+    pub target: PathBuf,
+}
+
+impl<'a> Cargo<'a> {
+    pub fn new(project: &'a Project, profile: Profile) -> Self {
+        let Surroundings { folder, config_files, target, .. } = &project.surroundings;
+        let workspace = workspace_around(&project.root).unwrap_or(&project.root);
+        let config = CargoConfig::load(folder, config_files);
+        let target = target.clone().or(config.target_folder()).unwrap_or(workspace.join("target"));
+        let manifest = manifest_in(workspace).unwrap_or_default();
+        let users = UsersSettings { config, manifest, library_is_apart: !project.is_tinsel };
+        Self { project, profile, users, workspace, target }
+    }
+
+    /// Builds the worker. `stamp` is compiled in, so a new one forces a rebuild.
+    pub fn compile(&self, rustc_args: &[String], stamp: &str) -> Result<Compilation> {
+        let mut cargo = self.command("rustc");
+        cargo.args(["--bin", WORKER, "--message-format=json-diagnostic-rendered-ansi"]);
+        if self.project.is_tinsel {
+            cargo.arg("--no-default-features");
+        }
+        cargo.arg("--").args(rustc_args);
+        cargo.env("TINSEL_STAMP", stamp).env("CARGO_BUILD_DEP_INFO_BASEDIR", self.workspace);
+        Ok(Compilation::read(&run(cargo)?))
+    }
+
+    /// Removes what this profile has built of the packages of `libraries`.
+    pub fn clean(&self, libraries: &[&Artifact]) -> Result<()> {
+        let mut cargo = self.command("clean");
+        for library in libraries {
+            let folder = library.manifest_path.parent().unwrap_or(self.workspace);
+            let manifest = manifest_in(folder).unwrap_or_default();
+            if let Some(name) = item_at(&manifest, &["package", "name"]).and_then(|n| n.as_str()) {
+                cargo.arg(format!("--package={name}"));
+            }
+        }
+        let output = run(cargo)?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "cannot remove an outdated build: {}", complaint.trim());
+        Ok(())
+    }
+
+    fn command(&self, subcommand: &str) -> Command {
+        let surroundings = &self.project.surroundings;
+        let mut cargo = surroundings.tool("cargo", "CARGO");
+        cargo.args([subcommand, "--quiet", "--manifest-path"]);
+        cargo.arg(self.project.root.join("Cargo.toml")).env("CARGO_TARGET_DIR", &self.target);
+        if let Some(target) = &surroundings.target {
+            // In a shared folder, cargo would take a copy's crates for those of the original.
+            cargo.env("CARGO_BUILD_BUILD_DIR", target);
+        }
+        for file in &surroundings.config_files {
+            cargo.arg("--config").arg(file);
+        }
+        self.profile.apply(&mut cargo, &self.users);
+
         // `cargo run` sets these, and build scripts that watch them would run again without it.
         for (name, _) in env::vars_os() {
-            if ["CARGO_PKG_", "CARGO_MANIFEST_"]
-                .iter()
-                .any(|prefix| name.to_string_lossy().starts_with(prefix))
-            {
-                cargo.env_remove(name);
+            let text = name.to_string_lossy();
+            if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+                cargo.env_remove(&name);
             }
         }
-        let args: Vec<_> = cargo.get_args().map(|arg| arg.to_string_lossy()).collect();
-        terminal::detail(format!("cargo {}", args.join(" ")));
-
-        without_secrets(&mut cargo)
-            .current_dir(&self.root)
-            .env("TINSEL_STAMP", stamp)
-            .stdin(Stdio::null());
-        let output =
-            cargo.output().context("cannot run cargo; is Rust installed and on the PATH?")?;
-        let cargo_output = String::from_utf8_lossy(&output.stderr).trim_end().to_owned();
-        let mut compilation =
-            Compilation { executable: None, diagnostics: Vec::new(), cargo_output };
-        // Build scripts and macros may print lines that are no messages.
-        for line in output.stdout.split(|&byte| byte == b'\n') {
-            if let Ok(CargoMessage { message, executable }) = serde_json::from_slice(line) {
-                compilation.diagnostics.extend(message);
-                if executable.is_some() && output.status.success() {
-                    compilation.executable = executable;
-                }
-            }
-        }
-        Ok(compilation)
+        cargo
     }
+}
+
+fn run(mut cargo: Command) -> Result<Output> {
+    let args: Vec<_> = cargo.get_args().map(|arg| arg.to_string_lossy()).collect();
+    terminal::detail(format!("cargo {}", args.join(" ")));
+    cargo.output().context("cannot run cargo; is Rust installed and on the PATH?")
 }
