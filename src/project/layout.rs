@@ -1,6 +1,6 @@
 //! What lies in `days/`. A file's path is its identity.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::base::files::{list, shown};
 use crate::puzzle::calendar::{FIRST_YEAR, MOST_DAYS};
@@ -85,6 +85,15 @@ impl Layout {
         self.strays.push(format!("{} is left out: {fault}", shown(path)));
     }
 
+    /// The files in `days/` that a build of `modules` is made from.
+    pub fn files_of(&self, modules: &[&Module]) -> Vec<PathBuf> {
+        let mut files = self.shared_files();
+        for module in modules {
+            files.extend(module.files());
+        }
+        files
+    }
+
     /// The files that are part of every build.
     pub fn shared_files(&self) -> Vec<PathBuf> {
         self.helpers.iter().flat_map(Module::files).chain([self.main.clone()]).collect()
@@ -104,11 +113,26 @@ impl Module {
 
     /// Whether a file, named as the compiler names it, belongs to this module.
     pub fn owns(&self, file: &str) -> bool {
+        // A `#[path]` can lead through one module's folder to a file that is not in it.
+        let file = without_dots(Path::new(file)).to_string_lossy().replace('\\', "/");
         let stem = format!("days/{}/{}", self.group, self.name);
-        file.replace('\\', "/")
-            .split_once(&stem)
-            .is_some_and(|(_, rest)| rest.starts_with(['.', '/']))
+        file.split_once(&stem).is_some_and(|(_, rest)| rest.starts_with(['.', '/']))
     }
+}
+
+/// Takes each `..` out of a path with the name before it, without looking at the disk.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => {
+                plain.pop();
+            }
+            _ => plain.push(component),
+        }
+    }
+    plain
 }
 
 /// The Rust files in a folder, at any depth.

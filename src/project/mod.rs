@@ -1,9 +1,17 @@
 //! A project of days: finding it, keeping its registry, building it and adding to it.
 
+mod blame;
 mod builds;
 mod cargo;
+mod config;
+mod environment;
+mod fresh;
 pub mod init;
 mod layout;
+mod ledger;
+mod messages;
+mod profile;
+mod program;
 mod registry;
 mod revision;
 mod scaffold;
@@ -11,13 +19,17 @@ mod scratch;
 mod uses;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use toml_edit::DocumentMut;
 
-pub use builds::Program;
-pub use cargo::Profile;
+use cargo::Surroundings;
 use layout::Layout;
+pub use ledger::{Contents, content_of};
+pub use profile::Profile;
+pub use program::Program;
+pub use revision::Revision;
 pub use scaffold::Scaffold;
 
 use crate::base::files;
@@ -31,8 +43,9 @@ pub struct Project {
     pub root: PathBuf,
     /// tinsel's own package, where the launcher and the days share a manifest.
     is_tinsel: bool,
-    /// For a copy of an old revision, which keeps its builds to itself.
-    own_target: Option<PathBuf>,
+    surroundings: Surroundings,
+    /// Every file that a build in this process has read. Clones share it, so a watcher sees it grow.
+    files_read: Arc<Mutex<Contents>>,
 }
 
 impl Project {
@@ -47,7 +60,12 @@ impl Project {
                 Some(manifest.get("package")?.get("name")?.as_str()? == "tinsel")
             };
             let is_tinsel = manifest_in(root).and_then(name) == Some(true);
-            Self { root: root.to_owned(), is_tinsel, own_target: None }
+            Self {
+                root: root.to_owned(),
+                is_tinsel,
+                surroundings: Surroundings::of(root),
+                files_read: Arc::default(),
+            }
         })
     }
 
@@ -73,17 +91,31 @@ impl Project {
         edits.max().map(|(_, id)| id)
     }
 
-    /// Every file of the project that the code of `ids` is made from.
+    /// The files that the code of `ids` is made from, as far as that shows without a build.
     pub fn sources_of(&self, ids: &[PuzzleId]) -> Result<Vec<PathBuf>> {
         let layout = Layout::scan(&self.root);
         let modules = uses::Graph::new(&layout).needed_by(ids)?;
-        let mut sources = layout.shared_files();
-        sources.extend(modules.iter().flat_map(|module| module.files()));
-        sources.push(self.root.join("Cargo.toml"));
-        if !self.is_tinsel {
-            sources.extend(layout::files_under(&self.root.join("src")));
+        let mut sources = layout.files_of(&modules);
+        sources.extend(self.library_files());
+        for folder in self.root.ancestors() {
+            sources.push(folder.join("Cargo.toml"));
+            sources.extend(config::file_of(folder));
         }
         Ok(sources)
+    }
+
+    /// The Rust files of the project's own library, if it has one.
+    fn library_files(&self) -> Vec<PathBuf> {
+        if self.is_tinsel { Vec::new() } else { layout::files_under(&self.root.join("src")) }
+    }
+
+    /// The files that the compiler has read for this process, as they were then.
+    pub fn files_read(&self) -> Contents {
+        self.files_read.lock().unwrap().clone()
+    }
+
+    fn note_files_read(&self, contents: &Contents) {
+        self.files_read.lock().unwrap().extend(contents.clone());
     }
 }
 

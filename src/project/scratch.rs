@@ -1,14 +1,23 @@
 //! tinsel's own corner of the target folder.
 
-use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use super::{Project, workspace_around};
 use crate::base::files;
+
+/// Tells backup programs to skip a folder. The signature is fixed by the convention.
+const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55
+# All that this folder holds can be built again. See https://bford.info/cachedir/
+";
+
+/// The corner, locked. A build holds it until it has copied its worker away from the shared path.
+pub struct Corner {
+    pub path: PathBuf,
+    _lock: File,
+}
 
 /// A folder of one launcher's own. If that launcher is killed, the next one removes it.
 pub struct Scratch {
@@ -16,33 +25,32 @@ pub struct Scratch {
     folder: TempDir,
 }
 
-impl Scratch {
-    pub fn path(&self) -> &Path {
-        self.folder.path()
-    }
-}
-
-impl Project {
-    /// The target folder, where it is not left to cargo. It is absolute: cargo runs in the root.
-    pub(super) fn target_override(&self) -> Option<PathBuf> {
-        self.own_target
-            .clone()
-            .or_else(|| std::path::absolute(env::var_os("CARGO_TARGET_DIR")?).ok())
+impl Corner {
+    pub fn lock(target: &Path) -> Result<Self> {
+        // Cargo tags only a target folder that it makes itself, and this comes first. A folder that
+        // is there already and has another name may hold the user's own files too.
+        if !target.exists() || target.ends_with("target") {
+            files::write_new(&target.join("CACHEDIR.TAG"), CACHE_TAG)?;
+        }
+        let path = target.join("tinsel");
+        Ok(Self { _lock: files::lock(&path.join(".build.lock"))?, path })
     }
 
-    /// Takes the lock that a build holds until it has copied its worker away from the shared path.
-    pub(super) fn lock_builds(&self) -> Result<(File, Scratch)> {
-        let by_default = || workspace_around(&self.root).unwrap_or(&self.root).join("target");
-        let corner = self.target_override().unwrap_or_else(by_default).join("tinsel");
-        let lock = files::lock(&corner.join(".build.lock"))?;
-        for (_, folder) in files::list(&corner) {
+    pub fn scratch(&self) -> Result<Scratch> {
+        for (_, folder) in files::list(&self.path) {
             if File::open(folder.join("in-use")).is_ok_and(|marker| marker.try_lock().is_ok()) {
                 let _ = fs::remove_dir_all(folder);
             }
         }
-        let folder = tempfile::Builder::new().prefix("run-").tempdir_in(&corner);
+        let folder = tempfile::Builder::new().prefix("run-").tempdir_in(&self.path);
         let folder =
-            folder.with_context(|| format!("cannot write in {}", files::shown(&corner)))?;
-        Ok((lock, Scratch { _in_use: files::lock(&folder.path().join("in-use"))?, folder }))
+            folder.with_context(|| format!("cannot write in {}", files::shown(&self.path)))?;
+        Ok(Scratch { _in_use: files::lock(&folder.path().join("in-use"))?, folder })
+    }
+}
+
+impl Scratch {
+    pub fn path(&self) -> &Path {
+        self.folder.path()
     }
 }

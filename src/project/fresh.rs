@@ -1,0 +1,116 @@
+//! Compiles a selection of days, again and again until the ledger vouches for the result.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::cargo::Cargo;
+use super::layout::{Layout, Module};
+use super::ledger::{Audit, Contents, Ledger, content_of};
+use super::messages::Compilation;
+use super::profile::Profile;
+use super::scratch::Corner;
+use super::uses::read_all;
+use crate::base::files::{self, shown};
+use crate::base::terminal;
+
+/// Each cause of doubt takes one more run of cargo, and so does each save that disturbs a run.
+const MOST_RUNS: usize = 6;
+
+/// What goes into one worker.
+pub struct Selection<'a> {
+    pub layout: &'a Layout,
+    pub modules: Vec<&'a Module>,
+    pub counts_allocations: bool,
+}
+
+pub struct Attempt {
+    pub compilation: Compilation,
+    /// What the worker will greet with.
+    pub stamp: String,
+    pub sources: Contents,
+}
+
+impl Selection<'_> {
+    pub fn compile(&self, cargo: &Cargo, corner: &Corner) -> Result<Attempt> {
+        let project = cargo.project;
+        let own_files = self.layout.files_of(&self.modules);
+        let mut doubt = String::new();
+        for _ in 0..MOST_RUNS {
+            let ledger = Ledger::open(corner.path.join(format!("{}.json", cargo.profile.name())))?;
+            let source = read_all(&own_files)?;
+            let args = self.rustc_args(cargo.profile, &source);
+            let worker = files::fingerprint([project.root.display().to_string(), args.join(" ")]);
+            let stamp = files::fingerprint([&worker, &ledger.salt(&worker).to_string(), &source]);
+            let compilation = cargo.compile(&args, &stamp)?;
+
+            if compilation.worker.is_none() {
+                ledger.close_after_failure(&compilation)?;
+                project.note_files_read(&contents_of(compilation.files_at_fault(cargo.workspace)));
+                return Ok(Attempt { compilation, stamp, sources: Contents::new() });
+            }
+            let sources = contents_of(files_read(cargo, &compilation, &own_files));
+            project.note_files_read(&sources);
+            doubt = match ledger.close(&worker, &compilation, &sources)? {
+                Audit::Fresh => return Ok(Attempt { compilation, stamp, sources }),
+                // Here the library is tinsel itself, and to clean it would remove this command.
+                Audit::OutdatedLibraries(_) if project.is_tinsel && is_shared(cargo.profile) => {
+                    return Ok(Attempt { compilation, stamp, sources });
+                }
+                Audit::OutdatedLibraries(libraries) => {
+                    cargo.clean(&libraries)?;
+                    "cargo reuses a library that may be outdated".to_owned()
+                }
+                Audit::OutdatedWorker => "cargo reuses a worker that may be outdated".to_owned(),
+                Audit::Disturbed(path) => format!("{} changes while it is built", shown(&path)),
+            };
+            terminal::detail(&doubt);
+        }
+        bail!("no build can be trusted after {MOST_RUNS} tries: {doubt}")
+    }
+
+    fn rustc_args(&self, profile: Profile, source: &str) -> Vec<String> {
+        let mut args = Vec::new();
+        // `only` also leaves out the tests of examples, which `tinsel test` is not about.
+        if self.modules.len() < self.layout.modules.len() || profile == Profile::Test {
+            args.push("--cfg=only".to_owned());
+            for module in &self.modules {
+                args.push(format!("--cfg=only={:?}", module.key()));
+            }
+        }
+        if self.counts_allocations && !source.contains("#[global_allocator]") {
+            args.push("--cfg=count_allocations".to_owned());
+        }
+        if profile == Profile::Native {
+            args.push("-Ctarget-cpu=native".to_owned());
+        }
+        args
+    }
+}
+
+/// Whether the user's own cargo commands build into the same folder.
+fn is_shared(profile: Profile) -> bool {
+    profile == Profile::Test
+}
+
+fn files_read(cargo: &Cargo, compilation: &Compilation, own_files: &[PathBuf]) -> Vec<PathBuf> {
+    let listed = compilation.files_read(cargo.workspace);
+    if cargo.profile == Profile::Test {
+        // Cargo writes no complete list for a test program.
+        return [listed.unwrap_or_default(), own_files.into(), cargo.project.library_files()]
+            .concat();
+    }
+    listed.unwrap_or_else(|| {
+        terminal::warn("cargo did not list the files that it read, so only days/ is checked");
+        own_files.into()
+    })
+}
+
+fn contents_of(paths: Vec<PathBuf>) -> Contents {
+    let mut contents = Contents::new();
+    for path in paths {
+        let content = content_of(&path);
+        contents.insert(path, content);
+    }
+    contents
+}
