@@ -13,7 +13,7 @@ use crate::project::Profile;
 use crate::puzzle::PuzzleId;
 use crate::report::day::DayPrinter;
 use crate::report::days::conclude;
-use crate::runner::process::{InputFile, command_of};
+use crate::runner::process::InputFile;
 use crate::runner::results::DayResult;
 use crate::runner::{Evaluation, Plan, Prints};
 use crate::store::PuzzleInput;
@@ -168,14 +168,13 @@ fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Re
     let parts = day.parts_within(args.part).context("this day has no part 2")?;
 
     let file = InputFile::new(&input.text)?;
-    let tool = shlex::split(tool)
-        .context("--under has an unclosed quote")?
-        .into_iter()
-        .map(OsString::from);
-    let words: Vec<_> = tool
-        .chain(file.solved_by(&day, &solution.name, parts, &flags::params(&args.param)))
-        .collect();
-    let child = command_of(&words).spawn();
+    let mut words: Vec<OsString> = Vec::new();
+    for word in shlex::split(tool).context("--under has an unclosed quote")? {
+        words.push(word.into());
+    }
+    words.push(day.program.path.clone().into());
+    words.extend(file.arguments(&day, &solution.name, parts, &flags::params(&args.param)));
+    let child = day.program.command_for(&words[0]).args(&words[1..]).spawn();
     let mut child = child.with_context(|| format!("cannot start {}", words[0].display()))?;
     platform::ignore_interrupts();
     Ok(child.wait()?.success())

@@ -1,4 +1,5 @@
-use std::process::Command;
+use std::io::{self, IsTerminal, Read};
+use std::process::Stdio;
 
 use anyhow::{Context as _, Result};
 
@@ -6,7 +7,6 @@ use super::context::Context;
 use super::flags::Which;
 use crate::base::terminal;
 use crate::project::Profile;
-use crate::settings::without_secrets;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tinsel test --day 2 -- --nocapture")]
@@ -26,13 +26,21 @@ pub fn test(context: &Context, args: &Args) -> Result<bool> {
     build.broken.keys().for_each(|id| terminal::error(format!("{id} does not compile")));
     let Some(program) = build.program else { return Ok(false) };
 
-    let mut harness = Command::new(&program.path);
-    harness
-        .args(ids.iter().map(|id| format!("{}::{}::", id.group(), id.stem())))
-        .args(&args.harness);
-    let status = without_secrets(&mut harness)
-        .current_dir(&project.root)
-        .status()
-        .context("cannot start the tests")?;
-    Ok(status.success() && build.broken.is_empty())
+    let mut harness = program.command();
+    for id in &ids {
+        harness.arg(format!("{}::{}::", id.group(), id.stem()));
+    }
+    harness.args(&args.harness).current_dir(&project.root);
+    // The harness would fail if a pipe's reader left early, whatever the tests found.
+    if !io::stdout().is_terminal() {
+        harness.stdout(Stdio::piped());
+    }
+    let mut child = harness.spawn().context("cannot start the tests")?;
+    if let Some(mut output) = child.stdout.take() {
+        let mut chunk = [0; 8192];
+        while let Ok(length @ 1..) = output.read(&mut chunk) {
+            terminal::pass_on(&chunk[..length]);
+        }
+    }
+    Ok(child.wait()?.success() && build.broken.is_empty())
 }

@@ -1,179 +1,159 @@
 //! Builds a worker that holds the days asked for, less those that do not compile.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::slice;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::cargo::{Compilation, Diagnostic, Profile};
-use super::layout::{Layout, Module};
-use super::scratch::Scratch;
-use super::uses::{Graph, read_all};
-use super::{Project, WORKER};
-use crate::base::files::{self, shown};
+use super::cargo::Cargo;
+use super::fresh::{Attempt, Selection};
+use super::layout::Layout;
+use super::messages::Compilation;
+use super::profile::Profile;
+use super::program::Program;
+use super::scratch::Corner;
+use super::uses::Graph;
+use super::{Project, blame, environment};
 use crate::base::terminal::{self, Spinner};
 use crate::base::text::counted;
 use crate::puzzle::PuzzleId;
 
-/// A worker's executable.
-pub struct Program {
-    pub path: PathBuf,
-    /// What it must greet with. `None` for an installed worker.
-    pub stamp: Option<String>,
-    _scratch: Option<Scratch>,
-}
+/// Days that do not compile, each with its first error.
+type Broken = BTreeMap<PuzzleId, String>;
 
 pub struct Build {
     /// `None` if no day compiled.
     pub program: Option<Program>,
-    /// The days left out, each with its first error.
-    pub broken: BTreeMap<PuzzleId, String>,
+    pub broken: Broken,
 }
 
-impl Program {
-    /// The worker that `cargo install` put beside this launcher.
-    pub fn installed() -> Option<Self> {
-        let launcher = std::env::current_exe().ok()?.canonicalize().ok()?;
-        let path = launcher.with_file_name(worker_file_name());
-        path.is_file().then_some(Self { path, stamp: None, _scratch: None })
-    }
-}
-
-fn worker_file_name() -> String {
-    format!("{WORKER}{}", std::env::consts::EXE_SUFFIX)
+struct Builder<'a> {
+    cargo: &'a Cargo<'a>,
+    corner: &'a Corner,
+    layout: &'a Layout,
+    /// The text of `days/main.rs`.
+    registry: String,
+    graph: Graph<'a>,
+    counts_allocations: bool,
+    /// What the compiler has said so far. Each round would say it again.
+    already_shown: BTreeSet<String>,
 }
 
 impl Project {
     pub fn build(&self, ids: &[PuzzleId], profile: Profile) -> Result<Build> {
-        let (_lock, scratch) = self.lock_builds()?;
+        let cargo = Cargo::new(self, profile);
+        let corner = Corner::lock(&cargo.target)?;
         let layout = Layout::scan(&self.root);
-        let registry = self.register_in(&layout)?;
-        let mut graph = Graph::new(&layout);
-        let mut wanted = ids.to_vec();
-        let mut broken = BTreeMap::new();
-        let mut already_shown = BTreeSet::new();
-        let mut may_count = profile == Profile::Counted;
+        let mut builder = Builder {
+            cargo: &cargo,
+            corner: &corner,
+            layout: &layout,
+            registry: self.register_in(&layout)?,
+            graph: Graph::new(&layout),
+            counts_allocations: profile == Profile::Counted,
+            already_shown: BTreeSet::new(),
+        };
 
+        let mut wanted = ids.to_vec();
+        let mut broken = Broken::new();
         // A syntax error hides the type errors of other days, so this may take a few rounds.
         while !wanted.is_empty() {
-            let _spinner = Spinner::start(match wanted.as_slice() {
-                [id] => format!("building {id}"),
-                all => format!("building {}", counted(all.len(), "day")),
-            });
-            let modules = graph.needed_by(&wanted)?;
-            let (args, stamp) = arguments(&layout, &modules, profile, may_count)?;
-            let compilation = self.compile(profile, &args, &stamp)?;
-            // A crate that the days use may have an allocator of its own.
-            let is_clash =
-                |said: &Diagnostic| said.is_error() && said.message.contains("global_allocator");
-            if compilation.diagnostics.iter().any(is_clash) && std::mem::take(&mut may_count) {
-                continue;
-            }
-            show(&compilation, profile, &mut already_shown);
-
-            if let Some(executable) = compilation.executable {
-                let path = scratch.path().join(worker_file_name());
-                std::fs::copy(executable, &path)
-                    .with_context(|| format!("cannot write {}", shown(&path)))?;
-                let program = Program { path, stamp: Some(stamp), _scratch: Some(scratch) };
+            let Attempt { compilation, stamp, sources } = builder.attempt(&wanted)?;
+            if let Some(executable) = compilation.executable() {
+                let mut program = Program::copy_of(executable, corner.scratch()?)?;
+                program.stamp = Some(stamp);
+                program.sources = sources;
+                program.environment = environment::of_worker(&cargo, &compilation);
                 return Ok(Build { program: Some(program), broken });
             }
-
-            let errors: Vec<_> =
-                compilation.diagnostics.iter().filter(|said| said.is_error()).collect();
-            let blamed: Vec<_> =
-                errors.iter().filter_map(|error| blame(error, &modules, &registry)).collect();
-            let broken_before = broken.len();
-            for id in &wanted {
-                let needed = graph.needed_by(std::slice::from_ref(id))?;
-                let is_needed = |key: &String| needed.iter().any(|module| module.key() == *key);
-                if let Some((_, error)) = blamed.iter().find(|(key, _)| is_needed(key)) {
-                    broken.insert(id.clone(), error.clone());
-                }
-            }
-            // The fault is in a helper, the manifest or the toolchain, which all days share.
-            if broken.len() == broken_before {
-                let cause =
-                    errors.first().map_or(compilation.cargo_output.clone(), |error| summary(error));
-                broken.extend(wanted.iter().map(|id| (id.clone(), cause.clone())));
-            }
+            broken.extend(builder.find_broken(&wanted, &compilation)?);
             wanted.retain(|id| !broken.contains_key(id));
         }
         Ok(Build { program: None, broken })
     }
 }
 
-/// The compiler's extra arguments, and a stamp that changes with them and with the sources' text.
-fn arguments(
-    layout: &Layout,
-    modules: &[&Module],
-    profile: Profile,
-    may_count: bool,
-) -> Result<(Vec<String>, String)> {
-    let paths: Vec<_> =
-        modules.iter().flat_map(|module| module.files()).chain(layout.shared_files()).collect();
-    let source = read_all(&paths)?;
-    let mut args = Vec::new();
-    // `only` also leaves out the tests of examples, which `tinsel test` is not about.
-    if modules.len() < layout.modules.len() || profile == Profile::Test {
-        args.push("--cfg=only".to_owned());
-        args.extend(modules.iter().map(|module| format!("--cfg=only={:?}", module.key())));
-    }
-    if may_count && !source.contains("#[global_allocator]") {
-        args.push("--cfg=count_allocations".to_owned());
-    }
-    if profile == Profile::Native {
-        args.push("-Ctarget-cpu=native".to_owned());
-    }
-    // Cargo goes by modification times alone, and would miss a file that is put back
-    // with an old one.
-    let stamp = files::fingerprint(args.iter().chain([&source]));
-    Ok((args, stamp))
-}
+impl Builder<'_> {
+    fn attempt(&mut self, ids: &[PuzzleId]) -> Result<Attempt> {
+        let _spinner = Spinner::start(match ids {
+            [id] => format!("building {id}"),
+            _ => format!("building {}", counted(ids.len(), "day")),
+        });
+        let selection = Selection {
+            layout: self.layout,
+            modules: self.graph.needed_by(ids)?,
+            counts_allocations: self.counts_allocations,
+        };
+        let attempt = selection.compile(self.cargo, self.corner)?;
 
-/// Prints what the compiler said, once. A build for timing follows one that has shown the warnings.
-fn show(compilation: &Compilation, profile: Profile, already_shown: &mut BTreeSet<String>) {
-    let Compilation { executable, diagnostics, cargo_output } = compilation;
-    for diagnostic in diagnostics.iter().filter(|said| said.is_error() || !profile.is_timed()) {
-        if let Some(rendered) = &diagnostic.rendered
-            && already_shown.insert(rendered.clone())
-        {
-            terminal::aside(rendered.strip_suffix('\n').unwrap_or(rendered));
+        // A crate that the days use may have an allocator of its own.
+        let has_two_allocators =
+            attempt.compilation.errors().any(|error| error.message.contains("global_allocator"));
+        if has_two_allocators && self.counts_allocations {
+            self.counts_allocations = false;
+            return self.attempt(ids);
+        }
+        self.show(&attempt.compilation);
+        Ok(attempt)
+    }
+
+    fn show(&mut self, compilation: &Compilation) {
+        for diagnostic in &compilation.diagnostics {
+            // A build for timing follows one that has shown the warnings.
+            let is_news = diagnostic.is_error() || !self.cargo.profile.is_timed();
+            if is_news && let Some(rendered) = &diagnostic.rendered {
+                self.show_once(rendered.strip_suffix('\n').unwrap_or(rendered));
+            }
+        }
+        if compilation.worker.is_none() && compilation.errors().next().is_none() {
+            self.show_once(&compilation.cargo_output);
         }
     }
-    if executable.is_none() && !diagnostics.iter().any(Diagnostic::is_error) {
-        terminal::aside(cargo_output);
-    }
-}
 
-/// The key of the module that an error is in, or whose line in the registry it is on.
-fn blame(error: &Diagnostic, modules: &[&Module], registry: &str) -> Option<(String, String)> {
-    let module = error.places().find_map(|place| {
-        let is_in_registry = place.file_name.replace('\\', "/").ends_with("days/main.rs");
-        let lines: Vec<_> =
-            registry.lines().take(if is_in_registry { place.line_start } else { 0 }).collect();
-        // A `mod` line has its key on the line before.
-        let mut near = lines.iter().rev().take(2);
-        let registered = near.find_map(|line| {
-            modules.iter().find(|module| line.contains(&format!("{:?}", module.key())))
-        });
-        registered.or_else(|| modules.iter().find(|module| module.owns(&place.file_name)))
-    })?;
-    // The compiler suggests a change to the registry, which would only be undone.
-    if let Some(name) = module.id.as_ref().map(PuzzleId::struct_name)
-        && error.message.contains(&format!("`{name}`"))
-        && error.places().all(|place| !module.owns(&place.file_name))
-    {
-        terminal::note(format!(
-            "days/{}/{}.rs needs `pub struct {name}`, with `impl Day`",
-            module.group, module.name
-        ));
+    fn show_once(&mut self, text: &str) {
+        if self.already_shown.insert(text.to_owned()) {
+            terminal::aside(text);
+        }
     }
-    Some((module.key(), summary(error)))
-}
 
-fn summary(error: &Diagnostic) -> String {
-    let place =
-        error.places().last().map(|place| format!("{}:{}: ", place.file_name, place.line_start));
-    place.unwrap_or_default() + &error.message
+    /// At least one of the days of a build that has failed.
+    fn find_broken(&mut self, ids: &[PuzzleId], failure: &Compilation) -> Result<Broken> {
+        let mut broken = self.blamed_by_errors(ids, failure)?;
+        // The error is in no day's own file. Unless all days share the fault, a day brought it in.
+        if broken.is_empty() && ids.len() > 1 && self.attempt(&[])?.compilation.worker.is_some() {
+            let (front, back) = ids.split_at(ids.len() / 2);
+            for half in [front, back] {
+                let compilation = self.attempt(half)?.compilation;
+                if compilation.worker.is_none() {
+                    broken.extend(self.find_broken(half, &compilation)?);
+                }
+            }
+        }
+        if broken.is_empty() {
+            let cause = match failure.errors().next() {
+                Some(error) => error.summary(),
+                None => failure.cargo_output.clone(),
+            };
+            broken.extend(ids.iter().map(|id| (id.clone(), cause.clone())));
+        }
+        Ok(broken)
+    }
+
+    /// The days that need a module in which the compiler found an error.
+    fn blamed_by_errors(&mut self, ids: &[PuzzleId], failure: &Compilation) -> Result<Broken> {
+        let modules = self.graph.needed_by(ids)?;
+        let mut broken = Broken::new();
+        for error in failure.errors() {
+            let Some(at_fault) = blame::module_of(error, &modules, &self.registry) else {
+                continue;
+            };
+            for id in ids {
+                let needed = self.graph.needed_by(slice::from_ref(id))?;
+                if needed.iter().any(|module| module.key() == at_fault.key()) {
+                    broken.entry(id.clone()).or_insert(error.summary());
+                }
+            }
+        }
+        Ok(broken)
+    }
 }

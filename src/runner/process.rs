@@ -36,32 +36,18 @@ impl InputFile {
         })
     }
 
-    /// The program and arguments that solve `parts` of this input, with no launcher behind them.
-    pub fn solved_by(
+    /// The arguments that make a worker solve `parts` of this input, with no launcher behind it.
+    pub fn arguments(
         &self,
         day: &LoadedDay,
         solution: &str,
         parts: Parts,
         params: &Params,
-    ) -> Vec<OsString> {
+    ) -> [OsString; 4] {
         let solve = Request::Solve { solution: solution.to_owned(), parts, wanted: parts };
         let load = Request::Load { day: day.id.key(), params: params.clone(), length: self.length };
-        let (program, path) = (day.program.path.clone(), self.file.path());
-        vec![
-            program.into(),
-            ALONE_FLAG.into(),
-            solve.encode().into(),
-            load.encode().into(),
-            path.into(),
-        ]
+        [ALONE_FLAG.into(), solve.encode().into(), load.encode().into(), self.file.path().into()]
     }
-}
-
-/// A command from its words, of which there is at least one.
-pub fn command_of(words: &[OsString]) -> Command {
-    let mut command = Command::new(&words[0]);
-    without_secrets(&mut command).args(&words[1..]);
-    command
 }
 
 /// Starts a command line without a shell where it needs none, because a shell's start
@@ -72,11 +58,20 @@ pub fn command_line(line: &str) -> Command {
             && !line.contains(|c| "|&;<>()$`*?~\\\n".contains(c))
     };
     if let Some(words) = shlex::split(line).filter(is_plain) {
-        return command_of(&words.into_iter().map(OsString::from).collect::<Vec<_>>());
+        let mut command = Command::new(&words[0]);
+        without_secrets(&mut command).args(&words[1..]);
+        return command;
     }
     let mut shell = platform::shell(line);
     without_secrets(&mut shell);
     shell
+}
+
+/// A process that has ended well.
+pub struct Finished {
+    /// From its start to its exit.
+    pub ns: u64,
+    pub output: String,
 }
 
 /// Runs commands to their end under a clock.
@@ -96,8 +91,7 @@ impl Stopwatch {
         })
     }
 
-    /// The nanoseconds from start to exit, and the standard output.
-    pub fn run(&self, mut command: Command, errors: Stdio) -> Result<(u64, String), Outcome> {
+    pub fn run(&self, mut command: Command, errors: Stdio) -> Result<Finished, Outcome> {
         let failed = Outcome::failed;
         let program = command.get_program().display().to_string();
         let unstarted =
@@ -130,7 +124,7 @@ impl Stopwatch {
                 Err(failed(Status::Error, format!("cannot read its output: {error}")))
             }
             (Ok(Ok(bytes)), Some(status)) if status.success() => {
-                Ok((ns, String::from_utf8_lossy(&bytes).into_owned()))
+                Ok(Finished { ns, output: String::from_utf8_lossy(&bytes).into_owned() })
             }
             (Ok(_), Some(status)) => {
                 Err(failed(Status::Crash, format!("it {}", platform::describe_exit(status))))

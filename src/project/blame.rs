@@ -1,0 +1,53 @@
+//! Finds the module that an error of the compiler belongs to.
+
+use super::layout::Module;
+use super::messages::{Diagnostic, Span};
+use crate::base::terminal;
+
+/// The module that an error is in, or whose line in the registry it is on.
+///
+/// `registry` is the text of `days/main.rs`.
+pub fn module_of<'a>(
+    error: &Diagnostic,
+    modules: &[&'a Module],
+    registry: &str,
+) -> Option<&'a Module> {
+    for place in error.places() {
+        if let Some(module) = registered_at(place, modules, registry) {
+            explain_missing_struct(error, module);
+            return Some(module);
+        }
+        if let Some(module) = modules.iter().find(|module| module.owns(&place.file_name)) {
+            return Some(module);
+        }
+    }
+    None
+}
+
+fn registered_at<'a>(place: &Span, modules: &[&'a Module], registry: &str) -> Option<&'a Module> {
+    if !place.file_name.replace('\\', "/").ends_with("days/main.rs") {
+        return None;
+    }
+    let lines: Vec<_> = registry.lines().take(place.line_start).collect();
+    // A `mod` line has its key on the line before.
+    for line in lines.iter().rev().take(2) {
+        for module in modules {
+            if line.contains(&format!("{:?}", module.key())) {
+                return Some(module);
+            }
+        }
+    }
+    None
+}
+
+/// The compiler suggests a change to the registry, which the next run would only undo.
+fn explain_missing_struct(error: &Diagnostic, module: &Module) {
+    let Some(id) = &module.id else { return };
+    let name = id.struct_name();
+    if error.message.contains(&format!("`{name}`")) {
+        terminal::note(format!(
+            "days/{}/{}.rs needs `pub struct {name}`, with `impl Day`",
+            module.group, module.name
+        ));
+    }
+}
