@@ -1,0 +1,32 @@
+//! Runs git in the repository that a folder lies in.
+
+use std::env;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::settings::without_secrets;
+
+pub fn command(folder: &Path, args: &[&str]) -> Command {
+    let mut git = Command::new("git");
+    without_secrets(&mut git).current_dir(folder).args(args).stdin(Stdio::null());
+    // Git sets these for a hook, where they hold only in the folder that the hook started in.
+    git.env_remove("GIT_INDEX_FILE");
+    let is_absolute = |name| env::var_os(name).is_some_and(|path| Path::new(&path).is_absolute());
+    if !(is_absolute("GIT_DIR") && is_absolute("GIT_WORK_TREE")) {
+        git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
+    }
+    git
+}
+
+/// Gives what git prints, without the last newline.
+pub fn output_of(git: &mut Command) -> Result<String> {
+    let output = git.output().context("cannot run git")?;
+    ensure!(output.status.success(), "git: {}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches(['\r', '\n']).to_owned())
+}
+
+pub fn run(folder: &Path, args: &[&str]) -> Result<String> {
+    output_of(&mut command(folder, args))
+}

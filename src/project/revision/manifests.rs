@@ -1,0 +1,105 @@
+//! Makes the manifests of a revision's copy work where the copy lies.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use toml_edit::{Item, TableLike};
+
+use super::Export;
+use crate::base::files::{self, shown};
+use crate::project::layout::without_dots;
+use crate::project::manifest_in;
+
+impl Export {
+    pub(super) fn repair_manifests(&self) -> Result<()> {
+        let tracked = self.tracked_files()?;
+        for path in tracked.iter().filter(|path| path.ends_with("Cargo.toml")) {
+            let folder = path.parent().unwrap_or(path);
+            self.redirect_dependencies(folder)?;
+
+            // Without a lock file, the copy would get other versions of its dependencies.
+            let lock_file = folder.join("Cargo.lock");
+            if !tracked.contains(&lock_file) && self.top.join(&lock_file).is_file() {
+                let copy = self.copy.join(&lock_file);
+                fs::copy(self.top.join(&lock_file), &copy)
+                    .with_context(|| format!("cannot write {}", shown(&copy)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Points each path dependency at its copy if the revision has one, and else at the original.
+    fn redirect_dependencies(&self, folder: &Path) -> Result<()> {
+        let Some(mut manifest) = manifest_in(&self.copy.join(folder)) else { return Ok(()) };
+        let original = manifest.to_string();
+        visit_dependencies(manifest.as_table_mut(), &mut |dependency| {
+            if let Some(path) = dependency.get_mut("path")
+                && let Some(written) = path.as_str()
+                && let Some(place) = self.new_place(folder, written)
+            {
+                *path = toml_edit::value(place.to_string_lossy().into_owned());
+            }
+        });
+        if manifest.to_string() != original {
+            let path = self.copy.join(folder).join("Cargo.toml");
+            // If the manifest is a link, the file that it leads to must stay as it is.
+            fs::remove_file(&path).with_context(|| format!("cannot write {}", shown(&path)))?;
+            files::write(&path, manifest.to_string())?;
+        }
+        Ok(())
+    }
+
+    /// `None` if the path, as it is written in the manifest in `folder`, is right for the copy too.
+    fn new_place(&self, folder: &Path, written: &str) -> Option<PathBuf> {
+        let original = without_dots(&self.top.join(folder).join(written));
+        let place = match original.strip_prefix(&self.top) {
+            Ok(inside) if self.copy.join(inside).join("Cargo.toml").is_file() => {
+                self.copy.join(inside)
+            }
+            _ => original,
+        };
+        let as_written = without_dots(&self.copy.join(folder).join(written));
+        if place == as_written { None } else { Some(place) }
+    }
+}
+
+/// Visits the dependencies of every kind and target, those of the workspace, and the patches.
+fn visit_dependencies(table: &mut dyn TableLike, visit: &mut dyn FnMut(&mut dyn TableLike)) {
+    for (key, item) in table.iter_mut() {
+        match key.get() {
+            "workspace" => {
+                if let Some(workspace) = item.as_table_like_mut() {
+                    visit_dependencies(workspace, visit);
+                }
+            }
+            "target" => {
+                for target in tables_in(item) {
+                    visit_dependencies(target, visit);
+                }
+            }
+            "patch" => {
+                for source in tables_in(item) {
+                    for (_, dependency) in source.iter_mut() {
+                        if let Some(dependency) = dependency.as_table_like_mut() {
+                            visit(dependency);
+                        }
+                    }
+                }
+            }
+            name if name.ends_with("dependencies") => {
+                for dependency in tables_in(item) {
+                    visit(dependency);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn tables_in(item: &mut Item) -> Vec<&mut dyn TableLike> {
+    match item.as_table_like_mut() {
+        Some(table) => table.iter_mut().filter_map(|(_, item)| item.as_table_like_mut()).collect(),
+        None => Vec::new(),
+    }
+}

@@ -1,0 +1,92 @@
+//! A copy of the project as of a git revision. The work tree and the index are left alone.
+
+mod git;
+mod manifests;
+mod settings;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Project;
+use crate::base::files;
+use crate::settings::cache_folder;
+
+pub struct Revision {
+    pub project: Project,
+    /// How it is built differently from today's project, one phrase for each difference.
+    pub differences: Vec<String>,
+    /// The copy stays as it is for as long as this is held.
+    _lock: File,
+}
+
+/// A repository, and a copy of its files as of one commit.
+struct Export {
+    /// The top folder of the work tree.
+    top: PathBuf,
+    /// The folder that stands for `top` in the copy.
+    copy: PathBuf,
+    /// The way from either of them to the project.
+    prefix: PathBuf,
+    commit: String,
+}
+
+impl Project {
+    pub fn at_revision(&self, revision: &str) -> Result<Revision> {
+        let prefix = git::run(&self.root, &["rev-parse", "--show-prefix"])
+            .context("--against needs a git repository")?;
+        let top = git::run(&self.root, &["rev-parse", "--show-toplevel"])?;
+        let commit = format!("{revision}^{{commit}}");
+        let commit = git::run(&self.root, &["rev-parse", "--verify", "--end-of-options", &commit]);
+        let commit = commit.ok().with_context(|| format!("git knows no revision {revision:?}"))?;
+
+        // Outside the project, where cargo cannot take the copy for a member of its workspace.
+        let name = files::fingerprint([self.root.as_os_str().as_encoded_bytes()]);
+        let home = cache_folder()?.join("revisions").join(name);
+        let lock = files::lock(&home.join("lock"))?;
+        let export =
+            Export { top: top.into(), copy: home.join("tree"), prefix: prefix.into(), commit };
+        export.write(&home)?;
+
+        let mut project = Self::at(&export.copy.join(&export.prefix))
+            .with_context(|| format!("{revision} holds no tinsel project"))?;
+        export.repair_manifests()?;
+        let differences = export.match_settings(self, &mut project)?;
+        project.surroundings.target = Some(home.join("target"));
+        Ok(Revision { project, differences, _lock: lock })
+    }
+}
+
+impl Export {
+    /// Writes the commit's files, unless they are the ones that are there.
+    fn write(&self, home: &Path) -> Result<()> {
+        let marker = home.join("commit");
+        if files::read_text(&marker)?.as_ref() == Some(&self.commit) && self.copy.is_dir() {
+            return Ok(());
+        }
+        files::write(&marker, "")?;
+        if self.copy.exists() {
+            fs::remove_dir_all(&self.copy)
+                .with_context(|| format!("cannot remove {}", self.copy.display()))?;
+        }
+        let destination = format!("--prefix={}/", self.copy.display());
+        for args in [&["read-tree", &self.commit][..], &["checkout-index", "--all", &destination]] {
+            let mut git = git::command(&self.top, args);
+            git::output_of(git.env("GIT_INDEX_FILE", home.join("index")))?;
+        }
+        files::write(&marker, &self.commit)
+    }
+
+    /// The paths of the commit's files, from the top.
+    fn tracked_files(&self) -> Result<Vec<PathBuf>> {
+        let names = git::run(&self.top, &["ls-tree", "-r", "-z", "--name-only", &self.commit])?;
+        Ok(names.split_terminator('\0').map(PathBuf::from).collect())
+    }
+
+    /// Whether git tracks a file of the work tree today.
+    fn is_tracked_today(&self, path: &Path) -> bool {
+        let mut git = git::command(&self.top, &["ls-files", "--error-unmatch", "--"]);
+        git::output_of(git.arg(path)).is_ok()
+    }
+}

@@ -1,0 +1,117 @@
+//! Gives a revision today's toolchain and settings, but for those that the revision itself tracks.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use serde_json::Value;
+use toml_edit::DocumentMut;
+
+use super::Export;
+use crate::base::files;
+use crate::project::cargo::Surroundings;
+use crate::project::{Project, config, manifest_in, workspace_around};
+use crate::settings::without_secrets;
+
+/// One kind of settings file in one folder of the repository.
+struct Pair {
+    today: Option<PathBuf>,
+    /// The revision's own file, or else today's if git does not track that.
+    then: Option<PathBuf>,
+}
+
+impl Export {
+    /// Sets the surroundings that `past` is built in, and names what still differs from `today`.
+    pub(super) fn match_settings(
+        &self,
+        today: &Project,
+        past: &mut Project,
+    ) -> Result<Vec<String>> {
+        let configs = self.pairs(config::file_of);
+        let toolchains = self.pairs(toolchain_file_of);
+        let mut differences = Vec::new();
+        if release_profile(&today.root) != release_profile(&past.root) {
+            differences.push("the release profile in Cargo.toml differs".to_owned());
+        }
+        let configs_differ = differ(&configs)?;
+        if configs_differ {
+            differences.push(".cargo/config.toml differs".to_owned());
+        }
+        if !configs_differ && !differ(&toolchains)? {
+            // In today's folder, cargo finds all that it finds for today's build.
+            past.surroundings = today.surroundings.clone();
+            return Ok(differences);
+        }
+
+        let mut config_files = self.config_files_above();
+        config_files.extend(configs.into_iter().filter_map(|pair| pair.then));
+        let toolchain_file = toolchains.into_iter().filter_map(|pair| pair.then).next_back();
+        let toolchain_folder = toolchain_file.as_deref().unwrap_or(&self.top).parent();
+        let toolchain = toolchain_folder.and_then(active_toolchain);
+        past.surroundings =
+            Surroundings { config_files, toolchain, ..Surroundings::of(&past.root) };
+
+        let now = today.surroundings.ask_rustc("--version").unwrap_or_default();
+        let then = past.surroundings.ask_rustc("--version").unwrap_or_default();
+        if now != then {
+            differences.push(format!("the compiler is {then} there, and {now} today"));
+        }
+        Ok(differences)
+    }
+
+    /// What `file_of` finds in each folder from the repository's top down to the project.
+    fn pairs(&self, file_of: fn(&Path) -> Option<PathBuf>) -> Vec<Pair> {
+        let mut pairs = Vec::new();
+        for folder in self.prefix.ancestors() {
+            let today = file_of(&self.top.join(folder));
+            let untracked = today.clone().filter(|path| !self.is_tracked_today(path));
+            pairs.push(Pair { then: file_of(&self.copy.join(folder)).or(untracked), today });
+        }
+        pairs.reverse();
+        pairs
+    }
+
+    /// The settings in the folders above the repository, the outermost first.
+    fn config_files_above(&self) -> Vec<PathBuf> {
+        let mut paths: Vec<_> = self.top.ancestors().skip(1).filter_map(config::file_of).collect();
+        // Cargo finds the user's own file wherever it runs.
+        paths.retain(|path| Some(path) != config::users_file().as_ref());
+        paths.reverse();
+        paths
+    }
+}
+
+fn differ(pairs: &[Pair]) -> Result<bool> {
+    let text_of = |path: &Option<PathBuf>| match path {
+        Some(path) => files::read_text(path),
+        None => Ok(None),
+    };
+    for pair in pairs {
+        if text_of(&pair.today)? != text_of(&pair.then)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn toolchain_file_of(folder: &Path) -> Option<PathBuf> {
+    let paths = ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name));
+    paths.into_iter().find(|path| path.is_file())
+}
+
+/// The toolchain that rustup selects in `folder`. `None` where there is no rustup.
+fn active_toolchain(folder: &Path) -> Option<String> {
+    let mut rustup = Command::new("rustup");
+    without_secrets(&mut rustup).args(["show", "active-toolchain"]).current_dir(folder);
+    let output = rustup.output().ok().filter(|output| output.status.success())?;
+    // The name is followed by the reason for it, in brackets.
+    let line = String::from_utf8_lossy(&output.stdout);
+    Some(line.lines().next()?.split(" (").next()?.to_owned())
+}
+
+/// The settings that a timed build inherits, in a form that ignores their layout and comments.
+fn release_profile(root: &Path) -> Option<Value> {
+    let manifest: DocumentMut = manifest_in(workspace_around(root).unwrap_or(root))?;
+    let manifest: Value = toml_edit::de::from_document(manifest).ok()?;
+    manifest.pointer("/profile/release").cloned()
+}
