@@ -9,7 +9,7 @@ use tinsel::Part;
 use tinsel::internal::{Kind, Parts, Record, Request};
 
 use super::results::{Outcome, Status};
-use super::worker::{Prints, Worker};
+use super::worker::{Interrupted, Prints, Stop, Worker};
 use crate::base::text::one_line;
 use crate::project::Program;
 use crate::puzzle::PuzzleId;
@@ -28,6 +28,8 @@ pub struct LoadedDay {
     /// `main` first.
     pub solutions: Vec<Solution>,
     pub program: Rc<Program>,
+    /// The version of the protocol that the program speaks.
+    pub protocol: u64,
 }
 
 #[derive(Clone)]
@@ -57,6 +59,11 @@ impl LoadedDay {
                 self.solutions.iter().map(|solution| solution.name.as_str()).collect();
             format!("there is no solution {name:?}; this day has {}", names.join(", "))
         })
+    }
+
+    /// The first release's library does not tell which answers it gave under the clock.
+    pub fn has_first_library(&self) -> bool {
+        self.protocol == 1
     }
 
     /// The day's parts, or only `part` if it has that one.
@@ -91,9 +98,10 @@ impl Catalog {
         };
         let (mut worker, mut skipped) = start(0)?;
         loop {
-            let record = match worker.next(Some(DESCRIBE_TIMEOUT), &mut || ())? {
+            let record = match worker.next(Some(DESCRIBE_TIMEOUT), &mut || ()) {
                 Ok(Record::Done) => break,
                 Ok(record) => record,
+                Err(Stop::Interrupted) => bail!(Interrupted),
                 // A day's `rivals` took the worker down. Another describes the days after it.
                 Err(stop) => {
                     let (_, day) =
@@ -111,7 +119,14 @@ impl Catalog {
                     let program = Rc::clone(&program);
                     days.push((
                         id.clone(),
-                        Ok(LoadedDay { id, title, parts, solutions: Vec::new(), program }),
+                        Ok(LoadedDay {
+                            id,
+                            title,
+                            parts,
+                            solutions: Vec::new(),
+                            program,
+                            protocol: worker.protocol,
+                        }),
                     ));
                 }
                 (Record::Solution { name, part, kind }, Some((_, Ok(day)))) => {

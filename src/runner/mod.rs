@@ -5,6 +5,7 @@ mod evaluate;
 pub mod process;
 pub mod results;
 mod solve;
+mod suspension;
 mod watcher;
 mod worker;
 mod workspace;

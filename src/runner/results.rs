@@ -4,7 +4,7 @@ use serde::Serialize;
 use tinsel::Part;
 use tinsel::internal::Record;
 
-use super::worker::Stop;
+use super::worker::{Interrupted, Stop};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::letters::Reading;
 use crate::settings::Account;
@@ -61,6 +61,7 @@ impl From<Stop> for Outcome {
         match stop {
             Stop::Crash(how) => Self::failed(Status::Crash, how),
             Stop::Timeout(how) => Self::failed(Status::Timeout, how),
+            Stop::Interrupted => Self::failed(Status::Crash, Interrupted.to_string()),
         }
     }
 }
@@ -190,11 +191,20 @@ impl DayResult {
     }
 }
 
+/// One solution's answer to a part.
+pub struct Claim<'a> {
+    pub solution: &'a str,
+    pub answer: &'a str,
+}
+
 /// A sentence that gives each solution's answer, unless they are all the same.
-pub fn disagreement(part: Part, answers: &[(&str, &str)]) -> Option<String> {
-    answers.iter().any(|(_, answer)| *answer != answers[0].1).then(|| {
-        let claims: Vec<_> =
-            answers.iter().map(|(name, answer)| format!("{name} answers {answer}")).collect();
-        format!("the solutions disagree on part {part}: {}", claims.join(", "))
-    })
+pub fn disagreement(part: Part, claims: &[Claim]) -> Option<String> {
+    if claims.iter().all(|claim| claim.answer == claims[0].answer) {
+        return None;
+    }
+    let mut phrases = Vec::new();
+    for Claim { solution, answer } in claims {
+        phrases.push(format!("{solution} answers {answer}"));
+    }
+    Some(format!("the solutions disagree on part {part}: {}", phrases.join(", ")))
 }

@@ -9,7 +9,7 @@ use tinsel::internal::{Kind, Params, Parts, Record, Request};
 
 use super::catalog::{LoadedDay, Solution};
 use super::results::{Outcome, Status};
-use super::worker::{Prints, Worker};
+use super::worker::{Prints, Worker, ensure_not_interrupted};
 use crate::base::terminal::Spinner;
 
 pub struct Job<'a> {
@@ -46,6 +46,7 @@ impl Job<'_> {
         let mut solved = Solved::default();
         while let Some(parts) = self.parts.filter(|part| !solved.parts.contains_key(&part)) {
             self.attempt(parts, &mut solved, on_idle)?;
+            ensure_not_interrupted()?;
         }
         Ok(solved)
     }
@@ -59,7 +60,7 @@ impl Job<'_> {
     ) -> Result<()> {
         let mut worker = Worker::start(&self.day.program, self.prints)?;
         worker.load(&self.day.id, self.params, self.text);
-        if let Err(stop) = worker.answer(None)? {
+        if let Err(stop) = worker.answer(None) {
             let outcome = Outcome::from(stop);
             solved.parts.extend(parts.iter().map(|part| (part, outcome.clone())));
             return Ok(());
@@ -71,7 +72,7 @@ impl Job<'_> {
         });
         let mut next = |phase: &str, solved: &Solved| {
             let _spinner = Spinner::start(format!("{}, {phase}", self.day.id));
-            anyhow::Ok(worker.next(self.timeout, &mut || on_idle(solved))?.map_err(Outcome::from))
+            worker.next(self.timeout, &mut || on_idle(solved)).map_err(Outcome::from)
         };
         let fail_all = |solved: &mut Solved, kind: Kind, outcome: Outcome| {
             let affected = parts.iter().filter(|&part| self.solution.kind(part) == Some(kind));
@@ -79,7 +80,7 @@ impl Job<'_> {
         };
 
         if self.solution.needs_parse(parts) {
-            match next("parse", solved)? {
+            match next("parse", solved) {
                 Ok(Record::Parsed { ns }) => solved.parse_ns = solved.parse_ns.or(Some(ns)),
                 other => {
                     let mut outcome = other.map_or_else(|stopped| stopped, Outcome::of_unexpected);
@@ -90,7 +91,7 @@ impl Job<'_> {
             }
         }
         for part in parts.iter() {
-            let outcome = match next(&format!("part {part}"), solved)? {
+            let outcome = match next(&format!("part {part}"), solved) {
                 Ok(Record::Solved { ns, answer, .. }) => Outcome::answered(answer.as_deref(), ns),
                 other => other.map_or_else(|stopped| stopped, Outcome::of_unexpected),
             };
@@ -104,7 +105,7 @@ impl Job<'_> {
                 return Ok(());
             }
         }
-        while let Ok(Record::UnreadParam { name }) = next("finishing", solved)? {
+        while let Ok(Record::UnreadParam { name }) = next("finishing", solved) {
             solved.unread_params.push(name);
         }
         Ok(())

@@ -12,11 +12,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use tinsel::internal::{Message, PROTOCOL_VERSION, Params, Record, Request, SERVE_FLAG, platform};
 
+use super::suspension::{self, Follower};
 use crate::base::files::{MIB, shown};
 use crate::base::terminal;
 use crate::project::Program;
 use crate::puzzle::PuzzleId;
-use crate::settings::without_secrets;
 
 /// How often a wait looks at the clock, and lets its caller show what it has so far.
 const TICK: Duration = Duration::from_millis(50);
@@ -24,14 +24,20 @@ const GREETING_TIMEOUT: Duration = Duration::from_secs(60);
 const RECORD_LIMIT: u64 = 16 * MIB;
 /// A phase with no timeout that prints this much is taken to be printing for ever.
 const PRINT_LIMIT: u64 = 32 * MIB;
-/// Enough of the last prints to hold the runtime's dying words.
-const TAIL_BYTES: usize = 1024;
+/// Enough of the last prints to hold the runtime's dying words, and a backtrace after them.
+const TAIL_BYTES: usize = 1 << 16;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// While set, waiting for a worker fails with [`Interrupted`].
+/// While this is set, every wait for a worker ends with [`Stop::Interrupted`].
 pub fn set_interrupted(interrupted: bool) {
     INTERRUPTED.store(interrupted, Relaxed);
+}
+
+/// Fails with [`Interrupted`] if the results so far are outdated, and should not be shown.
+pub fn ensure_not_interrupted() -> Result<()> {
+    ensure!(!INTERRUPTED.load(Relaxed), Interrupted);
+    Ok(())
 }
 
 #[derive(Debug)]
@@ -57,22 +63,27 @@ pub enum Prints {
 pub enum Stop {
     Crash(String),
     Timeout(String),
+    Interrupted,
 }
 
 pub struct Worker {
+    /// The version of the protocol that its copy of the library speaks.
+    pub protocol: u64,
     child: Child,
     /// The worker ends when this closes, however the launcher ends.
     requests: ChildStdin,
     records: Receiver<Result<Record, &'static str>>,
     printed_bytes: Arc<AtomicU64>,
-    last_prints: Receiver<Vec<u8>>,
-    has_ended: bool,
+    prints: Receiver<Vec<u8>>,
+    /// The last that it printed, once it has ended.
+    last_words: Option<String>,
+    _follower: Follower,
 }
 
 impl Worker {
     pub fn start(program: &Program, prints: Prints) -> Result<Self> {
-        let mut command = Command::new(&program.path);
-        without_secrets(&mut command).arg(SERVE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut command = program.command();
+        command.arg(SERVE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
         command.stderr(if prints == Prints::Discard { Stdio::null() } else { Stdio::piped() });
         platform::lead_group(&mut command);
         let mut child =
@@ -80,30 +91,38 @@ impl Worker {
 
         let printed_bytes = Arc::default();
         let mut worker = Self {
+            protocol: PROTOCOL_VERSION,
             requests: child.stdin.take().expect("it is piped"),
             records: read_records(child.stdout.take().expect("it is piped")),
-            last_prints: read_prints(child.stderr.take(), prints, Arc::clone(&printed_bytes)),
+            prints: read_prints(child.stderr.take(), prints, Arc::clone(&printed_bytes)),
             printed_bytes,
+            _follower: Follower::new(&child),
             child,
-            has_ended: false,
+            last_words: None,
         };
         worker.expect_greeting(program)?;
         Ok(worker)
     }
 
     fn expect_greeting(&mut self, program: &Program) -> Result<()> {
-        let (version, stamp) = match self.next(Some(GREETING_TIMEOUT), &mut || ())? {
+        let (version, stamp) = match self.next(Some(GREETING_TIMEOUT), &mut || ()) {
             Ok(Record::Hello { version, stamp }) => (version, stamp),
             Ok(_) => bail!("the worker did not greet"),
-            Err(Stop::Crash(how) | Stop::Timeout(how)) => bail!("the worker did not start: {how}"),
+            Err(Stop::Interrupted) => bail!(Interrupted),
+            Err(Stop::Crash(how) | Stop::Timeout(how)) => {
+                // The system's loader explains there what it could not find.
+                let complaint = format!("the worker did not start: {how}\n{}", self.end());
+                bail!("{}", complaint.trim_end())
+            }
         };
         ensure!(
-            version == PROTOCOL_VERSION,
+            (1..=PROTOCOL_VERSION).contains(&version),
             "this tinsel speaks protocol {PROTOCOL_VERSION}, and the project's \
              library speaks {version}.\n\
              To update the library, run `tinsel init .` in the project's root, or `cargo update tinsel` \
              if it comes from git. To update the command, install it again."
         );
+        self.protocol = version;
         let is_ours = program.stamp.as_ref().is_none_or(|ours| *ours == stamp);
         ensure!(is_ours, "another build replaced the worker just as it was made; run this again");
         Ok(())
@@ -129,48 +148,53 @@ impl Worker {
         &mut self,
         timeout: Option<Duration>,
         on_idle: &mut dyn FnMut(),
-    ) -> Result<Result<Record, Stop>> {
+    ) -> Result<Record, Stop> {
         let started = Instant::now();
+        let suspended_before = suspension::total();
+        let elapsed = || started.elapsed().saturating_sub(suspension::total() - suspended_before);
         self.printed_bytes.store(0, Relaxed);
+        let mut has_exited = false;
         loop {
             if INTERRUPTED.load(Relaxed) {
-                bail!(Interrupted);
+                return Err(Stop::Interrupted);
             }
-            let left = timeout.map(|timeout| timeout.saturating_sub(started.elapsed()));
-            let stop = match self.records.recv_timeout(left.map_or(TICK, |left| left.min(TICK))) {
-                Ok(Ok(record)) => return Ok(Ok(record)),
-                Ok(Err(fault)) => Stop::Crash(fault.to_owned()),
-                Err(RecvTimeoutError::Disconnected) => Stop::Crash(self.cause_of_death()),
-                Err(RecvTimeoutError::Timeout) => match timeout {
-                    Some(timeout) if started.elapsed() >= timeout => Stop::Timeout(format!(
-                        "it was stopped after {} s; --timeout sets this",
-                        timeout.as_secs_f64()
-                    )),
-                    None if self.printed_bytes.load(Relaxed) > PRINT_LIMIT => {
-                        Stop::Timeout(format!(
-                            "it was stopped after printing {} MiB; with --timeout, only \
-                             the time counts",
-                            PRINT_LIMIT / MIB
-                        ))
-                    }
-                    _ => {
-                        on_idle();
-                        continue;
-                    }
-                },
+            let wait = match timeout {
+                Some(timeout) => TICK.min(timeout.saturating_sub(elapsed())),
+                None => TICK,
             };
-            return Ok(Err(stop));
+            match self.records.recv_timeout(wait) {
+                Ok(record) => return record.map_err(|fault| Stop::Crash(fault.to_owned())),
+                Err(RecvTimeoutError::Timeout) if !has_exited => {}
+                Err(_) => return Err(Stop::Crash(self.cause_of_death())),
+            }
+            self.check_limits(timeout, elapsed())?;
+            // A child that it forked may hold the pipe open. One more turn reads what is in there.
+            has_exited = matches!(self.child.try_wait(), Ok(Some(_)));
+            on_idle();
+        }
+    }
+
+    fn check_limits(&self, timeout: Option<Duration>, elapsed: Duration) -> Result<(), Stop> {
+        match timeout {
+            Some(timeout) if elapsed >= timeout => Err(Stop::Timeout(format!(
+                "it was stopped after {} s; --timeout sets this",
+                timeout.as_secs_f64()
+            ))),
+            None if self.printed_bytes.load(Relaxed) > PRINT_LIMIT => Err(Stop::Timeout(format!(
+                "it was stopped after printing {} MiB; with --timeout, only the time counts",
+                PRINT_LIMIT / MIB
+            ))),
+            _ => Ok(()),
         }
     }
 
     /// The records up to the next [`Record::Done`].
-    pub fn answer(&mut self, timeout: Option<Duration>) -> Result<Result<Vec<Record>, Stop>> {
+    pub fn answer(&mut self, timeout: Option<Duration>) -> Result<Vec<Record>, Stop> {
         let mut records = Vec::new();
         loop {
             match self.next(timeout, &mut || ())? {
-                Ok(Record::Done) => return Ok(Ok(records)),
-                Ok(record) => records.push(record),
-                Err(stop) => return Ok(Err(stop)),
+                Record::Done => return Ok(records),
+                record => records.push(record),
             }
         }
     }
@@ -181,27 +205,28 @@ impl Worker {
     }
 
     fn cause_of_death(&mut self) -> String {
-        let last_words = String::from_utf8_lossy(&self.end()).into_owned();
+        let last_words = self.end();
         if last_words.contains("has overflowed its stack") {
-            "stack overflow; is a recursion endless?".to_owned()
-        } else if last_words.contains("memory allocation of") {
-            "it ran out of memory".to_owned()
-        } else {
-            let how =
-                self.child.wait().map_or_else(|error| error.to_string(), platform::describe_exit);
-            format!("it {how} before giving an answer")
+            return "stack overflow; is a recursion endless?".to_owned();
+        }
+        if last_words.contains("memory allocation of") {
+            return "it ran out of memory".to_owned();
+        }
+        match self.child.wait() {
+            Ok(status) => format!("it {} before giving an answer", platform::describe_exit(status)),
+            Err(error) => format!("it ended before giving an answer: {error}"),
         }
     }
 
     /// Stops the worker, lets its prints drain, and gives the last of them.
-    fn end(&mut self) -> Vec<u8> {
-        if std::mem::replace(&mut self.has_ended, true) {
-            return Vec::new();
-        }
-        platform::kill_group(&mut self.child);
-        let _ = self.child.wait();
-        // A process that left the group may hold the pipe open for ever.
-        self.last_prints.recv_timeout(Duration::from_secs(1)).unwrap_or_default()
+    fn end(&mut self) -> &str {
+        self.last_words.get_or_insert_with(|| {
+            platform::kill_group(&mut self.child);
+            let _ = self.child.wait();
+            // A process that left the group may hold the pipe open for ever.
+            let tail = self.prints.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
+            String::from_utf8_lossy(&tail).into_owned()
+        })
     }
 }
 
