@@ -1,14 +1,14 @@
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use owo_colors::OwoColorize;
 
 use super::context::Context;
 use super::run;
 use crate::base::files::shown;
-use crate::base::terminal;
+use crate::base::terminal::{self, Output};
+use crate::project::Project;
+use crate::puzzle::PuzzleId;
 use crate::report::json;
-use crate::runner::{Interrupted, Watcher};
+use crate::runner::{Interrupted, Watcher, Workspace};
 
 pub fn watch(context: &Context, args: &run::Args) -> Result<bool> {
     let project = context.workspace.project()?;
@@ -18,18 +18,19 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<bool> {
         "--watch cannot read standard input twice; give --input a file"
     );
 
-    let mut data: Vec<PathBuf> =
-        args.input.iter().map(|path| resolved(path)).collect::<Result<_>>()?;
-    data.push(project.root.join(".env"));
+    let mut data = vec![project.root.join(".env")];
+    data.extend(args.input.clone());
     for id in &ids {
         data.extend([id.examples_path(), id.sample_path()].map(|path| project.root.join(path)));
         data.push(context.store.input_path(id));
     }
-    let watcher = Watcher::start(project, &ids, data)?;
+    let watcher = Watcher::start(project, &ids, data);
     loop {
-        // A new context takes in a changed token or setting.
-        let run = Context::new(context.store.account.clone())
-            .and_then(|context| run::run_days(&context, args, &ids));
+        let run = run_afresh(context, project, args, &ids);
+        // Nobody would see the next run's results.
+        if terminal::output() != Output::Open {
+            return run;
+        }
         match run {
             Err(error) if error.is::<Interrupted>() => {}
             Err(error) => {
@@ -44,6 +45,15 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<bool> {
     }
 }
 
-fn resolved(path: &Path) -> Result<PathBuf> {
-    path.canonicalize().with_context(|| format!("cannot watch {}", shown(path)))
+/// A new context takes in a changed token or setting.
+fn run_afresh(
+    old: &Context,
+    project: &Project,
+    args: &run::Args,
+    ids: &[PuzzleId],
+) -> Result<bool> {
+    let mut context = Context::new(old.store.account.clone())?;
+    // The watcher learns from this project which files the builds read.
+    context.workspace = Workspace::Project(project.clone(), context.site.calendar);
+    run::run_days(&context, args, ids)
 }

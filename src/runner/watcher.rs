@@ -1,98 +1,141 @@
 //! Notices the user's saves, and interrupts the run that they make outdated.
+//!
+//! It looks at the files several times a second. Events would miss the target of a link and a
+//! folder that was replaced, and network drives and WSL's view of Windows send none at all.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::mpsc::channel;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result};
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
-
 use super::worker::set_interrupted;
-use crate::base::files::{self, shown};
-use crate::project::Project;
+use crate::base::files::{self, MIB};
+use crate::project::{Contents, Project, content_of};
 use crate::puzzle::PuzzleId;
 
-/// Saves that follow each other more closely than this count as one.
-const QUIET: Duration = Duration::from_millis(200);
-/// But a folder that is never quiet must not put a run off for ever.
+/// The pause between two looks. Saves that follow each other more closely count as one.
+const INTERVAL: Duration = Duration::from_millis(120);
+/// Files that are never at rest must not put a run off for ever.
 const LONGEST_BURST: Duration = Duration::from_secs(2);
+/// Of a larger file, only the size and the time are compared.
+const LARGEST_READ: u64 = MIB;
 
+#[derive(Default)]
 pub struct Watcher {
-    change: Arc<(Mutex<Option<PathBuf>>, Condvar)>,
-    _events: RecommendedWatcher,
+    /// The file whose change has not been taken up yet.
+    change: Mutex<Option<PathBuf>>,
+    signal: Condvar,
 }
 
-type Snapshot = BTreeMap<PathBuf, SystemTime>;
+/// The files of some days: their code, and `data`, which need not exist yet.
+struct Watched {
+    project: Project,
+    ids: Vec<PuzzleId>,
+    data: Vec<PathBuf>,
+}
+
+type Snapshot = BTreeMap<PathBuf, FileState>;
+
+#[derive(Default, PartialEq)]
+struct FileState {
+    /// `None` for a file that does not exist.
+    modified: Option<SystemTime>,
+    length: u64,
+    content: String,
+}
 
 impl Watcher {
-    /// Watches the code of `ids`, and the files in `data`, which need not exist yet.
-    pub fn start(project: &Project, ids: &[PuzzleId], data: Vec<PathBuf>) -> Result<Self> {
-        let (sender, events) = channel();
-        // Reading a file is an event too, and every run reads them.
-        let handler = move |event: notify::Result<Event>| {
-            if !event.is_ok_and(|event| event.kind.is_access()) {
-                let _ = sender.send(());
-            }
-        };
-        let mut watcher = notify::recommended_watcher(handler).context("cannot watch files")?;
-        // Folders, not files: an editor saves by putting a new file in the old one's place.
-        let trees = ["days", "inputs", "src"].map(|name| project.root.join(name));
-        let others = data
-            .iter()
-            .filter(|path| !trees.iter().any(|tree| path.starts_with(tree)))
-            .filter_map(|path| path.parent());
-        let folders = trees.iter().map(|tree| (tree.as_path(), RecursiveMode::Recursive));
-        for (folder, mode) in
-            folders.chain(others.map(|folder| (folder, RecursiveMode::NonRecursive)))
-        {
-            if folder.is_dir() {
-                watcher
-                    .watch(folder, mode)
-                    .with_context(|| format!("cannot watch {}", shown(folder)))?;
-            }
-        }
-
-        let (project, ids) = (project.clone(), ids.to_vec());
-        let snapshot = move || -> Snapshot {
-            let paths =
-                project.sources_of(&ids).unwrap_or_default().into_iter().chain(data.clone());
-            paths.filter_map(|path| Some((path.clone(), files::modified(&path)?))).collect()
-        };
-        let change = Arc::new((Mutex::new(None), Condvar::new()));
-        let (shared, mut before) = (Arc::clone(&change), snapshot());
+    pub fn start(project: &Project, ids: &[PuzzleId], data: Vec<PathBuf>) -> Arc<Self> {
+        let watched = Watched { project: project.clone(), ids: ids.to_vec(), data };
+        let watcher = Arc::new(Self::default());
+        let shared = Arc::clone(&watcher);
+        let mut before = watched.snapshot();
         thread::spawn(move || {
-            while events.recv().is_ok() {
-                let burst = Instant::now();
-                while burst.elapsed() < LONGEST_BURST && events.recv_timeout(QUIET).is_ok() {}
-                let after = snapshot();
-                if let Some(path) = changed_by_user(&before, &after) {
-                    let mut change = shared.0.lock().unwrap();
-                    *change = Some(path.clone());
-                    set_interrupted(true);
-                    shared.1.notify_one();
+            loop {
+                thread::sleep(INTERVAL);
+                let mut after = watched.snapshot();
+                if let Some(path) = changed_by_user(&before, &after, &watched.project.files_read())
+                {
+                    after = watched.snapshot_at_rest(after);
+                    shared.announce(path);
                 }
                 before = after;
             }
         });
-        Ok(Self { change, _events: watcher })
+        watcher
+    }
+
+    fn announce(&self, path: PathBuf) {
+        let mut change = self.change.lock().unwrap();
+        *change = Some(path);
+        set_interrupted(true);
+        self.signal.notify_one();
     }
 
     /// Waits for a change, unless one has come already, and lets workers run again.
     pub fn next_change(&self) -> PathBuf {
-        let (change, signal) = &*self.change;
-        let mut change =
-            signal.wait_while(change.lock().unwrap(), |change| change.is_none()).unwrap();
-        set_interrupted(false);
-        change.take().unwrap_or_default()
+        let mut change = self.change.lock().unwrap();
+        loop {
+            if let Some(path) = change.take() {
+                set_interrupted(false);
+                return path;
+            }
+            change = self.signal.wait(change).unwrap();
+        }
     }
 }
 
-fn changed_by_user<'a>(before: &'a Snapshot, after: &'a Snapshot) -> Option<&'a PathBuf> {
-    after
-        .keys()
-        .chain(before.keys())
-        .find(|&path| before.get(path) != after.get(path) && !files::is_own_write(path))
+impl Watched {
+    fn snapshot(&self) -> Snapshot {
+        let mut paths = self.project.sources_of(&self.ids).unwrap_or_default();
+        paths.extend(self.project.files_read().into_keys());
+        paths.extend_from_slice(&self.data);
+        let mut snapshot = Snapshot::new();
+        for path in paths {
+            snapshot.entry(path).or_insert_with_key(|path| FileState::of(path));
+        }
+        snapshot
+    }
+
+    /// Waits for the end of a burst of saves.
+    fn snapshot_at_rest(&self, mut last: Snapshot) -> Snapshot {
+        let started = Instant::now();
+        loop {
+            thread::sleep(INTERVAL);
+            let next = self.snapshot();
+            if next == last || started.elapsed() > LONGEST_BURST {
+                return next;
+            }
+            last = next;
+        }
+    }
+}
+
+impl FileState {
+    fn of(path: &Path) -> Self {
+        let Ok(metadata) = path.metadata() else { return Self::default() };
+        if !metadata.is_file() {
+            return Self::default();
+        }
+        let length = metadata.len();
+        let content = if length <= LARGEST_READ { content_of(path) } else { String::new() };
+        Self { modified: metadata.modified().ok(), length, content }
+    }
+}
+
+/// `compiled` is each file as the compiler last read it.
+fn changed_by_user(before: &Snapshot, after: &Snapshot, compiled: &Contents) -> Option<PathBuf> {
+    for (path, state) in after {
+        let has_changed = match (before.get(path), compiled.get(path)) {
+            (Some(old), _) => old != state,
+            // A build has only just brought this file to light.
+            (None, Some(content)) => *content != content_of(path),
+            (None, None) => true,
+        };
+        if has_changed && !files::is_own_write(path) {
+            return Some(path.clone());
+        }
+    }
+    before.keys().find(|path| !after.contains_key(*path)).cloned()
 }
