@@ -129,6 +129,16 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
     path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
+/// As [`write`], with a modification time of the caller's choice.
+pub fn write_dated(path: &Path, content: impl AsRef<[u8]>, time: SystemTime) -> Result<()> {
+    write(path, content)?;
+    let mut own_writes = OWN_WRITES.lock().unwrap();
+    // Some file systems let nobody set a time, and the content matters more.
+    let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(time));
+    own_writes.insert(path.to_owned(), modified(path));
+    Ok(())
+}
+
 /// Whether the file is as this process last wrote it.
 pub fn is_own_write(path: &Path) -> bool {
     OWN_WRITES.lock().unwrap().get(path) == Some(&modified(path))

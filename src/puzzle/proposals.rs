@@ -1,8 +1,9 @@
 //! Edits an examples file around what the user wrote in it: values and comments stay as they are.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tinsel::Part;
 use tinsel::internal::normalise;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
@@ -10,6 +11,8 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
 use super::examples::{self, Example};
 use crate::base::files;
 use crate::base::text::with_line_ends_of;
+
+const LEAST_TIME_STEP: Duration = Duration::from_micros(1);
 
 /// A guess at one part's example.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,8 +51,27 @@ impl Editor {
         examples::parse(&self.path, &self.document.to_string())
     }
 
+    /// Writes the file, and keeps its day from becoming "the day last edited" by that.
     pub fn save(&self) -> Result<()> {
-        files::write(&self.path, with_line_ends_of(&self.original, self.document.to_string()))
+        let text = with_line_ends_of(&self.original, self.document.to_string());
+        if text == self.original {
+            return Ok(());
+        }
+        ensure!(
+            files::read_text(&self.path)?.unwrap_or_default() == self.original,
+            "{} has changed in the meantime, and was left as it is",
+            files::shown(&self.path)
+        );
+        let own_files = [
+            self.path.clone(),
+            self.path.with_extension("rs"),
+            self.path.with_extension("").join("mod.rs"),
+        ];
+        match own_files.iter().find_map(|path| files::modified(path)) {
+            // Editors notice a change by its time, so the time must still differ.
+            Some(last_edit) => files::write_dated(&self.path, text, last_edit + LEAST_TIME_STEP),
+            None => files::write(&self.path, text),
+        }
     }
 
     /// Adds what the file lacks of `proposal`, and gives the index of the example if it did.
@@ -102,6 +124,19 @@ impl Editor {
                 !(example.is_proposed(Part::One) && untouched && is_stock(&example))
             })
         });
+        Ok(())
+    }
+
+    /// Confirms a value that has passed, in each example that is still as it was when it ran.
+    pub fn confirm_as_run(&mut self, ran: &Example, part: Part) -> Result<()> {
+        for (index, example) in self.examples()?.iter().enumerate() {
+            let is_same = example.input() == ran.input()
+                && example.params() == ran.params()
+                && example.expected(part) == ran.expected(part);
+            if is_same {
+                self.confirm(index, part)?;
+            }
+        }
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use tinsel::internal::{MAIN, Params, Parts};
 
 use super::catalog::{LoadedDay, Solution};
 use super::results::{
-    DayResult, ExampleResult, Origin, Outcome, PartResult, Status, Verdict, disagreement,
+    Claim, DayResult, ExampleResult, Origin, Outcome, PartResult, Status, Verdict, disagreement,
 };
 use super::solve::{Job, Solved};
 use super::worker::Prints;
@@ -37,6 +37,8 @@ pub struct Evaluation<'a> {
     plan: Plan<'a>,
     /// Each with the parts that it is to run.
     solutions: Vec<(&'a Solution, Parts)>,
+    /// The number of each example whose proposed value `main` arrived at, with the part.
+    passed_proposals: Vec<(usize, Part)>,
     pub result: DayResult,
 }
 
@@ -73,7 +75,7 @@ impl<'a> Evaluation<'a> {
             let who = plan.solution.filter(|&name| name != MAIN).unwrap_or("this day");
             result.problems.push(format!("{who} has no part {}", plan.part.unwrap_or(Part::Two)));
         }
-        Self { day, plan, solutions, result }
+        Self { day, plan, solutions, passed_proposals: Vec::new(), result }
     }
 
     pub fn has_work(&self) -> bool {
@@ -100,7 +102,10 @@ impl<'a> Evaluation<'a> {
                 }
             }
         }
-        if let Err(error) = self.confirm_proposals(workspace) {
+        // A value that passes only with other parameters would fail every later run.
+        if overrides.is_empty()
+            && let Err(error) = self.confirm_proposals(workspace, &examples)
+        {
             terminal::warn(error.context("cannot mark a proposed example as confirmed"));
         }
         Ok(())
@@ -148,6 +153,11 @@ impl<'a> Evaluation<'a> {
         for (&part, outcome) in &solved.parts {
             let expected = example.expected(part);
             let verdict = Verdict::against(expected.as_deref(), outcome);
+            // Once it is confirmed, an example with a parameter that nothing reads fails the day.
+            let may_confirm = is_guess && solution.name == MAIN && solved.unread_params().is_none();
+            if may_confirm && verdict == Verdict::Right {
+                self.passed_proposals.push((number, part));
+            }
             let result =
                 PartResult { verdict, expected, ..unjudged(part, &solution.name, outcome) };
             self.result.examples.push(ExampleResult {
@@ -159,26 +169,23 @@ impl<'a> Evaluation<'a> {
         Ok(())
     }
 
-    fn confirm_proposals(&mut self, workspace: &Workspace) -> Result<()> {
-        let has_passed = |example: &&ExampleResult| {
-            example.is_proposed
-                && example.result.solution == MAIN
-                && example.result.verdict == Verdict::Right
-        };
-        let passed: Vec<_> = self
-            .result
-            .examples
-            .iter()
-            .filter(has_passed)
-            .map(|e| (e.number, e.result.part))
-            .collect();
-        let (false, Ok(project)) = (passed.is_empty(), workspace.project()) else { return Ok(()) };
-        for example in &mut self.result.examples {
-            example.is_proposed &= !passed.contains(&(example.number, example.result.part));
+    /// Goes by content, because the user may have changed the file since its examples were read.
+    fn confirm_proposals(&mut self, workspace: &Workspace, examples: &[Example]) -> Result<()> {
+        if self.passed_proposals.is_empty() {
+            return Ok(());
         }
+        let Ok(project) = workspace.project() else { return Ok(()) };
         let mut editor = Editor::open(&project.root.join(self.day.id.examples_path()))?;
-        passed.into_iter().try_for_each(|(number, part)| editor.confirm(number - 1, part))?;
-        editor.save()
+        for &(number, part) in &self.passed_proposals {
+            editor.confirm_as_run(&examples[number - 1], part)?;
+        }
+        editor.save()?;
+        for example in &mut self.result.examples {
+            if self.passed_proposals.contains(&(example.number, example.result.part)) {
+                example.is_proposed = false;
+            }
+        }
+        Ok(())
     }
 
     /// `on_idle` gets the result so far whenever a phase takes a while.
@@ -258,7 +265,9 @@ impl<'a> Evaluation<'a> {
                 .iter()
                 .filter(|result| result.part == part && result.verdict == Verdict::Unknown);
             let answers: Vec<_> = open
-                .filter_map(|result| Some((&*result.solution, result.outcome.answer()?)))
+                .filter_map(|result| {
+                    Some(Claim { solution: &result.solution, answer: result.outcome.answer()? })
+                })
                 .collect();
             self.result.problems.extend(disagreement(part, &answers));
         }
