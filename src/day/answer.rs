@@ -27,6 +27,13 @@ pub enum Answer {
     Text(String),
 }
 
+impl Answer {
+    /// The answer as it is shown, or `None` for an unsolved part.
+    pub(crate) fn solved_text(&self) -> Option<String> {
+        if *self == Self::Unsolved { None } else { Some(self.to_string()) }
+    }
+}
+
 macro_rules! from_integers {
     ($($integer:ty)*) => {$(
         impl From<$integer> for Answer {

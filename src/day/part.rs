@@ -43,7 +43,7 @@ impl Parts {
         self == Self::Both || self == Self::Only(part)
     }
 
-    pub fn iter(self) -> impl Iterator<Item = Part> {
+    pub fn iter(self) -> impl Iterator<Item = Part> + Clone {
         [Part::One, Part::Two].into_iter().filter(move |&part| self.contains(part))
     }
 }

@@ -10,7 +10,10 @@ use crate::day::{Part, Parts};
 pub use wire::Message;
 
 /// Raised whenever a message, or the `registry!` syntax, changes. The greeting never changes.
-pub const PROTOCOL_VERSION: u64 = 1;
+///
+/// The launcher drives every earlier version too. Version 1 sends no [`Record::Answered`], and under
+/// [`ALONE_FLAG`] it mixes a solution's prints with its answers.
+pub const PROTOCOL_VERSION: u64 = 2;
 /// The argument that makes a worker serve requests.
 pub const SERVE_FLAG: &str = "--serve";
 /// The argument that makes a worker solve a day by itself, under a debugger or as a timed process.
@@ -78,6 +81,11 @@ pub enum Record {
     Timed {
         parse_ns: u64,
         solve_ns: u64,
+    },
+    /// One of the different answers that timed calls gave. `None` stands for an unsolved part.
+    Answered {
+        part: Part,
+        answer: Option<String>,
     },
     Counted {
         allocations: u64,

@@ -65,6 +65,7 @@ message!(Record:
     Failed { panicked, message }
     UnreadParam { name }
     Timed { parse_ns, solve_ns }
+    Answered { part, answer }
     Counted { allocations, peak_bytes }
     Done {}
 );

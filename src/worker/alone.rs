@@ -2,14 +2,18 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::io::Write;
 
 use super::panics::spawn_with_deep_stack;
 use super::registry::Registry;
 use super::serve::read_input;
 use crate::day::Result;
+use crate::platform::worker::take_streams;
 use crate::protocol::{Message, Request};
 
-/// Prints one answer a line. Panics are left alone, so that a debugger stops at them.
+/// Writes one answer a line to standard output, and a solution's own prints to standard error.
+///
+/// Panics are left alone, so that a debugger stops at them.
 pub fn solve(registry: Registry, args: &[OsString]) -> Result<()> {
     let request = |index: usize| Request::decode(args.get(index)?.to_str()?);
     let (
@@ -22,6 +26,8 @@ pub fn solve(registry: Registry, args: &[OsString]) -> Result<()> {
     };
     let input = read_input(&mut File::open(path)?, length, &params)?.wanting(parts);
 
+    let (_, mut output) = take_streams()?;
+
     let solver = spawn_with_deep_stack(move || {
         let mut solutions = registry.solutions_of(&day)?;
         let plan = solutions.plan(&solution, parts);
@@ -33,7 +39,7 @@ pub fn solve(registry: Registry, args: &[OsString]) -> Result<()> {
             plan.call(step, input, 1, &mut answers)?;
             for (_, answer) in solves.iter().zip(answers).filter(|(part, _)| parts.contains(*part))
             {
-                println!("{answer}");
+                output.write_all(format!("{answer}\n").as_bytes())?;
             }
         }
         Ok(())

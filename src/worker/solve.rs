@@ -5,7 +5,7 @@ use std::io::Write;
 use super::panics::contain;
 use super::solutions::Plan;
 use super::timing::{clocked, warm_up};
-use crate::day::{Answer, Input, Parts};
+use crate::day::{Input, Parts};
 use crate::protocol::Record;
 
 /// Reports each phase as it ends, so that a crash can be pinned on the next one.
@@ -30,7 +30,7 @@ pub fn solve(plan: Plan, input: Input, parts: Parts, report: &mut dyn FnMut(Reco
             Ok(mut ns) => {
                 for (part, answer) in solves.iter().zip(&answers) {
                     if parts.contains(part) {
-                        let answer = (*answer != Answer::Unsolved).then(|| answer.to_string());
+                        let answer = answer.solved_text();
                         // One pass has one time, which goes to the first of its parts.
                         report(Record::Solved { part, ns: std::mem::take(&mut ns), answer });
                     }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::heap;
 use super::solutions::Plan;
-use crate::day::{Input, Result};
+use crate::day::{Answer, Input, Result};
 use crate::platform::worker::touch_code_pages;
 use crate::protocol::Record;
 
@@ -34,25 +34,44 @@ fn clock_cost() -> u64 {
     (0..16).filter_map(|_| clocked(|| Ok(())).ok()).min().unwrap_or(0)
 }
 
-/// Times batches of calls. Answers and parsed values are dropped off the clock.
+/// Times batches of calls, and reports each different answer that they gave.
+///
+/// Answers are compared and dropped off the clock, and so are parsed values.
 pub fn time(plan: &mut Plan, input: Input, calls: usize, batches: usize) -> Result<Vec<Record>> {
     let mut records = Vec::with_capacity(batches);
-    let mut answers = vec![Default::default(); 2 * calls];
+    // Filled once, so that their pages are mapped before the clock starts.
+    let mut answers_by_step = vec![vec![Answer::Unsolved; 2 * calls]; plan.steps.len()];
+    let mut reported = Vec::new();
     let needs_parse = plan.needs_parse();
     warm_up(input);
     let cost = clock_cost();
 
     for _ in 0..batches {
-        answers.clear();
+        for answers in &mut answers_by_step {
+            answers.clear();
+        }
         plan.parsed.reset(calls);
         let parse_ns = if needs_parse { clocked(|| plan.parsed.parse(input, calls))? } else { 0 };
         let solve_ns = clocked(|| {
-            plan.steps.iter().try_for_each(|(_, step)| plan.call(step, input, calls, &mut answers))
+            for ((_, step), answers) in plan.steps.iter().zip(&mut answers_by_step) {
+                plan.call(step, input, calls, answers)?;
+            }
+            Ok(())
         })?;
         records.push(Record::Timed {
             parse_ns: parse_ns.saturating_sub(cost),
             solve_ns: solve_ns.saturating_sub(cost),
         });
+
+        for ((solves, _), answers) in plan.steps.iter().zip(&answers_by_step) {
+            // A step that solves both parts leaves their answers in turn.
+            for (part, answer) in solves.iter().cycle().zip(answers) {
+                if !reported.iter().any(|(its_part, known)| *its_part == part && known == answer) {
+                    reported.push((part, answer.clone()));
+                    records.push(Record::Answered { part, answer: answer.solved_text() });
+                }
+            }
+        }
     }
     Ok(records)
 }
