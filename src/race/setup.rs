@@ -2,15 +2,14 @@ use std::time::Duration;
 
 use tinsel::internal::{Params, Parts};
 
-use super::built::Builds;
+use super::builds::Builds;
 use crate::puzzle::examples::Example;
 use crate::store::{Knowledge, PuzzleInput};
 
 /// All that one day's races need.
-pub struct Meeting<'a> {
+pub struct Setup<'a> {
     pub today: Builds<'a>,
-    /// A git revision's name, and the day as it was then.
-    pub past: Option<(&'a str, Builds<'a>)>,
+    pub against: Option<Against<'a>>,
     /// Other programs, as names and command lines.
     pub commands: &'a [(String, String)],
     pub parts: Parts,
@@ -20,6 +19,17 @@ pub struct Meeting<'a> {
     /// They settle a disagreement where no answer is known.
     pub examples: &'a [Example],
     pub budget: Duration,
-    /// For any one call.
+    /// The most time that any one call may take.
     pub timeout: Duration,
+}
+
+/// The other side of `--against`.
+#[derive(Clone, Copy)]
+pub struct Against<'a> {
+    /// What follows the `@` in its entrants' names.
+    pub label: &'a str,
+    /// `None` if it does not have this day.
+    pub builds: Option<Builds<'a>>,
+    /// How it was built differently from today's code.
+    pub differences: &'a [String],
 }

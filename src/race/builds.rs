@@ -1,0 +1,66 @@
+//! Days built twice: with checks and counters for their answers and allocations, and with neither
+//! for their times.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use crate::base::files::shown;
+use crate::project::Profile;
+use crate::puzzle::PuzzleId;
+use crate::runner::{Days, LoadedDay, Workspace};
+
+/// A save between the two builds makes both start again, this often at most.
+const MOST_RESTARTS: usize = 2;
+
+pub struct Built {
+    checked: Days,
+    timed: Days,
+}
+
+/// One day in both builds.
+#[derive(Clone, Copy)]
+pub struct Builds<'a> {
+    pub checked: &'a LoadedDay,
+    pub timed: &'a LoadedDay,
+}
+
+impl Built {
+    /// Builds those of `ids` that `workspace` has, both times from the same sources.
+    pub fn build(workspace: &Workspace, ids: &[PuzzleId], timed: Profile) -> Result<Self> {
+        let mut restarts = 0;
+        loop {
+            let mut written = workspace.written();
+            written.retain(|id| ids.contains(id));
+            let checked = workspace.load(&written, Profile::Counted)?;
+            written.retain(|id| checked[id].is_ok());
+            let built = Self { checked, timed: workspace.load(&written, timed)? };
+
+            match built.file_saved_in_between() {
+                None => return Ok(built),
+                Some(path) if restarts == MOST_RESTARTS => {
+                    bail!("{} keeps changing between the two builds of the race", shown(path))
+                }
+                Some(_) => restarts += 1,
+            }
+        }
+    }
+
+    fn file_saved_in_between(&self) -> Option<&Path> {
+        // All days of one build share its program.
+        let checked = self.checked.values().flatten().next()?;
+        let timed = self.timed.values().flatten().next()?;
+        timed.program.file_changed_since(&checked.program)
+    }
+
+    /// `None` for a day that was not there to build.
+    pub fn builds(&self, id: &PuzzleId) -> Result<Option<Builds<'_>>> {
+        match (self.checked.get(id), self.timed.get(id)) {
+            (Some(Ok(checked)), Some(Ok(timed))) => Ok(Some(Builds { checked, timed })),
+            (Some(Err(failure)), _) | (_, Some(Err(failure))) => {
+                bail!("it cannot run: {}", failure.error.as_deref().unwrap_or_default())
+            }
+            _ => Ok(None),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Decides whose answer is right. A known answer does that, else the examples do, and else a
+//! majority that has `main` in it.
+
+use anyhow::Result;
+use tinsel::Part;
+use tinsel::internal::{MAIN, Parts};
+
+use super::entrant::{Code, Entrant, run_checked};
+use super::results::{Fault, FaultKind};
+use super::setup::Setup;
+use crate::runner::results::{Claim, Verdict, disagreement};
+
+/// Gives a fault to each entrant that is not right, and a sentence if the entrants disagree.
+pub fn judge(setup: &Setup, entrants: &mut [Entrant], part: Part) -> Result<Option<String>> {
+    for entrant in entrants.iter_mut() {
+        judge_by_known_answer(setup, entrant, part);
+    }
+    let Some(dispute) = disagreement(part, &open_claims(entrants, part)) else { return Ok(None) };
+
+    for entrant in entrants.iter_mut() {
+        if open_answer(entrant, part).is_some()
+            && let Some(number) = failed_example(setup, entrant, part)?
+        {
+            let reason = format!("it fails example {number}");
+            entrant.faults.insert(part, Fault { kind: FaultKind::FailsExample, reason });
+        }
+    }
+
+    let trusted = trusted_answer(&open_claims(entrants, part));
+    for entrant in entrants.iter_mut() {
+        let Some(answer) = open_answer(entrant, part) else { continue };
+        let fault = match &trusted {
+            Some(trusted) if answer == trusted => continue,
+            Some(trusted) => Fault {
+                kind: FaultKind::Outvoted,
+                reason: format!("it answers {answer}, and most answer {trusted}"),
+            },
+            None => Fault {
+                kind: FaultKind::Disputed,
+                reason: format!("it answers {answer}, and nothing shows who is right"),
+            },
+        };
+        entrant.faults.insert(part, fault);
+    }
+    Ok(Some(dispute))
+}
+
+fn judge_by_known_answer(setup: &Setup, entrant: &mut Entrant, part: Part) {
+    let Some(outcome) = entrant.checked.parts.get(&part) else { return };
+    let verdict = Verdict::given(setup.known.part(part), outcome);
+    if let (Verdict::Wrong(why), Some(answer)) = (&verdict, outcome.answer()) {
+        let reason = format!("it answers {answer}; {why}");
+        entrant.faults.insert(part, Fault { kind: FaultKind::Wrong, reason });
+    } else if outcome.error.is_some() {
+        entrant.faults.insert(part, Fault::of_failure(outcome));
+    }
+    entrant.verdicts.insert(part, verdict);
+}
+
+/// An entrant's answer, unless that has been found wrong.
+fn open_answer<'a>(entrant: &'a Entrant, part: Part) -> Option<&'a str> {
+    if entrant.faults.contains_key(&part) { None } else { entrant.answer(part) }
+}
+
+fn open_claims<'a>(entrants: &'a [Entrant], part: Part) -> Vec<Claim<'a>> {
+    let mut claims = Vec::new();
+    for entrant in entrants {
+        if let Some(answer) = open_answer(entrant, part) {
+            claims.push(Claim { solution: &entrant.name, answer });
+        }
+    }
+    claims
+}
+
+/// The answer that all give, or else the one that `main` shares with more than half of them.
+fn trusted_answer(claims: &[Claim]) -> Option<String> {
+    for claim in claims {
+        let support = claims.iter().filter(|other| other.answer == claim.answer).count();
+        if support == claims.len() || (claim.solution == MAIN && 2 * support > claims.len()) {
+            return Some(claim.answer.to_owned());
+        }
+    }
+    None
+}
+
+/// The number of the first confirmed example that a solution gets wrong.
+fn failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option<usize>> {
+    let Code::Solution { builds, solution } = entrant.code else { return Ok(None) };
+    let only = Parts::Only(part);
+    let needed = if solution.is_one_pass() { Parts::Both } else { only };
+    for (example, number) in setup.examples.iter().zip(1..) {
+        let applies = needed.iter().all(|part| example.expected(part).is_some());
+        if !applies || example.is_proposed(part) {
+            continue;
+        }
+        let solved =
+            run_checked(setup, builds, solution, only, &example.input(), &example.params())?;
+        if solved.parts[&part].answer() != example.expected(part).as_deref() {
+            return Ok(Some(number));
+        }
+    }
+    Ok(None)
+}
