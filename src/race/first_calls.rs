@@ -1,0 +1,95 @@
+//! The samples that a race is ranked on: one call each, in a new process.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::entrant::Code;
+use super::measure::Measuring;
+use super::results::Span;
+use super::timer::Time;
+use crate::base::terminal::Spinner;
+use crate::runner::process::Stopwatch;
+
+pub const ROUNDS: usize = 30;
+/// With no verdict to give, a steady median is enough.
+const ROUNDS_ALONE: usize = 9;
+
+impl Measuring<'_, '_> {
+    /// The number of rounds is fixed beforehand, because stopping when it looks decided would
+    /// bias the verdict.
+    pub fn take_first_calls(&mut self, budget: Duration, deadline: Instant) -> Result<()> {
+        let setup = self.timer.setup;
+        let id = &setup.today.timed.id;
+        let spinner = Spinner::start(format!("{id}, racing"));
+        let stopwatch = match self.span {
+            Span::Process => {
+                Some(Stopwatch::new(setup.today.timed, &setup.input.text, setup.timeout)?)
+            }
+            _ => None,
+        };
+
+        let rounds = self.plan_rounds(budget, stopwatch.as_ref())?;
+        for round in 1..=rounds {
+            spinner.update(format!("{id}, racing, round {round} of {rounds}"));
+            for index in self.shuffled() {
+                self.take_first_call(index, stopwatch.as_ref())?;
+            }
+            if Instant::now() > deadline {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The slowest entrants run only once, until the others have room for at least one round.
+    fn plan_rounds(&mut self, budget: Duration, stopwatch: Option<&Stopwatch>) -> Result<usize> {
+        let most = if self.entrants.len() == 1 { ROUNDS_ALONE } else { ROUNDS };
+        loop {
+            let running = self.shuffled();
+            let wall_of = |&index: &usize| self.estimate(index).wall;
+            let Some(slowest) = running.iter().copied().max_by_key(wall_of) else { return Ok(0) };
+            let affordable = budget.div_duration_f64(running.iter().map(wall_of).sum()) as usize;
+            if affordable > 0 {
+                return Ok(affordable.min(most));
+            }
+
+            let is_solution = matches!(self.entrants[slowest].code, Code::Solution { .. });
+            if stopwatch.is_some() && is_solution {
+                // Its checked run was timed from inside, so that is no figure for a whole process.
+                self.take_first_call(slowest, stopwatch)?;
+            } else {
+                self.add_first_call(slowest, self.estimate(slowest).time);
+            }
+            self.samples[slowest].ran_once = true;
+        }
+    }
+
+    fn take_first_call(&mut self, index: usize, stopwatch: Option<&Stopwatch>) -> Result<()> {
+        let entrant = &*self.entrants[index];
+        let timed = match (stopwatch, entrant.code) {
+            (Some(stopwatch), _) => self.timer.whole_process(stopwatch, entrant),
+            (None, Code::Solution { builds, .. }) => {
+                let mut worker = self.timer.start(builds.timed)?;
+                // All entrants are timed in the same way, so the oldest library decides which.
+                if self.entrants.iter().any(|entrant| entrant.has_first_library()) {
+                    self.timer.single_call(&mut worker, entrant)
+                } else {
+                    self.timer.batches(&mut worker, entrant, 1, 1).map(|times| times[0])
+                }
+            }
+            (None, Code::Command(_)) => unreachable!("a race with a command has a stopwatch"),
+        };
+        match timed {
+            Ok(time) => self.add_first_call(index, time),
+            Err(fault) => self.disqualify(index, &fault),
+        }
+        Ok(())
+    }
+
+    fn add_first_call(&mut self, index: usize, time: Time) {
+        let ns = self.ns_of(time);
+        self.samples[index].first.push(ns);
+        self.samples[index].parse.extend(time.parse);
+    }
+}

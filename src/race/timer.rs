@@ -1,0 +1,216 @@
+//! Makes calls under the clock. No time leaves this file unless its answers were the checked ones.
+
+use std::process::Stdio;
+
+use tinsel::Part;
+use tinsel::internal::{Parts, Record, Request};
+
+use super::entrant::{Code, Entrant, answers_of_command};
+use super::results::{Fault, FaultKind};
+use super::setup::Setup;
+use crate::base::text::one_line;
+use crate::puzzle::letters::Reading;
+use crate::runner::process::{Stopwatch, command_line};
+use crate::runner::results::Outcome;
+use crate::runner::{LoadedDay, Prints, Worker};
+
+/// The time of one call, in nanoseconds.
+#[derive(Clone, Copy, Default)]
+pub struct Time {
+    /// `None` for a solution that reads the input in its own way.
+    pub parse: Option<f64>,
+    pub solve: f64,
+}
+
+impl Time {
+    pub fn total(self) -> f64 {
+        self.parse.unwrap_or(0.0) + self.solve
+    }
+}
+
+/// Times the entrants of the race for `parts`.
+#[derive(Clone, Copy)]
+pub struct Timer<'a> {
+    pub setup: &'a Setup<'a>,
+    pub parts: Parts,
+}
+
+/// What a worker said to one request.
+#[derive(Default)]
+struct Reply {
+    times: Vec<Time>,
+    answers: Vec<(Part, Option<String>)>,
+}
+
+impl Timer<'_> {
+    /// A worker that has the input, and has called no solution yet.
+    pub fn start(self, day: &LoadedDay) -> anyhow::Result<Worker> {
+        let mut worker = Worker::start(&day.program, Prints::Discard)?;
+        worker.load(&day.id, self.setup.params, &self.setup.input.text);
+        // If it has died, the next request shows that.
+        let _ = worker.answer(None);
+        Ok(worker)
+    }
+
+    /// Times `batches` runs of `calls` calls each, and gives each batch's time for one call.
+    pub fn batches(
+        self,
+        worker: &mut Worker,
+        entrant: &Entrant,
+        calls: u64,
+        batches: usize,
+    ) -> Result<Vec<Time>, Fault> {
+        let Code::Solution { solution, .. } = entrant.code else { return Ok(Vec::new()) };
+        let (name, parts) = (solution.name.clone(), self.parts);
+        let request = Request::Time { solution: name, parts, calls, batches: batches as u64 };
+        let mut reply = self.ask(worker, &request)?;
+        if entrant.has_first_library() {
+            // It keeps the answers of a batch to itself, so the call after them stands for all.
+            self.single_call(worker, entrant)?;
+        } else {
+            self.check(entrant, &reply.answers)?;
+        }
+        for time in &mut reply.times {
+            time.solve /= calls as f64;
+            time.parse = match time.parse {
+                Some(ns) if solution.needs_parse(parts) => Some(ns / calls as f64),
+                _ => None,
+            };
+        }
+        Ok(reply.times)
+    }
+
+    /// Times one call as a plain run does, which is the way that every library gives answers for.
+    pub fn single_call(self, worker: &mut Worker, entrant: &Entrant) -> Result<Time, Fault> {
+        let Code::Solution { solution, .. } = entrant.code else { return Ok(Time::default()) };
+        let (solution, parts) = (solution.name.clone(), self.parts);
+        let reply = self.ask(worker, &Request::Solve { solution, parts, wanted: parts })?;
+        self.check(entrant, &reply.answers)?;
+        Ok(Time {
+            parse: reply.times.iter().find_map(|phase| phase.parse),
+            solve: reply.times.iter().map(|phase| phase.solve).sum(),
+        })
+    }
+
+    /// Times a process from its start to its exit.
+    pub fn whole_process(self, stopwatch: &Stopwatch, entrant: &Entrant) -> Result<Time, Fault> {
+        let command = match entrant.code {
+            Code::Command(line) => command_line(line),
+            Code::Solution { builds, solution } => {
+                let (day, params) = (builds.timed, self.setup.params);
+                let mut worker = day.program.command();
+                worker.args(stopwatch.input.arguments(day, &solution.name, self.parts, params));
+                worker
+            }
+        };
+        let finished = stopwatch.run(command, Stdio::null()).map_err(failed_when_timed)?;
+        if let Code::Command(_) = entrant.code {
+            let outcomes = answers_of_command(&finished, self.setup).map_err(failed_when_timed)?;
+            let mut answers = Vec::new();
+            for (part, outcome) in outcomes {
+                answers.push((part, outcome.answer().map(str::to_owned)));
+            }
+            self.check(entrant, &answers)?;
+        } else {
+            self.check_printed(entrant, &finished.output)?;
+        }
+        Ok(Time { parse: None, solve: finished.ns as f64 })
+    }
+
+    fn ask(self, worker: &mut Worker, request: &Request) -> Result<Reply, Fault> {
+        worker.send(request);
+        // The timeout is for each of parsing and two parts.
+        let records = worker.answer(Some(self.setup.timeout.saturating_mul(3)));
+        let mut reply = Reply::default();
+        for record in records.map_err(|stop| failed_when_timed(stop.into()))? {
+            match record {
+                Record::Timed { parse_ns, solve_ns } => {
+                    reply.times.push(Time { parse: Some(parse_ns as f64), solve: solve_ns as f64 });
+                }
+                Record::Answered { part, answer } => reply.answers.push((part, answer)),
+                Record::Parsed { ns } => {
+                    reply.times.push(Time { parse: Some(ns as f64), solve: 0.0 })
+                }
+                Record::Solved { part, ns, answer } => {
+                    reply.times.push(Time { parse: None, solve: ns as f64 });
+                    reply.answers.push((part, answer));
+                }
+                Record::UnreadParam { .. } => {}
+                other => return Err(failed_when_timed(Outcome::of_unexpected(other))),
+            }
+        }
+        Ok(reply)
+    }
+
+    /// Each part of the race must have been answered, and only ever as in the checked run.
+    fn check(self, entrant: &Entrant, answers: &[(Part, Option<String>)]) -> Result<(), Fault> {
+        for part in self.parts.iter() {
+            let checked = entrant.answer(part).unwrap_or_default();
+            let differs = |timed: &str| Fault {
+                kind: FaultKind::DiffersWhenTimed,
+                reason: format!(
+                    "to part {part} it answers {timed} under the clock, and {checked} when checked"
+                ),
+            };
+            if answers.iter().all(|(answered, _)| *answered != part) {
+                return Err(differs("nothing"));
+            }
+            for (_, answer) in answers.iter().filter(|(answered, _)| *answered == part) {
+                let Some(answer) = answer else { return Err(differs("nothing")) };
+                let timed = Reading::of(answer).text;
+                if timed != checked {
+                    return Err(differs(&timed));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A worker that runs alone prints its answers one after another, and a picture takes lines.
+    fn check_printed(self, entrant: &Entrant, output: &str) -> Result<(), Fault> {
+        let mut checked = Vec::new();
+        for part in self.parts.iter() {
+            if let Some(Reading { text, picture }) = &entrant.checked.parts[&part].reading {
+                checked.extend(filled_lines(picture.as_ref().unwrap_or(text)));
+            }
+        }
+        let printed = filled_lines(output);
+        let is_same = if entrant.has_first_library() {
+            is_among_prints(&checked, &printed)
+        } else {
+            checked == printed
+        };
+        if is_same {
+            return Ok(());
+        }
+        let (printed, checked) = (one_line(output), checked.join(" "));
+        let reason =
+            format!("it prints {printed:.200} under the clock, and {checked} when checked");
+        Err(Fault { kind: FaultKind::DiffersWhenTimed, reason })
+    }
+}
+
+fn filled_lines(text: &str) -> Vec<&str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect()
+}
+
+/// The first library prints a solution's own output on the same stream, before each answer.
+fn is_among_prints(answers: &[&str], printed: &[&str]) -> bool {
+    // A print with no newline shares the answer's line, but cannot be a part of the same number.
+    let ends_with = |line: &str, answer: &str| match line.strip_suffix(answer) {
+        Some(print) => !print.ends_with(|c: char| c.is_ascii_digit() || c == '-'),
+        None => false,
+    };
+    let mut lines = printed.iter().rev();
+    let mut answers = answers.iter().rev();
+    let is_last = match (lines.next(), answers.next()) {
+        (Some(line), Some(answer)) => ends_with(line, answer),
+        (_, answer) => answer.is_none(),
+    };
+    is_last && answers.all(|answer| lines.any(|line| ends_with(line, answer)))
+}
+
+fn failed_when_timed(failure: Outcome) -> Fault {
+    let Fault { kind, reason } = Fault::of_failure(&failure);
+    Fault { kind, reason: format!("under the clock: {reason}") }
+}
