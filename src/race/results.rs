@@ -5,7 +5,7 @@ use tinsel::internal::{MAIN, Parts};
 
 use super::stats::Ratio;
 use crate::puzzle::PuzzleId;
-use crate::runner::results::{Origin, Status, Verdict};
+use crate::runner::results::{Origin, Outcome, Status, Verdict};
 
 pub struct DayRace {
     pub id: PuzzleId,
@@ -15,38 +15,49 @@ pub struct DayRace {
     pub problems: Vec<String>,
 }
 
-/// Which figure a race is ranked on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Basis {
-    FirstCall,
-    /// First calls were too short for the clock.
-    Hot,
-    /// Another program was entered.
-    Process,
-}
-
 pub struct Race {
     pub parts: Parts,
+    pub span: Span,
     pub basis: Basis,
-    /// False where all entrants share one parser, whose time would only hide their differences.
-    pub includes_parse: bool,
     pub rounds: usize,
-    /// The fastest first, and those with no rank last.
+    /// The fastest comes first, and those with no rank come last.
     pub standings: Vec<Standing>,
     pub finding: Finding,
     /// The clear winner in a hot loop, if that is not the first in the standings.
     pub hot_winner: Option<String>,
     pub changes: Vec<Change>,
+    pub uncompared: Vec<Uncompared>,
+    /// Whatever was not built or measured alike, or not checked in full.
+    pub notes: Vec<String>,
+}
+
+/// What the clock is put around.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Span {
+    /// All entrants share one parser, whose time would only hide their differences.
+    WithoutParsing,
+    WithParsing,
+    /// Another program is entered, so each entrant is timed from its start to its exit.
+    Process,
+}
+
+/// Which figure a race is ranked on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    FirstCall,
+    /// The quickest first calls were too short for the clock.
+    Hot,
+    Process,
 }
 
 /// How the first in the standings compares with the rest.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Finding {
     Winner,
-    /// With these others.
+    /// It ties with these others.
     Tie(Vec<String>),
-    /// To these others.
+    /// It is too close to these others to call.
     TooClose(Vec<String>),
     TooFewRounds,
     TooShortToTime,
@@ -55,34 +66,89 @@ pub enum Finding {
 }
 
 pub struct Standing {
+    pub entry: Entry,
+    pub placing: Placing,
+}
+
+/// Who an entrant is, and what it answered in its checked run.
+#[derive(Clone)]
+pub struct Entry {
     pub name: String,
-    pub status: Status,
+    pub side: Side,
     pub verdict: Verdict,
     pub answers: Vec<String>,
-    /// Why it has no rank.
-    pub fault: Option<String>,
-    pub figures: Option<Figures>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Side {
+    Today,
+    /// From the other side of `--against`, where it is called `solution`.
+    Against {
+        solution: String,
+    },
+    /// A program that `--with` entered.
+    Command,
+}
+
+pub enum Placing {
+    Ranked(Figures),
+    Unranked(Fault),
 }
 
 pub struct Figures {
-    /// For the basis `Process`, the whole process.
+    /// Where whole processes are timed, this is the time of one.
     pub first_ns: f64,
     pub hot_ns: Option<f64>,
-    /// In a first call, whether or not `first_ns` includes it.
+    /// The parser's time in a first call, whether or not `first_ns` includes it.
     pub parse_ns: Option<f64>,
-    /// To the first in the standings.
+    /// The figure that `ratio` is taken of. A long first call is never made up for by hot ones.
+    pub basis: Basis,
+    /// Its time as a multiple of the time of the first in the standings.
     pub ratio: Ratio,
-    /// The number of allocations, and the most bytes held at once.
-    pub heap: Option<(u64, u64)>,
-    /// It was too slow for the budget, so `first_ns` is from the run that checked its answer.
+    pub heap: Option<Heap>,
+    /// It was too slow for the budget.
     pub ran_once: bool,
 }
 
-/// A solution today, against itself at a git revision.
+#[derive(Clone, Copy)]
+pub struct Heap {
+    pub allocations: u64,
+    /// The most bytes that were held at once.
+    pub peak_bytes: u64,
+}
+
+/// Why an entrant has no rank.
+#[derive(Clone)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FaultKind {
+    /// It gave no answer.
+    Failed(Status),
+    /// A known answer, or the site's verdict on a guess, speaks against it.
+    Wrong,
+    FailsExample,
+    Outvoted,
+    /// The entrants disagree, and nothing decides. It may well be right.
+    Disputed,
+    DiffersWhenTimed,
+}
+
+/// One of today's solutions, against its namesake on the other side of `--against`.
 pub struct Change {
     pub name: String,
-    pub revision: String,
+    pub against: String,
     pub ratio: Ratio,
+}
+
+/// A solution for which there is no [`Change`].
+pub struct Uncompared {
+    pub name: String,
+    pub against: String,
+    pub reason: String,
 }
 
 /// The first-call times of a day's `main`.
@@ -90,35 +156,76 @@ pub struct Change {
 pub struct Timings {
     pub parse: Option<f64>,
     pub parts: [Option<f64>; 2],
+    /// `None` if a part has no rank, because a sum without it would flatter the day.
     pub total: Option<f64>,
     /// One of them is from a single run with overflow checks.
     pub ran_once: bool,
 }
 
+impl Fault {
+    pub fn of_failure(failure: &Outcome) -> Self {
+        let reason = failure.error.clone().unwrap_or_default();
+        Self { kind: FaultKind::Failed(failure.status), reason }
+    }
+}
+
+impl Standing {
+    pub fn figures(&self) -> Option<&Figures> {
+        match &self.placing {
+            Placing::Ranked(figures) => Some(figures),
+            Placing::Unranked(_) => None,
+        }
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        match &self.placing {
+            Placing::Ranked(_) => None,
+            Placing::Unranked(fault) => Some(fault),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match self.placing {
+            Placing::Unranked(Fault { kind: FaultKind::Failed(status), .. }) => status,
+            _ => Status::Solved,
+        }
+    }
+}
+
 impl Race {
     pub fn winner(&self) -> Option<&str> {
-        (self.finding == Finding::Winner).then(|| self.standings[0].name.as_str())
+        if self.finding == Finding::Winner { Some(&self.standings[0].entry.name) } else { None }
+    }
+
+    /// The names and figures of the entrants that have a rank.
+    pub fn ranked(&self) -> Vec<(&str, &Figures)> {
+        let mut ranked = Vec::new();
+        for standing in &self.standings {
+            if let Some(figures) = standing.figures() {
+                ranked.push((standing.entry.name.as_str(), figures));
+            }
+        }
+        ranked
+    }
+
+    pub fn includes_parse(&self) -> bool {
+        self.span != Span::WithoutParsing
     }
 }
 
 impl DayRace {
     pub fn failed(id: &PuzzleId, problem: String) -> Self {
-        Self {
-            id: id.clone(),
-            title: None,
-            origin: None,
-            races: Vec::new(),
-            problems: vec![problem],
-        }
+        let problems = vec![problem];
+        Self { id: id.clone(), title: None, origin: None, races: Vec::new(), problems }
     }
 
-    /// Makes a problem of each solution that is more than `percent` slower than it was.
+    /// Makes a problem of each solution that is more than `percent` slower than its namesake.
     pub fn fail_if_slower(&mut self, percent: f64) {
-        for Change { name, revision, ratio } in self.races.iter().flat_map(|race| &race.changes) {
+        for Change { name, against, ratio } in self.races.iter().flat_map(|race| &race.changes) {
             if ratio.exceeds(percent) {
                 let growth = 100.0 * (ratio.middle - 1.0);
                 self.problems.push(format!(
-                    "{name} is {growth:.0}% slower than at {revision}; the limit is {percent}%"
+                    "{name} is {growth:.0}% slower than at {against}; the limit is {percent}%"
                 ));
             }
         }
@@ -126,27 +233,32 @@ impl DayRace {
 
     pub fn has_failed(&self) -> bool {
         let mut standings = self.races.iter().flat_map(|race| &race.standings);
-        !self.problems.is_empty() || standings.any(|standing| standing.fault.is_some())
+        !self.problems.is_empty() || standings.any(|standing| standing.fault().is_some())
     }
 
     pub fn timings(&self) -> Timings {
         let mut timings = Timings::default();
-        for race in self.races.iter().filter(|race| race.basis != Basis::Process) {
-            let main = race.standings.iter().find(|standing| standing.name == MAIN);
-            let Some(Figures { first_ns, parse_ns, ran_once, .. }) =
-                main.and_then(|main| main.figures.as_ref())
-            else {
+        let mut is_complete = true;
+        for race in self.races.iter().filter(|race| race.span != Span::Process) {
+            let main = race.standings.iter().find(|standing| standing.entry.name == MAIN);
+            let Some(main) = main else { continue };
+            let Some(figures) = main.figures() else {
+                is_complete = false;
                 continue;
             };
-            timings.parse = timings.parse.or(*parse_ns);
+            timings.parse = timings.parse.or(figures.parse_ns);
             if let Parts::Only(part) = race.parts {
-                timings.ran_once |= ran_once;
-                let parsing = parse_ns.filter(|_| race.includes_parse).unwrap_or(0.0);
-                timings.parts[part as usize] = Some((first_ns - parsing).max(0.0));
+                let parsing = if race.includes_parse() { figures.parse_ns } else { None };
+                let solving = figures.first_ns - parsing.unwrap_or(0.0);
+                timings.parts[part as usize] = Some(solving.max(0.0));
+                timings.ran_once |= figures.ran_once;
             }
         }
-        timings.total =
-            timings.parts.into_iter().chain([timings.parse]).flatten().reduce(|sum, ns| sum + ns);
+        let [first, second] = timings.parts;
+        if is_complete {
+            timings.total =
+                [timings.parse, first, second].into_iter().flatten().reduce(|a, b| a + b);
+        }
         timings
     }
 }

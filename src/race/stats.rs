@@ -11,7 +11,13 @@ pub const FEWEST_ROUNDS: usize = 6;
 pub struct Ratio {
     pub middle: f64,
     /// `None` with too few rounds.
-    pub interval: Option<(f64, f64)>,
+    pub interval: Option<Interval>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
 }
 
 /// What a ratio allows one to say.
@@ -38,40 +44,43 @@ impl Ratio {
     /// Compares times round by round, so that a machine that drifts slows both sides alike.
     ///
     /// The interval is the sign test's, widened for the number of `comparisons` made at once.
-    pub fn of(times: &[f64], baseline: &[f64], comparisons: usize) -> Option<Self> {
+    pub fn of(times: &[f64], baseline: &[f64], comparisons: usize) -> Self {
         let log_ratio = |time: f64, baseline: f64| (time.max(0.1) / baseline.max(0.1)).ln();
+        let middle_of = |values: &[f64]| median(values).unwrap_or(0.0);
         if times.len() != baseline.len() {
-            return Some(Self {
-                middle: log_ratio(median(times)?, median(baseline)?).exp(),
-                interval: None,
-            });
+            let middle = log_ratio(middle_of(times), middle_of(baseline)).exp();
+            return Self { middle, interval: None };
         }
-        let logs = sorted(
-            times
-                .iter()
-                .zip(baseline)
-                .map(|(&time, &baseline)| log_ratio(time, baseline))
-                .collect(),
-        );
-        let trimmed = outliers_per_side(logs.len(), ERROR_RATE / comparisons.max(1) as f64);
-        let interval =
-            trimmed.map(|trimmed| (logs[trimmed].exp(), logs[logs.len() - 1 - trimmed].exp()));
-        Some(Self { middle: median(&logs)?.exp(), interval })
+
+        let mut logs = Vec::new();
+        for (&time, &baseline) in times.iter().zip(baseline) {
+            logs.push(log_ratio(time, baseline));
+        }
+        let logs = sorted(logs);
+        let outliers = outliers_per_side(logs.len(), ERROR_RATE / comparisons.max(1) as f64);
+        let interval = outliers.map(|outliers| Interval {
+            low: logs[outliers].exp(),
+            high: logs[logs.len() - 1 - outliers].exp(),
+        });
+        Self { middle: middle_of(&logs).exp(), interval }
     }
 
     pub fn gap(self) -> Gap {
-        match self.interval {
-            None => Gap::TooFewRounds,
-            Some((low, _)) if low > FLOOR => Gap::Slower,
-            Some((_, high)) if high < 1.0 / FLOOR => Gap::Faster,
-            Some((low, high)) if low >= 1.0 / FLOOR && high <= FLOOR => Gap::Tie,
-            Some(_) => Gap::TooClose,
+        let Some(Interval { low, high }) = self.interval else { return Gap::TooFewRounds };
+        if low > FLOOR {
+            Gap::Slower
+        } else if high < 1.0 / FLOOR {
+            Gap::Faster
+        } else if low >= 1.0 / FLOOR && high <= FLOOR {
+            Gap::Tie
+        } else {
+            Gap::TooClose
         }
     }
 
     /// The test of a gate. With no interval the middle decides, so that a gate never just passes.
     pub fn exceeds(self, percent: f64) -> bool {
-        self.interval.map_or(self.middle, |(low, _)| low) > 1.0 + percent / 100.0
+        self.interval.map_or(self.middle, |interval| interval.low) > 1.0 + percent / 100.0
     }
 }
 
@@ -111,10 +120,8 @@ mod tests {
             };
             let times: Vec<_> = drift.iter().map(|speed| noisy(speed * true_ratio)).collect();
             let baseline: Vec<_> = drift.iter().map(|&speed| noisy(speed)).collect();
-            let (forwards, backwards) = (
-                Ratio::of(&times, &baseline, 1).unwrap(),
-                Ratio::of(&baseline, &times, 1).unwrap(),
-            );
+            let (forwards, backwards) =
+                (Ratio::of(&times, &baseline, 1), Ratio::of(&baseline, &times, 1));
             assert_eq!(forwards.gap() == Gap::Slower, backwards.gap() == Gap::Faster);
             forwards.gap()
         };
@@ -131,7 +138,7 @@ mod tests {
     #[test]
     fn few_or_unpaired_rounds_give_a_ratio_and_no_verdict() {
         for times in [&[30.0; 5][..], &[30.0]] {
-            let ratio = Ratio::of(times, &[10.0; 5], 1).unwrap();
+            let ratio = Ratio::of(times, &[10.0; 5], 1);
             assert!((ratio.middle - 3.0).abs() < 1e-9);
             assert_eq!(ratio.gap(), Gap::TooFewRounds);
             assert!(ratio.exceeds(100.0) && !ratio.exceeds(250.0));

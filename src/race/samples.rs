@@ -1,0 +1,60 @@
+//! All that was measured in one race, as plain data. Ranking needs nothing else.
+
+use tinsel::internal::Parts;
+
+use super::clock::Clock;
+use super::results::{Entry, Fault, Heap, Span};
+use super::stats::median;
+
+pub struct Measured {
+    pub parts: Parts,
+    pub span: Span,
+    pub clock: Clock,
+    /// The label of the other side of `--against`.
+    pub against: Option<String>,
+    pub timed: Vec<Samples>,
+    pub unranked: Vec<Unranked>,
+    /// Whatever was not built or measured alike, or not checked in full.
+    pub notes: Vec<String>,
+}
+
+/// One entrant's times, in nanoseconds a call, with one of each kind for each round.
+pub struct Samples {
+    pub entry: Entry,
+    /// Of a call in a new process, over the race's [`Span`].
+    pub first: Vec<f64>,
+    /// Of the day's parser in that call, whether or not the span includes it.
+    pub parse: Vec<f64>,
+    pub hot: Vec<f64>,
+    pub calls_per_batch: u64,
+    /// The time of the run that checked its answer, which every entrant has had.
+    pub checked_ns: f64,
+    pub heap: Option<Heap>,
+    /// It was too slow for the budget. Unless whole processes are timed, its one sample is
+    /// `checked_ns`.
+    pub ran_once: bool,
+}
+
+pub struct Unranked {
+    pub entry: Entry,
+    pub fault: Fault,
+}
+
+impl Samples {
+    pub fn new(entry: Entry, checked_ns: f64) -> Self {
+        Self {
+            entry,
+            first: Vec::new(),
+            parse: Vec::new(),
+            hot: Vec::new(),
+            calls_per_batch: 1,
+            checked_ns,
+            heap: None,
+            ran_once: false,
+        }
+    }
+
+    pub fn first_ns(&self) -> f64 {
+        median(&self.first).unwrap_or(self.checked_ns)
+    }
+}
