@@ -1,56 +1,65 @@
 //! Times solutions against each other. `docs/racing.md` gives the method and its reasons.
+//!
+//! A day has up to three races: one for each part, and one for both. An entrant is a solution or
+//! another program. In each round of a race, every entrant is timed once, which gives one sample.
 
-mod built;
-mod field;
-mod hot;
+mod builds;
+mod changes;
+mod clock;
+mod entrant;
+mod first_calls;
+mod hot_calls;
+mod judge;
 mod measure;
-mod meeting;
 mod rank;
 pub mod results;
+mod samples;
+mod setup;
 pub mod stats;
+#[cfg(test)]
+mod tests;
+mod timer;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use crate::base::terminal::Spinner;
-pub use built::Built;
-use field::Field;
-use measure::Heat;
-pub use meeting::Meeting;
+pub use builds::Built;
+use measure::Measuring;
 use results::DayRace;
+pub use setup::{Against, Setup};
 
-impl Meeting<'_> {
-    pub fn hold(&self) -> Result<DayRace> {
-        let started = Instant::now();
-        let field = Field::qualify(self)?;
-        // One that is slower than the whole budget has to run once, and must not cost the others
-        // their rounds.
-        let overruns =
-            field.entrants.iter().map(|entrant| entrant.wall).filter(|&wall| wall > self.budget);
-        let deadline = started + self.budget + overruns.sum::<Duration>();
-
-        let heats = [Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both]
-            .map(|parts| (parts, field.entered_in(parts)));
-        let heats: Vec<_> =
-            heats.into_iter().filter(|(_, entrants)| !entrants.is_empty()).collect();
-        let mut races = Vec::new();
-        for (index, (parts, entrants)) in heats.iter().enumerate() {
-            let share =
-                deadline.saturating_duration_since(Instant::now()) / (heats.len() - index) as u32;
-            let end = Instant::now() + share;
-            let mut heat = Heat::run(self, field.stopwatch.as_ref(), *parts, entrants, share)?;
-            if heat.stopwatch.is_none() {
-                let _spinner = Spinner::start(format!("{}, racing hot", self.today.timed.id));
-                heat.count_allocations(end)?;
-                heat.hot_calls(end)?;
-            }
-            races.push(rank::rank(heat));
-        }
-        let day = self.today.checked;
-        let (title, origin) = (Some(day.title.clone()), Some(self.input.into()));
-        Ok(DayRace { id: day.id.clone(), title, origin, races, problems: field.problems })
+/// Checks every entrant's answers, times those that are right, and ranks them.
+pub fn race_day(setup: &Setup) -> Result<DayRace> {
+    let mut deadline = Instant::now() + setup.budget;
+    let mut problems = Vec::new();
+    let mut entrants = entrant::enter_all(setup, &mut problems)?;
+    for part in setup.parts.iter() {
+        problems.extend(judge::judge(setup, &mut entrants, part)?);
     }
+    // An entrant that is slower than the whole budget must not cost the others their rounds.
+    for entrant in entrants.iter().filter(|entrant| entrant.checked_wall > setup.budget) {
+        deadline += entrant.checked_wall;
+    }
+
+    let mut schedule = vec![Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both];
+    schedule.retain(|&parts| entrants.iter().any(|entrant| entrant.is_entered_in(parts)));
+    let mut measured = Vec::new();
+    for (index, &parts) in schedule.iter().enumerate() {
+        let races_left = (schedule.len() - index) as u32;
+        let share = deadline.saturating_duration_since(Instant::now()) / races_left;
+        measured.push(Measuring::run(setup, &mut entrants, parts, share)?);
+    }
+
+    // A fault that showed under the clock in one race costs the entrant its rank in all of them.
+    let mut races = Vec::new();
+    for mut race in measured {
+        measure::set_aside_faults(&mut race, &entrants);
+        races.push(rank::rank(race));
+    }
+    let day = setup.today.checked;
+    let (title, origin) = (Some(day.title.clone()), Some(setup.input.into()));
+    Ok(DayRace { id: day.id.clone(), title, origin, races, problems })
 }

@@ -1,174 +1,234 @@
-//! Turns a race's samples into standings and a finding.
+//! Turns a race's samples into standings and a finding. It is a pure function of them.
 
-use tinsel::internal::Parts;
-
-use super::field::{Contender, Entrant};
-use super::measure::{Heat, Lane};
-use super::results::{Basis, Change, Figures, Finding, Race, Standing};
+use super::changes;
+use super::clock::Clock;
+use super::results::{Basis, Figures, Finding, Placing, Race, Span, Standing};
+use super::samples::{Measured, Samples};
 use super::stats::{FEWEST_ROUNDS, FLOOR, Gap, Ratio, median};
-use crate::runner::results::{Outcome, Status, Verdict};
 
-/// Below this, the clock's own jitter is a large share of a reading.
-const SHORTEST_READING_NS: f64 = 1_000.0;
 /// Whether a function is inlined into its loop makes a difference of about this much.
 const SMALLEST_GAP_NS: f64 = 3.0;
 /// A single run that is this much slower needs no interval. Overflow checks cost 4× at most.
 const OBVIOUS_RATIO: f64 = 10.0;
 
-pub fn rank(heat: Heat) -> Race {
-    let (lanes, failed): (Vec<&Lane>, Vec<_>) =
-        heat.lanes.iter().partition(|lane| lane.failure.is_none());
-    let all_ran_hot = lanes.iter().all(|lane| !lane.hot.is_empty());
-    let basis = match heat.stopwatch {
-        Some(_) => Basis::Process,
-        None if are_too_short(&lanes, Basis::FirstCall) && all_ran_hot => Basis::Hot,
+/// An entrant's place in an order, and how it compares with the first one.
+struct Place<'a> {
+    samples: &'a Samples,
+    basis: Basis,
+    ratio: Ratio,
+    gap: Gap,
+}
+
+struct Order<'a> {
+    places: Vec<Place<'a>>,
+    /// The clock cannot tell the first two apart.
+    is_too_short: bool,
+}
+
+pub fn rank(race: Measured) -> Race {
+    let order = decide(&race);
+    let basis = match order.places.first() {
+        Some(first) => first.basis,
+        None if race.span == Span::Process => Basis::Process,
         None => Basis::FirstCall,
     };
-    let order = ordered(&lanes, basis);
-    let hot_order = (basis == Basis::FirstCall && all_ran_hot).then(|| ordered(&lanes, Basis::Hot));
-    let hot_winner = hot_order.filter(|hot| finding(hot, Basis::Hot) == Finding::Winner);
-    let hot_winner = hot_winner.map(|hot| &hot[0].0.entrant.name);
+    let rounds = order.places.iter().map(|place| times(place.samples, basis).len()).max();
 
-    let ranked = order.iter().map(|&(lane, ratio)| Standing {
-        figures: figures(lane, ratio),
-        ..standing(lane.entrant, heat.parts, None)
-    });
-    let failed =
-        failed.iter().map(|lane| standing(lane.entrant, heat.parts, lane.failure.as_ref()));
-    let barred = heat.barred.iter().map(|entrant| standing(entrant, heat.parts, None));
+    let mut standings = Vec::new();
+    for place in &order.places {
+        let placing = Placing::Ranked(figures(place));
+        standings.push(Standing { entry: place.samples.entry.clone(), placing });
+    }
+    for unranked in &race.unranked {
+        let placing = Placing::Unranked(unranked.fault.clone());
+        standings.push(Standing { entry: unranked.entry.clone(), placing });
+    }
+    let (changes, uncompared) = changes::compare_sides(&race);
     Race {
-        parts: heat.parts,
+        parts: race.parts,
+        span: race.span,
         basis,
-        includes_parse: heat.includes_parse,
-        rounds: lanes.iter().map(|lane| samples(lane, basis).len()).max().unwrap_or(0),
-        finding: finding(&order, basis),
-        hot_winner: hot_winner.filter(|name| **name != order[0].0.entrant.name).cloned(),
-        changes: changes(&lanes),
-        standings: ranked.chain(failed).chain(barred).collect(),
+        rounds: rounds.unwrap_or(0),
+        standings,
+        finding: order.finding(),
+        hot_winner: other_hot_winner(&race, &order),
+        changes,
+        uncompared,
+        notes: race.notes.clone(),
     }
 }
 
-/// One short reading is no harm: it still tells apart from a long one. Two cannot be told apart.
-fn are_too_short(lanes: &[&Lane], basis: Basis) -> bool {
-    let is_short = |lane: &&&Lane| {
-        // A batch of the shortest functions is only just that long, so half of the bound will do.
-        let calls = if basis == Basis::Hot { 2.0 * lane.calls_per_batch as f64 } else { 1.0 };
-        median(samples(lane, basis)).is_none_or(|ns| ns * calls < SHORTEST_READING_NS)
-    };
-    // Below this, the floor of 5% is less than the smallest gap that means anything.
-    let is_tiny = |ns: &f64| *ns < SMALLEST_GAP_NS / (FLOOR - 1.0);
-    let tiny: Vec<_> =
-        lanes.iter().filter_map(|lane| median(samples(lane, basis))).filter(is_tiny).collect();
-    matches!(tiny[..], [one, other] if (one - other).abs() < SMALLEST_GAP_NS)
-        || lanes.iter().filter(is_short).count() >= lanes.len().min(2)
-}
-
-fn samples<'a>(lane: &'a Lane, basis: Basis) -> &'a [f64] {
-    if basis == Basis::Hot { &lane.hot } else { &lane.first }
-}
-
-/// The lanes, the fastest first, each with its ratio to that one.
-fn ordered<'a>(lanes: &[&'a Lane<'a>], basis: Basis) -> Vec<(&'a Lane<'a>, Ratio)> {
-    let pairs = lanes.len() * lanes.len().saturating_sub(1) / 2;
-    let against = |leader: &Lane| {
-        let ratio = |lane| Ratio::of(samples(lane, basis), samples(leader, basis), pairs);
-        let mut order: Vec<_> =
-            lanes.iter().filter_map(|&lane| Some((lane, ratio(lane)?))).collect();
-        order.sort_by(|(_, a), (_, b)| a.middle.total_cmp(&b.middle));
-        order
-    };
-    // The leader is the one that the others beat by least, which does not depend on their order.
-    let worst = |order: &Vec<(&Lane, Ratio)>| order.first().map_or(0.0, |(_, ratio)| ratio.middle);
-    let orders = lanes.iter().map(|&leader| {
-        let mut order = against(leader);
-        let beaten_by = worst(&order);
-        order.sort_by_key(|(lane, _)| lane.entrant.name != leader.entrant.name);
-        (beaten_by, order)
-    });
-    orders.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, order)| order).unwrap_or_default()
-}
-
-fn finding(order: &[(&Lane, Ratio)], basis: Basis) -> Finding {
-    let [(leader, _), others @ ..] = order else { return Finding::NoContest };
-    let is_beaten = |(lane, ratio): &&(&Lane, Ratio)| {
-        let is_obvious =
-            lane.ran_once && leader.first.len() >= FEWEST_ROUNDS && ratio.middle > OBVIOUS_RATIO;
-        is_obvious || ratio.gap() == Gap::Slower
-    };
-    let level: Vec<_> = others.iter().filter(|other| !is_beaten(other)).collect();
-    let has = |gap| level.iter().any(|(_, ratio)| ratio.gap() == gap);
-    let names = level.iter().map(|(lane, _)| lane.entrant.name.clone()).collect();
-    if others.is_empty() {
-        Finding::NoContest
-    } else if are_too_short(&[leader, others[0].0], basis) {
-        Finding::TooShortToTime
-    } else if level.is_empty() {
-        Finding::Winner
-    } else if has(Gap::TooFewRounds) {
-        Finding::TooFewRounds
-    } else if has(Gap::TooClose) || has(Gap::Faster) {
-        Finding::TooClose(names)
-    } else {
-        Finding::Tie(names)
+/// First calls decide. Hot calls only decide among those whose first calls cannot be told apart.
+fn decide(race: &Measured) -> Order<'_> {
+    let all: Vec<_> = race.timed.iter().collect();
+    let pairs = pairs_among(all.len());
+    if race.span == Span::Process {
+        return Order { places: in_order(&all, Basis::Process, pairs), is_too_short: false };
     }
-}
+    let mut by_first_call = in_order(&all, Basis::FirstCall, pairs);
+    let quickest = match by_first_call.first() {
+        Some(first) if first.samples.first_ns() < race.clock.shortest_reading_ns() => first.samples,
+        _ => return Order { places: by_first_call, is_too_short: false },
+    };
 
-/// Each pair is compared on the figure that suits it, so that no other entrant can hide a change.
-fn changes(lanes: &[&Lane]) -> Vec<Change> {
-    let past = lanes.iter().filter_map(|&lane| match lane.entrant.contender {
-        Contender::Solution { solution, revision: Some(revision), .. } => {
-            Some((lane, solution, revision))
+    let mut level = Vec::new();
+    for place in &mut by_first_call {
+        if first_calls_tell_apart(quickest, place.samples, race.clock) {
+            place.gap = gap_beyond_margin(place.samples, quickest, race.clock, pairs);
+        } else {
+            level.push(place.samples);
         }
-        _ => None,
-    });
-    let count = past.clone().count();
-    past.filter_map(|(past, solution, revision)| {
-        let today = *lanes.iter().find(|lane| lane.entrant.name == solution.name)?;
-        let basis = [Basis::FirstCall, Basis::Hot]
-            .into_iter()
-            .find(|&basis| !are_too_short(&[today, past], basis))?;
-        let ratio = Ratio::of(samples(today, basis), samples(past, basis), count)?;
-        Some(Change { name: solution.name.clone(), revision: revision.to_owned(), ratio })
-    })
-    .collect()
+    }
+    let is_clear_leader = level.len() == 1 && all.len() > 1;
+    if is_clear_leader || level.iter().any(|samples| samples.hot.is_empty()) {
+        return Order { places: by_first_call, is_too_short: level.len() > 1 };
+    }
+
+    let mut order = by_hot_calls(&level, race.clock, pairs);
+    let leader = order.places[0].samples;
+    for place in by_first_call {
+        if first_calls_tell_apart(quickest, place.samples, race.clock) {
+            let ratio = ratio_of(place.samples, leader, Basis::FirstCall, pairs);
+            order.places.push(Place { ratio, ..place });
+        }
+    }
+    order
 }
 
-fn figures(lane: &Lane, ratio: Ratio) -> Option<Figures> {
-    let (hot_ns, parse_ns) = (median(&lane.hot), median(&lane.parse));
-    Some(Figures {
-        first_ns: median(&lane.first)?,
-        hot_ns,
-        parse_ns,
-        ratio,
-        heap: lane.heap,
-        ran_once: lane.ran_once,
-    })
+fn by_hot_calls<'a>(entrants: &[&'a Samples], clock: Clock, pairs: usize) -> Order<'a> {
+    let places = in_order(entrants, Basis::Hot, pairs);
+    let is_too_short = match places.as_slice() {
+        [first, second, ..] => !hot_calls_tell_apart(first.samples, second.samples, clock),
+        _ => false,
+    };
+    Order { places, is_too_short }
 }
 
-/// A standing with no figures.
-fn standing(entrant: &Entrant, parts: Parts, failure: Option<&Outcome>) -> Standing {
-    let outcomes: Vec<_> =
-        parts.iter().filter_map(|part| entrant.trial.parts.get(&part)).chain(failure).collect();
-    let verdicts: Vec<_> = parts.iter().filter_map(|part| entrant.verdicts.get(&part)).collect();
-    let wrong = verdicts.iter().find(|verdict| matches!(verdict, Verdict::Wrong(_)));
-    let worst = wrong.or(verdicts.iter().find(|verdict| ***verdict == Verdict::Unknown));
-    Standing {
-        name: entrant.name.clone(),
-        status: outcomes
-            .iter()
-            .map(|outcome| outcome.status)
-            .find(|&status| status != Status::Solved)
-            .unwrap_or(Status::Solved),
-        verdict: worst.map_or(Verdict::Right, |&verdict| verdict.clone()),
-        answers: outcomes
-            .iter()
-            .filter_map(|outcome| outcome.answer().map(str::to_owned))
-            .collect(),
-        fault: parts
-            .iter()
-            .find_map(|part| entrant.faults.get(&part))
-            .or(failure.and_then(|f| f.error.as_ref()))
-            .cloned(),
-        figures: None,
+/// The clear winner in a hot loop, where first calls have put another entrant first.
+fn other_hot_winner(race: &Measured, order: &Order) -> Option<String> {
+    let first = order.places.first()?;
+    if first.basis != Basis::FirstCall || race.timed.iter().any(|samples| samples.hot.is_empty()) {
+        return None;
+    }
+    let all: Vec<_> = race.timed.iter().collect();
+    let hot = by_hot_calls(&all, race.clock, pairs_among(all.len()));
+    let name = &hot.places[0].samples.entry.name;
+    if hot.finding() == Finding::Winner && *name != first.samples.entry.name {
+        Some(name.clone())
+    } else {
+        None
+    }
+}
+
+/// Long readings always do. A short one still tells apart from one that is a good deal longer.
+pub fn first_calls_tell_apart(one: &Samples, other: &Samples, clock: Clock) -> bool {
+    let shorter = one.first_ns().min(other.first_ns());
+    let longer = one.first_ns().max(other.first_ns());
+    shorter >= clock.shortest_reading_ns() || longer > FLOOR * (shorter + clock.margin_ns())
+}
+
+pub fn hot_calls_tell_apart(one: &Samples, other: &Samples, clock: Clock) -> bool {
+    let (Some(one_ns), Some(other_ns)) = (median(&one.hot), median(&other.hot)) else {
+        return false;
+    };
+    let (faster, ns) = if one_ns < other_ns { (one, one_ns) } else { (other, other_ns) };
+    let difference = (one_ns - other_ns).abs();
+
+    let is_floor_too_low = ns * (FLOOR - 1.0) < SMALLEST_GAP_NS;
+    if is_floor_too_low && difference < SMALLEST_GAP_NS {
+        return false;
+    }
+    // A batch of the shortest functions is only just long enough, so half of the bound will do.
+    let calls = faster.calls_per_batch as f64;
+    ns * calls >= clock.shortest_reading_ns() / 2.0 || difference * calls > clock.margin_ns()
+}
+
+/// Whether `slower` is beaten even if each of the short readings of `quickest` came out too low.
+fn gap_beyond_margin(slower: &Samples, quickest: &Samples, clock: Clock, pairs: usize) -> Gap {
+    let at_most: Vec<_> = quickest.first.iter().map(|ns| ns + clock.margin_ns()).collect();
+    match gap_of(Ratio::of(&slower.first, &at_most, pairs), slower, quickest) {
+        Gap::Tie | Gap::Faster => Gap::TooClose,
+        gap => gap,
+    }
+}
+
+fn gap_of(ratio: Ratio, samples: &Samples, leader: &Samples) -> Gap {
+    let is_obvious =
+        samples.ran_once && leader.first.len() >= FEWEST_ROUNDS && ratio.middle > OBVIOUS_RATIO;
+    if is_obvious { Gap::Slower } else { ratio.gap() }
+}
+
+/// The entrants, the fastest first, each with its ratio to that one.
+fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, pairs: usize) -> Vec<Place<'a>> {
+    // The leader is the one that the others beat by least, which does not depend on their order.
+    let beaten_by = |candidate: &Samples| {
+        let ratios = entrants.iter().map(|other| ratio_of(candidate, other, basis, pairs).middle);
+        ratios.fold(1.0, f64::max)
+    };
+    let Some(leader) = entrants.iter().min_by(|a, b| beaten_by(a).total_cmp(&beaten_by(b))) else {
+        return Vec::new();
+    };
+
+    let mut places = Vec::new();
+    for &samples in entrants {
+        let ratio = ratio_of(samples, leader, basis, pairs);
+        places.push(Place { samples, basis, ratio, gap: gap_of(ratio, samples, leader) });
+    }
+    places.sort_by(|a, b| a.ratio.middle.total_cmp(&b.ratio.middle));
+    places.sort_by_key(|place| place.samples.entry.name != leader.entry.name);
+    places
+}
+
+fn ratio_of(samples: &Samples, baseline: &Samples, basis: Basis, pairs: usize) -> Ratio {
+    Ratio::of(times(samples, basis), times(baseline, basis), pairs)
+}
+
+fn times(samples: &Samples, basis: Basis) -> &[f64] {
+    if basis == Basis::Hot { &samples.hot } else { &samples.first }
+}
+
+fn pairs_among(entrants: usize) -> usize {
+    entrants * entrants.saturating_sub(1) / 2
+}
+
+fn figures(place: &Place) -> Figures {
+    let samples = place.samples;
+    Figures {
+        first_ns: samples.first_ns(),
+        hot_ns: median(&samples.hot),
+        parse_ns: median(&samples.parse),
+        basis: place.basis,
+        ratio: place.ratio,
+        heap: samples.heap,
+        ran_once: samples.ran_once,
+    }
+}
+
+impl Order<'_> {
+    fn finding(&self) -> Finding {
+        if self.places.len() < 2 {
+            return Finding::NoContest;
+        }
+        if self.is_too_short {
+            return Finding::TooShortToTime;
+        }
+        let mut unbeaten = Vec::new();
+        let mut is_tie = true;
+        for place in &self.places[1..] {
+            match place.gap {
+                Gap::Slower => continue,
+                Gap::TooFewRounds => return Finding::TooFewRounds,
+                Gap::TooClose | Gap::Faster => is_tie = false,
+                Gap::Tie => {}
+            }
+            unbeaten.push(place.samples.entry.name.clone());
+        }
+        if unbeaten.is_empty() {
+            Finding::Winner
+        } else if is_tie {
+            Finding::Tie(unbeaten)
+        } else {
+            Finding::TooClose(unbeaten)
+        }
     }
 }
