@@ -1,0 +1,283 @@
+//! Every finding, basis and sentence, from invented samples.
+
+use tinsel::Part;
+use tinsel::internal::Parts;
+
+use super::clock::Clock;
+use super::rank::rank;
+use super::results::{Basis, Entry, Fault, FaultKind, Finding, Race, Side, Span};
+use super::samples::{Measured, Samples, Unranked};
+use super::stats::Gap;
+use crate::report::race::render;
+use crate::report::verdict::sentence;
+use crate::runner::results::Verdict;
+
+const US: f64 = 1e3;
+const MS: f64 = 1e6;
+const FINE: Clock = Clock { step_ns: 1.0 };
+const WINDOWS: Clock = Clock { step_ns: 100.0 };
+
+fn entry(name: &str) -> Entry {
+    let side = match name.split_once('@') {
+        Some((solution, _)) => Side::Against { solution: solution.to_owned() },
+        None => Side::Today,
+    };
+    Entry { name: name.to_owned(), side, verdict: Verdict::Unknown, answers: Vec::new() }
+}
+
+/// An entrant that takes the same time in each of 30 rounds.
+fn steady(name: &str, first_ns: f64) -> Samples {
+    Samples { first: vec![first_ns; 30], ..Samples::new(entry(name), first_ns) }
+}
+
+impl Samples {
+    fn hot(self, ns: f64) -> Self {
+        Self {
+            hot: vec![ns; 30],
+            calls_per_batch: (30.0 * US / ns).clamp(1.0, 500.0) as u64,
+            ..self
+        }
+    }
+
+    fn parser(self, ns: f64) -> Self {
+        Self { parse: vec![ns; 30], ..self }
+    }
+
+    fn rounds(mut self, count: usize) -> Self {
+        self.first.truncate(count);
+        self
+    }
+
+    fn once(self) -> Self {
+        Self { ran_once: true, ..self.rounds(1) }
+    }
+
+    /// Multiplies the time of every `nth` round.
+    fn stalls(mut self, nth: usize, factor: f64) -> Self {
+        for ns in self.first.iter_mut().step_by(nth) {
+            *ns *= factor;
+        }
+        self
+    }
+}
+
+fn measured(timed: impl Into<Vec<Samples>>) -> Measured {
+    Measured {
+        parts: Parts::Only(Part::One),
+        span: Span::WithParsing,
+        clock: FINE,
+        against: None,
+        timed: timed.into(),
+        unranked: Vec::new(),
+        notes: Vec::new(),
+    }
+}
+
+/// Also checks that the order in which the entrants were entered decides no finding.
+#[track_caller]
+fn check(race: impl Fn() -> Measured, basis: Basis, expected: &str) {
+    let forwards = rank(race());
+    assert_eq!((forwards.basis, sentence(&forwards).as_str()), (basis, expected));
+    let mut reversed = race();
+    reversed.timed.reverse();
+    assert_eq!(rank(reversed).winner(), forwards.winner());
+}
+
+fn plain(race: &Race, width: Option<usize>) -> String {
+    console::strip_ansi_codes(&render(race, width)).into_owned()
+}
+
+#[test]
+fn first_calls_give_each_finding() {
+    let cases: [(fn() -> Vec<Samples>, &str); 10] = [
+        (
+            || vec![steady("a", 30.0 * US), steady("b", 10.0 * US), steady("c", 20.0 * US)],
+            "b is the fastest: c takes 2.00× as long.",
+        ),
+        (
+            || vec![steady("a", 10.0 * US), steady("b", 10.4 * US), steady("c", 90.0 * US)],
+            "A tie: a and b are within 5%.",
+        ),
+        (
+            || vec![steady("a", US), steady("b", US).stalls(2, 1.2), steady("c", 1.01 * US)],
+            "Too close to call between a, c and b.",
+        ),
+        // A few stalls neither make a winner nor hide one.
+        (
+            || vec![steady("a", 10.0 * US), steady("b", 10.1 * US).stalls(5, 50.0)],
+            "A tie: a and b are within 5%.",
+        ),
+        (
+            || vec![steady("a", 10.0 * US).stalls(5, 50.0), steady("b", 12.0 * US)],
+            "a is the fastest: b takes 1.20× as long.",
+        ),
+        (
+            || vec![steady("a", MS).rounds(5), steady("b", 3.0 * MS).rounds(5)],
+            "No verdict: too few rounds fit in the time. Raise --budget for one.",
+        ),
+        // Overflow checks could explain a fourfold gap, but not a twentyfold one.
+        (
+            || vec![steady("a", MS), steady("b", 4.0 * MS).once()],
+            "No verdict: too few rounds fit in the time. Raise --budget for one.",
+        ),
+        (
+            || vec![steady("a", MS), steady("b", 20.0 * MS).once()],
+            "a is the fastest: b takes 20.0× as long.",
+        ),
+        (|| vec![steady("a", MS)], "Only a is ranked."),
+        (Vec::new, "No solution could be ranked."),
+    ];
+    for (entrants, expected) in cases {
+        check(|| measured(entrants()), Basis::FirstCall, expected);
+    }
+}
+
+#[test]
+fn short_first_calls_leave_it_to_hot_ones_or_to_nobody() {
+    let too_short = "No verdict: these are too short for the clock.";
+    check(
+        || measured([steady("a", 400.0).hot(90.0), steady("b", 450.0).hot(30.0)]),
+        Basis::Hot,
+        "b is the fastest: a takes 3.00× as long.",
+    );
+    check(
+        || measured([steady("a", 400.0).hot(2.0), steady("b", 400.0).hot(4.0)]),
+        Basis::Hot,
+        too_short,
+    );
+    check(|| measured([steady("a", 400.0), steady("b", 600.0)]), Basis::FirstCall, too_short);
+    // One reading just under the bound and one just over it are still two short readings.
+    check(
+        || measured([steady("a", 950.0).hot(500.0), steady("b", 1100.0).hot(510.0)]),
+        Basis::Hot,
+        "A tie: a and b are within 5%.",
+    );
+    check(
+        || measured([steady("a", 400.0).hot(90.0), steady("b", 4.0 * US).hot(5.0)]),
+        Basis::FirstCall,
+        "a is the fastest: b takes 10.0× as long.",
+    );
+}
+
+#[test]
+fn a_cache_loses_by_its_first_call_whatever_its_hot_time() {
+    let with_memo = |memo_ns: f64, rounds: usize| {
+        let entrants = [
+            steady("a", 400.0).hot(100.0),
+            steady("b", 400.0).hot(200.0),
+            steady("memo", memo_ns).hot(2.0),
+        ];
+        measured(entrants.map(|samples| samples.rounds(rounds)))
+    };
+    for memo_ns in [900.0, 2.5 * MS] {
+        check(|| with_memo(memo_ns, 30), Basis::Hot, "a is the fastest: b takes 2.00× as long.");
+        assert_eq!(rank(with_memo(memo_ns, 3)).finding, Finding::TooFewRounds);
+    }
+    let race = rank(with_memo(2.5 * MS, 30));
+    assert_eq!(race.ranked()[2].1.ratio.middle.round(), 6250.0);
+    assert!(plain(&race, None).contains("memo is ranked on its first call"));
+
+    let race = rank(measured([steady("a", 9.0 * US).hot(US), steady("memo", MS).hot(2.0)]));
+    assert_eq!((race.winner(), race.hot_winner.as_deref()), (Some("a"), Some("memo")));
+}
+
+#[test]
+fn the_sentence_says_when_a_parser_that_was_left_out_dwarfs_the_parts() {
+    let with_parser = |ns| Measured {
+        span: Span::WithoutParsing,
+        ..measured([steady("main", 2.0 * US).parser(ns), steady("b", 5.0 * US).parser(ns)])
+    };
+    let verdict = "main is the fastest: b takes 2.50× as long";
+    check(|| with_parser(20.0 * US), Basis::FirstCall, &format!("{verdict}."));
+    let warned = format!("{verdict}, but the shared parser's 2.00 ms dwarfs them and is left out.");
+    check(|| with_parser(2.0 * MS), Basis::FirstCall, &warned);
+}
+
+#[test]
+fn whole_processes_are_never_ranked_hot() {
+    check(
+        || Measured { span: Span::Process, ..measured([steady("a", MS), steady("py", 20.0 * MS)]) },
+        Basis::Process,
+        "a is the fastest: py takes 20.0× as long.",
+    );
+}
+
+#[test]
+fn the_step_of_a_clock_shows_in_its_readings() {
+    let step_of = |step: f64| {
+        let readings =
+            (0..300).map(|turn| (step * f64::from(turn / 7 + 1)) as u64 + turn as u64 % 2);
+        Clock::of_readings(readings.collect()).step_ns
+    };
+    assert!((99.0..=100.0).contains(&step_of(100.0)) && (40.0..=42.0).contains(&step_of(41.67)));
+    assert_eq!([FINE, WINDOWS].map(Clock::shortest_reading_ns), [US, 10.0 * US]);
+}
+
+#[test]
+fn a_coarse_clock_names_no_winner_for_a_small_gap_and_still_finds_a_large_one() {
+    let mut rng = fastrand::Rng::with_seed(100);
+    let mut winners = |ns: f64, true_ratio: f64, clock: Clock| {
+        let mut entrant = |name, ns: f64| {
+            let mut read = || ((ns / clock.step_ns + rng.f64()).floor()) * clock.step_ns;
+            Samples { first: (0..30).map(|_| read()).collect(), ..steady(name, ns) }.hot(ns)
+        };
+        let mut race =
+            || Measured { clock, ..measured([entrant("a", ns), entrant("b", ns * true_ratio)]) };
+        (0..100).filter(|_| rank(race()).winner().is_some()).count()
+    };
+    for clock in [WINDOWS, Clock { step_ns: 41.67 }] {
+        for ns in [1.1 * US, 1.85 * US, 4.5 * US, 10.5 * US] {
+            assert_eq!(winners(ns, 1.04, clock), 0, "{ns} ns on {clock:?}");
+            assert_eq!(winners(ns, 1.6, clock), 100, "{ns} ns on {clock:?}");
+        }
+    }
+}
+
+#[test]
+fn every_solution_of_either_side_is_compared_or_named() {
+    let fault = Fault { kind: FaultKind::Wrong, reason: String::new() };
+    let race = rank(Measured {
+        against: Some("HEAD".to_owned()),
+        unranked: vec![Unranked { entry: entry("wrong"), fault }],
+        ..measured([
+            steady("main", 20.0 * US),
+            steady("main@HEAD", 10.0 * US),
+            steady("short", 400.0).hot(20.0),
+            steady("short@HEAD", 400.0).hot(80.0),
+            steady("tiny", 400.0).hot(2.0),
+            steady("tiny@HEAD", 400.0).hot(3.0),
+            steady("renamed", MS),
+            steady("old@HEAD", US),
+            steady("wrong@HEAD", US),
+        ])
+    });
+    let changes: Vec<_> = race.changes.iter().map(|one| (&*one.name, one.ratio.gap())).collect();
+    assert_eq!(changes, [("main", Gap::Slower), ("short", Gap::Faster)]);
+    let uncompared: Vec<_> = race.uncompared.iter().map(|one| [&*one.name, &*one.reason]).collect();
+    let expected = [
+        ["tiny", "both are too short for the clock"],
+        ["renamed", "HEAD does not have it"],
+        ["old", "only HEAD has it"],
+        ["wrong", "one of the two has no rank"],
+    ];
+    assert_eq!(uncompared, expected);
+}
+
+#[test]
+fn a_run_with_overflow_checks_is_compared_with_its_like() {
+    let past = Samples { checked_ns: 3.0 * MS, ..steady("main@HEAD", MS) };
+    let timed = [steady("main", 3.0 * MS).once(), past];
+    let race = rank(Measured { against: Some("HEAD".to_owned()), ..measured(timed) });
+    assert_eq!(race.changes[0].ratio.middle, 1.0);
+}
+
+#[test]
+fn a_race_with_no_ranks_claims_no_rounds_and_calls_no_disputed_answer_wrong() {
+    let fault = Fault { kind: FaultKind::Disputed, reason: String::new() };
+    let race =
+        rank(Measured { unranked: vec![Unranked { entry: entry("main"), fault }], ..measured([]) });
+    assert_eq!(
+        plain(&race, None),
+        "Part 1  nothing was ranked\n        first call\n  main  ? disputed"
+    );
+}
