@@ -8,10 +8,10 @@ use super::context::Context;
 use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::files::{self, shown};
 use crate::base::terminal;
-use crate::project::Profile;
+use crate::project::{Profile, Revision};
 use crate::puzzle::PuzzleId;
 use crate::race::results::DayRace;
-use crate::race::{Built, Meeting};
+use crate::race::{Against, Built, Setup, race_day};
 use crate::report::chart::Chart;
 use crate::report::{self, json, markdown};
 use crate::runner::Workspace;
@@ -49,6 +49,10 @@ pub struct Args {
     /// Stop a part after this long [default: 60]
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS")]
     timeout: Option<Duration>,
+
+    /// Make no request
+    #[arg(long)]
+    offline: bool,
 
     /// Build for this processor (target-cpu=native)
     #[arg(long)]
@@ -98,31 +102,39 @@ pub fn race(context: &Context, args: &Args) -> Result<bool> {
         days.iter_mut().for_each(|day| day.fail_if_slower(percent));
     }
 
+    let is_one_day = ids.len() == 1 && args.which.day.is_some();
+    let single = if is_one_day { days.first() } else { None };
+    let mut write_errors = Vec::new();
+    if let Some(path) = &args.svg {
+        let chart = single.map_or_else(|| Chart::of_days(&days), Chart::of_race);
+        write_errors.extend(files::write(path, chart.svg()).err());
+    }
+    if let Some(path) = &readme {
+        write_errors.extend(update_readme(path, &days).err());
+    }
+    let write_errors: Vec<_> = write_errors.iter().map(|error| format!("{error:#}")).collect();
+
     let is_checked = context.workspace.project().is_err();
-    let single = days.first().filter(|_| ids.len() == 1 && args.which.day.is_some());
     match single {
-        _ if args.json => json::print(json::races(&days, is_checked)),
+        _ if args.json => json::print(json::races(&days, &write_errors, is_checked)),
         Some(day) => report::race::print(day),
         None => report::year::print(&days),
     }
-    days.iter().for_each(report::race::print_errors);
+    report::race::print_doubts(&days);
     if is_checked {
         terminal::note(
             "these times include overflow checks, as this is the installed worker; a project's \
              races do not",
         );
     }
+    write_errors.iter().for_each(terminal::error);
+    Ok(write_errors.is_empty() && !days.iter().any(DayRace::has_failed))
+}
 
-    let svg = args.svg.as_ref().map(|path| {
-        files::write(path, single.map_or_else(|| Chart::of_days(&days), Chart::of_race).svg())
-    });
-    let failures: Vec<_> = svg
-        .into_iter()
-        .chain(readme.map(|path| update_readme(&path, &days)))
-        .filter_map(Result::err)
-        .collect();
-    failures.iter().for_each(terminal::error);
-    Ok(failures.is_empty() && !days.iter().any(DayRace::has_failed))
+/// The other side of `--against`, built.
+struct Past {
+    built: Built,
+    differences: Vec<String>,
 }
 
 fn hold_all(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<DayRace>> {
@@ -134,10 +146,12 @@ fn hold_all(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<DayR
         .map(|revision| context.workspace.project()?.at_revision(revision))
         .transpose()?;
     let today = Built::build(&context.workspace, ids, profile)?;
-    let past = copy.map(|(project, _lock)| {
-        Built::build(&Workspace::Project(project, context.site.calendar), ids, profile)
-    });
-    let past = past.transpose().context("cannot build the revision")?;
+    let mut past = None;
+    if let Some(Revision { project, differences, .. }) = &copy {
+        let workspace = Workspace::Project(project.clone(), context.site.calendar);
+        let built = Built::build(&workspace, ids, profile).context("cannot build the revision")?;
+        past = Some(Past { built, differences: differences.clone() });
+    }
 
     let mut left = args.budget;
     let mut days = Vec::new();
@@ -159,23 +173,25 @@ fn hold(
     context: &Context,
     args: &Args,
     id: &PuzzleId,
-    (today, past): (&Built, Option<&Built>),
+    (today, past): (&Built, Option<&Past>),
     given: Option<PuzzleInput>,
     budget: Duration,
 ) -> Result<Option<DayRace>> {
     let today = today.builds(id)?.context("it was not built")?;
     let Some(parts) = today.checked.parts_within(args.part) else { return Ok(None) };
-    let input = given.map_or_else(|| context.input(id, false), Ok)?;
-    let revision = args.against.as_deref().unwrap_or_default();
-    let then =
-        past.map(|past| past.builds(id)).transpose().with_context(|| format!("at {revision}"))?;
-    if matches!(then, Some(None)) {
-        terminal::note(format!("{id} did not exist at {revision}"));
+    let input = match given {
+        Some(input) => input,
+        None => context.input(id, args.offline)?,
+    };
+    let mut against = None;
+    if let (Some(label), Some(Past { built, differences })) = (&args.against, past) {
+        let builds = built.builds(id).with_context(|| format!("at {label}"))?;
+        against = Some(Against { label, builds, differences });
     }
     let params = flags::params(&args.param);
-    let meeting = Meeting {
+    let setup = Setup {
         today,
-        past: then.flatten().map(|builds| (revision, builds)),
+        against,
         commands: &args.with,
         parts,
         known: &context.known(id, &input, &params)?,
@@ -185,7 +201,7 @@ fn hold(
         budget,
         timeout: args.timeout.unwrap_or(BATCH_TIMEOUT),
     };
-    meeting.hold().map(Some)
+    race_day(&setup).map(Some)
 }
 
 fn update_readme(path: &Path, days: &[DayRace]) -> Result<()> {

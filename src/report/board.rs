@@ -3,7 +3,7 @@
 use owo_colors::OwoColorize;
 use serde_json::{Value, json};
 
-use super::table::Table;
+use super::table::{Column, Table};
 use crate::base::terminal;
 use crate::puzzle::Date;
 use crate::site::board::{Board, Member};
@@ -11,7 +11,13 @@ use crate::site::board::{Board, Member};
 pub fn print_year(board: &Board, days_in_year: u8) {
     let days = 1..=board.members.iter().flat_map(Member::days).fold(days_in_year, u8::max);
     let ruler: String = days.clone().map(|day| (day % 10).to_string()).collect();
-    let mut table = Table::new(&[">", ">score", ">stars", &ruler, "name"]);
+    let mut table = Table::new([
+        Column::right(""),
+        Column::right("score"),
+        Column::right("stars"),
+        Column::left(&ruler),
+        Column::left("name").cuttable(),
+    ]);
     for (member, place) in board.members.iter().zip(1..) {
         let stars = days.clone().map(|day| match member.times(day) {
             [_, Some(_)] => "*".yellow().to_string(),
@@ -26,7 +32,7 @@ pub fn print_year(board: &Board, days_in_year: u8) {
             member.name(),
         ]);
     }
-    terminal::out(table.render(0));
+    terminal::out(table.render(terminal::width()));
     terminal::out("* both parts, + the first only".dimmed());
 }
 
@@ -39,7 +45,13 @@ pub fn print_day(board: &Board, date: Date) {
     if finishers.is_empty() {
         return terminal::out(format!("Nobody has a star on {date} yet."));
     }
-    let mut table = Table::new(&[">", ">part 1", ">part 2", ">between", "name"]);
+    let mut table = Table::new([
+        Column::right(""),
+        Column::right("part 1"),
+        Column::right("part 2"),
+        Column::right("between"),
+        Column::left("name").cuttable(),
+    ]);
     let unlock = Some(date.unlock().timestamp());
     for (&([first, second], member), place) in finishers.iter().zip(1..) {
         table.row([
@@ -50,7 +62,7 @@ pub fn print_day(board: &Board, date: Date) {
             member.name(),
         ]);
     }
-    terminal::out(table.render(0));
+    terminal::out(table.render(terminal::width()));
 }
 
 fn span(from: Option<i64>, to: Option<i64>) -> String {

@@ -29,11 +29,11 @@ impl Chart {
     pub fn of_race(day: &DayRace) -> Self {
         let mut rows = Vec::new();
         for race in &day.races {
-            let parsing = if race.includes_parse { "with parsing" } else { "without parsing" };
+            let parsing = if race.includes_parse() { "with parsing" } else { "without parsing" };
             rows.push((format!("{}, {parsing}", race::name(race)), Vec::new()));
             rows.extend(race.standings.iter().filter_map(|standing| {
-                let figures = standing.figures.as_ref()?;
-                Some((standing.name.clone(), vec![Some(figures.first_ns), figures.hot_ns]))
+                let figures = standing.figures()?;
+                Some((standing.entry.name.clone(), vec![Some(figures.first_ns), figures.hot_ns]))
             }));
         }
         let title = format!("{}: {}", day.id, day.title.as_deref().unwrap_or_default());

@@ -8,7 +8,7 @@ use super::day::{
 };
 use super::figures::whole_time_if;
 use super::json;
-use super::table::Table;
+use super::table::{Column, Table};
 use crate::base::terminal;
 use crate::base::text::{counted, one_line};
 use crate::runner::results::{DayResult, PartResult, Status};
@@ -27,29 +27,7 @@ pub fn conclude(results: &[DayResult], printer: Option<DayPrinter>, as_json: boo
 }
 
 fn print(results: &[DayResult]) {
-    let mut table = Table::new(&[
-        "day", "title", "part 1", "part 2", ">parse", ">time 1", ">time 2", "input", "examples",
-    ]);
-    for result in results {
-        let answers = [Part::One, Part::Two]
-            .map(|part| result.leading(part).map(short_cell).unwrap_or_default());
-        let source = result.origin.as_ref().map(|origin| source_word(origin.source));
-        let names = [name(result), result.title.clone().unwrap_or_default()];
-        let notes = [source, examples_summary(&result.examples)].map(Option::unwrap_or_default);
-        table.row(
-            names.into_iter().chain(answers).chain(result.times().map(coloured_time)).chain(notes),
-        );
-    }
-    let sum = |column: usize| {
-        results.iter().filter_map(|result| result.times()[column]).reduce(|sum, ns| sum + ns)
-    };
-    let total =
-        coloured_time(results.iter().filter_map(DayResult::total_ns).reduce(|sum, ns| sum + ns));
-    let names =
-        [format!("{} {total}", "total".bold()), String::new(), String::new(), String::new()];
-    table.row(names.into_iter().chain([0, 1, 2].map(sum).map(coloured_time)));
-    // The examples, and then the title: a failure is in the summary in any case.
-    terminal::out(table.render_to_fit(&[8, 1]));
+    terminal::out(table(results).render(terminal::width()));
 
     for result in results {
         for part in [Part::One, Part::Two] {
@@ -59,6 +37,45 @@ fn print(results: &[DayResult]) {
         }
     }
     print_failures(results);
+}
+
+fn table(results: &[DayResult]) -> Table {
+    // A failed example is in the summary in any case, so that column is the first to go.
+    let mut table = Table::new([
+        Column::left("day"),
+        Column::left("title").optional(2),
+        Column::left("part 1").cuttable(),
+        Column::left("part 2").cuttable(),
+        Column::right("parse"),
+        Column::right("time 1"),
+        Column::right("time 2"),
+        Column::left("input"),
+        Column::left("examples").optional(1),
+    ]);
+    let mut sums = [None; 3];
+    for result in results {
+        let mut row = vec![name(result), result.title.clone().unwrap_or_default()];
+        for part in [Part::One, Part::Two] {
+            row.push(result.leading(part).map(short_cell).unwrap_or_default());
+        }
+        for (sum, time) in sums.iter_mut().zip(result.times()) {
+            row.push(coloured_time(time));
+            if let Some(ns) = time {
+                *sum = Some(sum.unwrap_or(0) + ns);
+            }
+        }
+        row.push(
+            result.origin.as_ref().map(|origin| source_word(origin.source)).unwrap_or_default(),
+        );
+        row.push(examples_summary(&result.examples).unwrap_or_default());
+        table.row(row);
+    }
+    let total = coloured_time(sums.into_iter().flatten().reduce(|sum, ns| sum + ns));
+    let mut row = vec![format!("{} {total}", "total".bold())];
+    row.resize(4, String::new());
+    row.extend(sums.map(coloured_time));
+    table.row(row);
+    table
 }
 
 fn coloured_time(ns: Option<u64>) -> String {

@@ -87,13 +87,17 @@ fn part(result: &PartResult) -> Value {
 }
 
 /// `is_checked` says that the times include overflow checks, as an installed worker's do.
-pub fn races(days: &[DayRace], is_checked: bool) -> Value {
-    let races =
-        days.iter().flat_map(|day| day.races.iter().map(|one| about(&day.id, race(day, one))));
-    let errors = days
-        .iter()
-        .flat_map(|day| day.problems.iter().map(|error| about(&day.id, json!({"error": error}))));
-    let (races, errors): (Value, Value) = (races.collect(), errors.collect());
+/// `other_errors` are those that belong to no day, such as a chart that could not be written.
+pub fn races(days: &[DayRace], other_errors: &[String], is_checked: bool) -> Value {
+    let mut races = Vec::new();
+    let mut errors = Vec::new();
+    for day in days {
+        races.extend(day.races.iter().map(|one| about(&day.id, race(day, one))));
+        errors.extend(day.problems.iter().map(|error| about(&day.id, json!({"error": error}))));
+    }
+    for error in other_errors {
+        errors.push(json!({"year": null, "day": null, "error": error}));
+    }
     json!({"races": races, "errors": errors, "overflow_checks": is_checked})
 }
 
@@ -106,30 +110,32 @@ fn race(day: &DayRace, race: &Race) -> Value {
             Parts::Both => "both".to_owned(),
         },
         "basis": race.basis,
-        "includes_parse": race.includes_parse,
+        "includes_parse": race.includes_parse(),
         "rounds": race.rounds,
         "winner": race.winner(),
-        "summary": super::race::sentence(race),
+        "summary": super::verdict::sentence(race),
         "solutions": race.standings.iter().map(standing).collect::<Value>(),
         "changes": race.changes.iter().map(change).collect::<Value>(),
+        "uncompared": race.uncompared.iter().map(|one| json!({"name": one.name, "against": one.against, "reason": one.reason})).collect::<Value>(),
+        "notes": race.notes,
     })
 }
 
 fn standing(standing: &Standing) -> Value {
-    let figures = standing.figures.as_ref();
+    let figures = standing.figures();
     let whole = |ns: Option<f64>| ns.map(|ns| ns.round() as u64);
     let heap = figures.and_then(|figures| figures.heap);
     let fields = json!({
-        "name": standing.name,
-        "status": standing.status,
-        "verdict": verdict(&standing.verdict),
-        "answers": standing.answers,
-        "error": standing.fault,
+        "name": standing.entry.name,
+        "status": standing.status(),
+        "verdict": verdict(&standing.entry.verdict),
+        "answers": standing.entry.answers,
+        "error": standing.fault().map(|fault| &fault.reason),
         "first_ns": whole(figures.map(|figures| figures.first_ns)),
         "hot_ns": whole(figures.and_then(|figures| figures.hot_ns)),
         "parse_ns": whole(figures.and_then(|figures| figures.parse_ns)),
-        "allocations": heap.map(|(allocations, _)| allocations),
-        "peak_bytes": heap.map(|(_, peak)| peak),
+        "allocations": heap.map(|heap| heap.allocations),
+        "peak_bytes": heap.map(|heap| heap.peak_bytes),
         "ran_once": figures.is_some_and(|figures| figures.ran_once),
     });
     merged(fields, ratio(figures.map(|figures| figures.ratio)))
@@ -143,12 +149,15 @@ fn change(change: &Change) -> Value {
         Gap::TooClose | Gap::TooFewRounds => "unclear",
     };
     merged(
-        json!({"name": change.name, "against": change.revision, "change": word}),
+        json!({"name": change.name, "against": change.against, "change": word}),
         ratio(Some(change.ratio)),
     )
 }
 
 fn ratio(ratio: Option<Ratio>) -> Value {
-    let (low, high) = ratio.and_then(|ratio| ratio.interval).unzip();
+    let (low, high) = ratio
+        .and_then(|ratio| ratio.interval)
+        .map(|interval| (interval.low, interval.high))
+        .unzip();
     json!({"ratio": ratio.map(|ratio| ratio.middle), "ratio_low": low, "ratio_high": high})
 }

@@ -14,4 +14,5 @@ pub mod race;
 pub mod receipt;
 pub mod status;
 mod table;
+pub mod verdict;
 pub mod year;

@@ -5,11 +5,11 @@ use tinsel::internal::Parts;
 
 use super::day::{heading, provenance, status_label};
 use super::figures::{bar, bytes, factor, time, time_if};
-use super::table::Table;
+use super::table::{Column, Table};
+use super::verdict::{change, interval, sentence, shared_parser_ns};
 use crate::base::terminal;
 use crate::base::text::{counted, one_line};
-use crate::race::results::{Basis, Change, DayRace, Figures, Finding, Race, Standing};
-use crate::race::stats::{Gap, Ratio, median};
+use crate::race::results::{Basis, DayRace, FaultKind, Figures, Placing, Race, Span, Uncompared};
 
 const BAR_WIDTH: usize = 10;
 
@@ -20,26 +20,54 @@ pub fn print(day: &DayRace) {
         terminal::out("  No part is solved yet.");
     }
     for race in &day.races {
-        terminal::out(format!("\n{}  {}", name(race).bold(), terms(race).dimmed()));
-        terminal::out(table(race));
-        let sentence = (race.standings.len() > 1).then(|| sentence(race).bold().to_string());
-        for line in sentence.into_iter().chain(notes(race)).chain(race.changes.iter().map(change)) {
-            terminal::out(format!("  {line}"));
-        }
+        terminal::out(format!("\n{}", render(race, terminal::width())));
     }
 }
 
-/// Why entrants got no rank, on standard error.
-pub fn print_errors(day: &DayRace) {
-    let standings = day.races.iter().flat_map(|race| &race.standings);
-    let faults = standings.filter_map(|standing| {
-        Some(format!("{} gets no rank: {}", standing.name, standing.fault.as_ref()?))
-    });
-    let mut seen = Vec::new();
-    for error in day.problems.iter().cloned().chain(faults) {
-        if !seen.contains(&error) {
-            terminal::error(format!("{}: {error}", day.id));
-            seen.push(error);
+pub fn render(race: &Race, width: Option<usize>) -> String {
+    let mut lines = vec![format!("{}  {}", name(race).bold(), terms(race).dimmed())];
+    lines.push(table(race).render(width));
+    if race.standings.len() > 1 {
+        lines.push(format!("  {}", sentence(race).bold()));
+    }
+    for remark in remarks(race) {
+        lines.push(format!("  {}", one_line(&remark).yellow()));
+    }
+    for one in &race.changes {
+        lines.push(format!("  {}", change(one)));
+    }
+    lines.join("\n")
+}
+
+/// Says on standard error what was not alike or not compared, and why entrants got no rank.
+///
+/// Each thing is said once, although the three races of a day often share it.
+pub fn print_doubts(days: &[DayRace]) {
+    let mut said = Vec::new();
+    let mut say_once = |print: fn(String), text: String| {
+        if !said.contains(&text) {
+            said.push(text.clone());
+            print(text);
+        }
+    };
+    for day in days {
+        for race in &day.races {
+            for note in &race.notes {
+                say_once(terminal::note, note.clone());
+            }
+            for Uncompared { name, against, reason } in &race.uncompared {
+                let text = format!("{}: {name} was not compared with {against}: {reason}", day.id);
+                say_once(terminal::warn, text);
+            }
+        }
+        for problem in &day.problems {
+            say_once(terminal::error, format!("{}: {problem}", day.id));
+        }
+        for standing in day.races.iter().flat_map(|race| &race.standings) {
+            if let Some(fault) = standing.fault() {
+                let (id, name) = (&day.id, &standing.entry.name);
+                say_once(terminal::error, format!("{id}: {name} gets no rank: {}", fault.reason));
+            }
         }
     }
 }
@@ -51,126 +79,105 @@ pub fn name(race: &Race) -> String {
     }
 }
 
-fn ranked(race: &Race) -> impl Iterator<Item = (&Standing, &Figures)> {
-    race.standings.iter().filter_map(|standing| Some((standing, standing.figures.as_ref()?)))
-}
-
+/// What was timed, and how often.
 fn terms(race: &Race) -> String {
-    let parse_times: Vec<_> = ranked(race).filter_map(|(_, figures)| figures.parse_ns).collect();
-    let scope = match (race.basis, race.includes_parse, median(&parse_times)) {
-        (Basis::Process, ..) => "whole process against whole process".to_owned(),
-        (_, false, Some(parse)) => format!("without the shared parser's {}", time(parse)),
-        _ => "parsing included".to_owned(),
-    };
-    let basis =
-        if race.basis == Basis::Hot { ", ranked hot as first calls are too short" } else { "" };
-    format!("{}, {scope}{basis}", counted(race.rounds, "round"))
-}
-
-fn table(race: &Race) -> String {
-    let first = if race.basis == Basis::Process { ">process" } else { ">first call" };
-    let mut table =
-        Table::new(&["", first, ">parse", ">hot", ">ratio", "", "", ">allocs", ">peak"]);
-    let slowest = ranked(race).map(|(_, figures)| figures.ratio.middle).fold(1.0, f64::max);
-    let is_contest = ranked(race).count() > 1;
-    for (place, standing) in race.standings.iter().enumerate() {
-        let name = one_line(&standing.name);
-        let Some(Figures { first_ns, hot_ns, parse_ns, ratio, heap, .. }) = standing.figures else {
-            table.row([name.red().to_string(), status_label(standing.status)]);
-            continue;
-        };
-        let is_winner = place == 0 && race.winner().is_some();
-        let highlight =
-            |text: String| if is_winner { text.green().bold().to_string() } else { text };
-        let comparison = [
-            factor(ratio.middle) + "×",
-            if place == 0 { String::new() } else { interval(ratio).dimmed().to_string() },
-            highlight(bar(ratio.middle / slowest, BAR_WIDTH)),
-        ];
-        let times = [Some(first_ns), parse_ns.filter(|_| race.includes_parse), hot_ns];
-        table.row(
-            [highlight(name)]
-                .into_iter()
-                .chain(times.map(|ns| time_if(ns).cyan().to_string()))
-                .chain(comparison.map(|cell| if is_contest { cell } else { String::new() }))
-                .chain(
-                    heap.into_iter()
-                        .flat_map(|(allocations, peak)| [allocations.to_string(), bytes(peak)]),
-                ),
-        );
+    if race.ranked().is_empty() {
+        return "nothing was ranked".to_owned();
     }
-    table.render(2)
-}
-
-fn interval(ratio: Ratio) -> String {
-    ratio
-        .interval
-        .map(|(low, high)| format!("{}–{}", factor(low), factor(high)))
-        .unwrap_or_default()
-}
-
-/// The verdict, in one plain sentence.
-pub fn sentence(race: &Race) -> String {
-    let order: Vec<_> = ranked(race).collect();
-    let Some((first, _)) = order.first() else { return "No solution could be ranked.".to_owned() };
-    let first = &first.name;
-    one_line(&match &race.finding {
-        Finding::Winner => {
-            let (second, figures) = order[1];
-            format!(
-                "{first} is the fastest: {} takes {}× as long.",
-                second.name,
-                factor(figures.ratio.middle)
-            )
-        }
-        Finding::Tie(others) => format!("A tie: {} are within 5%.", listed(first, others)),
-        Finding::TooClose(others) => {
-            format!("Too close to call between {}.", listed(first, others))
-        }
-        Finding::TooFewRounds => {
-            "No verdict: too few rounds fit in the time. Raise --budget for one.".to_owned()
-        }
-        Finding::TooShortToTime => "No verdict: these are too short for the clock.".to_owned(),
-        Finding::NoContest => format!("Only {first} is ranked."),
-    })
-}
-
-fn listed(first: &str, others: &[String]) -> String {
-    let (last, middle) = others.split_last().map_or(("", others), |(last, middle)| (last, middle));
-    format!(
-        "{first}{} and {last}",
-        middle.iter().map(|name| format!(", {name}")).collect::<String>()
-    )
-}
-
-fn notes(race: &Race) -> impl Iterator<Item = String> {
-    let once = ranked(race).filter(|(_, figures)| figures.ran_once);
-    let once = once.map(|(standing, _)| {
-        format!(
-            "{} ran once, in the check of its answer: the budget allows no more.",
-            standing.name
-        )
-    });
-    let hot = race
-        .hot_winner
-        .iter()
-        .map(|name| format!("In a hot loop {name} wins, but a puzzle is solved only once."));
-    once.chain(hot).map(|note| one_line(&note).yellow().to_string())
-}
-
-pub fn change(Change { name, revision, ratio }: &Change) -> String {
-    let verdict = match ratio.gap() {
-        Gap::Slower => "slower".red().to_string(),
-        Gap::Faster => "faster".green().to_string(),
-        Gap::Tie => "no change".to_owned(),
-        Gap::TooClose => "too close to call".to_owned(),
-        Gap::TooFewRounds => "too few rounds to call".to_owned(),
+    let span = match shared_parser_ns(race) {
+        Some(ns) => format!("without the shared parser's {}", time(ns)),
+        None if race.span == Span::Process => "whole process against whole process".to_owned(),
+        None => "parsing included".to_owned(),
     };
-    let range = ratio.interval.map(|_| format!(" ({})", interval(*ratio))).unwrap_or_default();
-    format!(
-        "{} takes {}×{range} its time at {}: {verdict}.",
-        one_line(name),
-        factor(ratio.middle),
-        one_line(revision)
-    )
+    let basis = if race.basis == Basis::Hot { ", ranked hot" } else { "" };
+    format!("{}, {span}{basis}", counted(race.rounds, "round"))
+}
+
+fn table(race: &Race) -> Table {
+    let mut table = Table::new([
+        Column::left("").cuttable(),
+        Column::right(if race.span == Span::Process { "process" } else { "first call" }),
+        Column::right("parse").optional(3),
+        Column::right("hot"),
+        Column::right("ratio"),
+        Column::left(""),
+        Column::left("").optional(1),
+        Column::right("allocs").optional(2),
+        Column::right("peak").optional(2),
+    ]);
+    for (place, standing) in race.standings.iter().enumerate() {
+        let name = one_line(&standing.entry.name);
+        match &standing.placing {
+            Placing::Ranked(figures) => table.row(ranked_row(race, place, name, figures)),
+            Placing::Unranked(fault) if fault.kind == FaultKind::Disputed => {
+                table.row([name, fault_label(fault.kind)]);
+            }
+            Placing::Unranked(fault) => {
+                table.row([name.red().to_string(), fault_label(fault.kind)])
+            }
+        }
+    }
+    table.indented(2)
+}
+
+fn ranked_row(race: &Race, place: usize, name: String, figures: &Figures) -> Vec<String> {
+    let is_winner = place == 0 && race.winner().is_some();
+    let highlight = |text: String| if is_winner { text.green().bold().to_string() } else { text };
+    let parse_ns = if race.includes_parse() { figures.parse_ns } else { None };
+
+    let mut row = vec![highlight(name)];
+    for ns in [Some(figures.first_ns), parse_ns, figures.hot_ns] {
+        row.push(time_if(ns).cyan().to_string());
+    }
+    let ranked = race.ranked();
+    if ranked.len() > 1 {
+        let slowest = ranked.iter().map(|(_, other)| other.ratio.middle).fold(1.0, f64::max);
+        row.push(factor(figures.ratio.middle) + "×");
+        row.push(if place == 0 {
+            String::new()
+        } else {
+            interval(figures.ratio).dimmed().to_string()
+        });
+        row.push(highlight(bar(figures.ratio.middle / slowest, BAR_WIDTH)));
+    } else {
+        row.extend([String::new(), String::new(), String::new()]);
+    }
+    if let Some(heap) = figures.heap {
+        row.extend([heap.allocations.to_string(), bytes(heap.peak_bytes)]);
+    }
+    row
+}
+
+fn fault_label(kind: FaultKind) -> String {
+    let words = match kind {
+        FaultKind::Failed(status) => return status_label(status),
+        FaultKind::Disputed => return "? disputed".yellow().to_string(),
+        FaultKind::Wrong => "wrong",
+        FaultKind::FailsExample => "fails example",
+        FaultKind::Outvoted => "outvoted",
+        FaultKind::DiffersWhenTimed => "differs when timed",
+    };
+    format!("✗ {words}").red().to_string()
+}
+
+/// Sentences on the entrants whose figures are not like the others'.
+fn remarks(race: &Race) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if race.basis == Basis::Hot && race.ranked().len() > 1 {
+        remarks.push("The quickest first calls are too short for the clock.".to_owned());
+    }
+    for (name, figures) in race.ranked() {
+        if figures.ran_once && race.span == Span::Process {
+            remarks.push(format!("{name} ran once: the budget allows no more."));
+        } else if figures.ran_once {
+            remarks
+                .push(format!("{name} ran once, with overflow checks: the budget allows no more."));
+        } else if figures.basis != race.basis {
+            remarks.push(format!("{name} is ranked on its first call, which is longer."));
+        }
+    }
+    if let Some(name) = &race.hot_winner {
+        remarks.push(format!("In a hot loop {name} wins, but a puzzle is solved only once."));
+    }
+    remarks
 }

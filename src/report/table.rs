@@ -1,63 +1,158 @@
-use console::{Alignment, measure_text_width, pad_str};
+//! Tables that fit the terminal.
+
+use console::{Alignment, measure_text_width, pad_str, truncate_str};
 use owo_colors::OwoColorize;
 
-use crate::base::terminal;
+const GUTTER: &str = "  ";
+/// A cell is never cut to fewer columns than this.
+const NARROWEST_CUT: usize = 12;
 
 /// Columns as wide as their widest cell. Cells may hold colours and wide letters.
 pub struct Table {
-    alignments: Vec<Alignment>,
+    columns: Vec<Column>,
     rows: Vec<Vec<String>>,
+    indent: usize,
+}
+
+pub struct Column {
+    heading: String,
+    alignment: Alignment,
+    /// When the table is too wide, optional columns are given up in the order of this number.
+    give_up_turn: Option<u8>,
+    /// If giving up columns is not enough, its longest cells are cut short.
+    is_cuttable: bool,
+}
+
+impl Column {
+    pub fn left(heading: &str) -> Self {
+        let heading = heading.dimmed().to_string();
+        Self { heading, alignment: Alignment::Left, give_up_turn: None, is_cuttable: false }
+    }
+
+    pub fn right(heading: &str) -> Self {
+        Self { alignment: Alignment::Right, ..Self::left(heading) }
+    }
+
+    /// The column with turn 1 is the first to go from a table that is too wide.
+    pub fn optional(self, turn: u8) -> Self {
+        Self { give_up_turn: Some(turn), ..self }
+    }
+
+    pub fn cuttable(self) -> Self {
+        Self { is_cuttable: true, ..self }
+    }
 }
 
 impl Table {
-    /// A heading that starts with `>` makes its column align to the right.
-    pub fn new(headings: &[&str]) -> Self {
-        let alignment = |heading: &&str| {
-            if heading.starts_with('>') { Alignment::Right } else { Alignment::Left }
-        };
-        let dimmed = |heading: &&str| heading.trim_start_matches('>').dimmed().to_string();
-        Self {
-            alignments: headings.iter().map(alignment).collect(),
-            rows: vec![headings.iter().map(dimmed).collect()],
-        }
+    pub fn new(columns: impl Into<Vec<Column>>) -> Self {
+        Self { columns: columns.into(), rows: Vec::new(), indent: 0 }
+    }
+
+    pub fn indented(self, indent: usize) -> Self {
+        Self { indent, ..self }
     }
 
     /// A row may stop short of the last columns.
-    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.rows.push(cells.into_iter().collect());
+    pub fn row(&mut self, cells: impl Into<Vec<String>>) {
+        self.rows.push(cells.into());
     }
 
-    /// On a terminal that is too narrow, the `spare` columns are given up one by one.
-    pub fn render_to_fit(mut self, spare: &[usize]) -> String {
-        let fits = |text: &str| {
-            terminal::width()
-                .is_none_or(|width| text.lines().all(|line| measure_text_width(line) <= width))
-        };
-        for &column in spare {
-            if !fits(&self.render(0)) {
-                self.rows.iter_mut().filter_map(|row| row.get_mut(column)).for_each(String::clear);
+    /// `width` is that of the terminal, and `None` where the output goes elsewhere.
+    pub fn render(&self, width: Option<usize>) -> String {
+        let widths = self.widths_within(width.unwrap_or(usize::MAX));
+        let headings: Vec<_> = self.columns.iter().map(|column| column.heading.clone()).collect();
+        let mut lines = vec![self.line(&headings, &widths)];
+        for row in &self.rows {
+            lines.push(self.line(row, &widths));
+        }
+        lines.join("\n")
+    }
+
+    /// Each column's width, which is zero for one that is left out.
+    fn widths_within(&self, room: usize) -> Vec<usize> {
+        let mut widths: Vec<_> = (0..self.columns.len()).map(|index| self.needs(index)).collect();
+        let mut turns: Vec<_> = self.columns.iter().filter_map(|c| c.give_up_turn).collect();
+        turns.sort_unstable();
+        for turn in turns {
+            if self.total(&widths) <= room {
+                break;
+            }
+            for (column, width) in self.columns.iter().zip(&mut widths) {
+                if column.give_up_turn == Some(turn) {
+                    *width = 0;
+                }
             }
         }
-        self.render(0)
+        while self.total(&widths) > room {
+            let cuttable = (0..widths.len()).filter(|&index| self.columns[index].is_cuttable);
+            match cuttable.max_by_key(|&index| widths[index]) {
+                Some(widest) if widths[widest] > NARROWEST_CUT => widths[widest] -= 1,
+                _ => break,
+            }
+        }
+        widths
     }
 
-    /// A column with nothing under its heading is left out.
-    pub fn render(&self, indent: usize) -> String {
-        let widest = |rows: &[Vec<String>], column: usize| {
-            rows.iter()
-                .filter_map(|row| row.get(column))
-                .map(|cell| measure_text_width(cell))
-                .max()
-                .unwrap_or(0)
-        };
-        let used = (0..self.alignments.len()).filter(|&column| widest(&self.rows[1..], column) > 0);
-        let widths: Vec<_> = used.map(|column| (column, widest(&self.rows, column))).collect();
-        let line = |row: &Vec<String>| {
-            let cells = widths.iter().filter_map(|&(column, width)| {
-                Some(pad_str(row.get(column)?, width, self.alignments[column], None))
-            });
-            format!("{:indent$}{}", "", cells.collect::<Vec<_>>().join("  ")).trim_end().to_owned()
-        };
-        self.rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    /// A column with nothing under its heading needs no room.
+    fn needs(&self, index: usize) -> usize {
+        let cells = self.rows.iter().filter_map(|row| row.get(index));
+        match cells.map(|cell| measure_text_width(cell)).max() {
+            None | Some(0) => 0,
+            Some(widest) => widest.max(measure_text_width(&self.columns[index].heading)),
+        }
+    }
+
+    fn total(&self, widths: &[usize]) -> usize {
+        let shown = widths.iter().filter(|&&width| width > 0).count();
+        self.indent + widths.iter().sum::<usize>() + GUTTER.len() * shown.saturating_sub(1)
+    }
+
+    fn line(&self, cells: &[String], widths: &[usize]) -> String {
+        let mut padded = Vec::new();
+        for ((cell, column), &width) in cells.iter().zip(&self.columns).zip(widths) {
+            if width == 0 {
+                continue;
+            }
+            let is_too_long = measure_text_width(cell) > width;
+            let cell = if is_too_long { truncate_str(cell, width, "…") } else { cell.into() };
+            padded.push(pad_str(&cell, width, column.alignment, None).into_owned());
+        }
+        let line = " ".repeat(self.indent) + &padded.join(GUTTER);
+        line.trim_end().to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain(width: Option<usize>) -> String {
+        let mut table = Table::new([
+            Column::left("name").cuttable(),
+            Column::right("time"),
+            Column::left("bar").optional(2),
+            Column::left("note").optional(1),
+            Column::left("unused"),
+        ]);
+        table.row([
+            "a-name-that-is-long".green().to_string(),
+            "5".into(),
+            "##".into(),
+            "ok".into(),
+        ]);
+        table.row(["b".to_owned(), "10000".into()]);
+        console::strip_ansi_codes(&table.render(width)).into_owned()
+    }
+
+    #[test]
+    fn a_narrow_terminal_costs_optional_columns_first_and_then_the_ends_of_long_cells() {
+        let second_line = |width| plain(width).lines().nth(1).unwrap().to_owned();
+        assert_eq!(second_line(None), "a-name-that-is-long      5  ##   ok");
+        assert_eq!(second_line(Some(36)), "a-name-that-is-long      5  ##");
+        assert_eq!(second_line(Some(30)), "a-name-that-is-long      5");
+        assert_eq!(
+            plain(Some(20)),
+            "name            time\na-name-that-…      5\nb              10000"
+        );
     }
 }

@@ -5,7 +5,7 @@ use tinsel::internal::MAIN;
 
 use super::figures::{bar, time_if};
 use super::race;
-use super::table::Table;
+use super::table::{Column, Table};
 use crate::base::terminal;
 use crate::base::text::one_line;
 use crate::race::results::{DayRace, Timings};
@@ -13,8 +13,17 @@ use crate::race::stats::Gap;
 use crate::store::Source;
 
 pub fn print(days: &[DayRace]) {
-    let mut table =
-        Table::new(&["day", "title", ">parse", ">part 1", ">part 2", ">total", ">share", "", ""]);
+    let mut table = Table::new([
+        Column::left("day"),
+        Column::left("title").optional(2),
+        Column::right("parse"),
+        Column::right("part 1"),
+        Column::right("part 2"),
+        Column::right("total"),
+        Column::right("share"),
+        Column::left("").optional(1),
+        Column::left("").cuttable(),
+    ]);
     let times: Vec<_> = days.iter().map(|day| columns(&day.timings())).collect();
     let sums = [0, 1, 2, 3]
         .map(|column| times.iter().filter_map(|row| row[column]).reduce(|sum, ns| sum + ns));
@@ -25,11 +34,22 @@ pub fn print(days: &[DayRace]) {
             .map(|share| [format!("{:.1}%", 100.0 * share), bar(share, 10)])
             .unwrap_or_default();
         let names = [day.id.to_string(), day.title.clone().unwrap_or_default()];
-        table.row(names.into_iter().chain(row.map(coloured)).chain(share).chain([remarks(day)]));
+        table.row(
+            names
+                .into_iter()
+                .chain(row.map(coloured))
+                .chain(share)
+                .chain([remarks(day)])
+                .collect::<Vec<_>>(),
+        );
     }
-    table.row(["total".bold().to_string(), String::new()].into_iter().chain(sums.map(coloured)));
-    // The bars, and then the title.
-    terminal::out(table.render_to_fit(&[7, 1]));
+    table.row(
+        ["total".bold().to_string(), String::new()]
+            .into_iter()
+            .chain(sums.map(coloured))
+            .collect::<Vec<_>>(),
+    );
+    terminal::out(table.render(terminal::width()));
 
     for (day, race) in days.iter().flat_map(|day| day.races.iter().map(move |race| (day, race))) {
         for change in race
@@ -41,7 +61,7 @@ pub fn print(days: &[DayRace]) {
                 "{}, {}: {}",
                 day.id,
                 race::name(race).to_lowercase(),
-                race::change(change)
+                super::verdict::change(change)
             ));
         }
     }

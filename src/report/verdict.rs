@@ -1,0 +1,85 @@
+//! What a race found, in plain sentences.
+
+use owo_colors::OwoColorize;
+
+use super::figures::{factor, time};
+use crate::base::text::one_line;
+use crate::race::results::{Change, Finding, Race, Span};
+use crate::race::stats::{Gap, Interval, Ratio, median};
+
+/// A parser that takes this many times as long as the parts may well be doing their work.
+const DWARFING_RATIO: f64 = 10.0;
+
+/// The verdict, in one sentence.
+pub fn sentence(race: &Race) -> String {
+    let ranked = race.ranked();
+    let Some((first, _)) = ranked.first() else { return "No solution could be ranked.".to_owned() };
+    let comparison = match &race.finding {
+        Finding::Winner => {
+            let (second, figures) = ranked[1];
+            let ratio = factor(figures.ratio.middle);
+            format!("{first} is the fastest: {second} takes {ratio}× as long")
+        }
+        Finding::Tie(others) => format!("A tie: {} are within 5%", listed(first, others)),
+        Finding::TooClose(others) => format!("Too close to call between {}", listed(first, others)),
+        Finding::TooFewRounds => {
+            return "No verdict: too few rounds fit in the time. Raise --budget for one."
+                .to_owned();
+        }
+        Finding::TooShortToTime => {
+            return "No verdict: these are too short for the clock.".to_owned();
+        }
+        Finding::NoContest => return one_line(&format!("Only {first} is ranked.")),
+    };
+
+    let longer_part_ns = ranked[0].1.first_ns.max(ranked[1].1.first_ns);
+    one_line(&match shared_parser_ns(race) {
+        Some(ns) if ns > DWARFING_RATIO * longer_part_ns => {
+            format!(
+                "{comparison}, but the shared parser's {} dwarfs them and is left out.",
+                time(ns)
+            )
+        }
+        _ => format!("{comparison}."),
+    })
+}
+
+/// The time of the parser that all entrants share, where the race leaves it out.
+pub fn shared_parser_ns(race: &Race) -> Option<f64> {
+    if race.span != Span::WithoutParsing {
+        return None;
+    }
+    let times: Vec<_> = race.ranked().iter().filter_map(|(_, figures)| figures.parse_ns).collect();
+    median(&times)
+}
+
+/// "a, b and c".
+fn listed(first: &str, others: &[String]) -> String {
+    let mut text = first.to_owned();
+    for (index, name) in others.iter().enumerate() {
+        text += if index + 1 == others.len() { " and " } else { ", " };
+        text += name;
+    }
+    text
+}
+
+pub fn change(Change { name, against, ratio }: &Change) -> String {
+    let verdict = match ratio.gap() {
+        Gap::Slower => "slower".red().to_string(),
+        Gap::Faster => "faster".green().to_string(),
+        Gap::Tie => "no change".to_owned(),
+        Gap::TooClose => "too close to call".to_owned(),
+        Gap::TooFewRounds => "too few rounds to call".to_owned(),
+    };
+    let range =
+        if ratio.interval.is_some() { format!(" ({})", interval(*ratio)) } else { String::new() };
+    let (name, against, ratio) = (one_line(name), one_line(against), factor(ratio.middle));
+    format!("{name} takes {ratio}×{range} its time at {against}: {verdict}.")
+}
+
+pub fn interval(ratio: Ratio) -> String {
+    match ratio.interval {
+        Some(Interval { low, high }) => format!("{}–{}", factor(low), factor(high)),
+        None => String::new(),
+    }
+}
