@@ -1,5 +1,7 @@
 //! Bounded reads, atomic writes and locks between processes.
 
+mod obstacles;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Read, Write};
@@ -9,6 +11,8 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail};
 use tinsel::internal::platform;
+
+pub use obstacles::ensure_no_broken_link;
 
 use super::terminal::Spinner;
 use super::text::decode;
@@ -89,7 +93,13 @@ pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> {
     Ok(is_new)
 }
 
+/// Fails, naming the obstacle, unless the path is free or leads to a regular writable file.
+pub fn ensure_writable(path: &Path) -> Result<()> {
+    obstacles::ensure_replaceable(path).with_context(|| format!("cannot write {}", shown(path)))
+}
+
 fn replace(path: &Path, content: &[u8], private: bool) -> Result<()> {
+    ensure_writable(path)?;
     let attempt = || -> io::Result<()> {
         // A link stays a link, and its target gets the content.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -146,7 +156,8 @@ pub fn is_own_write(path: &Path) -> bool {
 
 /// Waits for the lock at `path`. It is held until the file is dropped or the process ends.
 pub fn lock(path: &Path) -> Result<File> {
-    let attempt = || -> io::Result<File> {
+    let attempt = || -> Result<File> {
+        ensure_no_broken_link(path)?;
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         let file =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;

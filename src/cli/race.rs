@@ -205,6 +205,8 @@ fn hold(
 }
 
 fn update_readme(path: &Path, days: &[DayRace]) -> Result<()> {
+    // Asked before reading, because reading a FIFO would wait for ever.
+    files::ensure_writable(path)?;
     // Read as it is, so that every byte outside the block is written back.
     let bytes = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
     let old = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));

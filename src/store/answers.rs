@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tinsel::Part;
 
-use super::lock_beside;
+use super::{is_taken, lock_beside};
 use crate::base::files;
 use crate::base::versioned::{self, FORMAT_VERSION};
 use crate::site::page::Page;
@@ -134,10 +134,11 @@ impl AnswerBook {
     }
 
     pub fn exists(&self) -> bool {
-        self.path.exists()
+        is_taken(&self.path)
     }
 
     pub fn all(&self) -> Result<BTreeMap<String, Knowledge>> {
+        files::ensure_no_broken_link(&self.path)?;
         let Some(text) = files::read_text(&self.path)? else { return Ok(BTreeMap::new()) };
         Ok(versioned::parse::<Contents>(&self.path, &text)?.inputs)
     }

@@ -66,6 +66,8 @@ impl PuzzleInput {
 impl Store {
     pub fn cached(&self, id: &PuzzleId) -> Result<Option<PuzzleInput>> {
         let path = self.input_path(id);
+        // An input behind a broken link is not a missing input, for which the sample stands in.
+        files::ensure_no_broken_link(&path)?;
         let Some(bytes) = files::read_bytes(&path, INPUT_LIMIT)? else { return Ok(None) };
         match PuzzleInput::new(bytes, Source::Cache, shown(&path)) {
             Err(error) if id.date().is_some() => {
@@ -90,6 +92,7 @@ impl Store {
         if !refresh && let Some(input) = self.cached(&date.into())? {
             return Ok(input);
         }
+        files::ensure_writable(&path)?;
         let bytes =
             site.input(date).with_context(|| format!("cannot fetch the input of {date}"))?;
         let input =

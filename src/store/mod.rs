@@ -45,7 +45,7 @@ impl Store {
         });
         let accounts = [Account::default()].into_iter().chain(named);
         let stores = accounts.map(|account| Self { account, ..self.clone() });
-        stores.filter(|store| store.input_path(id).exists()).collect()
+        stores.filter(|store| is_taken(&store.input_path(id))).collect()
     }
 
     /// The years that anything is stored for.
@@ -92,6 +92,11 @@ impl Store {
         files::write_new(&self.folder.join(".gitignore"), GITIGNORE)?;
         lock_beside(path)
     }
+}
+
+/// A broken link counts, so that reading it can say what is wrong.
+fn is_taken(path: &Path) -> bool {
+    path.exists() || files::ensure_no_broken_link(path).is_err()
 }
 
 /// The file itself cannot be locked, because writing replaces it.

@@ -114,3 +114,24 @@ fn given_inputs_and_offline_runs_make_no_request() {
     );
     assert!(sandbox.site.take_requests().is_empty());
 }
+
+#[test]
+#[cfg(unix)]
+fn a_dangling_link_is_named_and_is_not_taken_for_a_missing_input() {
+    use std::os::unix::fs::symlink;
+
+    let sandbox = Sandbox::outside().logged_in();
+    let inputs = sandbox.cache().join("inputs");
+    std::fs::create_dir_all(sandbox.cache()).unwrap();
+    symlink("unmounted", &inputs).unwrap();
+    for line in ["--day 2", "check --day 2", "fetch --day 2 --refresh", "read --day 2"] {
+        sandbox.run(line).fails_with("inputs is a dangling link to unmounted");
+    }
+
+    std::fs::create_dir_all(sandbox.cache().join("unmounted/2022")).unwrap();
+    symlink("../../.git/annex/objects/Xk/key", inputs.join("2022/day02.txt")).unwrap();
+    for line in ["check --day 2", "fetch --day 2 --refresh"] {
+        sandbox.run(line).fails_with("run `git annex get`");
+    }
+    assert!(sandbox.site.take_requests().is_empty());
+}

@@ -1,0 +1,93 @@
+//! What can stand at a path in place of an ordinary file.
+
+use std::fs::{self, File, FileType};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::shown;
+
+/// Passes a free path, a regular writable file, or a link to such a file.
+pub fn ensure_replaceable(path: &Path) -> Result<()> {
+    ensure_no_broken_link(path)?;
+    let Ok(metadata) = path.metadata() else { return Ok(()) };
+    ensure!(metadata.is_file(), "it is {}, not a regular file", kind_of(metadata.file_type()));
+    ensure!(!metadata.permissions().readonly(), "it is read-only");
+    // A rename needs only the folder's permission, so the file's own is tried here.
+    File::options().write(true).open(path)?;
+    Ok(())
+}
+
+/// Fails if the path, or a folder on the way to it, is a link that leads nowhere.
+pub fn ensure_no_broken_link(path: &Path) -> Result<()> {
+    for step in path.ancestors() {
+        if step.exists() {
+            break;
+        }
+        let Ok(target) = fs::read_link(step) else { continue };
+        if target.to_string_lossy().contains("annex/objects/") {
+            bail!("{} is a git-annex link with no content; run `git annex get`", shown(step));
+        }
+        bail!("{} is a dangling link to {}", shown(step), target.display());
+    }
+    Ok(())
+}
+
+fn kind_of(file_type: FileType) -> &'static str {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::FileTypeExt;
+        if file_type.is_fifo() {
+            return "a FIFO";
+        }
+        if file_type.is_socket() {
+            return "a socket";
+        }
+    }
+    if file_type.is_dir() { "a folder" } else { "a device" }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::process::Command;
+
+    use super::*;
+    use crate::base::files::write;
+
+    #[test]
+    fn only_a_regular_writable_file_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        assert!(Command::new("mkfifo").arg(at("fifo")).status().unwrap().success());
+        symlink("fifo", at("to-fifo")).unwrap();
+        symlink("nowhere", at("dangling")).unwrap();
+        symlink("loop", at("loop")).unwrap();
+        fs::create_dir(at("folder")).unwrap();
+        fs::write(at("locked"), "old").unwrap();
+        fs::set_permissions(at("locked"), PermissionsExt::from_mode(0o444)).unwrap();
+
+        for (name, cause) in [
+            ("fifo", "it is a FIFO"),
+            ("to-fifo", "it is a FIFO"),
+            ("dangling", "dangling is a dangling link to nowhere"),
+            ("dangling/below/file", "dangling is a dangling link to nowhere"),
+            ("loop", "loop is a dangling link to loop"),
+            ("folder", "it is a folder"),
+            ("locked", "it is read-only"),
+        ] {
+            let kind = || at(name).symlink_metadata().ok().map(|metadata| metadata.file_type());
+            let before = kind();
+            let error = format!("{:#}", write(&at(name), "new").unwrap_err());
+            assert!(error.contains(cause), "{error}");
+            assert_eq!(kind(), before, "{name}");
+        }
+        assert_eq!(fs::read_to_string(at("locked")).unwrap(), "old");
+
+        fs::write(at("plain"), "old").unwrap();
+        symlink("plain", at("link")).unwrap();
+        write(&at("link"), "new").unwrap();
+        assert!(at("link").is_symlink());
+        assert_eq!(fs::read_to_string(at("plain")).unwrap(), "new");
+    }
+}
