@@ -1,9 +1,16 @@
 //! Text as people save it, and as it may safely be shown.
 
+mod stand_ins;
+
 use anyhow::{Result, anyhow, bail};
+
+pub use stand_ins::StandIn;
 
 /// Decodes UTF-8 or UTF-16 and drops a byte-order mark. An error never quotes the text.
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
+    if let Some(stand_in) = StandIn::find_in(&bytes) {
+        return Err(stand_in.into());
+    }
     let mut text = match bytes.as_slice() {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => bail!("it is UTF-32; save it as UTF-8"),
         // Without a mark, UTF-16 shows in the zero half of its first character.

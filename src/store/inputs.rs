@@ -9,7 +9,7 @@ use tinsel::internal::normalise;
 
 use super::Store;
 use crate::base::files::{self, MIB, shown};
-use crate::base::text::decode;
+use crate::base::text::{StandIn, decode, line_after};
 use crate::puzzle::{Date, PuzzleId};
 use crate::site::Site;
 use crate::site::refusal::Refusal;
@@ -42,6 +42,9 @@ impl PuzzleInput {
         if let Some(refusal) = Refusal::find_in(&text) {
             bail!("{place} holds {refusal} from the site, not an input");
         }
+        if let Some(line) = merge_conflict_in(&text) {
+            bail!("{place} has a merge conflict at line {line}; keep one side of it");
+        }
         Ok(Self { text, source, place })
     }
 
@@ -63,6 +66,15 @@ impl PuzzleInput {
     }
 }
 
+/// The line on which a conflict begins. Real inputs have rows of `<`, so it takes all three markers.
+fn merge_conflict_in(text: &str) -> Option<usize> {
+    let (before, after) = text.split_once("\n=======\n")?;
+    let start = before.rfind("<<<<<<< ")?;
+    let starts_a_line = start == 0 || before[..start].ends_with('\n');
+    let is_closed = after.lines().any(|line| line.starts_with(">>>>>>> "));
+    (starts_a_line && is_closed).then(|| line_after(&before.as_bytes()[..start]))
+}
+
 impl Store {
     pub fn cached(&self, id: &PuzzleId) -> Result<Option<PuzzleInput>> {
         let path = self.input_path(id);
@@ -70,6 +82,8 @@ impl Store {
         files::ensure_no_broken_link(&path)?;
         let Some(bytes) = files::read_bytes(&path, INPUT_LIMIT)? else { return Ok(None) };
         match PuzzleInput::new(bytes, Source::Cache, shown(&path)) {
+            // A download would put plain text where the user keeps it encrypted or elsewhere.
+            Err(error) if error.is::<StandIn>() => Err(error),
             Err(error) if id.date().is_some() => {
                 let flags = id.flags() + &self.account.flag();
                 bail!("{error:#}. `tinsel fetch {flags} --refresh` fetches it again")
@@ -99,5 +113,26 @@ impl Store {
             PuzzleInput::new(bytes.clone(), Source::Download, "the site's reply".to_owned())?;
         files::write(&path, bytes)?;
         Ok(PuzzleInput { place: shown(&path), ..input })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inputs_that_resemble_a_pointer_or_a_conflict_are_inputs() {
+        for text in [
+            "<<<<<<<\n=======\n>>>>>>>\n",
+            "<<<<<<< a\n>>>>>>> b\n",
+            "a <<<<<<< b\n=======\n>>>>>>> c\n",
+            "version 1\noid 2\nsize 3\n",
+            "/annex\n",
+            "-----\n",
+            "{\"data\": [1]}\n",
+        ] {
+            let input = PuzzleInput::new(text.into(), Source::File, String::new());
+            assert_eq!(input.unwrap().text, text);
+        }
     }
 }

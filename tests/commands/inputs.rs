@@ -135,3 +135,27 @@ fn a_dangling_link_is_named_and_is_not_taken_for_a_missing_input() {
     }
     assert!(sandbox.site.take_requests().is_empty());
 }
+
+#[test]
+fn a_pointer_an_encrypted_file_or_a_conflict_is_named_and_not_solved() {
+    let sandbox = Sandbox::outside().logged_in();
+    let path = sandbox.cache().join("inputs/2022/day02.txt");
+    let pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 12\n";
+    for (bytes, advice) in [
+        (&pointer[..], "a Git LFS pointer; run `git lfs pull`"),
+        (b"\0GITCRYPT\0\x91\xd8\x07", "run `git-crypt unlock`"),
+        (b"/annex/objects/SHA256E-s12--ab.txt\n", "run `git annex get`"),
+        (b"age-encryption.org/v1\n-> X25519 ab\n\xff", "encrypted with age"),
+        (b"U2FsdGVkX19hYmNk\n", "transcrypt"),
+    ] {
+        sandbox.write(&path, bytes);
+        sandbox.run("--day 2").fails_with(advice).has("day02.txt").lacks("--refresh");
+    }
+    sandbox.write(&path, "A Y\r\n<<<<<<< HEAD\r\nB X\r\n=======\r\nC Z\r\n>>>>>>> theirs\r\n");
+    sandbox.run("--day 2").fails_with("a merge conflict at line 2");
+
+    sandbox.write(&path, GUIDE);
+    sandbox.write(path.with_extension("answers.toml"), pointer);
+    sandbox.run("--day 2").fails_with("answers.toml: it is only a Git LFS pointer");
+    assert!(sandbox.site.take_requests().is_empty());
+}
