@@ -212,9 +212,7 @@ fn update_readme(path: &Path, days: &[DayRace]) -> Result<()> {
     let old = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     let old =
         old.with_context(|| format!("{} is not UTF-8, and was left as it is", shown(path)))?;
-    let new = markdown::with_timings(&old, days);
-    files::write(
-        path,
-        new.with_context(|| format!("{} has only one of its two tinsel markers", shown(path)))?,
-    )
+    let new = markdown::with_timings(&old, days)
+        .with_context(|| format!("{} was left as it is", shown(path)))?;
+    files::write(path, new)
 }

@@ -16,16 +16,9 @@ impl Project {
     /// Gives the text of `days/main.rs` as it now stands.
     pub(super) fn register_in(&self, layout: &Layout) -> Result<String> {
         let old = files::read_text(&layout.main)?.unwrap_or_default();
-        let [begin, end] = MARKERS;
-        let unmarked = || {
-            format!(
-                "{} needs the lines `{begin}` and `{end}`, to list the days between",
-                shown(&layout.main)
-            )
-        };
-        let users_part = replace_block(&old, MARKERS, |_| String::new()).with_context(unmarked)?;
-        let new = replace_block(&old, MARKERS, |_| self.block(layout, &users_part))
-            .with_context(unmarked)?;
+        let users_part = replace_block(&old, MARKERS, "")
+            .with_context(|| format!("cannot list the days in {}", shown(&layout.main)))?;
+        let new = replace_block(&old, MARKERS, &self.block(layout, &users_part))?;
         if new != old {
             files::write(&layout.main, &new)?;
         }

@@ -44,9 +44,16 @@ impl<'a> Graph<'a> {
                 Some(index) => (modules[index].group.as_str(), modules[index].files()),
                 None => ("", self.layout.shared_files()),
             };
-            let source = read_all(&paths)?;
-            // The registry names every module, and uses none.
-            let source = replace_block(&source, MARKERS, |_| String::new()).unwrap_or(source);
+            let mut source = String::new();
+            for path in paths {
+                let text = read_all(std::slice::from_ref(&path))?;
+                if path == self.layout.main {
+                    // The registry names every module, and uses none.
+                    source += &replace_block(&text, MARKERS, "").unwrap_or(text);
+                } else {
+                    source += &text;
+                }
+            }
             let words: BTreeSet<_> = identifiers(&source).into_iter().collect();
             let is_named = |&index: &usize| {
                 let Module { group, name, .. } = &modules[index];

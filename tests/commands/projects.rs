@@ -129,3 +129,24 @@ fn completions_and_help_know_the_commands() {
     }
     sandbox.run("--help").ok().has("tinsel race --day 2");
 }
+
+#[test]
+fn doubled_markers_in_the_registry_are_refused() {
+    let sandbox = Sandbox::project();
+    let registry = format!("// tinsel:begin\nfn mine() {{}}\n{}", sandbox.read("days/main.rs"));
+    sandbox.write("days/main.rs", &registry);
+    sandbox.run("new --year 2021 --day 1").fails_with("`// tinsel:begin` is on lines 1 and 9");
+    assert_eq!(sandbox.read("days/main.rs"), registry);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_readme_that_is_a_fifo_is_named_and_not_read() {
+    let sandbox = Sandbox::project();
+    sandbox.bells(1);
+    std::fs::remove_file(sandbox.root.join("README.md")).unwrap();
+    Output::of(sandbox.program("mkfifo").arg("README.md")).ok();
+    let running = sandbox.start("race --budget 0.1 --readme");
+    running.wait_for("cannot write README.md: it is a FIFO");
+    running.finish().exits(1);
+}
