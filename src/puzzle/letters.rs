@@ -1,5 +1,7 @@
 //! Reads the block letters that some answers are drawn in.
 
+use std::collections::BTreeSet;
+
 /// Each glyph's rows from the top, with the leftmost pixel as the highest bit.
 const SIX_ROWS: &[(char, &[u8])] = &[
     ('A', &[0x6, 0x9, 0x9, 0xf, 0x9, 0x9]),
@@ -59,19 +61,85 @@ impl Reading {
     }
 }
 
-fn is_lit(pixel: char) -> bool {
-    !pixel.is_whitespace() && !".·░⬛".contains(pixel)
-}
+/// Which pixels are ink, row by row. Rows may differ in length.
+type Bitmap = Vec<Vec<bool>>;
+
+/// The most characters that one pixel is drawn with, as in `## `.
+const WIDEST_PIXEL: usize = 3;
 
 fn read(picture: &str) -> Option<String> {
-    let mut rows: Vec<&str> = picture.lines().skip_while(|row| !row.contains(is_lit)).collect();
-    while rows.pop_if(|row| !row.contains(is_lit)).is_some() {}
+    read_bitmap(&in_usual_ink(picture)).or_else(|| read_in_any_ink(picture))
+}
+
+fn in_usual_ink(picture: &str) -> Bitmap {
+    let is_lit = |pixel: char| !pixel.is_whitespace() && !".·░⬛".contains(pixel);
+    picture.lines().map(|row| row.chars().map(is_lit).collect()).collect()
+}
+
+/// Tries every way to see two kinds of pixel. The letters count only if no way gives others.
+fn read_in_any_ink(picture: &str) -> Option<String> {
+    // Colours and the marks that choose an emoji's style take no room.
+    let plain = console::strip_ansi_codes(picture).replace(['\u{fe0e}', '\u{fe0f}'], "");
+    let plain = plain.trim_matches('\n');
+    let unindented = textwrap::dedent(plain);
+    let mut readings = BTreeSet::new();
+    for drawing in [plain, &unindented, &widened(&unindented)] {
+        for width in 1..=WIDEST_PIXEL {
+            readings.extend(bitmaps(drawing, width).iter().filter_map(read_bitmap));
+        }
+    }
+    if readings.len() == 1 { readings.pop_first() } else { None }
+}
+
+/// Doubles each character that is not ASCII, because an emoji is as wide as two spaces.
+fn widened(picture: &str) -> String {
+    let mut wide = String::new();
+    for c in picture.chars() {
+        wide.push(c);
+        if !c.is_ascii() {
+            wide.push(c);
+        }
+    }
+    wide
+}
+
+/// With pixels of `width` characters: one bitmap for each kind as the ink, if there are two kinds.
+fn bitmaps(picture: &str, width: usize) -> Vec<Bitmap> {
+    let mut kinds = BTreeSet::new();
+    let mut rows = Vec::new();
+    for line in picture.lines() {
+        let mut row = Vec::new();
+        for characters in line.chars().collect::<Vec<_>>().chunks(width) {
+            // Rows have lost their trailing spaces, so no pixel keeps its own.
+            let pixel = String::from_iter(characters).trim_end().to_owned();
+            kinds.insert(pixel.clone());
+            if kinds.len() > 2 {
+                return Vec::new();
+            }
+            row.push(pixel);
+        }
+        rows.push(row);
+    }
+    let length = rows.iter().map(Vec::len).max().unwrap_or(0);
+    for row in &mut rows {
+        row.resize(length, String::new());
+    }
+    let with_ink = |ink: &String| {
+        rows.iter().map(|row| row.iter().map(|pixel| pixel == ink).collect()).collect()
+    };
+    kinds.iter().map(with_ink).collect()
+}
+
+fn read_bitmap(bitmap: &Bitmap) -> Option<String> {
+    let top = bitmap.iter().position(|row| row.contains(&true))?;
+    let bottom = bitmap.iter().rposition(|row| row.contains(&true))?;
+    let rows = &bitmap[top..=bottom];
     let font = [SIX_ROWS, TEN_ROWS].into_iter().find(|font| font[0].1.len() == rows.len())?;
 
-    let mut columns = vec![0u16; rows.iter().map(|row| row.chars().count()).max()?];
+    let mut columns = vec![0u16; rows.iter().map(Vec::len).max()?];
     for (y, row) in rows.iter().enumerate() {
-        for (column, pixel) in columns.iter_mut().zip(row.chars()) {
-            *column |= u16::from(is_lit(pixel)) << y;
+        for (column, &is_ink) in columns.iter_mut().zip(row) {
+            *column |= u16::from(is_ink) << y;
         }
     }
     // People double each pixel to make it square.
@@ -111,7 +179,77 @@ mod tests {
             _ => format!("{:04b}0", rows[y]),
         };
         let row = |y| glyphs.iter().map(|glyph| cell(glyph, y)).collect::<String>() + "\n";
-        (0..height).map(row).collect::<String>().replace('0', dark).replace('1', lit)
+        let bits: String = (0..height).map(row).collect();
+        let paint = |bit| match bit {
+            '0' => dark,
+            '1' => lit,
+            _ => "\n",
+        };
+        bits.chars().map(paint).collect()
+    }
+
+    /// Each is the background, then the ink.
+    const INKS: &[[&str; 2]] = &[
+        [".", "#"],
+        [" ", "█"],
+        ["  ", "██"],
+        [". ", "# "],
+        ["  ", "# "],
+        [" .", " #"],
+        ["⬜", "⬛"],
+        [" ", "░"],
+        ["█", "░"],
+        ["0", "1"],
+        ["_", "#"],
+        ["#", "."],
+        ["🌲", "🎁"],
+        ["⬛\u{fe0f}", "⬜\u{fe0f}"],
+        ["  ", "🎄"],
+        ["..", "❤\u{fe0f}"],
+        ["  ", "[]"],
+        [".. ", "## "],
+        [".", "\x1b[1m#\x1b[0m"],
+    ];
+
+    #[test]
+    fn pictures_drawn_out_are_read() {
+        let spaced = "
+            # . . # . . # # # . # . . . #
+            # . . # . . . # . . # . . . #
+            # # # # . . . # . . . # . # .
+            # . . # . . . # . . . . # . .
+            # . . # . . . # . . . . # . .
+            # . . # . . # # # . . . # . .";
+        let digits = "
+            1111001100
+            1000010010
+            1110010000
+            1000010110
+            1000010010
+            1111001110";
+        let emoji = "
+            🎄🎄🎄      🎄🎄🎄
+            🎄    🎄  🎄
+            🎄    🎄  🎄
+            🎄🎄🎄      🎄🎄
+            🎄              🎄
+            🎄        🎄🎄🎄";
+        let tall = "
+            #____#__#____#
+            ##___#__#____#
+            ##___#___#__#_
+            #_#__#___#__#_
+            #_#__#____##__
+            #__#_#____##__
+            #__#_#___#__#_
+            #___##___#__#_
+            #___##__#____#
+            #____#__#____#";
+        let read = [spaced, digits, emoji, tall].map(|picture| Reading::of(picture).text);
+        assert_eq!(read, ["HIY", "EG", "PS", "NX"]);
+
+        let three_kinds = digits.replacen('0', "2", 1);
+        assert!(Reading::of(&three_kinds).text.contains('\n'));
     }
 
     #[test]
@@ -122,8 +260,9 @@ mod tests {
             let glyphs: Vec<_> =
                 (0..rng.usize(1..9)).map(|_| font[rng.usize(..font.len())]).collect();
             let word: String = glyphs.iter().map(|glyph| glyph.0).collect();
-            for ink in [[".", "#"], [" ", "█"], ["  ", "██"]] {
-                assert_eq!(Reading::of(&format!("\n{}", draw(&glyphs, ink))).text, word);
+            for &ink in INKS {
+                let picture = format!("\n{}", draw(&glyphs, ink));
+                assert_eq!(Reading::of(&picture).text, word, "{picture}");
             }
         }
     }

@@ -11,6 +11,7 @@ use tinsel::Part;
 use super::{is_taken, lock_beside};
 use crate::base::files;
 use crate::base::versioned::{self, FORMAT_VERSION};
+use crate::puzzle::letters::Reading;
 use crate::site::page::Page;
 
 pub struct AnswerBook {
@@ -126,6 +127,19 @@ impl PartKnowledge {
     pub fn accepted_answer(&self) -> Option<&str> {
         self.answer.as_deref().filter(|_| self.accepted)
     }
+
+    /// Brings a stored answer into the form that a solution's answer is compared in.
+    fn tidy(&mut self) {
+        let Some(stored) = &self.answer else { return };
+        let reading = Reading::of(stored).text;
+        if reading.trim().is_empty() {
+            self.answer = None;
+            self.accepted = false;
+        } else if !reading.contains('\n') {
+            // A file may hold a picture that could not be read when it was stored.
+            self.answer = Some(reading);
+        }
+    }
 }
 
 impl AnswerBook {
@@ -140,7 +154,12 @@ impl AnswerBook {
     pub fn all(&self) -> Result<BTreeMap<String, Knowledge>> {
         files::ensure_no_broken_link(&self.path)?;
         let Some(text) = files::read_text(&self.path)? else { return Ok(BTreeMap::new()) };
-        Ok(versioned::parse::<Contents>(&self.path, &text)?.inputs)
+        let mut inputs = versioned::parse::<Contents>(&self.path, &text)?.inputs;
+        for known in inputs.values_mut() {
+            known.part1.tidy();
+            known.part2.tidy();
+        }
+        Ok(inputs)
     }
 
     pub fn about(&self, key: &str) -> Result<Knowledge> {

@@ -77,3 +77,21 @@ fn a_damaged_or_newer_answers_file_is_reported_and_left_alone() {
     }
     assert!(sandbox.site.take_requests().is_empty());
 }
+
+/// Stores `answer` as part 1's recorded answer to the input of [`Sandbox::bells`].
+fn store_recorded(sandbox: &Sandbox, answer: &str) {
+    let table = "inputs.e61ca6eacbcad0c8e040fb4a525165e7.part1";
+    let text = format!("version = 1\n[{table}]\nanswer = {answer:?}\n");
+    sandbox.write("inputs/2021/day01.answers.toml", text);
+}
+
+#[test]
+fn a_picture_that_was_stored_unread_matches_its_letters() {
+    let sandbox = Sandbox::project();
+    sandbox.bells(1);
+    let picture = "1000\n1000\n1000\n1000\n1000\n1111";
+    store_recorded(&sandbox, picture);
+    sandbox.day(1, [&format!("{picture:?}"), "2"]);
+    let output = sandbox.run("check --json").ok();
+    assert_eq!([output.parts("answer"), output.parts("verdict")], ["L 2", "right unknown"]);
+}
