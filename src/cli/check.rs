@@ -36,6 +36,10 @@ pub struct Args {
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS")]
     timeout: Option<Duration>,
 
+    /// Changes nothing, because a check never makes a request
+    #[arg(long)]
+    offline: bool,
+
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -161,8 +165,13 @@ fn record(store: &Store, input: &PuzzleInput, result: &mut DayResult) -> Result<
     let before = book.read()?;
     let after = book.update(|known| {
         for part in &result.parts {
-            if let Some(answer) = part.outcome.answer() {
-                known.record(part.part, answer);
+            match part.outcome.answer() {
+                Some(answer) if answer.trim().is_empty() => terminal::note(format!(
+                    "{}, part {}: an empty answer is not recorded",
+                    result.id, part.part
+                )),
+                Some(answer) => known.record(part.part, answer),
+                None => {}
             }
         }
     })?;

@@ -95,3 +95,21 @@ fn a_picture_that_was_stored_unread_matches_its_letters() {
     let output = sandbox.run("check --json").ok();
     assert_eq!([output.parts("answer"), output.parts("verdict")], ["L 2", "right unknown"]);
 }
+
+#[test]
+fn an_empty_answer_is_never_recorded_and_a_stored_one_is_none() {
+    let sandbox = Sandbox::project();
+    sandbox.input(1, "20\n30\n");
+    sandbox.day(1, ["\"\"", r#"" \n \n ""#]);
+    let output = sandbox.run("check --record").ok();
+    output.has("part 1: an empty answer is not recorded").has("part 2: an empty answer");
+    assert!(!sandbox.exists("inputs/2021/day01.answers.toml"));
+
+    sandbox.bells(1);
+    store_recorded(&sandbox, "");
+    assert_eq!(sandbox.run("check --offline --json").ok().parts("verdict"), "unknown unknown");
+    sandbox.run("check --record").ok().has("part 1: recorded 50\n");
+
+    sandbox.day(1, ["\"\"", "600"]);
+    sandbox.run("check --record --day 1").fails_with("expected 50");
+}
