@@ -119,8 +119,7 @@ fn fetch_answers(
     };
     if refresh || accepted()? < site.calendar.parts_of(&id, 2).iter().count() {
         site.required_credentials()?;
-        let page = store.fresh_page(site, date)?;
-        store.learn_answers(date, input, &page)?;
+        store.learn_answers(site, date, input)?;
     }
     accepted()
 }

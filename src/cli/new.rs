@@ -110,11 +110,12 @@ fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> R
 
     let input = store.cached_or_downloaded(site, date)?;
     let is_page_new = store.cached_page(date)?.is_none();
-    let page = store.page(site, date)?;
     // An older page may show the answers to an input that has been replaced since.
-    if is_page_new {
-        store.learn_answers(date, &input, &page)?;
-    }
+    let page = if is_page_new {
+        store.learn_answers(site, date, &input)?
+    } else {
+        store.page(site, date)?
+    };
     page.title.iter().try_for_each(|title| scaffold.set_title(title))?;
     // A second `new` must not bring back a proposal that the user has removed.
     if scaffold.is_new || is_page_new {

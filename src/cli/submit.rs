@@ -74,15 +74,8 @@ pub fn submit(context: &Context, args: &Args) -> Result<bool> {
         true => (FINAL_STAR.to_owned(), final_star_doubt(context, date, &known)?),
         false => answer_to_send(context, args, date, part, &input)?,
     };
-    let submission = Submission {
-        site,
-        store,
-        date,
-        key: &input.key(),
-        part,
-        answer: &answer,
-        force: args.force,
-    };
+    let submission =
+        Submission { site, store, date, input: &input, part, answer: &answer, force: args.force };
     let refusal = (submission.objection(&known))
         .or(doubt.filter(|_| !args.force).map(|doubt| Receipt::refused(&doubt)))
         .or(submission.cooldown(&known).filter(|_| !args.wait));

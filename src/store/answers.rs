@@ -110,9 +110,19 @@ impl Knowledge {
         self
     }
 
+    /// What speaks against the answers that a puzzle's page shows, if anything does.
+    pub fn contradiction_with(&self, page: &Page) -> Option<String> {
+        for (part, answer) in answers_on(page) {
+            if let Some(reason) = self.part(part).contradicts(answer) {
+                return Some(format!("the page gives {answer} for part {part}, but {reason}"));
+            }
+        }
+        None
+    }
+
     /// Takes over the accepted answers that a puzzle's page shows.
     pub fn learn_from(&mut self, page: &Page) {
-        for (part, answer) in [Part::One, Part::Two].into_iter().zip(&page.answers) {
+        for (part, answer) in answers_on(page) {
             self.accept(part, answer);
         }
         self.final_star |= page.has_both_stars && page.answers.len() == 1;
@@ -123,7 +133,20 @@ impl Knowledge {
     }
 }
 
+fn answers_on(page: &Page) -> impl Iterator<Item = (Part, &String)> {
+    [Part::One, Part::Two].into_iter().zip(&page.answers).filter(|(_, answer)| !answer.is_empty())
+}
+
 impl PartKnowledge {
+    /// Why `answer` cannot be right if all that is stored is true.
+    pub fn contradicts(&self, answer: &str) -> Option<String> {
+        match &self.answer {
+            Some(stored) if stored == answer => None,
+            Some(stored) => Some(format!("the stored answer is {stored}")),
+            None => self.rules_out(answer),
+        }
+    }
+
     pub fn accepted_answer(&self) -> Option<&str> {
         self.answer.as_deref().filter(|_| self.accepted)
     }

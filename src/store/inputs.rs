@@ -64,6 +64,25 @@ impl PuzzleInput {
     pub fn key(&self) -> String {
         files::fingerprint([&self.text])
     }
+
+    /// Whether the site gives this very input to the token's account. Nothing is stored.
+    pub(super) fn belongs_to_token(&self, site: &Site, date: Date) -> Result<bool> {
+        if self.source == Source::Download {
+            return Ok(true);
+        }
+        let (_, theirs) = request(site, date)?;
+        Ok(theirs.text == self.text)
+    }
+
+    /// What to say when this input turns out not to belong to the token's account.
+    pub(super) fn mismatch(&self, site: &Site) -> Result<String> {
+        Ok(format!(
+            "the token from {} gets another input than {}. If it is another account's token, \
+             use it with --account NAME; if the file is wrong, `tinsel fetch --refresh` replaces it",
+            site.required_credentials()?.source,
+            self.place
+        ))
+    }
 }
 
 /// The line on which a conflict begins. Real inputs have rows of `<`, so it takes all three markers.
@@ -107,13 +126,17 @@ impl Store {
             return Ok(input);
         }
         files::ensure_writable(&path)?;
-        let bytes =
-            site.input(date).with_context(|| format!("cannot fetch the input of {date}"))?;
-        let input =
-            PuzzleInput::new(bytes.clone(), Source::Download, "the site's reply".to_owned())?;
+        let (bytes, input) = request(site, date)?;
         files::write(&path, bytes)?;
         Ok(PuzzleInput { place: shown(&path), ..input })
     }
+}
+
+/// The site's input as it was sent, and as a day sees it.
+fn request(site: &Site, date: Date) -> Result<(Vec<u8>, PuzzleInput)> {
+    let bytes = site.input(date).with_context(|| format!("cannot fetch the input of {date}"))?;
+    let input = PuzzleInput::new(bytes.clone(), Source::Download, "the site's reply".to_owned())?;
+    Ok((bytes, input))
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
+use super::answers::OpenBook;
 use super::{PuzzleInput, Store};
 use crate::base::files;
 use crate::puzzle::Date;
@@ -26,19 +27,48 @@ impl Store {
     }
 
     pub fn fresh_page(&self, site: &Site, date: Date) -> Result<Page> {
+        self.ensure_page_can_be_fetched(site, date)?;
+        self.keep(&self.path(&date.into(), "html"), || request(site, date))
+    }
+
+    /// Fetches the page, and stores the accepted answers that it shows as those to `input`.
+    pub fn learn_answers(&self, site: &Site, date: Date, input: &PuzzleInput) -> Result<Page> {
+        let (book, key) = (self.answers(&date.into()), input.key());
+        self.learn_into(&book.open(&key)?, site, date, input)
+    }
+
+    /// A page that contradicts the book may be another account's. Then neither it nor its answers
+    /// are kept, unless the site confirms that `input` is that account's.
+    pub(super) fn learn_into(
+        &self,
+        book: &OpenBook,
+        site: &Site,
+        date: Date,
+        input: &PuzzleInput,
+    ) -> Result<Page> {
+        self.ensure_page_can_be_fetched(site, date)?;
+        let known = book.read()?;
+        let page = self.keep(&self.path(&date.into(), "html"), || {
+            let html = request(site, date)?;
+            if let Some(doubt) = known.contradiction_with(&Page::parse(&html)) {
+                let doubt = format!("{date}: {doubt}. Nothing was stored");
+                if !input.belongs_to_token(site, date).context(doubt.clone())? {
+                    bail!("{doubt}: {}", input.mismatch(site)?);
+                }
+            }
+            Ok(html)
+        })?;
+        book.update(|known| known.learn_from(&page))?;
+        Ok(page)
+    }
+
+    fn ensure_page_can_be_fetched(&self, site: &Site, date: Date) -> Result<()> {
         site.ensure_open(date)?;
         // Without a token the new page would lack the part 2 and the answers that this one has.
         if self.cached_page(date).is_ok_and(|page| page.is_some_and(|page| page.user.is_some())) {
             site.required_credentials()?;
         }
-        let fetch = || site.page(date).with_context(|| format!("cannot fetch the page of {date}"));
-        self.keep(&self.path(&date.into(), "html"), fetch)
-    }
-
-    /// Stores the accepted answers that `page` shows as those to `input`.
-    pub fn learn_answers(&self, date: Date, input: &PuzzleInput, page: &Page) -> Result<()> {
-        let (book, key) = (self.answers(&date.into()), input.key());
-        book.open(&key)?.update(|known| known.learn_from(page)).map(drop)
+        Ok(())
     }
 
     /// Keeps a reply that could not be understood, for the user to read.
@@ -70,6 +100,10 @@ impl Store {
         files::write(path, &html)?;
         Ok(Page::parse(&html))
     }
+}
+
+fn request(site: &Site, date: Date) -> Result<String> {
+    site.page(date).with_context(|| format!("cannot fetch the page of {date}"))
 }
 
 fn read(path: &Path) -> Result<Option<Page>> {

@@ -1,12 +1,12 @@
 //! Sends an answer, so that no guess is lost or sent twice, whatever stops the process.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use chrono::DateTime;
 use serde::Serialize;
 use tinsel::Part;
 
 use super::answers::{OpenBook, Response};
-use super::{Knowledge, Store};
+use super::{Knowledge, PuzzleInput, Store};
 use crate::base::files::shown;
 use crate::base::text::wait_in_words;
 use crate::puzzle::Date;
@@ -22,8 +22,7 @@ pub struct Submission<'a> {
     pub site: &'a Site,
     pub store: &'a Store,
     pub date: Date,
-    /// Of the input that it answers.
-    pub key: &'a str,
+    pub input: &'a PuzzleInput,
     pub part: Part,
     pub answer: &'a str,
     /// Sends it despite what is known.
@@ -108,7 +107,7 @@ impl Submission<'_> {
     }
 
     pub fn sit_out_cooldown(&self) -> Result<()> {
-        let until = self.store.answers(&self.date.into()).about(self.key)?.cooldown_until;
+        let until = self.store.known(&self.date.into(), self.input)?.cooldown_until;
         if let Some(until) = until.and_then(|until| DateTime::from_timestamp(until, 0)) {
             self.site.clock.wait_until(until, "the cooldown ends");
         }
@@ -118,7 +117,8 @@ impl Submission<'_> {
     /// Holds the book's lock throughout, and looks again first: another process may have sent it.
     pub fn send(&self) -> Result<Receipt> {
         let book = self.store.answers(&self.date.into());
-        let book = book.open(self.key)?;
+        let key = self.input.key();
+        let book = book.open(&key)?;
         let known = book.read()?;
         if let Some(receipt) = self.objection(&known).or_else(|| self.cooldown(&known)) {
             return Ok(receipt);
@@ -142,19 +142,22 @@ impl Submission<'_> {
             Sent::NotJudged(error) => {
                 note(None).and(Err(error.context("the answer was not judged")))
             }
-            Sent::Unknown(error) => {
-                Ok(match self.consult_page(&book).ok().and_then(|known| self.objection(&known)) {
-                    Some(Receipt { ending: Ending::AlreadyAccepted, .. }) => Receipt::sent(
-                        Ending::Right,
-                        "the reply was lost, but the puzzle page shows it as right".to_owned(),
-                    ),
-                    _ => Receipt::sent(
-                        Ending::Unknown,
-                        format!("{error:#}. It may have been judged; only --force sends it again"),
-                    ),
-                })
-            }
+            Sent::Unknown(error) => Ok(self.settle_lost_reply(&book, &error)),
         }
+    }
+
+    fn settle_lost_reply(&self, book: &OpenBook, error: &anyhow::Error) -> Receipt {
+        let mut message =
+            format!("{error:#}. It may have been judged; only --force sends it again");
+        match self.consult_page(book).map(|known| self.objection(&known)) {
+            Ok(Some(Receipt { ending: Ending::AlreadyAccepted, .. })) => {
+                let message = "the reply was lost, but the puzzle page shows it as right";
+                return Receipt::sent(Ending::Right, message.to_owned());
+            }
+            Ok(_) => {}
+            Err(doubt) => message += &format!(". The puzzle page did not settle it: {doubt:#}"),
+        }
+        Receipt::sent(Ending::Unknown, message)
     }
 
     fn record(&self, book: &OpenBook, html: &str) -> Result<Receipt> {
@@ -172,11 +175,15 @@ impl Submission<'_> {
             matches!(ending, Ending::Wrong | Ending::TooHigh | Ending::TooLow | Ending::TooSoon);
         let wait_seconds =
             reply.wait_seconds.or(has_wait.then_some(USUAL_WAIT_SECONDS)).map(i64::from);
+        // One more second, for the part of this one that has passed.
+        let cooldown_until = wait_seconds.map(|wait| self.site.clock.now().timestamp() + wait + 1);
+        if self.is_surprising(&book.read()?, ending, &reply) {
+            book.update(|known| known.cooldown_until = cooldown_until)?;
+            self.ensure_verdict_is_about_the_input(book, &reply)?;
+        }
         let recorded = book.update(|known| {
             known.part_mut(self.part).note(self.answer, response);
-            // One more second, for the part of this one that has passed.
-            known.cooldown_until =
-                wait_seconds.map(|wait| self.site.clock.now().timestamp() + wait + 1);
+            known.cooldown_until = cooldown_until;
             match ending {
                 Ending::Right if self.is_final_star() => known.final_star = true,
                 Ending::Right => known.accept(self.part, self.answer),
@@ -204,6 +211,28 @@ impl Submission<'_> {
         Ok(Receipt { wait_seconds, ..Receipt::sent(ending, message) })
     }
 
+    /// Whether the verdict suggests that the token is of another account than the input.
+    fn is_surprising(&self, known: &Knowledge, ending: Ending, reply: &Reply) -> bool {
+        let known = known.part(self.part);
+        match ending {
+            Ending::Right => !self.is_final_star() && known.contradicts(self.answer).is_some(),
+            Ending::Wrong | Ending::TooHigh | Ending::TooLow => {
+                reply.is_someone_elses || known.answer.as_deref() == Some(self.answer)
+            }
+            _ => false,
+        }
+    }
+
+    /// If the site cannot be asked, the guess stays in doubt, for the puzzle page to settle.
+    fn ensure_verdict_is_about_the_input(&self, book: &OpenBook, reply: &Reply) -> Result<()> {
+        let unstored = format!("the site replied \"{:.300}\" That was not stored", reply.message);
+        if self.input.belongs_to_token(self.site, self.date).context(unstored.clone())? {
+            return Ok(());
+        }
+        book.update(|known| known.part_mut(self.part).note(self.answer, None))?;
+        bail!("{unstored}: {}", self.input.mismatch(self.site)?)
+    }
+
     fn explain_wrong_level(&self, book: &OpenBook) -> Result<Receipt> {
         let known =
             self.consult_page(book).context("the site says that this part is not the open one")?;
@@ -221,8 +250,8 @@ impl Submission<'_> {
     }
 
     fn consult_page(&self, book: &OpenBook) -> Result<Knowledge> {
-        let page = self.store.fresh_page(self.site, self.date)?;
-        book.update(|known| known.learn_from(&page))
+        self.store.learn_into(book, self.site, self.date, self.input)?;
+        book.read()
     }
 
     fn is_final_star(&self) -> bool {

@@ -113,3 +113,35 @@ fn an_empty_answer_is_never_recorded_and_a_stored_one_is_none() {
     sandbox.day(1, ["\"\"", "600"]);
     sandbox.run("check --record --day 1").fails_with("expected 50");
 }
+
+#[test]
+fn another_accounts_page_replaces_no_recorded_answer() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.bells(1);
+    sandbox.run("check --record").ok();
+    let book = sandbox.read("inputs/2021/day01.answers.toml");
+    sandbox.site.state().solved = 2;
+    sandbox.site.state().answers = [7, 12];
+    sandbox.site.state().input = "3\n4\n".to_owned();
+
+    for line in ["fetch --answers", "new --year 2021 --day 1", "submit --yes"] {
+        let output =
+            sandbox.run(line).fails_with("gives 7 for part 1, but the stored answer is 50");
+        output.has("gets another input than inputs/2021/day01.txt");
+        assert_eq!(sandbox.read("inputs/2021/day01.txt"), "20\n30\n");
+        assert!(!sandbox.exists("inputs/2021/day01.html"));
+    }
+    assert_eq!(sandbox.read("inputs/2021/day01.answers.toml"), book);
+
+    // With the same input, it is the recorded answers that were wrong.
+    sandbox.site.state().input = "20\r\n30".to_owned();
+    sandbox.site.take_requests();
+    sandbox.run("fetch --answers").ok().has("2 answers accepted");
+    assert_eq!(sandbox.site.take_requests(), ["GET /2021/day/1", "GET /2021/day/1/input"]);
+    assert_eq!(sandbox.run("check --json").exits(1).parts("expected"), "7 12");
+
+    sandbox.site.state().answers = [50, 600];
+    sandbox.run("fetch --answers --refresh").ok();
+    assert_eq!(sandbox.site.take_requests(), ["GET /2021/day/1/input", "GET /2021/day/1"]);
+    assert_eq!(sandbox.run("check --json").ok().parts("verdict"), "right right");
+}

@@ -147,3 +147,24 @@ fn two_at_once_send_no_duplicate_and_lose_no_guess() {
     let book = sandbox.read(sandbox.cache().join("inputs/2021/day05.answers.toml"));
     assert_eq!(book.matches("too-low").count(), 3, "{book}");
 }
+
+#[test]
+fn another_accounts_page_and_verdicts_are_not_stored_for_this_input() {
+    let mut sandbox = with_input();
+    send(&mut sandbox, "40").fails_with("too low");
+    sandbox.site.state().input = "3\n4\n".to_owned();
+    sandbox.site.state().answers = [7, 12];
+
+    let curious = "<article>That's not the right answer. Curiously, it's the right answer for \
+        someone else.</article>";
+    sandbox.site.will(Reply::status(200, curious));
+    send(&mut sandbox, "50").fails_with("for someone else").has("gets another input");
+    send(&mut sandbox, "7 --force").fails_with("the right answer!").has("was not stored");
+    sandbox
+        .run("fetch --year 2021 --day 5 --answers")
+        .fails_with("gives 7 for part 1, but the site said that 40 is too low");
+
+    let book = sandbox.read(sandbox.cache().join("inputs/2021/day05.answers.toml"));
+    let answers: Vec<_> = book.lines().filter(|line| line.starts_with("answer")).collect();
+    assert_eq!(answers, ["answer = \"40\""]);
+}
