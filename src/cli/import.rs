@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
@@ -6,8 +6,7 @@ use super::context::Context;
 use crate::base::files::shown;
 use crate::base::terminal;
 use crate::base::text::{counted, one_line};
-use crate::puzzle::Date;
-use crate::store::import::{self, Find, Imported};
+use crate::store::import::{self, Choice, Imported};
 
 #[derive(clap::Args)]
 #[command(
@@ -17,54 +16,77 @@ pub struct Args {
     /// A project of cargo-aoc, of fspoettel's template or of a similar layout, or aocd's folder
     dir: PathBuf,
 
-    /// The year of inputs whose layout does not say
+    /// The year of inputs whose path does not say
     #[arg(long, short)]
     year: Option<u16>,
 }
 
+#[derive(Default)]
+struct Tally {
+    inputs: usize,
+    answers: usize,
+    /// Files whose input is here now, copied or not.
+    files_here: usize,
+}
+
 pub fn import(context: &Context, args: &Args) -> Result<bool> {
     context.workspace.project()?;
+    // AOC_YEAR says what the user works on now, and nothing about old files.
+    let given_year = if args.year.is_some() { context.year(args.year)? } else { None };
     let folder =
         args.dir.canonicalize().with_context(|| format!("cannot read {}", shown(&args.dir)))?;
-    let finds = import::search(&folder);
+    let candidates = import::search(&folder);
     ensure!(
-        !finds.is_empty(),
+        !candidates.is_empty(),
         "{} holds no input in a known layout, such as input/2022/day2.txt",
         shown(&args.dir)
     );
 
-    let (mut inputs, mut answers, mut skipped) = (0, 0, 0);
-    for find in &finds {
-        let imported = match date_of(context, args, find) {
-            Ok(date) => context.store.import(find, date)?.map(|imported| (date, imported)),
-            Err(reason) => Err(reason),
-        };
-        let line = match imported {
-            Ok((date, Imported { input_is_new, new_answers })) => {
-                inputs += usize::from(input_is_new);
-                answers += new_answers;
-                let input = if input_is_new { "copied" } else { "was here already" };
-                format!("{date}, {input}, {}", counted(new_answers, "new answer"))
-            }
-            Err(reason) => {
-                skipped += 1;
-                format!("skipped: {reason:#}")
-            }
-        };
-        terminal::out(one_line(&format!("{}: {line}", find.path.strip_prefix(&folder)?.display())));
+    let decision = import::decide(&candidates, context.site.calendar, given_year);
+    let report = |path: &Path, line: &str| {
+        let path = path.strip_prefix(&folder).unwrap_or(path);
+        terminal::out(one_line(&format!("{}: {line}", path.display())));
+    };
+    let mut tally = Tally::default();
+    for choice in &decision.choices {
+        report(&choice.paths[0], &copy(context, choice, &mut tally)?);
+        for path in &choice.paths[1..] {
+            report(path, &format!("{}, the same input again", choice.date));
+        }
+    }
+    for skip in &decision.skips {
+        let reason = skip.reason.replace(&shown(&skip.path), "it");
+        report(&skip.path, &format!("skipped: {reason}"));
+    }
+    for doubt in &decision.doubts {
+        terminal::error(doubt);
     }
     terminal::out(format!(
-        "Imported {} and {}; skipped {skipped}.",
-        counted(inputs, "input"),
-        counted(answers, "answer")
+        "Imported {} and {}; skipped {}.",
+        counted(tally.inputs, "input"),
+        counted(tally.answers, "answer"),
+        candidates.len() - tally.files_here
     ));
-    Ok(true)
+    Ok(decision.doubts.is_empty())
 }
 
-fn date_of(context: &Context, args: &Args, find: &Find) -> Result<Date> {
-    let year =
-        context.year(find.year.or(args.year))?.context("its year is unknown; give --year")?;
-    let date = Date { year, day: find.day };
-    context.site.calendar.ensure_exists(date)?;
-    Ok(date)
+/// Copies one day's input and answers, and says what came of it.
+fn copy(context: &Context, choice: &Choice, tally: &mut Tally) -> Result<String> {
+    let date = choice.date;
+    match context.store.import(choice)? {
+        Imported::Occupied => {
+            let taken = shown(&context.store.input_path(&date.into()));
+            Ok(format!("skipped: {taken} holds another input; --account NAME keeps both"))
+        }
+        Imported::Done { input_is_new, new_answers, contradictions } => {
+            tally.inputs += usize::from(input_is_new);
+            tally.answers += new_answers;
+            tally.files_here += choice.paths.len();
+            for contradiction in contradictions {
+                terminal::warn(format!("{date}, {contradiction}"));
+            }
+            let input = if input_is_new { "copied" } else { "was here already" };
+            Ok(format!("{date}, {input}, {}", counted(new_answers, "new answer")))
+        }
+    }
 }

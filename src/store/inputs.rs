@@ -1,9 +1,10 @@
 //! Inputs from every source, checked and normalised in one way.
 
+use std::fmt;
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use tinsel::internal::normalise;
 
@@ -35,12 +36,24 @@ pub struct PuzzleInput {
     pub place: String,
 }
 
+/// The error for a text that certainly holds no input, unlike one that only cannot be read.
+#[derive(Debug)]
+pub struct NoInput(String);
+
+impl fmt::Display for NoInput {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 impl PuzzleInput {
     pub fn new(bytes: Vec<u8>, source: Source, place: String) -> Result<Self> {
         let text = normalise(decode(bytes).with_context(|| format!("cannot read {place}"))?);
-        ensure!(!text.trim().is_empty(), "{place} is empty");
+        if text.trim().is_empty() {
+            bail!(NoInput(format!("{place} is empty")));
+        }
         if let Some(refusal) = Refusal::find_in(&text) {
-            bail!("{place} holds {refusal} from the site, not an input");
+            bail!(NoInput(format!("{place} holds {refusal} from the site, not an input")));
         }
         if let Some(line) = merge_conflict_in(&text) {
             bail!("{place} has a merge conflict at line {line}; keep one side of it");

@@ -150,3 +150,83 @@ fn a_readme_that_is_a_fifo_is_named_and_not_read() {
     running.wait_for("cannot write README.md: it is a FIFO");
     running.finish().exits(1);
 }
+
+fn with_old_files(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::project();
+    for (path, text) in files {
+        sandbox.write(format!("old/{path}"), text);
+    }
+    sandbox
+}
+
+#[test]
+fn import_takes_the_year_from_the_path_and_never_guesses_it() {
+    let mut sandbox = with_old_files(&[
+        ("2018/inputs/01.txt", "of 2018"),
+        ("aoc-2019/inputs/01.txt", "of 2019"),
+        ("2015-2020/inputs/02.txt", "of some year"),
+        ("aoc2017/data/inputs/03.txt", "disputed"),
+        ("aoc2017/.cargo/config.toml", "[env]\nAOC_YEAR = '2016'"),
+    ]);
+    sandbox.set("AOC_YEAR", "2020");
+    let output = sandbox.run("import old").fails_with("02.txt: its year is unknown; give --year");
+    output.has("its path says 2017 and its .cargo/config.toml says 2016");
+    assert!(["2016", "2017", "2020"].iter().all(|year| !sandbox.exists(format!("inputs/{year}"))));
+
+    std::fs::remove_dir_all(sandbox.root.join("old/aoc2017")).unwrap();
+    sandbox.run("import old --year 2019").ok().has("Imported 1 input");
+    let stored = ["2018/day01", "2019/day01", "2019/day02"];
+    assert_eq!(
+        stored.map(|day| sandbox.read(format!("inputs/{day}.txt"))),
+        ["of 2018", "of 2019", "of some year"]
+    );
+}
+
+#[test]
+fn import_takes_neither_of_two_files_that_differ() {
+    let sandbox = with_old_files(&[
+        ("example/2021/day1.txt", "an example"),
+        ("Test_Inputs/2021/day1.txt", "a test"),
+        ("input/2021/day1.txt", "real"),
+        ("input/2021/day2.txt", "one"),
+        ("input/2021/day02.txt", "another"),
+        ("input/2021/day3.txt", "same\n"),
+        ("input/2021/day3-part1.txt", "31"),
+        ("input/2021/day3-part2.txt", "32"),
+        ("other/2021/day3.txt", "same\r\n"),
+        ("other/2021/day3-part2.txt", "33"),
+        ("input/2021/day4.txt", ""),
+        ("other/2021/day4.txt", "four"),
+        ("input/2021/day5.txt", "version https://git-lfs.github.com/spec/v1\n"),
+        ("input/2021/day25.txt", "last"),
+        ("input/2021/day25-part1.txt", "251"),
+        ("input/2021/day25-part2.txt", "🎄"),
+    ]);
+    sandbox
+        .run("import old")
+        .fails_with("day02.txt and old/input/2021/day2.txt differ, so neither was taken")
+        .has("day3-part2.txt and old/other/2021/day3-part2.txt differ")
+        .has("git lfs pull")
+        .has("Imported 4 inputs and 2 answers; skipped 4.");
+    let read = |name: &str| sandbox.read(format!("inputs/2021/{name}"));
+    assert_eq!(["day01.txt", "day03.txt", "day04.txt"].map(read), ["real", "same\n", "four"]);
+    assert!(!sandbox.exists("inputs/2021/day02.txt") && !sandbox.exists("inputs/2021/day05.txt"));
+    for (name, answer) in [("day03.answers.toml", "\"31\""), ("day25.answers.toml", "\"251\"")] {
+        assert!(read(name).contains(answer) && !read(name).contains("part2"), "{}", read(name));
+    }
+
+    sandbox.write("old/input/2021/day25-part1.txt", "252");
+    sandbox.run("import old").has("252 was left out, as the stored answer is 251");
+}
+
+#[test]
+fn import_never_mixes_the_accounts_of_aocd() {
+    let sandbox = with_old_files(&[
+        ("github.pat.1/2021_01_input.txt", "Pat's"),
+        ("google.sam.2/2021_02_input.txt", "Sam's"),
+    ]);
+    sandbox.run("import old").fails_with("several accounts (github.pat.1, google.sam.2)");
+    assert!(!sandbox.exists("inputs/2021"));
+    sandbox.run("import old/google.sam.2 --account sam").ok();
+    assert_eq!(sandbox.read("inputs/2021/day02.sam.txt"), "Sam's");
+}
