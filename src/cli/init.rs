@@ -32,11 +32,19 @@ pub fn init(Args { dir, git, path }: Args) -> Result<bool> {
             "The library in {} now matches this tinsel.",
             shown(&dir.join(".tinsel"))
         )),
-        Initialised::Created { kept, joined } => {
+        Initialised::Created { kept, joined, workflow } => {
             kept.iter()
                 .for_each(|path| terminal::note(format!("{path} was there already, and was kept")));
             if kept.contains(&".gitignore") {
                 terminal::note("make sure that .gitignore lists .env, which may hold your token");
+            }
+            let path = shown(&workflow.path);
+            if !workflow.is_new {
+                terminal::note(format!("{path} was there already, and was kept"));
+            } else if workflow.is_above_project {
+                terminal::note(format!(
+                    "its workflow is {path}, because GitHub looks only at the repository's top"
+                ));
             }
             joined.iter().for_each(|manifest| {
                 terminal::note(format!("added it to the workspace in {}", shown(manifest)))

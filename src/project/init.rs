@@ -1,5 +1,7 @@
 //! Makes a project of the user's own.
 
+mod workflow;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +11,7 @@ use super::{Project, manifest_in, workspace_around};
 use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
 use crate::store;
+use workflow::Workflow;
 
 /// Where a project keeps its copy of the library.
 const CORE: &str = ".tinsel/core";
@@ -32,11 +35,10 @@ const CORE_FILES: &[(&str, &str)] = &embed! {
     "src/worker/solve.rs" "src/worker/timing.rs"
 };
 
-const PROJECT_FILES: [(&str, &str); 8] = [
+const PROJECT_FILES: [(&str, &str); 7] = [
     ("Cargo.toml", include_str!("../../templates/project/manifest.toml")),
     ("days/main.rs", include_str!("../../templates/project/registry.txt")),
     (".tinsel/main.rs", include_str!("../../templates/project/handover.txt")),
-    (".github/workflows/check.yml", include_str!("../../templates/project/workflow.yml")),
     (".gitignore", include_str!("../../templates/project/gitignore")),
     ("README.md", include_str!("../../templates/project/README.md")),
     (".env.example", include_str!("../../.env.example")),
@@ -52,7 +54,7 @@ pub enum Dependency {
 
 pub enum Initialised {
     /// With the files that were there already, and the workspace's manifest if that was changed.
-    Created { kept: Vec<&'static str>, joined: Option<PathBuf> },
+    Created { kept: Vec<&'static str>, joined: Option<PathBuf>, workflow: Workflow },
     /// It was a project already, and its copy of the library now matches this launcher.
     CoreUpdated,
 }
@@ -83,20 +85,16 @@ pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
         }
         write_core(&root)?;
     }
-    let source = match dependency {
-        Dependency::Git(url) => serde_json::to_string(url)?,
-        _ => "${{ vars.TINSEL_GIT }}".to_owned(),
-    };
     let mut kept = Vec::new();
     for (path, template) in PROJECT_FILES {
         let text = (template.replace("{{name}}", &package_name(&root)))
-            .replace("{{dependency}}", &declaration)
-            .replace("{{source}}", &source);
+            .replace("{{dependency}}", &declaration);
         if !files::write_new(&root.join(path), text)? {
             kept.push(path);
         }
     }
-    Ok(Initialised::Created { kept, joined: join_workspace(&root)? })
+    let joined = join_workspace(&root)?;
+    Ok(Initialised::Created { kept, joined, workflow: workflow::write(&root, dependency)? })
 }
 
 fn declaration(dependency: &Dependency) -> Result<String> {
@@ -135,13 +133,14 @@ fn core_under(folder: &Path, depth: usize) -> Option<PathBuf> {
     Some(folder.join(CORE)).filter(|core| core.is_dir()).or_else(|| (depth > 0).then(below)?)
 }
 
+/// The ASCII words of a text, in lower case and joined by hyphens.
+fn words_of(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").to_lowercase()
+}
+
 fn package_name(root: &Path) -> String {
-    let folder = root.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let words: Vec<_> = folder
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect();
-    let name = words.join("-");
+    let name = words_of(&root.file_name().unwrap_or_default().to_string_lossy());
     let is_reserved = ["tinsel", super::WORKER, "build", "deps", "examples", "incremental", "test"]
         .contains(&&*name);
     if name.starts_with(char::is_alphabetic) && !is_reserved {

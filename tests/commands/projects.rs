@@ -230,3 +230,22 @@ fn import_never_mixes_the_accounts_of_aocd() {
     sandbox.run("import old/google.sam.2 --account sam").ok();
     assert_eq!(sandbox.read("inputs/2021/day02.sam.txt"), "Sam's");
 }
+
+#[test]
+fn in_a_subfolder_of_a_repository_the_workflow_goes_to_the_top() {
+    let sandbox = Sandbox::outside();
+    sandbox.git("init");
+    sandbox.run("init 2023/rust").ok().has("check-rust.yml, because GitHub looks only");
+    sandbox.run("init 2024/rust").ok().has("check-2024-rust.yml");
+    for (name, folder) in [("check-rust", "2023/rust"), ("check-2024-rust", "2024/rust")] {
+        let workflow = sandbox.read(format!(".github/workflows/{name}.yml"));
+        let defaults = format!("\ndefaults:\n  run:\n    working-directory: \"{folder}\"\n\njobs:");
+        assert!(workflow.contains(&defaults) && workflow.contains("checkout@v6"), "{workflow}");
+        assert!(!sandbox.exists(format!("{folder}/.github")));
+    }
+
+    sandbox.write(".gitignore", "/private");
+    sandbox.run("init private").ok().lacks("workflow");
+    let workflow = sandbox.read("private/.github/workflows/check.yml");
+    assert!(workflow.starts_with("name: Check\n\non: [push, pull_request]\n\njobs:"), "{workflow}");
+}
