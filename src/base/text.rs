@@ -30,6 +30,20 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
     Ok(text)
 }
 
+/// As [`decode`], but takes a byte that is not UTF-8 for Latin-1. It is for settings, where one
+/// accent in a comment must not hide the rest.
+pub fn decode_leniently(bytes: Vec<u8>) -> Result<String> {
+    if bytes.contains(&0) {
+        return decode(bytes);
+    }
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().copied().map(char::from));
+    }
+    decode(text.into())
+}
+
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
     let (pairs, surplus) = bytes.as_chunks();
     let mut text = String::with_capacity(pairs.len());

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use crate::base::files::{read_text, shown};
+use super::read_settings;
+use super::sources::AOC_CLI_VARIABLE;
+use crate::base::files::shown;
 use crate::base::terminal;
 
 pub struct Dotenv {
@@ -26,7 +28,7 @@ struct Line {
 impl Dotenv {
     pub fn read(path: PathBuf) -> Self {
         // A folder of this name is usually a Python environment.
-        let text = if path.is_dir() { Ok(None) } else { read_text(&path) };
+        let text = if path.is_dir() { Ok(None) } else { read_settings(&path) };
         let unreadable = text.as_ref().err().map(|error| format!("{error:#}"));
         let lines = parse(&text.ok().flatten().unwrap_or_default());
         let dotenv = Self { path, lines, unreadable };
@@ -57,6 +59,12 @@ impl Dotenv {
             .iter()
             .filter(move |line| line.name.starts_with(prefix))
             .filter_map(|line| line.value.as_deref())
+    }
+
+    /// The names that are given a value which is not empty.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let is_set = |line: &&Line| line.value.as_ref().is_some_and(|text| !text.trim().is_empty());
+        self.lines.iter().filter(is_set).map(|line| line.name.as_str())
     }
 
     /// Fails if any of the file could not be read.
@@ -126,7 +134,8 @@ fn foreign_value_length(lines: &[&str]) -> Option<usize> {
 }
 
 fn is_ours(text: &str) -> bool {
-    text.to_uppercase().contains("AOC_")
+    let text = text.to_uppercase();
+    text.contains("AOC_") || text.contains(AOC_CLI_VARIABLE)
 }
 
 #[cfg(test)]

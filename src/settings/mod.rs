@@ -2,6 +2,8 @@
 
 mod account;
 mod dotenv;
+mod folders;
+mod near_misses;
 mod sources;
 mod token;
 
@@ -19,6 +21,9 @@ use dotenv::Dotenv;
 pub use sources::Credentials;
 pub use token::Token;
 
+use crate::base::files;
+use crate::base::text::decode_leniently;
+
 /// `.env` can take a token from any variable, which children must then not inherit.
 static DOTENV_TOKENS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
@@ -31,8 +36,9 @@ impl Settings {
     /// Reads the `.env` in `folder`, without changing this process's environment.
     pub fn load(folder: &Path, account: Account) -> Self {
         let dotenv = Dotenv::read(folder.join(".env"));
-        *DOTENV_TOKENS.lock().unwrap() =
-            dotenv.values_of(sources::VARIABLE).map(str::to_owned).collect();
+        let tokens =
+            dotenv.values_of(sources::VARIABLE).chain(dotenv.values_of(sources::AOC_CLI_VARIABLE));
+        *DOTENV_TOKENS.lock().unwrap() = tokens.map(str::to_owned).collect();
         Self { dotenv, account }
     }
 
@@ -53,6 +59,12 @@ impl Settings {
     }
 }
 
+/// The text of a file of settings, or `None` if there is no such file.
+fn read_settings(path: &Path) -> Result<Option<String>> {
+    let text = files::read_bytes(path, files::TEXT_LIMIT)?.map(decode_leniently).transpose();
+    text.with_context(|| format!("cannot read {}", files::shown(path)))
+}
+
 /// A variable's value. Empty counts as unset.
 pub fn from_environment(name: &str) -> Option<String> {
     let value = env::var_os(name)?.to_string_lossy().into_owned();
@@ -60,7 +72,7 @@ pub fn from_environment(name: &str) -> Option<String> {
 }
 
 pub fn cache_folder() -> Result<PathBuf> {
-    Ok(dirs::cache_dir().context("cannot find a cache folder; set HOME")?.join("tinsel"))
+    Ok(folders::cache().context("cannot find a cache folder; set HOME")?.join("tinsel"))
 }
 
 /// Keeps tokens from a child: the variables that hold one, and any other that repeats it.

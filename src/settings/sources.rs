@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use toml_edit::Document;
 
-use super::{Account, Settings, Token, from_environment};
+use super::{Account, Settings, Token, folders, from_environment, read_settings};
 use crate::base::files::{self, shown};
 
 pub const VARIABLE: &str = "AOC_SESSION";
@@ -45,7 +45,13 @@ impl Settings {
 
     pub fn how_to_set_a_token(&self) -> String {
         let (flag, variable) = (self.account.flag(), self.token_variable());
-        format!("run `tinsel login{flag}`, or set {variable} in .env (see .env.example)")
+        let advice =
+            format!("run `tinsel login{flag}`, or set {variable} in .env (see .env.example)");
+        let misses = self.near_misses(&variable);
+        if misses.is_empty() {
+            return advice;
+        }
+        format!("{advice}.\nFound {}, but the name must be {variable}", misses.join(" and "))
     }
 
     pub fn save_token(&self, token: &Token) -> Result<PathBuf> {
@@ -60,29 +66,32 @@ impl Settings {
 
     fn finds(&self) -> Vec<Find> {
         let variable = self.token_variable();
-        let in_dotenv = |(text, place)| (text, format!("{variable} in {place}"));
         let mut finds = vec![
             in_variable(&variable),
-            self.dotenv.get(&variable).map(|found| found.map(in_dotenv)),
+            self.in_dotenv(&variable),
             in_file(saved_token(&self.account), whole),
         ];
         if self.account.name().is_none() {
-            let home = |path| dirs::home_dir().map(|home| home.join(path));
-            let config = |path| dirs::config_dir().map(|config| config.join(path));
+            let file = |folder: Option<PathBuf>, name| Some(folder?.join(name));
             finds.extend([
                 in_variable(AOC_CLI_VARIABLE),
-                in_file(home(".adventofcode.session"), whole),
-                in_file(config("adventofcode.session"), whole),
-                in_file(home(".config/aocd/token"), first_word),
-                in_file(config("cargo-aoc/credentials.toml"), session_key),
+                self.in_dotenv(AOC_CLI_VARIABLE),
+                in_file(file(folders::home(), ".adventofcode.session"), whole),
+                in_file(file(folders::config(), "adventofcode.session"), whole),
+                in_file(file(folders::aocd(), "token"), first_word),
+                in_file(file(folders::cargo_aoc(), "credentials.toml"), session_key),
             ]);
         }
         finds
     }
+
+    fn in_dotenv(&self, name: &str) -> Find {
+        Ok(self.dotenv.get(name)?.map(|(text, place)| (text, format!("{name} in {place}"))))
+    }
 }
 
 fn saved_token(account: &Account) -> Option<PathBuf> {
-    Some(dirs::config_dir()?.join("tinsel").join(account.file_stem("session")))
+    Some(folders::config()?.join("tinsel").join(account.file_stem("session")))
 }
 
 fn in_variable(name: &str) -> Find {
@@ -91,7 +100,7 @@ fn in_variable(name: &str) -> Find {
 
 fn in_file(path: Option<PathBuf>, extract: fn(&str) -> Result<String>) -> Find {
     let Some(path) = path else { return Ok(None) };
-    let Some(text) = files::read_text(&path)? else { return Ok(None) };
+    let Some(text) = read_settings(&path)? else { return Ok(None) };
     let token = extract(&text).with_context(|| format!("cannot use {}", shown(&path)))?;
     Ok(Some((token, format!("the file {}", shown(&path)))))
 }

@@ -31,11 +31,17 @@ fn each_source_comes_before_the_last() {
     let mut sandbox = Sandbox::outside();
     sandbox.set("AOC_SESSION", "");
     let (home, config) = (sandbox.home.clone(), sandbox.config());
+    let cargo_aoc = match std::env::consts::OS {
+        "macos" => "com.github.gobanos.cargo-aoc",
+        "windows" => "gobanos/cargo-aoc/config",
+        _ => "cargo-aoc",
+    };
     let files = [
-        (config.join("cargo-aoc/credentials.toml"), "session = \"@\""),
+        (config.join(cargo_aoc).join("credentials.toml"), "session = \"@\""),
         (home.join(".config/aocd/token"), "@ github.pat"),
         (config.join("adventofcode.session"), "@"),
         (home.join(".adventofcode.session"), "@"),
+        (".env".into(), "ADVENT_OF_CODE_SESSION=@"),
         (config.join("tinsel/session"), "@"),
         (".env".into(), "AOC_SESSION=@"),
     ];
@@ -122,4 +128,31 @@ fn an_account_has_its_own_token_and_input_and_a_renewal_fetches_nothing() {
     sandbox.run("--day 2 --account work").ok();
     assert_eq!(sandbox.site.take_requests(), ["GET /settings", "GET /2022/day/2/input"]);
     sandbox.run("--day 2 --account ../x").exits(2);
+}
+
+#[test]
+fn aocds_own_variables_say_where_its_token_is() {
+    let mut sandbox = Sandbox::outside();
+    sandbox.write(sandbox.home.join("data/token"), [TOKEN.as_bytes(), b"1 J\xf6rg"].concat());
+    sandbox.write("settings/token", format!("{TOKEN}2"));
+    sandbox.set("AOCD_DIR", "~/data");
+    assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}1"));
+    sandbox.set("AOCD_CONFIG_DIR", sandbox.root.join("settings"));
+    assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}2"));
+}
+
+#[test]
+fn a_token_under_a_near_name_is_pointed_out_and_not_used() {
+    for name in ["AOC_TOKEN", "AOC_SESSION_TOKEN", "SESSION_COOKIE", "ADVENT_OF_CODE_COOKIE"] {
+        let mut sandbox = Sandbox::outside();
+        sandbox.write(".env", format!("{name}={TOKEN}\nAOC_COOKIE=\nSESSION={TOKEN}"));
+        let output = sandbox.run("fetch --day 2").fails_with(&format!("{name} in .env"));
+        output.has("SESSION in .env").lacks("AOC_COOKIE").lacks(TOKEN);
+
+        sandbox.write(".env", "");
+        sandbox.set(name, TOKEN);
+        let output = sandbox.run("--day 2").ok().has(&format!("{name} in the environment"));
+        output.has("the name must be AOC_SESSION").lacks(TOKEN);
+        assert!(sandbox.site.take_requests().is_empty());
+    }
 }

@@ -1,0 +1,44 @@
+//! The user's folders, and where other tools keep a token in them.
+
+use std::env;
+use std::path::PathBuf;
+
+use super::from_environment;
+
+pub fn home() -> Option<PathBuf> {
+    set_on_windows("USERPROFILE").or_else(dirs::home_dir)
+}
+
+pub fn config() -> Option<PathBuf> {
+    set_on_windows("APPDATA").or_else(dirs::config_dir)
+}
+
+pub fn cache() -> Option<PathBuf> {
+    set_on_windows("LOCALAPPDATA").or_else(dirs::cache_dir)
+}
+
+/// On Windows `dirs` asks the system and reads no variable, so nothing could redirect it.
+fn set_on_windows(variable: &str) -> Option<PathBuf> {
+    if !cfg!(windows) {
+        return None;
+    }
+    env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute())
+}
+
+pub fn aocd() -> Option<PathBuf> {
+    let set = from_environment("AOCD_CONFIG_DIR").or_else(|| from_environment("AOCD_DIR"));
+    let folder = PathBuf::from(set.as_deref().unwrap_or("~/.config/aocd"));
+    match folder.strip_prefix("~") {
+        Ok(rest) => Some(home()?.join(rest)),
+        Err(_) => Some(folder),
+    }
+}
+
+pub fn cargo_aoc() -> Option<PathBuf> {
+    let folder = match env::consts::OS {
+        "macos" => "com.github.gobanos.cargo-aoc",
+        "windows" => r"gobanos\cargo-aoc\config",
+        _ => "cargo-aoc",
+    };
+    Some(config()?.join(folder))
+}
