@@ -1,6 +1,7 @@
 //! One throttled, bounded exchange with the server.
 
 use std::error::Error;
+use std::num::NonZeroU16;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -48,9 +49,12 @@ pub const PROXY_REFUSAL: &str = "a proxy on the way asks for its own log-in (HTT
 impl Http {
     pub fn new(settings: &Settings) -> Result<Self> {
         let server = test_server()?;
-        let seconds = settings.get("AOC_HTTP_TIMEOUT", "a whole number of seconds")?;
+        let seconds = settings.get("AOC_HTTP_TIMEOUT", "a whole number of seconds, at least 1")?;
+        let seconds = seconds.map_or(DEFAULT_TIMEOUT_SECONDS, NonZeroU16::get);
+        let timeout = Duration::from_secs(seconds.into());
         let contact = settings.get::<String>("AOC_CONTACT", "text")?;
-        let mut builder = builder(contact.as_deref());
+        // Connecting has the shorter limit, so that a stall there is known to have sent nothing.
+        let mut builder = builder(contact.as_deref()).connect_timeout(timeout / 2);
         if let Some(server) = &server {
             // A proxy would be handed the cookie in the clear.
             builder = builder.no_proxy();
@@ -61,7 +65,7 @@ impl Http {
         Ok(Self {
             client: builder.build().context("cannot set up HTTPS")?,
             base: server.unwrap_or_else(|| SITE_URL.to_owned()),
-            timeout: Duration::from_secs(seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS).into()),
+            timeout,
         })
     }
 
@@ -124,7 +128,9 @@ impl Http {
     fn fault(&self, error: reqwest::Error) -> Fault {
         let (timed_out, may_have_arrived) = (error.is_timeout(), !error.is_connect());
         let cause = anyhow!(error.without_url()).root_cause().to_string();
-        let (error, is_transient) = if timed_out {
+        let (error, is_transient) = if timed_out && !may_have_arrived {
+            (anyhow!("cannot connect to {}: timed out", self.base), true)
+        } else if timed_out {
             (self.too_slow(), true)
         } else if cause.contains("proxy authorization required") {
             (anyhow!(PROXY_REFUSAL), false)
@@ -153,15 +159,28 @@ fn builder(contact: Option<&str>) -> ClientBuilder {
     // for a cookie that lasts a month. Installing fails only when it has been done already.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let contact = contact.map(|contact| format!(" ({})", contact.replace(char::is_control, " ")));
+    let contact = contact.map(|contact| format!(" ({})", in_ascii(contact)));
     let agent = format!("tinsel/{}{}", env!("CARGO_PKG_VERSION"), contact.unwrap_or_default());
     // After a redirect to another host, reqwest would send the cookie again on the next hop.
     Client::builder().user_agent(agent).redirect(Policy::none()).retry(reqwest::retry::never())
 }
 
+/// A header holds only ASCII, so any other character is written as in a URL.
+fn in_ascii(text: &str) -> String {
+    let mut ascii = String::new();
+    for byte in text.replace(char::is_control, " ").bytes() {
+        if byte.is_ascii() {
+            ascii.push(byte.into());
+        } else {
+            ascii += &format!("%{byte:02X}");
+        }
+    }
+    ascii
+}
+
 #[cfg(test)]
 mod tests {
-    use std::io::{BufRead, BufReader, Write};
+    use std::io::{BufRead, BufReader, Read, Write};
     use std::net::TcpListener;
 
     use super::*;
@@ -183,5 +202,28 @@ mod tests {
         let fault = http.exchange("GET", "/", http.client.get(&http.base), None).err().unwrap();
         assert_eq!(fault.error.to_string(), PROXY_REFUSAL);
         assert!(!fault.is_transient && !fault.may_have_arrived);
+    }
+
+    #[test]
+    fn a_request_goes_through_a_socks_proxy() {
+        let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = proxy.local_addr().unwrap();
+        std::thread::spawn(move || {
+            let (mut stream, _) = proxy.accept().unwrap();
+            // The proxy asks for no log-in, grants the connection, and then answers as the server.
+            stream.read_exact(&mut [0; 3]).unwrap();
+            stream.write_all(&[5, 0]).unwrap();
+            stream.read_exact(&mut [0; 10]).unwrap();
+            stream.write_all(&[5, 0, 0, 1, 127, 0, 0, 1, 0, 0]).unwrap();
+            BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
+            stream.write_all(b"HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nho").unwrap();
+        });
+        let through = reqwest::Proxy::all(format!("socks5://{address}")).unwrap();
+        let client = builder(None).tls_certs_only([]).proxy(through).build().unwrap();
+        let http =
+            Http { client, base: format!("http://{address}"), timeout: Duration::from_secs(30) };
+
+        let response = http.exchange("GET", "/", http.client.get(&http.base), None);
+        assert_eq!(response.map_err(|fault| fault.error).unwrap().body, b"ho");
     }
 }

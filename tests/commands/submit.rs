@@ -1,6 +1,6 @@
 //! What is sent, what is held back, and what is remembered.
 
-use crate::support::{Output, Reply, Sandbox};
+use crate::support::{Output, Reply, Sandbox, Site};
 
 /// Sends a given answer a day later than the last, so that no cooldown is in the way.
 fn send(sandbox: &mut Sandbox, words: &str) -> Output {
@@ -167,4 +167,22 @@ fn another_accounts_page_and_verdicts_are_not_stored_for_this_input() {
     let book = sandbox.read(sandbox.cache().join("inputs/2021/day05.answers.toml"));
     let answers: Vec<_> = book.lines().filter(|line| line.starts_with("answer")).collect();
     assert_eq!(answers, ["answer = \"40\""]);
+}
+
+#[test]
+fn a_stall_while_connecting_is_no_submission() {
+    let mut sandbox = with_input();
+    // It never answers the TLS greeting.
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    sandbox.write("trusted.pem", Site::start_with_tls().1);
+    sandbox.set("SSL_CERT_FILE", sandbox.root.join("trusted.pem"));
+    sandbox.set("AOC_BASE_URL", format!("https://{}", silent.local_addr().unwrap()));
+    sandbox.set("AOC_HTTP_TIMEOUT", "4");
+    send(&mut sandbox, "50").fails_with("not judged: cannot connect").has("timed out");
+    sandbox.set("AOC_HTTP_TIMEOUT", "0");
+    send(&mut sandbox, "50").fails_with("at least 1");
+
+    sandbox.set("AOC_HTTP_TIMEOUT", "");
+    sandbox.set("AOC_BASE_URL", sandbox.site.url.clone());
+    send(&mut sandbox, "50").ok().has("50 is right");
 }
