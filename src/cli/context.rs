@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::env;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use tinsel::internal::Params;
 
 use super::flags::Which;
@@ -17,6 +17,9 @@ use crate::runner::Workspace;
 use crate::settings::{Account, Settings, cache_folder};
 use crate::site::Site;
 use crate::store::{Knowledge, PuzzleInput, Store};
+
+const ONLY_BUILT_IN: &str = "This folder is in no tinsel project, so only tinsel's built-in days \
+    are here.\n`tinsel init DIR` makes a project, and `tinsel import` then brings in your inputs.";
 
 pub struct Context {
     pub workspace: Workspace,
@@ -69,9 +72,21 @@ impl Context {
         if self.written.is_empty() {
             self.workspace.project()?;
         }
-        let scope = self.scope(which.year)?;
+        let ids = self.select_written(which, &self.scope(which.year)?);
+        if self.workspace.project().is_ok() {
+            return ids;
+        }
+        let ids = ids.map_err(|error| anyhow!("{error:#}\n{ONLY_BUILT_IN}"))?;
+        // Among their own solutions, a user could take a built-in day for one of those.
+        if env::current_dir()?.ancestors().any(|folder| folder.join("Cargo.toml").is_file()) {
+            terminal::note(ONLY_BUILT_IN);
+        }
+        Ok(ids)
+    }
+
+    fn select_written(&self, which: &Which, scope: &Scope) -> Result<Vec<PuzzleId>> {
         if let Some(list) = &which.day {
-            return list.written(&scope);
+            return list.written(scope);
         }
         let ids = self.written_in(which.year);
         let year = which.year.map(|year| format!(" in {year}")).unwrap_or_default();

@@ -1,3 +1,5 @@
+use std::cmp::Ordering;
+
 use anyhow::{Result, bail};
 use tinsel::internal::Parts;
 
@@ -5,6 +7,7 @@ use super::context::Context;
 use super::flags::Which;
 use crate::base::terminal;
 use crate::base::text::counted;
+use crate::puzzle::calendar::year_to_wait_in;
 use crate::puzzle::{Date, PuzzleId};
 use crate::store::{PuzzleInput, Source};
 
@@ -52,18 +55,25 @@ pub fn fetch(context: &Context, args: &Args) -> Result<bool> {
 fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     let (calendar, now) = (context.site.calendar, context.site.clock.now());
     let mut scope = context.scope(args.which.year)?;
-    let awaited =
-        calendar.worth_waiting_for(now, |date| !context.store.input_path(&date.into()).exists());
-    if args.wait {
-        scope.year = scope.year.or(Some(awaited.year));
-    }
     if let Some(list) = &args.which.day {
+        if args.wait {
+            scope.year = scope.year.or(Some(year_to_wait_in(now)));
+        }
         return list.any(&scope);
+    }
+    if args.wait {
+        let is_missing = |date: Date| !context.store.input_path(&date.into()).exists();
+        let awaited = calendar.worth_waiting_for(now, is_missing);
+        let year = args.which.year.unwrap_or(awaited.year);
+        match year.cmp(&awaited.year) {
+            Ordering::Equal => return Ok(vec![awaited.into()]),
+            Ordering::Greater => return Ok(vec![Date { year, day: 1 }.into()]),
+            Ordering::Less => terminal::note(format!("no day of {year} is left to wait for")),
+        }
     }
     let mut written = context.written_in(args.which.year);
     written.retain(|id| id.date().is_some());
     match args.which.year {
-        _ if args.wait => Ok(vec![awaited.into()]),
         Some(year) if written.is_empty() => {
             context.site.ensure_open(Date { year, day: 1 })?;
             Ok(calendar

@@ -7,6 +7,7 @@ mod fetch;
 mod flags;
 mod import;
 mod init;
+mod json_failure;
 mod leaderboard;
 mod login;
 mod new;
@@ -26,7 +27,6 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::base::terminal;
-use crate::report::json;
 use crate::settings::Account;
 use context::Context;
 
@@ -113,14 +113,15 @@ pub fn main() -> ExitCode {
     .write_global();
     terminal::set_verbose(cli.verbose);
 
-    match execute(cli.command.unwrap_or(Command::Run(cli.run)), cli.account.unwrap_or_default()) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            terminal::error(&error);
-            print_json_failure(&format!("{error:#}"));
-            ExitCode::FAILURE
-        }
+    let command = cli.command.unwrap_or(Command::Run(cli.run));
+    let is_well = execute(command, cli.account.unwrap_or_default()).unwrap_or_else(|error| {
+        terminal::error(&error);
+        json_failure::print(&format!("{error:#}"));
+        false
+    });
+    match is_well {
+        true => ExitCode::SUCCESS,
+        false => ExitCode::FAILURE,
     }
 }
 
@@ -161,23 +162,6 @@ fn execute(command: Command, account: Account) -> Result<bool> {
     }
 }
 
-/// `--json` promises one document whatever failed, even the reading of the arguments.
-fn print_json_failure(error: &str) {
-    let words: Vec<_> = std::env::args_os().skip(1).collect();
-    if words.iter().any(|word| word == "--json") {
-        let command = words
-            .iter()
-            .filter_map(|word| word.to_str())
-            .find(|word| Command::has_subcommand(word));
-        let list = match command {
-            None | Some("run" | "check" | "new") => Some("days"),
-            Some("race") => Some("races"),
-            Some(_) => None,
-        };
-        json::print(json::failure(list, error));
-    }
-}
-
 fn exit_with_usage(mut error: clap::Error) -> ! {
     // clap repeats a word that it does not expect, and that may be a pasted token or a
     // board's link.
@@ -190,7 +174,7 @@ fn exit_with_usage(mut error: clap::Error) -> ! {
         }
     }
     if error.use_stderr() {
-        print_json_failure(
+        json_failure::print(
             error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
         );
     }

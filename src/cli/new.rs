@@ -6,6 +6,7 @@ use super::proposing::propose_missing;
 use crate::base::files::shown;
 use crate::base::terminal;
 use crate::project::{Profile, Scaffold};
+use crate::puzzle::calendar::year_to_wait_in;
 use crate::puzzle::{Date, PuzzleId, is_module_name};
 use crate::report::{self, json};
 
@@ -76,7 +77,8 @@ fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     let is_unwritten = |date: Date| !context.written.contains(&date.into());
     let awaited = calendar.worth_waiting_for(now, is_unwritten);
     let mut scope = context.scope(args.which.year)?;
-    let year = *scope.year.get_or_insert(if args.wait { awaited.year } else { scope.latest_event });
+    let usual_year = if args.wait { year_to_wait_in(now) } else { scope.latest_event };
+    let year = *scope.year.get_or_insert(usual_year);
 
     if let Some(list) = &args.which.day {
         let ids = list.any(&scope)?;

@@ -106,6 +106,11 @@ pub fn latest_event(now: DateTime<Utc>) -> u16 {
     (local.year() as u16 - u16::from(local.month() < 12)).max(FIRST_YEAR)
 }
 
+/// The year of a day that `--wait` is given: the coming event's, and all December the present one's.
+pub fn year_to_wait_in(now: DateTime<Utc>) -> u16 {
+    now.with_timezone(&SITE_ZONE).year() as u16
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

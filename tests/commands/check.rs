@@ -145,3 +145,25 @@ fn another_accounts_page_replaces_no_recorded_answer() {
     assert_eq!(sandbox.site.take_requests(), ["GET /2021/day/1/input", "GET /2021/day/1"]);
     assert_eq!(sandbox.run("check --json").ok().parts("verdict"), "right right");
 }
+
+#[test]
+fn a_failure_in_json_has_the_list_of_the_command_that_was_meant() {
+    let sandbox = Sandbox::outside();
+    for (line, code, fields) in [
+        ("--day status --json", 1, "days error version"),
+        ("--account race check --day 1 --json", 1, "days error version"),
+        ("--solution race --day 99 --json", 2, "days error version"),
+        ("--day --json", 2, "days error version"),
+        ("--json check", 2, "days error version"),
+        ("check --record --example --json", 2, "days error version"),
+        ("--color pink race --bogus 1 --day 1 --day 2 --json", 2, "error races version"),
+        ("--account check status --year x --json", 2, "error version"),
+        ("fetch --json", 2, "error version"),
+    ] {
+        let document = sandbox.run(line).exits(code).json();
+        let mut names: Vec<_> = document.as_object().unwrap().keys().cloned().collect();
+        names.sort();
+        assert_eq!(names.join(" "), fields, "{line}");
+    }
+    assert_eq!(sandbox.run("submit --day 2 -- --json").exits(1).stdout, "");
+}

@@ -176,3 +176,20 @@ fn git_stages_no_input_page_or_token() {
         "inputs/.gitignore\ninputs/2021/day05.answers.toml\n"
     );
 }
+
+#[test]
+fn waiting_never_counts_down_to_another_year_than_the_one_meant() {
+    let mut sandbox = Sandbox::project().logged_in();
+    sandbox.bells(3);
+    sandbox.set_time("2031-12-12T09:00:00Z");
+    for (line, outcome) in [
+        ("fetch --year 2021 --wait", "2021 day 3: cached"),
+        ("fetch --day 12 --wait", "2031 day 12: fetched"),
+        ("fetch --year 2033 --wait", "2033 day 1 unlocks"),
+        ("new --day 11 --wait", "2031 day 11"),
+    ] {
+        let running = sandbox.start(line);
+        running.wait_for(outcome);
+        running.so_far().lacks("2032");
+    }
+}

@@ -249,3 +249,14 @@ fn in_a_subfolder_of_a_repository_the_workflow_goes_to_the_top() {
     let workflow = sandbox.read("private/.github/workflows/check.yml");
     assert!(workflow.starts_with("name: Check\n\non: [push, pull_request]\n\njobs:"), "{workflow}");
 }
+
+#[test]
+fn outside_a_project_the_built_in_days_are_called_so() {
+    let sandbox = Sandbox::outside();
+    sandbox.run("--day 2").ok().lacks("built-in");
+    sandbox.write("Cargo.toml", "[package]\nname = 'mine'\n");
+    for line in ["--day 1", "check --year 2019", "race --day 1"] {
+        sandbox.run(line).fails_with("built-in days").has("tinsel init").has("tinsel import");
+    }
+    sandbox.run("--day 2").ok().has("built-in days");
+}
