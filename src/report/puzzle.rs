@@ -66,23 +66,48 @@ fn for_terminal(block: &Block, width: usize) -> String {
 }
 
 fn as_markdown(block: &Block, date: Date) -> String {
-    let inline = || {
-        block
-            .spans
-            .iter()
-            .map(|span| span_as_markdown(span, date))
-            .collect::<String>()
-            .replace("****", "")
-    };
     match block.kind {
-        BlockKind::Heading => format!("## {}", escaped(block.text().trim_matches(['-', ' ']))),
-        BlockKind::Paragraph => inline().trim().to_owned(),
-        BlockKind::Item(depth) => format!("{}- {}", "  ".repeat(depth - 1), inline().trim()),
+        BlockKind::Heading => {
+            format!("## {}", escaped(block.text().trim_matches(['-', ' '])).replace('#', "\\#"))
+        }
+        BlockKind::Paragraph => spans_as_markdown(&block.spans, date),
+        BlockKind::Item(depth) => {
+            format!("{}- {}", "  ".repeat(depth - 1), spans_as_markdown(&block.spans, date))
+        }
         BlockKind::Code => {
             let fence = fence_for(&block.text(), 3);
             format!("{fence}\n{}\n{fence}", block.text().trim_end_matches('\n'))
         }
     }
+}
+
+fn spans_as_markdown(spans: &[Span], date: Date) -> String {
+    let mut line = String::new();
+    for span in spans {
+        let mut marked = span_as_markdown(span, date);
+        if line.ends_with("**") && marked.starts_with("**") {
+            // Two emphasised spans that touch become one.
+            line.truncate(line.len() - 2);
+            marked.drain(..2);
+        } else if line.ends_with('!') && marked.starts_with('[') {
+            // Together they would be an image.
+            line.insert(line.len() - 1, '\\');
+        }
+        line += &marked;
+    }
+    with_opening_escaped(line.trim())
+}
+
+/// Keeps the start of a line from making it a heading, a list item or a rule.
+fn with_opening_escaped(line: &str) -> String {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = &line[..line.len() - rest.len()];
+    let is_markup = if number.is_empty() {
+        rest.starts_with(['#', '-', '+'])
+    } else {
+        matches!(rest.split(' ').next(), Some("." | ")"))
+    };
+    if is_markup { format!("{number}\\{rest}") } else { line.to_owned() }
 }
 
 fn span_as_markdown(Span { text, style }: &Span, date: Date) -> String {
@@ -150,5 +175,24 @@ mod tests {
         let blocks = blocks();
         assert_eq!(plain(&blocks[2]), "  • one long line of\n    words");
         assert_eq!(plain(&blocks[4]), "     ```\n    x");
+    }
+
+    #[test]
+    fn prose_is_not_taken_for_markup() {
+        for (html, markdown) in [
+            ("<p># is a wall", r"\# is a wall"),
+            ("<li># is a wall", r"- \# is a wall"),
+            ("<p>- or +", r"\- or +"),
+            ("<p>+ or -", r"\+ or -"),
+            ("<p>1518. A year", r"1518\. A year"),
+            ("<p>1.5 bells", "1.5 bells"),
+            ("<h2>Row #</h2>", r"## Row \#"),
+            ("<p><code>a****b</code>", "`a****b`"),
+            ("<p><em>a<code>b</code></em>", "**a`b`**"),
+            ("<p>Go!<a href=/>on</a>", r"Go\![on](https://adventofcode.com/)"),
+        ] {
+            let page = Page::parse(&format!("<article class=day-desc>{html}"));
+            assert_eq!(as_markdown(&page.articles[0][0], Date { year: 2020, day: 1 }), markdown);
+        }
     }
 }
