@@ -255,15 +255,13 @@ mod tests {
     #[test]
     fn any_word_is_read_in_both_fonts_and_any_ink() {
         let mut rng = fastrand::Rng::with_seed(8);
-        for _ in 0..300 {
+        for &ink in INKS.iter().cycle().take(900) {
             let font = if rng.bool() { SIX_ROWS } else { TEN_ROWS };
             let glyphs: Vec<_> =
                 (0..rng.usize(1..9)).map(|_| font[rng.usize(..font.len())]).collect();
             let word: String = glyphs.iter().map(|glyph| glyph.0).collect();
-            for &ink in INKS {
-                let picture = format!("\n{}", draw(&glyphs, ink));
-                assert_eq!(Reading::of(&picture).text, word, "{picture}");
-            }
+            let picture = format!("\n{}", draw(&glyphs, ink));
+            assert_eq!(Reading::of(&picture).text, word, "{picture}");
         }
     }
 
