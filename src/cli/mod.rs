@@ -119,9 +119,10 @@ pub fn main() -> ExitCode {
         json_failure::print(&format!("{error:#}"));
         false
     });
-    match is_well {
-        true => ExitCode::SUCCESS,
-        false => ExitCode::FAILURE,
+    if is_well && terminal::output() != terminal::Output::Failed {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
     }
 }
 

@@ -57,6 +57,14 @@ impl Output {
         document
     }
 
+    /// An entrant of the race with this index.
+    #[track_caller]
+    pub fn entrant(&self, race: usize, name: &str) -> Value {
+        let document = self.json();
+        let entrants = document["races"][race]["solutions"].as_array().unwrap();
+        entrants.iter().find(|entrant| entrant["name"] == name).unwrap().clone()
+    }
+
     /// One field of every part of every day, with spaces between.
     #[track_caller]
     pub fn parts(&self, field: &str) -> String {
@@ -81,6 +89,13 @@ impl Running {
         let streams = [(); 2].map(|()| NamedTempFile::new().unwrap());
         let [stdout, stderr] = streams.each_ref().map(|file| Stdio::from(file.reopen().unwrap()));
         Self { child: command.stdout(stdout).stderr(stderr).spawn().unwrap(), streams }
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let pid = self.child.id().to_string();
+        let status = Command::new("sh").args(["-c", "kill -s $0 $1", name, &pid]).status();
+        assert!(status.unwrap().success());
     }
 
     pub fn so_far(&self) -> Output {

@@ -6,6 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, Utc};
 use tempfile::TempDir;
@@ -42,7 +43,7 @@ pub struct Sandbox {
     /// The current folder of commands. Relative paths start here.
     pub root: PathBuf,
     pub site: Site,
-    variables: BTreeMap<String, OsString>,
+    variables: BTreeMap<String, Option<OsString>>,
     _scratch: TempDir,
 }
 
@@ -70,7 +71,11 @@ impl Sandbox {
     }
 
     pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) {
-        self.variables.insert(name.to_owned(), value.as_ref().to_owned());
+        self.variables.insert(name.to_owned(), Some(value.as_ref().to_owned()));
+    }
+
+    pub fn unset(&mut self, name: &str) {
+        self.variables.insert(name.to_owned(), None);
     }
 
     pub fn set_time(&mut self, time: &str) {
@@ -101,7 +106,13 @@ impl Sandbox {
         }
         command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("days"));
         command.env("CARGO_NET_OFFLINE", "true").env("AOC_BASE_URL", &self.site.url);
-        command.envs(&self.variables).current_dir(&self.root).stdin(Stdio::null());
+        for (name, value) in &self.variables {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+        command.current_dir(&self.root).stdin(Stdio::null());
         command
     }
 
@@ -157,6 +168,40 @@ impl Sandbox {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
+    }
+
+    pub fn append(&self, path: &str, text: &str) {
+        self.write(path, self.read(path) + text);
+    }
+
+    /// Moves a file with an old modification time into place, as restoring a backup does.
+    pub fn put_back(&self, path: &str, text: &str) {
+        let backup = self.home.join("backup");
+        self.write(&backup, text);
+        let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
+        File::options().write(true).open(&backup).unwrap().set_modified(long_ago).unwrap();
+        fs::rename(backup, self.root.join(path)).unwrap();
+    }
+
+    /// Makes a repository if there is none, and commits all files.
+    pub fn commit(&self) {
+        for line in ["init", "add -A", "commit -m saved"] {
+            self.git(line);
+        }
+    }
+
+    /// Adds a library called `name` in `folder` to the project's dependencies.
+    pub fn add_crate(&self, name: &str, folder: &str, code: &str) {
+        let manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n");
+        self.write(format!("{folder}/Cargo.toml"), manifest);
+        self.write(format!("{folder}/src/lib.rs"), code);
+        self.append("Cargo.toml", &format!("{name} = {{ path = '{folder}' }}\n"));
+    }
+
+    /// The answer of a day of 2021 to part 1.
+    #[track_caller]
+    pub fn first_answer(&self, day: u8) -> String {
+        self.run(&format!("--day {day} --part 1 --json")).ok().parts("answer")
     }
 
     #[track_caller]

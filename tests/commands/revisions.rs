@@ -1,0 +1,100 @@
+//! Both sides of `race --against` are built alike, or the race says how they differ.
+
+use crate::support::{Output, REPOSITORY, Sandbox};
+
+const RACE: &str = "race --day 1 --budget 0.2 --against HEAD --json";
+
+/// A day that answers with the flags that it was built with, in a target folder of its own.
+fn with_telling_day(sandbox: &mut Sandbox) {
+    sandbox.set("CARGO_TARGET_DIR", sandbox.home.join("target"));
+    sandbox.day(1, ["u8::from(cfg!(above)) + 2 * u8::from(cfg!(inside))", "Answer::Unsolved"]);
+    sandbox.input(1, "x");
+}
+
+fn answers(output: &Output) -> [String; 2] {
+    ["main", "main@HEAD"].map(|name| output.entrant(0, name)["answers"][0].to_string())
+}
+
+fn flags(name: &str) -> String {
+    format!("build.rustflags = ['--cfg={name}']\n")
+}
+
+#[test]
+fn untracked_settings_reach_both_sides_and_tracked_ones_that_differ_are_named() {
+    let mut sandbox = Sandbox::outside();
+    sandbox.write(".cargo/config.toml", flags("above"));
+    Output::of(sandbox.command("init repository --path").arg(REPOSITORY)).ok();
+    sandbox.root.push("repository");
+    with_telling_day(&mut sandbox);
+    sandbox.commit();
+
+    sandbox.write(".cargo/config.toml", flags("inside"));
+    let output = sandbox.run(RACE).ok().lacks("not built as");
+    assert_eq!(answers(&output), ["\"3\"", "\"3\""]);
+
+    sandbox.git("add .cargo");
+    sandbox.append("Cargo.toml", "[profile.release]\ncodegen-units = 1\n");
+    let output = sandbox.run(RACE).fails_with(".cargo/config.toml differs");
+    assert_eq!(answers(&output), ["\"3\"", "\"1\""]);
+    assert!(output.json()["races"][0]["notes"][0].as_str().unwrap().contains("release profile"));
+}
+
+#[test]
+#[cfg(unix)]
+fn the_compiler_of_both_sides_starts_in_the_projects_folder() {
+    use std::os::unix::fs::PermissionsExt;
+
+    // rustup picks a toolchain by the folder that cargo starts in. This cargo writes that down.
+    let mut sandbox = Sandbox::project();
+    let log = sandbox.home.join("folders");
+    let script = format!("#!/bin/sh\npwd -P >> {log:?}\nexec {:?} \"$@\"\n", env!("CARGO"));
+    sandbox.write("../cargo", script);
+    let cargo = sandbox.home.join("cargo");
+    std::fs::set_permissions(&cargo, PermissionsExt::from_mode(0o755)).unwrap();
+    sandbox.set("CARGO", cargo);
+    sandbox.bells(1);
+    sandbox.commit();
+
+    sandbox.run(RACE).ok();
+    let (folders, root) = (sandbox.read(log), sandbox.root.canonicalize().unwrap());
+    assert!(folders.lines().count() >= 4 && folders.lines().all(|line| root == *line), "{folders}");
+}
+
+#[test]
+fn a_path_dependency_is_the_revisions_own_inside_the_repository_and_todays_outside() {
+    let sandbox = Sandbox::project();
+    sandbox.add_crate("outer", "../outer", "pub const N: u8 = 10;");
+    sandbox.add_crate(
+        "inner",
+        &sandbox.root.join("inner").to_string_lossy(),
+        "pub const N: u8 = 1;",
+    );
+    sandbox.day(1, ["outer::N + inner::N", "Answer::Unsolved"]);
+    sandbox.input(1, "x");
+    sandbox.commit();
+    sandbox.write("inner/src/lib.rs", "pub const N: u8 = 2;");
+    assert_eq!(answers(&sandbox.run(RACE).exits(1)), ["\"12\"", "\"11\""]);
+}
+
+#[test]
+fn a_hook_in_a_linked_work_tree_can_race_a_project_in_a_subfolder_and_name_what_is_new() {
+    let mut sandbox = Sandbox::outside();
+    Output::of(sandbox.command("init hooked --path").arg(REPOSITORY)).ok();
+    sandbox.root.push("hooked");
+    let rival = |name: &str| format!("rivals.raw(Part::One, \"{name}\", |_| Ok(1.into()));");
+    sandbox.day_with(1, ["1", "Answer::Unsolved"], &rival("old"));
+    sandbox.root.pop();
+    sandbox.commit();
+    sandbox.git("worktree add ../linked");
+
+    let git_folder = sandbox.root.join(".git/worktrees/linked");
+    sandbox.set("GIT_INDEX_FILE", git_folder.join("index"));
+    sandbox.set("GIT_DIR", git_folder);
+    sandbox.root = sandbox.home.join("linked/hooked");
+    sandbox.input(1, "x");
+    sandbox.day_with(1, ["1", "Answer::Unsolved"], &rival("new"));
+    let output = sandbox.run(&format!("{RACE} --fail-if-slower 100000 --offline")).ok();
+    output
+        .has("new was not compared with HEAD: HEAD does not have it")
+        .has("old was not compared with HEAD: only HEAD has it");
+}
