@@ -100,3 +100,39 @@ fn a_proposed_second_value_cannot_fail_the_confirmed_first() {
     sandbox.write("days/y2021/day1.toml", "");
     sandbox.run("check").ok().has("✓ 1 passed, ? 1 proposed").has("name it day01.toml");
 }
+
+#[test]
+fn a_proposal_is_confirmed_only_as_it_ran_and_as_it_will_run() {
+    let sandbox = Sandbox::project();
+    sandbox.day(5, ["input.param(\"size\", 71)?", "0"]);
+    sandbox.examples(5, &["input = 'x'\npart1 = 7\nproposed = true"]);
+    sandbox.run("--day 5 --example --param size=7").ok().has("7 ✓");
+    assert!(sandbox.read(EXAMPLES).contains("proposed"));
+    sandbox.examples(5, &["input = 'x'\npart1 = 71\nparams = { szie = 7 }\nproposed = true"]);
+    sandbox.run("--day 5 --example").ok();
+    assert!(sandbox.read(EXAMPLES).contains("proposed"));
+
+    let other = "[[example]]\ninput = 'y'\npart1 = 9\nproposed = true\n";
+    sandbox.day(5, [&format!("std::fs::write({EXAMPLES:?}, {other:?})?; 7"), "0"]);
+    sandbox.examples(5, &["input = 'x'\npart1 = 7\nproposed = true"]);
+    sandbox.run("--day 5 --example").ok();
+    assert_eq!(sandbox.read(EXAMPLES), other);
+}
+
+#[test]
+fn tinsels_own_writes_do_not_change_the_day_last_edited() {
+    let sandbox = Sandbox::project().logged_in();
+    for day in 3..=5 {
+        sandbox.bells(day);
+    }
+    sandbox.examples(3, &[]);
+    sandbox
+        .put_back("days/y2021/day03.toml", "[[example]]\ninput = '1'\npart1 = 1\nproposed = true");
+    for day in ["days/y2021/day03.rs", "days/y2021/day04.rs"] {
+        sandbox.put_back(day, &sandbox.read(day));
+    }
+    sandbox.run("check").ok();
+    sandbox.run("examples --day 4").ok().has("proposed");
+    assert!(!sandbox.read("days/y2021/day03.toml").contains("proposed"));
+    sandbox.run("submit --yes").ok().has("taking 2021 day 5");
+}

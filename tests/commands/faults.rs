@@ -94,3 +94,49 @@ fn a_kill_at_any_moment_damages_nothing_and_loses_no_guess() {
         );
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_solution_that_forks_and_exits_hangs_nothing_and_leaves_no_child() {
+    let sandbox = Sandbox::project();
+    let fork = r#"let held = std::fs::File::create("held")?; held.lock()?;
+        unsafe extern "C" { safe fn fork() -> i32; safe fn pause() -> i32; }
+        if fork() == 0 { loop { pause(); } }
+        std::process::exit(0); 1"#;
+    sandbox.day(1, [fork, "2"]);
+    sandbox.input(1, "x");
+    assert_eq!(sandbox.run("--day 1 --json").exits(1).parts("status"), "crash solved");
+    let held = std::fs::File::open(sandbox.root.join("held")).unwrap();
+    eventually("the child ends", || held.try_lock().is_ok());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_solution_stops_and_goes_on_with_the_launcher() {
+    let sandbox = Sandbox::project();
+    let wait = r#"std::fs::write("pid", std::process::id().to_string())?; println!("started");
+        while !std::path::Path::new("go").exists() { std::thread::yield_now() } 1"#;
+    sandbox.day(1, [wait, "2"]);
+    sandbox.input(1, "x");
+    let running = sandbox.start("--day 1 --json");
+    running.wait_for("started");
+    running.signal("TSTP");
+    let status = format!("/proc/{}/status", sandbox.read("pid"));
+    eventually("the worker stops", || sandbox.read(&status).contains("T (stopped)"));
+    let launcher = sandbox.read(&status).split("PPid:").nth(1).unwrap().to_owned();
+    let status = format!("/proc/{}/status", launcher.split_whitespace().next().unwrap());
+    eventually("the launcher stops", || sandbox.read(&status).contains("T (stopped)"));
+
+    sandbox.write("go", "");
+    running.signal("CONT");
+    assert_eq!(running.finish().ok().parts("answer"), "1 2");
+}
+
+#[test]
+fn running_out_of_memory_is_named_even_with_a_backtrace_after_it() {
+    let mut sandbox = Sandbox::project();
+    sandbox.set("RUST_BACKTRACE", "full");
+    sandbox.day(1, ["std::hint::black_box(vec![1u8; usize::MAX / 4]).len()", "2"]);
+    sandbox.input(1, "x");
+    sandbox.run("--day 1").fails_with("it ran out of memory");
+}
