@@ -1,0 +1,100 @@
+use std::fmt;
+use std::panic::Location;
+use std::path::Path;
+
+/// The result of parsing or solving.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a day failed, and at which line of its code.
+///
+/// Any error or string becomes one through `?` or `.into()`:
+///
+/// ```
+/// # use tinsel::prelude::*;
+/// fn width(line: &str) -> Result<u32> {
+///     let (_, width) = line.split_once('x').ok_or("expected HEIGHTxWIDTH")?;
+///     Ok(width.parse()?)
+/// }
+/// assert!(width("3 by 4").unwrap_err().to_string().starts_with("expected HEIGHTxWIDTH"));
+/// ```
+pub struct Error(Box<Details>);
+
+struct Details {
+    message: String,
+    /// The piece of input at fault, laid out for a terminal.
+    excerpt: Option<String>,
+    raised_at: &'static Location<'static>,
+}
+
+/// How much of a long line is shown, in characters.
+const EXCERPT_WIDTH: usize = 72;
+
+impl Error {
+    fn new(error: &dyn std::error::Error, raised_at: &'static Location) -> Self {
+        let mut message = error.to_string();
+        for cause in std::iter::successors(error.source(), |cause| cause.source()) {
+            message = format!("{message}: {cause}");
+        }
+        Self(Box::new(Details { message, excerpt: None, raised_at }))
+    }
+
+    /// Pins the error on a line of the input, unless it has its place already. Both count from 0.
+    pub(super) fn in_line(mut self, index: usize, line: &str, column: Option<usize>) -> Self {
+        if self.0.excerpt.is_some() {
+            return self;
+        }
+        let skipped = column.unwrap_or(0).saturating_sub(EXCERPT_WIDTH / 2);
+        let shown: String = (line.chars().skip(skipped).take(EXCERPT_WIDTH))
+            .map(|c| if c == '\t' { ' ' } else { c })
+            .collect();
+        let mut excerpt = format!("  | {shown}");
+        let mut place = format!("input line {}", index + 1);
+        if let Some(column) = column {
+            place += &format!(", column {}", column + 1);
+            excerpt += &format!("\n  | {}^", " ".repeat(column - skipped));
+        }
+        self.0.message = format!("{place}: {}", self.0.message);
+        self.0.excerpt = Some(excerpt);
+        self
+    }
+
+    /// Blames `caller` if the error was raised in a library, where the place helps nobody.
+    pub(super) fn or_raised_at(mut self, caller: &'static Location) -> Self {
+        if !self.is_raised_in_a_day() {
+            self.0.raised_at = caller;
+        }
+        self
+    }
+
+    fn is_raised_in_a_day(&self) -> bool {
+        let file = Path::new(self.0.raised_at.file());
+        !file.has_root() && file.parent() != Path::new(file!()).parent()
+    }
+}
+
+impl<E: Into<Box<dyn std::error::Error>>> From<E> for Error {
+    #[track_caller]
+    #[cold]
+    fn from(error: E) -> Self {
+        Self::new(&*error.into(), Location::caller())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.message)?;
+        if let Some(excerpt) = &self.0.excerpt {
+            write!(f, "\n{excerpt}")?;
+        }
+        if self.is_raised_in_a_day() {
+            write!(f, "\nat {}", self.0.raised_at)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

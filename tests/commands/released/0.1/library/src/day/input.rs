@@ -1,0 +1,216 @@
+use std::fmt::{self, Display};
+use std::panic::Location;
+use std::str::{FromStr, Lines};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::error::{Error, Result};
+use super::part::{Part, Parts};
+
+/// A puzzle's input. It is `Copy` and lends `&'static` data, so a day can keep slices of it.
+///
+/// Whatever its source, the text has no byte-order mark, `\n` line ends and no empty lines at the
+/// end. Spaces, and empty lines elsewhere, are kept.
+///
+/// ```
+/// # use tinsel::Input;
+/// let input = Input::from("  7\r\n8\r\n\r\n").with_param("steps", 6);
+/// assert_eq!(input.text(), "  7\n8");
+/// assert_eq!(input.bytes(), b"  7\n8\n");
+/// assert_eq!(input.param("steps", 64)?, 6);
+/// # Ok::<(), tinsel::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Input {
+    /// Ends in exactly one newline.
+    terminated: &'static str,
+    params: Option<&'static Param>,
+    wanted: Parts,
+}
+
+/// An override, in a list with the newest first.
+struct Param {
+    name: String,
+    value: String,
+    was_read: AtomicBool,
+    older: Option<&'static Param>,
+}
+
+impl Input {
+    /// The text, without a final newline.
+    #[inline]
+    pub fn text(self) -> &'static str {
+        &self.terminated[..self.terminated.len() - 1]
+    }
+
+    /// The text as bytes, ending in exactly one `\n`, so that every line looks alike.
+    #[inline]
+    pub fn bytes(self) -> &'static [u8] {
+        self.terminated.as_bytes()
+    }
+
+    /// The lines, without their newlines.
+    #[inline]
+    pub fn lines(self) -> Lines<'static> {
+        self.text().lines()
+    }
+
+    /// The groups of lines that empty lines set apart.
+    ///
+    /// ```
+    /// # use tinsel::Input;
+    /// let blocks: Vec<_> = Input::from("1\n2\n\n\n3\n").blocks().collect();
+    /// assert_eq!(blocks, ["1\n2", "3"]);
+    /// ```
+    pub fn blocks(self) -> impl Iterator<Item = &'static str> + Clone {
+        let blocks = self.text().split("\n\n").map(|block| block.trim_start_matches('\n'));
+        blocks.filter(|block| !block.is_empty())
+    }
+
+    /// Parses each line with [`FromStr`]. An error gains the line's number and text.
+    #[track_caller]
+    pub fn lines_as<T>(self) -> Result<Vec<T>>
+    where
+        T: FromStr<Err: Into<Error>>,
+    {
+        self.parse_lines(|line| line.parse().map_err(Into::into))
+    }
+
+    /// Parses each line with a closure. An error gains the line's number and text.
+    #[track_caller]
+    pub fn parse_lines<T>(
+        self,
+        mut parse: impl FnMut(&'static str) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let caller = Location::caller();
+        let mut parsed = Vec::new();
+        for line in self.lines() {
+            match parse(line) {
+                Ok(value) => parsed.push(value),
+                Err(error) => {
+                    return Err(error.in_line(parsed.len(), line, None).or_raised_at(caller));
+                }
+            }
+        }
+        Ok(parsed)
+    }
+
+    /// An error that gives the line and column where `piece`, a slice of this input, starts.
+    ///
+    /// ```
+    /// # use tinsel::Input;
+    /// let input = Input::from("up 3\nup x");
+    /// let steps = input.text().rsplit(' ').next().unwrap();
+    /// let error = input.error_at(steps, "expected a number");
+    /// assert!(error.to_string().starts_with("input line 2, column 4: expected a number"));
+    /// ```
+    #[track_caller]
+    #[cold]
+    pub fn error_at(self, piece: &str, message: impl Display) -> Error {
+        self.locate(piece, Error::from(message.to_string()))
+    }
+
+    fn locate(self, piece: &str, error: Error) -> Error {
+        let offset = piece.as_ptr().addr().wrapping_sub(self.terminated.as_ptr().addr());
+        let Some(before) = self.terminated.get(..offset) else { return error };
+        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = self.terminated[start..].lines().next().unwrap_or("");
+        error.in_line(before.matches('\n').count(), line, Some(before[start..].chars().count()))
+    }
+
+    /// A number or word that differs between the example and the real input.
+    ///
+    /// Gives `default` unless the example's `params`, or `--param name=value`, override it.
+    #[track_caller]
+    pub fn param<T: FromStr<Err: Display>>(self, name: &str, default: T) -> Result<T> {
+        let Some(value) = self.read_param(name) else { return Ok(default) };
+        match value.parse() {
+            Ok(parsed) => Ok(parsed),
+            Err(cause) => Err(format!("parameter {name} cannot be {value:?}: {cause}").into()),
+        }
+    }
+
+    /// Overrides a parameter, for a unit test.
+    #[must_use]
+    pub fn with_param(self, name: &str, value: impl Display) -> Self {
+        let param = Param {
+            name: name.to_owned(),
+            value: value.to_string(),
+            was_read: AtomicBool::new(false),
+            older: self.params,
+        };
+        Self { params: Some(Box::leak(Box::new(param))), ..self }
+    }
+
+    /// Whether `part` is going to run, so that `parse` can accept an example that suits only one.
+    #[inline]
+    pub fn wants(self, part: Part) -> bool {
+        self.wanted.contains(part)
+    }
+
+    /// Takes text that has been through [`normalise`].
+    pub(crate) fn from_normalised(terminated: &'static str) -> Self {
+        assert!(terminated.ends_with('\n'));
+        Self { terminated, params: None, wanted: Parts::Both }
+    }
+
+    pub(crate) fn wanting(self, wanted: Parts) -> Self {
+        Self { wanted, ..self }
+    }
+
+    pub(crate) fn unread_params(self) -> impl Iterator<Item = &'static str> {
+        self.overrides().filter(|param| !param.was_read.load(Relaxed)).map(|param| &*param.name)
+    }
+
+    fn read_param(self, name: &str) -> Option<&'static str> {
+        let param = self.overrides().find(|param| param.name == name)?;
+        param.was_read.store(true, Relaxed);
+        Some(&param.value)
+    }
+
+    fn overrides(self) -> impl Iterator<Item = &'static Param> {
+        std::iter::successors(self.params, |param| param.older)
+    }
+}
+
+/// For unit tests. The text is leaked, as a real input is.
+impl From<&str> for Input {
+    fn from(text: &str) -> Self {
+        Self::from(text.to_owned())
+    }
+}
+
+/// For unit tests. The text is leaked, as a real input is.
+impl From<String> for Input {
+    fn from(text: String) -> Self {
+        Self::from_normalised(normalise(text).leak())
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Input").field(&self.text()).finish()
+    }
+}
+
+/// Drops a byte-order mark, turns CRLF and CR into LF, and ends the text in exactly one newline.
+pub fn normalise(mut text: String) -> String {
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    if text.contains('\r') {
+        // In place, because an input may be a large share of memory.
+        let mut bytes = text.into_bytes();
+        let mut after_return = false;
+        bytes.retain_mut(|byte| {
+            let is_second_half = after_return && *byte == b'\n';
+            after_return = *byte == b'\r';
+            if after_return {
+                *byte = b'\n';
+            }
+            !is_second_half
+        });
+        text = String::from_utf8(bytes).expect("only ASCII bytes were touched");
+    }
+    text.truncate(text.trim_end_matches('\n').len());
+    text.reserve_exact(1);
+    text.push('\n');
+    text
+}
