@@ -1,20 +1,26 @@
 //! Drives the real binaries against a server on loopback. Nothing here needs a network or a token.
 
+mod cargo_ways;
 mod check;
 mod checkout;
 mod compatibility;
 mod downloads;
 mod examples;
 mod faults;
+mod first_release;
+mod freshness;
 mod inputs;
 mod manual;
 mod morning;
+mod output;
 mod projects;
 mod race;
+mod revisions;
 mod running;
 mod secrets;
 mod standings;
 mod submit;
 mod support;
+mod timed_answers;
 mod tokens;
 mod watch;

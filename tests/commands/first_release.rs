@@ -1,0 +1,151 @@
+//! A project that release 0.1 made keeps working with its old copy of the library.
+//!
+//! `released/0.1/` holds that copy, and what each command of that release printed as JSON.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::support::{REPOSITORY, Sandbox};
+
+const BOARD: &str = r#"{"members": {"1": {"id": 1, "name": "Ann", "stars": 1, "local_score": 9,
+    "completion_day_level": {"1": {"1": {"get_star_ts": 1638334865}}}}}}"#;
+
+/// Each frozen document's name and command, in the order in which they were run.
+const COMMANDS: [(&str, &str); 11] = [
+    ("run", "--day 1"),
+    ("check", "check"),
+    ("race", "race --day 1 --budget 3 --against HEAD"),
+    ("submit", "submit --day 1 --yes"),
+    ("examples", "examples --day 1"),
+    ("status", "status"),
+    ("leaderboard", "leaderboard 1 --year 2021"),
+    ("new", "new --year 2021 --day 2"),
+    ("run-failure", "--day 9"),
+    ("race-failure", "race --day 9"),
+    ("usage-failure", "status --day 1"),
+];
+
+/// Fields whose values depend on the clock or the machine, or are prose.
+const UNSTEADY_FIELDS: [&str; 16] = [
+    "ns",
+    "parse_ns",
+    "first_ns",
+    "hot_ns",
+    "ratio",
+    "ratio_low",
+    "ratio_high",
+    "rounds",
+    "basis",
+    "winner",
+    "change",
+    "summary",
+    "error",
+    "message",
+    "path",
+    "age_seconds",
+];
+
+fn frozen(path: &str) -> PathBuf {
+    Path::new(REPOSITORY).join("tests/commands/released").join(path)
+}
+
+fn copy(sandbox: &Sandbox, from: &Path, to: &Path) {
+    if from.is_file() {
+        return sandbox.write(to, fs::read(from).unwrap());
+    }
+    for entry in fs::read_dir(from).unwrap() {
+        let name = entry.unwrap().file_name();
+        copy(sandbox, &from.join(&name), &to.join(&name));
+    }
+}
+
+fn old_project() -> Sandbox {
+    let mut sandbox = Sandbox::outside().logged_in();
+    sandbox.unset("CARGO_TARGET_DIR");
+    for (from, to) in [
+        ("0.1/library/src", ".tinsel/core/src"),
+        ("0.1/library/manifest.toml", ".tinsel/core/Cargo.toml"),
+        ("0.1/handover.txt", ".tinsel/main.rs"),
+        ("0.1/manifest.toml", "Cargo.toml"),
+        ("registry.txt", "days/main.rs"),
+    ] {
+        copy(&sandbox, &frozen(from), Path::new(to));
+    }
+    sandbox.write(".gitignore", "/target\n");
+    sandbox
+}
+
+#[track_caller]
+fn assert_keeps(old: &Value, new: &Value, path: &str) {
+    let field = path.rsplit('.').next().unwrap();
+    match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            for (name, value) in old {
+                let path = format!("{path}.{name}");
+                assert_keeps(value, new.get(name).unwrap_or_else(|| panic!("no {path}")), &path);
+            }
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            assert_eq!(old.len(), new.len(), "{path}");
+            for (index, old) in old.iter().enumerate() {
+                // Entrants come in the order of their speed.
+                let namesake =
+                    new.iter().find(|new| new["name"].is_string() && new["name"] == old["name"]);
+                assert_keeps(old, namesake.unwrap_or(&new[index]), path);
+            }
+        }
+        _ if UNSTEADY_FIELDS.contains(&field) => {
+            let is_same_type = std::mem::discriminant(old) == std::mem::discriminant(new);
+            assert!(is_same_type || old.is_null() || new.is_null(), "{path}: {old} became {new}");
+        }
+        _ => assert_eq!(old, new, "{path}"),
+    }
+}
+
+#[test]
+fn every_command_drives_the_old_library_and_prints_all_that_it_printed_then() {
+    let sandbox = old_project();
+    let pause = "std::thread::sleep(std::time::Duration::from_millis(1));";
+    sandbox.day(
+        1,
+        [&format!("{pause} input.lines_as::<u8>()?.iter().sum::<u8>()"), "Answer::Unsolved"],
+    );
+    sandbox.examples(1, &["input = '3'\npart1 = 3"]);
+    sandbox.input(1, "20\n30\n");
+    sandbox.site.state().board = BOARD.to_owned();
+    sandbox.commit();
+
+    for (name, line) in COMMANDS {
+        let path = frozen(&format!("0.1/json/{name}.json"));
+        let old: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+        let output = sandbox.run(&format!("{line} --json"));
+        assert_eq!(output.code == Some(0), !name.ends_with("failure"), "{}", output.text());
+        assert_keeps(&old, &output.json(), name);
+    }
+    sandbox.cargo("test").ok().has("test examples::y2021::day01 ... ok");
+    assert_eq!(sandbox.cargo("run -- --day 1 --json").ok().parts("verdict"), "right unknown");
+    assert_eq!(sandbox.git("status --porcelain .tinsel"), "");
+}
+
+#[test]
+fn the_old_librarys_timed_answers_are_checked_and_it_races_the_new_one() {
+    let sandbox = old_project();
+    let rival = "rivals.raw(Part::One, \"off\", |_| \
+        Ok(if cfg!(count_allocations) { 7 } else { 17 }.into()));";
+    sandbox.day_with(1, ["print!(\"noise\"); 7", "Answer::Unsolved"], rival);
+    sandbox.input(1, "x");
+    for flags in ["", "--with 'git=git -c a.b=7 config a.b'"] {
+        let output = sandbox.run(&format!("race --day 1 --budget 0.5 --json {flags}"));
+        let output = output.fails_with("17 under the clock");
+        assert!(output.entrant(0, "main")["first_ns"].is_number());
+    }
+
+    copy(&sandbox, &frozen("day01.rs"), Path::new("days/y2021/day01.rs"));
+    sandbox.input(1, "20\n30\n");
+    sandbox.commit();
+    sandbox.run("init .").ok();
+    let output = sandbox.run("race --day 1 --part 1 --against HEAD --json").ok();
+    assert!(output.has("The library of tinsel 0.1").entrant(0, "main@HEAD")["hot_ns"].is_number());
+}
