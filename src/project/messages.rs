@@ -23,7 +23,10 @@ pub struct Compilation {
 #[derive(Deserialize)]
 #[serde(tag = "reason", rename_all = "kebab-case")]
 enum Message {
-    CompilerMessage { message: Diagnostic },
+    #[serde(rename = "compiler-message")]
+    Diagnostic {
+        message: Diagnostic,
+    },
     CompilerArtifact(Artifact),
     BuildScriptExecuted(ScriptRun),
 }
@@ -82,7 +85,7 @@ impl Compilation {
         let mut compilation = Self { cargo_output, ..Self::default() };
         for line in output.stdout.split(|&byte| byte == b'\n') {
             match serde_json::from_slice(line) {
-                Ok(Message::CompilerMessage { message }) => compilation.diagnostics.push(message),
+                Ok(Message::Diagnostic { message }) => compilation.diagnostics.push(message),
                 Ok(Message::BuildScriptExecuted(run)) => compilation.scripts.push(run),
                 Ok(Message::CompilerArtifact(artifact)) => {
                     if artifact.executable.is_none() {

@@ -89,7 +89,8 @@ fn plain(race: &Race, width: Option<usize>) -> String {
 
 #[test]
 fn first_calls_give_each_finding() {
-    let cases: [(fn() -> Vec<Samples>, &str); 10] = [
+    type Entrants = fn() -> Vec<Samples>;
+    let cases: [(Entrants, &str); 10] = [
         (
             || vec![steady("a", 30.0 * US), steady("b", 10.0 * US), steady("c", 20.0 * US)],
             "b is the fastest: c takes 2.00× as long.",
