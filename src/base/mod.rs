@@ -1,6 +1,0 @@
-//! What every layer of the launcher stands on: text, files and the terminal.
-
-pub mod files;
-pub mod terminal;
-pub mod text;
-pub mod versioned;

@@ -1,0 +1,7 @@
+//! What every layer of the launcher stands on: text, files and the terminal.
+
+pub mod files;
+pub mod system;
+pub mod terminal;
+pub mod text;
+pub mod versioned;

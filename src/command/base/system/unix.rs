@@ -1,0 +1,62 @@
+//! Linux and macOS.
+
+use std::fs::{Metadata, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use signal_hook::consts::{SIGABRT, SIGINT, SIGKILL};
+
+pub fn lead_group(command: &mut Command) {
+    command.process_group(0);
+}
+
+pub fn join_group(command: &mut Command, leader: &Child) {
+    command.process_group(leader.id().cast_signed());
+}
+
+/// A group's id is given to no other process for as long as any member of the group lives.
+pub fn kill_group(leader: &mut Child) {
+    let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+}
+
+/// Leaves Ctrl-C to a child that has started already, such as a debugger.
+pub fn ignore_interrupts() {
+    // The signal now only sets a flag, which nothing reads.
+    let _ = signal_hook::flag::register(SIGINT, Arc::default());
+}
+
+/// How a process ended, to follow "it".
+pub fn describe_exit(status: ExitStatus) -> String {
+    match (status.code(), status.signal()) {
+        (Some(code), _) => format!("exited with code {code}"),
+        (_, Some(SIGABRT)) => "aborted".to_owned(),
+        (_, Some(SIGKILL)) => "was killed, perhaps for lack of memory".to_owned(),
+        _ => format!("ended with {status}"),
+    }
+}
+
+pub fn shell(command_line: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.arg("-c").arg(command_line);
+    command
+}
+
+/// When a file was last written, renamed or put in place. No program can set this time back.
+pub fn touched_at(metadata: &Metadata) -> Option<SystemTime> {
+    let seconds = metadata.ctime().try_into().ok()?;
+    let nanoseconds = metadata.ctime_nsec().try_into().ok()?;
+    SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanoseconds))
+}
+
+/// The variable that lists the folders in which a program looks for dynamic libraries.
+pub const LIBRARY_PATH: &str =
+    if cfg!(target_os = "macos") { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
+
+/// For a new file: its owner's alone, or as open as the umask allows.
+pub fn permissions(private: bool) -> Option<Permissions> {
+    Some(Permissions::from_mode(if private { 0o600 } else { 0o666 }))
+}

@@ -1,0 +1,50 @@
+//! Windows.
+
+use std::fs::{Metadata, Permissions};
+use std::os::windows::process::CommandExt;
+use std::process::{Child, Command, ExitStatus};
+use std::time::SystemTime;
+
+/// Nothing to do: the worker makes its own job.
+pub fn lead_group(_: &mut Command) {}
+
+/// Nothing to do: the command shares the console, and so gets Ctrl-C.
+pub fn join_group(_: &mut Command, _leader: &Child) {}
+
+pub fn kill_group(leader: &mut Child) {
+    let _ = leader.kill();
+}
+
+/// Leaves Ctrl-C to a child that has started already, such as a debugger.
+pub fn ignore_interrupts() {
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn SetConsoleCtrlHandler(handler: usize, add: i32) -> i32;
+    }
+    // SAFETY: a null handler only sets a flag of the process.
+    unsafe { SetConsoleCtrlHandler(0, 1) };
+}
+
+/// How a process ended, to follow "it".
+pub fn describe_exit(status: ExitStatus) -> String {
+    format!("ended with {status}")
+}
+
+pub fn shell(command_line: &str) -> Command {
+    let mut command = Command::new("cmd");
+    command.arg("/C").raw_arg(command_line);
+    command
+}
+
+/// When a file was last written. A time in the future was set by hand, and tells nothing.
+pub fn touched_at(metadata: &Metadata) -> Option<SystemTime> {
+    metadata.modified().ok().filter(|time| *time <= SystemTime::now())
+}
+
+/// The variable that lists the folders in which a program looks for dynamic libraries.
+pub const LIBRARY_PATH: &str = "PATH";
+
+/// None is needed: a file in the user's profile inherits its owner-only access.
+pub fn permissions(_private: bool) -> Option<Permissions> {
+    None
+}

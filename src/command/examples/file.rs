@@ -1,0 +1,125 @@
+//! A day's examples file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use tinsel::Part;
+use tinsel::internal::{Params, normalise};
+
+use crate::base::{files, versioned};
+use crate::puzzle::letters::Reading;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Example {
+    input: String,
+    part1: Option<Scalar>,
+    part2: Option<Scalar>,
+    #[serde(default)]
+    params: BTreeMap<String, Scalar>,
+    /// All of it was taken from the page, and is not confirmed.
+    #[serde(default)]
+    proposed: bool,
+    /// Only the value of part 2 is.
+    #[serde(default)]
+    part2_proposed: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a number or a string")]
+enum Scalar {
+    Integer(i64),
+    Float(f64),
+    Boolean(bool),
+    Text(String),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: Option<i64>,
+    #[serde(default)]
+    example: Vec<Example>,
+}
+
+impl Scalar {
+    fn text(&self) -> String {
+        match self {
+            Self::Integer(number) => number.to_string(),
+            Self::Float(number) => number.to_string(),
+            Self::Boolean(truth) => truth.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
+
+impl Example {
+    /// Normalised, as every input is.
+    pub fn input(&self) -> String {
+        normalise(self.input.clone())
+    }
+
+    pub fn expected(&self, part: Part) -> Option<String> {
+        let value = if part == Part::One { &self.part1 } else { &self.part2 };
+        value.as_ref().map(|value| Reading::of(&value.text()).text)
+    }
+
+    pub fn is_proposed(&self, part: Part) -> bool {
+        self.proposed || (part == Part::Two && self.part2_proposed)
+    }
+
+    pub fn params(&self) -> Params {
+        self.params.iter().map(|(name, value)| (name.clone(), value.text())).collect()
+    }
+}
+
+/// Parses the text of the examples file at `path`.
+pub fn parse(path: &Path, text: &str) -> Result<Vec<Example>> {
+    let examples = versioned::parse::<File>(path, &normalise(text.to_owned()))?.example;
+    for (example, number) in examples.iter().zip(1..) {
+        let has_value = example.part1.is_some() || example.part2.is_some();
+        let is_empty = has_value && example.input.trim().is_empty();
+        ensure!(!is_empty, "{}: the input of example {number} is empty", files::shown(path));
+    }
+    Ok(examples)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Vec<Example>> {
+        parse(Path::new("day.toml"), text)
+    }
+
+    #[test]
+    fn values_are_numbers_or_strings_and_spaces_are_kept() {
+        let text =
+            "[[example]]\r\ninput = '''\r\n  a \r\n'''\r\npart2 = 1_000\r\nparams = { n = 6 }";
+        let example = &read(text).unwrap()[0];
+        assert_eq!(example.input(), "  a \n");
+        assert_eq!(
+            [Part::One, Part::Two].map(|part| example.expected(part)),
+            [None, Some("1000".into())]
+        );
+        assert_eq!(example.params(), [("n".to_owned(), "6".to_owned())]);
+    }
+
+    #[test]
+    fn a_fault_is_named_with_its_line() {
+        for (line, cause) in [
+            ("Part1 = 3", "line 3: unknown field `Part1`"),
+            ("part1 = [3]", "line 3: expected a number or a string"),
+            ("part1 = 18446744073709551615", "put a large number in quotes"),
+            ("part1 = abc", "line 3: "),
+        ] {
+            let error = read(&format!("[[example]]\ninput = 'x'\n{line}")).unwrap_err().to_string();
+            assert!(error.starts_with("day.toml, line 3") && error.contains(cause), "{error}");
+        }
+        assert!(read("version = 2\nnew = 1").unwrap_err().to_string().contains("version 2"));
+        assert!(read("[[example]]\ninput = ''\npart1 = 0").is_err());
+    }
+}

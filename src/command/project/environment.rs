@@ -1,0 +1,149 @@
+//! The variables that `cargo run` would set for a worker.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::base::system::LIBRARY_PATH;
+use toml_edit::Item;
+
+use super::cargo::Cargo;
+use super::config::{entries_at, item_at};
+use super::manifest_in;
+use super::messages::Compilation;
+
+pub type Environment = BTreeMap<String, OsString>;
+
+/// The keys of `[package]` that cargo passes on, each as `CARGO_PKG_KEY`.
+const PACKAGE_KEYS: [&str; 10] = [
+    "name",
+    "version",
+    "authors",
+    "description",
+    "homepage",
+    "repository",
+    "license",
+    "license-file",
+    "rust-version",
+    "readme",
+];
+
+pub fn of_worker(cargo: &Cargo, compilation: &Compilation) -> Environment {
+    let mut environment = Environment::new();
+    add_settings(&mut environment, cargo);
+    add_package(&mut environment, cargo);
+
+    let own_package = compilation.worker.as_ref().map(|worker| &worker.package_id);
+    for script in &compilation.scripts {
+        if Some(&script.package_id) == own_package {
+            environment.insert("OUT_DIR".to_owned(), script.out_dir.clone().into());
+            for (name, value) in &script.env {
+                environment.insert(name.clone(), value.into());
+            }
+        }
+    }
+
+    let mut folders = library_folders(cargo, compilation);
+    if !folders.is_empty() {
+        if let Some(inherited) = environment.remove(LIBRARY_PATH).or(env::var_os(LIBRARY_PATH)) {
+            folders.extend(env::split_paths(&inherited));
+        }
+        if let Ok(joined) = env::join_paths(folders) {
+            environment.insert(LIBRARY_PATH.to_owned(), joined);
+        }
+    }
+    environment
+}
+
+/// The `[env]` tables of cargo's settings.
+fn add_settings(environment: &mut Environment, cargo: &Cargo) {
+    for file in &cargo.users.config.files {
+        for (name, setting) in entries_at(&file.document, &["env"]) {
+            let is_set = |option| setting.get(option).and_then(Item::as_bool) == Some(true);
+            let Some(value) = setting.get("value").unwrap_or(setting).as_str() else { continue };
+            if env::var_os(name).is_some() && !is_set("force") {
+                environment.remove(name);
+            } else if is_set("relative") {
+                environment.insert(name.to_owned(), file.base.join(value).into());
+            } else {
+                environment.insert(name.to_owned(), value.into());
+            }
+        }
+    }
+}
+
+fn add_package(environment: &mut Environment, cargo: &Cargo) {
+    let root = &cargo.project.root;
+    environment.insert("CARGO_MANIFEST_DIR".to_owned(), root.into());
+    environment.insert("CARGO_MANIFEST_PATH".to_owned(), root.join("Cargo.toml").into());
+
+    let manifest = manifest_in(root).unwrap_or_default();
+    let value_of = |key: &str| {
+        let mut item = item_at(&manifest, &["package", key])?;
+        if item.get("workspace").is_some() {
+            item = item_at(&cargo.users.manifest, &["workspace", "package", key])?;
+        }
+        match item.as_array() {
+            Some(list) => {
+                Some(list.iter().filter_map(|v| v.as_str()).collect::<Vec<_>>().join(":"))
+            }
+            None => Some(item.as_str()?.to_owned()),
+        }
+    };
+    let mut set = |key: &str, value: &str| {
+        let name = format!("CARGO_PKG_{}", key.to_uppercase().replace('-', "_"));
+        environment.insert(name, value.into());
+    };
+    for key in PACKAGE_KEYS {
+        set(key, &value_of(key).unwrap_or_default());
+    }
+
+    let version = value_of("version").unwrap_or("0.0.0".to_owned());
+    let without_build = version.split('+').next().unwrap_or_default();
+    let (numbers, pre_release) = without_build.split_once('-').unwrap_or((without_build, ""));
+    set("version", &version);
+    set("version-pre", pre_release);
+    for (place, number) in ["major", "minor", "patch"].iter().zip(numbers.split('.')) {
+        set(&format!("version-{place}"), number);
+    }
+}
+
+/// The folders of the dynamic libraries that the build made or linked to.
+fn library_folders(cargo: &Cargo, compilation: &Compilation) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for script in &compilation.scripts {
+        for linked in &script.linked_paths {
+            // A path may have its kind in front, as in `native=/usr/lib`.
+            let path = Path::new(linked.split_once('=').map_or(&**linked, |(_, path)| path));
+            // Cargo leaves the system's folders out too, where they could hide other libraries.
+            if path.starts_with(&cargo.target) || path.starts_with(&script.out_dir) {
+                folders.push(path.to_owned());
+            }
+        }
+    }
+
+    let mut needs_dynamic_std = prefers_dynamic(cargo);
+    for library in compilation.libraries.iter().filter(|library| library.is_dylib()) {
+        folders.extend(library.filenames.iter().filter_map(|file| Some(file.parent()?.into())));
+        needs_dynamic_std = true;
+    }
+    if needs_dynamic_std {
+        let folder = cargo.project.surroundings.ask_rustc("--print=target-libdir");
+        folders.extend(folder.map(PathBuf::from));
+    }
+    folders
+}
+
+fn prefers_dynamic(cargo: &Cargo) -> bool {
+    let mut flags = String::new();
+    for list in cargo.users.config.rustflags() {
+        flags += &list.value.to_string();
+    }
+    for (name, value) in env::vars_os() {
+        if name.to_string_lossy().ends_with("RUSTFLAGS") {
+            flags += &value.to_string_lossy();
+        }
+    }
+    flags.contains("prefer-dynamic")
+}

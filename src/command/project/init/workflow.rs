@@ -1,0 +1,61 @@
+//! The GitHub workflow of a new project. GitHub looks for it only at a repository's top.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+
+use super::{Dependency, package_name, words_of};
+use crate::base::files;
+use crate::settings::without_secrets;
+
+const TEMPLATE: &str = include_str!("../../../../templates/project/workflow.yml");
+
+pub struct Workflow {
+    pub path: PathBuf,
+    /// Whether it was written. Otherwise a file was there already, and was kept.
+    pub is_new: bool,
+    pub is_above_project: bool,
+}
+
+pub fn write(root: &Path, dependency: &Dependency) -> Result<Workflow> {
+    // A JSON string is a YAML string too.
+    let source = match dependency {
+        Dependency::Git(url) => serde_json::to_string(url)?,
+        _ => "${{ vars.TINSEL_GIT }}".to_owned(),
+    };
+    let top = repository_around(root).unwrap_or(root);
+    let folder = top.join(".github/workflows");
+    let mut path = folder.join("check.yml");
+    let mut name = "Check".to_owned();
+    let mut defaults = String::new();
+    if top != root {
+        let inner = root.strip_prefix(top)?.to_string_lossy().replace('\\', "/");
+        let quoted = serde_json::to_string(&inner)?;
+        defaults = format!("defaults:\n  run:\n    working-directory: {quoted}\n\n");
+        name = serde_json::to_string(&format!("Check {inner}"))?;
+        path = folder.join(format!("check-{}.yml", package_name(root)));
+        // Projects such as 2023/rust and 2024/rust have the same name.
+        if files::read_text(&path)?.is_some_and(|other| !other.contains(&quoted)) {
+            path = folder.join(format!("check-{}.yml", words_of(&inner)));
+        }
+    }
+    let text = TEMPLATE
+        .replace("{{name}}", &name)
+        .replace("{{defaults}}", &defaults)
+        .replace("{{source}}", &source);
+    Ok(Workflow { is_new: files::write_new(&path, text)?, path, is_above_project: top != root })
+}
+
+/// The top of the git repository that the project will be part of.
+fn repository_around(root: &Path) -> Option<&Path> {
+    let top = root.ancestors().find(|folder| folder.join(".git").exists())?;
+    if is_ignored(root) { None } else { Some(top) }
+}
+
+/// A repository of dotfiles in the home folder, for one, ignores the projects below it.
+fn is_ignored(root: &Path) -> bool {
+    let mut git = Command::new("git");
+    without_secrets(&mut git).args(["check-ignore", "--quiet", "Cargo.toml"]).current_dir(root);
+    git.stdin(Stdio::null()).output().is_ok_and(|output| output.status.success())
+}

@@ -1,0 +1,47 @@
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use chrono::{DateTime, TimeDelta, Utc};
+
+use crate::base::terminal::Spinner;
+use crate::base::text::wait_in_words;
+use crate::settings::{from_environment, test_server};
+
+/// The time by which puzzles unlock and cooldowns end.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    shift: TimeDelta,
+}
+
+impl Clock {
+    /// `AOC_CLOCK_SHIFT` moves it for a test's server only, so the site never gets an
+    /// early request.
+    pub fn new() -> Result<Self> {
+        let shift = match from_environment("AOC_CLOCK_SHIFT") {
+            Some(seconds) if test_server()?.is_some() => {
+                seconds.parse::<i32>().context("AOC_CLOCK_SHIFT must be a number of seconds")?
+            }
+            _ => 0,
+        };
+        Ok(Self { shift: TimeDelta::seconds(shift.into()) })
+    }
+
+    pub fn now(self) -> DateTime<Utc> {
+        Utc::now() + self.shift
+    }
+
+    /// Counts down in short steps, which stay right across a laptop's sleep.
+    pub fn wait_until(self, moment: DateTime<Utc>, event: &str) {
+        let left = || (moment - self.now()).to_std().ok();
+        let countdown = |left: Duration| {
+            format!("{event} in {}", wait_in_words(left.as_secs_f64().ceil() as i64))
+        };
+        let Some(at_first) = left() else { return };
+        let spinner = Spinner::countdown(countdown(at_first));
+        while let Some(left) = left() {
+            spinner.update(countdown(left));
+            thread::sleep(left.min(Duration::from_millis(100)));
+        }
+    }
+}

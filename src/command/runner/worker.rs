@@ -1,0 +1,288 @@
+//! One worker process. It ends, with all that it started, when this handle or the launcher does.
+
+use std::fmt;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::base::system;
+use anyhow::{Context, Result, bail, ensure};
+use tinsel::internal::{Message, PROTOCOL_VERSION, Params, Record, Request, SERVE_FLAG};
+
+use super::suspension::{self, Follower};
+use crate::base::files::{MIB, shown};
+use crate::base::terminal;
+use crate::project::Program;
+use crate::puzzle::PuzzleId;
+
+/// How often a wait looks at the clock, and lets its caller show what it has so far.
+const TICK: Duration = Duration::from_millis(50);
+const GREETING_TIMEOUT: Duration = Duration::from_secs(60);
+const RECORD_LIMIT: u64 = 16 * MIB;
+/// A phase with no timeout that prints this much is taken to be printing for ever.
+const PRINT_LIMIT: u64 = 32 * MIB;
+/// Enough of the last prints to hold the runtime's dying words, and a backtrace after them.
+const TAIL_BYTES: usize = 1 << 16;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// While this is set, every wait for a worker ends with [`Stop::Interrupted`].
+pub fn set_interrupted(interrupted: bool) {
+    INTERRUPTED.store(interrupted, Relaxed);
+}
+
+/// Fails with [`Interrupted`] if the results so far are outdated, and should not be shown.
+pub fn ensure_not_interrupted() -> Result<()> {
+    ensure!(!INTERRUPTED.load(Relaxed), Interrupted);
+    Ok(())
+}
+
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("interrupted by a change")
+    }
+}
+
+/// What becomes of a solution's own output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prints {
+    Show,
+    /// Read, to explain a crash and to notice a flood, but not shown.
+    Hide,
+    /// Not even read, so that nothing runs beside a timed call.
+    Discard,
+}
+
+/// Why no record came.
+pub enum Stop {
+    Crash(String),
+    Timeout(String),
+    Interrupted,
+}
+
+pub struct Worker {
+    /// The version of the protocol that its copy of the library speaks.
+    pub protocol: u64,
+    child: Child,
+    /// The worker ends when this closes, however the launcher ends.
+    requests: ChildStdin,
+    records: Receiver<Result<Record, &'static str>>,
+    printed_bytes: Arc<AtomicU64>,
+    prints: Receiver<Vec<u8>>,
+    /// The last that it printed, once it has ended.
+    last_words: Option<String>,
+    _follower: Follower,
+}
+
+impl Worker {
+    pub fn start(program: &Program, prints: Prints) -> Result<Self> {
+        let mut command = program.command();
+        command.arg(SERVE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.stderr(if prints == Prints::Discard { Stdio::null() } else { Stdio::piped() });
+        system::lead_group(&mut command);
+        let mut child =
+            command.spawn().with_context(|| format!("cannot start {}", shown(&program.path)))?;
+
+        let printed_bytes = Arc::default();
+        let mut worker = Self {
+            protocol: PROTOCOL_VERSION,
+            requests: child.stdin.take().expect("it is piped"),
+            records: read_records(child.stdout.take().expect("it is piped")),
+            prints: read_prints(child.stderr.take(), prints, Arc::clone(&printed_bytes)),
+            printed_bytes,
+            _follower: Follower::new(&child),
+            child,
+            last_words: None,
+        };
+        worker.expect_greeting(program)?;
+        Ok(worker)
+    }
+
+    fn expect_greeting(&mut self, program: &Program) -> Result<()> {
+        let (version, stamp) = match self.next(Some(GREETING_TIMEOUT), &mut || ()) {
+            Ok(Record::Hello { version, stamp }) => (version, stamp),
+            Ok(_) => bail!("the worker did not greet"),
+            Err(Stop::Interrupted) => bail!(Interrupted),
+            Err(Stop::Crash(how) | Stop::Timeout(how)) => {
+                // The system's loader explains there what it could not find.
+                let complaint = format!("the worker did not start: {how}\n{}", self.end());
+                bail!("{}", complaint.trim_end())
+            }
+        };
+        ensure!(
+            (1..=PROTOCOL_VERSION).contains(&version),
+            "this tinsel speaks protocol {PROTOCOL_VERSION}, and the project's \
+             library speaks {version}.\n\
+             To update the library, run `tinsel init .` in the project's root, or `cargo update tinsel` \
+             if it comes from git. To update the command, install it again."
+        );
+        self.protocol = version;
+        let is_ours = program.stamp.as_ref().is_none_or(|ours| *ours == stamp);
+        ensure!(is_ours, "another build replaced the worker just as it was made; run this again");
+        Ok(())
+    }
+
+    /// A worker that has died shows when its answer is awaited, so a failed write is no news.
+    pub fn send(&mut self, request: &Request) {
+        let _ = self.requests.write_all((request.encode() + "\n").as_bytes());
+    }
+
+    /// Answered by [`Record::Done`], like any request.
+    pub fn load(&mut self, id: &PuzzleId, params: &Params, text: &str) {
+        self.send(&Request::Load {
+            day: id.key(),
+            params: params.clone(),
+            length: text.len() as u64,
+        });
+        let _ = self.requests.write_all(text.as_bytes());
+    }
+
+    /// Waits for a record, and calls `on_idle` now and then while none comes.
+    pub fn next(
+        &mut self,
+        timeout: Option<Duration>,
+        on_idle: &mut dyn FnMut(),
+    ) -> Result<Record, Stop> {
+        let started = Instant::now();
+        let suspended_before = suspension::total();
+        let elapsed = || started.elapsed().saturating_sub(suspension::total() - suspended_before);
+        self.printed_bytes.store(0, Relaxed);
+        let mut has_exited = false;
+        loop {
+            if INTERRUPTED.load(Relaxed) {
+                return Err(Stop::Interrupted);
+            }
+            let wait = match timeout {
+                Some(timeout) => TICK.min(timeout.saturating_sub(elapsed())),
+                None => TICK,
+            };
+            match self.records.recv_timeout(wait) {
+                Ok(record) => return record.map_err(|fault| Stop::Crash(fault.to_owned())),
+                Err(RecvTimeoutError::Timeout) if !has_exited => {}
+                Err(_) => return Err(Stop::Crash(self.cause_of_death())),
+            }
+            self.check_limits(timeout, elapsed())?;
+            // A child that it forked may hold the pipe open. One more turn reads what is in there.
+            has_exited = matches!(self.child.try_wait(), Ok(Some(_)));
+            on_idle();
+        }
+    }
+
+    fn check_limits(&self, timeout: Option<Duration>, elapsed: Duration) -> Result<(), Stop> {
+        match timeout {
+            Some(timeout) if elapsed >= timeout => Err(Stop::Timeout(format!(
+                "it was stopped after {} s; --timeout sets this",
+                timeout.as_secs_f64()
+            ))),
+            None if self.printed_bytes.load(Relaxed) > PRINT_LIMIT => Err(Stop::Timeout(format!(
+                "it was stopped after printing {} MiB; with --timeout, only the time counts",
+                PRINT_LIMIT / MIB
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The records up to the next [`Record::Done`].
+    pub fn answer(&mut self, timeout: Option<Duration>) -> Result<Vec<Record>, Stop> {
+        let mut records = Vec::new();
+        loop {
+            match self.next(timeout, &mut || ())? {
+                Record::Done => return Ok(records),
+                record => records.push(record),
+            }
+        }
+    }
+
+    /// Has `command` end with this worker, and so with the launcher.
+    pub fn adopt(&self, command: &mut Command) {
+        system::join_group(command, &self.child);
+    }
+
+    fn cause_of_death(&mut self) -> String {
+        let last_words = self.end();
+        if last_words.contains("has overflowed its stack") {
+            return "stack overflow; is a recursion endless?".to_owned();
+        }
+        if last_words.contains("memory allocation of") {
+            return "it ran out of memory".to_owned();
+        }
+        match self.child.wait() {
+            Ok(status) => format!("it {} before giving an answer", system::describe_exit(status)),
+            Err(error) => format!("it ended before giving an answer: {error}"),
+        }
+    }
+
+    /// Stops the worker, lets its prints drain, and gives the last of them.
+    fn end(&mut self) -> &str {
+        self.last_words.get_or_insert_with(|| {
+            system::kill_group(&mut self.child);
+            let _ = self.child.wait();
+            // A process that left the group may hold the pipe open for ever.
+            let tail = self.prints.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
+            String::from_utf8_lossy(&tail).into_owned()
+        })
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn read_records(stream: ChildStdout) -> Receiver<Result<Record, &'static str>> {
+    let (sender, receiver) = sync_channel(256);
+    thread::spawn(move || {
+        let mut stream = BufReader::new(stream);
+        let mut has_greeted = false;
+        loop {
+            let mut line = Vec::new();
+            let _ = (&mut stream).take(RECORD_LIMIT).read_until(b'\n', &mut line);
+            let record = match line.strip_suffix(b"\n") {
+                Some(line) => {
+                    Record::decode(&String::from_utf8_lossy(line)).ok_or("it sent a damaged record")
+                }
+                None if line.len() as u64 == RECORD_LIMIT => {
+                    Err("its answer is larger than 16 MiB")
+                }
+                None => return,
+            };
+            // Until the worker takes its streams, the user's own `main` may print to this one.
+            has_greeted |= record.is_ok();
+            if has_greeted && sender.send(record).is_err() {
+                return;
+            }
+        }
+    });
+    receiver
+}
+
+fn read_prints(
+    stream: Option<ChildStderr>,
+    prints: Prints,
+    count: Arc<AtomicU64>,
+) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = channel();
+    if let Some(mut stream) = stream {
+        thread::spawn(move || {
+            let (mut chunk, mut tail) = (vec![0; 1 << 16], Vec::new());
+            while let Ok(length @ 1..) = stream.read(&mut chunk) {
+                count.fetch_add(length as u64, Relaxed);
+                if prints == Prints::Show {
+                    terminal::relay(&chunk[..length]);
+                }
+                tail.extend_from_slice(&chunk[..length]);
+                tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
+            }
+            let _ = sender.send(tail);
+        });
+    }
+    receiver
+}

@@ -1,0 +1,105 @@
+//! What is kept under `inputs/`, and cached boards. Every write is atomic.
+
+mod answers;
+pub mod boards;
+mod guesses;
+mod inputs;
+mod pages;
+mod progress;
+pub mod submission;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use answers::{AnswerBook, Knowledge, PartKnowledge};
+pub use inputs::{INPUT_LIMIT, NoInput, PuzzleInput, Source};
+pub use progress::{DayProgress, YearProgress};
+
+use crate::base::files;
+use crate::puzzle::PuzzleId;
+use crate::settings::Account;
+
+/// Lives in `inputs/` itself, so that it protects a project whose own `.gitignore` does not.
+pub const GITIGNORE: &str = include_str!("../../../templates/inputs.gitignore");
+
+/// One account's view of `inputs/`.
+#[derive(Clone)]
+pub struct Store {
+    folder: PathBuf,
+    pub account: Account,
+}
+
+impl Store {
+    pub fn new(root: &Path, account: Account) -> Self {
+        Self { folder: root.join("inputs"), account }
+    }
+
+    /// The stores of all accounts that have an input for `id`, the default one first.
+    pub fn accounts_with(&self, id: &PuzzleId) -> Vec<Self> {
+        let stem = id.stem();
+        let named = files::list(&self.folder_of(id)).into_iter().filter_map(|(name, _)| {
+            name.strip_prefix(&stem)?.strip_prefix('.')?.strip_suffix(".txt")?.parse().ok()
+        });
+        let accounts = [Account::default()].into_iter().chain(named);
+        let stores = accounts.map(|account| Self { account, ..self.clone() });
+        stores.filter(|store| is_taken(&store.input_path(id))).collect()
+    }
+
+    /// The years that anything is stored for.
+    pub fn years(&self) -> Vec<u16> {
+        files::list(&self.folder).iter().filter_map(|(name, _)| name.parse::<u16>().ok()).collect()
+    }
+
+    pub fn input_path(&self, id: &PuzzleId) -> PathBuf {
+        self.path(id, "txt")
+    }
+
+    /// All accounts share it, because it is keyed by input.
+    pub fn answers(&self, id: &PuzzleId) -> AnswerBook {
+        AnswerBook::at(self.folder_of(id).join(format!("{}.answers.toml", id.stem())))
+    }
+
+    /// Where the answers to an input are kept. One that the user hands in has none.
+    pub fn answers_to(&self, id: &PuzzleId, source: Source) -> Option<AnswerBook> {
+        match source {
+            Source::Cache | Source::Download => Some(self.answers(id)),
+            Source::Sample => {
+                let sample = self.folder.with_file_name(id.sample_path());
+                Some(AnswerBook::at(sample.with_extension("answers.toml")))
+            }
+            Source::File | Source::Stdin | Source::Example => None,
+        }
+    }
+
+    pub fn known(&self, id: &PuzzleId, input: &PuzzleInput) -> Result<Knowledge> {
+        let book = self.answers_to(id, input.source).filter(AnswerBook::exists);
+        book.map_or(Ok(Knowledge::default()), |book| book.about(&input.key()))
+    }
+
+    fn folder_of(&self, id: &PuzzleId) -> PathBuf {
+        self.folder.join(id.year().map_or_else(|| id.group(), |year| year.to_string()))
+    }
+
+    fn path(&self, id: &PuzzleId, extension: &str) -> PathBuf {
+        self.folder_of(id).join(format!("{}.{extension}", self.account.file_stem(&id.stem())))
+    }
+
+    /// Gets ready to write something private at `path`, and keeps other processes from doing so.
+    pub fn claim(&self, path: &Path) -> Result<File> {
+        files::write_new(&self.folder.join(".gitignore"), GITIGNORE)?;
+        lock_beside(path)
+    }
+}
+
+/// A broken link counts, so that reading it can say what is wrong.
+fn is_taken(path: &Path) -> bool {
+    path.exists() || files::ensure_no_broken_link(path).is_err()
+}
+
+/// The file itself cannot be locked, because writing replaces it.
+fn lock_beside(path: &Path) -> Result<File> {
+    let name = path.file_name().unwrap_or_default().display();
+    files::lock(&path.with_file_name(format!(".{name}.lock")))
+}
