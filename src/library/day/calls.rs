@@ -37,71 +37,68 @@ fn repeat<A: Answers>(
     for index in 0..count {
         let result = call(index);
         black_box(&result);
-        let numbers = match &result {
-            Ok(answers) => answers.numbers(),
-            Err(_) => None,
-        };
-        if numbers.is_some() && numbers == last_kept {
+        if let Ok(answers) = &result
+            && let Some(last) = last_kept
+            && answers.numbers() == Some(last)
+        {
             // A number owns no memory, so there is nothing to free.
             forget(result);
         } else {
-            last_kept = numbers;
-            A::keep(result, kept)?;
+            last_kept = A::keep(result, kept)?;
         }
     }
     Ok(())
-}
-
-/// An answer that is no text, and so fits in registers.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Number {
-    Unsolved,
-    Natural(u128),
-    Negative(i128),
 }
 
 /// What one call gives: an answer, or two.
 pub trait Answers: Sized {
     type Numbers: Copy + PartialEq;
 
-    /// `None` if any of the answers is text.
+    /// `None` for text and for a negative number. Telling more kinds apart would slow the loop.
     fn numbers(&self) -> Option<Self::Numbers>;
-    fn keep(result: Result<Self>, kept: &mut Vec<Answer>) -> Result<()>;
+    /// Adds the answers to `kept`, and gives their numbers.
+    fn keep(result: Result<Self>, kept: &mut Vec<Answer>) -> Result<Option<Self::Numbers>>;
 }
 
 impl Answers for Answer {
-    type Numbers = Number;
+    type Numbers = u128;
 
     #[inline]
-    fn numbers(&self) -> Option<Number> {
+    fn numbers(&self) -> Option<u128> {
         match *self {
-            Self::Unsolved => Some(Number::Unsolved),
-            Self::Natural(number) => Some(Number::Natural(number)),
-            Self::Negative(number) => Some(Number::Negative(number)),
-            Self::Text(_) => None,
+            Self::Natural(number) => Some(number),
+            _ => None,
         }
     }
 
     #[inline(never)]
-    fn keep(result: Result<Self>, kept: &mut Vec<Answer>) -> Result<()> {
-        kept.push(result?);
-        Ok(())
+    fn keep(result: Result<Self>, kept: &mut Vec<Answer>) -> Result<Option<u128>> {
+        let answer = result?;
+        let number = answer.numbers();
+        kept.push(answer);
+        Ok(number)
     }
 }
 
 impl Answers for (Answer, Answer) {
-    type Numbers = (Number, Number);
+    /// The second is `None` while part 2 is unsolved.
+    type Numbers = (u128, Option<u128>);
 
     #[inline]
-    fn numbers(&self) -> Option<(Number, Number)> {
-        Some((self.0.numbers()?, self.1.numbers()?))
+    fn numbers(&self) -> Option<Self::Numbers> {
+        match *self {
+            (Answer::Natural(first), Answer::Natural(second)) => Some((first, Some(second))),
+            (Answer::Natural(first), Answer::Unsolved) => Some((first, None)),
+            _ => None,
+        }
     }
 
     #[inline(never)]
-    fn keep(result: Result<Self>, kept: &mut Vec<Answer>) -> Result<()> {
-        let (first, second) = result?;
-        kept.extend([first, second]);
-        Ok(())
+    fn keep(result: Result<Self>, kept: &mut Vec<Answer>) -> Result<Option<Self::Numbers>> {
+        let answers = result?;
+        let numbers = answers.numbers();
+        kept.extend([answers.0, answers.1]);
+        Ok(numbers)
     }
 }
 
