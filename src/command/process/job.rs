@@ -1,0 +1,140 @@
+//! Runs one solution on one input. A part that takes its worker down does not stop the next.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::Result;
+use tinsel::Part;
+use tinsel::internal::{Kind, Params, Parts, Record, Request};
+
+use super::catalog::{LoadedDay, Solution};
+use super::connection::{Prints, Worker, ensure_not_interrupted};
+use super::outcome::{Failure, FailureKind, Outcome};
+use crate::base::terminal::Spinner;
+
+pub struct Job<'a> {
+    pub day: &'a LoadedDay,
+    pub solution: &'a Solution,
+    /// The solution must have all of these parts.
+    pub parts: Parts,
+    pub text: &'a str,
+    pub params: &'a Params,
+    /// Parsing and each part may take this long.
+    pub timeout: Option<Duration>,
+    pub prints: Prints,
+}
+
+/// What a job has found, or has found so far.
+#[derive(Default)]
+pub struct Solved {
+    pub parse_ns: Option<u64>,
+    pub parts: BTreeMap<Part, Outcome>,
+    unread_params: Vec<String>,
+}
+
+impl Solved {
+    /// A complaint about overrides that the day never read, unless it failed before it could.
+    pub fn unread_params(&self) -> Option<String> {
+        let has_failed = self.parts.values().any(|outcome| outcome.failure().is_some());
+        if has_failed || self.unread_params.is_empty() {
+            return None;
+        }
+        Some(format!("the day never reads the parameter {}", self.unread_params.join(", ")))
+    }
+
+    pub fn fail(&mut self, parts: Parts, failure: &Failure) {
+        for part in parts.iter() {
+            self.parts.insert(part, Outcome::Failed(failure.clone()));
+        }
+    }
+}
+
+impl Job<'_> {
+    pub fn run(&self) -> Result<Solved> {
+        self.run_showing(&mut |_| ())
+    }
+
+    /// `show` gets the results so far whenever a phase takes a while.
+    pub fn run_showing(&self, show: &mut dyn FnMut(&Solved)) -> Result<Solved> {
+        let mut solved = Solved::default();
+        while let Some(open_parts) = self.parts.filter(|part| !solved.parts.contains_key(&part)) {
+            let mut worker = Worker::start(&self.day.program, self.prints)?;
+            self.attempt(&mut worker, open_parts, &mut solved, show);
+            ensure_not_interrupted()?;
+        }
+        Ok(solved)
+    }
+
+    /// Settles at least one of `parts`.
+    fn attempt(
+        &self,
+        worker: &mut Worker,
+        parts: Parts,
+        solved: &mut Solved,
+        show: &mut dyn FnMut(&Solved),
+    ) {
+        worker.load(&self.day.id, self.params, self.text);
+        if let Err(stop) = worker.answer(None) {
+            return solved.fail(parts, &stop.into());
+        }
+        let solution = self.solution.name.clone();
+        worker.send(&Request::Solve { solution, parts, wanted: self.parts });
+
+        // A rival may use the day's parser for one part, and read the input itself for the other.
+        if let Some(parsed_parts) =
+            parts.filter(|part| self.solution.kind(part) == Some(Kind::Parsed))
+        {
+            match self.await_parsing(worker, &mut || show(solved)) {
+                Ok(ns) => solved.parse_ns = solved.parse_ns.or(Some(ns)),
+                Err(Failure { kind, message }) => {
+                    let failure = Failure::new(kind, format!("in parse: {message}"));
+                    return solved.fail(parsed_parts, &failure);
+                }
+            }
+        }
+        for part in parts.iter() {
+            match self.await_part(worker, part, &mut || show(solved)) {
+                Ok(outcome) => {
+                    solved.parts.insert(part, outcome);
+                }
+                Err(failure) if self.solution.is_one_pass() => return solved.fail(parts, &failure),
+                Err(failure) => {
+                    solved.fail(Parts::Only(part), &failure);
+                    if matches!(failure.kind, FailureKind::Crash | FailureKind::Timeout) {
+                        return;
+                    }
+                }
+            }
+        }
+        while let Ok(Record::UnreadParam { name }) = worker.next(self.timeout, &mut || ()) {
+            solved.unread_params.push(name);
+        }
+    }
+
+    /// Gives the time that parsing took.
+    fn await_parsing(
+        &self,
+        worker: &mut Worker,
+        on_idle: &mut dyn FnMut(),
+    ) -> Result<u64, Failure> {
+        let _spinner = Spinner::start(format!("{}, parse", self.day.id));
+        match worker.next(self.timeout, on_idle)? {
+            Record::Parsed { ns } => Ok(ns),
+            other => Err(Failure::of_unexpected(other)),
+        }
+    }
+
+    fn await_part(
+        &self,
+        worker: &mut Worker,
+        part: Part,
+        on_idle: &mut dyn FnMut(),
+    ) -> Result<Outcome, Failure> {
+        let _spinner = Spinner::start(format!("{}, part {part}", self.day.id));
+        match worker.next(self.timeout, on_idle)? {
+            Record::Solved { answer: Some(answer), ns, .. } => Ok(Outcome::solved(&answer, ns)),
+            Record::Solved { answer: None, .. } => Ok(Outcome::Unsolved),
+            other => Err(Failure::of_unexpected(other)),
+        }
+    }
+}

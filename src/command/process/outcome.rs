@@ -1,0 +1,104 @@
+//! How one part of one solution ended.
+
+use tinsel::internal::Record;
+
+use super::connection::{Interrupted, Stop};
+use crate::puzzle::letters::Reading;
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Solved {
+        reading: Reading,
+        ns: u64,
+    },
+    /// The part is not written yet, which is no failure.
+    Unsolved,
+    Failed(Failure),
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FailureKind {
+    Error,
+    Panic,
+    Crash,
+    Timeout,
+    BuildFailed,
+    NoInput,
+}
+
+impl Outcome {
+    pub fn solved(answer: &str, ns: u64) -> Self {
+        Self::Solved { reading: Reading::of(answer), ns }
+    }
+
+    /// The answer as it is compared and submitted.
+    pub fn answer(&self) -> Option<&str> {
+        match self {
+            Self::Solved { reading, .. } => Some(&reading.text),
+            _ => None,
+        }
+    }
+
+    pub fn picture(&self) -> Option<&str> {
+        match self {
+            Self::Solved { reading, .. } => reading.picture.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn ns(&self) -> Option<u64> {
+        match self {
+            Self::Solved { ns, .. } => Some(*ns),
+            _ => None,
+        }
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Failed(failure) => Some(failure),
+            _ => None,
+        }
+    }
+
+    pub fn is_unsolved(&self) -> bool {
+        matches!(self, Self::Unsolved)
+    }
+}
+
+impl Failure {
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// The failure that a record stands for, where another record was due.
+    pub fn of_unexpected(record: Record) -> Self {
+        match record {
+            Record::Failed { panicked: true, message } => Self::new(FailureKind::Panic, message),
+            Record::Failed { panicked: false, message } => Self::new(FailureKind::Error, message),
+            other => {
+                Self::new(FailureKind::Crash, format!("the worker said {other:?} out of turn"))
+            }
+        }
+    }
+
+    /// Whether it is about the whole day, and not about one of its parts.
+    pub fn is_about_the_day(&self) -> bool {
+        matches!(self.kind, FailureKind::BuildFailed | FailureKind::NoInput)
+    }
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Crash(how) => Self::new(FailureKind::Crash, how),
+            Stop::Timeout(how) => Self::new(FailureKind::Timeout, how),
+            Stop::Interrupted => Self::new(FailureKind::Crash, Interrupted.to_string()),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Where days come from: the project around the current folder, or else the installed worker.
+
+use std::path::PathBuf;
+use std::slice;
+
+use anyhow::{Result, bail};
+
+use super::catalog::{Catalog, Days, LoadedDay};
+use super::outcome::{Failure, FailureKind};
+use crate::base::files::{self, shown};
+use crate::examples::{self, Example};
+use crate::project::{Profile, Program, Project};
+use crate::puzzle::PuzzleId;
+use crate::puzzle::calendar::Calendar;
+use crate::store::{PuzzleInput, Source};
+
+const NO_PROJECT: &str = "this folder is in no tinsel project; `tinsel init DIR` makes one";
+
+pub enum Workspace {
+    Project(Project, Calendar),
+    /// The catalog is empty where no worker is installed beside the launcher.
+    Installed(Catalog),
+}
+
+/// A file that comes with the days.
+struct Shipped {
+    path: PathBuf,
+    text: String,
+}
+
+impl Workspace {
+    pub fn installed(calendar: Calendar) -> Result<Self> {
+        Ok(Self::Installed(match Program::installed() {
+            Some(program) => Catalog::of(program, calendar)?,
+            None => Catalog::default(),
+        }))
+    }
+
+    pub fn project(&self) -> Result<&Project> {
+        match self {
+            Self::Project(project, _) => Ok(project),
+            Self::Installed(_) => bail!(NO_PROJECT),
+        }
+    }
+
+    pub fn is_installed(&self) -> bool {
+        matches!(self, Self::Installed(_))
+    }
+
+    pub fn written(&self) -> Vec<PuzzleId> {
+        match self {
+            Self::Project(project, _) => project.written(),
+            Self::Installed(catalog) => catalog.days.keys().cloned().collect(),
+        }
+    }
+
+    /// Builds `ids`. The installed worker has only one profile, the checked one.
+    pub fn load(&self, ids: &[PuzzleId], profile: Profile) -> Result<Days> {
+        let mut all = match self {
+            Self::Installed(catalog) => catalog.days.clone(),
+            Self::Project(project, calendar) => build(project, ids, profile, *calendar)?,
+        };
+        let mut days = Days::new();
+        for id in ids {
+            // A file may have been deleted since the days were chosen.
+            let gone = Failure::new(FailureKind::BuildFailed, "it is not in the registry");
+            days.insert(id.clone(), all.remove(id).unwrap_or(Err(gone)));
+        }
+        Ok(days)
+    }
+
+    pub fn load_one(&self, id: &PuzzleId, profile: Profile) -> Result<LoadedDay> {
+        match &self.load(slice::from_ref(id), profile)?[id] {
+            Ok(day) => Ok(day.clone()),
+            Err(failure) => bail!("{id} cannot run: {}", failure.message),
+        }
+    }
+
+    pub fn examples(&self, id: &PuzzleId) -> Result<Vec<Example>> {
+        match self.shipped(&id.examples_path())? {
+            Some(Shipped { path, text }) => examples::parse(&path, &text),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    pub fn sample(&self, id: &PuzzleId) -> Result<Option<PuzzleInput>> {
+        let Some(Shipped { path, text }) = self.shipped(&id.sample_path())? else {
+            return Ok(None);
+        };
+        Ok(Some(PuzzleInput::new(text.into(), Source::Sample, shown(&path))?))
+    }
+
+    /// `path` is the file's path in the project.
+    fn shipped(&self, path: &str) -> Result<Option<Shipped>> {
+        let (path, text) = match self {
+            Self::Project(project, _) => {
+                let path = project.root.join(path);
+                (path.clone(), files::read_text(&path)?)
+            }
+            Self::Installed(catalog) => ("built in".into(), catalog.bundle.get(path).cloned()),
+        };
+        Ok(text.map(|text| Shipped { path, text }))
+    }
+}
+
+fn build(
+    project: &Project,
+    ids: &[PuzzleId],
+    profile: Profile,
+    calendar: Calendar,
+) -> Result<Days> {
+    let build = project.build(ids, profile)?;
+    let mut days = match build.program {
+        Some(program) => Catalog::of(program, calendar)?.days,
+        None => Days::new(),
+    };
+    for (id, error) in build.broken {
+        days.insert(id, Err(Failure::new(FailureKind::BuildFailed, error)));
+    }
+    Ok(days)
+}
