@@ -9,8 +9,8 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::worker::set_interrupted;
 use crate::base::files::{self, MIB};
+use crate::process::set_interrupted;
 use crate::project::{Contents, Project, content_of};
 use crate::puzzle::PuzzleId;
 

@@ -1,0 +1,65 @@
+//! Finds the input that a day runs on.
+
+use anyhow::{Context, Result, bail, ensure};
+use tinsel::internal::Params;
+
+use crate::base::files::shown;
+use crate::base::terminal;
+use crate::fetch::Fetcher;
+use crate::process::Workspace;
+use crate::puzzle::PuzzleId;
+use crate::store::{Knowledge, PuzzleInput};
+
+pub struct InputFinder<'a> {
+    pub workspace: &'a Workspace,
+    pub fetcher: Fetcher<'a>,
+    /// The input that `--input` names. It goes to the first day that asks.
+    pub given: Option<PuzzleInput>,
+    pub is_offline: bool,
+    pub has_explained_samples: bool,
+}
+
+impl InputFinder<'_> {
+    /// The given input, else the cached one, else the site's. With no token at all, the sample.
+    pub fn find(&mut self, id: &PuzzleId) -> Result<PuzzleInput> {
+        let Fetcher { site, store, .. } = self.fetcher;
+        if let Some(input) = self.given.take() {
+            return Ok(input);
+        }
+        if let Some(input) = store.cached(id)? {
+            return Ok(input);
+        }
+        let path = shown(&store.input_path(id));
+        let Some(date) = id.date() else {
+            let sample = self.workspace.sample(id)?;
+            return sample.context(format!("there is no input; put it in {path}"));
+        };
+        if site.credentials()?.is_some() {
+            ensure!(!self.is_offline, "{path} is not cached, and --offline forbids fetching it");
+            return self.fetcher.input(date);
+        }
+
+        let hint = site.how_to_set_a_token();
+        let Some(sample) = self.workspace.sample(id)? else {
+            self.fetcher.ensure_open(date)?;
+            bail!("there is no {path}, and no session token to fetch it with; {hint}");
+        };
+        if !self.has_explained_samples {
+            self.has_explained_samples = true;
+            terminal::note(format!(
+                "no session token is set, so {id} runs on a generated sample.\n\
+                 For your own input, {hint}."
+            ));
+        }
+        Ok(sample)
+    }
+
+    /// What is known about an input. With other parameters it is another puzzle, and nothing is.
+    pub fn known(&self, id: &PuzzleId, input: &PuzzleInput, params: &Params) -> Result<Knowledge> {
+        if params.is_empty() {
+            self.fetcher.store.known(id, input)
+        } else {
+            Ok(Knowledge::default())
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! One run of a day: its solutions on its examples and on an input, with their answers judged.
+//!
+//! [`run_day`] is all of a run. It reads no file and changes none.
+
+pub mod check;
+mod finder;
+mod plan;
+pub mod results;
+mod watcher;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use tinsel::internal::{MAIN, Params, Parts};
+
+pub use finder::InputFinder;
+pub use plan::{Inputs, MainInput, Plan};
+pub use watcher::Watcher;
+
+use crate::examples::{Example, Passed};
+use crate::process::{Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Solved};
+use crate::store::{Knowledge, PuzzleInput};
+use plan::Task;
+use results::{DayResult, ExampleResult, PartResult, Verdict};
+
+/// A wrong guess at an example can send a right solution into an endless loop.
+const PROPOSAL_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// `show` gets the result so far after the examples, and whenever a phase takes a while.
+pub fn run_day(
+    day: &LoadedDay,
+    plan: &Plan,
+    inputs: Inputs,
+    show: &mut dyn FnMut(&DayResult),
+) -> Result<DayResult> {
+    let mut result = DayResult::new(day.id.clone(), Some(day.title.clone()));
+    result.account = inputs.account;
+    let tasks = match plan.tasks(day) {
+        Ok(tasks) => tasks,
+        Err(problem) => {
+            result.problems.push(problem.to_string());
+            return Ok(result);
+        }
+    };
+    let mut run = Run { day, plan, tasks, result };
+
+    let examples = run.or_problem(inputs.examples);
+    if let MainInput::ExamplesInstead = inputs.main {
+        run.run_examples(&examples, &plan.params, plan.prints)?;
+        run.result.let_examples_stand_in(day.parts);
+        return Ok(run.result);
+    }
+    run.run_examples(&examples, &Params::new(), Prints::Hide)?;
+    show(&run.result);
+
+    match inputs.main {
+        MainInput::Found { input, known } => {
+            let known = run.or_problem(known);
+            run.run_input(input, &known, show)?;
+        }
+        MainInput::Missing(reason) => run.fail_for_lack_of_input(&reason),
+        MainInput::ExamplesInstead | MainInput::None => {}
+    }
+    Ok(run.result)
+}
+
+struct Run<'a> {
+    day: &'a LoadedDay,
+    plan: &'a Plan,
+    tasks: Vec<Task<'a>>,
+    result: DayResult,
+}
+
+/// An example, and how it is to be run.
+struct ExampleRun<'a> {
+    /// Examples are numbered from 1.
+    number: usize,
+    example: &'a Example,
+    overrides: &'a Params,
+    prints: Prints,
+}
+
+impl Run<'_> {
+    /// A damaged file fails the day, but does not keep it from running.
+    fn or_problem<T: Default>(&mut self, read: Result<T>) -> T {
+        match read {
+            Ok(value) => value,
+            Err(error) => {
+                self.result.problems.push(format!("{error:#}"));
+                T::default()
+            }
+        }
+    }
+
+    fn run_examples(&mut self, all: &[Example], overrides: &Params, prints: Prints) -> Result<()> {
+        for (example, number) in all.iter().zip(1..) {
+            let run = ExampleRun { number, example, overrides, prints };
+            let confirmed = |part| example.expected(part).is_some() && !example.is_proposed(part);
+            let proposed = |part| example.expected(part).is_some() && example.is_proposed(part);
+            for Task { solution, parts } in self.tasks.clone() {
+                if solution.is_one_pass() && !self.day.parts.iter().all(confirmed) {
+                    continue;
+                }
+                // A proposed value runs apart, so that it cannot take a confirmed one down with it.
+                for parts in [parts.filter(confirmed), parts.filter(proposed)].into_iter().flatten()
+                {
+                    self.run_example(&run, Task { solution, parts })?;
+                }
+            }
+        }
+        self.result.unmark_passed_proposals();
+        Ok(())
+    }
+
+    fn run_example(&mut self, run: &ExampleRun, task: Task) -> Result<()> {
+        let ExampleRun { number, example, overrides, prints } = *run;
+        let is_proposed = task.parts.iter().all(|part| example.is_proposed(part));
+        let timeout = match self.plan.timeout {
+            Some(timeout) if is_proposed => Some(timeout.min(PROPOSAL_TIMEOUT)),
+            None if is_proposed => Some(PROPOSAL_TIMEOUT),
+            timeout => timeout,
+        };
+        let (text, params) = (&example.input(), &overridden(example.params(), overrides));
+        let Task { solution, parts } = task;
+        let solved = Job { day: self.day, solution, parts, text, params, timeout, prints }.run()?;
+
+        let unread = solved.unread_params();
+        let is_main = solution.name == MAIN;
+        if let Some(complaint) = &unread
+            && is_main
+            && !is_proposed
+            && self.has_solved_all(example, parts, &solved)
+        {
+            self.result.problems.push(format!("example {number}: {complaint}"));
+        }
+        // A value that passes only with other parameters, or beside one that nothing reads, would
+        // fail every later run.
+        let may_confirm = is_proposed && is_main && overrides.is_empty() && unread.is_none();
+
+        for (part, outcome) in solved.parts {
+            let mut result = PartResult::unjudged(part, &solution.name, outcome);
+            result.expected = example.expected(part);
+            result.verdict = Verdict::against(result.expected.as_deref(), &result.outcome);
+            if may_confirm && result.verdict == Verdict::Right {
+                self.result.passed_proposals.push(Passed {
+                    number,
+                    example: example.clone(),
+                    part,
+                });
+            }
+            self.result.examples.push(ExampleResult { number, is_proposed, result });
+        }
+        Ok(())
+    }
+
+    /// Until then, a part that was left out or is unsolved may be the one that reads a parameter.
+    fn has_solved_all(&self, example: &Example, parts: Parts, solved: &Solved) -> bool {
+        let parts_with_values = self.day.parts.filter(|part| example.expected(part).is_some());
+        parts_with_values == Some(parts) && !solved.parts.values().any(Outcome::is_unsolved)
+    }
+
+    fn run_input(
+        &mut self,
+        input: &PuzzleInput,
+        known: &Knowledge,
+        show: &mut dyn FnMut(&DayResult),
+    ) -> Result<()> {
+        self.result.origin = Some(input.into());
+        show(&self.result);
+        let Plan { params, timeout, prints, .. } = self.plan;
+        for &Task { solution, parts } in &self.tasks {
+            let (text, timeout, prints) = (&input.text, *timeout, *prints);
+            let job = Job { day: self.day, solution, parts, text, params, timeout, prints };
+            let solved = job.run_showing(&mut |so_far| {
+                let mut result = self.result.clone();
+                result.add(&solution.name, so_far, known);
+                show(&result);
+            })?;
+            self.result.add(&solution.name, &solved, known);
+            self.result.problems.extend(solved.unread_params());
+        }
+        self.result.note_disagreements();
+        Ok(())
+    }
+
+    fn fail_for_lack_of_input(&mut self, reason: &anyhow::Error) {
+        let failure = Failure::new(FailureKind::NoInput, format!("{reason:#}"));
+        let Task { solution, parts } = self.tasks[0];
+        self.result.fail(&solution.name, parts, &failure);
+    }
+}
+
+fn overridden(mut params: Params, overrides: &Params) -> Params {
+    for (name, value) in overrides {
+        params.retain(|(own, _)| own != name);
+        params.push((name.clone(), value.clone()));
+    }
+    params
+}
