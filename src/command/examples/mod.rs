@@ -1,8 +1,10 @@
 //! A day's examples: their file, the guessing of them from a page, and the editing of that file.
 
+mod confirming;
 mod editor;
 pub mod extract;
 mod file;
+pub mod proposing;
 
-pub use editor::Editor;
+pub use confirming::{Passed, confirm_all, confirm_passed};
 pub use file::{Example, parse};

@@ -1,0 +1,77 @@
+//! Carries a page's examples into a day's file, for `examples`, `new` and `submit`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use tinsel::Part;
+use tinsel::internal::Parts;
+
+use super::editor::Editor;
+use super::extract::{self, Candidate};
+use super::file::Example;
+use crate::site::page::Page;
+
+pub struct Proposer<'a> {
+    /// The day's examples file, which need not exist.
+    pub file: PathBuf,
+    /// The parts of the day that have an answer.
+    pub parts: Parts,
+    pub page: &'a Page,
+}
+
+impl Proposer<'_> {
+    /// Proposes a value for each part that has none in any example, and says whether it did.
+    pub fn propose_missing(&self) -> Result<bool> {
+        let mut editor = Editor::open(&self.file)?;
+        let mut has_added = false;
+        for part in self.parts.iter() {
+            let has_value = editor.examples()?.iter().any(|known| known.expected(part).is_some());
+            if !has_value && let Some(proposal) = extract::propose(self.page, part) {
+                has_added |= editor.add(&proposal)?.is_some();
+            }
+        }
+        if has_added {
+            editor.save()?;
+        }
+        Ok(has_added)
+    }
+
+    /// Puts the candidate with this number in place of a proposal that the user has not touched.
+    pub fn pick(&self, number: usize, part: Option<Part>) -> Result<()> {
+        let candidates = extract::candidates(self.page);
+        if !(1..=candidates.len()).contains(&number) {
+            bail!("there is no candidate {number}; the page has {}", candidates.len());
+        }
+        let chosen = &candidates[number - 1];
+        let part = part.unwrap_or(chosen.part);
+        let proposal = extract::propose_with(self.page, part, chosen)
+            .context("the cached page has no part 2; try `tinsel read --refresh`")?;
+
+        let mut editor = Editor::open(&self.file)?;
+        editor.withdraw(|example| {
+            // A choice for part 2 says nothing against the example of part 1.
+            let is_replaced = part == Part::One || example.expected(Part::One).is_none();
+            is_replaced && self.is_as_proposed(example, &candidates)
+        })?;
+        editor.add(&proposal)?;
+        editor.save()?;
+        self.propose_missing()?;
+        Ok(())
+    }
+
+    /// Whether an example's input and values are those that the page gives.
+    fn is_as_proposed(&self, example: &Example, candidates: &[Candidate]) -> bool {
+        let input = example.input();
+        let Some(source) = candidates.iter().find(|candidate| candidate.text == input) else {
+            return false;
+        };
+        for part in Parts::Both.iter() {
+            let guess =
+                extract::propose_with(self.page, part, source).and_then(|guess| guess.value);
+            if example.expected(part).is_some() && example.expected(part) != guess {
+                return false;
+            }
+        }
+        true
+    }
+}
