@@ -65,6 +65,12 @@ impl Calendar {
         }
     }
 
+    /// Fails for a day that does not exist, or is still locked at `now`.
+    pub fn ensure_open(self, date: Date, now: DateTime<Utc>) -> Result<()> {
+        self.ensure_exists(date)?;
+        date.ensure_unlocked(now)
+    }
+
     fn is_last_day(self, date: Date) -> bool {
         date.day == self.days_in(date.year)
     }

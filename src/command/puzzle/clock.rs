@@ -4,6 +4,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use chrono::{DateTime, TimeDelta, Utc};
 
+use super::Date;
 use crate::base::terminal::Spinner;
 use crate::base::text::wait_in_words;
 use crate::settings::{from_environment, test_server};
@@ -29,6 +30,11 @@ impl Clock {
 
     pub fn now(self) -> DateTime<Utc> {
         Utc::now() + self.shift
+    }
+
+    pub fn wait_for_unlock(self, date: Date) {
+        // The extra second spares the site a request from a clock that is slightly fast.
+        self.wait_until(date.unlock() + TimeDelta::seconds(1), &format!("{date} unlocks"));
     }
 
     /// Counts down in short steps, which stay right across a laptop's sleep.

@@ -1,10 +1,11 @@
 //! The site's endpoints, and what each of its failures means.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use chrono::TimeDelta;
 use tinsel::Part;
 
@@ -15,7 +16,6 @@ use super::refusal::Refusal;
 use super::throttle;
 use crate::base::terminal;
 use crate::puzzle::Date;
-use crate::puzzle::calendar::Calendar;
 use crate::puzzle::clock::Clock;
 use crate::settings::{Credentials, Settings, Token};
 
@@ -25,13 +25,18 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const CLOCK_DOUBT: TimeDelta = TimeDelta::minutes(2);
 
 pub struct Site {
-    pub settings: Settings,
-    pub calendar: Calendar,
-    pub clock: Clock,
+    settings: Rc<Settings>,
+    clock: Clock,
     http: OnceCell<Http>,
     credentials: OnceCell<Option<Credentials>>,
     /// A refused token or an outage, after which this process asks for nothing more.
     gave_up: OnceCell<String>,
+}
+
+/// A page that the site has sent, and that shows no sign of a refused token.
+struct SentPage {
+    html: String,
+    page: Page,
 }
 
 /// What became of an answer.
@@ -44,30 +49,25 @@ pub enum Sent {
 
 impl Site {
     /// Nothing is read or connected until a request needs it.
-    pub fn new(settings: Settings) -> Result<Self> {
-        let calendar = Calendar::new(settings.get("AOC_DAYS", "a number of days")?);
-        let (http, credentials, gave_up) = Default::default();
-        Ok(Self { settings, calendar, clock: Clock::new()?, http, credentials, gave_up })
+    pub fn new(settings: Rc<Settings>, clock: Clock) -> Self {
+        let (http, credentials, gave_up) = (OnceCell::new(), OnceCell::new(), OnceCell::new());
+        Self { settings, clock, http, credentials, gave_up }
     }
 
+    /// The token that requests are made with, if there is one.
     pub fn credentials(&self) -> Result<Option<&Credentials>> {
         Ok(get_or_try_init(&self.credentials, || self.settings.credentials())?.as_ref())
     }
 
     pub fn required_credentials(&self) -> Result<&Credentials> {
-        let missing = || format!("no session token is set; {}", self.settings.how_to_set_a_token());
-        self.credentials()?.with_context(missing)
+        match self.credentials()? {
+            Some(credentials) => Ok(credentials),
+            None => bail!("no session token is set; {}", self.how_to_set_a_token()),
+        }
     }
 
-    /// Fails for a day that does not exist or is locked, without a request.
-    pub fn ensure_open(&self, date: Date) -> Result<()> {
-        self.calendar.ensure_exists(date)?;
-        date.ensure_unlocked(self.clock.now())
-    }
-
-    pub fn wait_for_unlock(&self, date: Date) {
-        // The extra second spares the site a request from a clock that is slightly fast.
-        self.clock.wait_until(date.unlock() + TimeDelta::seconds(1), &format!("{date} unlocks"));
+    pub fn how_to_set_a_token(&self) -> String {
+        self.settings.how_to_set_a_token()
     }
 
     pub fn input(&self, date: Date) -> Result<Vec<u8>> {
@@ -88,7 +88,8 @@ impl Site {
     /// The puzzle's page, which has only part 1 if there is no token.
     pub fn page(&self, date: Date) -> Result<String> {
         let credentials = self.credentials()?;
-        let (html, page) = self.as_page(self.get_of_day(date, "", credentials)?, credentials)?;
+        let body = self.get_of_day(date, "", credentials)?;
+        let SentPage { html, page } = self.as_page(body, credentials)?;
         ensure!(!page.articles.is_empty(), "the site sent a page with no puzzle on it");
         Ok(html)
     }
@@ -96,14 +97,16 @@ impl Site {
     pub fn calendar_page(&self, year: u16) -> Result<String> {
         let credentials = Some(self.required_credentials()?);
         let body = self.accept(self.get(&format!("/{year}"), credentials)?, credentials)?;
-        Ok(self.as_page(body, credentials)?.0)
+        Ok(self.as_page(body, credentials)?.html)
     }
 
     /// The name of the user whom a token logs in.
     pub fn user_of(&self, credentials: &Credentials) -> Result<String> {
         let body = self.accept(self.get("/settings", Some(credentials))?, Some(credentials))?;
-        let user = self.as_page(body, Some(credentials))?.1.user;
-        user.ok_or_else(|| self.refused(credentials, "its page names no user"))
+        match self.as_page(body, Some(credentials))?.page.user {
+            Some(user) => Ok(user),
+            None => Err(self.refused(credentials, "its page names no user")),
+        }
     }
 
     pub fn board(&self, year: u16, link: &BoardLink) -> Result<String> {
@@ -152,9 +155,10 @@ impl Site {
         if response.status >= 500 && !self.is_bad_token(&response, credentials) {
             return Ok(Sent::Unknown(outage(&response)));
         }
-        let reply =
-            self.accept(response, credentials).and_then(|body| self.as_page(body, credentials));
-        Ok(reply.map_or_else(Sent::NotJudged, |(html, _)| Sent::Replied(html)))
+        match self.accept(response, credentials).and_then(|body| self.as_page(body, credentials)) {
+            Ok(reply) => Ok(Sent::Replied(reply.html)),
+            Err(error) => Ok(Sent::NotJudged(error)),
+        }
     }
 
     fn http(&self) -> Result<&Http> {
@@ -170,7 +174,7 @@ impl Site {
         tail: &str,
         credentials: Option<&Credentials>,
     ) -> Result<Vec<u8>> {
-        self.ensure_open(date)?;
+        date.ensure_unlocked(self.clock.now())?;
         let path = format!("/{}/day/{}{tail}", date.year, date.day);
         let mut response = self.get(&path, credentials)?;
         for seconds in 1..=ATTEMPTS {
@@ -209,9 +213,11 @@ impl Site {
 
     /// A 500 is a malformed token or an outage. A request without the token tells which.
     fn is_bad_token(&self, response: &Response, credentials: Option<&Credentials>) -> bool {
-        let site_is_up =
-            |http: &Http| http.get("/about", None).is_ok_and(|about| about.status == 200);
-        response.status == 500 && credentials.is_some() && self.http().is_ok_and(site_is_up)
+        if response.status != 500 || credentials.is_none() {
+            return false;
+        }
+        let Ok(http) = self.http() else { return false };
+        matches!(http.get("/about", None), Ok(Response { status: 200, .. }))
     }
 
     /// The body of a 200, or what another status means. Neither body nor target is ever shown.
@@ -237,14 +243,14 @@ impl Site {
         }
     }
 
-    fn as_page(&self, body: Vec<u8>, credentials: Option<&Credentials>) -> Result<(String, Page)> {
+    fn as_page(&self, body: Vec<u8>, credentials: Option<&Credentials>) -> Result<SentPage> {
         let html = text_of(&body, credentials.map(|given| &given.token));
         let page = Page::parse(&html);
         match credentials {
             Some(credentials) if page.is_logged_out => {
                 Err(self.refused(credentials, "it sent the logged-out page"))
             }
-            _ => Ok((html, page)),
+            _ => Ok(SentPage { html, page }),
         }
     }
 
@@ -253,13 +259,15 @@ impl Site {
         Credentials { source, hidden, .. }: &Credentials,
         sign: &str,
     ) -> anyhow::Error {
-        let others = hidden.iter().map(|place| format!("\nIt hides a different token: {place}."));
-        self.give_up(format!(
+        let mut message = format!(
             "the site did not accept the session token from {source} ({sign}).\n\
-             A token expires after about a month. For a new one, {}.{}",
-            self.settings.how_to_set_a_token(),
-            others.collect::<String>(),
-        ))
+             A token expires after about a month. For a new one, {}.",
+            self.how_to_set_a_token(),
+        );
+        for place in hidden {
+            message += &format!("\nIt hides a different token: {place}.");
+        }
+        self.give_up(message)
     }
 
     fn give_up(&self, reason: String) -> anyhow::Error {
@@ -273,12 +281,16 @@ fn outage(response: &Response) -> anyhow::Error {
 
 fn text_of(body: &[u8], secret: Option<&Token>) -> String {
     let text = String::from_utf8_lossy(body).into_owned();
-    secret.into_iter().fold(text, |text, secret| secret.erase_from(text))
+    match secret {
+        Some(secret) => secret.erase_from(text),
+        None => text,
+    }
 }
 
 fn get_or_try_init<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => make().map(|value| cell.get_or_init(|| value)),
+    if let Some(value) = cell.get() {
+        return Ok(value);
     }
+    let value = make()?;
+    Ok(cell.get_or_init(|| value))
 }

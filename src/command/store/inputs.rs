@@ -11,8 +11,7 @@ use tinsel::internal::normalise;
 use super::Store;
 use crate::base::files::{self, MIB, shown};
 use crate::base::text::{StandIn, decode, line_after};
-use crate::puzzle::{Date, PuzzleId};
-use crate::site::Site;
+use crate::puzzle::PuzzleId;
 use crate::site::refusal::Refusal;
 
 pub const INPUT_LIMIT: u64 = 1024 * MIB;
@@ -29,10 +28,10 @@ pub enum Source {
 }
 
 pub struct PuzzleInput {
-    /// Normalised.
+    /// The text is normalised, as a day sees it.
     pub text: String,
     pub source: Source,
-    /// Its file, for messages.
+    /// The name of its file, as messages give it.
     pub place: String,
 }
 
@@ -73,28 +72,9 @@ impl PuzzleInput {
         Self::new(bytes, Source::File, shown(path))
     }
 
-    /// What its answers are stored under. Line ends and encoding make no difference.
+    /// The fingerprint that its answers are stored under. Line ends and encoding make no difference.
     pub fn key(&self) -> String {
         files::fingerprint([&self.text])
-    }
-
-    /// Whether the site gives this very input to the token's account. Nothing is stored.
-    pub(super) fn belongs_to_token(&self, site: &Site, date: Date) -> Result<bool> {
-        if self.source == Source::Download {
-            return Ok(true);
-        }
-        let (_, theirs) = request(site, date)?;
-        Ok(theirs.text == self.text)
-    }
-
-    /// What to say when this input turns out not to belong to the token's account.
-    pub(super) fn mismatch(&self, site: &Site) -> Result<String> {
-        Ok(format!(
-            "the token from {} gets another input than {}. If it is another account's token, \
-             use it with --account NAME; if the file is wrong, `tinsel fetch --refresh` replaces it",
-            site.required_credentials()?.source,
-            self.place
-        ))
     }
 }
 
@@ -104,7 +84,7 @@ fn merge_conflict_in(text: &str) -> Option<usize> {
     let start = before.rfind("<<<<<<< ")?;
     let starts_a_line = start == 0 || before[..start].ends_with('\n');
     let is_closed = after.lines().any(|line| line.starts_with(">>>>>>> "));
-    (starts_a_line && is_closed).then(|| line_after(&before.as_bytes()[..start]))
+    if starts_a_line && is_closed { Some(line_after(&before.as_bytes()[..start])) } else { None }
 }
 
 impl Store {
@@ -114,42 +94,16 @@ impl Store {
         files::ensure_no_broken_link(&path)?;
         let Some(bytes) = files::read_bytes(&path, INPUT_LIMIT)? else { return Ok(None) };
         match PuzzleInput::new(bytes, Source::Cache, shown(&path)) {
+            Ok(input) => Ok(Some(input)),
             // A download would put plain text where the user keeps it encrypted or elsewhere.
             Err(error) if error.is::<StandIn>() => Err(error),
             Err(error) if id.date().is_some() => {
                 let flags = id.flags() + &self.account.flag();
                 bail!("{error:#}. `tinsel fetch {flags} --refresh` fetches it again")
             }
-            input => input.map(Some),
+            Err(error) => Err(error),
         }
     }
-
-    /// The cached input, else the site's.
-    pub fn cached_or_downloaded(&self, site: &Site, date: Date) -> Result<PuzzleInput> {
-        self.cached(&date.into())?.map_or_else(|| self.download(site, date, false), Ok)
-    }
-
-    /// Of several processes that ask at once, one makes the request and the rest read its file.
-    pub fn download(&self, site: &Site, date: Date, refresh: bool) -> Result<PuzzleInput> {
-        site.ensure_open(date)?;
-        site.required_credentials()?;
-        let path = self.input_path(&date.into());
-        let _lock = self.claim(&path)?;
-        if !refresh && let Some(input) = self.cached(&date.into())? {
-            return Ok(input);
-        }
-        files::ensure_writable(&path)?;
-        let (bytes, input) = request(site, date)?;
-        files::write(&path, bytes)?;
-        Ok(PuzzleInput { place: shown(&path), ..input })
-    }
-}
-
-/// The site's input as it was sent, and as a day sees it.
-fn request(site: &Site, date: Date) -> Result<(Vec<u8>, PuzzleInput)> {
-    let bytes = site.input(date).with_context(|| format!("cannot fetch the input of {date}"))?;
-    let input = PuzzleInput::new(bytes.clone(), Source::Download, "the site's reply".to_owned())?;
-    Ok((bytes, input))
 }
 
 #[cfg(test)]

@@ -1,19 +1,17 @@
-//! What is kept under `inputs/`, and cached boards. Every write is atomic.
+//! What is kept under `inputs/`. Every write is atomic, and nothing here makes a request.
 
 mod answers;
-pub mod boards;
 mod guesses;
 mod inputs;
 mod pages;
 mod progress;
-pub mod submission;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use answers::{AnswerBook, Knowledge, PartKnowledge};
+pub use answers::{AnswerBook, Knowledge, OpenBook, PartKnowledge, Response};
 pub use inputs::{INPUT_LIMIT, NoInput, PuzzleInput, Source};
 pub use progress::{DayProgress, YearProgress};
 
@@ -21,7 +19,7 @@ use crate::base::files;
 use crate::puzzle::PuzzleId;
 use crate::settings::Account;
 
-/// Lives in `inputs/` itself, so that it protects a project whose own `.gitignore` does not.
+/// This file lies in `inputs/` itself, so that it protects a project whose own `.gitignore` does not.
 pub const GITIGNORE: &str = include_str!("../../../templates/inputs.gitignore");
 
 /// One account's view of `inputs/`.
@@ -38,30 +36,41 @@ impl Store {
 
     /// The stores of all accounts that have an input for `id`, the default one first.
     pub fn accounts_with(&self, id: &PuzzleId) -> Vec<Self> {
-        let stem = id.stem();
-        let named = files::list(&self.folder_of(id)).into_iter().filter_map(|(name, _)| {
-            name.strip_prefix(&stem)?.strip_prefix('.')?.strip_suffix(".txt")?.parse().ok()
-        });
-        let accounts = [Account::default()].into_iter().chain(named);
-        let stores = accounts.map(|account| Self { account, ..self.clone() });
-        stores.filter(|store| is_taken(&store.input_path(id))).collect()
+        let mut accounts = vec![Account::default()];
+        let prefix = format!("{}.", id.stem());
+        for (file, _) in files::list(&self.folder_of(id)) {
+            if let Some(rest) = file.strip_prefix(&prefix)
+                && let Some(name) = rest.strip_suffix(".txt")
+                && let Ok(account) = name.parse()
+            {
+                accounts.push(account);
+            }
+        }
+        let mut stores = Vec::new();
+        for account in accounts {
+            let store = Self { folder: self.folder.clone(), account };
+            if is_taken(&store.input_path(id)) {
+                stores.push(store);
+            }
+        }
+        stores
     }
 
     /// The years that anything is stored for.
     pub fn years(&self) -> Vec<u16> {
-        files::list(&self.folder).iter().filter_map(|(name, _)| name.parse::<u16>().ok()).collect()
+        files::list(&self.folder).iter().filter_map(|(name, _)| name.parse().ok()).collect()
     }
 
     pub fn input_path(&self, id: &PuzzleId) -> PathBuf {
         self.path(id, "txt")
     }
 
-    /// All accounts share it, because it is keyed by input.
+    /// All accounts share a day's book, because its entries are keyed by input.
     pub fn answers(&self, id: &PuzzleId) -> AnswerBook {
         AnswerBook::at(self.folder_of(id).join(format!("{}.answers.toml", id.stem())))
     }
 
-    /// Where the answers to an input are kept. One that the user hands in has none.
+    /// Where the answers to an input are kept. None are kept for an input that the user hands in.
     pub fn answers_to(&self, id: &PuzzleId, source: Source) -> Option<AnswerBook> {
         match source {
             Source::Cache | Source::Download => Some(self.answers(id)),
@@ -74,12 +83,17 @@ impl Store {
     }
 
     pub fn known(&self, id: &PuzzleId, input: &PuzzleInput) -> Result<Knowledge> {
-        let book = self.answers_to(id, input.source).filter(AnswerBook::exists);
-        book.map_or(Ok(Knowledge::default()), |book| book.about(&input.key()))
+        match self.answers_to(id, input.source) {
+            Some(book) if book.exists() => book.about(&input.key()),
+            _ => Ok(Knowledge::default()),
+        }
     }
 
     fn folder_of(&self, id: &PuzzleId) -> PathBuf {
-        self.folder.join(id.year().map_or_else(|| id.group(), |year| year.to_string()))
+        match id.year() {
+            Some(year) => self.folder.join(year.to_string()),
+            None => self.folder.join(id.group()),
+        }
     }
 
     fn path(&self, id: &PuzzleId, extension: &str) -> PathBuf {
@@ -99,7 +113,7 @@ fn is_taken(path: &Path) -> bool {
 }
 
 /// The file itself cannot be locked, because writing replaces it.
-fn lock_beside(path: &Path) -> Result<File> {
+pub fn lock_beside(path: &Path) -> Result<File> {
     let name = path.file_name().unwrap_or_default().display();
     files::lock(&path.with_file_name(format!(".{name}.lock")))
 }

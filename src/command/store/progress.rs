@@ -1,11 +1,11 @@
 //! How far a year has come, from what is stored alone.
 
 use anyhow::Result;
-use tinsel::Part;
+use tinsel::internal::Parts;
 
 use super::{Knowledge, Store};
+use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
-use crate::puzzle::{Date, PuzzleId};
 
 pub struct YearProgress {
     pub year: u16,
@@ -28,27 +28,30 @@ impl Store {
         written: &[PuzzleId],
     ) -> Result<YearProgress> {
         let on_calendar = self.calendar_stars(year)?;
-        let of_day = |date: Date| {
+        let mut days = Vec::new();
+        for date in calendar.dates(year) {
             let known = self.best_known(&date.into())?;
-            let answers =
-                [Part::One, Part::Two].map(|part| u8::from(known.part(part).answer.is_some()));
-            Ok(DayProgress {
+            let answered = Parts::Both.iter().filter(|&part| known.part(part).answer.is_some());
+            days.push(DayProgress {
                 day: date.day,
                 stars: known.stars().max(on_calendar.get(&date.day).copied().unwrap_or(0)),
                 written: written.contains(&date.into()),
-                answers: answers.iter().sum(),
-            })
-        };
-        Ok(YearProgress { year, days: calendar.dates(year).map(of_day).collect::<Result<_>>()? })
+                answers: answered.count() as u8,
+            });
+        }
+        Ok(YearProgress { year, days })
     }
 
-    /// A fresh clone has answers and no inputs. Whose they are is then unknown, and the best count.
+    /// A fresh clone has answers and no inputs. Nothing then says whose they are, so the
+    /// entry with the most stars counts.
     fn best_known(&self, id: &PuzzleId) -> Result<Knowledge> {
         if let Ok(Some(input)) = self.cached(id) {
             return self.known(id, &input);
         }
-        let is_unclaimed = self.account.name().is_none() && self.accounts_with(id).is_empty();
-        let all = self.answers(id).all()?.into_values().filter(|_| is_unclaimed);
-        Ok(all.max_by_key(Knowledge::stars).unwrap_or_default())
+        if self.account.name().is_some() || !self.accounts_with(id).is_empty() {
+            return Ok(Knowledge::default());
+        }
+        let all = self.answers(id).all()?;
+        Ok(all.into_values().max_by_key(Knowledge::stars).unwrap_or_default())
     }
 }

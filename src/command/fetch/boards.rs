@@ -1,0 +1,49 @@
+//! Private boards, cached for the 15 minutes that the site asks for.
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Fetcher;
+use crate::base::files;
+use crate::base::versioned::{self, FORMAT_VERSION};
+use crate::settings::cache_folder;
+use crate::site::board::{Board, BoardLink};
+use crate::store::lock_beside;
+
+const FRESH_SECONDS: i64 = 900;
+
+#[derive(Deserialize, Serialize)]
+struct Cached {
+    version: i64,
+    /// The time of the request, in Unix seconds.
+    fetched_at: i64,
+    json: String,
+}
+
+pub struct FetchedBoard {
+    pub board: Board,
+    pub age_seconds: i64,
+}
+
+impl Fetcher<'_> {
+    pub fn board(self, year: u16, link: &BoardLink) -> Result<FetchedBoard> {
+        let path = cache_folder()?.join("boards").join(format!("{year}-{}.toml", link.id));
+        let _lock = lock_beside(&path)?;
+        let now = self.clock.now().timestamp();
+        if let Some(text) = files::read_text(&path)? {
+            let cached: Cached = versioned::parse(&path, &text)?;
+            let age = now.saturating_sub(cached.fetched_at);
+            // The age is negative after the clock was set back.
+            if (-FRESH_SECONDS..FRESH_SECONDS).contains(&age) {
+                let board = Board::parse(&cached.json)?;
+                return Ok(FetchedBoard { board, age_seconds: age.max(0) });
+            }
+        }
+        let json =
+            self.site.board(year, link).context(format!("cannot fetch board {}", link.id))?;
+        let board = Board::parse(&json)?;
+        let cached = Cached { version: FORMAT_VERSION, fetched_at: now, json };
+        files::write_private(&path, &toml_edit::ser::to_string(&cached)?)?;
+        Ok(FetchedBoard { board, age_seconds: 0 })
+    }
+}
