@@ -92,7 +92,8 @@ impl Knowledge {
     pub fn accept(&mut self, part: Part, answer: &str) {
         let known = self.part_mut(part);
         known.guesses.retain(|guess| guess.answer != answer);
-        (known.answer, known.accepted) = (Some(answer.to_owned()), true);
+        known.answer = Some(answer.to_owned());
+        known.accepted = true;
     }
 
     /// Stores an answer as known, unless the site has accepted one.
@@ -102,10 +103,12 @@ impl Knowledge {
         }
     }
 
-    /// Only what the site itself has said.
+    /// Leaves only what the site itself has said.
     pub fn vouched_for(mut self) -> Self {
         for known in [&mut self.part1, &mut self.part2] {
-            known.answer.take_if(|_| !known.accepted);
+            if !known.accepted {
+                known.answer = None;
+            }
         }
         self
     }
@@ -128,6 +131,15 @@ impl Knowledge {
         self.final_star |= page.has_both_stars && page.answers.len() == 1;
     }
 
+    /// The first part that the site has not accepted, or else the second.
+    pub fn open_part(&self) -> Part {
+        if self.part1.accepted { Part::Two } else { Part::One }
+    }
+
+    pub fn accepted_answers(&self) -> usize {
+        usize::from(self.part1.accepted) + usize::from(self.part2.accepted)
+    }
+
     pub fn stars(&self) -> u8 {
         u8::from(self.part1.accepted) + u8::from(self.part2.accepted || self.final_star)
     }
@@ -148,7 +160,7 @@ impl PartKnowledge {
     }
 
     pub fn accepted_answer(&self) -> Option<&str> {
-        self.answer.as_deref().filter(|_| self.accepted)
+        if self.accepted { self.answer.as_deref() } else { None }
     }
 
     /// Brings a stored answer into the form that a solution's answer is compared in.

@@ -7,17 +7,19 @@ use super::answers::{Guess, PartKnowledge, Response};
 impl PartKnowledge {
     /// Why the site's earlier verdicts rule `answer` out, if they do.
     pub fn rules_out(&self, answer: &str) -> Option<String> {
-        self.guesses.iter().find_map(|Guess { answer: guess, response }| {
-            let (words, beyond) = match response {
-                Response::Wrong => ("wrong", Ordering::Equal),
-                Response::TooHigh => ("too high", Ordering::Greater),
-                Response::TooLow => ("too low", Ordering::Less),
-                Response::Unknown => return None,
+        for guess in &self.guesses {
+            let order = compare(answer, &guess.answer);
+            let (verdict, is_beyond) = match guess.response {
+                Response::Wrong => ("wrong", order == Some(Ordering::Equal)),
+                Response::TooHigh => ("too high", order.is_some_and(Ordering::is_ge)),
+                Response::TooLow => ("too low", order.is_some_and(Ordering::is_le)),
+                Response::Unknown => continue,
             };
-            let order = if answer == guess { Ordering::Equal } else { compare(answer, guess)? };
-            (order.is_eq() || order == beyond)
-                .then(|| format!("the site said that {guess} is {words}"))
-        })
+            if is_beyond || answer == guess.answer {
+                return Some(format!("the site said that {} is {verdict}", guess.answer));
+            }
+        }
+        None
     }
 
     /// Whether `answer` was sent and no verdict was heard.
@@ -27,35 +29,54 @@ impl PartKnowledge {
             .any(|guess| guess.answer == answer && guess.response == Response::Unknown)
     }
 
-    /// Notes the site's response to `answer`. `None` takes back a guess that was not judged.
-    pub fn note(&mut self, answer: &str, response: Option<Response>) {
-        let is_verdict = response.is_some_and(|response| response != Response::Unknown);
-        self.guesses.retain(|old| {
-            old.answer != answer || !(is_verdict || old.response == Response::Unknown)
-        });
-        self.guesses.extend(response.map(|response| Guess { answer: answer.to_owned(), response }));
-        if is_verdict && !self.accepted {
-            self.answer.take_if(|recorded| recorded == answer);
+    /// Notes the site's response to `answer`.
+    pub fn note(&mut self, answer: &str, response: Response) {
+        self.take_back(answer);
+        if response != Response::Unknown {
+            // A verdict replaces the earlier ones, and disproves an answer that was only recorded.
+            self.guesses.retain(|old| old.answer != answer);
+            if !self.accepted && self.answer.as_deref() == Some(answer) {
+                self.answer = None;
+            }
         }
+        self.guesses.push(Guess { answer: answer.to_owned(), response });
+    }
+
+    /// Forgets that `answer` was sent with no verdict heard. An earlier verdict on it stays.
+    pub fn take_back(&mut self, answer: &str) {
+        self.guesses.retain(|old| old.answer != answer || old.response != Response::Unknown);
     }
 }
 
-/// Compares two integers of any size. `None` if either is not one.
+/// Compares two integers of any size. `None` if either text is not an integer.
 fn compare(left: &str, right: &str) -> Option<Ordering> {
-    fn split(number: &str) -> Option<(bool, (usize, &str))> {
-        let digits = number.strip_prefix('-').unwrap_or(number);
-        let significant = digits.trim_start_matches('0');
-        let is_negative = digits.len() < number.len() && !significant.is_empty();
-        let is_plain = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        // A code such as 0123 is not the answer 123.
-        (is_plain && (significant == digits || digits == "0"))
-            .then_some((is_negative, (significant.len(), significant)))
-    }
-    Some(match (split(left)?, split(right)?) {
-        ((false, left), (false, right)) => left.cmp(&right),
-        ((true, left), (true, right)) => right.cmp(&left),
-        ((left, _), (right, _)) => right.cmp(&left),
+    let (left, right) = (Integer::parse(left)?, Integer::parse(right)?);
+    let by_size = left.digits.len().cmp(&right.digits.len()).then(left.digits.cmp(right.digits));
+    Some(match (left.is_negative, right.is_negative) {
+        (false, false) => by_size,
+        (true, true) => by_size.reverse(),
+        (true, false) => Ordering::Less,
+        (false, true) => Ordering::Greater,
     })
+}
+
+struct Integer<'a> {
+    is_negative: bool,
+    digits: &'a str,
+}
+
+impl<'a> Integer<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        // A code such as 0123 is not the answer 123.
+        if digits.starts_with('0') && digits != "0" {
+            return None;
+        }
+        Some(Self { is_negative: text.starts_with('-') && digits != "0", digits })
+    }
 }
 
 #[cfg(test)]
@@ -65,10 +86,10 @@ mod tests {
     #[test]
     fn bounds_and_repeats_are_ruled_out() {
         let mut known = PartKnowledge::default();
-        known.note("900", Some(Response::TooHigh));
-        known.note("100", Some(Response::TooLow));
-        known.note("abc", Some(Response::Wrong));
-        known.note("500", Some(Response::Unknown));
+        known.note("900", Response::TooHigh);
+        known.note("100", Response::TooLow);
+        known.note("abc", Response::Wrong);
+        known.note("500", Response::Unknown);
         for answer in ["950", "900", "80", "-7", "abc", &"9".repeat(60)] {
             assert!(known.rules_out(answer).is_some(), "{answer}");
         }
@@ -80,9 +101,9 @@ mod tests {
     #[test]
     fn a_forced_repeat_that_is_not_judged_keeps_the_old_verdict() {
         let mut known = PartKnowledge::default();
-        known.note("5", Some(Response::Wrong));
-        known.note("5", Some(Response::Unknown));
-        known.note("5", None);
+        known.note("5", Response::Wrong);
+        known.note("5", Response::Unknown);
+        known.take_back("5");
         assert!(known.rules_out("5").is_some() && !known.is_in_doubt("5"));
     }
 

@@ -1,0 +1,102 @@
+//! Reasons to think that an answer was not meant for the site. `--force` overrules them.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use tinsel::Part;
+use tinsel::internal::{MAIN, Params};
+
+use crate::fetch::Fetcher;
+use crate::process::{Job, Prints, Workspace};
+use crate::project::Profile;
+use crate::puzzle::letters::Reading;
+use crate::puzzle::{Date, PuzzleId};
+use crate::run::results::DayResult;
+use crate::store::{Knowledge, PuzzleInput};
+
+/// A solution that never ends must not hold up an answer that the user typed.
+const SAMPLE_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// An answer, and the strongest doubt about it.
+pub struct Candidate {
+    pub answer: String,
+    pub doubt: Option<String>,
+}
+
+/// The part of a day that an answer is for.
+pub struct Question<'a> {
+    pub workspace: &'a Workspace,
+    pub id: PuzzleId,
+    pub part: Part,
+    pub input: &'a PuzzleInput,
+}
+
+impl Question<'_> {
+    /// Takes the answer that the day gave in a run.
+    pub fn computed(&self, result: &DayResult) -> Result<Candidate> {
+        let part = self.part;
+        let answer = result.answer(part);
+        let answer = answer.context(format!("part {part} gave no answer, so nothing was sent"))?;
+        let mut candidate = self.candidate(answer.to_owned())?;
+        if candidate.doubt.is_none() && result.is_suspect() {
+            candidate.doubt = Some("its examples fail".to_owned());
+        }
+        Ok(candidate)
+    }
+
+    /// Takes an answer that the user typed, and may have copied from the wrong run.
+    pub fn typed(&self, text: &str) -> Result<Candidate> {
+        let mut candidate = self.candidate(Reading::of(text).text)?;
+        if candidate.doubt.is_none()
+            && let Some(sample) = self.workspace.sample(&self.id)?
+            && sample.text != self.input.text
+            && self.answer_to(&sample).as_ref() == Some(&candidate.answer)
+        {
+            candidate.doubt = Some("it is the answer to the sample".to_owned());
+        }
+        Ok(candidate)
+    }
+
+    fn candidate(&self, answer: String) -> Result<Candidate> {
+        ensure!(!answer.is_empty(), "the answer is empty, so nothing was sent");
+        ensure!(
+            !answer.contains('\n'),
+            "the picture has a letter that cannot be read, so nothing was sent; give the letters: \
+             tinsel submit ANSWER"
+        );
+        let mut doubt = None;
+        for example in self.workspace.examples(&self.id).unwrap_or_default() {
+            let is_another_input = example.input() != self.input.text;
+            let has_this_answer = example.expected(self.part).as_ref() == Some(&answer);
+            if is_another_input && has_this_answer && !example.is_proposed(self.part) {
+                doubt = Some("it is the answer to an example".to_owned());
+            }
+        }
+        Ok(Candidate { answer, doubt })
+    }
+
+    /// `None` if the day gives no answer soon, for whatever reason.
+    fn answer_to(&self, sample: &PuzzleInput) -> Option<String> {
+        let day = self.workspace.load_one(&self.id, Profile::Checked).ok()?;
+        let job = Job {
+            day: &day,
+            solution: day.solution(MAIN).ok()?,
+            parts: day.parts_within(Some(self.part))?,
+            text: &sample.text,
+            params: &Params::new(),
+            timeout: Some(SAMPLE_TIMEOUT),
+            prints: Prints::Hide,
+        };
+        Some(job.run().ok()?.parts[&self.part].answer()?.to_owned())
+    }
+}
+
+/// The claim to the last day's second star, which is in doubt unless the page offers that star.
+pub fn final_star(fetcher: Fetcher, date: Date, known: &Knowledge) -> Result<Candidate> {
+    let is_offered = known.final_star
+        || fetcher.store.cached_page(date)?.is_some_and(|page| page.offers_final_star)
+        || fetcher.fresh_page(date)?.offers_final_star;
+    let doubt = format!("the site gives it only for all other stars of {}", date.year);
+    let doubt = if is_offered { None } else { Some(doubt) };
+    Ok(Candidate { answer: super::FINAL_STAR.to_owned(), doubt })
+}

@@ -1,0 +1,164 @@
+//! Sends an answer, so that no guess is lost or sent twice, whatever stops the process.
+
+pub mod doubts;
+mod receipt;
+mod verdict;
+
+use anyhow::Result;
+use chrono::DateTime;
+use tinsel::Part;
+
+pub use receipt::{Ending, Receipt};
+
+use crate::base::text::wait_in_words;
+use crate::fetch::Fetcher;
+use crate::puzzle::Date;
+use crate::site::Sent;
+use crate::store::{Knowledge, OpenBook, PuzzleInput, Response};
+
+/// What the last day's button sends for its second star.
+const FINAL_STAR: &str = "0";
+/// How often in all an answer is sent, if the site keeps saying that it comes too soon.
+const MOST_TRIES: usize = 3;
+
+pub struct Submission<'a> {
+    pub fetcher: Fetcher<'a>,
+    pub date: Date,
+    pub input: &'a PuzzleInput,
+    pub part: Part,
+    pub answer: &'a str,
+    /// The answer is sent despite all that is known.
+    pub force: bool,
+    /// A cooldown is sat out, and is no reason to refuse.
+    pub waits: bool,
+}
+
+impl Submission<'_> {
+    /// Why the answer should not be sent. `doubt` is a reason that the store does not know of.
+    pub fn refusal(&self, known: &Knowledge, doubt: Option<&str>) -> Option<Receipt> {
+        if let Some(objection) = self.objection(known) {
+            return Some(objection);
+        }
+        match doubt {
+            Some(doubt) if !self.force => Some(Receipt::refused(doubt)),
+            _ if self.waits => None,
+            _ => self.cooldown(known),
+        }
+    }
+
+    pub fn send(&self) -> Result<Receipt> {
+        if !self.waits {
+            return self.send_once();
+        }
+        let mut tries = 0;
+        loop {
+            self.sit_out_cooldown()?;
+            let receipt = self.send_once()?;
+            tries += 1;
+            if receipt.ending != Ending::TooSoon || tries == MOST_TRIES {
+                return Ok(receipt);
+            }
+        }
+    }
+
+    /// The last day's second star has no answer.
+    pub fn is_final_star(&self) -> bool {
+        self.fetcher.calendar.is_final_star(self.date, self.part)
+    }
+
+    /// What stored knowledge says against sending the answer at all.
+    fn objection(&self, known: &Knowledge) -> Option<Receipt> {
+        if self.is_accepted(known) {
+            return Some(Receipt::unsent(
+                Ending::AlreadyAccepted,
+                "the site has accepted it already",
+            ));
+        }
+        if self.force || self.is_final_star() {
+            return None;
+        }
+        if let Some(accepted) = known.part(self.part).accepted_answer() {
+            return Some(Receipt::refused(&format!("the site has accepted {accepted}")));
+        }
+        if self.part == Part::Two && known.part(Part::One).answer.as_deref() == Some(self.answer) {
+            return Some(Receipt::refused("it is the answer to part 1"));
+        }
+        let reason = known.part(self.part).rules_out(self.answer)?;
+        Some(Receipt::refused(&reason))
+    }
+
+    fn is_accepted(&self, known: &Knowledge) -> bool {
+        known.part(self.part).accepted_answer() == Some(self.answer)
+            || (self.is_final_star() && known.final_star)
+    }
+
+    /// A refusal for as long as a cooldown runs.
+    fn cooldown(&self, known: &Knowledge) -> Option<Receipt> {
+        let left = known.cooldown_until?.saturating_sub(self.fetcher.clock.now().timestamp());
+        if left <= 0 || self.force {
+            return None;
+        }
+        let wait = wait_in_words(left);
+        let message = format!("the site takes no answer for another {wait}; --wait sits that out");
+        Some(Receipt { wait_seconds: Some(left), ..Receipt::unsent(Ending::TooSoon, message) })
+    }
+
+    fn sit_out_cooldown(&self) -> Result<()> {
+        let known = self.fetcher.store.known(&self.date.into(), self.input)?;
+        if let Some(seconds) = known.cooldown_until
+            && let Some(until) = DateTime::from_timestamp(seconds, 0)
+        {
+            self.fetcher.clock.wait_until(until, "the cooldown ends");
+        }
+        Ok(())
+    }
+
+    /// Holds the book's lock throughout, and looks again first: another process may have sent it.
+    fn send_once(&self) -> Result<Receipt> {
+        let (book, key) = (self.fetcher.store.answers(&self.date.into()), self.input.key());
+        let book = book.open(&key)?;
+        let known = book.read()?;
+        if let Some(receipt) = self.objection(&known).or(self.cooldown(&known)) {
+            return Ok(receipt);
+        }
+        if known.part(self.part).is_in_doubt(self.answer) && !self.force && !self.is_final_star() {
+            let doubt = "it was sent before, no verdict was heard, and the puzzle page does not \
+                show it as right";
+            let known = self.consult_page(&book)?;
+            return Ok(self.objection(&known).unwrap_or(Receipt::refused(doubt)));
+        }
+
+        let write_down = || {
+            book.update(|known| known.part_mut(self.part).note(self.answer, Response::Unknown))?;
+            Ok(())
+        };
+        match self.fetcher.site.answer(self.date, self.part, self.answer, write_down)? {
+            Sent::Replied(html) => self.record(&book, &html),
+            Sent::Unknown(error) => Ok(self.settle_lost_reply(&book, &error)),
+            Sent::NotJudged(error) => {
+                book.update(|known| known.part_mut(self.part).take_back(self.answer))?;
+                Err(error.context("the answer was not judged"))
+            }
+        }
+    }
+
+    fn settle_lost_reply(&self, book: &OpenBook, error: &anyhow::Error) -> Receipt {
+        let mut message =
+            format!("{error:#}. It may have been judged; only --force sends it again");
+        match self.consult_page(book) {
+            Ok(known) if self.is_accepted(&known) => {
+                let message = "the reply was lost, but the puzzle page shows it as right";
+                return Receipt::sent(Ending::Right, message);
+            }
+            Ok(_) => {}
+            Err(doubt) => message += &format!(". The puzzle page did not settle it: {doubt:#}"),
+        }
+        Receipt::sent(Ending::Unknown, message)
+    }
+
+    /// Gives what is known once the answers on the puzzle's page have been taken in.
+    fn consult_page(&self, book: &OpenBook) -> Result<Knowledge> {
+        self.fetcher.learn_answers_into(book, self.date, self.input)?;
+        book.read()
+    }
+}
