@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use crate::base::files::shown;
+use crate::process::{Days, LoadedDay, Workspace};
 use crate::project::Profile;
 use crate::puzzle::PuzzleId;
-use crate::runner::{Days, LoadedDay, Workspace};
 
 /// A save between the two builds makes both start again, this often at most.
 const MOST_RESTARTS: usize = 2;
@@ -58,7 +58,7 @@ impl Built {
         match (self.checked.get(id), self.timed.get(id)) {
             (Some(Ok(checked)), Some(Ok(timed))) => Ok(Some(Builds { checked, timed })),
             (Some(Err(failure)), _) | (_, Some(Err(failure))) => {
-                bail!("it cannot run: {}", failure.error.as_deref().unwrap_or_default())
+                bail!("it cannot run: {}", failure.message)
             }
             _ => Ok(None),
         }

@@ -12,9 +12,10 @@ use super::builds::Builds;
 use super::results::{Entry, Fault, FaultKind, Side};
 use super::setup::Setup;
 use crate::base::terminal::Spinner;
-use crate::runner::process::{Finished, Stopwatch, command_line};
-use crate::runner::results::{Outcome, Status, Verdict};
-use crate::runner::{Job, Prints, Solution, Solved};
+use crate::process::stopwatch::{Finished, Stopwatch, command_line};
+use crate::process::{Failure, FailureKind, Outcome};
+use crate::process::{Job, Prints, Solution, Solved};
+use crate::run::results::Verdict;
 
 pub struct Entrant<'a> {
     pub name: String,
@@ -98,9 +99,7 @@ fn enter_command<'a>(setup: &Setup, name: &str, line: &'a str) -> Result<Entrant
     let mut checked = Solved::default();
     match run.and_then(|finished| answers_of_command(&finished, setup)) {
         Ok(outcomes) => checked.parts = outcomes,
-        Err(failure) => {
-            checked.parts.extend(setup.parts.iter().map(|part| (part, failure.clone())))
-        }
+        Err(failure) => checked.fail(setup.parts, &failure),
     }
     let code = Code::Command(line);
     Ok(Entrant::new(name.to_owned(), Side::Command, code, checked, started.elapsed()))
@@ -115,22 +114,21 @@ pub fn run_checked(
     params: &Params,
 ) -> Result<Solved> {
     let timeout = Some(setup.timeout);
-    Job { day: builds.checked, solution, parts, text, params, timeout, prints: Prints::Hide }
-        .run(&mut |_| ())
+    Job { day: builds.checked, solution, parts, text, params, timeout, prints: Prints::Hide }.run()
 }
 
 /// A program prints one answer a line: for each part of the day, or for those being raced.
 pub fn answers_of_command(
     finished: &Finished,
     setup: &Setup,
-) -> Result<BTreeMap<Part, Outcome>, Outcome> {
+) -> Result<BTreeMap<Part, Outcome>, Failure> {
     let mut lines: Vec<_> = finished.output.lines().map(str::trim).collect();
     lines.retain(|line| !line.is_empty());
     let parts = if lines.len() == 1 { setup.parts } else { setup.today.checked.parts };
     if lines.is_empty() || lines.len() > parts.iter().count() {
         let complaint =
             format!("it printed {} lines, and should print one answer a line", lines.len());
-        return Err(Outcome::failed(Status::Error, complaint));
+        return Err(Failure::new(FailureKind::Error, complaint));
     }
 
     let mut outcomes = BTreeMap::new();
@@ -138,7 +136,7 @@ pub fn answers_of_command(
         if setup.parts.contains(part) {
             // The process has one time, which goes to the first of its parts.
             let ns = if outcomes.is_empty() { finished.ns } else { 0 };
-            outcomes.insert(part, Outcome::answered(Some(line), ns));
+            outcomes.insert(part, Outcome::solved(line, ns));
         }
     }
     Ok(outcomes)
@@ -146,7 +144,7 @@ pub fn answers_of_command(
 
 impl<'a> Entrant<'a> {
     fn new(name: String, side: Side, code: Code<'a>, checked: Solved, wall: Duration) -> Self {
-        let (verdicts, faults) = Default::default();
+        let (verdicts, faults) = (BTreeMap::new(), BTreeMap::new());
         Self { name, side, code, checked, checked_wall: wall, verdicts, faults }
     }
 
@@ -157,9 +155,8 @@ impl<'a> Entrant<'a> {
 
     /// Whether it belongs in the race for `parts`, even if only as a failure.
     pub fn is_entered_in(&self, parts: Parts) -> bool {
-        let has_attempted = |part| {
-            self.checked.parts.get(&part).is_some_and(|outcome| outcome.status != Status::Unsolved)
-        };
+        let has_attempted =
+            |part| self.checked.parts.get(&part).is_some_and(|outcome| !outcome.is_unsolved());
         match self.code {
             Code::Solution { solution, .. } if !solution.is_one_pass() => {
                 parts.iter().all(has_attempted)

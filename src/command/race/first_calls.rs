@@ -9,7 +9,7 @@ use super::measure::Measuring;
 use super::results::Span;
 use super::timer::Time;
 use crate::base::terminal::Spinner;
-use crate::runner::process::Stopwatch;
+use crate::process::stopwatch::Stopwatch;
 
 pub const ROUNDS: usize = 30;
 /// With no verdict to give, a steady median is enough.

@@ -12,7 +12,7 @@ use super::results::{FaultKind, Heap, Side, Span};
 use super::stats::{FEWEST_ROUNDS, median};
 use super::timer::Time;
 use crate::base::terminal::Spinner;
-use crate::runner::Worker;
+use crate::process::Worker;
 
 /// A batch is short, so that its parsed values stay in the cache and few batches are preempted.
 const BATCH_NS: f64 = 30_000.0;

@@ -8,7 +8,7 @@ use tinsel::internal::{MAIN, Parts};
 use super::entrant::{Code, Entrant, run_checked};
 use super::results::{Fault, FaultKind};
 use super::setup::Setup;
-use crate::runner::results::{Claim, Verdict, disagreement};
+use crate::run::results::{Claim, Verdict, disagreement};
 
 /// Gives a fault to each entrant that is not right, and a sentence if the entrants disagree.
 pub fn judge(setup: &Setup, entrants: &mut [Entrant], part: Part) -> Result<Option<String>> {
@@ -51,8 +51,8 @@ fn judge_by_known_answer(setup: &Setup, entrant: &mut Entrant, part: Part) {
     if let (Verdict::Wrong(why), Some(answer)) = (&verdict, outcome.answer()) {
         let reason = format!("it answers {answer}; {why}");
         entrant.faults.insert(part, Fault { kind: FaultKind::Wrong, reason });
-    } else if outcome.error.is_some() {
-        entrant.faults.insert(part, Fault::of_failure(outcome));
+    } else if let Some(failure) = outcome.failure() {
+        entrant.faults.insert(part, failure.clone().into());
     }
     entrant.verdicts.insert(part, verdict);
 }

@@ -72,7 +72,7 @@ impl<'a, 'code> Measuring<'a, 'code> {
         } else {
             Span::WithParsing
         };
-        let (samples, notes) = Default::default();
+        let (samples, notes) = (Vec::new(), Vec::new());
         let mut race = Self { timer, span, clock: Clock::measured(), entrants, samples, notes };
         for index in 0..race.entrants.len() {
             let checked_ns = race.ns_of(race.estimate(index).time);
@@ -85,7 +85,7 @@ impl<'a, 'code> Measuring<'a, 'code> {
         let (entrant, parts) = (&self.entrants[index], self.timer.parts);
         let mut estimate = Estimate { wall: entrant.checked_wall, time: Time::default() };
         for (&part, outcome) in &entrant.checked.parts {
-            let ns = outcome.ns.unwrap_or(0);
+            let ns = outcome.ns().unwrap_or(0);
             if parts.contains(part) {
                 estimate.time.solve += ns as f64;
             } else {

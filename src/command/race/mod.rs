@@ -14,10 +14,11 @@ mod measure;
 mod rank;
 pub mod results;
 mod samples;
+mod series;
 mod setup;
 pub mod stats;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod timer;
 
 use std::time::Instant;
@@ -26,13 +27,13 @@ use anyhow::Result;
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-pub use builds::Built;
 use measure::Measuring;
 use results::DayRace;
-pub use setup::{Against, Setup};
+pub use series::{Terms, race_days};
+use setup::Setup;
 
 /// Checks every entrant's answers, times those that are right, and ranks them.
-pub fn race_day(setup: &Setup) -> Result<DayRace> {
+fn race_day(setup: &Setup) -> Result<DayRace> {
     let mut deadline = Instant::now() + setup.budget;
     let mut problems = Vec::new();
     let mut entrants = entrant::enter_all(setup, &mut problems)?;

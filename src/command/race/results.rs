@@ -4,8 +4,10 @@ use serde::Serialize;
 use tinsel::internal::{MAIN, Parts};
 
 use super::stats::Ratio;
+use crate::process::{Failure, FailureKind};
 use crate::puzzle::PuzzleId;
-use crate::runner::results::{Origin, Outcome, Status, Verdict};
+use crate::run::results::{Origin, Verdict};
+use crate::store::Source;
 
 pub struct DayRace {
     pub id: PuzzleId,
@@ -127,7 +129,7 @@ pub struct Fault {
 #[derive(Clone, Copy, PartialEq)]
 pub enum FaultKind {
     /// It gave no answer.
-    Failed(Status),
+    Failed(FailureKind),
     /// A known answer, or the site's verdict on a guess, speaks against it.
     Wrong,
     FailsExample,
@@ -162,10 +164,16 @@ pub struct Timings {
     pub ran_once: bool,
 }
 
-impl Fault {
-    pub fn of_failure(failure: &Outcome) -> Self {
-        let reason = failure.error.clone().unwrap_or_default();
-        Self { kind: FaultKind::Failed(failure.status), reason }
+impl From<Failure> for Fault {
+    fn from(failure: Failure) -> Self {
+        Self { kind: FaultKind::Failed(failure.kind), reason: failure.message }
+    }
+}
+
+impl Timings {
+    /// The times of parsing, of each part and of all three.
+    pub fn columns(&self) -> [Option<f64>; 4] {
+        [self.parse, self.parts[0], self.parts[1], self.total]
     }
 }
 
@@ -181,13 +189,6 @@ impl Standing {
         match &self.placing {
             Placing::Ranked(_) => None,
             Placing::Unranked(fault) => Some(fault),
-        }
-    }
-
-    pub fn status(&self) -> Status {
-        match self.placing {
-            Placing::Unranked(Fault { kind: FaultKind::Failed(status), .. }) => status,
-            _ => Status::Solved,
         }
     }
 }
@@ -234,6 +235,10 @@ impl DayRace {
     pub fn has_failed(&self) -> bool {
         let mut standings = self.races.iter().flat_map(|race| &race.standings);
         !self.problems.is_empty() || standings.any(|standing| standing.fault().is_some())
+    }
+
+    pub fn is_on_sample(&self) -> bool {
+        matches!(self.origin, Some(Origin { source: Source::Sample, .. }))
     }
 
     pub fn timings(&self) -> Timings {

@@ -89,12 +89,16 @@ fn outliers_per_side(count: usize, error_rate: f64) -> Option<usize> {
     // The chance that exactly, and at most, `below` values fall under the true median.
     let mut exactly = 0.5f64.powi(count as i32);
     let mut at_most = 0.0;
-    let allowed = (0..count / 2).take_while(|&below| {
+    let mut allowed = None;
+    for below in 0..count / 2 {
         at_most += exactly;
+        if 2.0 * at_most > error_rate {
+            break;
+        }
+        allowed = Some(below);
         exactly *= (count - below) as f64 / (below + 1) as f64;
-        2.0 * at_most <= error_rate
-    });
-    allowed.last()
+    }
+    allowed
 }
 
 #[cfg(test)]

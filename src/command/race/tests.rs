@@ -4,13 +4,13 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 use super::clock::Clock;
-use super::rank::rank;
-use super::results::{Basis, Entry, Fault, FaultKind, Finding, Race, Side, Span};
+pub use super::rank::rank;
+use super::results::{Basis, Entry, Fault, FaultKind, Finding, Heap, Race, Side, Span};
 use super::samples::{Measured, Samples, Unranked};
 use super::stats::Gap;
-use crate::report::race::render;
+use crate::report::standings::render;
 use crate::report::verdict::sentence;
-use crate::runner::results::Verdict;
+use crate::run::results::Verdict;
 
 const US: f64 = 1e3;
 const MS: f64 = 1e6;
@@ -26,12 +26,12 @@ fn entry(name: &str) -> Entry {
 }
 
 /// An entrant that takes the same time in each of 30 rounds.
-fn steady(name: &str, first_ns: f64) -> Samples {
+pub fn steady(name: &str, first_ns: f64) -> Samples {
     Samples { first: vec![first_ns; 30], ..Samples::new(entry(name), first_ns) }
 }
 
 impl Samples {
-    fn hot(self, ns: f64) -> Self {
+    pub fn hot(self, ns: f64) -> Self {
         Self {
             hot: vec![ns; 30],
             calls_per_batch: (30.0 * US / ns).clamp(1.0, 500.0) as u64,
@@ -39,7 +39,11 @@ impl Samples {
         }
     }
 
-    fn parser(self, ns: f64) -> Self {
+    pub fn allocating(self, allocations: u64) -> Self {
+        Self { heap: Some(Heap { allocations, peak_bytes: 750 * allocations }), ..self }
+    }
+
+    pub fn parser(self, ns: f64) -> Self {
         Self { parse: vec![ns; 30], ..self }
     }
 
@@ -61,7 +65,7 @@ impl Samples {
     }
 }
 
-fn measured(timed: impl Into<Vec<Samples>>) -> Measured {
+pub fn measured(timed: impl Into<Vec<Samples>>) -> Measured {
     Measured {
         parts: Parts::Only(Part::One),
         span: Span::WithParsing,

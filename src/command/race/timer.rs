@@ -9,10 +9,10 @@ use super::entrant::{Code, Entrant, answers_of_command};
 use super::results::{Fault, FaultKind};
 use super::setup::Setup;
 use crate::base::text::one_line;
+use crate::process::stopwatch::{Stopwatch, command_line};
+use crate::process::{Failure, Outcome};
+use crate::process::{LoadedDay, Prints, Worker};
 use crate::puzzle::letters::Reading;
-use crate::runner::process::{Stopwatch, command_line};
-use crate::runner::results::Outcome;
-use crate::runner::{LoadedDay, Prints, Worker};
 
 /// The time of one call, in nanoseconds.
 #[derive(Clone, Copy, Default)]
@@ -136,7 +136,7 @@ impl Timer<'_> {
                     reply.answers.push((part, answer));
                 }
                 Record::UnreadParam { .. } => {}
-                other => return Err(failed_when_timed(Outcome::of_unexpected(other))),
+                other => return Err(failed_when_timed(Failure::of_unexpected(other))),
             }
         }
         Ok(reply)
@@ -170,8 +170,8 @@ impl Timer<'_> {
     fn check_printed(self, entrant: &Entrant, output: &str) -> Result<(), Fault> {
         let mut checked = Vec::new();
         for part in self.parts.iter() {
-            if let Some(Reading { text, picture }) = &entrant.checked.parts[&part].reading {
-                checked.extend(filled_lines(picture.as_ref().unwrap_or(text)));
+            if let Outcome::Solved { reading, .. } = &entrant.checked.parts[&part] {
+                checked.extend(filled_lines(reading.picture.as_ref().unwrap_or(&reading.text)));
             }
         }
         let printed = filled_lines(output);
@@ -210,7 +210,6 @@ fn is_among_prints(answers: &[&str], printed: &[&str]) -> bool {
     is_last && answers.all(|answer| lines.any(|line| ends_with(line, answer)))
 }
 
-fn failed_when_timed(failure: Outcome) -> Fault {
-    let Fault { kind, reason } = Fault::of_failure(&failure);
-    Fault { kind, reason: format!("under the clock: {reason}") }
+fn failed_when_timed(Failure { kind, message }: Failure) -> Fault {
+    Failure::new(kind, format!("under the clock: {message}")).into()
 }

@@ -1,0 +1,127 @@
+//! Races several days, which share their builds and their budget.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use tinsel::Part;
+use tinsel::internal::Params;
+
+use super::builds::Built;
+use super::race_day;
+use super::results::DayRace;
+use super::setup::{Against, Setup};
+use crate::process::Workspace;
+use crate::project::{Profile, Revision};
+use crate::puzzle::PuzzleId;
+use crate::run::InputFinder;
+
+const BUDGET_PER_DAY: Duration = Duration::from_secs(5);
+
+/// What the user has asked of the races of all days.
+pub struct Terms {
+    pub part: Option<Part>,
+    pub params: Params,
+    /// The time for all days together, once they are built.
+    pub budget: Option<Duration>,
+    /// The most time that any one call may take.
+    pub timeout: Duration,
+    /// The profile of the build that is timed.
+    pub profile: Profile,
+    /// A git revision whose solutions enter too.
+    pub against: Option<String>,
+    /// Other programs, as names and command lines.
+    pub commands: Vec<(String, String)>,
+}
+
+struct Series<'a> {
+    terms: &'a Terms,
+    today: Built,
+    other: Option<OtherSide>,
+}
+
+/// The other side of `--against`, built.
+struct OtherSide {
+    label: String,
+    built: Built,
+    differences: Vec<String>,
+}
+
+pub fn race_days(
+    ids: &[PuzzleId],
+    terms: &Terms,
+    inputs: &mut InputFinder,
+) -> Result<Vec<DayRace>> {
+    // A mistake in the revision's name should show before anything is built.
+    let other = match &terms.against {
+        Some(label) => Some(OtherSide::build(label, ids, terms.profile, inputs)?),
+        None => None,
+    };
+    let series =
+        Series { terms, today: Built::build(inputs.workspace, ids, terms.profile)?, other };
+
+    let mut spent = Duration::ZERO;
+    let mut days = Vec::new();
+    for (index, id) in ids.iter().enumerate() {
+        let days_left = (ids.len() - index) as u32;
+        let budget = match terms.budget {
+            Some(budget) => budget.saturating_sub(spent) / days_left,
+            None => BUDGET_PER_DAY,
+        };
+        let started = Instant::now();
+        match series.race(id, inputs, budget) {
+            Ok(Some(day)) => days.push(day),
+            Ok(None) => ensure!(ids.len() > 1, "{id} has no part 2"),
+            Err(error) => days.push(DayRace::failed(id, format!("{error:#}"))),
+        }
+        spent += started.elapsed();
+    }
+    Ok(days)
+}
+
+impl OtherSide {
+    fn build(
+        label: &str,
+        ids: &[PuzzleId],
+        profile: Profile,
+        inputs: &InputFinder,
+    ) -> Result<Self> {
+        let revision = inputs.workspace.project()?.at_revision(label)?;
+        let Revision { project, differences, .. } = &revision;
+        let workspace = Workspace::Project(project.clone(), inputs.fetcher.calendar);
+        let built = Built::build(&workspace, ids, profile).context("cannot build the revision")?;
+        Ok(Self { label: label.to_owned(), built, differences: differences.clone() })
+    }
+}
+
+impl Series<'_> {
+    /// Gives `None` for a day that does not have the part that is asked for.
+    fn race(
+        &self,
+        id: &PuzzleId,
+        inputs: &mut InputFinder,
+        budget: Duration,
+    ) -> Result<Option<DayRace>> {
+        let Terms { part, params, timeout, commands, .. } = self.terms;
+        let today = self.today.builds(id)?.context("it was not built")?;
+        let Some(parts) = today.checked.parts_within(*part) else { return Ok(None) };
+        let input = inputs.find(id)?;
+        let mut against = None;
+        if let Some(OtherSide { label, built, differences }) = &self.other {
+            let builds = built.builds(id).context(format!("at {label}"))?;
+            against = Some(Against { label, builds, differences });
+        }
+        let setup = Setup {
+            today,
+            against,
+            commands,
+            parts,
+            known: &inputs.known(id, &input, params)?,
+            input: &input,
+            params,
+            examples: &inputs.workspace.examples(id)?,
+            budget,
+            timeout: *timeout,
+        };
+        Ok(Some(race_day(&setup)?))
+    }
+}
