@@ -1,0 +1,93 @@
+//! The documents that `--json` prints. Fields may be added; none is ever removed or changed.
+//!
+//! Each struct here is part of that promise, which is why none is shared with the rest of the code.
+
+pub mod others;
+pub mod races;
+pub mod runs;
+
+use serde::Serialize;
+use tinsel::Part;
+
+use crate::process::FailureKind;
+use crate::puzzle::PuzzleId;
+use crate::run::results::Verdict;
+
+const VERSION: u8 = 1;
+
+#[derive(Serialize)]
+struct Versioned<T> {
+    version: u8,
+    #[serde(flatten)]
+    fields: T,
+}
+
+/// The fields that say which day something is about.
+#[derive(Serialize)]
+struct DayName {
+    year: Option<u16>,
+    day: String,
+}
+
+/// The document of a command that could not begin. It has that command's list, empty.
+#[derive(Serialize)]
+struct Failure<'a> {
+    error: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    days: Option<[(); 0]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    races: Option<[(); 0]>,
+}
+
+/// `command` is the name of the command that has failed.
+pub fn failure(command: &str, error: &str) -> String {
+    let days = if matches!(command, "run" | "check" | "new") { Some([]) } else { None };
+    let races = if command == "race" { Some([]) } else { None };
+    document(Failure { error, days, races })
+}
+
+fn document(fields: impl Serialize) -> String {
+    let json = serde_json::to_string(&Versioned { version: VERSION, fields });
+    let mut text = String::new();
+    for c in json.expect("every key is a string").chars() {
+        // JSON allows some control characters as they are, and a terminal would act on them.
+        if c.is_control() {
+            text += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            text.push(c);
+        }
+    }
+    text
+}
+
+impl From<&PuzzleId> for DayName {
+    fn from(id: &PuzzleId) -> Self {
+        Self { year: id.year(), day: id.day() }
+    }
+}
+
+fn part_number(part: Part) -> u8 {
+    match part {
+        Part::One => 1,
+        Part::Two => 2,
+    }
+}
+
+fn verdict_word(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Right => "right",
+        Verdict::Wrong(_) => "wrong",
+        Verdict::Unknown => "unknown",
+    }
+}
+
+fn failure_word(kind: FailureKind) -> &'static str {
+    match kind {
+        FailureKind::Error => "error",
+        FailureKind::Panic => "panic",
+        FailureKind::Crash => "crash",
+        FailureKind::Timeout => "timeout",
+        FailureKind::BuildFailed => "build-failed",
+        FailureKind::NoInput => "no-input",
+    }
+}

@@ -1,0 +1,177 @@
+//! The documents of `submit`, `new`, `examples`, `status` and `leaderboard`.
+
+use serde::Serialize;
+use tinsel::Part;
+
+use super::{DayName, document, part_number};
+use crate::examples::{self, extract};
+use crate::fetch::boards::FetchedBoard;
+use crate::project::Scaffold;
+use crate::puzzle::PuzzleId;
+use crate::store::{DayProgress, YearProgress};
+use crate::submit::{Ending, Receipt, Submission};
+
+#[derive(Serialize)]
+struct Submitted<'a> {
+    #[serde(flatten)]
+    name: DayName,
+    part: u8,
+    answer: Option<&'a str>,
+    sent: bool,
+    outcome: Ending,
+    wait_seconds: Option<i64>,
+    message: &'a str,
+}
+
+pub fn submitted(submission: &Submission, receipt: &Receipt) -> String {
+    document(Submitted {
+        name: DayName::from(&submission.date.into()),
+        part: part_number(submission.part),
+        answer: if submission.is_final_star() { None } else { Some(submission.answer) },
+        sent: receipt.was_sent,
+        outcome: receipt.ending,
+        wait_seconds: receipt.wait_seconds,
+        message: &receipt.message,
+    })
+}
+
+#[derive(Serialize)]
+struct NewDays<'a> {
+    days: &'a [NewDay],
+}
+
+#[derive(Serialize)]
+pub struct NewDay {
+    #[serde(flatten)]
+    name: DayName,
+    path: String,
+    created: bool,
+    /// What kept its input or its page from being fetched.
+    pub error: Option<String>,
+}
+
+impl NewDay {
+    pub fn new(Scaffold { id, path, is_new, .. }: &Scaffold, error: Option<String>) -> Self {
+        Self { name: id.into(), path: path.display().to_string(), created: *is_new, error }
+    }
+}
+
+pub fn new_days(days: &[NewDay]) -> String {
+    document(NewDays { days })
+}
+
+#[derive(Serialize)]
+struct Examples<'a> {
+    #[serde(flatten)]
+    name: DayName,
+    candidates: Vec<Candidate<'a>>,
+    examples: Vec<Example>,
+}
+
+#[derive(Serialize)]
+struct Candidate<'a> {
+    number: usize,
+    part: u8,
+    lead: &'a str,
+    input: &'a str,
+}
+
+#[derive(Serialize)]
+struct Example {
+    input: String,
+    part1: Option<String>,
+    part2: Option<String>,
+    proposed: bool,
+    part2_proposed: bool,
+}
+
+pub fn examples(
+    id: &PuzzleId,
+    on_page: &[extract::Candidate],
+    in_file: &[examples::Example],
+) -> String {
+    let mut candidates = Vec::new();
+    for (extract::Candidate { part, lead, text, .. }, number) in on_page.iter().zip(1..) {
+        candidates.push(Candidate { number, part: part_number(*part), lead, input: text });
+    }
+    let mut examples = Vec::new();
+    for example in in_file {
+        examples.push(Example {
+            input: example.input(),
+            part1: example.expected(Part::One),
+            part2: example.expected(Part::Two),
+            proposed: example.is_proposed(Part::One),
+            part2_proposed: example.is_proposed(Part::Two),
+        });
+    }
+    document(Examples { name: id.into(), candidates, examples })
+}
+
+#[derive(Serialize)]
+struct Status {
+    years: Vec<StatusYear>,
+}
+
+#[derive(Serialize)]
+struct StatusYear {
+    year: u16,
+    days: Vec<StatusDay>,
+}
+
+#[derive(Serialize)]
+struct StatusDay {
+    day: u8,
+    stars: u8,
+    written: bool,
+    answers: u8,
+}
+
+pub fn status(progress: &[YearProgress]) -> String {
+    let mut years = Vec::new();
+    for year in progress {
+        let mut days = Vec::new();
+        for &DayProgress { day, stars, written, answers } in &year.days {
+            days.push(StatusDay { day, stars, written, answers });
+        }
+        years.push(StatusYear { year: year.year, days });
+    }
+    document(Status { years })
+}
+
+#[derive(Serialize)]
+struct Board {
+    year: u16,
+    id: u64,
+    age_seconds: i64,
+    members: Vec<Member>,
+}
+
+#[derive(Serialize)]
+struct Member {
+    id: i64,
+    name: String,
+    stars: u32,
+    local_score: i64,
+    days: Vec<MemberDay>,
+}
+
+#[derive(Serialize)]
+struct MemberDay {
+    day: u8,
+    part1_at: Option<i64>,
+    part2_at: Option<i64>,
+}
+
+pub fn board(fetched: &FetchedBoard, year: u16, id: u64) -> String {
+    let mut members = Vec::new();
+    for member in &fetched.board.members {
+        let mut days = Vec::new();
+        for day in member.days() {
+            let [part1_at, part2_at] = member.times(day);
+            days.push(MemberDay { day, part1_at, part2_at });
+        }
+        let (stars, local_score) = (member.stars, member.local_score);
+        members.push(Member { id: member.id, name: member.name(), stars, local_score, days });
+    }
+    document(Board { year, id, age_seconds: fetched.age_seconds, members })
+}
