@@ -65,13 +65,17 @@ impl Screen {
 
     fn tick(&mut self) {
         let Some(Activity { text, since, shows_elapsed }) = self.activities.last() else { return };
-        if since.elapsed() >= SPINNER_DELAY && !self.mid_line {
-            let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("it is valid");
-            let bar = self.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style));
-            let elapsed = format!(" ({:.1} s)", since.elapsed().as_secs_f64());
-            bar.set_message(format!("{text}{}", if *shows_elapsed { &elapsed } else { "" }));
-            bar.tick();
+        if since.elapsed() < SPINNER_DELAY || self.mid_line {
+            return;
         }
+        let mut message = text.clone();
+        if *shows_elapsed {
+            message += &format!(" ({:.1} s)", since.elapsed().as_secs_f64());
+        }
+        let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("it is valid");
+        let bar = self.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style));
+        bar.set_message(message);
+        bar.tick();
     }
 }
 
@@ -80,7 +84,8 @@ pub struct Spinner(usize);
 
 impl Spinner {
     pub fn start(activity: impl Display) -> Self {
-        Self::push(one_line(&activity.to_string()), true)
+        let text = one_line(&activity.to_string());
+        Self::push(Activity { text, since: Instant::now(), shows_elapsed: true })
     }
 
     /// For a wait of known length, which is also explained in a log, where there is no spinner.
@@ -88,10 +93,14 @@ impl Spinner {
         if !io::stderr().is_terminal() {
             note(&activity);
         }
-        Self::push(activity.to_string(), false)
+        Self::push(Activity {
+            text: activity.to_string(),
+            since: Instant::now(),
+            shows_elapsed: false,
+        })
     }
 
-    fn push(text: String, shows_elapsed: bool) -> Self {
+    fn push(activity: Activity) -> Self {
         static TICKER: Once = Once::new();
         TICKER.call_once(|| {
             if io::stderr().is_terminal() {
@@ -104,7 +113,7 @@ impl Spinner {
             }
         });
         let activities = &mut SCREEN.lock().unwrap().activities;
-        activities.push(Activity { text, since: Instant::now(), shows_elapsed });
+        activities.push(activity);
         Self(activities.len() - 1)
     }
 
@@ -118,6 +127,29 @@ impl Spinner {
 impl Drop for Spinner {
     fn drop(&mut self) {
         Screen::cleared().activities.truncate(self.0);
+    }
+}
+
+/// A line that a report has laid out, and what kind of thing it says.
+#[derive(Clone, PartialEq)]
+pub enum Line {
+    Result(String),
+    Aside(String),
+    Note(String),
+    Warning(String),
+    Error(String),
+}
+
+/// Prints results on standard output, and every other kind of line on standard error.
+pub fn print(lines: Vec<Line>) {
+    for line in lines {
+        match line {
+            Line::Result(text) => out(text),
+            Line::Aside(text) => aside(text),
+            Line::Note(text) => note(text),
+            Line::Warning(text) => warn(text),
+            Line::Error(text) => error(text),
+        }
     }
 }
 

@@ -1,7 +1,15 @@
 //! Numbers with units, to three figures.
 
+use std::ops::Add;
+
+use owo_colors::OwoColorize;
+
 fn three_figures(value: f64) -> String {
-    let decimals = if value < 9.995 { 2 } else { usize::from(value < 99.95) };
+    let decimals = match value {
+        ..9.995 => 2,
+        ..99.95 => 1,
+        _ => 0,
+    };
     format!("{value:.decimals$}")
 }
 
@@ -15,21 +23,28 @@ pub fn time(ns: f64) -> String {
     }
 }
 
-/// Nothing where there is no time.
-pub fn time_if(ns: Option<f64>) -> String {
-    ns.map(time).unwrap_or_default()
+/// A time in a table, or nothing where there is none.
+pub fn time_cell(ns: Option<f64>) -> String {
+    match ns {
+        Some(ns) => time(ns).cyan().to_string(),
+        None => String::new(),
+    }
 }
 
-pub fn whole_time_if(ns: Option<u64>) -> String {
-    time_if(ns.map(|ns| ns as f64))
+/// The sum of the times that there are, or `None` if there is none.
+pub fn sum<T: Add<Output = T>>(times: impl IntoIterator<Item = Option<T>>) -> Option<T> {
+    times.into_iter().flatten().reduce(T::add)
 }
 
 pub fn bytes(count: u64) -> String {
-    match count.checked_ilog2().unwrap_or(0) / 10 {
-        0 => format!("{count} B"),
-        1 => three_figures(count as f64 / 1024.0) + " KiB",
-        2 => three_figures(count as f64 / 1024f64.powi(2)) + " MiB",
-        _ => three_figures(count as f64 / 1024f64.powi(3)) + " GiB",
+    const KIB: f64 = 1024.0;
+    const MIB: f64 = 1024.0 * KIB;
+    const GIB: f64 = 1024.0 * MIB;
+    match count as f64 {
+        ..KIB => format!("{count} B"),
+        bytes @ ..MIB => three_figures(bytes / KIB) + " KiB",
+        bytes @ ..GIB => three_figures(bytes / MIB) + " MiB",
+        bytes => three_figures(bytes / GIB) + " GiB",
     }
 }
 
@@ -37,7 +52,7 @@ pub fn factor(ratio: f64) -> String {
     three_figures(ratio)
 }
 
-/// A bar of `share` times `width` cells, and never of none.
+/// A bar that fills `share` of `width` cells. It is never empty.
 pub fn bar(share: f64, width: usize) -> String {
     let eighths = ((share * width as f64 * 8.0).round() as usize).clamp(1, width * 8);
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]

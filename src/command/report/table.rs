@@ -25,7 +25,7 @@ pub struct Column {
 
 impl Column {
     pub fn left(heading: &str) -> Self {
-        let heading = heading.dimmed().to_string();
+        let heading = if heading.is_empty() { String::new() } else { heading.dimmed().to_string() };
         Self { heading, alignment: Alignment::Left, give_up_turn: None, is_cuttable: false }
     }
 

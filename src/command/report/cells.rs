@@ -1,0 +1,112 @@
+//! The short pieces of text that several reports share.
+
+use owo_colors::OwoColorize;
+use tinsel::internal::MAIN;
+
+use crate::base::text::{one_line, printable};
+use crate::process::{FailureKind, Outcome};
+use crate::puzzle::PuzzleId;
+use crate::run::results::{ExampleResult, Origin, PartResult, Verdict};
+use crate::store::Source;
+
+const PICTURE_INDENT: usize = 12;
+
+/// "2022 day 2: Rock Paper Scissors".
+pub fn titled(id: &PuzzleId, title: Option<&str>) -> String {
+    match title {
+        Some(title) => format!("{id}: {title}"),
+        None => id.to_string(),
+    }
+}
+
+/// "cache (inputs/2022/day02.txt)".
+pub fn provenance(Origin { source, place }: &Origin) -> String {
+    let place = one_line(place);
+    match source {
+        Source::Stdin | Source::Example => place,
+        _ => format!("{} {}", source_word(*source), format!("({place})").dimmed()),
+    }
+}
+
+pub fn source_word(source: Source) -> String {
+    match source {
+        Source::Sample => "sample".yellow().to_string(),
+        other => format!("{other:?}").to_lowercase(),
+    }
+}
+
+/// " by simd", or nothing for `main`.
+pub fn by_whom(result: &PartResult) -> String {
+    if result.solution == MAIN {
+        String::new()
+    } else {
+        format!(" by {}", one_line(&result.solution))
+    }
+}
+
+/// "✓ 2 passed, ✗ 1 failed", or nothing where there are no examples.
+pub fn examples_summary(examples: &[ExampleResult]) -> String {
+    let (mut passed, mut failed, mut doubted, mut unsolved) = (0, 0, 0, 0);
+    for example in examples {
+        if example.result.verdict == Verdict::Right {
+            passed += 1;
+        } else if example.has_failed() {
+            failed += 1;
+        } else if example.result.has_failed() {
+            doubted += 1;
+        } else {
+            unsolved += 1;
+        }
+    }
+    let mut phrases = Vec::new();
+    for (count, phrase) in [
+        (passed, format!("✓ {passed} passed").green().to_string()),
+        (failed, format!("✗ {failed} failed").red().to_string()),
+        (doubted, format!("? {doubted} proposed").yellow().to_string()),
+        (unsolved, format!("{unsolved} unsolved").dimmed().to_string()),
+    ] {
+        if count > 0 {
+            phrases.push(phrase);
+        }
+    }
+    phrases.join(", ")
+}
+
+/// An answer with its mark, or what happened in its place, on one line.
+pub fn answer(result: &PartResult) -> String {
+    let answer = match &result.outcome {
+        Outcome::Solved { reading, .. } if reading.text.contains('\n') => "(picture)".to_owned(),
+        Outcome::Solved { reading, .. } => printable(&reading.text).replace('\t', " "),
+        Outcome::Unsolved => return "unsolved".dimmed().to_string(),
+        Outcome::Failed(failure) => return failure_label(failure.kind),
+    };
+    match result.verdict {
+        Verdict::Right => format!("{} {}", answer.bold().green(), "✓".green()),
+        Verdict::Wrong(_) => format!("{} {}", answer.bold().red(), "✗".red()),
+        Verdict::Unknown => answer.bold().to_string(),
+    }
+}
+
+/// As [`answer`], with the reason why a wrong one is wrong.
+pub fn explained_answer(result: &PartResult) -> String {
+    let Verdict::Wrong(reason) = &result.verdict else { return answer(result) };
+    let reason = if reason.contains('\n') { "expected another picture" } else { &one_line(reason) };
+    format!("{} {}", answer(result), reason.red())
+}
+
+pub fn failure_label(kind: FailureKind) -> String {
+    let words = match kind {
+        FailureKind::Error => "error",
+        FailureKind::Panic => "panic",
+        FailureKind::Crash => "crash",
+        FailureKind::Timeout => "timeout",
+        FailureKind::BuildFailed => "build failed",
+        FailureKind::NoInput => "no input",
+    };
+    format!("✗ {words}").red().to_string()
+}
+
+pub fn picture(result: &PartResult) -> Option<String> {
+    let picture = printable(result.outcome.picture()?);
+    Some(textwrap::indent(&picture, &" ".repeat(PICTURE_INDENT)))
+}

@@ -1,0 +1,155 @@
+//! One day's results, laid out as they arrive.
+
+use console::{Alignment, pad_str};
+use owo_colors::OwoColorize;
+use tinsel::Part;
+use tinsel::internal::Parts;
+
+use super::cells;
+use super::figures::{sum, time};
+use crate::base::terminal::Line;
+use crate::process::{FailureKind, Outcome};
+use crate::run::results::{DayResult, ExampleResult, PartResult};
+
+/// This is fixed, because a row is shown before the next is known. A longer answer pushes its time
+/// to the right.
+const ANSWER_WIDTH: usize = 20;
+
+/// Remembers the lines that it has given, so that it can be shown a result again as that grows.
+#[derive(Default)]
+pub struct DayView {
+    shown: Vec<Line>,
+}
+
+impl DayView {
+    /// The lines of an unfinished result that have not been given yet.
+    pub fn so_far(&mut self, result: &DayResult) -> Vec<Line> {
+        self.only_new(lines_of(result))
+    }
+
+    /// The lines of a finished result that have not been given yet.
+    pub fn finish(&mut self, result: &DayResult) -> Vec<Line> {
+        let mut lines = lines_of(result);
+        let has_times = result.parts.iter().any(|part| part.outcome.ns().is_some());
+        if has_times && !result.is_of_examples() {
+            lines.push(row("total", "", sum(result.times())));
+        }
+        for problem in &result.problems {
+            lines.push(Line::Error(problem.clone()));
+        }
+        self.only_new(lines)
+    }
+
+    fn only_new(&mut self, lines: Vec<Line>) -> Vec<Line> {
+        let first_new = self.shown.len();
+        for line in lines {
+            if !self.shown.contains(&line) {
+                self.shown.push(line);
+            }
+        }
+        self.shown[first_new..].to_vec()
+    }
+}
+
+fn lines_of(result: &DayResult) -> Vec<Line> {
+    let heading = cells::titled(&result.id, result.title.as_deref());
+    let mut lines = vec![Line::Result(heading.bold().to_string())];
+    if result.is_of_examples() {
+        for example in &result.examples {
+            lines.extend(example_lines(example, example.result.outcome.ns()));
+        }
+        return lines;
+    }
+
+    if !result.examples.is_empty() {
+        lines.push(row("examples", &cells::examples_summary(&result.examples), None));
+    } else if result.title.is_some() {
+        lines.push(row("examples", &"none".dimmed().to_string(), None));
+    }
+    for example in result.examples.iter().filter(|example| example.result.has_failed()) {
+        lines.extend(example_lines(example, None));
+    }
+    if let Some(origin) = &result.origin {
+        lines.push(row("input", &cells::provenance(origin), None));
+    }
+    if result.parse_ns.is_some() {
+        lines.push(row("parse", "", result.parse_ns));
+    }
+    for part in Parts::Both.iter() {
+        lines.extend(part_lines(result, part));
+    }
+    lines
+}
+
+fn example_lines(example: &ExampleResult, ns: Option<u64>) -> Vec<Line> {
+    let result = &example.result;
+    let (by_whom, answer) = (cells::by_whom(result), cells::explained_answer(result));
+    let mut text = format!("part {}{by_whom}: {answer}", result.part);
+    if example.is_proposed {
+        text += &" (proposed, so it fails nothing)".yellow().to_string();
+    }
+    let mut lines = vec![row(&format!("example {}", example.number), &text, ns)];
+    lines.extend(cells::picture(result).map(Line::Result));
+    if !example.is_proposed {
+        lines.extend(error_line(result));
+    }
+    lines
+}
+
+/// One row for the first solution and all that agree with it, and one for each other solution.
+fn part_lines(day: &DayResult, part: Part) -> Vec<Line> {
+    let Some(leading) = day.leading(part) else { return Vec::new() };
+    let mut agreeing = 0;
+    let mut dissenting = Vec::new();
+    for result in day.parts.iter().filter(|result| result.part == part) {
+        if agree(&result.outcome, &leading.outcome) {
+            agreeing += 1;
+        } else {
+            dissenting.push(result);
+        }
+    }
+
+    let is_shared = agreeing > 1 && leading.outcome.answer().is_some();
+    let remark = if is_shared { format!(" ({agreeing} agree)") } else { String::new() };
+    let mut lines = solution_lines(leading, &remark);
+    for result in dissenting {
+        lines.extend(solution_lines(result, ""));
+    }
+    lines
+}
+
+fn agree(one: &Outcome, other: &Outcome) -> bool {
+    match (one, other) {
+        (Outcome::Failed(one), Outcome::Failed(other)) => one.kind == other.kind,
+        (Outcome::Failed(_), _) | (_, Outcome::Failed(_)) => false,
+        _ => one.answer() == other.answer(),
+    }
+}
+
+fn solution_lines(result: &PartResult, remark: &str) -> Vec<Line> {
+    let remarks = cells::by_whom(result) + remark;
+    let text = format!("{}{}", cells::explained_answer(result), remarks.dimmed());
+    // The second part of a one-pass solution has no time of its own.
+    let ns = result.outcome.ns().filter(|&ns| ns > 0);
+    let mut lines = vec![row(&format!("part {}", result.part), &text, ns)];
+    lines.extend(cells::picture(result).map(Line::Result));
+    lines.extend(error_line(result));
+    lines
+}
+
+fn error_line(result: &PartResult) -> Option<Line> {
+    let failure = result.outcome.failure()?;
+    // The compiler has shown its errors in full already.
+    if failure.kind == FailureKind::BuildFailed {
+        None
+    } else {
+        Some(Line::Error(failure.message.clone()))
+    }
+}
+
+fn row(label: &str, text: &str, ns: Option<u64>) -> Line {
+    let label = format!("{label:<9}");
+    let Some(ns) = ns else { return Line::Result(format!("  {} {text}", label.dimmed())) };
+    let text = pad_str(text, ANSWER_WIDTH, Alignment::Left, None);
+    Line::Result(format!("  {} {text} {:>8}", label.dimmed(), time(ns as f64).cyan()))
+}

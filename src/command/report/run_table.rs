@@ -1,0 +1,147 @@
+//! Several days' results: one table, a total, and a summary of what failed.
+
+use owo_colors::OwoColorize;
+use tinsel::internal::Parts;
+
+use super::cells;
+use super::figures::{sum, time_cell};
+use super::table::{Column, Table};
+use crate::base::terminal::Line;
+use crate::base::text::{counted, one_line};
+use crate::process::Failure;
+use crate::run::results::{DayResult, PartResult};
+
+/// A part that has failed, on an example or on the input.
+struct FailedPart<'a> {
+    /// Such as "example 1, part 2 by simd". A failure of the whole day has no place.
+    place: Option<String>,
+    result: &'a PartResult,
+}
+
+pub fn lines(results: &[DayResult], width: Option<usize>) -> Vec<Line> {
+    let mut lines = vec![Line::Result(table(results).render(width))];
+    for result in results {
+        for part in Parts::Both.iter() {
+            if let Some(picture) = result.leading(part).and_then(cells::picture) {
+                lines.push(Line::Result(format!("\n{}, part {part}:\n{picture}", name(result))));
+            }
+        }
+    }
+    lines.extend(summary(results));
+    lines.extend(errors(results));
+    lines
+}
+
+fn table(results: &[DayResult]) -> Table {
+    // A failed example is in the summary in any case, so that column is the first to go.
+    let mut table = Table::new([
+        Column::left("day"),
+        Column::left("title").optional(2),
+        Column::left("part 1").cuttable(),
+        Column::left("part 2").cuttable(),
+        Column::right("parse"),
+        Column::right("time 1"),
+        Column::right("time 2"),
+        Column::left("input"),
+        Column::left("examples").optional(1),
+    ]);
+    let mut totals = [None; 3];
+    for result in results {
+        let mut row = vec![name(result), result.title.clone().unwrap_or_default()];
+        for part in Parts::Both.iter() {
+            row.push(result.leading(part).map(cells::answer).unwrap_or_default());
+        }
+        for (total, ns) in totals.iter_mut().zip(result.times()) {
+            row.push(whole_time_cell(ns));
+            *total = sum([*total, ns]);
+        }
+        row.push(match &result.origin {
+            Some(origin) => cells::source_word(origin.source),
+            None => String::new(),
+        });
+        row.push(cells::examples_summary(&result.examples));
+        table.row(row);
+    }
+
+    let label = format!("{} {}", "total".bold(), whole_time_cell(sum(totals)));
+    let mut row = vec![label, String::new(), String::new(), String::new()];
+    row.extend(totals.map(whole_time_cell));
+    table.row(row);
+    table
+}
+
+fn whole_time_cell(ns: Option<u64>) -> String {
+    time_cell(ns.map(|ns| ns as f64))
+}
+
+fn name(result: &DayResult) -> String {
+    match result.account.name() {
+        Some(account) => format!("{} ({account})", result.id),
+        None => result.id.to_string(),
+    }
+}
+
+/// One line for each failure.
+fn summary(results: &[DayResult]) -> Vec<Line> {
+    let failed = results.iter().filter(|result| result.has_failed()).count();
+    if failed == 0 {
+        return Vec::new();
+    }
+    let heading = format!("\n{failed} of {} failed:", counted(results.len(), "day"));
+    let mut lines = vec![Line::Result(heading.red().bold().to_string())];
+    for day in results {
+        let mut headlines = Vec::new();
+        for FailedPart { place, result } in failed_parts(day) {
+            headlines.push(match place {
+                Some(place) => format!("{place}: {}", cells::explained_answer(result)),
+                None => cells::explained_answer(result),
+            });
+        }
+        headlines.extend(day.problems.iter().map(|problem| one_line(problem)));
+        headlines.dedup();
+        for headline in headlines {
+            lines.push(Line::Result(format!("  {}, {headline}", name(day))));
+        }
+    }
+    lines
+}
+
+/// The errors in full. An error that several parts of a day share is given once.
+pub fn errors(results: &[DayResult]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for day in results {
+        let mut seen = Vec::new();
+        for FailedPart { place, result } in failed_parts(day) {
+            let Some(Failure { message, .. }) = result.outcome.failure() else { continue };
+            if !seen.contains(&message) {
+                seen.push(message);
+                lines.push(Line::Error(match place {
+                    Some(place) => format!("{}, {place}: {message}", name(day)),
+                    None => format!("{}: {message}", name(day)),
+                }));
+            }
+        }
+        for problem in &day.problems {
+            if !seen.contains(&problem) {
+                seen.push(problem);
+                lines.push(Line::Error(format!("{}: {problem}", name(day))));
+            }
+        }
+    }
+    lines
+}
+
+fn failed_parts(day: &DayResult) -> Vec<FailedPart<'_>> {
+    let place_of = |result: &PartResult| format!("part {}{}", result.part, cells::by_whom(result));
+    let mut failed = Vec::new();
+    for example in day.examples.iter().filter(|example| example.has_failed()) {
+        let place = format!("example {}, {}", example.number, place_of(&example.result));
+        failed.push(FailedPart { place: Some(place), result: &example.result });
+    }
+    for result in day.parts.iter().filter(|result| result.has_failed()) {
+        let is_about_the_day = result.outcome.failure().is_some_and(Failure::is_about_the_day);
+        let place = if is_about_the_day { None } else { Some(place_of(result)) };
+        failed.push(FailedPart { place, result });
+    }
+    failed
+}
