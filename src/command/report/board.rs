@@ -1,16 +1,24 @@
 //! A private leaderboard.
 
 use owo_colors::OwoColorize;
-use serde_json::{Value, json};
 
 use super::table::{Column, Table};
-use crate::base::terminal;
+use crate::base::text::wait_in_words;
 use crate::puzzle::Date;
 use crate::site::board::{Board, Member};
 
-pub fn print_year(board: &Board, days_in_year: u8) {
-    let days = 1..=board.members.iter().flat_map(Member::days).fold(days_in_year, u8::max);
-    let ruler: String = days.clone().map(|day| (day % 10).to_string()).collect();
+/// `when` is a year or a day.
+pub fn heading(id: u64, when: &str, age_seconds: i64) -> String {
+    let mut heading = format!("Board {id}, {when}").bold().to_string();
+    if age_seconds > 0 {
+        heading += &format!(" (as of {} ago)", wait_in_words(age_seconds)).dimmed().to_string();
+    }
+    heading
+}
+
+pub fn of_year(board: &Board, days_in_year: u8, width: Option<usize>) -> String {
+    let last_day = board.members.iter().flat_map(Member::days).fold(days_in_year, u8::max);
+    let ruler: String = (1..=last_day).map(|day| (day % 10).to_string()).collect();
     let mut table = Table::new([
         Column::right(""),
         Column::right("score"),
@@ -19,32 +27,32 @@ pub fn print_year(board: &Board, days_in_year: u8) {
         Column::left("name").cuttable(),
     ]);
     for (member, place) in board.members.iter().zip(1..) {
-        let stars = days.clone().map(|day| match member.times(day) {
-            [_, Some(_)] => "*".yellow().to_string(),
-            [Some(_), None] => "+".cyan().to_string(),
-            [None, None] => "·".dimmed().to_string(),
-        });
-        table.row([
-            format!("{place})"),
-            member.local_score.to_string(),
-            member.stars.to_string(),
-            stars.collect(),
-            member.name(),
-        ]);
+        let mut stars = String::new();
+        for day in 1..=last_day {
+            stars += &match member.times(day) {
+                [_, Some(_)] => "*".yellow().to_string(),
+                [Some(_), None] => "+".cyan().to_string(),
+                [None, None] => "·".dimmed().to_string(),
+            };
+        }
+        let (score, count) = (member.local_score.to_string(), member.stars.to_string());
+        table.row([format!("{place})"), score, count, stars, member.name()]);
     }
-    terminal::out(table.render(terminal::width()));
-    terminal::out("* both parts, + the first only".dimmed());
+    format!("{}\n{}", table.render(width), "* both parts, + the first only".dimmed())
 }
 
-/// Each member's times since the unlock, the first to finish first.
-pub fn print_day(board: &Board, date: Date) {
-    let mut finishers: Vec<_> =
-        board.members.iter().map(|member| (member.times(date.day), member)).collect();
-    finishers.retain(|([first, _], _)| first.is_some());
-    finishers.sort_by_key(|&([first, second], _)| (second.is_none(), second, first));
+/// Each member's times since the unlock. The first to finish comes first.
+pub fn of_day(board: &Board, date: Date, width: Option<usize>) -> String {
+    let mut finishers: Vec<_> = board.members.iter().collect();
+    finishers.retain(|member| matches!(member.times(date.day), [Some(_), _]));
     if finishers.is_empty() {
-        return terminal::out(format!("Nobody has a star on {date} yet."));
+        return format!("Nobody has a star on {date} yet.");
     }
+    finishers.sort_by_key(|member| {
+        let [first, second] = member.times(date.day);
+        (second.is_none(), second, first)
+    });
+
     let mut table = Table::new([
         Column::right(""),
         Column::right("part 1"),
@@ -53,38 +61,21 @@ pub fn print_day(board: &Board, date: Date) {
         Column::left("name").cuttable(),
     ]);
     let unlock = Some(date.unlock().timestamp());
-    for (&([first, second], member), place) in finishers.iter().zip(1..) {
+    for (member, place) in finishers.iter().zip(1..) {
+        let [first, second] = member.times(date.day);
         table.row([
             format!("{place})"),
-            span(unlock, first),
-            span(unlock, second),
-            span(first, second),
+            time_between(unlock, first),
+            time_between(unlock, second),
+            time_between(first, second),
             member.name(),
         ]);
     }
-    terminal::out(table.render(terminal::width()));
+    table.render(width)
 }
 
-fn span(from: Option<i64>, to: Option<i64>) -> String {
-    let clock =
-        |seconds: i64| format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
-    from.zip(to).map(|(from, to)| clock(to.saturating_sub(from).max(0))).unwrap_or_default()
-}
-
-pub fn as_json(board: &Board, year: u16, id: u64, age_seconds: i64) -> Value {
-    let member = |member: &Member| {
-        let days = member.days().map(|day| {
-            let [first, second] = member.times(day);
-            json!({"day": day, "part1_at": first, "part2_at": second})
-        });
-        json!({
-            "id": member.id,
-            "name": member.name(),
-            "stars": member.stars,
-            "local_score": member.local_score,
-            "days": days.collect::<Value>(),
-        })
-    };
-    let members: Value = board.members.iter().map(member).collect();
-    json!({"year": year, "id": id, "age_seconds": age_seconds, "members": members})
+fn time_between(from: Option<i64>, to: Option<i64>) -> String {
+    let (Some(from), Some(to)) = (from, to) else { return String::new() };
+    let seconds = to.saturating_sub(from).max(0);
+    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }

@@ -1,8 +1,7 @@
 //! An SVG chart of times. They are dots, because on a log scale a bar's length means nothing.
 
 use super::figures::time;
-use super::race;
-use super::year::columns;
+use super::{cells, standings};
 use crate::base::text::one_line;
 use crate::race::results::DayRace;
 
@@ -19,10 +18,21 @@ const LABEL_COLUMNS: usize = 32;
 
 pub struct Chart {
     title: String,
-    /// The first is the one that each row's figure is written for.
-    series: &'static [&'static str],
-    /// A label and a time for each series. A row with no times is a heading.
-    rows: Vec<(String, Vec<Option<f64>>)>,
+    /// The names of the series. Each row's figure is written out for the first of them.
+    series: Vec<String>,
+    rows: Vec<Row>,
+}
+
+enum Row {
+    Heading(String),
+    /// A label, and a time for each series that has one.
+    Times(String, Vec<Option<f64>>),
+}
+
+/// The horizontal axis, which runs from one power of ten to another.
+struct Axis {
+    lowest_power: i32,
+    highest_power: i32,
 }
 
 impl Chart {
@@ -30,79 +40,114 @@ impl Chart {
         let mut rows = Vec::new();
         for race in &day.races {
             let parsing = if race.includes_parse() { "with parsing" } else { "without parsing" };
-            rows.push((format!("{}, {parsing}", race::name(race)), Vec::new()));
-            rows.extend(race.standings.iter().filter_map(|standing| {
-                let figures = standing.figures()?;
-                Some((standing.entry.name.clone(), vec![Some(figures.first_ns), figures.hot_ns]))
-            }));
+            rows.push(Row::Heading(format!("{}, {parsing}", standings::name(race))));
+            for (name, figures) in race.ranked() {
+                rows.push(Row::Times(
+                    name.to_owned(),
+                    vec![Some(figures.first_ns), figures.hot_ns],
+                ));
+            }
         }
-        let title = format!("{}: {}", day.id, day.title.as_deref().unwrap_or_default());
-        Self { title, series: &["first call", "hot"], rows }
+        let title = cells::titled(&day.id, day.title.as_deref());
+        Self { title, series: ["first call", "hot"].map(String::from).into(), rows }
     }
 
     pub fn of_days(days: &[DayRace]) -> Self {
-        let row = |day: &DayRace| {
-            let [parse, first, second, total] = columns(&day.timings());
-            let label = format!("{}: {}", day.id, day.title.as_deref().unwrap_or_default());
-            total.map(|_| (label, vec![total, parse, first, second]))
-        };
-        let (title, series) = ("Time to solve".to_owned(), &["total", "parse", "part 1", "part 2"]);
-        Self { title, series, rows: days.iter().filter_map(row).collect() }
+        let mut rows = Vec::new();
+        for day in days {
+            let [parse, first, second, total] = day.timings().columns();
+            if total.is_some() {
+                let label = cells::titled(&day.id, day.title.as_deref());
+                rows.push(Row::Times(label, vec![total, parse, first, second]));
+            }
+        }
+        let series = ["total", "parse", "part 1", "part 2"].map(String::from).into();
+        Self { title: "Time to solve".to_owned(), series, rows }
     }
 
     pub fn svg(&self) -> String {
-        let decades = || {
-            self.rows.iter().flat_map(|(_, times)| times).flatten().map(|ns| ns.max(1.0).log10())
-        };
-        let lowest = decades().reduce(f64::min).unwrap_or(0.0).floor();
-        let highest = decades().fold(lowest + 1.0, f64::max).ceil();
-        let x_of = |ns: f64| {
-            PLOT_LEFT
-                + (PLOT_RIGHT - PLOT_LEFT) * (ns.max(1.0).log10() - lowest) / (highest - lowest)
-        };
+        let axis = Axis::around(&self.rows);
         let bottom = PLOT_TOP + ROW_HEIGHT * self.rows.len() as f64;
-
         let mut shapes = vec![text(8.0, 20.0, "font-size='15' font-weight='bold'", &self.title)];
         for (series, name) in self.series.iter().enumerate() {
             let x = PLOT_LEFT + 96.0 * series as f64;
             shapes.extend([mark(series, x, 41.0), text(x + 11.0, 45.0, "", name)]);
         }
-        for decade in lowest as i32..=highest as i32 {
-            let x = x_of(10f64.powi(decade));
-            let label = time(10f64.powi(decade)).replace(".00", "").replace(".0", "");
-            shapes.extend([
-                line((x, PLOT_TOP), (x, bottom), 0.35),
-                text(x, bottom + 17.0, "text-anchor='middle'", &label),
-            ]);
+        shapes.extend(axis.shapes(bottom));
+        for (index, row) in self.rows.iter().enumerate() {
+            shapes.extend(row.shapes(&axis, PLOT_TOP + ROW_HEIGHT * (index as f64 + 0.5)));
         }
-        for (index, (label, times)) in self.rows.iter().enumerate() {
-            let y = PLOT_TOP + ROW_HEIGHT * (index as f64 + 0.5);
-            let label = console::truncate_str(&one_line(label), LABEL_COLUMNS, "…").into_owned();
-            let Some(Some(leading)) = times.first() else {
-                shapes.push(text(8.0, y + 4.0, "font-weight='bold'", &label));
-                continue;
-            };
-            shapes.extend([
-                text(20.0, y + 4.0, "", &label),
-                line((PLOT_LEFT, y), (PLOT_RIGHT, y), 0.15),
-            ]);
-            shapes.extend(
-                times
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(series, ns)| Some(mark(series, x_of((*ns)?), y))),
-            );
-            shapes.push(text(WIDTH - 8.0, y + 4.0, "text-anchor='end'", &time(*leading)));
-        }
+
         let height = bottom + 28.0;
+        let (title, shapes) = (escaped(&self.title), shapes.join("\n"));
         format!(
             "<svg xmlns='http://www.w3.org/2000/svg' width='{WIDTH}' height='{height}' \
-             viewBox='0 0 {WIDTH} {height}' \
-             font-family='sans-serif' font-size='12' fill='{INK}' role='img'>\n<title>{}</title>\n{}\n</svg>\n",
-            escaped(&self.title),
-            shapes.join("\n"),
+             viewBox='0 0 {WIDTH} {height}' font-family='sans-serif' font-size='12' fill='{INK}' \
+             role='img'>\n<title>{title}</title>\n{shapes}\n</svg>\n"
         )
     }
+}
+
+impl Row {
+    fn shapes(&self, axis: &Axis, y: f64) -> Vec<String> {
+        let baseline = y + 4.0;
+        let (label, times) = match self {
+            Self::Heading(label) => {
+                return vec![text(8.0, baseline, "font-weight='bold'", &cut(label))];
+            }
+            Self::Times(label, times) => (label, times),
+        };
+        let mut shapes = vec![
+            text(20.0, baseline, "", &cut(label)),
+            line((PLOT_LEFT, y), (PLOT_RIGHT, y), 0.15),
+        ];
+        for (series, ns) in times.iter().enumerate() {
+            if let Some(ns) = *ns {
+                shapes.push(mark(series, axis.x_of(ns), y));
+            }
+        }
+        if let Some(ns) = times[0] {
+            shapes.push(text(WIDTH - 8.0, baseline, "text-anchor='end'", &time(ns)));
+        }
+        shapes
+    }
+}
+
+impl Axis {
+    fn around(rows: &[Row]) -> Self {
+        let mut powers = Vec::new();
+        for row in rows {
+            if let Row::Times(_, times) = row {
+                powers.extend(times.iter().flatten().map(|ns| ns.max(1.0).log10()));
+            }
+        }
+        let lowest = powers.iter().copied().reduce(f64::min).unwrap_or(0.0).floor();
+        let highest = powers.into_iter().fold(lowest + 1.0, f64::max).ceil();
+        Self { lowest_power: lowest as i32, highest_power: highest as i32 }
+    }
+
+    fn x_of(&self, ns: f64) -> f64 {
+        let from_left = ns.max(1.0).log10() - f64::from(self.lowest_power);
+        let share = from_left / f64::from(self.highest_power - self.lowest_power);
+        PLOT_LEFT + share * (PLOT_RIGHT - PLOT_LEFT)
+    }
+
+    /// A line and a label for each power of ten.
+    fn shapes(&self, bottom: f64) -> Vec<String> {
+        let mut shapes = Vec::new();
+        for power in self.lowest_power..=self.highest_power {
+            let ns = 10f64.powi(power);
+            let x = self.x_of(ns);
+            let label = time(ns).replace(".00", "").replace(".0", "");
+            shapes.push(line((x, PLOT_TOP), (x, bottom), 0.35));
+            shapes.push(text(x, bottom + 17.0, "text-anchor='middle'", &label));
+        }
+        shapes
+    }
+}
+
+fn cut(label: &str) -> String {
+    console::truncate_str(&one_line(label), LABEL_COLUMNS, "…").into_owned()
 }
 
 fn escaped(text: &str) -> String {

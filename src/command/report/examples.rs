@@ -1,76 +1,57 @@
-//! A page's candidates for an example, and what was proposed from them.
+//! A page's candidates for an example, and the examples in a day's file.
 
 use owo_colors::OwoColorize;
-use serde_json::{Value, json};
-use tinsel::Part;
+use tinsel::internal::Parts;
 
-use super::json::number;
-use crate::base::terminal;
+use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line, printable};
 use crate::examples::Example;
 use crate::examples::extract::Candidate;
 
 const PREVIEW_LINES: usize = 4;
+const PREVIEW_WIDTH: usize = 72;
 
-fn preview(text: &str) -> String {
-    let shown = text
-        .lines()
-        .take(PREVIEW_LINES)
-        .map(|line| console::truncate_str(&printable(line), 72, "…").cyan().to_string());
-    let left_out = text
-        .lines()
-        .count()
-        .checked_sub(PREVIEW_LINES + 1)
-        .map(|more| format!("and {}", counted(more + 1, "more line")));
-    let lines: Vec<_> = shown.chain(left_out.map(|words| words.dimmed().to_string())).collect();
-    textwrap::indent(&lines.join("\n"), "    ")
-}
-
-pub fn print_candidates(candidates: &[Candidate]) {
+pub fn candidates(candidates: &[Candidate]) -> Vec<Line> {
+    let mut lines = Vec::new();
     for (candidate, number) in candidates.iter().zip(1..) {
         let name = format!("{number}. (part {})", candidate.part);
-        terminal::out(format!(
-            "{} {}\n{}",
-            name.bold(),
-            one_line(&candidate.lead),
-            preview(&candidate.text)
-        ));
+        lines.push(Line::Result(format!("{} {}", name.bold(), one_line(&candidate.lead))));
+        lines.push(Line::Result(preview(&candidate.text)));
     }
+    lines
 }
 
-pub fn print_examples(examples: &[Example]) {
+pub fn examples(examples: &[Example]) -> Vec<Line> {
+    let mut lines = Vec::new();
     for (example, number) in examples.iter().zip(1..) {
-        let value = |part| {
-            let note = if example.is_proposed(part) {
-                " (proposed)".yellow().to_string()
-            } else {
-                String::new()
-            };
-            Some(format!("part {part} is {}{note}", one_line(&example.expected(part)?).bold()))
-        };
-        let values: Vec<_> = [Part::One, Part::Two].into_iter().filter_map(value).collect();
-        let values = if values.is_empty() { "no value yet".to_owned() } else { values.join(", ") };
-        terminal::out(format!(
-            "  {} {values}\n{}",
-            format!("example {number}").dimmed(),
-            preview(&example.input())
-        ));
+        let name = format!("example {number}");
+        lines.push(Line::Result(format!("  {} {}", name.dimmed(), values(example))));
+        lines.push(Line::Result(preview(&example.input())));
     }
+    lines
 }
 
-pub fn as_json(candidates: &[Candidate], examples: &[Example]) -> Value {
-    let candidates = candidates.iter().zip(1..).map(|(candidate, index): (_, usize)| {
-        let Candidate { part, lead, text, .. } = candidate;
-        json!({"number": index, "part": number(*part), "lead": lead, "input": text})
-    });
-    let examples = examples.iter().map(|example| {
-        json!({
-            "input": example.input(),
-            "part1": example.expected(Part::One),
-            "part2": example.expected(Part::Two),
-            "proposed": example.is_proposed(Part::One),
-            "part2_proposed": example.is_proposed(Part::Two),
-        })
-    });
-    json!({"candidates": candidates.collect::<Value>(), "examples": examples.collect::<Value>()})
+fn values(example: &Example) -> String {
+    let mut phrases = Vec::new();
+    for part in Parts::Both.iter() {
+        let Some(value) = example.expected(part) else { continue };
+        let mut phrase = format!("part {part} is {}", one_line(&value).bold());
+        if example.is_proposed(part) {
+            phrase += &" (proposed)".yellow().to_string();
+        }
+        phrases.push(phrase);
+    }
+    if phrases.is_empty() { "no value yet".to_owned() } else { phrases.join(", ") }
+}
+
+fn preview(text: &str) -> String {
+    let mut lines = Vec::new();
+    for line in text.lines().take(PREVIEW_LINES) {
+        lines.push(console::truncate_str(&printable(line), PREVIEW_WIDTH, "…").cyan().to_string());
+    }
+    let left_out = text.lines().skip(PREVIEW_LINES).count();
+    if left_out > 0 {
+        lines.push(format!("and {}", counted(left_out, "more line")).dimmed().to_string());
+    }
+    textwrap::indent(&lines.join("\n"), "    ")
 }

@@ -1,18 +1,23 @@
-//! Everything that lays out results: for the terminal, and as JSON, Markdown and SVG.
+//! Lays out results: for the terminal, and as JSON, Markdown and SVG. It prints nothing itself.
+//!
+//! A `width` is the number of the terminal's columns, and `None` where the output goes elsewhere.
 
 pub mod board;
+mod cells;
 pub mod chart;
-pub mod day;
-pub mod days;
 pub mod examples;
 mod figures;
 pub mod json;
 pub mod markdown;
 pub mod new_day;
+pub mod one_day;
 pub mod puzzle;
-pub mod race;
+pub mod race_table;
 pub mod receipt;
+pub mod run_table;
+pub mod standings;
 pub mod status;
 mod table;
+#[cfg(test)]
+mod tests;
 pub mod verdict;
-pub mod year;

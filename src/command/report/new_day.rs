@@ -1,38 +1,30 @@
 //! What `new` has made.
 
 use owo_colors::OwoColorize;
-use serde_json::{Value, json};
 
-use super::examples::print_examples;
-use super::json::about;
 use crate::base::files::shown;
-use crate::base::terminal;
+use crate::base::terminal::Line;
 use crate::examples::Example;
 use crate::project::Scaffold;
 use crate::site::page::Page;
 use crate::store::PuzzleInput;
 
-pub fn print_code(Scaffold { id, path, is_new, .. }: &Scaffold) {
-    let what =
-        if *is_new { format!("wrote {}", shown(path)) } else { "it is written already".into() };
-    terminal::out(format!("{}: {what}", id.bold()));
+pub fn code(Scaffold { id, path, is_new, .. }: &Scaffold) -> String {
+    if *is_new {
+        format!("{}: wrote {}", id.bold(), shown(path))
+    } else {
+        format!("{}: it is written already", id.bold())
+    }
 }
 
-pub fn print_fetched(input: &PuzzleInput, page: &Page, examples: &[Example]) {
-    terminal::out(format!(
-        "  {}     {}",
-        "title".dimmed(),
-        page.title.as_deref().unwrap_or_default()
-    ));
-    terminal::out(format!("  {}     {}", "input".dimmed(), input.place));
-    print_examples(examples);
-    terminal::aside("`tinsel read` shows the puzzle, and `tinsel --watch` reruns the day".dimmed());
-}
-
-/// Each day comes with the error that kept it from being fetched, if one did.
-pub fn as_json(made: &[(Scaffold, Option<String>)]) -> Value {
-    let days = made.iter().map(|(Scaffold { id, path, is_new, .. }, error)| {
-        about(id, json!({"path": path.to_string_lossy(), "created": is_new, "error": error}))
-    });
-    json!({"days": days.collect::<Value>()})
+pub fn fetched(input: &PuzzleInput, page: &Page, examples: &[Example]) -> Vec<Line> {
+    let title = page.title.as_deref().unwrap_or_default();
+    let mut lines = vec![
+        Line::Result(format!("  {}     {title}", "title".dimmed())),
+        Line::Result(format!("  {}     {}", "input".dimmed(), input.place)),
+    ];
+    lines.extend(super::examples::examples(examples));
+    let hint = "`tinsel read` shows the puzzle, and `tinsel --watch` reruns the day";
+    lines.push(Line::Aside(hint.dimmed().to_string()));
+    lines
 }

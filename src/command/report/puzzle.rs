@@ -3,50 +3,59 @@
 use owo_colors::{OwoColorize, Style};
 
 use super::markdown::escaped;
-use crate::base::terminal;
 use crate::puzzle::Date;
 use crate::settings::SITE_URL;
 use crate::site::article::{Article, Block, BlockKind, Span};
 
 /// Longer lines are hard to read.
 const WIDEST: usize = 100;
+const NARROWEST: usize = 20;
 
-/// Prints one part's description, and its answer if it is solved.
-pub fn print(date: Date, article: &Article, answer: Option<&String>) {
-    let width = terminal::width().map(|width| width.clamp(20, WIDEST));
+/// One part's description, and its answer if it is solved.
+pub fn render(
+    date: Date,
+    article: &Article,
+    answer: Option<&String>,
+    width: Option<usize>,
+) -> String {
     let mut text = String::new();
     for (index, block) in article.iter().enumerate() {
-        let is_item = |block: &Block| matches!(block.kind, BlockKind::Item(_));
-        text += &width.map_or_else(|| as_markdown(block, date), |width| for_terminal(block, width));
-        text += if is_item(block) && article.get(index + 1).is_some_and(is_item) {
-            "\n"
-        } else {
-            "\n\n"
+        text += &match width {
+            Some(width) => for_terminal(block, width.clamp(NARROWEST, WIDEST)),
+            None => as_markdown(block, date),
         };
+        let list_goes_on = is_item(block) && article.get(index + 1).is_some_and(is_item);
+        text += if list_goes_on { "\n" } else { "\n\n" };
     }
     if let Some(answer) = answer {
         let answer = if width.is_some() { answer.green().to_string() } else { code(answer) };
         text += &format!("Your puzzle answer was {answer}.\n\n");
     }
-    terminal::out(text.strip_suffix('\n').unwrap_or(&text));
+    text.strip_suffix('\n').unwrap_or(&text).to_owned()
+}
+
+fn is_item(block: &Block) -> bool {
+    matches!(block.kind, BlockKind::Item(_))
+}
+
+fn styled(span: &Span, kind: BlockKind) -> String {
+    let mut style = Style::new();
+    if span.style.code || kind == BlockKind::Code {
+        style = style.cyan();
+    }
+    if span.style.emphasis {
+        style = style.bold();
+    }
+    // Each line is styled by itself, so that an indent takes no style.
+    let mut lines = Vec::new();
+    for line in span.text.split('\n') {
+        lines.push(if line.is_empty() { String::new() } else { line.style(style).to_string() });
+    }
+    lines.join("\n")
 }
 
 fn for_terminal(block: &Block, width: usize) -> String {
-    let styled = |span: &Span| {
-        let style = if span.style.code || block.kind == BlockKind::Code {
-            Style::new().cyan()
-        } else {
-            Style::new()
-        };
-        let style = if span.style.emphasis { style.bold() } else { style };
-        // Line by line, so that an indent takes no style.
-        span.text
-            .split('\n')
-            .map(|line| if line.is_empty() { String::new() } else { line.style(style).to_string() })
-            .collect::<Vec<_>>()
-            .join("\n")
-    };
-    let text: String = block.spans.iter().map(styled).collect();
+    let text: String = block.spans.iter().map(|span| styled(span, block.kind)).collect();
     let options =
         textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
     match block.kind {
@@ -113,16 +122,19 @@ fn with_opening_escaped(line: &str) -> String {
 fn span_as_markdown(Span { text, style }: &Span, date: Date) -> String {
     // Markdown wants the spaces outside the marks.
     let core = if style.code { text } else { text.trim() };
-    let Some((before, after)) = text.split_once(core).filter(|_| !core.is_empty()) else {
+    if core.is_empty() {
         return text.clone();
-    };
+    }
+    let (before, after) = text.split_once(core).unwrap_or_default();
     let mut marked = if style.code { code(core) } else { escaped(core) };
     if style.emphasis {
         marked = format!("**{marked}**");
     }
-    let page = reqwest::Url::parse(&format!("{SITE_URL}/{}/day/{}", date.year, date.day)).ok();
-    let target = style.link.as_ref().and_then(|link| page?.join(link).ok());
-    if let Some(target) = target.filter(|target| target.scheme().starts_with("http")) {
+    if let Some(link) = &style.link
+        && let Ok(page) = reqwest::Url::parse(&format!("{SITE_URL}/{}/day/{}", date.year, date.day))
+        && let Ok(target) = page.join(link)
+        && target.scheme().starts_with("http")
+    {
         marked = format!("[{marked}]({})", target.as_str().replace('(', "%28").replace(')', "%29"));
     }
     format!("{before}{marked}{after}")

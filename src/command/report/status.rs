@@ -1,47 +1,42 @@
 //! Each year as a calendar, 80 columns wide.
 
 use owo_colors::OwoColorize;
-use serde_json::{Value, json};
 
-use crate::base::terminal;
 use crate::base::text::counted;
-use crate::store::{DayProgress, YearProgress};
+use crate::store::YearProgress;
 
-pub fn print(years: &[YearProgress]) {
-    terminal::out(years.iter().map(calendar).collect::<Vec<_>>().join("\n\n"));
+pub fn render(years: &[YearProgress]) -> String {
+    years.iter().map(calendar).collect::<Vec<_>>().join("\n\n")
 }
 
 fn calendar(YearProgress { year, days }: &YearProgress) -> String {
-    let sum = |of: fn(&DayProgress) -> u8| days.iter().map(|day| usize::from(of(day))).sum();
-    let row = |of: fn(&DayProgress) -> String| {
-        let cell =
-            |day| Some(of(day)).filter(|cell| !cell.is_empty()).unwrap_or_else(|| "·".to_owned());
-        days.iter().map(|day| format!("{:>3}", cell(day))).collect::<String>()
-    };
+    let (mut stars, mut written, mut answers) = (0, 0, 0);
+    let [mut day_row, mut star_row, mut code_row, mut answer_row] = [const { String::new() }; 4];
+    for day in days {
+        stars += usize::from(day.stars);
+        written += usize::from(day.written);
+        answers += usize::from(day.answers);
+        day_row += &cell(&day.day.to_string());
+        star_row += &cell(&"*".repeat(day.stars.into()));
+        code_row += &cell(if day.written { "rs" } else { "" });
+        answer_row += &cell(&"✓".repeat(day.answers.into()));
+    }
+
+    let (stars, written) = (counted(stars, "star"), counted(written, "day"));
     let lines = [
         format!(
-            "{}: {}, {} written, {} known",
+            "{}: {stars}, {written} written, {} known",
             year.bold(),
-            counted(sum(|day| day.stars), "star"),
-            counted(sum(|day| day.written.into()), "day"),
-            counted(sum(|day| day.answers), "answer"),
+            counted(answers, "answer")
         ),
-        format!("day  {}", row(|day| day.day.to_string())).dimmed().to_string(),
-        format!("stars{}", row(|day| "*".repeat(day.stars.into())).yellow()),
-        format!("code {}", row(|day| "rs".repeat(day.written.into())).cyan()),
-        format!("known{}", row(|day| "✓".repeat(day.answers.into())).green()),
+        format!("day  {day_row}").dimmed().to_string(),
+        format!("stars{}", star_row.yellow()),
+        format!("code {}", code_row.cyan()),
+        format!("known{}", answer_row.green()),
     ];
     lines.join("\n")
 }
 
-pub fn as_json(years: &[YearProgress]) -> Value {
-    json!({"years": years.iter().map(year_as_json).collect::<Value>()})
-}
-
-fn year_as_json(YearProgress { year, days }: &YearProgress) -> Value {
-    json!({"year": year, "days": days.iter().map(day_as_json).collect::<Value>()})
-}
-
-fn day_as_json(DayProgress { day, stars, written, answers }: &DayProgress) -> Value {
-    json!({"day": day, "stars": stars, "written": written, "answers": answers})
+fn cell(text: &str) -> String {
+    format!("{:>3}", if text.is_empty() { "·" } else { text })
 }

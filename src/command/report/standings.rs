@@ -1,27 +1,30 @@
-//! One day's races, for the terminal.
+//! The standings of one day's races, and the doubts about them.
 
 use owo_colors::OwoColorize;
 use tinsel::internal::Parts;
 
-use super::day::{heading, provenance, status_label};
-use super::figures::{bar, bytes, factor, time, time_if};
+use super::cells;
+use super::figures::{bar, bytes, factor, time, time_cell};
 use super::table::{Column, Table};
 use super::verdict::{change, interval, sentence, shared_parser_ns};
-use crate::base::terminal;
+use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
 use crate::race::results::{Basis, DayRace, FaultKind, Figures, Placing, Race, Span, Uncompared};
 
 const BAR_WIDTH: usize = 10;
 
-pub fn print(day: &DayRace) {
-    let input = day.origin.as_ref().map(|origin| format!(", on {}", provenance(origin)));
-    terminal::out(heading(&day.id, day.title.as_deref()) + &input.unwrap_or_default());
+pub fn render_day(day: &DayRace, width: Option<usize>) -> String {
+    let mut text = cells::titled(&day.id, day.title.as_deref()).bold().to_string();
+    if let Some(origin) = &day.origin {
+        text += &format!(", on {}", cells::provenance(origin));
+    }
     if day.races.is_empty() && day.problems.is_empty() {
-        terminal::out("  No part is solved yet.");
+        text += "\n  No part is solved yet.";
     }
     for race in &day.races {
-        terminal::out(format!("\n{}", render(race, terminal::width())));
+        text += &format!("\n\n{}", render(race, width));
     }
+    text
 }
 
 pub fn render(race: &Race, width: Option<usize>) -> String {
@@ -39,37 +42,41 @@ pub fn render(race: &Race, width: Option<usize>) -> String {
     lines.join("\n")
 }
 
-/// Says on standard error what was not alike or not compared, and why entrants got no rank.
-///
-/// Each thing is said once, although the three races of a day often share it.
-pub fn print_doubts(days: &[DayRace]) {
-    let mut said = Vec::new();
-    let mut say_once = |print: fn(String), text: String| {
-        if !said.contains(&text) {
-            said.push(text.clone());
-            print(text);
+/// What was not alike or not compared, and why entrants got no rank.
+pub fn doubts(days: &[DayRace]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for line in days.iter().flat_map(doubts_of_day) {
+        // The three races of a day often share a doubt, and all days share some.
+        if !lines.contains(&line) {
+            lines.push(line);
         }
-    };
-    for day in days {
-        for race in &day.races {
-            for note in &race.notes {
-                say_once(terminal::note, note.clone());
-            }
-            for Uncompared { name, against, reason } in &race.uncompared {
-                let text = format!("{}: {name} was not compared with {against}: {reason}", day.id);
-                say_once(terminal::warn, text);
-            }
+    }
+    lines
+}
+
+fn doubts_of_day(day: &DayRace) -> Vec<Line> {
+    let id = &day.id;
+    let mut lines = Vec::new();
+    for race in &day.races {
+        lines.extend(race.notes.iter().cloned().map(Line::Note));
+        for Uncompared { name, against, reason } in &race.uncompared {
+            lines.push(Line::Warning(format!(
+                "{id}: {name} was not compared with {against}: {reason}"
+            )));
         }
-        for problem in &day.problems {
-            say_once(terminal::error, format!("{}: {problem}", day.id));
-        }
-        for standing in day.races.iter().flat_map(|race| &race.standings) {
+    }
+    for problem in &day.problems {
+        lines.push(Line::Error(format!("{id}: {problem}")));
+    }
+    for race in &day.races {
+        for standing in &race.standings {
             if let Some(fault) = standing.fault() {
-                let (id, name) = (&day.id, &standing.entry.name);
-                say_once(terminal::error, format!("{id}: {name} gets no rank: {}", fault.reason));
+                let name = &standing.entry.name;
+                lines.push(Line::Error(format!("{id}: {name} gets no rank: {}", fault.reason)));
             }
         }
     }
+    lines
 }
 
 pub fn name(race: &Race) -> String {
@@ -127,7 +134,7 @@ fn ranked_row(race: &Race, place: usize, name: String, figures: &Figures) -> Vec
 
     let mut row = vec![highlight(name)];
     for ns in [Some(figures.first_ns), parse_ns, figures.hot_ns] {
-        row.push(time_if(ns).cyan().to_string());
+        row.push(time_cell(ns));
     }
     let ranked = race.ranked();
     if ranked.len() > 1 {
@@ -150,7 +157,7 @@ fn ranked_row(race: &Race, place: usize, name: String, figures: &Figures) -> Vec
 
 fn fault_label(kind: FaultKind) -> String {
     let words = match kind {
-        FaultKind::Failed(status) => return status_label(status),
+        FaultKind::Failed(kind) => return cells::failure_label(kind),
         FaultKind::Disputed => return "? disputed".yellow().to_string(),
         FaultKind::Wrong => "wrong",
         FaultKind::FailsExample => "fails example",

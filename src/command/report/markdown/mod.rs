@@ -6,8 +6,7 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use super::figures::time_if;
-use super::year::{columns, is_on_sample};
+use super::figures::time;
 use crate::base::text::{find_block, with_line_ends_of};
 use crate::puzzle::PuzzleId;
 use crate::race::results::DayRace;
@@ -20,13 +19,16 @@ const COLUMNS: usize = 6;
 
 /// Keeps text from being taken for Markdown or HTML.
 pub(super) fn escaped(text: &str) -> String {
-    let escape = |c| match c {
-        '<' => "&lt;".to_owned(),
-        '&' => "&amp;".to_owned(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '>' | '$' => format!("\\{c}"),
-        _ => c.to_string(),
-    };
-    text.chars().map(escape).collect()
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            '<' => escaped += "&lt;",
+            '&' => escaped += "&amp;",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '>' | '$' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
 }
 
 /// `readme` with new rows for `days`. Every other line stays as it is, inside the block too.
@@ -125,16 +127,16 @@ fn is_time(cell: &str) -> bool {
 
 fn row(day: &DayRace) -> String {
     let title = escaped(day.title.as_deref().unwrap_or_default());
-    let sample = if is_on_sample(day) { " (sample)" } else { "" };
+    let sample = if day.is_on_sample() { " (sample)" } else { "" };
     let once = if day.timings().ran_once { " (ran once)" } else { "" };
-    let times = columns(&day.timings()).map(time_if).join(" | ");
+    let times = day.timings().columns().map(|ns| ns.map(time).unwrap_or_default()).join(" | ");
     format!("| {} | {title}{sample}{once} | {times} |", day.id)
 }
 
 fn id_of(row: &str) -> Option<PuzzleId> {
     let name = row.strip_prefix('|')?.split('|').next()?.trim();
     let is_day = name.starts_with(|c: char| c.is_ascii_digit() || c.is_ascii_lowercase());
-    PuzzleId::from_key(&name.replace(" day ", "/")).filter(|_| is_day)
+    if is_day { PuzzleId::from_key(&name.replace(" day ", "/")) } else { None }
 }
 
 #[cfg(test)]

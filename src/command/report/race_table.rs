@@ -1,0 +1,84 @@
+//! The times of several days' `main`, as one table.
+
+use owo_colors::OwoColorize;
+use tinsel::internal::MAIN;
+
+use super::figures::{bar, sum, time_cell};
+use super::table::{Column, Table};
+use super::{standings, verdict};
+use crate::base::text::one_line;
+use crate::race::results::DayRace;
+use crate::race::stats::Gap;
+
+const BAR_WIDTH: usize = 10;
+
+pub fn render(days: &[DayRace], width: Option<usize>) -> String {
+    let mut lines = vec![table(days).render(width)];
+    for day in days {
+        for race in &day.races {
+            let race_name = standings::name(race).to_lowercase();
+            for change in &race.changes {
+                if matches!(change.ratio.gap(), Gap::Slower | Gap::Faster) {
+                    lines.push(format!("{}, {race_name}: {}", day.id, verdict::change(change)));
+                }
+            }
+        }
+    }
+    lines.join("\n")
+}
+
+fn table(days: &[DayRace]) -> Table {
+    let mut table = Table::new([
+        Column::left("day"),
+        Column::left("title").optional(2),
+        Column::right("parse"),
+        Column::right("part 1"),
+        Column::right("part 2"),
+        Column::right("total"),
+        Column::right("share"),
+        Column::left("").optional(1),
+        Column::left("").cuttable(),
+    ]);
+    let all_days_ns = sum(days.iter().map(|day| day.timings().total)).unwrap_or(0.0);
+    let mut totals = [None; 4];
+    for day in days {
+        let timings = day.timings();
+        let mut row = vec![day.id.to_string(), day.title.clone().unwrap_or_default()];
+        for (total, ns) in totals.iter_mut().zip(timings.columns()) {
+            row.push(time_cell(ns));
+            *total = sum([*total, ns]);
+        }
+        if let Some(ns) = timings.total {
+            let share = ns / all_days_ns.max(1.0);
+            row.extend([format!("{:.1}%", 100.0 * share), bar(share, BAR_WIDTH)]);
+        } else {
+            row.extend([String::new(), String::new()]);
+        }
+        row.push(remarks(day));
+        table.row(row);
+    }
+    let mut row = vec!["total".bold().to_string(), String::new()];
+    row.extend(totals.map(time_cell));
+    table.row(row);
+    table
+}
+
+fn remarks(day: &DayRace) -> String {
+    let mut remarks = Vec::new();
+    if day.has_failed() {
+        remarks.push("✗ failed".red().to_string());
+    }
+    if day.is_on_sample() {
+        remarks.push("sample".yellow().to_string());
+    }
+    if day.timings().ran_once {
+        remarks.push("ran once".to_owned());
+    }
+    if let Some(race) = day.races.last()
+        && let Some(winner) = race.winner()
+        && winner != MAIN
+    {
+        remarks.push(format!("{} is faster", one_line(winner)));
+    }
+    remarks.join(", ")
+}
