@@ -1,23 +1,21 @@
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use tinsel::Part;
 
+use super::Exit;
 use super::context::Context;
 use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::files::{self, shown};
 use crate::base::terminal;
-use crate::project::{Profile, Revision};
-use crate::puzzle::PuzzleId;
+use crate::project::Profile;
 use crate::race::results::DayRace;
-use crate::race::{Against, Built, Setup, race_day};
+use crate::race::{Terms, race_days};
 use crate::report::chart::Chart;
-use crate::report::{self, json, markdown};
-use crate::runner::Workspace;
-use crate::store::PuzzleInput;
-
-const BUDGET_PER_DAY: Duration = Duration::from_secs(5);
+use crate::report::json::races::Races;
+use crate::report::{markdown, race_table, standings};
+use crate::run::InputFinder;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -84,135 +82,81 @@ pub struct Args {
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
-    let percent =
-        text.trim_end_matches('%').parse().ok().filter(|percent| (0.0..1e9).contains(percent));
-    percent.ok_or("expected a percentage, such as 10")
+    match text.trim_end_matches('%').parse() {
+        Ok(percent @ 0.0..1e9) => Ok(percent),
+        _ => Err("expected a percentage, such as 10"),
+    }
 }
 
-pub fn race(context: &Context, args: &Args) -> Result<bool> {
+pub fn race(context: &Context, args: &Args) -> Result<Exit> {
     let ids = context.written_days(&args.which)?;
     ensure!(args.with.is_empty() || ids.len() == 1, "--with is for one day; say which with --day");
-    let readme = args
-        .readme
-        .then(|| context.workspace.project())
-        .transpose()?
-        .map(|project| project.root.join("README.md"));
-    let mut days = hold_all(context, args, &ids)?;
+    let mut readme = None;
+    if args.readme {
+        readme = Some(context.workspace.project()?.root.join("README.md"));
+    }
+    let terms = Terms {
+        part: args.part,
+        params: flags::params(&args.param),
+        budget: args.budget,
+        timeout: args.timeout.unwrap_or(BATCH_TIMEOUT),
+        profile: if args.native { Profile::Native } else { Profile::Timed },
+        against: args.against.clone(),
+        commands: args.with.clone(),
+    };
+    let given = given_input(args.input.as_deref(), &ids)?;
+    let mut finder = InputFinder { is_offline: args.offline, ..context.input_finder(given) };
+    let mut days = race_days(&ids, &terms, &mut finder)?;
     if let Some(percent) = args.fail_if_slower {
-        days.iter_mut().for_each(|day| day.fail_if_slower(percent));
+        for day in &mut days {
+            day.fail_if_slower(percent);
+        }
     }
 
     let is_one_day = ids.len() == 1 && args.which.day.is_some();
-    let single = if is_one_day { days.first() } else { None };
     let mut write_errors = Vec::new();
     if let Some(path) = &args.svg {
-        let chart = single.map_or_else(|| Chart::of_days(&days), Chart::of_race);
-        write_errors.extend(files::write(path, chart.svg()).err());
+        let chart = if is_one_day { Chart::of_race(&days[0]) } else { Chart::of_days(&days) };
+        if let Err(error) = files::write(path, chart.svg()) {
+            write_errors.push(format!("{error:#}"));
+        }
     }
-    if let Some(path) = &readme {
-        write_errors.extend(update_readme(path, &days).err());
+    if let Some(path) = &readme
+        && let Err(error) = update_readme(path, &days)
+    {
+        write_errors.push(format!("{error:#}"));
     }
-    let write_errors: Vec<_> = write_errors.iter().map(|error| format!("{error:#}")).collect();
 
-    let is_checked = context.workspace.project().is_err();
-    match single {
-        _ if args.json => json::print(json::races(&days, &write_errors, is_checked)),
-        Some(day) => report::race::print(day),
-        None => report::year::print(&days),
-    }
-    report::race::print_doubts(&days);
-    if is_checked {
+    let has_overflow_checks = context.workspace.is_installed();
+    terminal::out(if args.json {
+        Races { days: &days, other_errors: &write_errors, has_overflow_checks }.document()
+    } else if is_one_day {
+        standings::render_day(&days[0], terminal::width())
+    } else {
+        race_table::render(&days, terminal::width())
+    });
+    terminal::print(standings::doubts(&days));
+    if has_overflow_checks {
         terminal::note(
             "these times include overflow checks, as this is the installed worker; a project's \
              races do not",
         );
     }
-    write_errors.iter().for_each(terminal::error);
-    Ok(write_errors.is_empty() && !days.iter().any(DayRace::has_failed))
-}
-
-/// The other side of `--against`, built.
-struct Past {
-    built: Built,
-    differences: Vec<String>,
-}
-
-fn hold_all(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<DayRace>> {
-    let mut given = given_input(args.input.as_deref(), ids)?;
-    let profile = if args.native { Profile::Native } else { Profile::Timed };
-    let copy = args
-        .against
-        .as_ref()
-        .map(|revision| context.workspace.project()?.at_revision(revision))
-        .transpose()?;
-    let today = Built::build(&context.workspace, ids, profile)?;
-    let mut past = None;
-    if let Some(Revision { project, differences, .. }) = &copy {
-        let workspace = Workspace::Project(project.clone(), context.site.calendar);
-        let built = Built::build(&workspace, ids, profile).context("cannot build the revision")?;
-        past = Some(Past { built, differences: differences.clone() });
+    for error in &write_errors {
+        terminal::error(error);
     }
-
-    let mut left = args.budget;
-    let mut days = Vec::new();
-    for (index, id) in ids.iter().enumerate() {
-        let budget = left.map_or(BUDGET_PER_DAY, |left| left / (ids.len() - index) as u32);
-        let started = Instant::now();
-        match hold(context, args, id, (&today, past.as_ref()), given.take(), budget) {
-            Ok(Some(day)) => days.push(day),
-            Ok(None) => ensure!(ids.len() > 1, "{id} has no part 2"),
-            Err(error) => days.push(DayRace::failed(id, format!("{error:#}"))),
-        }
-        left = left.map(|left| left.saturating_sub(started.elapsed()));
-    }
-    Ok(days)
-}
-
-/// `None` for a day that does not have the part asked for.
-fn hold(
-    context: &Context,
-    args: &Args,
-    id: &PuzzleId,
-    (today, past): (&Built, Option<&Past>),
-    given: Option<PuzzleInput>,
-    budget: Duration,
-) -> Result<Option<DayRace>> {
-    let today = today.builds(id)?.context("it was not built")?;
-    let Some(parts) = today.checked.parts_within(args.part) else { return Ok(None) };
-    let input = match given {
-        Some(input) => input,
-        None => context.input(id, args.offline)?,
-    };
-    let mut against = None;
-    if let (Some(label), Some(Past { built, differences })) = (&args.against, past) {
-        let builds = built.builds(id).with_context(|| format!("at {label}"))?;
-        against = Some(Against { label, builds, differences });
-    }
-    let params = flags::params(&args.param);
-    let setup = Setup {
-        today,
-        against,
-        commands: &args.with,
-        parts,
-        known: &context.known(id, &input, &params)?,
-        input: &input,
-        params: &params,
-        examples: &context.workspace.examples(id)?,
-        budget,
-        timeout: args.timeout.unwrap_or(BATCH_TIMEOUT),
-    };
-    race_day(&setup).map(Some)
+    Ok(Exit::failure_if(!write_errors.is_empty() || days.iter().any(DayRace::has_failed)))
 }
 
 fn update_readme(path: &Path, days: &[DayRace]) -> Result<()> {
-    // Asked before reading, because reading a FIFO would wait for ever.
+    // This is asked before reading, because reading a FIFO would wait for ever.
     files::ensure_writable(path)?;
-    // Read as it is, so that every byte outside the block is written back.
+    // The file is not decoded, so that every byte outside the block is written back.
     let bytes = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
-    let old = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-    let old =
-        old.with_context(|| format!("{} is not UTF-8, and was left as it is", shown(path)))?;
-    let new = markdown::with_timings(&old, days)
-        .with_context(|| format!("{} was left as it is", shown(path)))?;
-    files::write(path, new)
+    let old = match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => text,
+        _ => bail!("{} is not UTF-8, and was left as it is", shown(path)),
+    };
+    let new = markdown::with_timings(&old, days);
+    files::write(path, new.context(format!("{} was left as it is", shown(path)))?)
 }

@@ -2,22 +2,22 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::base::system;
 use anyhow::{Context as _, Result, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
+use super::Exit;
 use super::context::Context;
-use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
-use crate::base::terminal;
+use super::flags::{self, Which, given_input};
+use super::screen::Screen;
+use crate::base::{system, terminal};
+use crate::process::stopwatch::InputFile;
+use crate::process::{LoadedDay, Prints};
 use crate::project::Profile;
 use crate::puzzle::PuzzleId;
-use crate::report::day::DayPrinter;
-use crate::report::days::conclude;
-use crate::runner::process::InputFile;
-use crate::runner::results::DayResult;
-use crate::runner::{Evaluation, Plan, Prints};
-use crate::store::PuzzleInput;
+use crate::run::results::DayResult;
+use crate::run::{InputFinder, Inputs, MainInput, Plan, run_day};
+use crate::settings::Account;
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(after_help = "\
@@ -75,7 +75,7 @@ pub struct Args {
     pub json: bool,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<bool> {
+pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let ids = context.written_days(&args.which)?;
     match &args.under {
         Some(tool) => run_under(tool, context, args, &ids),
@@ -83,88 +83,81 @@ pub fn run(context: &Context, args: &Args) -> Result<bool> {
     }
 }
 
-pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<bool> {
-    let mut given = given_input(args.input.as_deref(), ids)?;
+pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
+    let mut finder = input_finder(context, args, ids)?;
     let profile = if args.unchecked { Profile::Timed } else { Profile::Checked };
-    if args.unchecked && context.workspace.project().is_err() {
+    if args.unchecked && context.workspace.is_installed() {
         terminal::note(
             "the installed worker always has overflow checks; --unchecked needs a project",
         );
     }
-    let timeout = args.timeout.or((ids.len() > 1).then_some(BATCH_TIMEOUT));
-    let plan =
-        Plan { solution: Some(args.solution.as_deref().unwrap_or(MAIN)), part: args.part, timeout };
-    let mut printer = (ids.len() == 1 && !args.json).then(DayPrinter::default);
+    let plan = Plan {
+        solution: Some(args.solution.clone().unwrap_or(MAIN.to_owned())),
+        part: args.part,
+        timeout: flags::timeout(args.timeout, ids.len()),
+        params: flags::params(&args.param),
+        prints: Prints::Show,
+    };
+    let mut screen = if args.json { Screen::Json } else { Screen::for_days(ids.len()) };
 
     let mut results = Vec::new();
     for (id, day) in context.workspace.load(ids, profile)? {
-        let mut evaluation = match &day {
-            Ok(day) => Evaluation::new(day, plan),
-            Err(outcome) => {
-                results.push(plan.unrunnable(&id, context.site.calendar, outcome));
-                continue;
+        let mut result = match day {
+            Err(failure) => plan.unrunnable(&id, context.calendar, &failure),
+            Ok(day) if !plan.applies_to(&day) && ids.len() > 1 => continue,
+            // A day that lacks the part or the solution says so without an input.
+            Ok(day) if args.example || !plan.applies_to(&day) => {
+                run_day(&day, &plan, Inputs::of_examples(&context.workspace, &id), &mut |_| ())?
             }
+            Ok(day) => run_on_input(&day, &plan, &mut finder, &mut screen)?,
         };
-        if evaluation.has_work() {
-            let mut show = |result: &DayResult| {
-                printer.iter_mut().for_each(|printer| printer.show_so_far(result))
-            };
-            evaluate(context, args, given.take(), &mut evaluation, &mut show)?;
-        } else if ids.len() > 1 {
-            continue;
+        context.confirm_proposals(&result);
+        if args.example && ids.len() == 1 {
+            result.require_an_example();
         }
-        if args.example
-            && ids.len() == 1
-            && evaluation.result.examples.is_empty()
-            && !evaluation.result.has_failed()
-        {
-            evaluation
-                .result
-                .problems
-                .push(format!("no example in {} has a value to check", id.examples_path()));
-        }
-        results.push(evaluation.result);
+        results.push(result);
     }
     ensure!(!results.is_empty(), "none of these days has that part or solution");
-    Ok(conclude(&results, printer, args.json))
+    screen.finish(&results);
+    Ok(Exit::failure_if(results.iter().any(DayResult::has_failed)))
 }
 
-fn evaluate(
-    context: &Context,
+fn input_finder<'a>(
+    context: &'a Context,
     args: &Args,
-    given: Option<PuzzleInput>,
-    evaluation: &mut Evaluation,
-    show: &mut dyn FnMut(&DayResult),
-) -> Result<()> {
-    let params = flags::params(&args.param);
-    if args.example {
-        evaluation.run_examples(&context.workspace, &params, Prints::Show)?;
-        evaluation.end_with_examples();
-        return Ok(());
-    }
-    evaluation.run_examples(&context.workspace, &Vec::new(), Prints::Hide)?;
-    show(&evaluation.result);
+    ids: &[PuzzleId],
+) -> Result<InputFinder<'a>> {
+    let given = given_input(args.input.as_deref(), ids)?;
+    Ok(InputFinder { is_offline: args.offline, ..context.input_finder(given) })
+}
 
-    let id = evaluation.result.id.clone();
-    let input = match given.map_or_else(|| context.input(&id, args.offline), Ok) {
-        Ok(input) => input,
+fn run_on_input(
+    day: &LoadedDay,
+    plan: &Plan,
+    finder: &mut InputFinder,
+    screen: &mut Screen,
+) -> Result<DayResult> {
+    let examples = finder.workspace.examples(&day.id);
+    let input;
+    let inputs = match finder.find(&day.id) {
+        Ok(found) => {
+            input = found;
+            let known = finder.known(&day.id, &input, &plan.params);
+            let account = finder.fetcher.store.account.clone();
+            Inputs { examples, main: MainInput::Found { input: &input, known }, account }
+        }
         Err(reason) => {
-            evaluation.lacks_input(&reason);
-            return Ok(());
+            Inputs { examples, main: MainInput::Missing(reason), account: Account::default() }
         }
     };
-    evaluation.result.account = context.store.account.clone();
-    let known = context.known(&id, &input, &params);
-    evaluation.run_input(&input, known, &params, Prints::Show, show)
+    run_day(day, plan, inputs, &mut |so_far| screen.show(so_far))
 }
 
-fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<bool> {
+fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
     let [id] = ids else { bail!("--under is for one day; say which with --day") };
-    let day = context
-        .workspace
-        .load_one(id, if args.unchecked { Profile::Timed } else { Profile::Debug })?;
-    let input = given_input(args.input.as_deref(), ids)?
-        .map_or_else(|| context.input(id, args.offline), Ok)?;
+    let profile = if args.unchecked { Profile::Timed } else { Profile::Debug };
+    let day = context.workspace.load_one(id, profile)?;
+    let input = input_finder(context, args, ids)?.find(id)?;
     let solution = day.solution(args.solution.as_deref().unwrap_or(MAIN))?;
     let parts = day.parts_within(args.part).context("this day has no part 2")?;
 
@@ -176,7 +169,7 @@ fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Re
     words.push(day.program.path.clone().into());
     words.extend(file.arguments(&day, &solution.name, parts, &flags::params(&args.param)));
     let child = day.program.command_for(&words[0]).args(&words[1..]).spawn();
-    let mut child = child.with_context(|| format!("cannot start {}", words[0].display()))?;
+    let mut child = child.context(format!("cannot start {}", words[0].display()))?;
     system::ignore_interrupts();
-    Ok(child.wait()?.success())
+    Ok(Exit::failure_if(!child.wait()?.success()))
 }
