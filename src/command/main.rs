@@ -1,20 +1,22 @@
 //! The `tinsel` command. It holds no day: it has cargo build a worker that does, and drives that.
 //!
-//! Each module uses only those after it in this order: `cli`, `report`, `race`, `runner`,
-//! `project`, `store`, `site`, `puzzle`, `settings`, `base`.
+//! `docs/architecture.md` says what each module is for, and which others it may use.
 
 mod base;
 mod cli;
 mod examples;
+mod fetch;
 mod import;
+mod process;
 mod project;
 mod puzzle;
 mod race;
 mod report;
-mod runner;
+mod run;
 mod settings;
 mod site;
 mod store;
+mod submit;
 
 fn main() -> std::process::ExitCode {
     cli::main()

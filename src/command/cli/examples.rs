@@ -1,13 +1,12 @@
 use anyhow::Result;
 use tinsel::Part;
-use tinsel::internal::Parts;
 
+use super::Exit;
 use super::context::Context;
 use super::flags::{self, Which};
-use super::proposing::{editor, pick, propose_missing};
 use crate::base::terminal;
 use crate::base::text::counted;
-use crate::examples::extract;
+use crate::examples::{confirm_all, extract};
 use crate::puzzle::PuzzleId;
 use crate::report::{self, json};
 
@@ -42,39 +41,34 @@ pub struct Args {
     json: bool,
 }
 
-pub fn examples(context: &Context, args: &Args) -> Result<bool> {
+pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
     let date = context.date_at_hand(&args.which)?;
     let id = PuzzleId::from(date);
-    let only_confirms = args.confirm && args.pick.is_none();
-    let page = (!only_confirms).then(|| context.store.page(&context.site, date)).transpose()?;
-    let candidates = page.as_ref().map(extract::candidates).unwrap_or_default();
-
-    match (&page, args.pick) {
-        (Some(page), Some(number)) => pick(context, date, page, &candidates, number, args.part)?,
-        (Some(page), None) if !args.list => drop(propose_missing(context, date, page)?),
-        _ => {}
+    let mut candidates = Vec::new();
+    let needs_page = !args.confirm || args.pick.is_some();
+    if needs_page {
+        let page = context.fetcher().page(date)?;
+        candidates = extract::candidates(&page);
+        if let Some(number) = args.pick {
+            context.proposer(date, &page)?.pick(number, args.part)?;
+        } else if !args.list {
+            context.proposer(date, &page)?.propose_missing()?;
+        }
     }
     if args.confirm {
-        let mut editor = editor(context, date)?;
-        for index in 0..editor.examples()?.len() {
-            Parts::Both.iter().try_for_each(|part| editor.confirm(index, part))?;
-        }
-        editor.save()?;
+        confirm_all(&context.examples_file(&id)?)?;
     }
 
     let examples = context.workspace.examples(&id)?;
     if args.json {
-        json::print(json::about(&id, report::examples::as_json(&candidates, &examples)));
+        terminal::out(json::others::examples(&id, &candidates, &examples));
     } else if args.list {
         terminal::out(format!("{date}: {}", counted(candidates.len(), "candidate")));
-        report::examples::print_candidates(&candidates);
+        terminal::print(report::examples::candidates(&candidates));
     } else {
-        terminal::out(format!(
-            "{date}: {} in {}",
-            counted(examples.len(), "example"),
-            id.examples_path()
-        ));
-        report::examples::print_examples(&examples);
+        let count = counted(examples.len(), "example");
+        terminal::out(format!("{date}: {count} in {}", id.examples_path()));
+        terminal::print(report::examples::examples(&examples));
     }
-    Ok(true)
+    Ok(Exit::Success)
 }

@@ -1,8 +1,8 @@
 use std::cmp::Ordering;
 
 use anyhow::{Result, bail};
-use tinsel::internal::Parts;
 
+use super::Exit;
 use super::context::Context;
 use super::flags::Which;
 use crate::base::terminal;
@@ -33,7 +33,7 @@ pub struct Args {
     wait: bool,
 }
 
-pub fn fetch(context: &Context, args: &Args) -> Result<bool> {
+pub fn fetch(context: &Context, args: &Args) -> Result<Exit> {
     let mut errors = Vec::new();
     for id in chosen(context, args)? {
         let Some(date) = id.date() else {
@@ -49,11 +49,11 @@ pub fn fetch(context: &Context, args: &Args) -> Result<bool> {
             }
         }
     }
-    Ok(errors.is_empty())
+    Ok(Exit::failure_if(!errors.is_empty()))
 }
 
 fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
-    let (calendar, now) = (context.site.calendar, context.site.clock.now());
+    let (calendar, now) = (context.calendar, context.clock.now());
     let mut scope = context.scope(args.which.year)?;
     if let Some(list) = &args.which.day {
         if args.wait {
@@ -73,63 +73,41 @@ fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     }
     let mut written = context.written_in(args.which.year);
     written.retain(|id| id.date().is_some());
-    match args.which.year {
-        Some(year) if written.is_empty() => {
-            context.site.ensure_open(Date { year, day: 1 })?;
-            Ok(calendar
-                .dates(year)
-                .filter(|date| date.unlock() <= now)
-                .map(PuzzleId::from)
-                .collect())
-        }
-        _ if written.is_empty() => {
-            bail!("no day is written yet; say what to fetch with --day or --year")
-        }
-        _ => Ok(written),
+    if !written.is_empty() {
+        return Ok(written);
     }
+    let Some(year) = args.which.year else {
+        bail!("no day is written yet; say what to fetch with --day or --year");
+    };
+    calendar.ensure_open(Date { year, day: 1 }, now)?;
+    Ok(calendar.dates(year).filter(|date| date.unlock() <= now).map(PuzzleId::from).collect())
 }
 
 fn fetch_day(context: &Context, args: &Args, date: Date) -> Result<()> {
-    let Context { site, store, .. } = context;
     if args.wait {
-        site.required_credentials()?;
-        site.wait_for_unlock(date);
+        context.site.required_credentials()?;
+        context.clock.wait_for_unlock(date);
     }
-    let input = if args.refresh {
-        store.download(site, date, true)
-    } else {
-        store.cached_or_downloaded(site, date)
-    }?;
+    let fetcher = context.fetcher();
+    let input = if args.refresh { fetcher.fresh_input(date)? } else { fetcher.input(date)? };
     let how = if input.source == Source::Download { "fetched" } else { "cached" };
-    let answers =
-        args.answers.then(|| fetch_answers(context, date, &input, args.refresh)).transpose()?;
-    let answers =
-        answers.map(|count| format!(", {} accepted", counted(count, "answer"))).unwrap_or_default();
-    terminal::out(format!(
-        "{date}: {how} {} ({}){answers}",
-        input.place,
-        counted(input.text.lines().count(), "line")
-    ));
+    let lines = counted(input.text.lines().count(), "line");
+    let mut summary = format!("{date}: {how} {} ({lines})", input.place);
+    if args.answers {
+        let count = fetch_answers(context, args, date, &input)?;
+        summary += &format!(", {} accepted", counted(count, "answer"));
+    }
+    terminal::out(summary);
     Ok(())
 }
 
-/// How many answers the site has accepted. It is not asked once that is all of them.
-fn fetch_answers(
-    context: &Context,
-    date: Date,
-    input: &PuzzleInput,
-    refresh: bool,
-) -> Result<usize> {
-    let Context { site, store, .. } = context;
+/// Gives the number of answers that the site has accepted. Once that is all, it is not asked again.
+fn fetch_answers(context: &Context, args: &Args, date: Date, input: &PuzzleInput) -> Result<usize> {
     let id = date.into();
-    let accepted = || {
-        store
-            .known(&id, input)
-            .map(|known| Parts::Both.iter().filter(|&part| known.part(part).accepted).count())
-    };
-    if refresh || accepted()? < site.calendar.parts_of(&id, 2).iter().count() {
-        site.required_credentials()?;
-        store.learn_answers(site, date, input)?;
+    let all = context.calendar.parts_of(&id, 2).iter().count();
+    if args.refresh || context.store.known(&id, input)?.accepted_answers() < all {
+        context.site.required_credentials()?;
+        context.fetcher().learn_answers(date, input)?;
     }
-    accepted()
+    Ok(context.store.known(&id, input)?.accepted_answers())
 }

@@ -1,5 +1,6 @@
 //! Flags and values that several commands share.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use crate::puzzle::PuzzleId;
 use crate::puzzle::selection::DayList;
 use crate::store::PuzzleInput;
 
-/// For each part, wherever a part that never ends would hold up other work.
+/// The time that each part gets, wherever one that never ends would hold up other work.
 pub const BATCH_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
@@ -34,26 +35,35 @@ pub fn part(text: &str) -> Result<Part, &'static str> {
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..1e9).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected a positive number of seconds")
+    match text.parse() {
+        Ok(seconds @ 0.001..1e9) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("expected a positive number of seconds"),
+    }
 }
 
 pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let halves = text.split_once('=').filter(|(name, _)| !name.trim().is_empty());
-    halves
-        .map(|(name, value)| (name.trim().to_owned(), value.to_owned()))
-        .ok_or("expected NAME=VALUE")
+    match text.split_once('=') {
+        Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
+        _ => Err("expected NAME=VALUE"),
+    }
 }
 
-/// Of several values for one name, the last.
+/// Where one name is given several values, the last counts.
 pub fn params(assignments: &[(String, String)]) -> Params {
-    assignments.iter().cloned().collect::<std::collections::BTreeMap<_, _>>().into_iter().collect()
+    let by_name: BTreeMap<_, _> = assignments.iter().cloned().collect();
+    by_name.into_iter().collect()
+}
+
+/// The value of `--timeout`. Without it, a lone day may take as long as it likes.
+pub fn timeout(flag: Option<Duration>, days: usize) -> Option<Duration> {
+    if flag.is_none() && days > 1 { Some(BATCH_TIMEOUT) } else { flag }
 }
 
 /// The input that `--input` names, which only makes sense for one day.
 pub fn given_input(path: Option<&Path>, ids: &[PuzzleId]) -> Result<Option<PuzzleInput>> {
-    if path.is_some() && ids.len() > 1 {
+    let Some(path) = path else { return Ok(None) };
+    if ids.len() > 1 {
         bail!("--input is for one day; say which with --day");
     }
-    path.map(PuzzleInput::given).transpose()
+    Ok(Some(PuzzleInput::given(path)?))
 }

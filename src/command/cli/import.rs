@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 
+use super::Exit;
 use super::context::Context;
 use crate::base::files::shown;
 use crate::base::terminal;
@@ -29,7 +30,7 @@ struct Tally {
     files_here: usize,
 }
 
-pub fn import(context: &Context, args: &Args) -> Result<bool> {
+pub fn import(context: &Context, args: &Args) -> Result<Exit> {
     context.workspace.project()?;
     // AOC_YEAR says what the user works on now, and nothing about old files.
     let given_year = if args.year.is_some() { context.year(args.year)? } else { None };
@@ -42,7 +43,7 @@ pub fn import(context: &Context, args: &Args) -> Result<bool> {
         shown(&args.dir)
     );
 
-    let decision = import::decide(&candidates, context.site.calendar, given_year);
+    let decision = import::decide(&candidates, context.calendar, given_year);
     let report = |path: &Path, line: &str| {
         let path = path.strip_prefix(&folder).unwrap_or(path);
         terminal::out(one_line(&format!("{}: {line}", path.display())));
@@ -67,7 +68,7 @@ pub fn import(context: &Context, args: &Args) -> Result<bool> {
         counted(tally.answers, "answer"),
         candidates.len() - tally.files_here
     ));
-    Ok(decision.doubts.is_empty())
+    Ok(Exit::failure_if(!decision.doubts.is_empty()))
 }
 
 /// Copies one day's input and answers, and says what came of it.

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::Exit;
 use crate::base::files::shown;
 use crate::base::terminal;
 use crate::project::init::{self, Dependency, Initialised};
@@ -24,17 +25,21 @@ pub struct Args {
     path: Option<PathBuf>,
 }
 
-pub fn init(Args { dir, git, path }: Args) -> Result<bool> {
-    let dependency =
-        git.map(Dependency::Git).or(path.map(Dependency::Path)).unwrap_or(Dependency::Copy);
+pub fn init(Args { dir, git, path }: Args) -> Result<Exit> {
+    let dependency = match (git, path) {
+        (Some(url), _) => Dependency::Git(url),
+        (None, Some(path)) => Dependency::Path(path),
+        (None, None) => Dependency::Copy,
+    };
     match init::init(&dir, &dependency)? {
         Initialised::CoreUpdated => terminal::out(format!(
             "The library in {} now matches this tinsel.",
             shown(&dir.join(".tinsel"))
         )),
         Initialised::Created { kept, joined, workflow } => {
-            kept.iter()
-                .for_each(|path| terminal::note(format!("{path} was there already, and was kept")));
+            for path in &kept {
+                terminal::note(format!("{path} was there already, and was kept"));
+            }
             if kept.contains(&".gitignore") {
                 terminal::note("make sure that .gitignore lists .env, which may hold your token");
             }
@@ -46,14 +51,14 @@ pub fn init(Args { dir, git, path }: Args) -> Result<bool> {
                     "its workflow is {path}, because GitHub looks only at the repository's top"
                 ));
             }
-            joined.iter().for_each(|manifest| {
-                terminal::note(format!("added it to the workspace in {}", shown(manifest)))
-            });
+            if let Some(manifest) = joined {
+                terminal::note(format!("added it to the workspace in {}", shown(&manifest)));
+            }
             terminal::out(format!(
                 "Made a project in {}. In there, start with `tinsel login` and `tinsel new`.",
                 shown(&dir)
             ));
         }
     }
-    Ok(true)
+    Ok(Exit::Success)
 }

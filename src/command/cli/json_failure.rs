@@ -6,6 +6,7 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, value_parser};
 
 use super::Cli;
+use crate::base::terminal;
 use crate::report::json;
 
 const FLAG: &str = "json";
@@ -15,12 +16,7 @@ pub fn print(error: &str) {
     let Some(matches) = parse_leniently() else { return };
     let (command, own_matches) = matches.subcommand().unwrap_or(("run", &matches));
     if asks_for_json(&matches) || asks_for_json(own_matches) {
-        let list = match command {
-            "run" | "check" | "new" => Some("days"),
-            "race" => Some("races"),
-            _ => None,
-        };
-        json::print(json::failure(list, error));
+        terminal::out(json::failure(command, error));
     }
 }
 

@@ -1,13 +1,11 @@
 use anyhow::Result;
-use owo_colors::OwoColorize;
 
+use super::Exit;
 use super::context::Context;
 use crate::base::terminal;
-use crate::base::text::wait_in_words;
 use crate::puzzle::Date;
 use crate::report::{board, json};
 use crate::site::board::BoardLink;
-use crate::store::boards;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -32,22 +30,23 @@ pub struct Args {
     json: bool,
 }
 
-pub fn leaderboard(context: &Context, args: &Args) -> Result<bool> {
+pub fn leaderboard(context: &Context, args: &Args) -> Result<Exit> {
     let link = BoardLink::parse(&args.board)?;
     let year = context.year(args.year.or(link.year))?.unwrap_or(context.latest_event());
     let date = args.day.map(|day| Date { year, day });
-    date.iter().try_for_each(|&date| context.site.calendar.ensure_exists(date))?;
-    let (board, age) = boards::board(&context.site, year, &link)?;
+    if let Some(date) = date {
+        context.calendar.ensure_exists(date)?;
+    }
+    let fetched = context.fetcher().board(year, &link)?;
     if args.json {
-        json::print(board::as_json(&board, year, link.id, age));
-        return Ok(true);
+        terminal::out(json::others::board(&fetched, year, link.id));
+    } else if let Some(date) = date {
+        terminal::out(board::heading(link.id, &date.to_string(), fetched.age_seconds));
+        terminal::out(board::of_day(&fetched.board, date, terminal::width()));
+    } else {
+        let days = context.calendar.days_in(year);
+        terminal::out(board::heading(link.id, &year.to_string(), fetched.age_seconds));
+        terminal::out(board::of_year(&fetched.board, days, terminal::width()));
     }
-    let when = date.map_or_else(|| year.to_string(), |date| date.to_string());
-    let age = if age > 0 { format!(" (as of {} ago)", wait_in_words(age)) } else { String::new() };
-    terminal::out(format!("{}{}", format!("Board {}, {when}", link.id).bold(), age.dimmed()));
-    match date {
-        Some(date) => board::print_day(&board, date),
-        None => board::print_year(&board, context.site.calendar.days_in(year)),
-    }
-    Ok(true)
+    Ok(Exit::Success)
 }

@@ -2,12 +2,13 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Context as _, Result};
 
+use super::Exit;
 use super::context::Context;
 use crate::base::files::{MIB, read_at_most, shown};
 use crate::base::{terminal, text};
 use crate::settings::{Credentials, Token};
 
-pub fn login(context: &Context) -> Result<bool> {
+pub fn login(context: &Context) -> Result<Exit> {
     let pasted = if io::stdin().is_terminal() {
         terminal::aside(
             "Log in at adventofcode.com, open the browser's developer tools, and copy the value\n\
@@ -24,7 +25,7 @@ pub fn login(context: &Context) -> Result<bool> {
     let credentials = Credentials { token, source: "your input".to_owned(), hidden: Vec::new() };
     let user = context.site.user_of(&credentials).context("nothing was saved")?;
 
-    let settings = &context.site.settings;
+    let settings = &context.settings;
     let path = settings.save_token(&credentials.token)?;
     terminal::out(format!("Logged in as {user}. The token is saved in {}.", shown(&path)));
     if let Ok(Some(first)) = settings.credentials()
@@ -35,5 +36,5 @@ pub fn login(context: &Context) -> Result<bool> {
             first.source
         ));
     }
-    Ok(true)
+    Ok(Exit::Success)
 }

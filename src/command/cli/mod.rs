@@ -1,6 +1,7 @@
 //! Arguments, and one small file for each command, which only wires the other modules together.
 
 mod check;
+mod choice;
 mod context;
 mod examples;
 mod fetch;
@@ -11,10 +12,10 @@ mod json_failure;
 mod leaderboard;
 mod login;
 mod new;
-mod proposing;
 mod race;
 mod read;
 mod run;
+mod screen;
 mod status;
 mod submit;
 mod test;
@@ -103,26 +104,41 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// How a command has ended. It has reported any failure itself.
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    Success,
+    Failure,
+}
+
+impl Exit {
+    fn failure_if(has_failed: bool) -> Self {
+        if has_failed { Self::Failure } else { Self::Success }
+    }
+}
+
 pub fn main() -> ExitCode {
-    let cli = parse().unwrap_or_else(|error| exit_with_usage(error));
-    match cli.color {
+    let cli = match parse() {
+        Ok(cli) => cli,
+        Err(error) => exit_with_usage(error),
+    };
+    let colour = match cli.color {
         ColorChoice::Auto => anstream::ColorChoice::Auto,
         ColorChoice::Always => anstream::ColorChoice::Always,
         ColorChoice::Never => anstream::ColorChoice::Never,
-    }
-    .write_global();
+    };
+    colour.write_global();
     terminal::set_verbose(cli.verbose);
 
     let command = cli.command.unwrap_or(Command::Run(cli.run));
-    let is_well = execute(command, cli.account.unwrap_or_default()).unwrap_or_else(|error| {
-        terminal::error(&error);
-        json_failure::print(&format!("{error:#}"));
-        false
-    });
-    if is_well && terminal::output() != terminal::Output::Failed {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
+    match execute(command, cli.account.unwrap_or_default()) {
+        Ok(Exit::Success) if terminal::output() != terminal::Output::Failed => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            terminal::error(&error);
+            json_failure::print(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
     }
 }
 
@@ -135,8 +151,8 @@ fn parse() -> Result<Cli, clap::Error> {
     Ok(cli)
 }
 
-/// Whether all went well. An error is a failure that has not been reported yet.
-fn execute(command: Command, account: Account) -> Result<bool> {
+/// An error is a failure that has not been reported yet.
+fn execute(command: Command, account: Account) -> Result<Exit> {
     let context = || Context::new(account.clone());
     match command {
         Command::Run(args) if args.watch => watch::watch(&context()?, &args),
@@ -158,7 +174,7 @@ fn execute(command: Command, account: Account) -> Result<bool> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "tinsel", &mut script);
             terminal::out(String::from_utf8(script)?.trim_end());
-            Ok(true)
+            Ok(Exit::Success)
         }
     }
 }
@@ -175,9 +191,9 @@ fn exit_with_usage(mut error: clap::Error) -> ! {
         }
     }
     if error.use_stderr() {
-        json_failure::print(
-            error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
-        );
+        let message = error.to_string();
+        let first_line = message.lines().next().unwrap_or_default();
+        json_failure::print(first_line.trim_start_matches("error: "));
     }
     error.exit()
 }

@@ -1,14 +1,15 @@
 use anyhow::{Context as _, Result, ensure};
 
+use super::Exit;
 use super::context::Context;
 use super::flags::Which;
-use super::proposing::propose_missing;
 use crate::base::files::shown;
 use crate::base::terminal;
 use crate::project::{Profile, Scaffold};
 use crate::puzzle::calendar::year_to_wait_in;
 use crate::puzzle::{Date, PuzzleId, is_module_name};
-use crate::report::{self, json};
+use crate::report;
+use crate::report::json::others::{NewDay, new_days};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -34,97 +35,113 @@ pub struct Args {
     json: bool,
 }
 
-pub fn new(context: &Context, args: &Args) -> Result<bool> {
+pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.workspace.project()?;
     let mut made = Vec::new();
     for id in chosen(context, args)? {
         let scaffold = project.scaffold(&id)?;
         if !args.json {
-            report::new_day::print_code(&scaffold);
+            terminal::out(report::new_day::code(&scaffold));
         }
-        let furnished = id.date().map_or(Ok(()), |date| furnish(context, args, date, &scaffold));
-        project.scaffold_examples(&id)?;
-        if id.date().is_none() {
+        let mut error = None;
+        if let Some(date) = id.date() {
+            if let Err(cause) = furnish(context, args, date, &scaffold) {
+                terminal::error(&cause);
+                error = Some(format!("{cause:#}"));
+            }
+        } else {
             terminal::note(format!("its input goes in {}", shown(&context.store.input_path(&id))));
         }
-        let error = furnished.err().map(|error| format!("{error:#}"));
-        error.iter().for_each(terminal::error);
-        made.push((scaffold, error));
+        project.scaffold_examples(&id)?;
+        made.push(NewDay::new(&scaffold, error));
     }
     if args.json {
-        json::print(report::new_day::as_json(&made));
+        terminal::out(new_days(&made));
     }
-    Ok(made.iter().all(|(_, error)| error.is_none()))
+    Ok(Exit::failure_if(made.iter().any(|day| day.error.is_some())))
 }
 
 fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     if let Some(name) = &args.bonus {
-        let name = name.trim().to_lowercase().replace(['-', ' '], "_");
-        ensure!(
-            is_module_name(&name),
-            "a bonus day's name is that of a module: letters, digits and _, and no keyword"
-        );
-        let id = PuzzleId::Bonus(name);
-        let taken = ["Answer", "Day", "Input", "Part", "Result", "Rivals", "Vec", "Ok"];
-        ensure!(
-            !taken.contains(&&*id.struct_name()),
-            "the struct {} would hide a name that a day needs",
-            id.struct_name()
-        );
-        return Ok(vec![id]);
+        return Ok(vec![bonus_day(name)?]);
     }
-    let (calendar, now) = (context.site.calendar, context.site.clock.now());
+    let mut scope = context.scope(args.which.year)?;
+    let usual_year =
+        if args.wait { year_to_wait_in(context.clock.now()) } else { scope.latest_event };
+    let year = *scope.year.get_or_insert(usual_year);
+    let Some(list) = &args.which.day else {
+        return Ok(vec![next_day(context, args, year)?.into()]);
+    };
+    let ids = list.any(&scope)?;
+    ensure!(ids.iter().all(|id| id.date().is_some()), "a bonus day is made with --bonus NAME");
+    Ok(ids)
+}
+
+fn bonus_day(name: &str) -> Result<PuzzleId> {
+    let name = name.trim().to_lowercase().replace(['-', ' '], "_");
+    ensure!(
+        is_module_name(&name),
+        "a bonus day's name is that of a module: letters, digits and _, and no keyword"
+    );
+    let id = PuzzleId::Bonus(name);
+    let struct_name = id.struct_name();
+    let taken = ["Answer", "Day", "Input", "Part", "Result", "Rivals", "Vec", "Ok"];
+    ensure!(
+        !taken.contains(&struct_name.as_str()),
+        "the struct {struct_name} would hide a name that a day needs"
+    );
+    Ok(id)
+}
+
+/// The day that is waited for, else today's puzzle, else the first of `year` that is not written.
+fn next_day(context: &Context, args: &Args, year: u16) -> Result<Date> {
+    let (calendar, now) = (context.calendar, context.clock.now());
     let is_unwritten = |date: Date| !context.written.contains(&date.into());
     let awaited = calendar.worth_waiting_for(now, is_unwritten);
-    let mut scope = context.scope(args.which.year)?;
-    let usual_year = if args.wait { year_to_wait_in(now) } else { scope.latest_event };
-    let year = *scope.year.get_or_insert(usual_year);
-
-    if let Some(list) = &args.which.day {
-        let ids = list.any(&scope)?;
-        ensure!(ids.iter().all(|id| id.date().is_some()), "a bonus day is made with --bonus NAME");
-        return Ok(ids);
+    // An AOC_YEAR that was left at an old event must not cost anyone the unlock.
+    if args.wait && args.which.year.unwrap_or(awaited.year) == awaited.year {
+        return Ok(awaited);
     }
-    // A default year that was left at an old event must not cost anyone the unlock.
-    let date =
-        (args.wait && args.which.year.is_none_or(|year| year == awaited.year)).then_some(awaited);
-    let date = date.or(calendar.today(now).filter(|today| today.year == year));
-    let date = date.or_else(|| calendar.dates(year).find(|&date| is_unwritten(date)));
-    let date = date.with_context(|| format!("every day of {year} is written; try --year"))?;
-    Ok(vec![date.into()])
+    if let Some(today) = calendar.today(now)
+        && today.year == year
+    {
+        return Ok(today);
+    }
+    let first_unwritten = calendar.dates(year).find(|&date| is_unwritten(date));
+    first_unwritten.context(format!("every day of {year} is written; try --year"))
 }
 
 /// Gives a day its input, title and example, as far as the site can be asked.
 fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> Result<()> {
-    let Context { site, store, workspace, .. } = context;
-    let id = PuzzleId::from(date);
-    let build = || workspace.project()?.build(&[date.into()], Profile::Checked).map(drop);
+    let (fetcher, project) = (context.fetcher(), context.workspace.project()?);
     // A missing token is told before the countdown, while there is still time to log in.
-    if args.wait && site.credentials()?.is_some() {
-        build()?;
-        site.wait_for_unlock(date);
+    if context.site.credentials()?.is_some() && args.wait {
+        project.build(&[date.into()], Profile::Checked)?;
+        context.clock.wait_for_unlock(date);
     }
-    site.credentials()?;
-    if let Err(obstacle) = site.required_credentials().and_then(|_| site.ensure_open(date)) {
+    if let Err(obstacle) = context.site.required_credentials().and(fetcher.ensure_open(date)) {
         terminal::note(format!("nothing was fetched: {obstacle}"));
         return Ok(());
     }
 
-    let input = store.cached_or_downloaded(site, date)?;
-    let is_page_new = store.cached_page(date)?.is_none();
+    let input = fetcher.input(date)?;
+    let is_page_new = context.store.cached_page(date)?.is_none();
     // An older page may show the answers to an input that has been replaced since.
-    let page = if is_page_new {
-        store.learn_answers(site, date, &input)?
-    } else {
-        store.page(site, date)?
-    };
-    page.title.iter().try_for_each(|title| scaffold.set_title(title))?;
+    let page =
+        if is_page_new { fetcher.learn_answers(date, &input)? } else { fetcher.page(date)? };
+    if let Some(title) = &page.title {
+        scaffold.set_title(title)?;
+    }
     // A second `new` must not bring back a proposal that the user has removed.
     if scaffold.is_new || is_page_new {
-        propose_missing(context, date, &page)?;
+        context.proposer(date, &page)?.propose_missing()?;
     }
     if !args.json {
-        report::new_day::print_fetched(&input, &page, &workspace.examples(&id)?);
+        let examples = context.workspace.examples(&date.into())?;
+        terminal::print(report::new_day::fetched(&input, &page, &examples));
     }
-    if args.wait { build() } else { Ok(()) }
+    if args.wait {
+        project.build(&[date.into()], Profile::Checked)?;
+    }
+    Ok(())
 }

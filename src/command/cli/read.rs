@@ -1,8 +1,10 @@
 use anyhow::{Result, ensure};
 use tinsel::Part;
 
+use super::Exit;
 use super::context::Context;
 use super::flags::{self, Which};
+use crate::base::terminal;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -20,18 +22,19 @@ pub struct Args {
     refresh: bool,
 }
 
-pub fn read(context: &Context, args: &Args) -> Result<bool> {
-    let Context { site, store, .. } = context;
+pub fn read(context: &Context, args: &Args) -> Result<Exit> {
+    let fetcher = context.fetcher();
     let date = context.date_at_hand(&args.which)?;
-    let page = if args.refresh { store.fresh_page(site, date) } else { store.page(site, date) }?;
+    let page = if args.refresh { fetcher.fresh_page(date)? } else { fetcher.page(date)? };
     ensure!(
         args.part != Some(Part::Two) || page.articles.len() > 1,
         "the cached page of {date} has no part 2; once part 1 is solved, --refresh fetches it"
     );
     for (index, article) in page.articles.iter().enumerate() {
         if args.part.is_none_or(|part| part as usize == index) {
-            report::puzzle::print(date, article, page.answers.get(index));
+            let answer = page.answers.get(index);
+            terminal::out(report::puzzle::render(date, article, answer, terminal::width()));
         }
     }
-    Ok(true)
+    Ok(Exit::Success)
 }

@@ -2,7 +2,9 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
+use super::Exit;
 use super::context::Context;
+use crate::base::terminal;
 use crate::puzzle::calendar::FIRST_YEAR;
 use crate::puzzle::{Date, PuzzleId};
 use crate::report::{self, json};
@@ -22,28 +24,33 @@ pub struct Args {
     json: bool,
 }
 
-pub fn status(context: &Context, args: &Args) -> Result<bool> {
-    let Context { site, store, written, .. } = context;
-    let known = written
-        .iter()
-        .filter_map(PuzzleId::year)
-        .chain(store.years())
-        .filter(|&year| year >= FIRST_YEAR);
-    let mut years: BTreeSet<_> = known.filter(|_| args.year.is_none()).collect();
+pub fn status(context: &Context, args: &Args) -> Result<Exit> {
+    let fetcher = context.fetcher();
+    let mut progress = Vec::new();
+    for year in years(context, args)? {
+        if args.refresh && fetcher.ensure_open(Date { year, day: 1 }).is_ok() {
+            fetcher.refresh_calendar(year)?;
+        }
+        progress.push(context.store.progress(context.calendar, year, &context.written)?);
+    }
+    if args.json {
+        terminal::out(json::others::status(&progress));
+    } else {
+        terminal::out(report::status::render(&progress));
+    }
+    Ok(Exit::Success)
+}
+
+/// The year that is asked for, else every year that has code or inputs, else the default one.
+fn years(context: &Context, args: &Args) -> Result<BTreeSet<u16>> {
+    let mut years = BTreeSet::new();
+    if args.year.is_none() {
+        years.extend(context.written.iter().filter_map(PuzzleId::year));
+        years.extend(context.store.years());
+        years.retain(|&year| year >= FIRST_YEAR);
+    }
     if years.is_empty() {
         years.insert(context.year(args.year)?.unwrap_or(context.latest_event()));
     }
-    let mut progress = Vec::new();
-    for year in years {
-        if args.refresh && site.ensure_open(Date { year, day: 1 }).is_ok() {
-            store.refresh_calendar(site, year)?;
-        }
-        progress.push(store.progress(site.calendar, year, written)?);
-    }
-    if args.json {
-        json::print(report::status::as_json(&progress));
-    } else {
-        report::status::print(&progress);
-    }
-    Ok(true)
+    Ok(years)
 }

@@ -3,6 +3,7 @@ use std::process::Stdio;
 
 use anyhow::{Context as _, Result};
 
+use super::Exit;
 use super::context::Context;
 use super::flags::Which;
 use crate::base::terminal;
@@ -19,12 +20,14 @@ pub struct Args {
     harness: Vec<String>,
 }
 
-pub fn test(context: &Context, args: &Args) -> Result<bool> {
+pub fn test(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.workspace.project()?;
     let ids = context.days_at_hand(&args.which)?;
     let build = project.build(&ids, Profile::Test)?;
-    build.broken.keys().for_each(|id| terminal::error(format!("{id} does not compile")));
-    let Some(program) = build.program else { return Ok(false) };
+    for id in build.broken.keys() {
+        terminal::error(format!("{id} does not compile"));
+    }
+    let Some(program) = build.program else { return Ok(Exit::Failure) };
 
     let mut harness = program.command();
     for id in &ids {
@@ -42,5 +45,5 @@ pub fn test(context: &Context, args: &Args) -> Result<bool> {
             terminal::pass_on(&chunk[..length]);
         }
     }
-    Ok(child.wait()?.success() && build.broken.is_empty())
+    Ok(Exit::failure_if(!child.wait()?.success() || !build.broken.is_empty()))
 }

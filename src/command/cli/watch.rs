@@ -1,16 +1,18 @@
 use anyhow::{Result, ensure};
 use owo_colors::OwoColorize;
 
+use super::Exit;
 use super::context::Context;
 use super::run;
 use crate::base::files::shown;
 use crate::base::terminal::{self, Output};
+use crate::process::{Interrupted, Workspace};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::report::json;
-use crate::runner::{Interrupted, Watcher, Workspace};
+use crate::run::Watcher;
 
-pub fn watch(context: &Context, args: &run::Args) -> Result<bool> {
+pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
     let project = context.workspace.project()?;
     let ids = context.days_at_hand(&args.which)?;
     ensure!(
@@ -36,7 +38,7 @@ pub fn watch(context: &Context, args: &run::Args) -> Result<bool> {
             Err(error) => {
                 terminal::error(&error);
                 if args.json {
-                    json::print(json::failure(Some("days"), &format!("{error:#}")));
+                    terminal::out(json::failure("run", &format!("{error:#}")));
                 }
             }
             Ok(_) => terminal::aside("watching for changes; Ctrl-C ends it".dimmed()),
@@ -51,9 +53,9 @@ fn run_afresh(
     project: &Project,
     args: &run::Args,
     ids: &[PuzzleId],
-) -> Result<bool> {
+) -> Result<Exit> {
     let mut context = Context::new(old.store.account.clone())?;
     // The watcher learns from this project which files the builds read.
-    context.workspace = Workspace::Project(project.clone(), context.site.calendar);
+    context.workspace = Workspace::Project(project.clone(), context.calendar);
     run::run_days(&context, args, ids)
 }
