@@ -1,9 +1,11 @@
-//! Rochambo, from TopCoder SRM 163. Each line is an opponent's moves. We predict every move from
-//! the two before it, play what beats the prediction, and count the rounds that we win.
+//! Rochambo, from TopCoder SRM 163. Each line holds an opponent's moves in one game. We open with
+//! two rocks. After that we predict each move from the two before it, and play the shape that
+//! beats the prediction. The answer is the number of rounds that we win.
 
 use tinsel::prelude::*;
 
-use crate::game::{Outcome, Shape};
+use crate::game::Outcome;
+use crate::game::Shape::{self, Paper, Rock, Scissors};
 
 pub struct Rochambo {
     games: Vec<Vec<Shape>>,
@@ -14,48 +16,79 @@ impl Day for Rochambo {
     const PARTS: u8 = 1;
 
     fn parse(input: Input) -> Result<Self> {
-        let lines = input.lines().map(str::trim).filter(|line| !line.is_empty());
-        Ok(Self { games: lines.map(|line| moves(input, unquoted(line))).collect::<Result<_>>()? })
-    }
-
-    fn part1(&self) -> Result<Answer> {
-        Ok(match self.games.as_slice() {
-            [game] => wins(game).into(),
-            games => {
-                games.iter().map(|game| wins(game).to_string()).collect::<Vec<_>>().join(",").into()
+        let mut games = Vec::new();
+        for line in input.lines() {
+            let line = line.trim();
+            if !line.is_empty() {
+                games.push(moves(input, unquoted(line))?);
             }
-        })
+        }
+        Ok(Self { games })
+    }
+
+    /// One game gives a number. Several games give their numbers with commas between them.
+    fn part1(&self) -> Result<Answer> {
+        if let [game] = self.games.as_slice() {
+            return Ok(wins(game).into());
+        }
+        let counts: Vec<String> = self.games.iter().map(|game| wins(game).to_string()).collect();
+        Ok(counts.join(",").into())
     }
 }
 
-fn wins(moves: &[Shape]) -> usize {
-    let predictions = moves.windows(2).map(|pair| predict(pair[0], pair[1]));
-    let ours = [Shape::Rock; 2].into_iter().chain(predictions.map(Shape::beaten_by));
-    ours.zip(moves).filter(|&(ours, &theirs)| ours.against(theirs) == Outcome::Win).count()
+fn wins(theirs: &[Shape]) -> usize {
+    let mut wins = 0;
+    for round in 0..theirs.len() {
+        let ours = match round {
+            0 | 1 => Rock,
+            _ => predict(theirs[round - 2], theirs[round - 1]).beaten_by(),
+        };
+        if ours.against(theirs[round]) == Outcome::Win {
+            wins += 1;
+        }
+    }
+    wins
 }
 
-/// After two equal moves the same again, and after two different ones the third.
+/// After two equal moves we expect the same shape again, and otherwise the third shape.
 fn predict(earlier: Shape, later: Shape) -> Shape {
-    match later.against(earlier) {
-        Outcome::Draw => later,
-        Outcome::Win => later.beaten_by(),
-        Outcome::Loss => earlier.beaten_by(),
+    if earlier == later { later } else { third_shape(earlier, later) }
+}
+
+/// The shape that is neither of two different shapes.
+fn third_shape(one: Shape, other: Shape) -> Shape {
+    match (one, other) {
+        (Rock, Paper) | (Paper, Rock) => Scissors,
+        (Rock, Scissors) | (Scissors, Rock) => Paper,
+        _ => Rock,
     }
 }
 
 fn unquoted(line: &str) -> &str {
-    let inside = |quote| line.strip_prefix(quote)?.strip_suffix(quote);
-    inside('"').or_else(|| inside('\'')).unwrap_or(line)
+    for quote in ['"', '\''] {
+        if let Some(rest) = line.strip_prefix(quote)
+            && let Some(inside) = rest.strip_suffix(quote)
+        {
+            return inside;
+        }
+    }
+    line
 }
 
 fn moves(input: Input, line: &str) -> Result<Vec<Shape>> {
-    let shape = |(at, letter): (usize, char)| match letter.to_ascii_uppercase() {
-        'R' => Ok(Shape::Rock),
-        'P' => Ok(Shape::Paper),
-        'S' => Ok(Shape::Scissors),
-        _ => Err(input.error_at(&line[at..], format!("expected R, P or S, found {letter:?}"))),
-    };
-    line.char_indices().map(shape).collect()
+    let mut moves = Vec::new();
+    for (at, letter) in line.char_indices() {
+        match letter.to_ascii_uppercase() {
+            'R' => moves.push(Rock),
+            'P' => moves.push(Paper),
+            'S' => moves.push(Scissors),
+            _ => {
+                let message = format!("expected R, P or S, found {letter:?}");
+                return Err(input.error_at(&line[at..], message));
+            }
+        }
+    }
+    Ok(moves)
 }
 
 #[cfg(test)]

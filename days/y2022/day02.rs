@@ -1,5 +1,6 @@
-//! Each round of the guide gives the opponent's shape and a hint. Part 1 takes the hint for our
-//! shape, and part 2 for the outcome to reach. Either way both shapes are then known, and score.
+//! Each round of the guide gives the opponent's shape and a hint. Part 1 reads the hint as the
+//! shape that we play, and part 2 as the outcome that we must reach. Either way both shapes are
+//! then known, and the round can be scored.
 
 mod reader;
 mod scorers;
@@ -23,25 +24,11 @@ impl Day for Day02 {
     }
 
     fn part1(&self) -> Result<Answer> {
-        self.total(|Round { opponent, hint }| {
-            let ours = match hint {
-                Hint::X => Shape::Rock,
-                Hint::Y => Shape::Paper,
-                Hint::Z => Shape::Scissors,
-            };
-            score(ours, opponent)
-        })
+        self.total(hint_as_shape)
     }
 
     fn part2(&self) -> Result<Answer> {
-        self.total(|Round { opponent, hint }| {
-            let outcome = match hint {
-                Hint::X => Outcome::Loss,
-                Hint::Y => Outcome::Draw,
-                Hint::Z => Outcome::Win,
-            };
-            score(Shape::reaching(outcome, opponent), opponent)
-        })
+        self.total(hint_as_outcome)
     }
 
     fn rivals(rivals: &mut Rivals<Self>) {
@@ -56,9 +43,31 @@ impl Day for Day02 {
 }
 
 impl Day02 {
-    fn total(&self, score: impl Fn(Round) -> u32) -> Result<Answer> {
-        Ok(self.rounds.iter().copied().map(score).sum::<u32>().into())
+    fn total(&self, score_round: impl Fn(Round) -> u32) -> Result<Answer> {
+        let total: u32 = self.rounds.iter().copied().map(score_round).sum();
+        Ok(total.into())
     }
+}
+
+/// Scores a round in which the hint is the shape that we play.
+fn hint_as_shape(round: Round) -> u32 {
+    let ours = match round.hint {
+        Hint::X => Shape::Rock,
+        Hint::Y => Shape::Paper,
+        Hint::Z => Shape::Scissors,
+    };
+    score(ours, round.opponent)
+}
+
+/// Scores a round in which the hint is the outcome that we must reach.
+fn hint_as_outcome(round: Round) -> u32 {
+    let outcome = match round.hint {
+        Hint::X => Outcome::Loss,
+        Hint::Y => Outcome::Draw,
+        Hint::Z => Outcome::Win,
+    };
+    let ours = Shape::reaching(outcome, round.opponent);
+    score(ours, round.opponent)
 }
 
 fn score(ours: Shape, opponent: Shape) -> u32 {

@@ -18,31 +18,44 @@ pub enum Hint {
 }
 
 pub fn rounds(input: Input) -> Result<Vec<Round>> {
-    let lines = input.lines().map(skip_blanks).filter(|line| !line.is_empty());
-    lines.map(|line| round(line).map_err(|(rest, what)| expected(input, rest, what))).collect()
+    let mut rounds = Vec::new();
+    for line in input.lines() {
+        let line = skip_blanks(line);
+        if !line.is_empty() {
+            rounds.push(round(input, line)?);
+        }
+    }
+    Ok(rounds)
 }
 
-/// An error holds the rest of the line from the fault on, and what belongs there.
-fn round(line: &str) -> Result<Round, (&str, &str)> {
-    let opponent = [Shape::Rock, Shape::Paper, Shape::Scissors];
-    let opponent = letter(line, b'A', opponent).ok_or((line, "A, B or C"))?;
+fn round(input: Input, line: &str) -> Result<Round> {
+    let Some(opponent) = letter(line, b'A', [Shape::Rock, Shape::Paper, Shape::Scissors]) else {
+        return Err(expected("A, B or C", input, line));
+    };
 
     let gap = &line[1..];
     let rest = skip_blanks(gap);
     if rest.len() == gap.len() {
-        return Err((gap, "a space"));
+        return Err(expected("a space", input, gap));
     }
-    let hint = letter(rest, b'X', [Hint::X, Hint::Y, Hint::Z]).ok_or((rest, "X, Y or Z"))?;
 
-    match skip_blanks(&rest[1..]) {
-        "" => Ok(Round { opponent, hint }),
-        surplus => Err((surplus, "the end of the line")),
+    let Some(hint) = letter(rest, b'X', [Hint::X, Hint::Y, Hint::Z]) else {
+        return Err(expected("X, Y or Z", input, rest));
+    };
+
+    let surplus = skip_blanks(&rest[1..]);
+    if !surplus.is_empty() {
+        return Err(expected("the end of the line", input, surplus));
     }
+    Ok(Round { opponent, hint })
 }
 
-/// The meaning of the text's first letter, if it is one of the three from `first` on.
+/// What the text's first letter means. `meanings` are those of `first` and the two
+/// letters after it.
 fn letter<T: Copy>(text: &str, first: u8, meanings: [T; 3]) -> Option<T> {
-    let position = text.bytes().next()?.to_ascii_uppercase().wrapping_sub(first);
+    // A lookup has no branch on the letter, which the processor could not predict.
+    let letter = text.bytes().next()?.to_ascii_uppercase();
+    let position = letter.wrapping_sub(first);
     meanings.get(usize::from(position)).copied()
 }
 
@@ -50,7 +63,12 @@ fn skip_blanks(text: &str) -> &str {
     text.trim_start_matches([' ', '\t'])
 }
 
-fn expected(input: Input, rest: &str, what: &str) -> tinsel::Error {
-    let found = rest.chars().next().map_or("the end of the line".into(), |c| format!("{c:?}"));
+/// The error for a line that goes wrong at the start of `rest`.
+#[cold]
+fn expected(what: &str, input: Input, rest: &str) -> Error {
+    let found = match rest.chars().next() {
+        Some(character) => format!("{character:?}"),
+        None => "the end of the line".to_owned(),
+    };
     input.error_at(rest, format!("expected {what}, found {found}"))
 }

@@ -1,6 +1,6 @@
 //! Three other ways to score a round.
 
-/// A case for each pair.
+/// Spells out the score of each of the nine possible rounds.
 pub mod branches {
     use super::super::reader::{Hint, Round};
     use crate::game::Shape::{Paper, Rock, Scissors};
@@ -34,7 +34,7 @@ pub mod branches {
     }
 }
 
-/// Nine precomputed scores, by opponent and then by hint.
+/// Looks the score up in a table, by the opponent's shape and then by the hint.
 pub mod table {
     use super::super::reader::Round;
 
@@ -55,12 +55,16 @@ pub mod modular {
     use super::super::reader::Round;
 
     pub fn part1(round: Round) -> u32 {
-        let (a, b) = (round.opponent as u32, round.hint as u32);
-        (4 + b - a) % 3 * 3 + b + 1
+        let opponent = round.opponent as u32;
+        let ours = round.hint as u32;
+        let outcome = (4 + ours - opponent) % 3;
+        outcome * 3 + ours + 1
     }
 
     pub fn part2(round: Round) -> u32 {
-        let (a, b) = (round.opponent as u32, round.hint as u32);
-        b * 3 + (a + b + 2) % 3 + 1
+        let opponent = round.opponent as u32;
+        let outcome = round.hint as u32;
+        let ours = (opponent + outcome + 2) % 3;
+        outcome * 3 + ours + 1
     }
 }

@@ -1,4 +1,4 @@
-//! Both parts in one pass, checking every byte.
+//! Solves both parts in one pass with vector instructions, and still checks every byte.
 //!
 //! A clean round minus `A X\n` is two 16-bit numbers from 0 to 2, and anything else is not. Packing
 //! them into bytes with saturation keeps that so, which makes a running maximum the whole check.
@@ -9,12 +9,12 @@ use tinsel::prelude::*;
 use super::reader;
 use super::scorers::table;
 
-/// Both totals, or `None` unless every line is exactly like `A X\n`.
+/// A scanner gives the totals of both parts, or `None` unless every line is exactly like `A X\n`.
 pub type Scanner = fn(&[u8]) -> Option<[u32; 2]>;
 
 const FIRST_ROUND: u32 = u32::from_le_bytes(*b"A X\n");
 
-/// Each part's scores at `opponent + 4 * hint`.
+/// A table for each part, which has a round's score at index `opponent + 4 * hint`.
 const SCORES: [[u8; 16]; 2] = [flatten(table::PART1), flatten(table::PART2)];
 
 const fn flatten(table: [[u8; 3]; 3]) -> [u8; 16] {
@@ -24,37 +24,54 @@ const fn flatten(table: [[u8; 3]; 3]) -> [u8; 16] {
 
 /// Asks the processor what it can do once, and not on every call.
 pub fn fastest() -> impl Fn(Input) -> Result<(Answer, Answer)> {
-    let scan = scanners().next().unwrap_or(portable);
+    let scan = scanners()[0];
     move |input| solve_with(scan, input)
 }
 
 #[inline]
 pub fn solve_with(scan: Scanner, input: Input) -> Result<(Answer, Answer)> {
-    let [first, second] = scan(input.bytes()).map_or_else(|| forgiving(input), Ok)?;
+    let [first, second] = match scan(input.bytes()) {
+        Some(totals) => totals,
+        None => forgiving(input)?,
+    };
     Ok((first.into(), second.into()))
 }
 
 /// The scanners that this processor can run, the fastest first.
-pub fn scanners() -> impl Iterator<Item = Scanner> {
-    #[cfg(target_arch = "x86_64")]
-    let vector: [(bool, Scanner); 2] = [
-        // SAFETY: each is handed out only if the processor has the feature that it needs.
-        (is_x86_feature_detected!("avx512bw"), |bytes| unsafe { x86::avx512(bytes) }),
-        (is_x86_feature_detected!("avx2"), |bytes| unsafe { x86::avx2(bytes) }),
-    ];
-    #[cfg(not(target_arch = "x86_64"))]
-    let vector: [(bool, Scanner); 0] = [];
-    let usable = vector.into_iter().filter_map(|(usable, scan)| usable.then_some(scan));
-    usable.chain([portable as Scanner])
+pub fn scanners() -> Vec<Scanner> {
+    let mut scanners = vector_scanners();
+    scanners.push(portable);
+    scanners
 }
 
-/// The shared reader decides whether an unclean input is forgiven, so errors are `main`'s too.
+#[cfg(target_arch = "x86_64")]
+fn vector_scanners() -> Vec<Scanner> {
+    let mut scanners: Vec<Scanner> = Vec::new();
+    // SAFETY: each scanner is handed out only if the processor has the feature that it needs.
+    if is_x86_feature_detected!("avx512bw") {
+        scanners.push(|bytes| unsafe { x86::avx512(bytes) });
+    }
+    if is_x86_feature_detected!("avx2") {
+        scanners.push(|bytes| unsafe { x86::avx2(bytes) });
+    }
+    scanners
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn vector_scanners() -> Vec<Scanner> {
+    Vec::new()
+}
+
+/// Leaves an untidy input to the shared reader, so that `simd` and `main` give the same errors.
 #[cold]
 fn forgiving(input: Input) -> Result<[u32; 2]> {
     let rounds = reader::rounds(input)?;
-    Ok([table::part1, table::part2].map(|score| rounds.iter().copied().map(score).sum()))
+    let first = rounds.iter().copied().map(table::part1).sum();
+    let second = rounds.iter().copied().map(table::part2).sum();
+    Ok([first, second])
 }
 
+/// Scans one round at a time, on any processor.
 #[inline]
 fn portable(bytes: &[u8]) -> Option<[u32; 2]> {
     let (rounds, []) = bytes.as_chunks::<4>() else { return None };
@@ -79,15 +96,28 @@ mod x86 {
 
     use super::{FIRST_ROUND, SCORES, portable};
 
-    /// A round scores at most 9, so a byte holds the sum of this many.
+    /// A round scores at most 9, so a byte holds the sum of this many scores.
     const BLOCKS_PER_SUM: usize = 255 / 9;
 
     /// The method is the same at both widths. Only the instructions' names differ.
     macro_rules! scanner {
         (
-            $name:ident, $feature:literal, $vector:ty, $width:literal,
-            $splat:ident, $spread:ident, $sub16:ident, $pack:ident, $max8:ident, $weigh:ident,
-            $look_up:ident, $add8:ident, $sum8:ident, $add64:ident, $shift64:expr, $above:expr
+            name: $name:ident,
+            feature: $feature:literal,
+            vector: $vector:ty,
+            bytes_in_vector: $width:literal,
+            repeat_32_bits: $splat:ident,
+            repeat_table: $spread:ident,
+            subtract_16_bits: $sub16:ident,
+            pack_into_bytes: $pack:ident,
+            max_of_bytes: $max8:ident,
+            weigh_and_add_pairs: $weigh:ident,
+            look_up_bytes: $look_up:ident,
+            add_bytes: $add8:ident,
+            sum_eight_bytes: $sum8:ident,
+            add_64_bits: $add64:ident,
+            shift_to_upper_half: $shift64:expr,
+            any_byte_above: $above:expr,
         ) => {
             #[target_feature(enable = $feature)]
             pub fn $name(bytes: &[u8]) -> Option<[u32; 2]> {
@@ -133,21 +163,43 @@ mod x86 {
     }
 
     scanner! {
-        avx512, "avx512bw", __m512i, 64,
-        _mm512_set1_epi32, _mm512_broadcast_i32x4, _mm512_sub_epi16, _mm512_packs_epi16,
-        _mm512_max_epu8, _mm512_maddubs_epi16, _mm512_shuffle_epi8, _mm512_add_epi8,
-        _mm512_sad_epu8, _mm512_add_epi64, _mm512_slli_epi64::<32>,
-        |bytes, limit| _mm512_cmpgt_epu8_mask(bytes, limit) != 0
+        name: avx512,
+        feature: "avx512bw",
+        vector: __m512i,
+        bytes_in_vector: 64,
+        repeat_32_bits: _mm512_set1_epi32,
+        repeat_table: _mm512_broadcast_i32x4,
+        subtract_16_bits: _mm512_sub_epi16,
+        pack_into_bytes: _mm512_packs_epi16,
+        max_of_bytes: _mm512_max_epu8,
+        weigh_and_add_pairs: _mm512_maddubs_epi16,
+        look_up_bytes: _mm512_shuffle_epi8,
+        add_bytes: _mm512_add_epi8,
+        sum_eight_bytes: _mm512_sad_epu8,
+        add_64_bits: _mm512_add_epi64,
+        shift_to_upper_half: _mm512_slli_epi64::<32>,
+        any_byte_above: |bytes, limit| _mm512_cmpgt_epu8_mask(bytes, limit) != 0,
     }
 
     scanner! {
-        avx2, "avx2", __m256i, 32,
-        _mm256_set1_epi32, _mm256_broadcastsi128_si256, _mm256_sub_epi16, _mm256_packs_epi16,
-        _mm256_max_epu8, _mm256_maddubs_epi16, _mm256_shuffle_epi8, _mm256_add_epi8,
-        _mm256_sad_epu8, _mm256_add_epi64, _mm256_slli_epi64::<32>,
-        |bytes, limit| {
+        name: avx2,
+        feature: "avx2",
+        vector: __m256i,
+        bytes_in_vector: 32,
+        repeat_32_bits: _mm256_set1_epi32,
+        repeat_table: _mm256_broadcastsi128_si256,
+        subtract_16_bits: _mm256_sub_epi16,
+        pack_into_bytes: _mm256_packs_epi16,
+        max_of_bytes: _mm256_max_epu8,
+        weigh_and_add_pairs: _mm256_maddubs_epi16,
+        look_up_bytes: _mm256_shuffle_epi8,
+        add_bytes: _mm256_add_epi8,
+        sum_eight_bytes: _mm256_sad_epu8,
+        add_64_bits: _mm256_add_epi64,
+        shift_to_upper_half: _mm256_slli_epi64::<32>,
+        any_byte_above: |bytes, limit| {
             let excess = _mm256_subs_epu8(bytes, limit);
             _mm256_testz_si256(excess, excess) == 0
-        }
+        },
     }
 }

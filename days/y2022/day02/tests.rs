@@ -5,33 +5,42 @@ use fastrand::Rng;
 use super::*;
 
 type Scorer = fn(Round) -> u32;
-type Outcome = Result<(Answer, Answer), String>;
+/// The answers to both parts, or the text of the error.
+type Solved = Result<(Answer, Answer), String>;
 
-/// What `main` makes of `text`, after checking that all the others make the same of it.
-fn agreed(text: &str) -> Outcome {
+/// What `main` makes of `text`, after checking that all the other solutions make the same of it.
+fn agreed(text: &str) -> Solved {
     let input = Input::from(text);
-    let main = Day02::parse(input).map(|day| {
-        let answers = (day.part1().unwrap(), day.part2().unwrap());
-        let scorers: [[Scorer; 2]; 3] = [
-            [branches::part1, branches::part2],
-            [table::part1, table::part2],
-            [modular::part1, modular::part2],
-        ];
-        for [first, second] in scorers {
-            assert_eq!((day.total(first).unwrap(), day.total(second).unwrap()), answers);
-        }
-        answers
-    });
-    let main = main.map_err(|error| error.to_string());
-    for (path, scan) in simd::scanners().enumerate() {
-        let outcome = simd::solve_with(scan, input).map_err(|error| error.to_string());
-        assert_eq!(outcome, main, "path {path} on {text:?}");
+    let main = match Day02::parse(input) {
+        Ok(day) => Ok(agreed_by_scorers(&day)),
+        Err(error) => Err(error.to_string()),
+    };
+    for (index, scan) in simd::scanners().into_iter().enumerate() {
+        let solved = simd::solve_with(scan, input).map_err(|error| error.to_string());
+        assert_eq!(solved, main, "scanner {index} on {text:?}");
     }
     main
 }
 
+fn agreed_by_scorers(day: &Day02) -> (Answer, Answer) {
+    let answers = (day.part1().unwrap(), day.part2().unwrap());
+    let scorers: [[Scorer; 2]; 3] = [
+        [branches::part1, branches::part2],
+        [table::part1, table::part2],
+        [modular::part1, modular::part2],
+    ];
+    for [first, second] in scorers {
+        assert_eq!((day.total(first).unwrap(), day.total(second).unwrap()), answers);
+    }
+    answers
+}
+
 fn clean_guide(rng: &mut Rng, rounds: usize) -> String {
-    (0..rounds).flat_map(|_| [rng.char('A'..='C'), ' ', rng.char('X'..='Z'), '\n']).collect()
+    let mut guide = String::new();
+    for _ in 0..rounds {
+        guide.extend([rng.char('A'..='C'), ' ', rng.char('X'..='Z'), '\n']);
+    }
+    guide
 }
 
 #[test]
@@ -40,7 +49,9 @@ fn all_agree_on_clean_guides_and_no_scanner_gives_up() {
     for rounds in (1..200).chain([1791, 1792, 1793, 2500, 10_000]) {
         let guide = clean_guide(&mut rng, rounds);
         assert!(agreed(&guide).is_ok());
-        assert!(simd::scanners().all(|scan| scan(guide.as_bytes()).is_some()));
+        for scan in simd::scanners() {
+            assert!(scan(guide.as_bytes()).is_some());
+        }
     }
 }
 
@@ -79,20 +90,25 @@ fn all_agree_on_mangled_guides() {
         let stranger = if rng.bool() { rng.char('\0'..='\x7f') } else { rng.char(..) };
         let end = guide.len().min(at + rng.usize(..=stranger.len_utf8()));
         guide.replace_range(at..end, &stranger.to_string());
-        refused += usize::from(agreed(&guide).is_err());
+        if agreed(&guide).is_err() {
+            refused += 1;
+        }
     }
     assert!(refused > 2000, "only {refused} were refused");
 }
 
 #[test]
 fn every_scanner_notices_every_wrong_byte_in_every_lane() {
+    let allowed_by_column: [&[u8]; 4] = [b"ABC", b" ", b"XYZ", b"\n"];
     let clean = clean_guide(&mut Rng::with_seed(4), 65).into_bytes();
     for scan in simd::scanners() {
-        for (at, byte) in (0..clean.len()).flat_map(|at| (0..=255).map(move |byte| (at, byte))) {
-            let mut guide = clean.clone();
-            guide[at] = byte;
-            let allowed = [&b"ABC"[..], b" ", b"XYZ", b"\n"][at % 4].contains(&byte);
-            assert_eq!(scan(&guide).is_some(), allowed, "byte {byte} at {at}");
+        for at in 0..clean.len() {
+            for byte in 0..=255 {
+                let mut guide = clean.clone();
+                guide[at] = byte;
+                let is_allowed = allowed_by_column[at % 4].contains(&byte);
+                assert_eq!(scan(&guide).is_some(), is_allowed, "byte {byte} at {at}");
+            }
         }
     }
 }
