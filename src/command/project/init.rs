@@ -26,8 +26,8 @@ macro_rules! embed {
 /// The library's source, so that a project builds with no checkout of tinsel and no registry.
 const CORE_FILES: &[(&str, &str)] = &embed! {
     "lib.rs"
-    "day/mod.rs" "day/answer.rs" "day/calls.rs" "day/error.rs" "day/input.rs" "day/part.rs"
-    "day/rivals.rs"
+    "day/mod.rs" "day/answer.rs" "day/calls.rs" "day/error.rs" "day/input.rs"
+    "day/normalise.rs" "day/part.rs" "day/rivals.rs"
     "platform/mod.rs" "platform/unix.rs" "platform/windows.rs"
     "protocol/mod.rs" "protocol/wire.rs"
     "worker/mod.rs" "worker/alone.rs" "worker/handover.rs" "worker/heap.rs" "worker/panics.rs"

@@ -1,5 +1,5 @@
-//! Loops around a solution. Each solution is compiled into its own, so that a race times nothing
-//! between the loop and the solution.
+//! The loops that call a solution. Each solution is compiled into a loop of its own, so that a race
+//! times nothing between the loop and the solution.
 
 use std::hint::black_box;
 use std::mem::forget;
@@ -8,9 +8,9 @@ use super::answer::Answer;
 use super::error::Result;
 use super::input::Input;
 
-/// Solves each of some parsed values.
+/// A loop that calls a solution once on each parsed value.
 pub type OnParsed<D> = Box<dyn Fn(&[D], &mut Vec<Answer>) -> Result<()>>;
-/// Solves one input a number of times.
+/// A loop that calls a solution on the same input a given number of times.
 pub type OnInput = Box<dyn Fn(Input, usize, &mut Vec<Answer>) -> Result<()>>;
 
 pub fn on_parsed<D>(solve: impl Fn(&D) -> Result<Answer> + 'static) -> OnParsed<D> {
@@ -25,8 +25,8 @@ pub fn on_input<A: Answers>(solve: impl Fn(Input) -> Result<A> + 'static) -> OnI
 
 /// Calls a solution `count` times, and adds its answers to `kept`, which starts empty.
 ///
-/// Every answer is kept, to be judged and freed off the clock, unless it is the number that was kept
-/// last. Moving those too would stall on the stores that have just written them.
+/// Every answer is kept, to be judged and freed off the clock, unless it is the number that was
+/// kept last. To move a repeated number too would stall on the stores that have just written it.
 #[inline]
 fn repeat<A: Answers>(
     count: usize,

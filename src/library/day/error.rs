@@ -32,22 +32,25 @@ const EXCERPT_WIDTH: usize = 72;
 impl Error {
     fn new(error: &dyn std::error::Error, raised_at: &'static Location) -> Self {
         let mut message = error.to_string();
-        for cause in std::iter::successors(error.source(), |cause| cause.source()) {
+        let mut next = error.source();
+        while let Some(cause) = next {
             message = format!("{message}: {cause}");
+            next = cause.source();
         }
         Self(Box::new(Details { message, excerpt: None, raised_at }))
     }
 
-    /// Pins the error on a line of the input, unless it has its place already. Both count from 0.
+    /// Pins the error on a line of the input, unless it has its place already.
+    ///
+    /// `index` and `column` count from 0.
     pub(super) fn in_line(mut self, index: usize, line: &str, column: Option<usize>) -> Self {
         if self.0.excerpt.is_some() {
             return self;
         }
         let skipped = column.unwrap_or(0).saturating_sub(EXCERPT_WIDTH / 2);
-        let shown: String = (line.chars().skip(skipped).take(EXCERPT_WIDTH))
-            .map(|c| if c == '\t' { ' ' } else { c })
-            .collect();
-        let mut excerpt = format!("  | {shown}");
+        let shown: String = line.chars().skip(skipped).take(EXCERPT_WIDTH).collect();
+        // A tab is wider than one column, and would push the text away from the caret.
+        let mut excerpt = format!("  | {}", shown.replace('\t', " "));
         let mut place = format!("input line {}", index + 1);
         if let Some(column) = column {
             place += &format!(", column {}", column + 1);
@@ -68,7 +71,10 @@ impl Error {
 
     fn is_raised_in_a_day(&self) -> bool {
         let file = Path::new(self.0.raised_at.file());
-        !file.has_root() && file.parent() != Path::new(file!()).parent()
+        // The standard library and downloaded crates are compiled with absolute paths.
+        let is_in_a_dependency = file.has_root();
+        let is_in_this_folder = file.parent() == Path::new(file!()).parent();
+        !is_in_a_dependency && !is_in_this_folder
     }
 }
 

@@ -4,6 +4,7 @@ use std::str::{FromStr, Lines};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::error::{Error, Result};
+use super::normalise::normalise;
 use super::part::{Part, Parts};
 
 /// A puzzle's input. It is `Copy` and lends `&'static` data, so a day can keep slices of it.
@@ -21,13 +22,13 @@ use super::part::{Part, Parts};
 /// ```
 #[derive(Clone, Copy)]
 pub struct Input {
-    /// Ends in exactly one newline.
+    /// The text, which ends in exactly one newline.
     terminated: &'static str,
     params: Option<&'static Param>,
     wanted: Parts,
 }
 
-/// An override, in a list with the newest first.
+/// An override of a parameter. The overrides form a linked list, with the newest first.
 struct Param {
     name: String,
     value: String,
@@ -112,9 +113,14 @@ impl Input {
     fn locate(self, piece: &str, error: Error) -> Error {
         let offset = piece.as_ptr().addr().wrapping_sub(self.terminated.as_ptr().addr());
         let Some(before) = self.terminated.get(..offset) else { return error };
-        let start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let line = self.terminated[start..].lines().next().unwrap_or("");
-        error.in_line(before.matches('\n').count(), line, Some(before[start..].chars().count()))
+        let line_start = match before.rfind('\n') {
+            Some(newline) => newline + 1,
+            None => 0,
+        };
+        let line = self.terminated[line_start..].lines().next().unwrap_or("");
+        let index = before.matches('\n').count();
+        let column = before[line_start..].chars().count();
+        error.in_line(index, line, Some(column))
     }
 
     /// A number or word that differs between the example and the real input.
@@ -157,8 +163,15 @@ impl Input {
         Self { wanted, ..self }
     }
 
-    pub(crate) fn unread_params(self) -> impl Iterator<Item = &'static str> {
-        self.overrides().filter(|param| !param.was_read.load(Relaxed)).map(|param| &*param.name)
+    /// The names of the overrides that the day has never asked for.
+    pub(crate) fn unread_params(self) -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for param in self.overrides() {
+            if !param.was_read.load(Relaxed) {
+                names.push(param.name.as_str());
+            }
+        }
+        names
     }
 
     fn read_param(self, name: &str) -> Option<&'static str> {
@@ -192,51 +205,9 @@ impl fmt::Debug for Input {
     }
 }
 
-/// Drops a byte-order mark, turns CRLF and CR into LF, and ends the text in exactly one newline.
-pub fn normalise(mut text: String) -> String {
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    if text.contains('\r') {
-        // In place, because an input may be a large share of memory.
-        let mut bytes = text.into_bytes();
-        let mut after_return = false;
-        bytes.retain_mut(|byte| {
-            let is_second_half = after_return && *byte == b'\n';
-            after_return = *byte == b'\r';
-            if after_return {
-                *byte = b'\n';
-            }
-            !is_second_half
-        });
-        text = String::from_utf8(bytes).expect("only ASCII bytes were touched");
-    }
-    text.truncate(text.trim_end_matches('\n').len());
-    text.reserve_exact(1);
-    text.push('\n');
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn normalising_keeps_spaces_and_inner_empty_lines() {
-        assert_eq!(normalise("\u{feff}\r\n  a\r\rb   \r\n\r\n".into()), "\n  a\n\nb   \n");
-        assert_eq!(normalise(String::new()), "\n");
-    }
-
-    #[test]
-    fn normalising_agrees_with_plain_replacement_and_settles_at_once() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..5000 {
-            let pieces = ["\r", "\n", " ", "é", "x"];
-            let text: String = (0..rng.usize(..12)).map(|_| pieces[rng.usize(..5)]).collect();
-            let plain = text.replace("\r\n", "\n").replace('\r', "\n");
-            let normalised = normalise(text);
-            assert_eq!(normalised, format!("{}\n", plain.trim_end_matches('\n')));
-            assert_eq!(normalise(normalised.clone()), normalised);
-        }
-    }
 
     #[test]
     fn a_bad_line_is_named_and_quoted() {
@@ -266,6 +237,6 @@ mod tests {
         assert_eq!(input.param("steps", 64).unwrap(), 64);
         let error = input.param("size", 71).unwrap_err().to_string();
         assert!(error.starts_with("parameter size cannot be \"big\""), "{error}");
-        assert_eq!(input.unread_params().collect::<Vec<_>>(), ["typo"]);
+        assert_eq!(input.unread_params(), ["typo"]);
     }
 }

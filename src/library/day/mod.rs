@@ -4,16 +4,18 @@ mod answer;
 mod calls;
 mod error;
 mod input;
+mod normalise;
 mod part;
 mod rivals;
 
 pub use answer::Answer;
 pub(crate) use calls::OnParsed;
 pub use error::{Error, Result};
-pub use input::{Input, normalise};
+pub use input::Input;
+pub use normalise::normalise;
 pub use part::{Part, Parts};
 pub use rivals::Rivals;
-pub(crate) use rivals::Step;
+pub(crate) use rivals::{NamedStep, Step};
 
 /// One puzzle. The implementing type is the parsed input, which both parts share.
 pub trait Day: Sized + 'static {

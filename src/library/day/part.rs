@@ -30,8 +30,9 @@ pub enum Parts {
 impl Parts {
     /// The parts that pass `keep`, if any does.
     pub fn filter(self, keep: impl Fn(Part) -> bool) -> Option<Self> {
-        let kept = |part| self.contains(part) && keep(part);
-        match (kept(Part::One), kept(Part::Two)) {
+        let keeps_one = self.contains(Part::One) && keep(Part::One);
+        let keeps_two = self.contains(Part::Two) && keep(Part::Two);
+        match (keeps_one, keeps_two) {
             (true, true) => Some(Self::Both),
             (true, false) => Some(Self::Only(Part::One)),
             (false, true) => Some(Self::Only(Part::Two)),
@@ -41,6 +42,10 @@ impl Parts {
 
     pub fn contains(self, part: Part) -> bool {
         self == Self::Both || self == Self::Only(part)
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self == Self::Both || other == Self::Both || self == other
     }
 
     pub fn iter(self) -> impl Iterator<Item = Part> + Clone {

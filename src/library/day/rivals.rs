@@ -4,11 +4,22 @@ use super::error::Result;
 use super::input::Input;
 use super::part::{Part, Parts};
 
-/// One function of a solution. Only `Parsed` knows the day's type, so it is kept as an index.
+/// One function of a solution.
 pub(crate) enum Step {
+    /// Solves one part from the parsed value. The function knows the day's type, so it stays in
+    /// `Rivals::on_parsed`, and this is its index there.
     Parsed(usize),
+    /// Solves one part from the input.
     Raw(OnInput),
+    /// Solves both parts from the input.
     OnePass(OnInput),
+}
+
+/// A step, with the name of the solution that it belongs to.
+pub(crate) struct NamedStep {
+    pub name: String,
+    pub solves: Parts,
+    pub step: Step,
 }
 
 /// A day's other solutions, entered in [`Day::rivals`](crate::Day::rivals).
@@ -30,7 +41,7 @@ pub(crate) enum Step {
 /// # }
 /// ```
 pub struct Rivals<D> {
-    pub(crate) steps: Vec<(String, Parts, Step)>,
+    pub(crate) steps: Vec<NamedStep>,
     pub(crate) on_parsed: Vec<OnParsed<D>>,
 }
 
@@ -46,7 +57,7 @@ impl<D> Rivals<D> {
         name: &str,
         solve: impl Fn(&D) -> Result<Answer> + 'static,
     ) {
-        self.steps.push((name.to_owned(), Parts::Only(part), Step::Parsed(self.on_parsed.len())));
+        self.add(name, Parts::Only(part), Step::Parsed(self.on_parsed.len()));
         self.on_parsed.push(calls::on_parsed(solve));
     }
 
@@ -57,7 +68,7 @@ impl<D> Rivals<D> {
         name: &str,
         solve: impl Fn(Input) -> Result<Answer> + 'static,
     ) {
-        self.steps.push((name.to_owned(), Parts::Only(part), Step::Raw(calls::on_input(solve))));
+        self.add(name, Parts::Only(part), Step::Raw(calls::on_input(solve)));
     }
 
     /// Enters a solution that gives both answers at once. It runs only on examples that have both.
@@ -66,6 +77,10 @@ impl<D> Rivals<D> {
         name: &str,
         solve: impl Fn(Input) -> Result<(Answer, Answer)> + 'static,
     ) {
-        self.steps.push((name.to_owned(), Parts::Both, Step::OnePass(calls::on_input(solve))));
+        self.add(name, Parts::Both, Step::OnePass(calls::on_input(solve)));
+    }
+
+    fn add(&mut self, name: &str, solves: Parts, step: Step) {
+        self.steps.push(NamedStep { name: name.to_owned(), solves, step });
     }
 }

@@ -7,6 +7,8 @@ use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle, RawHandle};
 use std::process::{Command, ExitStatus};
 use std::ptr::null;
 
+use super::Streams;
+
 // Declared here because the library has no dependencies.
 #[link(name = "kernel32")]
 unsafe extern "system" {
@@ -38,9 +40,9 @@ struct JobLimits {
 
 /// Takes standard input and output for the protocol. A solution then reads nothing, and its
 /// prints go to standard error.
-pub fn take_streams() -> io::Result<(File, File)> {
-    let requests = io::stdin().as_handle().try_clone_to_owned()?;
-    let records = io::stdout().as_handle().try_clone_to_owned()?;
+pub fn take_streams() -> io::Result<Streams> {
+    let input = io::stdin().as_handle().try_clone_to_owned()?;
+    let output = io::stdout().as_handle().try_clone_to_owned()?;
     let nothing = File::open("NUL")?.into_raw_handle();
     let limits = JobLimits { flags: KILL_ON_JOB_CLOSE, ..JobLimits::default() };
     // SAFETY: every handle passed stays open until the process ends, and so does the job.
@@ -55,7 +57,7 @@ pub fn take_streams() -> io::Result<(File, File)> {
             return Err(io::Error::last_os_error());
         }
     }
-    Ok((requests.into(), records.into()))
+    Ok(Streams { input: input.into(), output: output.into() })
 }
 
 /// Ends this worker and, through its job, all that it started.
@@ -63,7 +65,7 @@ pub fn end_with_children() -> ! {
     std::process::exit(0)
 }
 
-/// Done on Linux only.
+/// Does nothing: the program's pages are read ahead only on Linux.
 pub fn touch_code_pages() {}
 
 /// Windows cannot replace a process, so this waits for `command`.

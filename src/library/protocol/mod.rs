@@ -11,8 +11,8 @@ pub use wire::Message;
 
 /// Raised whenever a message, or the `registry!` syntax, changes. The greeting never changes.
 ///
-/// The launcher drives every earlier version too. Version 1 sends no [`Record::Answered`], and under
-/// [`ALONE_FLAG`] it mixes a solution's prints with its answers.
+/// The launcher drives every earlier version too. Version 1 sends no [`Record::Answered`], and
+/// under [`ALONE_FLAG`] it mixes a solution's prints with its answers.
 pub const PROTOCOL_VERSION: u64 = 2;
 /// The argument that makes a worker serve requests.
 pub const SERVE_FLAG: &str = "--serve";
@@ -31,7 +31,8 @@ pub enum Request {
     Describe { skip: u64 },
     /// Sets what later requests work on. `length` bytes of normalised input follow the message.
     Load { day: String, params: Params, length: u64 },
-    /// Runs `parts` once. `wanted` is more than `parts` when a crash took the first one.
+    /// Runs `parts` once. `wanted` is what the day is told will run. It is more than `parts` when
+    /// part 1 has crashed an earlier worker.
     Solve { solution: String, parts: Parts, wanted: Parts },
     /// Times `batches` runs of `calls` calls each.
     Time { solution: String, parts: Parts, calls: u64, batches: u64 },
@@ -41,7 +42,7 @@ pub enum Request {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Record {
-    /// `stamp` is what the launcher gave the build, which proves that this is that build.
+    /// `stamp` is what the launcher gave the build, which proves that the worker comes from it.
     Hello {
         version: u64,
         stamp: String,

@@ -11,7 +11,7 @@ use crate::platform::replace_with;
 /// It is the whole `main` behind `cargo run -- --day 2` in a project made by `tinsel init`.
 pub fn hand_over() -> ExitCode {
     match replace_with(launcher().args(env::args_os().skip(1))) {
-        Ok(status) => ExitCode::from(status.code().map_or(1, |code| code as u8)),
+        Ok(status) => ExitCode::from(status.code().unwrap_or(1) as u8),
         Err(error) => {
             eprintln!("error: {}", install_hint(&error));
             ExitCode::FAILURE
@@ -22,15 +22,19 @@ pub fn hand_over() -> ExitCode {
 /// The body of a day's test: every solution must pass the examples that apply to it.
 pub fn check_examples(project: &str, key: &str) {
     let mut command = launcher();
-    // The test itself compiled, so every day does, and all the tests can share one build.
+    // The test itself compiled, so every day compiles, and all the tests can share one build.
     command.current_dir(project).args(["check", "--example", "--build-all"]);
     match key.split_once('/') {
         Some((year, day)) => command.args(["--year", year, "--day", day]),
         None => command.args(["--day", key]),
     };
-    let output = command.output().unwrap_or_else(|error| panic!("{}", install_hint(&error)));
-    let text = String::from_utf8_lossy;
-    assert!(output.status.success(), "\n{}{}", text(&output.stdout), text(&output.stderr));
+    let output = match command.output() {
+        Ok(output) => output,
+        Err(error) => panic!("{}", install_hint(&error)),
+    };
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "\n{stdout}{stderr}");
 }
 
 /// The launcher that lies beside this program, else the one on the `PATH`.

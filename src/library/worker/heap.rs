@@ -47,6 +47,12 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 }
 
+pub struct Tally {
+    pub allocations: u64,
+    /// The most bytes that the allocations held at once.
+    pub peak_bytes: u64,
+}
+
 /// Counts from its start until it is dropped.
 pub struct Counter(());
 
@@ -64,9 +70,11 @@ impl Counter {
         PEAK_BYTES.store(0, Relaxed);
     }
 
-    /// The number of allocations, and the most bytes that they held at once.
-    pub fn read(self) -> (u64, u64) {
-        (ALLOCATIONS.load(Relaxed), PEAK_BYTES.load(Relaxed).unsigned_abs() as u64)
+    pub fn read(self) -> Tally {
+        Tally {
+            allocations: ALLOCATIONS.load(Relaxed),
+            peak_bytes: PEAK_BYTES.load(Relaxed).unsigned_abs() as u64,
+        }
     }
 }
 
@@ -76,9 +84,10 @@ impl Drop for Counter {
     }
 }
 
-/// False in any build but the one that a race counts in, and where the project has its own allocator.
+/// Whether [`CountingAllocator`] is the global allocator. It is so only in the build that a race
+/// counts in, and only if the project has no allocator of its own.
 pub fn is_installed() -> bool {
     let counter = Counter::start();
     drop(black_box(Box::new(0u8)));
-    counter.read().0 > 0
+    counter.read().allocations > 0
 }

@@ -27,12 +27,12 @@ impl Registry {
             Some((flag, rest)) if flag == ALONE_FLAG => alone::solve(self, rest),
             _ => return hand_over(),
         };
-        outcome.map_or_else(
-            |error| {
+        match outcome {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
                 eprintln!("error: {error}");
                 ExitCode::FAILURE
-            },
-            |()| ExitCode::SUCCESS,
-        )
+            }
+        }
     }
 }

@@ -10,7 +10,7 @@ use std::thread::{Builder, JoinHandle};
 use crate::day::Result;
 use crate::protocol::Record;
 
-/// Address space only, until a solution recurses that deep.
+/// The stack takes only address space, and no memory, until a solution recurses that deep.
 const STACK_BYTES: usize = if usize::BITS < 64 { 64 << 20 } else { 512 << 20 };
 
 static FIRST_PANIC: Mutex<Option<String>> = Mutex::new(None);
@@ -24,8 +24,10 @@ pub fn spawn_with_deep_stack<T: Send + 'static>(
 /// Keeps the first panic of any thread for [`contain`], instead of printing it.
 pub fn record_panics() {
     panic::set_hook(Box::new(|info| {
-        if let Ok(mut first) = FIRST_PANIC.lock() {
-            first.get_or_insert_with(|| describe(info));
+        if let Ok(mut first) = FIRST_PANIC.lock()
+            && first.is_none()
+        {
+            *first = Some(describe(info));
         }
     }));
 }
@@ -34,23 +36,34 @@ fn describe(info: &PanicHookInfo) -> String {
     let message = info.payload_as_str().unwrap_or("a panic with no message");
     let Some(location) = info.location() else { return message.to_owned() };
     // An overflow in `sum()` is raised inside the standard library, far from the day's own line.
-    let in_library = Path::new(location.file()).has_root();
-    let place = in_library.then(innermost_frame_in_a_day).flatten();
-    format!("{message}\nat {}", place.unwrap_or_else(|| location.to_string()))
+    let is_in_a_library = Path::new(location.file()).has_root();
+    if is_in_a_library && let Some(place) = innermost_frame_in_a_day() {
+        return format!("{message}\nat {place}");
+    }
+    format!("{message}\nat {location}")
 }
 
+/// A place such as `days/y2022/day02.rs:12:5`, from the backtrace of the current thread.
 fn innermost_frame_in_a_day() -> Option<String> {
     let trace = Backtrace::force_capture().to_string().replace('\\', "/");
-    trace.lines().find_map(|line| {
-        let place = line.trim_start().strip_prefix("at ")?;
-        Some(place[place.rfind("/days/")? + 1..].to_owned())
-    })
+    for line in trace.lines() {
+        if let Some(place) = line.trim_start().strip_prefix("at ")
+            && let Some(slash) = place.rfind("/days/")
+        {
+            return Some(place[slash + 1..].to_owned());
+        }
+    }
+    None
+}
+
+fn take_first_panic() -> Option<String> {
+    FIRST_PANIC.lock().ok()?.take()
 }
 
 /// Runs `work`, and gives a [`Record::Failed`] if it returns an error or panics.
 pub fn contain<T>(work: &mut dyn FnMut() -> Result<T>) -> Result<T, Record> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    let first_panic = FIRST_PANIC.lock().ok().and_then(|mut first| first.take());
+    let first_panic = take_first_panic();
     match outcome {
         Ok(Ok(value)) => Ok(value),
         Ok(Err(error)) => Err(Record::Failed { panicked: false, message: error.to_string() }),

@@ -5,7 +5,9 @@ use crate::day::{Day, Result};
 #[derive(Clone, Copy)]
 pub struct Registry {
     pub(super) days: &'static [Entry],
+    /// The path and the text of each example and sample that an installed worker carries.
     pub(super) bundle: &'static [(&'static str, &'static str)],
+    /// What the launcher gave this build, to recognise it by.
     pub(super) stamp: Option<&'static str>,
 }
 
@@ -20,12 +22,16 @@ impl Registry {
     }
 
     pub(super) fn solutions_of(self, key: &str) -> Result<Solutions> {
-        let entry = self.days.iter().find(|entry| entry.key == key);
-        (entry.ok_or_else(|| format!("{key} is not in this build"))?.solutions)()
+        for entry in self.days {
+            if entry.key == key {
+                return (entry.solutions)();
+            }
+        }
+        Err(format!("{key} is not in this build").into())
     }
 }
 
-/// A day without its type.
+/// A day with its type erased, so that all days fit in one list.
 pub struct Entry {
     pub(super) key: &'static str,
     pub(super) title: &'static str,
@@ -94,8 +100,8 @@ macro_rules! registry {
                 #[cfg(any(not(only), only = $key))]
                 $crate::internal::Entry::of::<$group::$module::$day>($key),
             )*)*],
-            // Only an installed worker needs them. In any other, an edit to one would
-            // cost a rebuild.
+            // Only an installed worker needs the bundled files. In any other worker, an edit to
+            // one of them would cost a rebuild.
             &[$(
                 #[cfg(feature = "cli")]
                 ($file, include_str!(concat!("../", $file))),

@@ -2,12 +2,14 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::sync::mpsc::sync_channel;
+use std::sync::mpsc::{Receiver, sync_channel};
 
+use super::heap::Tally;
 use super::panics::{contain, record_panics, spawn_with_deep_stack};
+use super::phases;
 use super::registry::Registry;
 use super::solutions::Solutions;
-use super::{phases, timing};
+use super::timing::{self, Counted};
 use crate::day::{Input, Result};
 use crate::platform::{end_with_children, take_streams};
 use crate::protocol::{Message, PROTOCOL_VERSION, Params, Record, Request};
@@ -15,31 +17,34 @@ use crate::protocol::{Message, PROTOCOL_VERSION, Params, Record, Request};
 /// Vector loads that straddle cache lines would make a solution's time depend on the allocator.
 const INPUT_ALIGNMENT: usize = 64;
 
-/// Solutions run on a second thread. This one keeps reading, to see at once when the launcher ends.
+/// Solutions run on a second thread. This thread keeps reading requests, so that it sees at once
+/// when the launcher ends.
 pub fn serve(registry: Registry) -> Result<()> {
-    let (requests, records) = take_streams()?;
+    let streams = take_streams()?;
     let (sender, receiver) = sync_channel(1);
     record_panics();
     spawn_with_deep_stack(move || {
-        let mut server = Server { registry, records, loaded: None };
-        let stamp = registry.stamp.unwrap_or_default().to_owned();
-        send(&server.records, &Record::Hello { version: PROTOCOL_VERSION, stamp });
-        for (request, input) in receiver {
-            if let Err(failure) = contain(&mut || server.answer(&request, input)) {
-                send(&server.records, &failure);
-            }
-            send(&server.records, &Record::Done);
-        }
+        let server = Server { registry, records: streams.output, loaded: None };
+        server.run(receiver);
     })?;
 
-    let mut requests = BufReader::new(requests);
-    while let Some(request) = read_request(&mut requests)
-        && sender.send(request).is_ok()
-    {}
+    let mut requests = BufReader::new(streams.input);
+    while let Some(job) = read_job(&mut requests) {
+        if sender.send(job).is_err() {
+            break;
+        }
+    }
     end_with_children()
 }
 
-fn read_request(requests: &mut BufReader<File>) -> Option<(Request, Option<Input>)> {
+struct Job {
+    request: Request,
+    /// The input that follows a [`Request::Load`].
+    input: Option<Input>,
+}
+
+/// `None` means that the launcher has ended, or has sent something that is no request.
+fn read_job(requests: &mut BufReader<File>) -> Option<Job> {
     let mut line = String::new();
     requests.read_line(&mut line).ok()?;
     let request = Request::decode(line.strip_suffix('\n')?)?;
@@ -47,17 +52,21 @@ fn read_request(requests: &mut BufReader<File>) -> Option<(Request, Option<Input
         Request::Load { params, length, .. } => Some(read_input(requests, *length, params).ok()?),
         _ => None,
     };
-    Some((request, input))
+    Some(Job { request, input })
 }
 
 pub fn read_input(source: &mut dyn Read, length: u64, params: &Params) -> Result<Input> {
     let length = usize::try_from(length)?;
     let buffer = vec![0; length + INPUT_ALIGNMENT].leak();
+    // This many bytes lie before the first aligned address of the buffer.
     let padding = buffer.as_ptr().addr().wrapping_neg() % INPUT_ALIGNMENT;
     let text = &mut buffer[padding..padding + length];
     source.read_exact(text)?;
-    let input = Input::from_normalised(str::from_utf8(text)?);
-    Ok(params.iter().fold(input, |input, (name, value)| input.with_param(name, value)))
+    let mut input = Input::from_normalised(str::from_utf8(text)?);
+    for (name, value) in params {
+        input = input.with_param(name, value);
+    }
+    Ok(input)
 }
 
 fn send(mut records: &File, record: &Record) {
@@ -69,29 +78,57 @@ fn send(mut records: &File, record: &Record) {
 struct Server {
     registry: Registry,
     records: File,
-    loaded: Option<(Solutions, Input)>,
+    loaded: Option<Loaded>,
+}
+
+/// The day and the input that requests work on.
+struct Loaded {
+    solutions: Solutions,
+    input: Input,
 }
 
 impl Server {
-    fn answer(&mut self, request: &Request, input: Option<Input>) -> Result<()> {
+    fn run(mut self, jobs: Receiver<Job>) {
+        let stamp = self.registry.stamp.unwrap_or_default().to_owned();
+        send(&self.records, &Record::Hello { version: PROTOCOL_VERSION, stamp });
+        for job in jobs {
+            if let Err(failure) = contain(&mut || self.answer(&job)) {
+                send(&self.records, &failure);
+            }
+            send(&self.records, &Record::Done);
+        }
+    }
+
+    fn answer(&mut self, job: &Job) -> Result<()> {
         let report = &mut |record| send(&self.records, &record);
-        match (request, &mut self.loaded) {
+        match (&job.request, &mut self.loaded) {
             (Request::Describe { skip }, _) => describe(self.registry, *skip as usize, report),
             (Request::Load { day, .. }, loaded) => {
-                *loaded = Some(self.registry.solutions_of(day)?).zip(input);
+                let solutions = self.registry.solutions_of(day)?;
+                *loaded = job.input.map(|input| Loaded { solutions, input });
             }
             (_, None) => return Err("no input was loaded".into()),
-            (Request::Solve { solution, parts, wanted }, Some((day, input))) => {
-                phases::solve(day.plan(solution, *parts), input.wanting(*wanted), *parts, report);
+            (Request::Solve { solution, parts, wanted }, Some(loaded)) => {
+                let runnable = loaded.solutions.runnable(solution, *parts);
+                phases::solve(runnable, loaded.input.wanting(*wanted), *parts, report);
             }
-            (Request::Time { solution, parts, calls, batches }, Some((day, input))) => {
-                let (plan, input) = (&mut day.plan(solution, *parts), input.wanting(*parts));
-                let records = timing::time(plan, input, *calls as usize, *batches as usize)?;
-                records.into_iter().for_each(report);
+            (Request::Time { solution, parts, calls, batches }, Some(loaded)) => {
+                let mut runnable = loaded.solutions.runnable(solution, *parts);
+                let input = loaded.input.wanting(*parts);
+                for record in
+                    timing::time(&mut runnable, input, *calls as usize, *batches as usize)?
+                {
+                    report(record);
+                }
             }
-            (Request::Count { solution, parts, with_parse }, Some((day, input))) => {
-                let (plan, input) = (&mut day.plan(solution, *parts), input.wanting(*parts));
-                timing::count(plan, input, *with_parse)?.into_iter().for_each(report);
+            (Request::Count { solution, parts, with_parse }, Some(loaded)) => {
+                let mut runnable = loaded.solutions.runnable(solution, *parts);
+                let input = loaded.input.wanting(*parts);
+                let scope = if *with_parse { Counted::ParseAndSolve } else { Counted::SolveOnly };
+                let tally = timing::count(&mut runnable, input, scope)?;
+                if let Some(Tally { allocations, peak_bytes }) = tally {
+                    report(Record::Counted { allocations, peak_bytes });
+                }
             }
         }
         Ok(())
@@ -100,12 +137,15 @@ impl Server {
 
 fn describe(registry: Registry, skip: usize, report: &mut dyn FnMut(Record)) {
     for entry in registry.days.iter().skip(skip) {
-        let (key, title) = (entry.key.to_owned(), entry.title.to_owned());
-        report(Record::Day { key, title, parts: entry.parts.into() });
+        report(Record::Day {
+            key: entry.key.to_owned(),
+            title: entry.title.to_owned(),
+            parts: entry.parts.into(),
+        });
         match contain(&mut || (entry.solutions)()) {
             Ok(solutions) => {
-                for (name, part, kind) in solutions.describe() {
-                    report(Record::Solution { name: name.to_owned(), part, kind });
+                for record in solutions.describe() {
+                    report(record);
                 }
             }
             Err(failure) => report(failure),

@@ -2,21 +2,23 @@
 
 use std::hint::black_box;
 
-use crate::day::{Answer, Day, Input, OnParsed, Part, Parts, Result, Rivals, Step};
-use crate::protocol::{Kind, MAIN};
+use crate::day::{Answer, Day, Input, NamedStep, OnParsed, Part, Parts, Result, Rivals, Step};
+use crate::protocol::{Kind, MAIN, Record};
 
 pub struct Solutions {
-    steps: Vec<(String, Parts, Step)>,
+    steps: Vec<NamedStep>,
     parsed: Box<dyn ParsedValues>,
 }
 
 /// The functions of one solution for some parts, ready to be called.
-pub struct Plan<'a> {
+pub struct Runnable<'a> {
+    /// Each step, after the parts that it solves.
     pub steps: Vec<(Parts, &'a Step)>,
     pub parsed: &'a mut dyn ParsedValues,
 }
 
-/// A batch of parsed values. Each call gets its own, so that none profits from another's memo.
+/// A batch of parsed values. Each call gets a value of its own, so that no call profits from what
+/// another call has cached in it.
 pub trait ParsedValues {
     /// Drops the values and makes room for `count`, which is work to keep off the clock.
     fn reset(&mut self, count: usize);
@@ -55,48 +57,54 @@ impl Solutions {
         rivals.parsed(Part::Two, MAIN, D::part2);
         D::rivals(&mut rivals);
         let parsed = Box::new(Batch { values: Vec::new(), functions: rivals.on_parsed });
-        Self { steps: rivals.steps, parsed }.validated()
+        ensure_good_names(&rivals.steps)?;
+        Ok(Self { steps: rivals.steps, parsed })
     }
 
-    fn validated(self) -> Result<Self> {
-        for (index, (name, parts, _)) in self.steps.iter().enumerate() {
-            let clashes = |(other, theirs, _): &(String, Parts, Step)| {
-                other == name && parts.iter().any(|part| theirs.contains(part))
-            };
-            if name.trim().is_empty() {
-                return Err("a rival has an empty name".into());
-            } else if self.steps[..index].iter().any(clashes) {
-                return Err(format!("two solutions to one part are called {name:?}").into());
-            }
-        }
-        Ok(self)
-    }
-
-    pub fn describe(&self) -> impl Iterator<Item = (&str, Part, Kind)> {
-        self.steps.iter().flat_map(|(name, parts, step)| {
+    /// A [`Record::Solution`] for each part of each solution.
+    pub fn describe(&self) -> Vec<Record> {
+        let mut records = Vec::new();
+        for NamedStep { name, solves, step } in &self.steps {
             let kind = match step {
                 Step::Parsed(_) => Kind::Parsed,
                 Step::Raw(_) => Kind::Raw,
                 Step::OnePass(_) => Kind::OnePass,
             };
-            parts.iter().map(move |part| (name.as_str(), part, kind))
-        })
+            for part in solves.iter() {
+                records.push(Record::Solution { name: name.clone(), part, kind });
+            }
+        }
+        records
     }
 
     /// The steps of `solution` that answer any of `parts`, part 1 first.
-    pub fn plan(&mut self, solution: &str, parts: Parts) -> Plan<'_> {
+    pub fn runnable(&mut self, solution: &str, parts: Parts) -> Runnable<'_> {
         let mut steps = Vec::new();
-        for (name, solves, step) in &self.steps {
-            if name == solution && solves.iter().any(|part| parts.contains(part)) {
+        for NamedStep { name, solves, step } in &self.steps {
+            if name == solution && solves.overlaps(parts) {
                 let position = if solves.contains(Part::One) { 0 } else { steps.len() };
                 steps.insert(position, (*solves, step));
             }
         }
-        Plan { steps, parsed: &mut *self.parsed }
+        Runnable { steps, parsed: &mut *self.parsed }
     }
 }
 
-impl Plan<'_> {
+fn ensure_good_names(steps: &[NamedStep]) -> Result<()> {
+    for (index, NamedStep { name, solves, .. }) in steps.iter().enumerate() {
+        if name.trim().is_empty() {
+            return Err("a rival has an empty name".into());
+        }
+        for earlier in &steps[..index] {
+            if earlier.name == *name && earlier.solves.overlaps(*solves) {
+                return Err(format!("two solutions to one part are called {name:?}").into());
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Runnable<'_> {
     pub fn needs_parse(&self) -> bool {
         self.steps.iter().any(|(_, step)| matches!(step, Step::Parsed(_)))
     }
