@@ -13,7 +13,7 @@ pub fn ensure_replaceable(path: &Path) -> Result<()> {
     let Ok(metadata) = path.metadata() else { return Ok(()) };
     ensure!(metadata.is_file(), "it is {}, not a regular file", kind_of(metadata.file_type()));
     ensure!(!metadata.permissions().readonly(), "it is read-only");
-    // A rename needs only the folder's permission, so the file's own is tried here.
+    // A rename needs only the folder's permission, so the file's own permission is tried here.
     File::options().write(true).open(path)?;
     Ok(())
 }
@@ -55,6 +55,10 @@ mod tests {
     use super::*;
     use crate::base::files::write;
 
+    fn type_at(path: &Path) -> Option<FileType> {
+        Some(path.symlink_metadata().ok()?.file_type())
+    }
+
     #[test]
     fn only_a_regular_writable_file_is_replaced() {
         let folder = tempfile::tempdir().unwrap();
@@ -76,11 +80,10 @@ mod tests {
             ("folder", "it is a folder"),
             ("locked", "it is read-only"),
         ] {
-            let kind = || at(name).symlink_metadata().ok().map(|metadata| metadata.file_type());
-            let before = kind();
+            let before = type_at(&at(name));
             let error = format!("{:#}", write(&at(name), "new").unwrap_err());
             assert!(error.contains(cause), "{error}");
-            assert_eq!(kind(), before, "{name}");
+            assert_eq!(type_at(&at(name)), before, "{name}");
         }
         assert_eq!(fs::read_to_string(at("locked")).unwrap(), "old");
 

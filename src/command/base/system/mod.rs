@@ -5,3 +5,11 @@
 mod current;
 
 pub use current::*;
+
+/// Who may read a file that is written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    /// Whoever could read the old file. For a new file, whoever the system's defaults allow.
+    Usual,
+    OwnerOnly,
+}

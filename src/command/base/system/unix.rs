@@ -10,6 +10,8 @@ use std::time::{Duration, SystemTime};
 use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::consts::{SIGABRT, SIGINT, SIGKILL};
 
+use super::Access;
+
 pub fn lead_group(command: &mut Command) {
     command.process_group(0);
 }
@@ -29,7 +31,7 @@ pub fn ignore_interrupts() {
     let _ = signal_hook::flag::register(SIGINT, Arc::default());
 }
 
-/// How a process ended, to follow "it".
+/// How a process ended, in words that complete a sentence which starts with "it".
 pub fn describe_exit(status: ExitStatus) -> String {
     match (status.code(), status.signal()) {
         (Some(code), _) => format!("exited with code {code}"),
@@ -56,7 +58,11 @@ pub fn touched_at(metadata: &Metadata) -> Option<SystemTime> {
 pub const LIBRARY_PATH: &str =
     if cfg!(target_os = "macos") { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
 
-/// For a new file: its owner's alone, or as open as the umask allows.
-pub fn permissions(private: bool) -> Option<Permissions> {
-    Some(Permissions::from_mode(if private { 0o600 } else { 0o666 }))
+/// The permissions that a new file asks for. The umask may take some of them away.
+pub fn permissions(access: Access) -> Option<Permissions> {
+    let mode = match access {
+        Access::Usual => 0o666,
+        Access::OwnerOnly => 0o600,
+    };
+    Some(Permissions::from_mode(mode))
 }

@@ -5,6 +5,8 @@ use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::time::SystemTime;
 
+use super::Access;
+
 /// Nothing to do: the worker makes its own job.
 pub fn lead_group(_: &mut Command) {}
 
@@ -25,7 +27,7 @@ pub fn ignore_interrupts() {
     unsafe { SetConsoleCtrlHandler(0, 1) };
 }
 
-/// How a process ended, to follow "it".
+/// How a process ended, in words that complete a sentence which starts with "it".
 pub fn describe_exit(status: ExitStatus) -> String {
     format!("ended with {status}")
 }
@@ -38,13 +40,14 @@ pub fn shell(command_line: &str) -> Command {
 
 /// When a file was last written. A time in the future was set by hand, and tells nothing.
 pub fn touched_at(metadata: &Metadata) -> Option<SystemTime> {
-    metadata.modified().ok().filter(|time| *time <= SystemTime::now())
+    let time = metadata.modified().ok()?;
+    if time <= SystemTime::now() { Some(time) } else { None }
 }
 
 /// The variable that lists the folders in which a program looks for dynamic libraries.
 pub const LIBRARY_PATH: &str = "PATH";
 
-/// None is needed: a file in the user's profile inherits its owner-only access.
-pub fn permissions(_private: bool) -> Option<Permissions> {
+/// No permissions need to be set: a file in the user's profile inherits owner-only access.
+pub fn permissions(_: Access) -> Option<Permissions> {
     None
 }

@@ -1,0 +1,62 @@
+//! Bounded reads, atomic writes, listings of folders, and locks between processes.
+
+mod listing;
+mod obstacles;
+mod reading;
+mod writing;
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+
+pub use listing::{list, walk};
+pub use obstacles::ensure_no_broken_link;
+pub use reading::{MIB, TEXT_LIMIT, read_at_most, read_bytes, read_text};
+pub use writing::{ensure_writable, is_own_write, write, write_dated, write_new, write_private};
+
+use super::terminal::Spinner;
+
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok()?.modified().ok()
+}
+
+/// Waits for the lock at `path`. It is held until the file is dropped or the process ends.
+pub fn lock(path: &Path) -> Result<File> {
+    let folder = path.parent().unwrap_or(path);
+    open_and_lock(folder, path).with_context(|| format!("cannot write in {}", shown(folder)))
+}
+
+fn open_and_lock(folder: &Path, path: &Path) -> Result<File> {
+    ensure_no_broken_link(path)?;
+    fs::create_dir_all(folder)?;
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        let _spinner = Spinner::start("waiting for another tinsel");
+        file.lock()?;
+    }
+    Ok(file)
+}
+
+/// A path as a message shows it: relative to the current folder if it lies in there.
+pub fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(here) {
+        Ok(relative) if relative.as_os_str() != "" => relative.display().to_string(),
+        _ => path.display().to_string(),
+    }
+}
+
+/// The first 128 bits of the SHA-256 of `pieces`, in hex.
+pub fn fingerprint<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> String {
+    let mut digest = ring::digest::Context::new(&ring::digest::SHA256);
+    for piece in pieces {
+        digest.update(piece.as_ref());
+    }
+    let mut hex = String::new();
+    for byte in &digest.finish().as_ref()[..16] {
+        hex += &format!("{byte:02x}");
+    }
+    hex
+}

@@ -1,0 +1,128 @@
+//! Atomic writes: the content goes into a draft, which then takes the file's place.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+
+use super::{modified, obstacles, shown};
+use crate::base::system::{self, Access};
+
+const DRAFT_PREFIX: &str = ".tinsel-draft-";
+/// No write takes this long, so an older draft was left by a process that was killed.
+const DRAFT_LIFE: Duration = Duration::from_secs(3600);
+
+/// When this process last wrote each file, so that `--watch` can tell its writes from the user's.
+static OWN_WRITES: Mutex<BTreeMap<PathBuf, Option<SystemTime>>> = Mutex::new(BTreeMap::new());
+
+/// Replaces a file in one step: a reader, or a crash, finds the old content or the new.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, content.as_ref(), Access::Usual)
+}
+
+/// As [`write()`], but only the file's owner may read it.
+pub fn write_private(path: &Path, content: &str) -> Result<()> {
+    replace(path, content.as_bytes(), Access::OwnerOnly)
+}
+
+/// Writes a file unless there is one, and says whether it did.
+pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> {
+    let is_new = path.symlink_metadata().is_err();
+    if is_new {
+        write(path, content)?;
+    }
+    Ok(is_new)
+}
+
+/// As [`write()`], with a modification time of the caller's choice.
+pub fn write_dated(path: &Path, content: impl AsRef<[u8]>, time: SystemTime) -> Result<()> {
+    write(path, content)?;
+    let mut own_writes = OWN_WRITES.lock().unwrap();
+    // Some file systems let nobody set a time, and the content matters more.
+    if let Ok(file) = File::options().write(true).open(path) {
+        let _ = file.set_modified(time);
+    }
+    own_writes.insert(path.to_owned(), modified(path));
+    Ok(())
+}
+
+/// Whether the file is as this process last wrote it.
+pub fn is_own_write(path: &Path) -> bool {
+    OWN_WRITES.lock().unwrap().get(path) == Some(&modified(path))
+}
+
+/// Fails, naming the obstacle, unless the path is free or leads to a regular writable file.
+pub fn ensure_writable(path: &Path) -> Result<()> {
+    obstacles::ensure_replaceable(path).with_context(|| format!("cannot write {}", shown(path)))
+}
+
+fn replace(path: &Path, content: &[u8], access: Access) -> Result<()> {
+    ensure_writable(path)?;
+    write_through_draft(path, content, access)
+        .with_context(|| format!("cannot write {}", shown(path)))?;
+    OWN_WRITES.lock().unwrap().insert(path.to_owned(), modified(path));
+    Ok(())
+}
+
+fn write_through_draft(path: &Path, content: &[u8], access: Access) -> io::Result<()> {
+    // A link stays a link, and its target gets the content.
+    let target = path.canonicalize().unwrap_or(path.to_owned());
+    let folder = match target.parent() {
+        Some(parent) if parent.as_os_str() != "" => parent,
+        _ => Path::new("."),
+    };
+    fs::create_dir_all(folder)?;
+    remove_abandoned_drafts(folder);
+
+    let mut builder = tempfile::Builder::new();
+    if let Some(permissions) = system::permissions(access) {
+        builder.permissions(permissions);
+    }
+    let mut draft = builder.prefix(DRAFT_PREFIX).tempfile_in(folder)?;
+    if access == Access::Usual
+        && let Ok(old) = target.metadata()
+    {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file_mut().write_all(content)?;
+    draft.as_file().sync_all()?;
+    draft.persist(target)?;
+    Ok(())
+}
+
+fn remove_abandoned_drafts(folder: &Path) {
+    let Ok(entries) = fs::read_dir(folder) else { return };
+    for entry in entries.flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)
+            && let Some(written_at) = modified(&entry.path())
+            && written_at.elapsed().unwrap_or_default() > DRAFT_LIFE
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_write_clears_away_old_drafts_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let old_draft = folder.path().join(".tinsel-draft-a");
+        let new_draft = folder.path().join(".tinsel-draft-b");
+        let old_notes = folder.path().join(".tinsel-notes");
+        File::create(&old_draft).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        File::create(&new_draft).unwrap();
+        File::create(&old_notes).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+
+        write(&folder.path().join("new"), "text").unwrap();
+        assert!(!old_draft.exists());
+        assert!(new_draft.exists());
+        assert!(old_notes.exists());
+    }
+}
