@@ -1,5 +1,6 @@
 //! Stored TOML files, which all carry a format version.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
@@ -13,18 +14,10 @@ pub const FORMAT_VERSION: i64 = 1;
 
 /// Parses the text of the file at `path`. An error names file and line, and quotes nothing.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
-    let damaged = |span: Option<std::ops::Range<usize>>, message: &str| {
-        let before = span.and_then(|span| text.as_bytes().get(..span.start));
-        let hints = [
-            ("overflow", " (put a large number in quotes)"),
-            ("map, expected a sequence", " (write [[name]], with two brackets)"),
-        ];
-        let hint =
-            hints.iter().find(|(cause, _)| message.contains(cause)).map_or("", |(_, hint)| hint);
-        let line = line_after(before.unwrap_or_default());
-        anyhow!("{}, line {line}: {}{hint}", shown(path), printable(message.trim()))
+    let document = match Document::parse(text) {
+        Ok(document) => document,
+        Err(error) => return Err(damaged(path, text, error.span(), error.message())),
     };
-    let document = Document::parse(text).map_err(|error| damaged(error.span(), error.message()))?;
     if let Some(version) = document.get("version").and_then(Item::as_integer)
         && version != FORMAT_VERSION
     {
@@ -34,5 +27,20 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
             shown(path)
         );
     }
-    toml_edit::de::from_str(text).map_err(|error| damaged(error.span(), error.message()))
+    toml_edit::de::from_str(text)
+        .map_err(|error| damaged(path, text, error.span(), error.message()))
+}
+
+/// The error for what the TOML parser says about the bytes in `span`.
+fn damaged(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> anyhow::Error {
+    let start = span.unwrap_or_default().start;
+    let line = line_after(text.as_bytes().get(..start).unwrap_or_default());
+    let hint = if message.contains("overflow") {
+        " (put a large number in quotes)"
+    } else if message.contains("map, expected a sequence") {
+        " (write [[name]], with two brackets)"
+    } else {
+        ""
+    };
+    anyhow!("{}, line {line}: {}{hint}", shown(path), printable(message.trim()))
 }

@@ -7,7 +7,7 @@ pub enum StandIn {
     LfsPointer,
     AnnexPointer,
     GitCrypt,
-    /// With the name of the tool.
+    /// Encrypted by another tool, whose name this holds.
     Encrypted(&'static str),
 }
 
@@ -28,8 +28,12 @@ const OPENINGS: &[(&[u8], StandIn)] = &[
 
 impl StandIn {
     pub fn find_in(bytes: &[u8]) -> Option<Self> {
-        let (_, stand_in) = OPENINGS.iter().find(|(opening, _)| bytes.starts_with(opening))?;
-        Some(*stand_in)
+        for &(opening, stand_in) in OPENINGS {
+            if bytes.starts_with(opening) {
+                return Some(stand_in);
+            }
+        }
+        None
     }
 }
 
