@@ -11,12 +11,18 @@ impl Account {
 
     /// `stem` for the default account, and `stem.NAME` for another.
     pub fn file_stem(&self, stem: &str) -> String {
-        self.0.as_ref().map_or_else(|| stem.to_owned(), |name| format!("{stem}.{name}"))
+        match self.name() {
+            Some(name) => format!("{stem}.{name}"),
+            None => stem.to_owned(),
+        }
     }
 
     /// What to add to a command in a hint, so that it is about this account.
     pub fn flag(&self) -> String {
-        self.0.as_ref().map(|name| format!(" --account {name}")).unwrap_or_default()
+        match self.name() {
+            Some(name) => format!(" --account {name}"),
+            None => String::new(),
+        }
     }
 }
 
@@ -28,7 +34,7 @@ impl FromStr for Account {
         if name.is_empty() || !name.chars().all(allowed) {
             return Err("an account's name is made of letters, digits, - and _");
         }
-        // Some file systems cannot tell Work from work, so no system does.
+        // Some file systems cannot tell Work from work, so names ignore case on every system.
         Ok(Self(Some(name.to_ascii_lowercase())))
     }
 }

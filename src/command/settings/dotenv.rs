@@ -5,10 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::read_settings;
 use super::sources::AOC_CLI_VARIABLE;
+use super::{Found, read_settings};
 use crate::base::files::shown;
 use crate::base::terminal;
+
+/// The most lines that another program's quoted value is expected to take.
+const LONGEST_FOREIGN_VALUE: usize = 200;
 
 pub struct Dotenv {
     path: PathBuf,
@@ -19,19 +22,29 @@ pub struct Dotenv {
 
 struct Line {
     number: usize,
-    /// In upper case. For a broken line, its first word.
+    /// The name in upper case. The first word of a broken line counts as its name.
     name: String,
     /// `None` for a broken line.
     value: Option<String>,
 }
 
+/// A `NAME=value` that dotenvy could read.
+struct Assignment {
+    name: String,
+    value: String,
+}
+
 impl Dotenv {
     pub fn read(path: PathBuf) -> Self {
+        let mut dotenv = Self { path, lines: Vec::new(), unreadable: None };
         // A folder of this name is usually a Python environment.
-        let text = if path.is_dir() { Ok(None) } else { read_settings(&path) };
-        let unreadable = text.as_ref().err().map(|error| format!("{error:#}"));
-        let lines = parse(&text.ok().flatten().unwrap_or_default());
-        let dotenv = Self { path, lines, unreadable };
+        if dotenv.path.is_dir() {
+            return dotenv;
+        }
+        match read_settings(&dotenv.path) {
+            Ok(text) => dotenv.lines = parse(&text.unwrap_or_default()),
+            Err(error) => dotenv.unreadable = Some(format!("{error:#}")),
+        }
         if let Err(error) = dotenv.ensure_whole() {
             terminal::warn(error);
         }
@@ -39,32 +52,46 @@ impl Dotenv {
     }
 
     /// The last value given to `name` that is not empty, and where it stands.
-    pub fn get(&self, name: &str) -> Result<Option<(String, String)>> {
-        for line in self.lines.iter().rev().filter(|line| line.name == name) {
+    pub fn get(&self, name: &str) -> Result<Option<Found>> {
+        for line in self.lines.iter().rev() {
+            if line.name != name {
+                continue;
+            }
             let place = format!("{}, line {}", shown(&self.path), line.number);
-            match &line.value {
-                None => {
-                    bail!("{place}: cannot read {name}. Write {name}='value' or {name}=${{OTHER}}")
-                }
-                Some(value) if value.trim().is_empty() => {}
-                Some(value) => return Ok(Some((value.clone(), place))),
+            let Some(value) = &line.value else {
+                bail!("{place}: cannot read {name}. Write {name}='value' or {name}=${{OTHER}}");
+            };
+            if !value.trim().is_empty() {
+                return Ok(Some(Found { text: value.clone(), place }));
             }
         }
         Ok(None)
     }
 
     /// The values of all names that start with `prefix`.
-    pub fn values_of(&self, prefix: &str) -> impl Iterator<Item = &str> {
-        self.lines
-            .iter()
-            .filter(move |line| line.name.starts_with(prefix))
-            .filter_map(|line| line.value.as_deref())
+    pub fn values_of(&self, prefix: &str) -> Vec<String> {
+        let mut values = Vec::new();
+        for line in &self.lines {
+            if line.name.starts_with(prefix)
+                && let Some(value) = &line.value
+            {
+                values.push(value.clone());
+            }
+        }
+        values
     }
 
     /// The names that are given a value which is not empty.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let is_set = |line: &&Line| line.value.as_ref().is_some_and(|text| !text.trim().is_empty());
-        self.lines.iter().filter(is_set).map(|line| line.name.as_str())
+    pub fn names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for line in &self.lines {
+            if let Some(value) = &line.value
+                && !value.trim().is_empty()
+            {
+                names.push(line.name.as_str());
+            }
+        }
+        names
     }
 
     /// Fails if any of the file could not be read.
@@ -81,58 +108,75 @@ impl Dotenv {
 
 fn parse(text: &str) -> Vec<Line> {
     let text = tinsel::internal::normalise(text.to_owned());
-    let mut lines = Vec::new();
-    let mut earlier = String::new();
     let all: Vec<_> = text.lines().map(str::trim).collect();
-    let mut passed_until = 0;
-    for (&line, number) in all.iter().zip(1..) {
-        if line.is_empty() || line.starts_with('#') || number <= passed_until {
-            continue;
-        }
-        let alone = pair_in(line);
-        if alone.is_none()
-            && let Some(length) = foreign_value_length(&all[number - 1..])
-        {
-            passed_until = number + length - 1;
-            continue;
-        }
-        let (name, value) = match alone {
-            Some((name, mut value)) => {
-                earlier += &format!("{line}\n");
-                // `$NAME` may refer to an earlier line.
-                if line.contains('$')
-                    && let Some(Ok((_, full))) = dotenvy::from_read_iter(earlier.as_bytes()).last()
-                {
-                    value = full;
-                }
-                (name, Some(value))
+    let mut lines = Vec::new();
+    let mut good_so_far = String::new();
+    let mut index = 0;
+    while index < all.len() {
+        let line = all[index];
+        let number = index + 1;
+        let mut lines_taken = 1;
+        if line.is_empty() || line.starts_with('#') {
+            // There is nothing to read in this line.
+        } else if let Some(Assignment { name, mut value }) = assignment_in(line) {
+            good_so_far += &format!("{line}\n");
+            // `$NAME` may refer to an earlier line.
+            if line.contains('$')
+                && let Some(expanded) = last_value_in(&good_so_far)
+            {
+                value = expanded;
             }
-            None => {
-                let line = line.strip_prefix("export ").unwrap_or(line).trim_start();
-                (line.split(['=', ':', ' ', '\t']).next().unwrap_or_default().to_owned(), None)
-            }
-        };
-        lines.push(Line { number, name: name.to_uppercase(), value });
+            lines.push(Line { number, name: name.to_uppercase(), value: Some(value) });
+        } else if let Some(length) = foreign_value_length(&all[index..]) {
+            lines_taken = length;
+        } else {
+            lines.push(Line { number, name: first_word(line).to_uppercase(), value: None });
+        }
+        index += lines_taken;
     }
     lines
 }
 
-/// `None` also for one of our values with `$A_B`, which dotenvy would read as `${A}_B`.
-fn pair_in(line: &str) -> Option<(String, String)> {
-    let (name, value) = dotenvy::from_read_iter(line.as_bytes()).next()?.ok()?;
-    let is_cut_short = |rest: &str| rest.trim_start_matches(char::is_alphanumeric).starts_with('_');
-    let is_misread = !value.contains('$') && line.split('$').skip(1).any(is_cut_short);
-    (!(is_ours(&name) && is_misread)).then_some((name, value))
+fn assignment_in(text: &str) -> Option<Assignment> {
+    let (name, value) = dotenvy::from_read_iter(text.as_bytes()).next()?.ok()?;
+    // dotenvy reads `$A_B` as `${A}_B`. For tinsel's own settings, no value beats a wrong value.
+    let was_expanded = !value.contains('$');
+    if is_ours(&name) && was_expanded && refers_to_a_name_with_underscore(text) {
+        return None;
+    }
+    Some(Assignment { name, value })
 }
 
-/// How many of `lines` a quoted value of some other program takes, if one starts there.
+fn refers_to_a_name_with_underscore(text: &str) -> bool {
+    let mut references = text.split('$').skip(1);
+    references.any(|rest| rest.trim_start_matches(char::is_alphanumeric).starts_with('_'))
+}
+
+fn last_value_in(text: &str) -> Option<String> {
+    let (_, value) = dotenvy::from_read_iter(text.as_bytes()).last()?.ok()?;
+    Some(value)
+}
+
+fn first_word(line: &str) -> &str {
+    let line = line.strip_prefix("export ").unwrap_or(line).trim_start();
+    line.split(['=', ':', ' ', '\t']).next().unwrap_or_default()
+}
+
+/// How many of `lines` a quoted value of some other program takes, if such a value starts there.
 fn foreign_value_length(lines: &[&str]) -> Option<usize> {
-    let foreign = lines.iter().take(200).take_while(|line| !is_ours(line)).count();
-    (2..=foreign).find(|&length| {
-        lines[length - 1].contains(['"', '\'']) && pair_in(&lines[..length].join("\n")).is_some()
-    })
+    for (index, line) in lines.iter().enumerate().take(LONGEST_FOREIGN_VALUE) {
+        if is_ours(line) {
+            return None;
+        }
+        let may_close_the_quote = index > 0 && line.contains(['"', '\'']);
+        if may_close_the_quote && assignment_in(&lines[..=index].join("\n")).is_some() {
+            return Some(index + 1);
+        }
+    }
+    None
 }
 
+/// Whether the text mentions one of the variables that tinsel reads.
 fn is_ours(text: &str) -> bool {
     let text = text.to_uppercase();
     text.contains("AOC_") || text.contains(AOC_CLI_VARIABLE)
@@ -145,7 +189,7 @@ mod tests {
 
     fn token_in(text: &str) -> Result<Option<String>> {
         let dotenv = Dotenv { path: ".env".into(), lines: parse(text), unreadable: None };
-        Ok(dotenv.get("AOC_SESSION")?.map(|(value, _)| value))
+        Ok(dotenv.get("AOC_SESSION")?.map(|found| found.text))
     }
 
     #[test]
@@ -176,10 +220,9 @@ mod tests {
     #[test]
     fn another_programs_long_value_is_not_broken() {
         let lines = parse("KEY=\"one\ntwo three\"\nAOC_YEAR=2020");
-        assert_eq!(
-            lines.iter().map(|line| (line.number, line.value.is_some())).collect::<Vec<_>>(),
-            [(3, true)]
-        );
+        assert_eq!(lines.len(), 1);
+        assert_eq!(lines[0].number, 3);
+        assert!(lines[0].value.is_some());
     }
 
     #[test]

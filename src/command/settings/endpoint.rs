@@ -11,19 +11,22 @@ pub const SITE_URL: &str = "https://adventofcode.com";
 
 /// The server in `AOC_BASE_URL`. It is never read from `.env`, which a cloned project could bring.
 pub fn test_server() -> Result<Option<String>> {
-    let check = |url: String| {
-        loopback(&url)
-            .context("AOC_BASE_URL must be a loopback address, such as http://127.0.0.1:8080")
-    };
-    from_environment("AOC_BASE_URL").map(check).transpose()
+    let Some(url) = from_environment("AOC_BASE_URL") else { return Ok(None) };
+    let server = loopback(&url)
+        .context("AOC_BASE_URL must be a loopback address, such as http://127.0.0.1:8080")?;
+    Ok(Some(server))
 }
 
+/// The URL without a final slash, if it is a plain HTTP or HTTPS address on this machine.
 fn loopback(url: &str) -> Option<String> {
     let url = Url::parse(url.trim()).ok()?;
     let host = url.host_str()?.trim_matches(['[', ']']);
     let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
     let is_plain = matches!(url.scheme(), "http" | "https") && url.username().is_empty();
-    (is_local && is_plain).then(|| url.as_str().trim_end_matches('/').to_owned())
+    if !is_local || !is_plain {
+        return None;
+    }
+    Some(url.as_str().trim_end_matches('/').to_owned())
 }
 
 #[cfg(test)]

@@ -22,11 +22,13 @@ fn set_on_windows(variable: &str) -> Option<PathBuf> {
     if !cfg!(windows) {
         return None;
     }
-    env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute())
+    let folder = PathBuf::from(env::var_os(variable)?);
+    if folder.is_absolute() { Some(folder) } else { None }
 }
 
+/// The folder in which the Python tool aocd keeps its token.
 pub fn aocd() -> Option<PathBuf> {
-    let set = from_environment("AOCD_CONFIG_DIR").or_else(|| from_environment("AOCD_DIR"));
+    let set = from_environment("AOCD_CONFIG_DIR").or(from_environment("AOCD_DIR"));
     let folder = PathBuf::from(set.as_deref().unwrap_or("~/.config/aocd"));
     match folder.strip_prefix("~") {
         Ok(rest) => Some(home()?.join(rest)),
@@ -34,6 +36,7 @@ pub fn aocd() -> Option<PathBuf> {
     }
 }
 
+/// The folder in which cargo-aoc keeps its token.
 pub fn cargo_aoc() -> Option<PathBuf> {
     let folder = match env::consts::OS {
         "macos" => "com.github.gobanos.cargo-aoc",

@@ -15,7 +15,7 @@ use std::process::Command;
 use std::str::FromStr;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 pub use account::Account;
 use dotenv::Dotenv;
@@ -26,7 +26,8 @@ pub use token::Token;
 use crate::base::files;
 use crate::base::text::decode_leniently;
 
-/// `.env` can take a token from any variable, which children must then not inherit.
+/// The tokens in `.env`. It can take a token from any variable, and child processes must then not
+/// inherit that variable.
 static DOTENV_TOKENS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub struct Settings {
@@ -34,65 +35,86 @@ pub struct Settings {
     pub account: Account,
 }
 
+/// The text of a setting, and where it was found.
+struct Found {
+    text: String,
+    /// The place as a message names it, such as `.env, line 3`.
+    place: String,
+}
+
 impl Settings {
     /// Reads the `.env` in `folder`, without changing this process's environment.
     pub fn load(folder: &Path, account: Account) -> Self {
         let dotenv = Dotenv::read(folder.join(".env"));
-        let tokens =
-            dotenv.values_of(sources::VARIABLE).chain(dotenv.values_of(sources::AOC_CLI_VARIABLE));
-        *DOTENV_TOKENS.lock().unwrap() = tokens.map(str::to_owned).collect();
+        let mut tokens = dotenv.values_of(sources::VARIABLE);
+        tokens.extend(dotenv.values_of(sources::AOC_CLI_VARIABLE));
+        *DOTENV_TOKENS.lock().unwrap() = tokens;
         Self { dotenv, account }
     }
 
     /// A setting from the environment, else from `.env`. `expected` describes a good value.
     pub fn get<T: FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>> {
         let found = match from_environment(name) {
-            Some(value) => Some((value, "the environment".to_owned())),
+            Some(text) => Some(Found { text, place: "the environment".to_owned() }),
             None => self.dotenv.get(name)?,
         };
-        let parse = |(value, place): (String, String)| {
-            value
-                .trim()
-                .parse()
-                .ok()
-                .with_context(|| format!("{name} in {place} must be {expected}"))
-        };
-        found.map(parse).transpose()
+        let Some(Found { text, place }) = found else { return Ok(None) };
+        match text.trim().parse() {
+            Ok(value) => Ok(Some(value)),
+            Err(_) => bail!("{name} in {place} must be {expected}"),
+        }
     }
 }
 
 /// The text of a file of settings, or `None` if there is no such file.
 fn read_settings(path: &Path) -> Result<Option<String>> {
-    let text = files::read_bytes(path, files::TEXT_LIMIT)?.map(decode_leniently).transpose();
-    text.with_context(|| format!("cannot read {}", files::shown(path)))
+    let Some(bytes) = files::read_bytes(path, files::TEXT_LIMIT)? else { return Ok(None) };
+    let text =
+        decode_leniently(bytes).with_context(|| format!("cannot read {}", files::shown(path)))?;
+    Ok(Some(text))
 }
 
-/// A variable's value. Empty counts as unset.
+/// A variable's value. A variable that is empty counts as unset.
 pub fn from_environment(name: &str) -> Option<String> {
     let value = env::var_os(name)?.to_string_lossy().into_owned();
-    (!value.trim().is_empty()).then_some(value)
+    if value.trim().is_empty() { None } else { Some(value) }
 }
 
 pub fn cache_folder() -> Result<PathBuf> {
     Ok(folders::cache().context("cannot find a cache folder; set HOME")?.join("tinsel"))
 }
 
-/// Keeps tokens from a child: the variables that hold one, and any other that repeats it.
+/// Keeps tokens from a child process. It inherits neither the variables that are meant for a token,
+/// nor any other variable that repeats a token.
 pub fn without_secrets(command: &mut Command) -> &mut Command {
-    let holds_token = |name: &OsStr| {
-        let name = name.to_string_lossy().to_uppercase();
-        name.starts_with(sources::VARIABLE) || name == sources::AOC_CLI_VARIABLE
-    };
-    let variables: Vec<_> = env::vars_os().collect();
-    let mut values = DOTENV_TOKENS.lock().unwrap().clone();
-    let own = variables.iter().filter(|(name, _)| holds_token(name));
-    values.extend(own.map(|(_, value)| value.to_string_lossy().into_owned()));
-    let tokens: Vec<_> = values.iter().filter_map(|value| Token::parse(value).ok()?).collect();
-    for (name, value) in &variables {
-        if holds_token(name) || tokens.iter().any(|token| token.occurs_in(&value.to_string_lossy()))
-        {
+    let tokens = known_tokens();
+    for (name, value) in env::vars_os() {
+        let value = value.to_string_lossy();
+        if is_token_variable(&name) || tokens.iter().any(|token| token.occurs_in(&value)) {
             command.env_remove(name);
         }
     }
     command
+}
+
+/// The tokens of all accounts, from `.env` and from the environment.
+fn known_tokens() -> Vec<Token> {
+    let mut texts = DOTENV_TOKENS.lock().unwrap().clone();
+    for (name, value) in env::vars_os() {
+        if is_token_variable(&name) {
+            texts.push(value.to_string_lossy().into_owned());
+        }
+    }
+    let mut tokens = Vec::new();
+    for text in texts {
+        if let Ok(Some(token)) = Token::parse(&text) {
+            tokens.push(token);
+        }
+    }
+    tokens
+}
+
+fn is_token_variable(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_uppercase();
+    name.starts_with(sources::VARIABLE) || name == sources::AOC_CLI_VARIABLE
 }

@@ -11,19 +11,16 @@ const LONGEST_NAME: usize = 32;
 impl Settings {
     /// The name and place of each variable that may be meant for `wanted`. No value is given out.
     pub(super) fn near_misses(&self, wanted: &str) -> Vec<String> {
-        let is_near = |name: &str| {
-            ![wanted, VARIABLE, AOC_CLI_VARIABLE].contains(&name) && suggests_a_token(name)
-        };
         let mut misses = Vec::new();
         for (name, _) in env::vars_os() {
             let name = name.to_string_lossy();
-            if is_near(&name) && from_environment(&name).is_some() {
+            if is_near_miss(&name, wanted) && from_environment(&name).is_some() {
                 misses.push(format!("{name} in the environment"));
             }
         }
         for name in self.dotenv.names() {
             // In the environment these short names belong to other programs.
-            if is_near(name) || matches!(name, "SESSION" | "TOKEN" | "COOKIE") {
+            if is_near_miss(name, wanted) || matches!(name, "SESSION" | "TOKEN" | "COOKIE") {
                 misses.push(format!("{name} in .env"));
             }
         }
@@ -31,6 +28,11 @@ impl Settings {
         misses.dedup();
         misses
     }
+}
+
+fn is_near_miss(name: &str, wanted: &str) -> bool {
+    let is_read = [wanted, VARIABLE, AOC_CLI_VARIABLE].contains(&name);
+    !is_read && suggests_a_token(name)
 }
 
 fn suggests_a_token(name: &str) -> bool {

@@ -1,11 +1,11 @@
 //! Where a token may be, in the order in which those places are tried.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toml_edit::Document;
+use toml_edit::{Document, Item};
 
-use super::{Account, Settings, Token, folders, from_environment, read_settings};
+use super::{Account, Found, Settings, Token, folders, from_environment, read_settings};
 use crate::base::files::{self, shown};
 
 pub const VARIABLE: &str = "AOC_SESSION";
@@ -20,31 +20,47 @@ pub struct Credentials {
     pub hidden: Vec<String>,
 }
 
-/// Some text that may be a token, and where it was found.
-type Find = Result<Option<(String, String)>>;
+/// The result of looking in one place. The text that was found may or may not be a token.
+type Lookup = Result<Option<Found>>;
+
+/// How a file holds its token.
+enum Format {
+    WholeFile,
+    FirstWord,
+    /// A TOML file, with the token under the key `session`.
+    Toml,
+}
 
 impl Settings {
-    /// The account's token. `None` means that there is none at all, not that one was unreadable.
+    /// The account's token. `None` means that there is no token at all. An unreadable
+    /// one is an error.
     pub fn credentials(&self) -> Result<Option<Credentials>> {
-        let mut tokens = self.finds().into_iter().filter_map(|find| {
-            let parse = |(text, place): (String, String)| {
-                let token = Token::parse(&text).with_context(|| format!("cannot use {place}"))?;
-                Ok(token.map(|token| (token, place)))
-            };
-            find.and_then(|found| found.map_or(Ok(None), parse)).transpose()
-        });
-        let Some((token, source)) = tokens.next().transpose()? else {
+        let mut chosen: Option<Credentials> = None;
+        for lookup in self.look_everywhere() {
+            let candidate = credentials_from(lookup);
+            match &mut chosen {
+                None => chosen = candidate?,
+                // Once a token is chosen, a fault in a later place does not matter.
+                Some(chosen) => {
+                    if let Ok(Some(other)) = candidate
+                        && other.token != chosen.token
+                    {
+                        chosen.hidden.push(other.source);
+                    }
+                }
+            }
+        }
+        if chosen.is_none() {
             self.dotenv
                 .ensure_whole()
                 .context("found no token, but one may be where .env is broken")?;
-            return Ok(None);
-        };
-        let hidden = tokens.flatten().filter(|(other, _)| *other != token).map(|(_, place)| place);
-        Ok(Some(Credentials { hidden: hidden.collect(), token, source }))
+        }
+        Ok(chosen)
     }
 
     pub fn how_to_set_a_token(&self) -> String {
-        let (flag, variable) = (self.account.flag(), self.token_variable());
+        let flag = self.account.flag();
+        let variable = self.token_variable();
         let advice =
             format!("run `tinsel login{flag}`, or set {variable} in .env (see .env.example)");
         let misses = self.near_misses(&variable);
@@ -60,61 +76,75 @@ impl Settings {
         Ok(path)
     }
 
+    /// `AOC_SESSION` for the default account, and `AOC_SESSION_NAME` for another account.
     fn token_variable(&self) -> String {
         self.account.file_stem(VARIABLE).replace(['.', '-'], "_").to_uppercase()
     }
 
-    fn finds(&self) -> Vec<Find> {
+    fn look_everywhere(&self) -> Vec<Lookup> {
         let variable = self.token_variable();
-        let mut finds = vec![
-            in_variable(&variable),
-            self.in_dotenv(&variable),
-            in_file(saved_token(&self.account), whole),
-        ];
-        if self.account.name().is_none() {
-            let file = |folder: Option<PathBuf>, name| Some(folder?.join(name));
-            finds.extend([
-                in_variable(AOC_CLI_VARIABLE),
-                self.in_dotenv(AOC_CLI_VARIABLE),
-                in_file(file(folders::home(), ".adventofcode.session"), whole),
-                in_file(file(folders::config(), "adventofcode.session"), whole),
-                in_file(file(folders::aocd(), "token"), first_word),
-                in_file(file(folders::cargo_aoc(), "credentials.toml"), session_key),
-            ]);
+        let mut lookups = vec![in_variable(&variable), self.in_dotenv(&variable)];
+        if let Some(path) = saved_token(&self.account) {
+            lookups.push(in_file(&path, Format::WholeFile));
         }
-        finds
+        // The tokens of other tools count only for the default account.
+        if self.account.name().is_some() {
+            return lookups;
+        }
+        lookups.push(in_variable(AOC_CLI_VARIABLE));
+        lookups.push(self.in_dotenv(AOC_CLI_VARIABLE));
+        for (folder, name, format) in [
+            (folders::home(), ".adventofcode.session", Format::WholeFile),
+            (folders::config(), "adventofcode.session", Format::WholeFile),
+            (folders::aocd(), "token", Format::FirstWord),
+            (folders::cargo_aoc(), "credentials.toml", Format::Toml),
+        ] {
+            if let Some(folder) = folder {
+                lookups.push(in_file(&folder.join(name), format));
+            }
+        }
+        lookups
     }
 
-    fn in_dotenv(&self, name: &str) -> Find {
-        Ok(self.dotenv.get(name)?.map(|(text, place)| (text, format!("{name} in {place}"))))
+    fn in_dotenv(&self, name: &str) -> Lookup {
+        let Some(Found { text, place }) = self.dotenv.get(name)? else { return Ok(None) };
+        Ok(Some(Found { text, place: format!("{name} in {place}") }))
     }
 }
 
+fn credentials_from(lookup: Lookup) -> Result<Option<Credentials>> {
+    let Some(Found { text, place }) = lookup? else { return Ok(None) };
+    match Token::parse(&text).with_context(|| format!("cannot use {place}"))? {
+        Some(token) => Ok(Some(Credentials { token, source: place, hidden: Vec::new() })),
+        None => Ok(None),
+    }
+}
+
+/// The file in which `tinsel login` saves the account's token.
 fn saved_token(account: &Account) -> Option<PathBuf> {
     Some(folders::config()?.join("tinsel").join(account.file_stem("session")))
 }
 
-fn in_variable(name: &str) -> Find {
-    Ok(from_environment(name).map(|text| (text, format!("{name} in the environment"))))
+fn in_variable(name: &str) -> Lookup {
+    let Some(text) = from_environment(name) else { return Ok(None) };
+    Ok(Some(Found { text, place: format!("{name} in the environment") }))
 }
 
-fn in_file(path: Option<PathBuf>, extract: fn(&str) -> Result<String>) -> Find {
-    let Some(path) = path else { return Ok(None) };
-    let Some(text) = read_settings(&path)? else { return Ok(None) };
-    let token = extract(&text).with_context(|| format!("cannot use {}", shown(&path)))?;
-    Ok(Some((token, format!("the file {}", shown(&path)))))
+fn in_file(path: &Path, format: Format) -> Lookup {
+    let Some(content) = read_settings(path)? else { return Ok(None) };
+    let text = match format {
+        Format::WholeFile => content,
+        Format::FirstWord => content.split_whitespace().next().unwrap_or_default().to_owned(),
+        Format::Toml => {
+            session_key(&content).with_context(|| format!("cannot use {}", shown(path)))?
+        }
+    };
+    Ok(Some(Found { text, place: format!("the file {}", shown(path)) }))
 }
 
-fn whole(text: &str) -> Result<String> {
-    Ok(text.to_owned())
-}
-
-fn first_word(text: &str) -> Result<String> {
-    whole(text.split_whitespace().next().unwrap_or_default())
-}
-
-fn session_key(text: &str) -> Result<String> {
+fn session_key(toml: &str) -> Result<String> {
     // The parser's own error would quote the line.
-    let document = Document::parse(text).ok().context("it is not valid TOML")?;
-    whole(document.get("session").and_then(|session| session.as_str()).unwrap_or_default())
+    let document = Document::parse(toml).ok().context("it is not valid TOML")?;
+    let session = document.get("session").and_then(Item::as_str);
+    Ok(session.unwrap_or_default().to_owned())
 }

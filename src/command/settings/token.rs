@@ -31,7 +31,7 @@ impl Token {
         Ok(Self(value.to_owned()))
     }
 
-    /// Only for a request and for the file that `login` saves.
+    /// The token's text. It is only for a request, and for the file that `login` saves.
     pub fn reveal(&self) -> &str {
         &self.0
     }
@@ -40,7 +40,7 @@ impl Token {
         self.0.len() >= SHORTEST_RECOGNISABLE && text.contains(&self.0)
     }
 
-    /// For text from a server, which may repeat what it was sent.
+    /// Takes the token out of text from a server, which may repeat what it was sent.
     pub fn erase_from(&self, text: String) -> String {
         if self.occurs_in(&text) { text.replace(&self.0, "[secret]") } else { text }
     }
