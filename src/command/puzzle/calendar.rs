@@ -10,7 +10,7 @@ use crate::base::text::wait_in_words;
 
 pub const FIRST_YEAR: u16 = 2015;
 pub const MOST_DAYS: u8 = 25;
-/// The site's midnight, whatever the season.
+/// The time zone in which puzzles unlock at midnight, whatever the season.
 const SITE_ZONE: FixedOffset = FixedOffset::west_opt(5 * 3600).unwrap();
 
 #[derive(Clone, Copy)]
@@ -75,12 +75,12 @@ impl Calendar {
         date.day == self.days_in(date.year)
     }
 
-    /// The last day's second star, which has no answer.
+    /// Whether this is the last day's second star, which has no answer.
     pub fn is_final_star(self, date: Date, part: Part) -> bool {
         part == Part::Two && self.is_last_day(date)
     }
 
-    /// The parts that have an answer, for a day that declares `declared` of them.
+    /// The parts that have an answer, for a day whose `PARTS` is `declared`.
     pub fn parts_of(self, id: &PuzzleId, declared: u64) -> Parts {
         let is_last = id.date().is_some_and(|date| self.is_last_day(date));
         if is_last || declared < 2 { Parts::Only(Part::One) } else { Parts::Both }
@@ -99,7 +99,8 @@ impl Calendar {
         this_year.unwrap_or(Date { year: year + 1, day: 1 })
     }
 
-    /// What `--wait` means: the next to unlock, unless one did in the last hour and is still open.
+    /// The puzzle that `--wait` waits for. It is the next puzzle to unlock, unless a puzzle
+    /// unlocked in the last hour and is still open.
     pub fn worth_waiting_for(self, now: DateTime<Utc>, is_open: impl Fn(Date) -> bool) -> Date {
         let is_fresh = |date: &Date| now - date.unlock() < TimeDelta::hours(1) && is_open(*date);
         self.today(now).filter(is_fresh).unwrap_or_else(|| self.next_to_unlock(now))
@@ -112,7 +113,8 @@ pub fn latest_event(now: DateTime<Utc>) -> u16 {
     (local.year() as u16 - u16::from(local.month() < 12)).max(FIRST_YEAR)
 }
 
-/// The year of a day that `--wait` is given: the coming event's, and all December the present one's.
+/// The year of a day that `--wait` is given. It is the year of the coming event, or in December
+/// that of the present event.
 pub fn year_to_wait_in(now: DateTime<Utc>) -> u16 {
     now.with_timezone(&SITE_ZONE).year() as u16
 }

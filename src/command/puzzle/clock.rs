@@ -16,8 +16,8 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// `AOC_CLOCK_SHIFT` moves it for a test's server only, so the site never gets an
-    /// early request.
+    /// `AOC_CLOCK_SHIFT` moves the clock only when requests go to a test's server, so the site
+    /// never gets an early request.
     pub fn new() -> Result<Self> {
         let shift = match from_environment("AOC_CLOCK_SHIFT") {
             Some(seconds) if test_server()?.is_some() => {

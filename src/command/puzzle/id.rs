@@ -35,48 +35,66 @@ impl PuzzleId {
 
     /// The name in the registry: `2022/2` or `rochambo`.
     pub fn key(&self) -> String {
-        self.year().map_or_else(|| self.day(), |year| format!("{year}/{}", self.day()))
+        match self {
+            Self::Dated(date) => format!("{}/{}", date.year, date.day),
+            Self::Bonus(name) => name.clone(),
+        }
     }
 
     pub fn from_key(key: &str) -> Option<Self> {
-        Some(match key.split_once('/') {
-            Some((year, day)) => Date { year: year.parse().ok()?, day: day.parse().ok()? }.into(),
-            None => Self::Bonus(key.to_owned()),
-        })
+        let Some((year, day)) = key.split_once('/') else {
+            return Some(Self::Bonus(key.to_owned()));
+        };
+        Some(Self::Dated(Date { year: year.parse().ok()?, day: day.parse().ok()? }))
     }
 
     /// The flags that select this puzzle, for a hint.
     pub fn flags(&self) -> String {
-        let year = self.year().map(|year| format!(" --year {year}"));
-        format!("--day {}{}", self.day(), year.unwrap_or_default())
+        match self {
+            Self::Dated(date) => format!("--day {} --year {}", date.day, date.year),
+            Self::Bonus(name) => format!("--day {name}"),
+        }
     }
 
     /// The folder in `days/`: `y2022` or `bonus`.
     pub fn group(&self) -> String {
-        self.year().map_or_else(|| "bonus".to_owned(), |year| format!("y{year}"))
+        match self {
+            Self::Dated(date) => format!("y{}", date.year),
+            Self::Bonus(_) => "bonus".to_owned(),
+        }
     }
 
     /// The stem of its files: `day02` or `rochambo`.
     pub fn stem(&self) -> String {
-        self.date().map_or_else(|| self.day(), |date| format!("day{:02}", date.day))
+        match self {
+            Self::Dated(date) => format!("day{:02}", date.day),
+            Self::Bonus(name) => name.clone(),
+        }
     }
 
-    /// The stem in CamelCase.
+    /// The name of the day's struct, which is the stem in CamelCase: `Day02` or `Rochambo`.
     pub fn struct_name(&self) -> String {
-        let stem = self.stem();
-        let words = stem.split('_').filter_map(|word| word.split_at_checked(1));
-        words.map(|(initial, rest)| initial.to_uppercase() + rest).collect()
+        let mut name = String::new();
+        for word in self.stem().split('_') {
+            if let Some((initial, rest)) = word.split_at_checked(1) {
+                name += &initial.to_uppercase();
+                name += rest;
+            }
+        }
+        name
     }
 
-    /// Relative to the project's root.
+    /// The path of the day's examples file, relative to the project's root.
     pub fn examples_path(&self) -> String {
         format!("days/{}/{}.toml", self.group(), self.stem())
     }
 
-    /// Relative to the project's root.
+    /// The path of the day's sample input, relative to the project's root.
     pub fn sample_path(&self) -> String {
-        let year = self.year().map(|year| format!("{year}/"));
-        format!("inputs/samples/{}{}.txt", year.unwrap_or_default(), self.stem())
+        match self {
+            Self::Dated(date) => format!("inputs/samples/{}/{}.txt", date.year, self.stem()),
+            Self::Bonus(name) => format!("inputs/samples/{name}.txt"),
+        }
     }
 }
 

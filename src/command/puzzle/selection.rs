@@ -23,29 +23,39 @@ impl FromStr for DayList {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        let day = |text: &str| {
-            let number = text.trim().parse().ok().filter(|day| (1..=MOST_DAYS).contains(day));
-            number.ok_or(format!(
-                "expected days from 1 to {MOST_DAYS}, as in 1-5,7, or a bonus day's name"
-            ))
-        };
-        let item = |text: &str| {
-            let text = text.trim();
-            let text =
-                text.strip_prefix("day").filter(|number| day(number).is_ok()).unwrap_or(text);
-            let name = text.to_lowercase().replace('-', "_");
-            if is_module_name(&name) {
-                return Ok(Item::Bonus(name));
-            }
-            let (first, last) = text.split_once('-').unwrap_or((text, text));
-            let days = day(first)?..=day(last)?;
-            if days.is_empty() {
-                Err("a range runs upwards".to_owned())
-            } else {
-                Ok(Item::Days(days))
-            }
-        };
-        list.split(',').map(item).collect::<Result<_, _>>().map(Self)
+        let mut items = Vec::new();
+        for text in list.split(',') {
+            items.push(parse_item(text.trim())?);
+        }
+        Ok(Self(items))
+    }
+}
+
+fn parse_item(text: &str) -> Result<Item, String> {
+    // `day02` would pass for the name of a bonus day, so it is tried first.
+    if let Some(number) = text.strip_prefix("day")
+        && let Ok(day) = parse_day(number)
+    {
+        return Ok(Item::Days(day..=day));
+    }
+    let name = text.to_lowercase().replace('-', "_");
+    if is_module_name(&name) {
+        return Ok(Item::Bonus(name));
+    }
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let days = parse_day(first)?..=parse_day(last)?;
+    if days.is_empty() {
+        return Err("a range runs upwards".to_owned());
+    }
+    Ok(Item::Days(days))
+}
+
+fn parse_day(text: &str) -> Result<u8, String> {
+    match text.trim().parse() {
+        Ok(day @ 1..=MOST_DAYS) => Ok(day),
+        _ => {
+            Err(format!("expected days from 1 to {MOST_DAYS}, as in 1-5,7, or a bonus day's name"))
+        }
     }
 }
 
@@ -53,77 +63,117 @@ impl FromStr for DayList {
 pub struct Scope<'a> {
     pub calendar: Calendar,
     pub written: &'a [PuzzleId],
-    /// `--year`, else `AOC_YEAR`.
+    /// The year that `--year` gives, or else the year that `AOC_YEAR` gives.
     pub year: Option<u16>,
     pub latest_event: u16,
 }
 
 impl DayList {
-    /// The puzzles meant, written or not.
+    /// The puzzles that the list means, whether they are written or not.
     pub fn any(&self, scope: &Scope) -> Result<Vec<PuzzleId>> {
-        self.resolve(scope, |id| {
-            id.date().map_or(Ok(()), |date| scope.calendar.ensure_exists(date))
-        })
+        self.resolve(scope, |id| scope.ensure_exists(id))
     }
 
-    /// The puzzles meant, which must be written.
+    /// The puzzles that the list means, which must be written.
     pub fn written(&self, scope: &Scope) -> Result<Vec<PuzzleId>> {
-        self.resolve(scope, |id| {
-            if scope.written.contains(id) {
-                return Ok(());
-            }
-            let missing = match id.date() {
-                Some(date) if scope.year.is_none() => format!("day {} in any year", date.day),
-                Some(date) => scope.calendar.ensure_exists(date).map(|()| date.to_string())?,
-                None => format!("bonus day {id}"),
-            };
-            bail!("there is no {missing}. {}", listing(scope.written))
-        })
+        self.resolve(scope, |id| scope.ensure_written(id))
     }
 
-    /// A range may have gaps, as long as `accept` passes one of its days.
+    /// The puzzles that pass `check`. A range may have gaps, as long as one of its days passes.
     fn resolve(
         &self,
         scope: &Scope,
-        accept: impl Fn(&PuzzleId) -> Result<()>,
+        check: impl Fn(&PuzzleId) -> Result<()>,
     ) -> Result<Vec<PuzzleId>> {
         let mut chosen = BTreeSet::new();
         for item in &self.0 {
-            let ids: Vec<PuzzleId> = match item {
-                Item::Bonus(name) => vec![PuzzleId::Bonus(name.clone())],
-                Item::Days(days) => days.clone().map(|day| scope.date_of(day).into()).collect(),
-            };
-            if ids.iter().all(|id| accept(id).is_err()) {
-                accept(&ids[0])?;
+            let mut passed = Vec::new();
+            let mut errors = Vec::new();
+            for id in scope.puzzles_of(item) {
+                match check(&id) {
+                    Ok(()) => passed.push(id),
+                    Err(error) => errors.push(error),
+                }
             }
-            chosen.extend(ids.into_iter().filter(|id| accept(id).is_ok()));
+            if passed.is_empty() {
+                return Err(errors.remove(0));
+            }
+            chosen.extend(passed);
         }
         Ok(chosen.into_iter().collect())
     }
 }
 
 impl Scope<'_> {
-    fn date_of(&self, day: u8) -> Date {
-        let written = self.written.iter().filter_map(PuzzleId::date).filter(|date| date.day == day);
-        let mut events = (FIRST_YEAR..=self.latest_event).rev();
-        let year = (self.year.or_else(|| written.map(|date| date.year).max()))
-            .or_else(|| events.find(|&year| day <= self.calendar.days_in(year)));
-        Date { year: year.unwrap_or(self.latest_event), day }
+    /// The puzzles that one item of a list means, of which there is at least one.
+    fn puzzles_of(&self, item: &Item) -> Vec<PuzzleId> {
+        match item {
+            Item::Bonus(name) => vec![PuzzleId::Bonus(name.clone())],
+            Item::Days(days) => {
+                days.clone().map(|day| Date { year: self.year_of(day), day }.into()).collect()
+            }
+        }
+    }
+
+    /// The year that was given, else the newest in which `day` is written, else the
+    /// newest that has it.
+    fn year_of(&self, day: u8) -> u16 {
+        if let Some(year) = self.year {
+            return year;
+        }
+        let dates = self.written.iter().filter_map(PuzzleId::date);
+        if let Some(newest) = dates.filter(|date| date.day == day).max() {
+            return newest.year;
+        }
+        for year in (FIRST_YEAR..=self.latest_event).rev() {
+            if day <= self.calendar.days_in(year) {
+                return year;
+            }
+        }
+        self.latest_event
+    }
+
+    fn ensure_exists(&self, id: &PuzzleId) -> Result<()> {
+        match id {
+            PuzzleId::Dated(date) => self.calendar.ensure_exists(*date),
+            PuzzleId::Bonus(_) => Ok(()),
+        }
+    }
+
+    fn ensure_written(&self, id: &PuzzleId) -> Result<()> {
+        if self.written.contains(id) {
+            return Ok(());
+        }
+        let missing = match id {
+            PuzzleId::Dated(date) if self.year.is_none() => format!("day {} in any year", date.day),
+            PuzzleId::Dated(date) => {
+                self.calendar.ensure_exists(*date)?;
+                date.to_string()
+            }
+            PuzzleId::Bonus(name) => format!("bonus day {name}"),
+        };
+        bail!("there is no {missing}. {}", listing(self.written))
     }
 }
 
 /// A sentence that lists the days, year by year.
 pub fn listing(written: &[PuzzleId]) -> String {
-    let mut groups = BTreeMap::<String, Vec<String>>::new();
-    for id in written {
-        let group = id.year().map_or_else(|| "bonus".to_owned(), |year| year.to_string());
-        groups.entry(group).or_default().push(id.day());
-    }
-    if groups.is_empty() {
+    if written.is_empty() {
         return "No day is written yet; `tinsel new` makes one".to_owned();
     }
-    let lines = groups.iter().map(|(group, days)| format!("\n{group}: {}", days.join(", ")));
-    format!("The days written are:{}", lines.collect::<String>())
+    let mut groups = BTreeMap::<String, Vec<String>>::new();
+    for id in written {
+        let group = match id.year() {
+            Some(year) => year.to_string(),
+            None => "bonus".to_owned(),
+        };
+        groups.entry(group).or_default().push(id.day());
+    }
+    let mut sentence = "The days written are:".to_owned();
+    for (group, days) in groups {
+        sentence += &format!("\n{group}: {}", days.join(", "));
+    }
+    sentence
 }
 
 #[cfg(test)]
@@ -157,7 +207,8 @@ mod tests {
     #[test]
     fn whatever_parses_is_in_range() {
         for list in jumbles(&["0", "1", "2", "6", "-", ",", " ", "x", "é", "../"], 5) {
-            for item in list.parse().map_or(Vec::new(), |DayList(items)| items) {
+            let Ok(DayList(items)) = list.parse() else { continue };
+            for item in items {
                 match item {
                     Item::Days(days) => assert!(days.count() <= 25 && !list.starts_with("26")),
                     Item::Bonus(name) => assert!(name.starts_with('x') && !name.contains('/')),
