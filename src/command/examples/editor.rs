@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::normalise;
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
+use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, Table, Value, value};
 
 use super::file::{self, Example};
 use crate::base::files;
@@ -18,7 +18,7 @@ const LEAST_TIME_STEP: Duration = Duration::from_micros(1);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proposal {
     pub part: Part,
-    /// Normalised. `None` where part 2 uses the example of part 1 again.
+    /// The normalised input. It is `None` where part 2 uses the example of part 1 again.
     pub input: Option<String>,
     pub value: Option<String>,
 }
@@ -38,11 +38,8 @@ impl Editor {
         if document.is_empty() {
             let comments = document.trailing().as_str().unwrap_or_default().trim().to_owned();
             document.set_trailing("");
-            document.decor_mut().set_prefix(if comments.is_empty() {
-                comments
-            } else {
-                comments + "\n\n"
-            });
+            let prefix = if comments.is_empty() { String::new() } else { comments + "\n\n" };
+            document.decor_mut().set_prefix(prefix);
         }
         Ok(Self { path: path.to_owned(), original, document })
     }
@@ -51,7 +48,8 @@ impl Editor {
         file::parse(&self.path, &self.document.to_string())
     }
 
-    /// Writes the file, and keeps its day from becoming "the day last edited" by that.
+    /// Writes the file. It keeps nearly its old time, so that its day does not become "the day last
+    /// edited".
     pub fn save(&self) -> Result<()> {
         let text = with_line_ends_of(&self.original, self.document.to_string());
         if text == self.original {
@@ -74,40 +72,29 @@ impl Editor {
         }
     }
 
-    /// Adds what the file lacks of `proposal`, and gives the index of the example if it did.
+    /// Adds what the file lacks of `proposal`. If it added anything, it gives the example's index.
     pub fn add(&mut self, proposal: &Proposal) -> Result<Option<usize>> {
         let examples = self.examples()?;
-        let host = match &proposal.input {
-            Some(input) => examples.iter().position(|example| example.input() == *input),
-            None => examples.iter().position(|example| example.expected(Part::One).is_some()),
-        };
-        // `proposed` would put a second value that is the user's own in doubt too.
-        let would_demote = |&index: &usize| {
-            let example = &examples[index];
-            let has_own_second =
-                example.expected(Part::Two).is_some() && !example.is_proposed(Part::Two);
-            proposal.part == Part::One && example.expected(Part::One).is_none() && has_own_second
-        };
-        let host = host.filter(|index| !would_demote(index));
         let tables = self.tables()?;
-        let index = match (host, &proposal.input) {
-            (Some(index), _) if examples[index].expected(proposal.part).is_some() => {
-                return Ok(None);
+
+        let Some(index) = example_to_extend(&examples, proposal) else {
+            let Some(input) = &proposal.input else { return Ok(None) };
+            let mut table = Table::from_iter([("input", block_of(input))]);
+            if let Some(text) = &proposal.value {
+                set_expected(&mut table, proposal.part, text);
             }
-            (Some(_), _) if proposal.value.is_none() => return Ok(None),
-            (Some(index), _) => index,
-            (None, None) => return Ok(None),
-            (None, Some(input)) => {
-                tables.push(Table::from_iter([("input", block_of(input))]));
-                examples.len()
-            }
+            table["proposed"] = value(true);
+            tables.push(table);
+            return Ok(Some(examples.len()));
         };
-        let table = tables.get_mut(index).context("the example is gone")?;
-        if let Some(text) = &proposal.value {
-            let number = text.parse::<i64>().ok().filter(|number| number.to_string() == *text);
-            table[&format!("part{}", proposal.part)] = number.map_or_else(|| value(text), value);
+
+        let Some(text) = &proposal.value else { return Ok(None) };
+        if examples[index].expected(proposal.part).is_some() {
+            return Ok(None);
         }
-        if host.is_none() || proposal.part == Part::One {
+        let table = tables.get_mut(index).context("the example is gone")?;
+        set_expected(table, proposal.part, text);
+        if proposal.part == Part::One {
             table["proposed"] = value(true);
         } else if !examples[index].is_proposed(Part::Two) {
             table["part2_proposed"] = value(true);
@@ -117,13 +104,16 @@ impl Editor {
 
     /// Removes the proposals that `is_stock` recognises and that bear no other sign of the user.
     pub fn withdraw(&mut self, is_stock: impl Fn(&Example) -> bool) -> Result<()> {
-        let mut examples = self.examples()?.into_iter();
-        self.tables()?.retain(|table| {
-            examples.next().is_none_or(|example| {
-                let untouched = example.params().is_empty() && !has_comment(table);
-                !(example.is_proposed(Part::One) && untouched && is_stock(&example))
-            })
-        });
+        let examples = self.examples()?;
+        let tables = self.tables()?;
+        // Going backwards, a removal leaves the remaining indices as they are.
+        for (index, example) in examples.iter().enumerate().rev() {
+            let Some(table) = tables.get(index) else { continue };
+            let is_untouched = example.params().is_empty() && !has_comment(table);
+            if example.is_proposed(Part::One) && is_untouched && is_stock(example) {
+                tables.remove(index);
+            }
+        }
         Ok(())
     }
 
@@ -150,9 +140,11 @@ impl Editor {
                 table["part2_proposed"] = value(true);
             }
             Part::One => clear_flag(table, "proposed"),
+            // The flag stays for as long as part 1 is in doubt.
             Part::Two if was_proposed && table.contains_key("part1") => {}
             Part::Two => {
-                ["proposed", "part2_proposed"].iter().for_each(|flag| clear_flag(table, flag))
+                clear_flag(table, "proposed");
+                clear_flag(table, "part2_proposed");
             }
         }
         Ok(())
@@ -160,9 +152,33 @@ impl Editor {
 
     fn tables(&mut self) -> Result<&mut ArrayOfTables> {
         let examples = self.document.entry("example").or_insert(ArrayOfTables::new().into());
-        let complaint = || format!("{} does not use [[example]]", files::shown(&self.path));
-        examples.as_array_of_tables_mut().with_context(complaint)
+        match examples.as_array_of_tables_mut() {
+            Some(tables) => Ok(tables),
+            None => bail!("{} does not use [[example]]", files::shown(&self.path)),
+        }
     }
+}
+
+/// The index of the example that the proposal's value belongs in, if the file has such an example.
+fn example_to_extend(examples: &[Example], proposal: &Proposal) -> Option<usize> {
+    let index = match &proposal.input {
+        Some(input) => examples.iter().position(|example| example.input() == *input)?,
+        None => examples.iter().position(|example| example.expected(Part::One).is_some())?,
+    };
+    // A value for part 1 marks the whole example as proposed. That would put the user's own value
+    // for part 2 in doubt too.
+    let example = &examples[index];
+    let adds_part1 = proposal.part == Part::One && example.expected(Part::One).is_none();
+    let has_users_part2 = example.expected(Part::Two).is_some() && !example.is_proposed(Part::Two);
+    if adds_part1 && has_users_part2 { None } else { Some(index) }
+}
+
+/// Writes the value as a number if that loses nothing. A value such as `007` stays a string.
+fn set_expected(table: &mut Table, part: Part, text: &str) {
+    table[&format!("part{part}")] = match text.parse::<i64>() {
+        Ok(number) if number.to_string() == text => value(number),
+        _ => value(text),
+    };
 }
 
 /// Removes a flag, or sets it to false where a comment hangs on it.
@@ -176,26 +192,32 @@ fn clear_flag(table: &mut Table, flag: &str) {
     }
 }
 
-fn is_comment(decor: &toml_edit::Decor) -> bool {
-    let mut around = [decor.prefix(), decor.suffix()].into_iter().flatten();
-    around.any(|text| text.as_str().is_some_and(|text| text.contains('#')))
+/// Whether there is a comment in the white space before or after something.
+fn holds_comment(decor: &Decor) -> bool {
+    for space in [decor.prefix(), decor.suffix()].into_iter().flatten() {
+        if space.as_str().unwrap_or_default().contains('#') {
+            return true;
+        }
+    }
+    false
 }
 
 fn entry_has_comment(table: &Table, name: &str) -> bool {
-    table.get_key_value(name).is_some_and(|(key, item)| {
-        is_comment(key.leaf_decor())
-            || item.as_value().is_some_and(|value| is_comment(value.decor()))
-    })
+    let Some((key, item)) = table.get_key_value(name) else { return false };
+    let value_has_comment = item.as_value().is_some_and(|value| holds_comment(value.decor()));
+    holds_comment(key.leaf_decor()) || value_has_comment
 }
 
 fn has_comment(table: &Table) -> bool {
-    is_comment(table.decor()) || table.iter().any(|(name, _)| entry_has_comment(table, name))
+    holds_comment(table.decor()) || table.iter().any(|(name, _)| entry_has_comment(table, name))
 }
 
 /// The input between `'''` lines, where it reads as it does on the page, if TOML allows that.
 fn block_of(input: &str) -> Value {
-    let literal = format!("'''\n{input}'''").parse::<Value>().ok();
-    literal.filter(|literal| literal.as_str() == Some(input)).unwrap_or_else(|| input.into())
+    match format!("'''\n{input}'''").parse::<Value>() {
+        Ok(literal) if literal.as_str() == Some(input) => literal,
+        _ => input.into(),
+    }
 }
 
 #[cfg(test)]
@@ -219,8 +241,9 @@ mod tests {
 
     #[test]
     fn a_proposal_goes_below_the_comments() {
-        let text =
-            edited("# mine\n", |file| drop(file.add(&proposal(Part::One, Some("a\n"), "007"))));
+        let text = edited("# mine\n", |file| {
+            file.add(&proposal(Part::One, Some("a\n"), "007")).unwrap();
+        });
         assert_eq!(
             text,
             "# mine\n\n[[example]]\ninput = '''\na\n'''\npart1 = \"007\"\nproposed = true\n"
@@ -240,7 +263,9 @@ mod tests {
     #[test]
     fn the_users_own_second_value_is_not_put_in_doubt() {
         let before = "[[example]]\ninput = 'a'\npart2 = 3\n";
-        let after = edited(before, |file| drop(file.add(&proposal(Part::One, Some("a\n"), "1"))));
+        let after = edited(before, |file| {
+            file.add(&proposal(Part::One, Some("a\n"), "1")).unwrap();
+        });
         assert!(after.starts_with(&format!("{before}\n[[example]]")), "{after}");
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde::Deserialize;
 use tinsel::Part;
 use tinsel::internal::{Params, normalise};
@@ -19,10 +19,10 @@ pub struct Example {
     part2: Option<Scalar>,
     #[serde(default)]
     params: BTreeMap<String, Scalar>,
-    /// All of it was taken from the page, and is not confirmed.
+    /// The whole example was taken from the page, and is not confirmed.
     #[serde(default)]
     proposed: bool,
-    /// Only the value of part 2 is.
+    /// Only the value of part 2 was taken from the page, and is not confirmed.
     #[serde(default)]
     part2_proposed: bool,
 }
@@ -57,14 +57,17 @@ impl Scalar {
 }
 
 impl Example {
-    /// Normalised, as every input is.
+    /// The example's input, normalised as every input is.
     pub fn input(&self) -> String {
         normalise(self.input.clone())
     }
 
     pub fn expected(&self, part: Part) -> Option<String> {
-        let value = if part == Part::One { &self.part1 } else { &self.part2 };
-        value.as_ref().map(|value| Reading::of(&value.text()).text)
+        let value = match part {
+            Part::One => self.part1.as_ref()?,
+            Part::Two => self.part2.as_ref()?,
+        };
+        Some(Reading::of(&value.text()).text)
     }
 
     pub fn is_proposed(&self, part: Part) -> bool {
@@ -81,8 +84,9 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Example>> {
     let examples = versioned::parse::<File>(path, &normalise(text.to_owned()))?.example;
     for (example, number) in examples.iter().zip(1..) {
         let has_value = example.part1.is_some() || example.part2.is_some();
-        let is_empty = has_value && example.input.trim().is_empty();
-        ensure!(!is_empty, "{}: the input of example {number} is empty", files::shown(path));
+        if has_value && example.input.trim().is_empty() {
+            bail!("{}: the input of example {number} is empty", files::shown(path));
+        }
     }
     Ok(examples)
 }
@@ -101,10 +105,8 @@ mod tests {
             "[[example]]\r\ninput = '''\r\n  a \r\n'''\r\npart2 = 1_000\r\nparams = { n = 6 }";
         let example = &read(text).unwrap()[0];
         assert_eq!(example.input(), "  a \n");
-        assert_eq!(
-            [Part::One, Part::Two].map(|part| example.expected(part)),
-            [None, Some("1000".into())]
-        );
+        assert_eq!(example.expected(Part::One), None);
+        assert_eq!(example.expected(Part::Two).as_deref(), Some("1000"));
         assert_eq!(example.params(), [("n".to_owned(), "6".to_owned())]);
     }
 

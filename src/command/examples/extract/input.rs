@@ -1,0 +1,140 @@
+//! Finds the pieces of code on a page, and scores how likely each is to be an example's input.
+
+use std::cmp::Reverse;
+
+use tinsel::Part;
+use tinsel::internal::normalise;
+
+use super::last_sentence;
+use crate::site::article::{Article, Block, BlockKind};
+use crate::site::page::Page;
+
+/// Words in the sentence before a piece of code, and how strongly any of them announces an input.
+struct Cue {
+    weight: i32,
+    words: &'static [&'static str],
+}
+
+const CUES: [Cue; 6] = [
+    Cue { weight: 6, words: &["example"] },
+    Cue { weight: 2, words: &["suppose", "consider", "given", "might look"] },
+    // The last result on a page is that of its largest example.
+    Cue {
+        weight: 8,
+        words: &["a larger example", "a longer example", "a bigger example", "complex example"],
+    },
+    Cue { weight: -6, words: &["smaller", "simpler", "shorter"] },
+    Cue {
+        weight: -9,
+        words: &["above", "again", "same", "this example", "the example", "the larger", "previous"],
+    },
+    Cue { weight: -3, words: &["would", "become", "result", "produce", "diagram", "after"] },
+];
+/// After a paragraph that says "puzzle input", an example has the input's own form.
+const PUZZLE_INPUT_BONUS: i32 = 6;
+/// Code inside a sentence is less often an input than a block of code is.
+const INLINE_PENALTY: i32 = 3;
+/// Code inside a sentence is no input if it has fewer bytes than this.
+const SHORTEST_INLINE: usize = 5;
+/// The score that a piece of code needs in part 2, to be taken for a new example.
+const CONVINCING: i32 = 5;
+
+/// A piece of code that may be an example's input.
+pub struct Candidate {
+    pub part: Part,
+    /// The code, normalised as an input is.
+    pub text: String,
+    /// The sentence that leads up to the code.
+    pub lead: String,
+    /// The index of its block in the article.
+    block: usize,
+    score: i32,
+}
+
+impl Candidate {
+    /// `before` is the paragraph that stands before the code.
+    fn new(part: Part, block: usize, before: &str, code: &str) -> Self {
+        let lead = last_sentence(before).to_owned();
+        let score = score(before, &lead);
+        Self { part, text: normalise(code.to_owned()), lead, block, score }
+    }
+}
+
+/// Every code block of the page in order, and any inline code that is announced as an example.
+pub fn candidates(page: &Page) -> Vec<Candidate> {
+    let mut found = Vec::new();
+    for (article, part) in page.articles.iter().zip([Part::One, Part::Two]) {
+        let mut paragraph = String::new();
+        for (index, block) in article.iter().enumerate() {
+            if block.kind == BlockKind::Code {
+                found.push(Candidate::new(part, index, &paragraph, &block.text()));
+                paragraph.clear();
+            } else {
+                found.extend(inline_example(part, index, block));
+                paragraph = block.text();
+            }
+        }
+    }
+    found
+}
+
+/// The candidate with the highest score. Among equals it is the first.
+pub fn most_likely(candidates: &[Candidate]) -> Option<&Candidate> {
+    candidates.iter().min_by_key(|candidate| Reverse(candidate.score))
+}
+
+/// Part 2 mostly reuses the example of part 1. It has an example of its own if it announces one,
+/// and does not go back to the old example afterwards.
+pub fn last_new_example<'a>(
+    candidates: &'a [Candidate],
+    article: &Article,
+) -> Option<&'a Candidate> {
+    for candidate in candidates.iter().rev() {
+        let later_blocks = &article[candidate.block + 1..];
+        if candidate.score >= CONVINCING && !later_blocks.iter().any(goes_back_to_old_example) {
+            return Some(candidate);
+        }
+    }
+    None
+}
+
+fn goes_back_to_old_example(block: &Block) -> bool {
+    let text = block.text().to_lowercase();
+    block.kind == BlockKind::Paragraph
+        && text.trim_end().ends_with(':')
+        && contains_any(&text, &["same", "as before", "original", "first example"])
+}
+
+fn score(paragraph: &str, lead: &str) -> i32 {
+    let lead = lead.to_lowercase();
+    let mut score = 0;
+    for cue in CUES {
+        if contains_any(&lead, cue.words) {
+            score += cue.weight;
+        }
+    }
+    if paragraph.contains("puzzle input") {
+        score += PUZZLE_INPUT_BONUS;
+    }
+    score
+}
+
+/// The code in a sentence such as "For example, suppose that you have `3,1,2`".
+fn inline_example(part: Part, index: usize, block: &Block) -> Option<Candidate> {
+    let at = block.spans.iter().position(|span| span.style.code)?;
+    let before: String = block.spans[..at].iter().map(|span| span.text.as_str()).collect();
+    let code = &block.spans[at].text;
+
+    let lead = last_sentence(&before).to_lowercase();
+    let is_announced = lead.contains("example") && contains_any(&lead, &["suppose", " if "]);
+    if !is_announced || code.len() < SHORTEST_INLINE {
+        return None;
+    }
+    let mut candidate = Candidate::new(part, index, &before, code);
+    candidate.score -= INLINE_PENALTY;
+    Some(candidate)
+}
+
+fn contains_any(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| text.contains(phrase))
+}
