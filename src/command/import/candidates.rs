@@ -7,7 +7,7 @@ use toml_edit::Document;
 use crate::base::files;
 use crate::puzzle::calendar::FIRST_YEAR;
 
-/// Deep enough for `.config/aocd/ACCOUNT/FILE` under a home folder's `.config`.
+/// The search goes deep enough for `.config/aocd/ACCOUNT/FILE` under a home folder's `.config`.
 const DEEPEST: usize = 4;
 /// A larger number in a folder's name is no year.
 const LAST_YEAR: u16 = 2099;
@@ -19,6 +19,7 @@ pub struct Candidate {
     pub day: u8,
     /// The name of aocd's folder for the account.
     pub account: Option<String>,
+    /// The files that would hold the answers to part 1 and part 2.
     pub answers: [PathBuf; 2],
 }
 
@@ -34,29 +35,29 @@ pub enum Year {
 }
 
 pub fn search(top: &Path) -> Vec<Candidate> {
-    let mut paths = Vec::new();
-    walk(top, 1, &mut paths);
-    paths.iter().filter_map(|path| recognise(path, top)).collect()
-}
-
-fn walk(folder: &Path, depth: usize, paths: &mut Vec<PathBuf>) {
-    for (name, path) in files::list(folder) {
-        if path.is_dir() {
-            if depth < DEEPEST && name != "target" && !holds_examples(&name) {
-                walk(&path, depth + 1, paths);
-            }
-        } else if path.is_file() || !path.exists() {
-            // A broken link is taken along to be named. Reading a FIFO would wait for ever.
-            paths.push(path);
+    let mut candidates = Vec::new();
+    for path in files::walk(top, DEEPEST, may_hold_inputs) {
+        // A broken link is taken along to be named. Reading a FIFO would wait for ever.
+        if path.is_file() || !path.exists() {
+            candidates.extend(recognise(&path, top));
         }
     }
+    candidates
 }
 
-/// Whether a folder has a name such as `example`, `Samples` or `test_inputs`.
+fn may_hold_inputs(path: &Path) -> bool {
+    !path.ends_with("target") && !holds_examples(&name_of(path))
+}
+
+/// Whether a folder's name, in lower case, is one such as `example`, `samples` or `test_inputs`.
 fn holds_examples(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let mut words: Vec<_> = name.split(['-', '_']).map(|word| word.trim_end_matches('s')).collect();
-    words.retain(|word| !matches!(*word, "input" | "data"));
+    let mut words = Vec::new();
+    for word in name.split(['-', '_']) {
+        let singular = word.trim_end_matches('s');
+        if !matches!(singular, "input" | "data") {
+            words.push(singular);
+        }
+    }
     matches!(words[..], ["example" | "sample" | "test"])
 }
 
@@ -64,23 +65,15 @@ fn recognise(path: &Path, top: &Path) -> Option<Candidate> {
     let name = name_of(path);
     let stem = name.strip_suffix(".txt")?;
     let folder = path.parent()?;
-    let folder_name = name_of(folder);
-    let folder_year = folder_name.trim_start_matches("year").parse::<u16>().ok();
-
-    let mut account = None;
-    let mut answers = [1, 2].map(|part| format!("{stem}-part{part}.txt"));
-    let (year, day) = if let Some(date) = stem.strip_suffix("_input") {
-        // aocd
-        let (year, day) = date.split_once('_')?;
-        answers = ['a', 'b'].map(|part| format!("{date}{part}_answer.txt"));
-        if folder_year.is_none() {
-            account = Some(folder.file_name()?.to_string_lossy().into_owned());
-        }
-        (Year::Known(year.parse().ok()?), day)
-    } else if let Some(day) = stem.strip_prefix("day") {
-        // cargo-aoc, maneatingape and ictrobot
-        (Year::Known(folder_year?), day)
-    } else if folder_name == "inputs" {
+    if let Some(date) = stem.strip_suffix("_input") {
+        return recognise_aocd(path, folder, date);
+    }
+    let (year, day) = if let Some(day) = stem.strip_prefix("day") {
+        // cargo-aoc, maneatingape and ictrobot keep `day2.txt` in a folder that is
+        // named by its year.
+        (Year::Known(year_of_folder(folder)?), day)
+    } else if name_of(folder) == "inputs" {
+        // Templates keep `inputs/02.txt`.
         (year_around(folder.parent()?, top), stem)
     } else {
         return None;
@@ -88,20 +81,53 @@ fn recognise(path: &Path, top: &Path) -> Option<Candidate> {
     Some(Candidate {
         path: path.to_owned(),
         year,
-        day: day.parse().ok().filter(|&day| day > 0)?,
-        account,
-        answers: answers.map(|name| folder.join(name)),
+        day: parse_day(day)?,
+        account: None,
+        answers: [
+            folder.join(format!("{stem}-part1.txt")),
+            folder.join(format!("{stem}-part2.txt")),
+        ],
     })
+}
+
+/// aocd keeps `2022_02_input.txt` in a folder for each account. `date` is the `2022_02` in there.
+fn recognise_aocd(path: &Path, folder: &Path, date: &str) -> Option<Candidate> {
+    let (year, day) = date.split_once('_')?;
+    let account = match year_of_folder(folder) {
+        Some(_) => None,
+        None => Some(folder.file_name()?.to_string_lossy().into_owned()),
+    };
+    Some(Candidate {
+        path: path.to_owned(),
+        year: Year::Known(year.parse().ok()?),
+        day: parse_day(day)?,
+        account,
+        answers: [
+            folder.join(format!("{date}a_answer.txt")),
+            folder.join(format!("{date}b_answer.txt")),
+        ],
+    })
+}
+
+fn parse_day(text: &str) -> Option<u8> {
+    match text.parse() {
+        Ok(day @ 1..) => Some(day),
+        _ => None,
+    }
+}
+
+/// The year of a folder that is called `2022` or `year2022`.
+fn year_of_folder(folder: &Path) -> Option<u16> {
+    name_of(folder).trim_start_matches("year").parse().ok()
 }
 
 /// The year of an `inputs` folder that lies in `parent`.
 fn year_around(parent: &Path, top: &Path) -> Year {
     let is_template = name_of(parent) == "data";
     let project = if is_template { parent.parent().unwrap_or(parent) } else { parent };
-    // A year further up than the project and the folder searched may be that of a backup.
-    let mut folders = project.ancestors().filter(|f| *f == project || f.starts_with(top));
-    let by_path = folders.find_map(|folder| year_in(&name_of(folder)));
-    match (by_path, parent.parent().and_then(template_year)) {
+    let by_path = year_in_path(project, top);
+    let by_config = parent.parent().and_then(template_year);
+    match (by_path, by_config) {
         (Some(by_path), Some(by_config)) if is_template && by_path != by_config => {
             Year::Disputed { by_path, by_config }
         }
@@ -110,20 +136,38 @@ fn year_around(parent: &Path, top: &Path) -> Year {
     }
 }
 
+/// The year in the name of the project's folder, or of the nearest folder above it that has one.
+fn year_in_path(project: &Path, top: &Path) -> Option<u16> {
+    for folder in project.ancestors() {
+        // A year further up than the project and the folder searched may be that of a backup.
+        let is_in_reach = folder == project || folder.starts_with(top);
+        if is_in_reach && let Some(year) = year_in(&name_of(folder)) {
+            return Some(year);
+        }
+    }
+    None
+}
+
 /// The year in a name such as `2019` or `aoc-2019`. A name with several years gives none.
 fn year_in(name: &str) -> Option<u16> {
-    let numbers = name.split(|c: char| !c.is_ascii_digit()).filter_map(|text| text.parse().ok());
-    let years: Vec<u16> = numbers.filter(|year| (FIRST_YEAR..=LAST_YEAR).contains(year)).collect();
+    let mut years = Vec::new();
+    for digits in name.split(|c: char| !c.is_ascii_digit()) {
+        if let Ok(year @ FIRST_YEAR..=LAST_YEAR) = digits.parse() {
+            years.push(year);
+        }
+    }
     if let [year] = years[..] { Some(year) } else { None }
 }
 
 /// fspoettel's template keeps its year in cargo's settings.
 fn template_year(root: &Path) -> Option<u16> {
-    let config = Document::parse(files::read_text(&root.join(".cargo/config.toml")).ok()??).ok()?;
+    let Ok(Some(text)) = files::read_text(&root.join(".cargo/config.toml")) else { return None };
+    let config = Document::parse(text).ok()?;
     let year = config.get("env")?.get("AOC_YEAR")?;
     year.get("value").unwrap_or(year).as_str()?.parse().ok()
 }
 
+/// The name of a file or folder, in lower case.
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }

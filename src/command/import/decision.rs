@@ -19,14 +19,15 @@ pub struct Decision {
     pub choices: Vec<Choice>,
     /// Files that hold nothing worth taking.
     pub skips: Vec<Skip>,
-    /// For all that was left though it may be wanted: the reason, and what the user can do.
+    /// A sentence for each thing that was left though it may be wanted. It gives the reason, and
+    /// says what the user can do.
     pub doubts: Vec<String>,
 }
 
 /// The one input of a day, and its answers.
 pub struct Choice {
     pub date: Date,
-    /// The files that hold it, of which there is at least one.
+    /// The files that hold the input, of which there is at least one.
     pub paths: Vec<PathBuf>,
     pub(super) bytes: Vec<u8>,
     pub(super) key: String,
@@ -41,7 +42,8 @@ pub struct Skip {
 /// A candidate that claims a day.
 struct Claim<'a> {
     candidate: &'a Candidate,
-    /// An error if it cannot be read, which does not make a rival claim right.
+    /// This is an error if the file cannot be read. Such a claim still keeps the other claims to
+    /// its day from being taken, because the file may be the right one.
     content: Result<Content>,
 }
 
@@ -50,13 +52,17 @@ struct Content {
     key: String,
 }
 
-/// `given_year` is for the candidates whose path gives none.
+/// `given_year` is the year of the candidates whose path gives no year.
 pub fn decide(candidates: &[Candidate], calendar: Calendar, given_year: Option<u16>) -> Decision {
     let mut decision = Decision::default();
     let claims = decision.claims_by_day(candidates, calendar, given_year);
 
-    let accounts: BTreeSet<_> =
-        claims.values().flatten().filter_map(|claim| claim.candidate.account.clone()).collect();
+    let mut accounts = BTreeSet::new();
+    for claim in claims.values().flatten() {
+        if let Some(account) = &claim.candidate.account {
+            accounts.insert(account.clone());
+        }
+    }
     let mixes_accounts = accounts.len() > 1;
     if mixes_accounts {
         decision.doubts.push(format!(
@@ -92,12 +98,16 @@ impl Decision {
                 self.skip(candidate, error);
                 continue;
             }
-            match date_of(candidate, given_year) {
-                Ok(date) => match calendar.ensure_exists(date) {
-                    Ok(()) => claims.entry(date).or_default().push(Claim { candidate, content }),
-                    Err(error) => self.skip(candidate, &error),
-                },
-                Err(doubt) => self.doubts.push(format!("{}: {doubt}", shown(&candidate.path))),
+            let date = match date_of(candidate, given_year) {
+                Ok(date) => date,
+                Err(doubt) => {
+                    self.doubts.push(format!("{}: {doubt}", shown(&candidate.path)));
+                    continue;
+                }
+            };
+            match calendar.ensure_exists(date) {
+                Ok(()) => claims.entry(date).or_default().push(Claim { candidate, content }),
+                Err(error) => self.skip(candidate, &error),
             }
         }
         claims
@@ -108,10 +118,14 @@ impl Decision {
     }
 
     fn choose(&mut self, date: Date, claims: Vec<Claim>, calendar: Calendar) -> Result<()> {
-        let candidates: Vec<_> = claims.iter().map(|claim| claim.candidate).collect();
-        let paths: Vec<_> = candidates.iter().map(|candidate| candidate.path.clone()).collect();
-        let mut contents: Vec<_> =
-            claims.into_iter().map(|claim| claim.content).collect::<Result<_>>()?;
+        let mut candidates = Vec::new();
+        let mut paths = Vec::new();
+        let mut contents = Vec::new();
+        for claim in claims {
+            candidates.push(claim.candidate);
+            paths.push(claim.candidate.path.clone());
+            contents.push(claim.content?);
+        }
         let Content { bytes, key } = contents.remove(0);
         if contents.iter().any(|other| other.key != key) {
             let names: Vec<_> = paths.iter().map(|path| shown(path)).collect();
@@ -125,7 +139,9 @@ impl Decision {
         // The last day has no second answer, whatever a tool keeps in its place.
         for part in calendar.parts_of(&date.into(), 2).iter() {
             match agreed_answer(&candidates, part) {
-                Ok(Some(answer)) => drop(answers.insert(part, answer)),
+                Ok(Some(answer)) => {
+                    answers.insert(part, answer);
+                }
                 Ok(None) => {}
                 Err(doubt) => self.doubts.push(format!("{date}, part {part}: {doubt:#}")),
             }

@@ -31,7 +31,8 @@ impl Store {
         let path = self.input_path(&id);
         let _lock = self.claim(&path)?;
         let input_is_new = files::write_new(&path, &choice.bytes)?;
-        if !self.cached(&id).is_ok_and(|kept| kept.is_some_and(|kept| kept.key() == choice.key)) {
+        let is_same_input = matches!(self.cached(&id), Ok(Some(kept)) if kept.key() == choice.key);
+        if !is_same_input {
             return Ok(Imported::Occupied);
         }
 
