@@ -44,7 +44,8 @@ pub fn write(root: &Path, dependency: &Dependency) -> Result<Workflow> {
         .replace("{{name}}", &name)
         .replace("{{defaults}}", &defaults)
         .replace("{{source}}", &source);
-    Ok(Workflow { is_new: files::write_new(&path, text)?, path, is_above_project: top != root })
+    let is_new = files::write_new(&path, text)?;
+    Ok(Workflow { path, is_new, is_above_project: top != root })
 }
 
 /// The top of the git repository that the project will be part of.
@@ -53,7 +54,9 @@ fn repository_around(root: &Path) -> Option<&Path> {
     if is_ignored(root) { None } else { Some(top) }
 }
 
-/// A repository of dotfiles in the home folder, for one, ignores the projects below it.
+/// Whether git ignores the project.
+///
+/// A repository of dotfiles in the home folder, for example, ignores the projects below it.
 fn is_ignored(root: &Path) -> bool {
     let mut git = Command::new("git");
     without_secrets(&mut git).args(["check-ignore", "--quiet", "Cargo.toml"]).current_dir(root);

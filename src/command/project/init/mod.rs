@@ -1,0 +1,127 @@
+//! Makes a project of the user's own.
+
+mod library;
+mod workflow;
+mod workspace;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use toml_edit::InlineTable;
+
+use super::{Project, WORKER, workspace_around};
+use crate::base::files::{self, shown};
+use crate::store;
+use library::CORE;
+use workflow::Workflow;
+
+/// Cargo refuses these names for a package, or they would clash with tinsel's own.
+const RESERVED_NAMES: [&str; 7] =
+    ["tinsel", WORKER, "build", "deps", "examples", "incremental", "test"];
+
+/// The path and the template of each file of a new project.
+const PROJECT_FILES: [(&str, &str); 7] = [
+    ("Cargo.toml", include_str!("../../../../templates/project/manifest.toml")),
+    ("days/main.rs", include_str!("../../../../templates/project/registry.txt")),
+    (".tinsel/main.rs", include_str!("../../../../templates/project/handover.txt")),
+    (".gitignore", include_str!("../../../../templates/project/gitignore")),
+    ("README.md", include_str!("../../../../templates/project/README.md")),
+    (".env.example", include_str!("../../../../.env.example")),
+    ("inputs/.gitignore", store::GITIGNORE),
+];
+
+/// Where a project gets the library from.
+pub enum Dependency {
+    Copy,
+    Git(String),
+    Path(PathBuf),
+}
+
+pub enum Initialised {
+    Created {
+        /// The files that were there already, and were left as they are.
+        kept: Vec<&'static str>,
+        /// The manifest of the workspace, if the project was added to its members.
+        joined: Option<PathBuf>,
+        workflow: Workflow,
+    },
+    /// It was a project already, and its copy of the library now matches this launcher.
+    CoreUpdated,
+}
+
+pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
+    if Project::at(folder).is_some() {
+        let has_copy = folder.join(CORE).is_dir() && matches!(dependency, Dependency::Copy);
+        ensure!(
+            has_copy,
+            "{} is a tinsel project already; its Cargo.toml says where tinsel comes from",
+            shown(folder)
+        );
+        library::write_copy(folder)?;
+        return Ok(Initialised::CoreUpdated);
+    }
+    for path in ["Cargo.toml", "days/main.rs"] {
+        let taken = folder.join(path);
+        ensure!(
+            !taken.exists(),
+            "{} exists; choose another folder, which may lie inside this one",
+            shown(&taken)
+        );
+    }
+    let declaration = declaration(dependency)?;
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
+    let root = folder.canonicalize()?;
+    if matches!(dependency, Dependency::Copy) {
+        if let Some(workspace) = workspace_around(&root)
+            && let Some(core) = library::copy_in(workspace)
+        {
+            bail!("a workspace has room for one copy of the library; add --path {}", shown(&core));
+        }
+        library::write_copy(&root)?;
+    }
+    let name = package_name(&root);
+    let mut kept = Vec::new();
+    for (path, template) in PROJECT_FILES {
+        let text = template.replace("{{name}}", &name).replace("{{dependency}}", &declaration);
+        if !files::write_new(&root.join(path), text)? {
+            kept.push(path);
+        }
+    }
+    let joined = workspace::join(&root)?;
+    let workflow = workflow::write(&root, dependency)?;
+    Ok(Initialised::Created { kept, joined, workflow })
+}
+
+/// What follows `tinsel =` among the dependencies in the manifest.
+fn declaration(dependency: &Dependency) -> Result<String> {
+    let (key, place) = match dependency {
+        Dependency::Copy => return Ok(format!("{{ path = {CORE:?} }}")),
+        Dependency::Git(url) => ("git", url.clone()),
+        Dependency::Path(path) => {
+            ensure!(
+                path.join("src/library/lib.rs").is_file() || path.join("src/lib.rs").is_file(),
+                "{} is not a checkout of tinsel",
+                shown(path)
+            );
+            ("path", std::path::absolute(path)?.display().to_string())
+        }
+    };
+    let mut table = InlineTable::from_iter([(key, place)]);
+    table.insert("default-features", false.into());
+    Ok(table.to_string())
+}
+
+/// The ASCII words of a text, in lower case and joined by hyphens.
+fn words_of(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").to_lowercase()
+}
+
+fn package_name(root: &Path) -> String {
+    let name = words_of(&root.file_name().unwrap_or_default().to_string_lossy());
+    if name.starts_with(char::is_alphabetic) && !RESERVED_NAMES.contains(&name.as_str()) {
+        name
+    } else {
+        format!("aoc-{name}").trim_end_matches('-').to_owned()
+    }
+}
