@@ -116,7 +116,7 @@ impl Builder<'_> {
         }
     }
 
-    /// At least one of the days of a build that has failed.
+    /// Finds the days that made a build fail. It gives at least one day, but perhaps not all.
     fn find_broken(&mut self, ids: &[PuzzleId], failure: &Compilation) -> Result<Broken> {
         let mut broken = self.blamed_by_errors(ids, failure)?;
         // The error is in no day's own file. Unless all days share the fault, a day brought it in.

@@ -6,17 +6,18 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use super::config::{CargoConfig, item_at};
+use super::config::CargoConfig;
 use super::messages::{Artifact, Compilation};
 use super::profile::{Profile, UsersSettings};
-use super::{Project, WORKER, manifest_in, workspace_around};
+use super::{Project, WORKER, manifest_in, package_name_in, workspace_around};
 use crate::base::terminal;
 use crate::settings::without_secrets;
 
 /// What cargo takes its toolchain and its settings from.
 #[derive(Clone)]
 pub struct Surroundings {
-    /// The folder that cargo runs in. It looks for both in there, and in the folders above.
+    /// The folder that cargo runs in. It looks for its toolchain and its settings in there, and in
+    /// the folders above.
     pub folder: PathBuf,
     /// More files of settings, of which a later one overrides an earlier one.
     pub config_files: Vec<PathBuf>,
@@ -44,7 +45,10 @@ impl Surroundings {
     /// What the compiler prints when it is given `argument`.
     pub fn ask_rustc(&self, argument: &str) -> Option<String> {
         let output = self.tool("rustc", "RUSTC").arg(argument).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        if !output.status.success() {
+            return None;
+        }
+        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 }
 
@@ -86,8 +90,7 @@ impl<'a> Cargo<'a> {
         let mut cargo = self.command("clean");
         for library in libraries {
             let folder = library.manifest_path.parent().unwrap_or(self.workspace);
-            let manifest = manifest_in(folder).unwrap_or_default();
-            if let Some(name) = item_at(&manifest, &["package", "name"]).and_then(|n| n.as_str()) {
+            if let Some(name) = package_name_in(folder) {
                 cargo.arg(format!("--package={name}"));
             }
         }

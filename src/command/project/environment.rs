@@ -5,13 +5,13 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::base::system::LIBRARY_PATH;
-use toml_edit::Item;
+use toml_edit::{DocumentMut, Item, Value};
 
 use super::cargo::Cargo;
 use super::config::{entries_at, item_at};
 use super::manifest_in;
 use super::messages::Compilation;
+use crate::base::system::LIBRARY_PATH;
 
 pub type Environment = BTreeMap<String, OsString>;
 
@@ -79,34 +79,38 @@ fn add_package(environment: &mut Environment, cargo: &Cargo) {
     environment.insert("CARGO_MANIFEST_PATH".to_owned(), root.join("Cargo.toml").into());
 
     let manifest = manifest_in(root).unwrap_or_default();
-    let value_of = |key: &str| {
-        let mut item = item_at(&manifest, &["package", key])?;
-        if item.get("workspace").is_some() {
-            item = item_at(&cargo.users.manifest, &["workspace", "package", key])?;
-        }
-        match item.as_array() {
-            Some(list) => {
-                Some(list.iter().filter_map(|v| v.as_str()).collect::<Vec<_>>().join(":"))
-            }
-            None => Some(item.as_str()?.to_owned()),
-        }
-    };
-    let mut set = |key: &str, value: &str| {
-        let name = format!("CARGO_PKG_{}", key.to_uppercase().replace('-', "_"));
-        environment.insert(name, value.into());
-    };
+    let workspace = &cargo.users.manifest;
     for key in PACKAGE_KEYS {
-        set(key, &value_of(key).unwrap_or_default());
+        let value = package_value(&manifest, workspace, key).unwrap_or_default();
+        set_package_variable(environment, key, &value);
     }
 
-    let version = value_of("version").unwrap_or("0.0.0".to_owned());
+    let version = package_value(&manifest, workspace, "version").unwrap_or("0.0.0".to_owned());
     let without_build = version.split('+').next().unwrap_or_default();
     let (numbers, pre_release) = without_build.split_once('-').unwrap_or((without_build, ""));
-    set("version", &version);
-    set("version-pre", pre_release);
+    set_package_variable(environment, "version", &version);
+    set_package_variable(environment, "version-pre", pre_release);
     for (place, number) in ["major", "minor", "patch"].iter().zip(numbers.split('.')) {
-        set(&format!("version-{place}"), number);
+        set_package_variable(environment, &format!("version-{place}"), number);
     }
+}
+
+/// The value of a key of `[package]`, which the package may inherit from its workspace.
+fn package_value(manifest: &DocumentMut, workspace: &DocumentMut, key: &str) -> Option<String> {
+    let mut item = item_at(manifest, &["package", key])?;
+    if item.get("workspace").is_some() {
+        item = item_at(workspace, &["workspace", "package", key])?;
+    }
+    if let Some(list) = item.as_array() {
+        let values: Vec<_> = list.iter().filter_map(Value::as_str).collect();
+        return Some(values.join(":"));
+    }
+    Some(item.as_str()?.to_owned())
+}
+
+fn set_package_variable(environment: &mut Environment, key: &str, value: &str) {
+    let name = format!("CARGO_PKG_{}", key.to_uppercase().replace('-', "_"));
+    environment.insert(name, value.into());
 }
 
 /// The folders of the dynamic libraries that the build made or linked to.
@@ -115,7 +119,10 @@ fn library_folders(cargo: &Cargo, compilation: &Compilation) -> Vec<PathBuf> {
     for script in &compilation.scripts {
         for linked in &script.linked_paths {
             // A path may have its kind in front, as in `native=/usr/lib`.
-            let path = Path::new(linked.split_once('=').map_or(&**linked, |(_, path)| path));
+            let path = match linked.split_once('=') {
+                Some((_kind, path)) => Path::new(path),
+                None => Path::new(linked),
+            };
             // Cargo leaves the system's folders out too, where they could hide other libraries.
             if path.starts_with(&cargo.target) || path.starts_with(&script.out_dir) {
                 folders.push(path.to_owned());

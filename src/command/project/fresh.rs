@@ -100,10 +100,13 @@ fn files_read(cargo: &Cargo, compilation: &Compilation, own_files: &[PathBuf]) -
         return [listed.unwrap_or_default(), own_files.into(), cargo.project.library_files()]
             .concat();
     }
-    listed.unwrap_or_else(|| {
-        terminal::warn("cargo did not list the files that it read, so only days/ is checked");
-        own_files.into()
-    })
+    match listed {
+        Some(paths) => paths,
+        None => {
+            terminal::warn("cargo did not list the files that it read, so only days/ is checked");
+            own_files.into()
+        }
+    }
 }
 
 fn contents_of(paths: Vec<PathBuf>) -> Contents {

@@ -2,13 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::base::files::{list, shown};
+use crate::base::files::{self, shown};
 use crate::puzzle::calendar::{FIRST_YEAR, MOST_DAYS};
 use crate::puzzle::{Date, PuzzleId, is_module_name};
 
-/// Ends a walk through links that lead in a circle.
-const DEEPEST: usize = 12;
-/// Around the block of `days/main.rs` that tinsel writes.
+/// Ends a walk through a link that leads into some large tree.
+const DEEPEST: usize = 13;
+/// The lines around the block of `days/main.rs` that tinsel writes.
 pub const MARKERS: [&str; 2] = ["// tinsel:begin", "// tinsel:end"];
 
 pub struct Layout {
@@ -17,14 +17,15 @@ pub struct Layout {
     pub helpers: Vec<Module>,
     /// Modules in a year's folder or in `bonus`, in the order of their paths.
     pub modules: Vec<Module>,
+    /// A sentence for each file that looks like a module and is left out, with the reason.
     pub strays: Vec<String>,
 }
 
 pub struct Module {
-    /// The folder in `days/`. Empty for a helper beside `main.rs`.
+    /// The folder in `days/`. It is empty for a helper beside `main.rs`.
     pub group: String,
     pub name: String,
-    /// `None` for a helper.
+    /// The puzzle that the module solves. It is `None` for a helper.
     pub id: Option<PuzzleId>,
     /// Its path without `.rs`, which is also the folder of its submodules.
     stem: PathBuf,
@@ -36,53 +37,53 @@ impl Layout {
         let main = days.join("main.rs");
         let mut layout =
             Self { main, helpers: Vec::new(), modules: Vec::new(), strays: Vec::new() };
-        for (name, path) in list(&days) {
-            let year = name.strip_prefix('y').and_then(|year| year.parse().ok());
-            if path.is_dir()
-                && (name == "bonus" || year.is_some_and(|year: u16| year >= FIRST_YEAR))
-            {
-                list(&path)
-                    .into_iter()
-                    .for_each(|(file, path)| layout.add(&name, year, &file, &path));
+        for (name, path) in files::list(&days) {
+            let is_group = name == "bonus" || year_of(&name).is_some();
+            if is_group && path.is_dir() {
+                for (file, path) in files::list(&path) {
+                    layout.add(&name, &file, &path);
+                }
             } else if name != "main.rs" {
-                layout.add("", None, &name, &path);
+                layout.add("", &name, &path);
             }
         }
         layout
     }
 
-    fn add(&mut self, group: &str, year: Option<u16>, file: &str, path: &Path) {
+    /// Takes in one entry of a folder: as a module, as a stray, or not at all.
+    fn add(&mut self, group: &str, file: &str, path: &Path) {
         let (name, extension) = match file.rsplit_once('.') {
             Some((name, extension @ ("rs" | "toml"))) => (name, extension),
             _ if path.join("mod.rs").is_file() => (file, "rs"),
             _ => return,
         };
-        let number = name
-            .to_lowercase()
-            .trim_start_matches("day")
-            .trim_start_matches(['_', '-'])
-            .parse()
-            .ok();
-        let id = match (year, number) {
-            (Some(year), Some(day @ 1..=MOST_DAYS)) => Some(Date { year, day }.into()),
-            _ => (group == "bonus").then(|| PuzzleId::Bonus(name.to_owned())),
-        };
-        let fault = match (&id, number) {
-            (Some(id), _) if id.stem() != name => format!("name it {}.{extension}", id.stem()),
-            _ if extension == "toml" => return,
-            (None, Some(_)) => "a day is days/yYYYY/dayNN.rs, with NN from 01 to 25".to_owned(),
-            _ if !is_module_name(name) => "its name is not a module's, in lower case".to_owned(),
-            _ => {
-                let list = if group.is_empty() { &mut self.helpers } else { &mut self.modules };
-                // With both `x.rs` and `x/mod.rs`, the compiler has the better message.
-                if !list.iter().any(|other| other.group == group && other.name == name) {
-                    let stem = path.with_file_name(name);
-                    list.push(Module { group: group.to_owned(), name: name.to_owned(), id, stem });
-                }
-                return;
-            }
-        };
-        self.strays.push(format!("{} is left out: {fault}", shown(path)));
+        let id = puzzle_of(group, name);
+        if let Some(id) = &id
+            && id.stem() != name
+        {
+            self.add_stray(path, &format!("name it {}.{extension}", id.stem()));
+        } else if extension == "toml" {
+            // An examples file is no module, so only its name had to be checked.
+        } else if id.is_none() && day_number_in(name).is_some() {
+            self.add_stray(path, "a day is days/yYYYY/dayNN.rs, with NN from 01 to 25");
+        } else if !is_module_name(name) {
+            self.add_stray(path, "its name is not a module's, in lower case");
+        } else {
+            let stem = path.with_file_name(name);
+            self.add_module(Module { group: group.to_owned(), name: name.to_owned(), id, stem });
+        }
+    }
+
+    fn add_stray(&mut self, path: &Path, reason: &str) {
+        self.strays.push(format!("{} is left out: {reason}", shown(path)));
+    }
+
+    fn add_module(&mut self, module: Module) {
+        let list = if module.group.is_empty() { &mut self.helpers } else { &mut self.modules };
+        // With both `x.rs` and `x/mod.rs`, the compiler has the better message.
+        if !list.iter().any(|other| other.stem == module.stem) {
+            list.push(module);
+        }
     }
 
     /// The files in `days/` that a build of `modules` is made from.
@@ -96,19 +97,55 @@ impl Layout {
 
     /// The files that are part of every build.
     pub fn shared_files(&self) -> Vec<PathBuf> {
-        self.helpers.iter().flat_map(Module::files).chain([self.main.clone()]).collect()
+        let mut files = Vec::new();
+        for helper in &self.helpers {
+            files.extend(helper.files());
+        }
+        files.push(self.main.clone());
+        files
+    }
+}
+
+/// The year of a folder such as `y2022`.
+fn year_of(group: &str) -> Option<u16> {
+    let year = group.strip_prefix('y')?.parse().ok()?;
+    if year >= FIRST_YEAR { Some(year) } else { None }
+}
+
+/// The number in a name that is meant for a day, such as `day02`, `Day_2` or `2`.
+fn day_number_in(name: &str) -> Option<u8> {
+    name.to_lowercase().trim_start_matches("day").trim_start_matches(['_', '-']).parse().ok()
+}
+
+/// The puzzle that a file of this name in this folder is meant for, even if the name is misspelt.
+fn puzzle_of(group: &str, name: &str) -> Option<PuzzleId> {
+    if group == "bonus" {
+        return Some(PuzzleId::Bonus(name.to_owned()));
+    }
+    let year = year_of(group)?;
+    match day_number_in(name)? {
+        day @ 1..=MOST_DAYS => Some(Date { year, day }.into()),
+        _ => None,
     }
 }
 
 impl Module {
     /// What selects it in `--cfg only="…"`.
     pub fn key(&self) -> String {
-        self.id.as_ref().map_or_else(|| format!("{}/{}", self.group, self.name), PuzzleId::key)
+        match &self.id {
+            Some(id) => id.key(),
+            None => format!("{}/{}", self.group, self.name),
+        }
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
-        let file = Some(self.stem.with_extension("rs")).filter(|file| file.is_file());
-        file.into_iter().chain(files_under(&self.stem)).collect()
+        let mut files = Vec::new();
+        let own_file = self.stem.with_extension("rs");
+        if own_file.is_file() {
+            files.push(own_file);
+        }
+        files.extend(files_under(&self.stem));
+        files
     }
 
     /// Whether a file, named as the compiler names it, belongs to this module.
@@ -116,7 +153,10 @@ impl Module {
         // A `#[path]` can lead through one module's folder to a file that is not in it.
         let file = without_dots(Path::new(file)).to_string_lossy().replace('\\', "/");
         let stem = format!("days/{}/{}", self.group, self.name);
-        file.split_once(&stem).is_some_and(|(_, rest)| rest.starts_with(['.', '/']))
+        match file.split_once(&stem) {
+            Some((_, rest)) => rest.starts_with(['.', '/']),
+            None => false,
+        }
     }
 }
 
@@ -137,13 +177,7 @@ pub fn without_dots(path: &Path) -> PathBuf {
 
 /// The Rust files in a folder, at any depth.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    fn walk(folder: &Path, depth: usize) -> Vec<PathBuf> {
-        let of_entry = |(name, path): (String, PathBuf)| match name.ends_with(".rs") {
-            true => vec![path],
-            false if depth < DEEPEST => walk(&path, depth + 1),
-            false => Vec::new(),
-        };
-        list(folder).into_iter().flat_map(of_entry).collect()
-    }
-    walk(folder, 0)
+    let mut paths = files::walk(folder, DEEPEST, |_| true);
+    paths.retain(|path| path.extension().unwrap_or_default() == "rs");
+    paths
 }

@@ -8,12 +8,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::base::system;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::messages::{Artifact, Compilation};
 use crate::base::files::{self, shown};
+use crate::base::system;
 
 /// A ledger that has grown beyond this starts afresh, which costs one rebuild.
 const MOST_FILES: usize = 2000;
@@ -33,7 +33,7 @@ struct Entries {
     files: BTreeMap<PathBuf, Sighting>,
     /// The compiled local libraries that match `files`, each with the id of its package.
     libraries: BTreeMap<PathBuf, String>,
-    /// By a key that stands for the project and its selection of days.
+    /// The workers, each under a key that stands for its project and its selection of days.
     workers: BTreeMap<String, WorkerEntry>,
 }
 
@@ -41,7 +41,7 @@ struct Entries {
 struct Sighting {
     content: String,
     at: SystemTime,
-    /// It changed during the build, so the compiler may have read other content.
+    /// The file changed during the build, so the compiler may have read other content.
     is_unsettled: bool,
 }
 

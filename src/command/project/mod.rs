@@ -6,6 +6,7 @@ mod cargo;
 mod config;
 mod environment;
 mod fresh;
+mod identifiers;
 pub mod init;
 mod layout;
 mod ledger;
@@ -41,10 +42,11 @@ pub const WORKER: &str = "tinsel-days";
 #[derive(Clone)]
 pub struct Project {
     pub root: PathBuf,
-    /// tinsel's own package, where the launcher and the days share a manifest.
+    /// Whether this is tinsel's own package, where the launcher and the days share a manifest.
     is_tinsel: bool,
     surroundings: Surroundings,
-    /// Every file that a build in this process has read. Clones share it, so a watcher sees it grow.
+    /// Every file that a build in this process has read. Clones share it, so a watcher
+    /// sees it grow.
     files_read: Arc<Mutex<Contents>>,
 }
 
@@ -55,22 +57,20 @@ impl Project {
     }
 
     fn at(root: &Path) -> Option<Self> {
-        (root.join("days/main.rs").is_file() && root.join("Cargo.toml").is_file()).then(|| {
-            let name = |manifest: DocumentMut| {
-                Some(manifest.get("package")?.get("name")?.as_str()? == "tinsel")
-            };
-            let is_tinsel = manifest_in(root).and_then(name) == Some(true);
-            Self {
-                root: root.to_owned(),
-                is_tinsel,
-                surroundings: Surroundings::of(root),
-                files_read: Arc::default(),
-            }
+        if !root.join("days/main.rs").is_file() || !root.join("Cargo.toml").is_file() {
+            return None;
+        }
+        Some(Self {
+            root: root.to_owned(),
+            is_tinsel: package_name_in(root).as_deref() == Some("tinsel"),
+            surroundings: Surroundings::of(root),
+            files_read: Arc::default(),
         })
     }
 
     pub fn written(&self) -> Vec<PuzzleId> {
-        self.written_and_strays().0
+        let (written, _) = self.written_and_strays();
+        written
     }
 
     /// A stray is a file in `days/` that looks like a day and is not registered, with the reason.
@@ -83,12 +83,18 @@ impl Project {
 
     /// The day whose code or examples changed last.
     pub fn last_edited(&self, eligible: impl Fn(&PuzzleId) -> bool) -> Option<PuzzleId> {
-        let edits = Layout::scan(&self.root).modules.into_iter().filter_map(|module| {
-            let id = module.id.clone().filter(&eligible)?;
-            let paths = module.files().into_iter().chain([self.root.join(id.examples_path())]);
-            Some((paths.filter_map(|path| files::modified(&path)).max(), id))
-        });
-        edits.max().map(|(_, id)| id)
+        let mut edits = Vec::new();
+        for module in Layout::scan(&self.root).modules {
+            let Some(id) = &module.id else { continue };
+            if eligible(id) {
+                let mut paths = module.files();
+                paths.push(self.root.join(id.examples_path()));
+                let edited_at = paths.iter().filter_map(|path| files::modified(path)).max();
+                edits.push((edited_at, id.clone()));
+            }
+        }
+        let (_, latest) = edits.into_iter().max()?;
+        Some(latest)
     }
 
     /// The files that the code of `ids` is made from, as far as that shows without a build.
@@ -119,14 +125,26 @@ impl Project {
     }
 }
 
-/// A manifest that cannot be read is for cargo to complain about.
+/// The `Cargo.toml` in a folder. If it cannot be read, that is for cargo to complain about.
 fn manifest_in(folder: &Path) -> Option<DocumentMut> {
-    files::read_text(&folder.join("Cargo.toml")).ok()??.parse().ok()
+    let Ok(Some(text)) = files::read_text(&folder.join("Cargo.toml")) else { return None };
+    text.parse().ok()
+}
+
+fn package_name_in(folder: &Path) -> Option<String> {
+    let manifest = manifest_in(folder)?;
+    let name = config::item_at(&manifest, &["package", "name"])?.as_str()?;
+    Some(name.to_owned())
 }
 
 /// The root of the Cargo workspace that `folder` lies in, if any.
 fn workspace_around(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| {
-        manifest_in(folder).is_some_and(|manifest| manifest.contains_key("workspace"))
-    })
+    for ancestor in folder.ancestors() {
+        if let Some(manifest) = manifest_in(ancestor)
+            && manifest.contains_key("workspace")
+        {
+            return Some(ancestor);
+        }
+    }
+    None
 }

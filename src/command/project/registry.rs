@@ -3,14 +3,15 @@
 use anyhow::{Context, Result};
 
 use super::Project;
+use super::identifiers::identifiers;
 use super::layout::{Layout, MARKERS, Module};
-use super::uses::identifiers;
 use crate::base::files::{self, shown};
 use crate::base::text::replace_block;
 
 impl Project {
     pub fn register(&self) -> Result<()> {
-        self.register_in(&Layout::scan(&self.root)).map(drop)
+        self.register_in(&Layout::scan(&self.root))?;
+        Ok(())
     }
 
     /// Gives the text of `days/main.rs` as it now stands.
@@ -25,12 +26,15 @@ impl Project {
         Ok(new)
     }
 
+    /// The text between the markers. `users_part` is the rest of the file.
+    ///
     /// The `mod` lines stand outside the macro, where rustfmt and editors can follow them.
     fn block(&self, layout: &Layout, users_part: &str) -> String {
         let users_words = identifiers(users_part);
         let mut block = String::new();
         for Module { name, .. } in &layout.helpers {
-            if !users_words.windows(2).any(|pair| pair == ["mod", name]) {
+            let is_declared_by_user = users_words.windows(2).any(|pair| pair == ["mod", name]);
+            if !is_declared_by_user {
                 block += &format!(
                     "#[cfg_attr(only, allow(unused_imports, unused_macros))]\nmod {name};\n\n"
                 );
@@ -42,7 +46,8 @@ impl Project {
             block += &format!("mod {group} {{\n");
             entries += &format!("    {group} {{\n");
             for module in modules {
-                let (key, name) = (module.key(), &module.name);
+                let key = module.key();
+                let name = &module.name;
                 block +=
                     &format!("    #[cfg(any(not(only), only = {key:?}))]\n    pub mod {name};\n");
                 if let Some(id) = &module.id {
@@ -52,22 +57,24 @@ impl Project {
             block += "}\n\n";
             entries += "    }\n";
         }
-        entries += &self.bundle(layout);
+        if self.is_tinsel {
+            entries += &self.bundle(layout);
+        }
         let separator = if entries.is_empty() { "" } else { "\n" };
         format!("{block}tinsel::registry! {{{separator}{entries}}}\n")
     }
 
     /// The examples and samples that `cargo install` puts into the worker, which outlives them.
     fn bundle(&self, layout: &Layout) -> String {
-        let ids = layout
-            .modules
-            .iter()
-            .filter(|_| self.is_tinsel)
-            .filter_map(|module| module.id.as_ref());
-        let paths = ids.flat_map(|id| [id.examples_path(), id.sample_path()]);
-        let lines: String = (paths.filter(|path| self.root.join(path).is_file()))
-            .map(|path| format!("        {path:?},\n"))
-            .collect();
+        let mut lines = String::new();
+        for module in &layout.modules {
+            let Some(id) = &module.id else { continue };
+            for path in [id.examples_path(), id.sample_path()] {
+                if self.root.join(&path).is_file() {
+                    lines += &format!("        {path:?},\n");
+                }
+            }
+        }
         if lines.is_empty() { lines } else { format!("    @bundle {{\n{lines}    }}\n") }
     }
 }

@@ -23,13 +23,12 @@ pub struct Scaffold {
 impl Project {
     /// Writes and registers a day, unless it is there already.
     pub fn scaffold(&self, id: &PuzzleId) -> Result<Scaffold> {
-        let template =
-            files::read_text(&self.root.join(OWN_TEMPLATE))?.unwrap_or_else(|| DAY.to_owned());
+        let template = files::read_text(&self.root.join(OWN_TEMPLATE))?.unwrap_or(DAY.to_owned());
         let path = self.root.join("days").join(id.group()).join(id.stem() + ".rs");
-        let scaffold =
-            Scaffold { path, is_new: !self.written().contains(id), id: id.clone(), template };
+        let is_new = !self.written().contains(id);
+        let scaffold = Scaffold { path, is_new, id: id.clone(), template };
         if scaffold.is_new {
-            files::write_new(&scaffold.path, scaffold.code(None))?;
+            files::write_new(&scaffold.path, scaffold.untitled_code())?;
         }
         self.register()?;
         Ok(scaffold)
@@ -45,21 +44,32 @@ impl Project {
 impl Scaffold {
     /// Fills in the title, unless the user has begun to edit the file.
     pub fn set_title(&self, title: &str) -> Result<()> {
-        if files::read_text(&self.path)? == Some(self.code(None)) {
-            files::write(&self.path, self.code(Some(title)))?;
+        if files::read_text(&self.path)? == Some(self.untitled_code()) {
+            files::write(&self.path, self.code(title))?;
         }
         Ok(())
     }
 
-    fn code(&self, title: Option<&str>) -> String {
-        let untitled = self
-            .id
-            .date()
-            .map_or_else(|| self.id.struct_name(), |date| format!("Day {}", date.day));
-        let literal = format!("{:?}", title.unwrap_or(&untitled));
-        (self.template.replace("{{struct}}", &self.id.struct_name()))
-            .replace("{{year}}", &self.id.year().map(|year| year.to_string()).unwrap_or_default())
+    /// The code with a stand-in for the title, which is not known before the page is fetched.
+    fn untitled_code(&self) -> String {
+        match self.id.date() {
+            Some(date) => self.code(&format!("Day {}", date.day)),
+            None => self.code(&self.id.struct_name()),
+        }
+    }
+
+    fn code(&self, title: &str) -> String {
+        let year = match self.id.year() {
+            Some(year) => year.to_string(),
+            None => String::new(),
+        };
+        // The template has its own quotes around the title.
+        let quoted = format!("{title:?}");
+        let escaped_title = &quoted[1..quoted.len() - 1];
+        self.template
+            .replace("{{struct}}", &self.id.struct_name())
+            .replace("{{year}}", &year)
             .replace("{{day}}", &self.id.day())
-            .replace("{{title}}", &literal[1..literal.len() - 1])
+            .replace("{{title}}", escaped_title)
     }
 }

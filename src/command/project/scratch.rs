@@ -19,7 +19,7 @@ pub struct Corner {
     _lock: File,
 }
 
-/// A folder of one launcher's own. If that launcher is killed, the next one removes it.
+/// A folder of one launcher's own. If that launcher is killed, the next launcher removes it.
 pub struct Scratch {
     _in_use: File,
     folder: TempDir,
@@ -27,8 +27,8 @@ pub struct Scratch {
 
 impl Corner {
     pub fn lock(target: &Path) -> Result<Self> {
-        // Cargo tags only a target folder that it makes itself, and this comes first. A folder that
-        // is there already and has another name may hold the user's own files too.
+        // Cargo tags only a target folder that it makes itself, and tinsel gets there first. A
+        // folder that is there already and has another name may hold the user's own files too.
         if !target.exists() || target.ends_with("target") {
             files::write_new(&target.join("CACHEDIR.TAG"), CACHE_TAG)?;
         }
@@ -38,7 +38,7 @@ impl Corner {
 
     pub fn scratch(&self) -> Result<Scratch> {
         for (_, folder) in files::list(&self.path) {
-            if File::open(folder.join("in-use")).is_ok_and(|marker| marker.try_lock().is_ok()) {
+            if is_abandoned(&folder) {
                 let _ = fs::remove_dir_all(folder);
             }
         }
@@ -52,5 +52,13 @@ impl Corner {
 impl Scratch {
     pub fn path(&self) -> &Path {
         self.folder.path()
+    }
+}
+
+/// A launcher holds the lock on its folder's marker for as long as it lives.
+fn is_abandoned(folder: &Path) -> bool {
+    match File::open(folder.join("in-use")) {
+        Ok(marker) => marker.try_lock().is_ok(),
+        Err(_) => false,
     }
 }
