@@ -14,7 +14,7 @@ pub struct Block {
 pub enum BlockKind {
     Heading,
     Paragraph,
-    /// A list item, at a depth from 1.
+    /// A list item, with its depth. The outermost list has depth 1.
     Item(usize),
     /// Preformatted text, whose white space counts.
     Code,
@@ -46,7 +46,7 @@ pub(super) fn read(element: &Element) -> Article {
 
 struct Reader {
     blocks: Vec<Block>,
-    /// Of the block that is being read.
+    /// The spans of the block that is being read.
     spans: Vec<Span>,
 }
 

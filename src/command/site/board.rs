@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Deserializer};
 
 use crate::base::text::one_line;
@@ -12,28 +12,38 @@ use crate::settings::Token;
 pub struct BoardLink {
     pub id: u64,
     pub year: Option<u16>,
-    /// As secret as a session token.
+    /// The key that lets anyone view the board. It is as secret as a session token.
     pub key: Option<Token>,
 }
 
 impl BoardLink {
-    /// Takes an id or a link. Its host is ignored, and an error does not repeat it.
+    /// Takes an id or a link. The link's host is ignored, and an error never repeats the link.
     pub fn parse(text: &str) -> Result<Self> {
         let link = text.trim().split('#').next().unwrap_or_default();
         let (path, query) = link.split_once('?').unwrap_or((link, ""));
-        let mut segments = path.trim_end_matches('/').rsplit('/');
-        let id = segments.next().and_then(|last| last.trim_end_matches(".json").parse().ok());
-        let key = query.split('&').find_map(|pair| pair.strip_prefix("view_key="));
-        Ok(Self {
-            id: id.context("expected a board's id, or its link, which ends in /private/view/ID")?,
-            year: segments.nth(3).and_then(|year| year.parse().ok()),
-            key: key.map(Token::exact).transpose().context("cannot use the link's key")?,
-        })
+
+        // The path ends in `YEAR/leaderboard/private/view/ID`.
+        let mut from_the_end = path.trim_end_matches('/').rsplit('/');
+        let last = from_the_end.next().unwrap_or_default();
+        let Ok(id) = last.trim_end_matches(".json").parse() else {
+            bail!("expected a board's id, or its link, which ends in /private/view/ID");
+        };
+        let year = from_the_end.nth(3).unwrap_or_default().parse().ok();
+        Ok(Self { id, year, key: key_in(query)? })
     }
 }
 
+fn key_in(query: &str) -> Result<Option<Token>> {
+    for pair in query.split('&') {
+        if let Some(key) = pair.strip_prefix("view_key=") {
+            return Ok(Some(Token::exact(key).context("cannot use the link's key")?));
+        }
+    }
+    Ok(None)
+}
+
 pub struct Board {
-    /// The highest score first.
+    /// The members, with the highest score first.
     pub members: Vec<Member>,
 }
 
@@ -58,12 +68,12 @@ struct Star {
 
 /// Older boards hold their numbers as strings.
 fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
-    match serde_json::Value::deserialize(deserializer)? {
+    let number = match serde_json::Value::deserialize(deserializer)? {
         serde_json::Value::Null => Some(0),
         serde_json::Value::String(text) => text.parse().ok(),
         other => other.as_i64(),
-    }
-    .ok_or_else(|| serde::de::Error::custom("expected a whole number"))
+    };
+    number.ok_or_else(|| serde::de::Error::custom("expected a whole number"))
 }
 
 impl Board {
@@ -75,19 +85,29 @@ impl Board {
         let top: Top =
             serde_json::from_str(json).context("the site's reply is not a leaderboard")?;
         let mut members: Vec<_> = top.members.into_values().collect();
-        members.sort_by_key(|m| (Reverse((m.local_score, m.stars)), m.last_star_ts, m.id));
+        members.sort_by_key(|member| {
+            (Reverse(member.local_score), Reverse(member.stars), member.last_star_ts, member.id)
+        });
         Ok(Self { members })
     }
 }
 
 impl Member {
     pub fn name(&self) -> String {
-        self.name.as_deref().map_or_else(|| format!("(anonymous user #{})", self.id), one_line)
+        match &self.name {
+            Some(name) => one_line(name),
+            None => format!("(anonymous user #{})", self.id),
+        }
     }
 
     /// When each of a day's stars was won, in Unix seconds.
     pub fn times(&self, day: u8) -> [Option<i64>; 2] {
-        [1, 2].map(|part| Some(self.completion_day_level.get(&day)?.get(&part)?.get_star_ts))
+        [self.time_of_star(day, 1), self.time_of_star(day, 2)]
+    }
+
+    fn time_of_star(&self, day: u8, part: u8) -> Option<i64> {
+        let star = self.completion_day_level.get(&day)?.get(&part)?;
+        Some(star.get_star_ts)
     }
 
     pub fn days(&self) -> impl Iterator<Item = u8> {
@@ -118,8 +138,10 @@ mod tests {
             let mut json = BOARD.to_owned();
             let at = rng.usize(..json.len());
             json.replace_range(at..=at, ["", "\"", "9", "-", "null", "\\u009b"][rng.usize(..6)]);
-            let members = Board::parse(&json).map_or(Vec::new(), |board| board.members);
-            assert!(members.iter().all(|member| !member.name().contains(char::is_control)));
+            let Ok(board) = Board::parse(&json) else { continue };
+            for member in board.members {
+                assert!(!member.name().contains(char::is_control));
+            }
         }
     }
 

@@ -113,7 +113,8 @@ impl Element {
         self.classes().any(|own| own == class)
     }
 
-    /// The elements below this one that pass `test`, in order, without looking inside those.
+    /// The elements below this one that pass `test`, in order. It does not look inside an element
+    /// that passes.
     pub fn find(&self, test: &impl Fn(&Self) -> bool) -> Vec<&Self> {
         let mut found = Vec::new();
         for child in &self.children {
@@ -133,7 +134,7 @@ impl Element {
     pub fn text(&self) -> String {
         let of_child = |child: &Node| match child {
             Node::Text(text) => text.clone(),
-            // The site's pop-up of links for sharing.
+            // This is the site's pop-up of links for sharing, which is no part of the text.
             Node::Element(element) if element.has_class("share-content") => String::new(),
             Node::Element(element) if element.is_block() => element.text() + "\n",
             Node::Element(element) => element.text(),

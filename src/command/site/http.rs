@@ -1,22 +1,22 @@
 //! One throttled, bounded exchange with the server.
 
 use std::error::Error;
+use std::io;
 use std::num::NonZeroU16;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use reqwest::blocking::{Client, ClientBuilder, RequestBuilder};
-use reqwest::header::{COOKIE, HeaderValue, RETRY_AFTER};
+use reqwest::header::{COOKIE, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::redirect::Policy;
 
 use super::throttle;
 use crate::base::files::{MIB, read_at_most};
 use crate::base::terminal::{self, Spinner};
-use crate::settings::{SITE_URL, test_server};
-use crate::settings::{Settings, Token};
+use crate::settings::{SITE_URL, Settings, Token, test_server};
 
 const REPLY_LIMIT: u64 = 16 * MIB;
-const DEFAULT_TIMEOUT_SECONDS: u16 = 30;
+const DEFAULT_TIMEOUT_SECONDS: NonZeroU16 = NonZeroU16::new(30).unwrap();
 
 pub struct Http {
     client: Client,
@@ -33,7 +33,9 @@ pub struct Response {
 /// An exchange that gave no whole response.
 pub struct Fault {
     pub error: anyhow::Error,
+    /// Another try may succeed.
     pub is_transient: bool,
+    /// The server may have received the request, and acted on it.
     pub may_have_arrived: bool,
 }
 
@@ -50,8 +52,8 @@ impl Http {
     pub fn new(settings: &Settings) -> Result<Self> {
         let server = test_server()?;
         let seconds = settings.get("AOC_HTTP_TIMEOUT", "a whole number of seconds, at least 1")?;
-        let seconds = seconds.map_or(DEFAULT_TIMEOUT_SECONDS, NonZeroU16::get);
-        let timeout = Duration::from_secs(seconds.into());
+        let seconds = seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
+        let timeout = Duration::from_secs(seconds.get().into());
         let contact = settings.get::<String>("AOC_CONTACT", "text")?;
         // Connecting has the shorter limit, so that a stall there is known to have sent nothing.
         let mut builder = builder(contact.as_deref()).connect_timeout(timeout / 2);
@@ -64,7 +66,7 @@ impl Http {
         }
         Ok(Self {
             client: builder.build().context("cannot set up HTTPS")?,
-            base: server.unwrap_or_else(|| SITE_URL.to_owned()),
+            base: server.unwrap_or(SITE_URL.to_owned()),
             timeout,
         })
     }
@@ -74,8 +76,8 @@ impl Http {
         self.exchange("GET", path, self.client.get(format!("{}{path}", self.base)), token)
     }
 
-    /// The caller takes the turn, so that it can record the attempt between the wait
-    /// and the request.
+    /// The caller must wait for the throttle itself, so that it can record the attempt between the
+    /// wait and the request.
     pub fn post(
         &self,
         path: &str,
@@ -103,45 +105,53 @@ impl Http {
             request = request.header(COOKIE, cookie);
         }
         // Set on the request, the limit covers the whole body and not just each read of it.
-        let response = request.timeout(self.timeout).send().map_err(|error| self.fault(error))?;
+        let response =
+            request.timeout(self.timeout).send().map_err(|error| self.fault_in_sending(error))?;
         let status = response.status().as_u16();
         terminal::detail(format!("{activity}: {status}"));
 
-        let retry_after = response.headers().get(RETRY_AFTER);
-        let retry_after = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());
+        let retry_after = retry_after(response.headers());
         let length = response.content_length().unwrap_or(0);
-        let body = read_at_most(response, length, REPLY_LIMIT).map_err(|error| {
-            let is_transient = error.is::<std::io::Error>();
-            let error = match error.chain().any(is_timeout) {
-                true => self.too_slow(),
-                false if is_transient => {
-                    anyhow!("the connection broke before the reply was complete")
-                }
-                false => error.context("the reply was refused"),
-            };
-            Fault { error, is_transient, may_have_arrived: true }
-        })?;
-        Ok(Response { status, retry_after: retry_after.map(Duration::from_secs), body })
+        match read_at_most(response, length, REPLY_LIMIT) {
+            Ok(body) => Ok(Response { status, retry_after, body }),
+            Err(error) => Err(self.fault_in_reading(error)),
+        }
     }
 
     /// Only the innermost cause is kept: reqwest's own message holds the whole URL.
-    fn fault(&self, error: reqwest::Error) -> Fault {
-        let (timed_out, may_have_arrived) = (error.is_timeout(), !error.is_connect());
+    fn fault_in_sending(&self, error: reqwest::Error) -> Fault {
+        let timed_out = error.is_timeout();
+        let may_have_arrived = !error.is_connect();
         let cause = anyhow!(error.without_url()).root_cause().to_string();
-        let (error, is_transient) = if timed_out && !may_have_arrived {
-            (anyhow!("cannot connect to {}: timed out", self.base), true)
+        let mut is_transient = true;
+        let error = if timed_out && !may_have_arrived {
+            anyhow!("cannot connect to {}: timed out", self.base)
         } else if timed_out {
-            (self.too_slow(), true)
+            self.too_slow()
         } else if cause.contains("proxy authorization required") {
-            (anyhow!(PROXY_REFUSAL), false)
+            is_transient = false;
+            anyhow!(PROXY_REFUSAL)
         } else if cause.contains("certificate") {
-            (anyhow!("the TLS certificate of {} is not trusted: {cause}", self.base), false)
+            is_transient = false;
+            anyhow!("the TLS certificate of {} is not trusted: {cause}", self.base)
         } else if may_have_arrived {
-            (anyhow!("the connection to {} broke: {cause}", self.base), true)
+            anyhow!("the connection to {} broke: {cause}", self.base)
         } else {
-            (anyhow!("cannot connect to {}: {cause}", self.base), true)
+            anyhow!("cannot connect to {}: {cause}", self.base)
         };
         Fault { error, is_transient, may_have_arrived }
+    }
+
+    fn fault_in_reading(&self, error: anyhow::Error) -> Fault {
+        let is_transient = error.is::<io::Error>();
+        let error = if error.chain().any(is_timeout) {
+            self.too_slow()
+        } else if is_transient {
+            anyhow!("the connection broke before the reply was complete")
+        } else {
+            error.context("the reply was refused")
+        };
+        Fault { error, is_transient, may_have_arrived: true }
     }
 
     fn too_slow(&self) -> anyhow::Error {
@@ -149,18 +159,28 @@ impl Http {
     }
 }
 
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let seconds = headers.get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
+    Some(Duration::from_secs(seconds))
+}
+
+/// While a body is read, reqwest wraps its own error in an I/O error.
 fn is_timeout(cause: &(dyn Error + 'static)) -> bool {
-    let wrapped = cause.downcast_ref::<std::io::Error>().and_then(|error| error.get_ref());
-    wrapped.and_then(|inner| inner.downcast_ref()).is_some_and(reqwest::Error::is_timeout)
+    let Some(error) = cause.downcast_ref::<io::Error>() else { return false };
+    let Some(wrapped) = error.get_ref() else { return false };
+    wrapped.downcast_ref().is_some_and(reqwest::Error::is_timeout)
 }
 
 fn builder(contact: Option<&str>) -> ClientBuilder {
-    // Deprecated for having no post-quantum key exchange, which is not worth aws-lc's build time
-    // for a cookie that lasts a month. Installing fails only when it has been done already.
+    // The provider is deprecated for having no post-quantum key exchange. That is not worth
+    // aws-lc's build time for a cookie that lasts a month. Installing fails only when it has been
+    // done already.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let contact = contact.map(|contact| format!(" ({})", in_ascii(contact)));
-    let agent = format!("tinsel/{}{}", env!("CARGO_PKG_VERSION"), contact.unwrap_or_default());
+    let mut agent = format!("tinsel/{}", env!("CARGO_PKG_VERSION"));
+    if let Some(contact) = contact {
+        agent += &format!(" ({})", in_ascii(contact));
+    }
     // After a redirect to another host, reqwest would send the cookie again on the next hop.
     Client::builder().user_agent(agent).redirect(Policy::none()).retry(reqwest::retry::never())
 }
@@ -181,9 +201,17 @@ fn in_ascii(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use std::io::{BufRead, BufReader, Read, Write};
-    use std::net::TcpListener;
+    use std::net::{TcpListener, TcpStream};
 
     use super::*;
+
+    fn read_past_headers(stream: &TcpStream) {
+        for line in BufReader::new(stream).lines() {
+            if line.unwrap().is_empty() {
+                break;
+            }
+        }
+    }
 
     #[test]
     fn a_proxy_that_refuses_the_tunnel_is_blamed() {
@@ -191,7 +219,7 @@ mod tests {
         let address = proxy.local_addr().unwrap();
         std::thread::spawn(move || {
             let (stream, _) = proxy.accept().unwrap();
-            BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
+            read_past_headers(&stream);
             (&stream).write_all(b"HTTP/1.1 407 Proxy Authentication Required\r\n\r\n").unwrap();
         });
         let through = reqwest::Proxy::all(format!("http://{address}")).unwrap();
@@ -215,7 +243,7 @@ mod tests {
             stream.write_all(&[5, 0]).unwrap();
             stream.read_exact(&mut [0; 10]).unwrap();
             stream.write_all(&[5, 0, 0, 1, 127, 0, 0, 1, 0, 0]).unwrap();
-            BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
+            read_past_headers(&stream);
             stream.write_all(b"HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nho").unwrap();
         });
         let through = reqwest::Proxy::all(format!("socks5://{address}")).unwrap();

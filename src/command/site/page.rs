@@ -8,74 +8,115 @@ use crate::base::text::one_line;
 
 pub struct Page {
     pub title: Option<String>,
-    /// One for each part that is open.
+    /// The description of each part that is open.
     pub articles: Vec<Article>,
-    /// One for each part that is solved.
+    /// The answer to each part that is solved.
     pub answers: Vec<String>,
     pub user: Option<String>,
     pub is_logged_out: bool,
-    /// The last day's button, which is there once every other star is won.
+    /// Whether the page has the last day's button, which is there once every other star is won.
     pub offers_final_star: bool,
     pub has_both_stars: bool,
-    /// On a year's calendar: the stars of each day.
+    /// The number of stars of each day, if the page is a year's calendar.
     pub stars: BTreeMap<u8, u8>,
 }
 
 impl Page {
     pub fn parse(html: &str) -> Self {
         let document = html::parse(html);
-        let articles = document.find(&|element| element.has_class("day-desc"));
-        let articles: Vec<_> = articles.into_iter().map(article::read).collect();
-        let user =
-            document.find(&|element| element.has_class("user")).into_iter().find_map(user_name);
-        let leads_to_login =
-            |link: &Element| link.attribute("href").is_some_and(|to| to.contains("/auth/"));
-
-        // What stands outside the descriptions is about this user.
-        let outside = document.find(&|element| matches!(element.name.as_str(), "p" | "article"));
-        let remarks = || outside.iter().filter(|element| element.name == "p");
-        let answers =
-            remarks().filter(|p| one_line(&p.text()).starts_with("Your puzzle answer was"));
-        let is_final_star = |input: &Element| {
-            (input.attribute("name"), input.attribute("value")) == (Some("answer"), Some("0"))
-        };
+        let descriptions = document.find(&|element| element.has_class("day-desc"));
+        let articles: Vec<_> = descriptions.into_iter().map(article::read).collect();
+        let remarks = remarks(&document);
+        let links = document.named("a");
+        let user = user_name(&document);
         Self {
             title: articles.first().and_then(title),
-            answers: answers
-                .filter_map(|p| Some(one_line(&p.named("code").first()?.text())))
-                .collect(),
-            is_logged_out: user.is_none() && document.named("a").into_iter().any(leads_to_login),
-            offers_final_star: document.named("input").into_iter().any(is_final_star),
-            has_both_stars: remarks()
-                .any(|p| one_line(&p.text()).starts_with("Both parts of this puzzle")),
-            stars: document.named("a").into_iter().filter_map(stars_of_day).collect(),
             articles,
+            answers: answers(&remarks),
+            is_logged_out: user.is_none() && links.iter().copied().any(leads_to_login),
             user,
+            offers_final_star: document.named("input").into_iter().any(claims_final_star),
+            has_both_stars: remarks
+                .iter()
+                .any(|remark| opens_with(remark, "Both parts of this puzzle")),
+            stars: stars_by_day(&links),
         }
     }
 }
 
+/// The paragraphs outside the descriptions, which are the ones about this user.
+fn remarks(document: &Element) -> Vec<&Element> {
+    // A search does not look inside what it finds, so this one passes over the
+    // articles' paragraphs.
+    let mut found = document.find(&|element| matches!(element.name.as_str(), "p" | "article"));
+    found.retain(|element| element.name == "p");
+    found
+}
+
+fn opens_with(remark: &Element, words: &str) -> bool {
+    one_line(&remark.text()).starts_with(words)
+}
+
+fn answers(remarks: &[&Element]) -> Vec<String> {
+    let mut answers = Vec::new();
+    for remark in remarks {
+        if opens_with(remark, "Your puzzle answer was")
+            && let Some(code) = remark.named("code").first()
+        {
+            answers.push(one_line(&code.text()));
+        }
+    }
+    answers
+}
+
+/// The title in a heading such as `--- Day 3: Sleds ---`.
 fn title(article: &Article) -> Option<String> {
     let heading = article.iter().find(|block| block.kind == BlockKind::Heading)?.text();
-    Some(one_line(heading.split_once(':')?.1.trim().trim_end_matches("---")))
+    let (_day, title) = heading.split_once(':')?;
+    Some(one_line(title.trim().trim_end_matches("---")))
 }
 
-fn user_name(header: &Element) -> Option<String> {
-    let name = match header.children.first()? {
-        Node::Text(name) => one_line(name),
-        Node::Element(link) => one_line(&link.text()),
-    };
-    (!name.is_empty()).then_some(name)
+fn user_name(document: &Element) -> Option<String> {
+    for header in document.find(&|element| element.has_class("user")) {
+        let name = match header.children.first() {
+            Some(Node::Text(name)) => one_line(name),
+            Some(Node::Element(link)) => one_line(&link.text()),
+            None => continue,
+        };
+        if !name.is_empty() {
+            return Some(name);
+        }
+    }
+    None
 }
 
-fn stars_of_day(link: &Element) -> Option<(u8, u8)> {
-    let day = link.classes().find_map(|class| class.strip_prefix("calendar-day")?.parse().ok())?;
-    let stars = if link.has_class("calendar-verycomplete") {
-        2
-    } else {
-        link.has_class("calendar-complete").into()
-    };
-    Some((day, stars))
+fn leads_to_login(link: &Element) -> bool {
+    link.attribute("href").unwrap_or_default().contains("/auth/")
+}
+
+/// The last day's button is a form whose answer is fixed at 0.
+fn claims_final_star(input: &Element) -> bool {
+    input.attribute("name") == Some("answer") && input.attribute("value") == Some("0")
+}
+
+fn stars_by_day(links: &[&Element]) -> BTreeMap<u8, u8> {
+    let mut stars_by_day = BTreeMap::new();
+    for link in links {
+        let Some(day) = link.classes().find_map(day_of_class) else { continue };
+        let stars = if link.has_class("calendar-verycomplete") {
+            2
+        } else if link.has_class("calendar-complete") {
+            1
+        } else {
+            0
+        };
+        stars_by_day.insert(day, stars);
+    }
+    stars_by_day
+}
+
+fn day_of_class(class: &str) -> Option<u8> {
+    class.strip_prefix("calendar-day")?.parse().ok()
 }
 
 #[cfg(test)]
@@ -93,8 +134,10 @@ mod tests {
              <p>Your puzzle answer was <code>58,93</code>.<article class=day-desc><p>More</article>",
         );
         assert_eq!(page.title.as_deref(), Some("Sleds: A Story"));
-        assert_eq!((page.user.as_deref(), page.is_logged_out), (Some("A & B"), false));
-        assert_eq!((page.articles.len(), page.answers), (2, vec!["58,93".to_owned()]));
+        assert_eq!(page.user.as_deref(), Some("A & B"));
+        assert!(!page.is_logged_out);
+        assert_eq!(page.articles.len(), 2);
+        assert_eq!(page.answers, ["58,93"]);
     }
 
     #[test]
@@ -117,8 +160,11 @@ mod tests {
         let deep = "<em><ul><li>".repeat(30_000);
         for soup in jumbles(&pieces, 14).chain([deep]) {
             let page = Page::parse(&format!("<article class=day-desc>{soup}"));
-            let texts = page.articles.iter().flatten().map(|block| block.text()).chain(page.title);
-            assert!(!texts.collect::<String>().contains(['\x1b', '\r']), "{soup:?}");
+            let mut text = page.title.unwrap_or_default();
+            for block in page.articles.iter().flatten() {
+                text += &block.text();
+            }
+            assert!(!text.contains(['\x1b', '\r']), "{soup:?}");
         }
     }
 }

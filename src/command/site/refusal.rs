@@ -11,28 +11,29 @@ pub enum Refusal {
     WebPage,
 }
 
+/// How each kind of refusal starts, in lower case.
+const OPENINGS: [(&str, Refusal); 8] = [
+    ("puzzle inputs differ by user", Refusal::LoggedOut),
+    ("please don't repeatedly request this endpoint", Refusal::Locked),
+    ("404 not found", Refusal::ErrorMessage),
+    ("500 internal server error", Refusal::ErrorMessage),
+    ("internal server error", Refusal::ErrorMessage),
+    ("502 bad gateway", Refusal::ErrorMessage),
+    ("<!doctype html", Refusal::WebPage),
+    ("<html", Refusal::WebPage),
+];
+
 impl Refusal {
     pub fn find_in(text: &str) -> Option<Self> {
         let text = text.trim_start_matches('\u{feff}').trim();
         let opening = one_line(&text[..text.floor_char_boundary(100)]).to_lowercase();
-        let opens = |phrases: &[&str]| phrases.iter().any(|phrase| opening.starts_with(phrase));
-        let errors = [
-            "404 not found",
-            "500 internal server error",
-            "internal server error",
-            "502 bad gateway",
-        ];
-        if opens(&["puzzle inputs differ by user"]) {
-            Some(Self::LoggedOut)
-        } else if opens(&["please don't repeatedly request this endpoint"]) {
-            Some(Self::Locked)
-        } else if opens(&errors) {
-            Some(Self::ErrorMessage)
-        } else if opens(&["<!doctype html", "<html"]) {
-            Some(if text.contains("/auth/") { Self::LoggedOut } else { Self::WebPage })
-        } else {
-            None
+        for (phrase, refusal) in OPENINGS {
+            if opening.starts_with(phrase) {
+                let is_login_page = refusal == Self::WebPage && text.contains("/auth/");
+                return Some(if is_login_page { Self::LoggedOut } else { refusal });
+            }
         }
+        None
     }
 }
 

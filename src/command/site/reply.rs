@@ -1,6 +1,6 @@
 //! The site's verdict on an answer.
 
-use super::html;
+use super::html::{self, Element};
 use crate::base::text::one_line;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,9 +9,9 @@ pub enum Judgement {
     Wrong,
     TooHigh,
     TooLow,
-    /// Not judged: a cooldown is running.
+    /// The answer was not judged, because a cooldown is running.
     TooSoon,
-    /// Not judged: the part is solved already, or not open yet.
+    /// The answer was not judged, because the part is solved already or not open yet.
     WrongLevel,
     YearFinished,
     Unknown,
@@ -20,57 +20,82 @@ pub enum Judgement {
 #[derive(Debug)]
 pub struct Reply {
     pub judgement: Judgement,
-    /// It is right for another account's input.
+    /// The answer is right for another account's input.
     pub is_someone_elses: bool,
     pub wait_seconds: Option<u32>,
     pub message: String,
 }
 
+/// The first of these phrases that a reply holds decides its judgement.
+const PHRASES: [(&str, Judgement); 8] = [
+    ("you gave an answer too recently", Judgement::TooSoon),
+    ("solving the right level", Judgement::WrongLevel),
+    ("your answer is too high", Judgement::TooHigh),
+    ("your answer is too low", Judgement::TooLow),
+    ("that's not the right answer", Judgement::Wrong),
+    ("right answer for someone else", Judgement::Wrong),
+    ("that's the right answer", Judgement::Right),
+    ("you've finished every puzzle", Judgement::YearFinished),
+];
+
 impl Reply {
     pub fn parse(html: &str) -> Self {
-        let document = html::parse(html);
-        let holder =
-            ["article", "main"].iter().find_map(|name| document.named(name).first().copied());
-        let message = one_line(&holder.unwrap_or(&document).text());
-        // An echoed guess could hold any of the phrases.
+        let message = message_in(&html::parse(html));
         let lowered = message.to_lowercase().replace('’', "'");
+        // The echo of the guess is cut off, because a guess could hold any of the phrases.
         let text = lowered.split("(you guessed").next().unwrap_or_default();
-
-        let phrases = [
-            ("you gave an answer too recently", Judgement::TooSoon),
-            ("solving the right level", Judgement::WrongLevel),
-            ("your answer is too high", Judgement::TooHigh),
-            ("your answer is too low", Judgement::TooLow),
-            ("that's not the right answer", Judgement::Wrong),
-            ("right answer for someone else", Judgement::Wrong),
-            ("that's the right answer", Judgement::Right),
-            ("you've finished every puzzle", Judgement::YearFinished),
-        ];
-        let found = phrases.iter().find(|(phrase, _)| text.contains(phrase));
         Self {
-            judgement: found.map_or(Judgement::Unknown, |&(_, judgement)| judgement),
+            judgement: judgement_in(text),
             is_someone_elses: text.contains("for someone else"),
-            wait_seconds: time_left(text).or_else(|| penalty(text)),
+            wait_seconds: time_left(text).or(penalty(text)),
             message,
         }
     }
 }
 
-/// "You have 4m 59s left to wait."
-fn time_left(text: &str) -> Option<u32> {
-    let (_, amounts) = text.split_once(" left to wait")?.0.rsplit_once("you have ")?;
-    amounts.split(' ').try_fold(0u32, |total, amount| {
-        let units = [('s', 1), ('m', 60), ('h', 3600)];
-        let seconds = units.iter().find_map(|&(unit, seconds)| {
-            amount.strip_suffix(unit)?.parse::<u32>().ok()?.checked_mul(seconds)
-        });
-        total.checked_add(seconds?)
-    })
+fn message_in(document: &Element) -> String {
+    for name in ["article", "main"] {
+        if let Some(element) = document.named(name).first() {
+            return one_line(&element.text());
+        }
+    }
+    one_line(&document.text())
 }
 
-/// "Please wait one minute" or "please wait 5 minutes".
+fn judgement_in(text: &str) -> Judgement {
+    for (phrase, judgement) in PHRASES {
+        if text.contains(phrase) {
+            return judgement;
+        }
+    }
+    Judgement::Unknown
+}
+
+/// The seconds in a sentence such as "you have 4m 59s left to wait".
+fn time_left(text: &str) -> Option<u32> {
+    let (before, _) = text.split_once(" left to wait")?;
+    let (_, amounts) = before.rsplit_once("you have ")?;
+    let mut total: u32 = 0;
+    for amount in amounts.split(' ') {
+        total = total.checked_add(seconds_in(amount)?)?;
+    }
+    Some(total)
+}
+
+/// The seconds in an amount such as `59s`, `4m` or `1h`.
+fn seconds_in(amount: &str) -> Option<u32> {
+    for (unit, seconds) in [('s', 1), ('m', 60), ('h', 3600)] {
+        if let Some(number) = amount.strip_suffix(unit) {
+            return number.parse::<u32>().ok()?.checked_mul(seconds);
+        }
+    }
+    None
+}
+
+/// The seconds in "please wait one minute" or "please wait 5 minutes".
 fn penalty(text: &str) -> Option<u32> {
-    let (minutes, _) = text.split_once("please wait ")?.1.split_once(" minute")?;
+    let (_, rest) = text.split_once("please wait ")?;
+    let (minutes, _) = rest.split_once(" minute")?;
     if minutes == "one" { Some(60) } else { minutes.parse::<u32>().ok()?.checked_mul(60) }
 }
 

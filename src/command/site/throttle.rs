@@ -46,7 +46,8 @@ fn try_turn() -> Result<Option<Duration>> {
     Ok(wait)
 }
 
-/// The new state, and how long to wait before asking again if the turn was not given.
+/// Gives the new state. If the turn was not given, it also gives how long to wait
+/// before asking again.
 fn schedule(rested_at: i64, now: i64) -> (i64, Option<Duration>) {
     // The upper bound matters only after the clock was set back.
     let rested_at = rested_at.clamp(now, now + BURST * INTERVAL_MS);
