@@ -15,12 +15,15 @@ mod morning;
 mod output;
 mod projects;
 mod race;
+mod retry_after;
 mod revisions;
 mod running;
 mod secrets;
 mod standings;
 mod submit;
 mod support;
+#[cfg(unix)]
+mod terminal;
 mod timed_answers;
 mod tokens;
 mod watch;

@@ -1,6 +1,6 @@
 //! What a race decides and writes. Its accuracy is the benchmark's subject, not a test's.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
@@ -179,4 +179,45 @@ fn a_project_with_its_own_allocator_races_without_counts() {
     sandbox.input(1, "x");
     let race = &sandbox.run("race --day 1 --budget 0.2 --json").ok().json()["races"][0];
     assert!(solution(race, "main")["allocations"].is_null());
+}
+
+#[test]
+fn only_the_timed_build_is_native_and_only_when_asked() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["1", "Answer::Unsolved"]);
+    sandbox.input(1, "x");
+    let usual = sandbox.run("race --day 1 --budget 0.1 --verbose").ok();
+    usual.has("--profile=tinsel-timed").lacks("target-cpu");
+
+    let native = sandbox.run("race --day 1 --budget 0.1 --verbose --native").ok();
+    let log = native.has("--profile=tinsel-checked").has("--profile=tinsel-timed").stderr;
+    for build in log.lines().filter(|line| line.contains("cargo rustc")) {
+        let is_timed = build.contains("--profile=tinsel-timed");
+        assert_eq!(build.contains("-Ctarget-cpu=native"), is_timed, "{build}");
+    }
+}
+
+#[test]
+fn a_race_of_one_part_never_runs_the_other_part() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["std::fs::write(\"part 1 ran\", \"\")?; 1", "2"]);
+    sandbox.input(1, "x");
+
+    let output = sandbox.run("race --day 1 --part 2 --budget 0.1 --json").ok();
+    assert_eq!(output.json()["races"].as_array().unwrap().len(), 1);
+    assert_eq!(output.json()["races"][0]["part"], "2");
+    assert_eq!(output.entrant(0, "main")["answers"], json!(["2"]));
+    assert!(!sandbox.exists("part 1 ran"));
+
+    let output = sandbox.run("race --day 1 --part 1 --budget 0.1 --json").ok();
+    assert_eq!(output.json()["races"].as_array().unwrap().len(), 1);
+    assert_eq!(output.json()["races"][0]["part"], "1");
+    assert!(sandbox.exists("part 1 ran"));
+}
+
+#[test]
+fn a_race_of_one_part_needs_that_part_and_cannot_update_the_readme() {
+    let sandbox = Sandbox::outside();
+    sandbox.run("race --day rochambo --part 2").fails_with("has no part 2");
+    sandbox.run("race --day 2 --part 1 --readme").exits(2).has("cannot be used with");
 }

@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 use std::process::Stdio;
-use std::time::SystemTime;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::Value;
 
 use crate::support::Sandbox;
 
@@ -159,21 +161,41 @@ fn answers_of_every_kind_are_exact_and_keep_the_table_aligned() {
 
 #[test]
 fn parsing_and_each_part_are_timed_apart() {
+    const MS: u64 = 1_000_000;
+    // The day notes each moment in a file of that name, in nanoseconds since 1970.
+    let helpers = r#"
+        fn note(moment: &str) {
+            let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos();
+            std::fs::write(moment, now.to_string()).unwrap();
+        }
+        fn phase(name: &str, ms: u64) {
+            note(&format!("{name} starts"));
+            std::thread::sleep(std::time::Duration::from_millis(ms));
+            note(&format!("{name} ends"));
+        }"#;
     let sandbox = Sandbox::project();
-    let pause = |ms: u8| format!("std::thread::sleep(std::time::Duration::from_millis({ms}));");
-    sandbox.day(1, [&(pause(10) + "1"), &(pause(20) + "2")]);
-    let code = sandbox
-        .read("days/y2021/day01.rs")
-        .replace("Ok(Self(input))", &(pause(30) + "Ok(Self(input))"));
-    sandbox.write("days/y2021/day01.rs", code);
+    let parts = ["phase(\"part 1\", 20); 1", "phase(\"part 2\", 40); 2"];
+    sandbox.day_with(1, parts, "note(\"day is loaded\")");
+    let day_file = "days/y2021/day01.rs";
+    sandbox.replace(day_file, "Ok(Self(input))", "phase(\"parse\", 60); Ok(Self(input))");
+    sandbox.append(day_file, helpers);
     sandbox.input(1, "x");
-    let day = &sandbox.run("--day 1 --json").ok().json()["days"][0];
-    // A sleep lasts at least its time, so these hold on the busiest machine.
-    for (ns, least_ms) in
-        [(&day["parse_ns"], 30), (&day["parts"][0]["ns"], 10), (&day["parts"][1]["ns"], 20)]
-    {
-        assert!(ns.as_u64().unwrap() >= least_ms * 1_000_000);
-    }
+
+    let document = sandbox.run("--day 1 --json").ok().json();
+    sandbox.write("run is over", UNIX_EPOCH.elapsed().unwrap().as_nanos().to_string());
+
+    // A phase lasts at least as long as its sleep, and at most from the moment before it to the
+    // moment after it. A busy machine stretches that room as much as it stretches the phase.
+    let assert_fits = |ns: &Value, least_ns: u64, before: &str, after: &str| {
+        let before_ns: u64 = sandbox.read(before).parse().unwrap();
+        let after_ns: u64 = sandbox.read(after).parse().unwrap();
+        let room = least_ns..=after_ns - before_ns;
+        assert!(room.contains(&ns.as_u64().unwrap()), "after {before:?}, {ns} is not in {room:?}");
+    };
+    let day = &document["days"][0];
+    assert_fits(&day["parse_ns"], 60 * MS, "day is loaded", "part 1 starts");
+    assert_fits(&day["parts"][0]["ns"], 20 * MS, "parse ends", "part 2 starts");
+    assert_fits(&day["parts"][1]["ns"], 40 * MS, "part 1 ends", "run is over");
 }
 
 #[test]

@@ -1,29 +1,60 @@
-use crate::support::{Sandbox, eventually};
+//! `--watch`. Each test waits for the result of one save before it makes the next.
+
+use crate::support::{Running, Sandbox};
+
+/// The files that were named as the cause of a rerun, in order.
+fn causes_of_reruns(watching: &Running) -> Vec<String> {
+    let mut causes = Vec::new();
+    for line in watching.so_far().stderr.lines() {
+        if let Some(start) = line.strip_suffix(" changed") {
+            causes.push(start.trim_start_matches("── ").replace('\\', "/"));
+        }
+    }
+    causes
+}
 
 #[test]
-fn each_burst_of_saves_reruns_once_and_replaces_an_endless_run() {
+fn only_the_users_saves_of_the_days_code_input_and_examples_cause_a_rerun() {
+    const CODE: &str = "days/y2021/day05.rs";
+    const INPUT: &str = "inputs/2021/day05.txt";
+    const EXAMPLES: &str = "days/y2021/day05.toml";
+
     let sandbox = Sandbox::project().logged_in();
-    // The first run downloads the input, registers the day and confirms this example.
-    sandbox.examples(5, &["input = 'x'\npart1 = 1\nproposed = true"]);
     sandbox.day(4, ["0", "0"]);
-    sandbox.day(5, ["1", "\"first\""]);
+    // Day 5 is taken because it was edited last, however coarse the clock of the file system is.
+    sandbox.put_back("days/y2021/day04.rs", &sandbox.read("days/y2021/day04.rs"));
+    sandbox.day(5, ["1", "format!(\"first {}\", input.lines().next().unwrap())"]);
+    sandbox.examples(5, &["input = 'x'\npart1 = 1\nproposed = true"]);
+
     let watching = sandbox.start("--watch");
     watching.wait_for("watching for changes");
+    watching.so_far().has("taking 2021 day 5").has("first 20");
+    // The first run has written three files that are watched.
+    assert!(sandbox.exists(INPUT));
+    assert!(sandbox.read("days/main.rs").contains("day05"));
+    assert!(!sandbox.read(EXAMPLES).contains("proposed"));
 
     sandbox.day(4, ["4", "4"]);
-    for _ in 0..5 {
-        sandbox.day(5, ["1", "println!(\"looping\"); loop { std::thread::park() } 0"]);
-    }
-    watching.wait_for("looping");
-    sandbox.day(5, ["1", "format!(\"got {}\", input.lines().next().unwrap())"]);
-    watching.wait_for("got 20");
-    sandbox.input(5, "other");
-    watching.wait_for("got other");
-    sandbox.examples(5, &["input = 'x'\npart1 = 2"]);
-    eventually("the last run ends", || watching.so_far().stdout.matches("got other").count() == 2);
+    sandbox.save(INPUT, "other");
+    watching.wait_for("first other");
+    sandbox.save(CODE, &sandbox.read(CODE).replace("first", "second"));
+    watching.wait_for("second other");
+    sandbox.save(EXAMPLES, "[[example]]\ninput = 'x'\npart1 = 2");
+    watching.wait_for("expected 2");
 
-    let output = watching.so_far().has("taking 2021 day 5").has("expected 2");
-    assert_eq!(output.stderr.matches(" changed").count(), 4, "{}", output.text());
+    assert_eq!(causes_of_reruns(&watching), [INPUT, CODE, EXAMPLES]);
+}
+
+#[test]
+fn a_save_replaces_an_endless_run() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["println!(\"looping\"); loop { std::thread::park() } 0", "0"]);
+    sandbox.input(1, "x");
+    let watching = sandbox.start("--watch");
+    watching.wait_for("looping");
+
+    sandbox.day(1, ["\"mended\"", "0"]);
+    watching.wait_for("mended");
 }
 
 #[test]
@@ -32,8 +63,8 @@ fn every_file_that_the_compiler_read_is_watched_wherever_it_lies() {
     let sandbox = Sandbox::project();
     sandbox.add_crate("watched", "../watched", "pub const A: &str = \"a1\";");
     sandbox.write("../helper.rs", "pub const B: &str = \"b1\";");
-    std::os::unix::fs::symlink(sandbox.home.join("helper.rs"), sandbox.root.join("days/helper.rs"))
-        .unwrap();
+    let link = sandbox.root.join("days/helper.rs");
+    std::os::unix::fs::symlink(sandbox.home.join("helper.rs"), link).unwrap();
     let parts = "[watched::A, crate::helper::B, include_str!(\"../../table.txt\")].concat()";
     sandbox.day(1, [parts, "0"]);
     sandbox.input(1, "x");
@@ -51,6 +82,7 @@ fn every_file_that_the_compiler_read_is_watched_wherever_it_lies() {
     sandbox.write("../watched/src/lib.rs", "pub const A: &str = \"a2\";");
     watching.wait_for("a2b2c3");
 
+    // The whole folder is replaced, as a switch of branches may do.
     let registry = sandbox.read("days/main.rs");
     std::fs::rename(sandbox.root.join("days"), sandbox.root.join("old days")).unwrap();
     sandbox.write("days/main.rs", registry);

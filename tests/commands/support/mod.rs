@@ -3,22 +3,42 @@ mod installation;
 mod output;
 mod sandbox;
 mod site;
+#[cfg(unix)]
+mod terminal;
 
 use std::time::{Duration, Instant};
 
-pub use http::Reply;
-pub use output::Output;
+pub use http::{Reply, Request};
+pub use output::{Output, Running};
 pub use sandbox::{REPOSITORY, Sandbox};
 pub use site::{GUIDE, Site, TOKEN};
+#[cfg(unix)]
+pub use terminal::Terminal;
 
-/// Waits for something that must happen. The limit only keeps a failure from hanging the tests.
+/// This limit only keeps a failure from hanging the tests.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
+
+/// Waits for something that must happen.
 #[track_caller]
-pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+pub fn eventually(what: &str, has_happened: impl FnMut() -> bool) {
+    assert!(happens(has_happened), "never happened: {what}");
+}
+
+/// Waits until `text` is part of a command's output.
+#[track_caller]
+fn wait_for_text(text: &str, output: impl Fn() -> String) {
+    assert!(happens(|| output().contains(text)), "no {text:?} in:\n{}", output());
+}
+
+fn happens(mut has_happened: impl FnMut() -> bool) -> bool {
     let started = Instant::now();
     while !has_happened() {
-        assert!(started.elapsed() < Duration::from_secs(120), "never happened: {what}");
+        if started.elapsed() > LONGEST_WAIT {
+            return false;
+        }
         std::thread::sleep(Duration::from_millis(20));
     }
+    true
 }
 
 /// The ways in which editors save a text, with their names.

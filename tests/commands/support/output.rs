@@ -107,7 +107,7 @@ impl Running {
 
     #[track_caller]
     pub fn wait_for(&self, text: &str) {
-        super::eventually(text, || self.so_far().text().contains(text));
+        super::wait_for_text(text, || self.so_far().text());
     }
 
     pub fn finish(mut self) -> Output {

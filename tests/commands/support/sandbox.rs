@@ -123,10 +123,27 @@ impl Sandbox {
         command
     }
 
-    /// Starts with the throttle at rest, so that only its own test waits for it.
+    /// Starts with the throttle at rest, so that only the throttle's own test waits for it.
     pub fn start(&self, line: &str) -> Running {
-        let _ = fs::remove_file(self.cache().join("throttle.toml"));
+        self.rest_throttle();
         Running::start(&mut self.command(line))
+    }
+
+    pub fn start_with_stdin(&self, line: &str, bytes: impl AsRef<[u8]>) -> Running {
+        let path = self.home.join("stdin");
+        self.write(&path, bytes);
+        self.rest_throttle();
+        Running::start(self.command(line).stdin(File::open(path).unwrap()))
+    }
+
+    #[cfg(unix)]
+    pub fn start_in_terminal(&self, line: &str, columns: u16) -> super::Terminal {
+        self.rest_throttle();
+        super::Terminal::start(self.command(line), columns)
+    }
+
+    fn rest_throttle(&self) {
+        let _ = fs::remove_file(self.cache().join("throttle.toml"));
     }
 
     pub fn run(&self, line: &str) -> Output {
@@ -134,9 +151,7 @@ impl Sandbox {
     }
 
     pub fn run_with_stdin(&self, line: &str, bytes: impl AsRef<[u8]>) -> Output {
-        let path = self.home.join("stdin");
-        self.write(&path, bytes);
-        Output::of(self.command(line).stdin(File::open(path).unwrap()))
+        self.start_with_stdin(line, bytes).finish()
     }
 
     pub fn cargo(&self, line: &str) -> Output {
@@ -170,8 +185,23 @@ impl Sandbox {
         fs::write(path, bytes).unwrap();
     }
 
+    /// As [`Self::write`], but in one step, so that a watcher cannot see half of the change.
+    pub fn save(&self, path: &str, text: &str) {
+        let draft = self.home.join("draft");
+        self.write(&draft, text);
+        fs::rename(draft, self.root.join(path)).unwrap();
+    }
+
     pub fn append(&self, path: &str, text: &str) {
         self.write(path, self.read(path) + text);
+    }
+
+    /// Replaces a piece of text, which the file must hold.
+    #[track_caller]
+    pub fn replace(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "no {old:?} in {path}");
+        self.write(path, text.replace(old, new));
     }
 
     /// Moves a file with an old modification time into place, as restoring a backup does.

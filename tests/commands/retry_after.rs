@@ -1,0 +1,59 @@
+//! An overloaded server may say in `Retry-After` how many seconds to wait.
+
+use std::io::Write;
+use std::net::TcpListener;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::support::{GUIDE, Request, Sandbox};
+
+/// Points the sandbox at a server that asks for a pause once, and from then on sends an input.
+///
+/// The receiver gets the moment at which each request arrived.
+fn ask_for_a_pause(sandbox: &mut Sandbox, status: u16, seconds: u32) -> Receiver<Instant> {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    sandbox.set("AOC_BASE_URL", format!("http://{}", listener.local_addr().unwrap()));
+
+    let (sender, arrivals) = mpsc::channel();
+    thread::spawn(move || {
+        let mut head = format!("{status} Busy\r\nretry-after: {seconds}");
+        let mut body = "";
+        for stream in listener.incoming() {
+            let mut stream = stream.unwrap();
+            Request::read(&mut stream).unwrap();
+            sender.send(Instant::now()).unwrap();
+            let length = body.len();
+            write!(stream, "HTTP/1.1 {head}\r\nconnection: close\r\n").unwrap();
+            write!(stream, "content-length: {length}\r\n\r\n{body}").unwrap();
+            head = "200 OK".to_owned();
+            body = GUIDE;
+        }
+    });
+    arrivals
+}
+
+#[test]
+fn a_short_pause_is_kept_before_the_next_try() {
+    let mut sandbox = Sandbox::outside().logged_in();
+    // Without the header, tinsel would try again after half a second.
+    let arrivals = ask_for_a_pause(&mut sandbox, 429, 1);
+    let output = sandbox.run("--day 2 --json").ok().has("(HTTP 429); trying again");
+    assert_eq!(output.parts("answer"), "24 21");
+
+    let arrivals: Vec<Instant> = arrivals.try_iter().collect();
+    assert_eq!(arrivals.len(), 2);
+    assert!(arrivals[1] - arrivals[0] >= Duration::from_secs(1));
+}
+
+#[test]
+fn a_long_pause_is_not_sat_out_and_ends_all_requests() {
+    let mut sandbox = Sandbox::outside().logged_in();
+    let arrivals = ask_for_a_pause(&mut sandbox, 503, 3600);
+    let running = sandbox.start("fetch --year 2022 --day 2-3");
+    running.wait_for("down or overloaded (HTTP 503)");
+    running.so_far().lacks("trying again");
+
+    running.finish().exits(1);
+    assert_eq!(arrivals.try_iter().count(), 1);
+}
