@@ -42,14 +42,16 @@ fn main() {
         ("init", edit_loop::cold_start),
     ];
     let args: Vec<_> = std::env::args().skip(1).collect();
-    // `cargo test --all-targets` runs this too, without the flag.
-    if args.iter().any(|arg| arg == "--bench") {
-        let chosen: Vec<_> = args.iter().filter(|arg| !arg.starts_with('-')).collect();
-        for (name, section) in sections {
-            if chosen.is_empty() || chosen.iter().any(|wanted| *wanted == name) {
-                println!("\n{name}");
-                section();
-            }
+    // `cargo test --all-targets` also runs this program, but without `--bench`.
+    if !args.contains(&"--bench".to_owned()) {
+        return;
+    }
+    let chosen: Vec<&str> =
+        args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-')).collect();
+    for (name, section) in sections {
+        if chosen.is_empty() || chosen.contains(&name) {
+            println!("\n{name}");
+            section();
         }
     }
 }

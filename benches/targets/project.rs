@@ -8,6 +8,24 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
+#[derive(Clone, Copy, PartialEq)]
+pub struct Date {
+    pub year: u16,
+    pub day: u8,
+}
+
+/// The output of a command that was given `--json`.
+pub struct JsonOutput {
+    pub document: Value,
+    pub stderr: String,
+}
+
+/// Peak resident memory in megabytes. Both figures are NaN where there is no `/proc`.
+pub struct PeakMemory {
+    pub launcher: f64,
+    pub largest_child: f64,
+}
+
 pub struct Project {
     root: TempDir,
 }
@@ -19,14 +37,17 @@ impl Project {
         project
     }
 
-    /// With the repository's own 2022 day 2, on its sample.
+    /// A project with the repository's own 2022 day 2, and that day's sample as its input.
     pub fn with_day_2() -> Self {
         let project = Self::init();
-        let days =
-            ["day02.rs", "day02.toml", "day02/reader.rs", "day02/scorers.rs", "day02/simd.rs"];
-        for path in
-            days.map(|file| format!("days/y2022/{file}")).iter().chain([&"days/game.rs".to_owned()])
-        {
+        for path in [
+            "days/game.rs",
+            "days/y2022/day02.rs",
+            "days/y2022/day02.toml",
+            "days/y2022/day02/reader.rs",
+            "days/y2022/day02/scorers.rs",
+            "days/y2022/day02/simd.rs",
+        ] {
             project.copy(path, path);
         }
         project.copy("inputs/samples/2022/day02.txt", "inputs/2022/day02.txt");
@@ -34,10 +55,8 @@ impl Project {
     }
 
     pub fn copy(&self, from_repository: &str, to: &str) {
-        self.write(
-            to,
-            fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(from_repository)).unwrap(),
-        );
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(from_repository);
+        self.write(to, fs::read(source).unwrap());
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -46,8 +65,8 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
-    /// Writes a small day with an example and an input. `edit` makes its code differ.
-    pub fn small_day(&self, (year, day): (u16, u8), edit: usize) {
+    /// Writes a small day. Each `edit` gives other code, and edit 0 adds an example and an input.
+    pub fn small_day(&self, Date { year, day }: Date, edit: usize) {
         let code = format!(
             "use tinsel::prelude::*;
             pub struct Day{day:02}(Vec<u64>);
@@ -70,7 +89,7 @@ impl Project {
         }
     }
 
-    /// No token can be found, and no request is ever due.
+    /// Every input is on disk, so no request is due. If one were made, it would reach no server.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tinsel"));
         command
@@ -82,23 +101,22 @@ impl Project {
         command
     }
 
-    /// The JSON document, and what was said on standard error.
-    pub fn json(&self, line: &str) -> (Value, String) {
+    pub fn json(&self, line: &str) -> JsonOutput {
         let output = self.command(line).arg("--json").output().unwrap();
-        (
-            serde_json::from_slice(&output.stdout).unwrap(),
-            String::from_utf8_lossy(&output.stderr).into_owned(),
-        )
+        JsonOutput {
+            document: serde_json::from_slice(&output.stdout).unwrap(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
     }
 
     /// The numbers that a measuring day gives as its answer, built as for a race.
     pub fn readings(&self, line: &str) -> Vec<f64> {
-        let (document, notes) = self.json(&format!("{line} --unchecked"));
-        let answer = document["days"][0]["parts"][0]["answer"].as_str().expect(&notes);
+        let JsonOutput { document, stderr } = self.json(&format!("{line} --unchecked"));
+        let answer = document["days"][0]["parts"][0]["answer"].as_str().expect(&stderr);
         answer.split(' ').map(|number| number.parse().unwrap()).collect()
     }
 
-    /// From start to exit, of a command that must succeed.
+    /// How long a command takes from start to exit. It must succeed.
     pub fn seconds(&self, line: &str) -> f64 {
         let started = Instant::now();
         let output = self.command(line).output().unwrap();
@@ -106,40 +124,61 @@ impl Project {
         started.elapsed().as_secs_f64()
     }
 
-    /// The peak resident megabytes of the launcher and of its largest child, sampled from `/proc`.
-    pub fn peak_megabytes(&self, line: &str) -> (f64, f64) {
-        let peak_of = |pid: &str| {
-            let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-            let kibibytes: f64 =
-                status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
-            Some(kibibytes * 1024.0 / 1e6)
-        };
-        let mut child = self.command(line).stdout(Stdio::null()).spawn().unwrap();
-        let pid = child.id().to_string();
-        // Where there is no `/proc`, they stay NaN.
-        let (mut launcher, mut largest) = (f64::NAN, f64::NAN);
-        while child.try_wait().unwrap().is_none() {
-            launcher = peak_of(&pid).into_iter().fold(launcher, f64::max);
-            let children =
-                fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).unwrap_or_default();
-            largest = children.split_whitespace().filter_map(peak_of).fold(largest, f64::max);
+    /// Runs a command, and samples its memory and that of its children from `/proc`.
+    pub fn peak_memory(&self, line: &str) -> PeakMemory {
+        let mut launcher = self.command(line).stdout(Stdio::null()).spawn().unwrap();
+        let pid = launcher.id().to_string();
+        let children_file = format!("/proc/{pid}/task/{pid}/children");
+        let mut peak = PeakMemory { launcher: f64::NAN, largest_child: f64::NAN };
+        while launcher.try_wait().unwrap().is_none() {
+            if let Some(megabytes) = peak_megabytes_of(&pid) {
+                peak.launcher = peak.launcher.max(megabytes);
+            }
+            for child in fs::read_to_string(&children_file).unwrap_or_default().split_whitespace() {
+                if let Some(megabytes) = peak_megabytes_of(child) {
+                    peak.largest_child = peak.largest_child.max(megabytes);
+                }
+            }
             std::thread::sleep(Duration::from_millis(1));
         }
-        (launcher, largest)
+        peak
     }
 }
 
-/// The first `count` days from 2015 on.
-pub fn dates(count: usize) -> impl Iterator<Item = (u16, u8)> {
-    (2015..).flat_map(|year| (1..=25).map(move |day| (year, day))).take(count)
+/// This is `None` for a process that has ended.
+fn peak_megabytes_of(pid: &str) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let (_, rest) = status.split_once("VmHWM:")?;
+    let kibibytes: f64 = rest.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes * 1024.0 / 1e6)
 }
 
-/// The median of each figure, over rounds that take all of them in turn.
-pub fn medians<const N: usize>(rounds: usize, round: impl FnMut(usize) -> [f64; N]) -> [f64; N] {
-    let samples: Vec<_> = (1..=rounds).map(round).collect();
-    std::array::from_fn(|figure| {
-        let mut values: Vec<_> = samples.iter().map(|sample| sample[figure]).collect();
-        values.sort_by(f64::total_cmp);
-        values[rounds / 2]
-    })
+/// The first `count` days from 2015 on.
+pub fn dates(count: usize) -> Vec<Date> {
+    let mut dates = Vec::new();
+    for index in 0..count {
+        dates.push(Date { year: 2015 + (index / 25) as u16, day: 1 + (index % 25) as u8 });
+    }
+    dates
+}
+
+/// Gives the median of each figure that `measure` takes. It is called with each round's number.
+///
+/// A round takes all figures in turn, so that a slow spell of the machine affects them alike.
+pub fn medians<const N: usize>(
+    rounds: usize,
+    mut measure: impl FnMut(usize) -> [f64; N],
+) -> [f64; N] {
+    let mut samples = [const { Vec::new() }; N];
+    for round in 1..=rounds {
+        for (index, figure) in measure(round).into_iter().enumerate() {
+            samples[index].push(figure);
+        }
+    }
+    samples.map(median)
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }

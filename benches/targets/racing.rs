@@ -4,12 +4,18 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::Value;
 
-use crate::project::{Project, dates, medians};
+use crate::project::{Date, Project, dates, medians};
 
 const RACES: usize = 100;
 
-/// With the day `spin`, and the steps that it takes in a nanosecond.
-fn spinner() -> (Project, f64) {
+/// A project with the day `spin`, which takes as many steps as it is told to.
+struct Spinner {
+    project: Project,
+    /// How fast the day runs on this machine.
+    steps_per_ns: f64,
+}
+
+fn spinner() -> Spinner {
     let project = Project::init();
     project.copy("benches/targets/days/spin.rs", "days/bonus/spin.rs");
     project.copy("benches/targets/days/stopwatch.rs", "days/bonus/stopwatch.rs");
@@ -17,26 +23,32 @@ fn spinner() -> (Project, f64) {
         project.write(&format!("inputs/bonus/{day}.txt"), "1");
     }
     let steps_per_ns = 1e5 / project.readings("--day stopwatch --param steps=100000")[0];
-    (project, steps_per_ns)
+    Spinner { project, steps_per_ns }
 }
 
+/// One figure of one solution, from the JSON of `race`.
 fn figure(document: &Value, race: usize, solution: &str, field: &str) -> f64 {
     let solutions = document["races"][race]["solutions"].as_array().unwrap();
     solutions.iter().find(|other| other["name"] == solution).unwrap()[field].as_f64().unwrap()
 }
 
+/// Races `spin` against its copy many times, and gives the winner of each race that names one.
+fn winners(project: &Project, steps: u64, rival_steps: u64) -> Vec<String> {
+    let line = format!("race --day spin --param steps={steps} --param rival_steps={rival_steps}");
+    let mut winners = Vec::new();
+    for _ in 0..RACES {
+        if let Some(winner) = project.json(&line).document["races"][0]["winner"].as_str() {
+            winners.push(winner.to_owned());
+        }
+    }
+    winners
+}
+
 pub fn verdicts() {
-    let (project, steps_per_ns) = spinner();
+    let Spinner { project, steps_per_ns } = spinner();
     let steps = (50_000.0 * steps_per_ns) as u64;
-    let count = |rival_steps: u64, test: fn(&Value) -> bool| {
-        let line =
-            format!("race --day spin --param steps={steps} --param rival_steps={rival_steps}");
-        (0..RACES).filter(|_| test(&project.json(&line).0["races"][0]["winner"])).count()
-    };
-    println!(
-        "  a function against itself, idle: {} of {RACES} name a winner",
-        count(steps, Value::is_string)
-    );
+    let when_idle = winners(&project, steps, steps).len();
+    println!("  a function against itself, idle: {when_idle} of {RACES} name a winner");
 
     let is_busy = AtomicBool::new(true);
     std::thread::scope(|scope| {
@@ -45,37 +57,36 @@ pub fn verdicts() {
                 std::hint::black_box(());
             }
         });
-        println!("  the same with one core busy: {} of {RACES}", count(steps, Value::is_string));
+        let when_busy = winners(&project, steps, steps).len();
+        println!("  the same with one core busy: {when_busy} of {RACES}");
         is_busy.store(false, Relaxed);
     });
-    println!(
-        "  a gap of 15% on 50 µs: found in {} of {RACES}",
-        count(steps * 115 / 100, |winner| winner == "main")
-    );
+
+    let with_gap = winners(&project, steps, steps * 115 / 100);
+    let found = with_gap.iter().filter(|winner| *winner == "main").count();
+    println!("  a gap of 15% on 50 µs: found in {found} of {RACES}");
 }
 
 pub fn hot_figures() {
-    let (project, steps_per_ns) = spinner();
-    // Short calls overlap in the processor, so it takes more steps than 20 ns holds to last that long.
+    let Spinner { project, steps_per_ns } = spinner();
+    // Short calls overlap in the processor, so a call needs the steps of 32 ns to last 20 ns.
     for ns in [0.0, 32.0, 200.0, 2e3, 2e4, 1e6] {
         let steps = (ns * steps_per_ns).round();
         let [hot, ratio] = medians(15, |_| {
-            let hot = figure(
-                &project.json(&format!("race --day spin --param steps={steps}")).0,
-                0,
-                "main",
-                "hot_ns",
-            );
-            [hot, hot / project.readings(&format!("--day stopwatch --param steps={steps}"))[0]]
+            let race = project.json(&format!("race --day spin --param steps={steps}"));
+            let hot = figure(&race.document, 0, "main", "hot_ns");
+            let long_loop = project.readings(&format!("--day stopwatch --param steps={steps}"))[0];
+            [hot, hot / long_loop]
         });
-        match steps {
-            0.0 => println!("  an empty function: {hot} ns"),
-            _ => println!("  {hot} ns: {ratio:.3}× a long loop"),
+        if steps == 0.0 {
+            println!("  an empty function: {hot} ns");
+        } else {
+            println!("  {hot} ns: {ratio:.3}× a long loop");
         }
     }
 }
 
-/// With day 2, and as day 3 the loops that it is compared with.
+/// A project with day 2. Its day 3 holds the loops that day 2 is compared with.
 fn day_2_and_baselines() -> Project {
     let project = Project::with_day_2();
     let code = include_str!("../../days/y2022/day02.rs");
@@ -87,19 +98,26 @@ fn day_2_and_baselines() -> Project {
 
 pub fn first_calls() {
     const RACE: &str = "race --year 2022 --day 2";
-    let (alone, crowded) = (day_2_and_baselines(), Project::with_day_2());
-    dates(260).filter(|&date| date != (2022, 2)).for_each(|date| crowded.small_day(date, 0));
+    let alone = day_2_and_baselines();
+    let crowded = Project::with_day_2();
+    let mut names = Vec::new();
+    for date in dates(260) {
+        if date != (Date { year: 2022, day: 2 }) {
+            crowded.small_day(date, 0);
+        }
+        names.push(format!("y{} day{:02}", date.year, date.day));
+    }
     // A helper that names every day brings them all into every build.
-    let names: Vec<_> = dates(260).map(|(year, day)| format!("y{year} day{day:02}")).collect();
     crowded.write("days/all.rs", format!("const _: &str = stringify!({});", names.join(" ")));
 
     let [fresh, crowd, seconds] = medians(25, |_| {
-        let [own, other] = [&alone, &crowded].map(|project| project.json(RACE).0);
-        [
-            figure(&own, 0, "branches", "first_ns") / alone.readings("--day 3 --solution fresh")[0],
-            figure(&other, 2, "main", "first_ns") / figure(&own, 2, "main", "first_ns"),
-            alone.seconds(RACE),
-        ]
+        let race_alone = alone.json(RACE).document;
+        let race_in_crowd = crowded.json(RACE).document;
+        let branches = figure(&race_alone, 0, "branches", "first_ns");
+        let on_new_inputs = alone.readings("--day 3 --solution fresh")[0];
+        let main_alone = figure(&race_alone, 2, "main", "first_ns");
+        let main_in_crowd = figure(&race_in_crowd, 2, "main", "first_ns");
+        [branches / on_new_inputs, main_in_crowd / main_alone, alone.seconds(RACE)]
     });
     println!("  `branches`: {fresh:.2}× a loop that gives it new input each call");
     println!("  day 2 in a worker of 260 days: {crowd:.2}× its figure alone");
@@ -122,20 +140,20 @@ pub fn large_input() {
     let guide = include_str!("../../inputs/samples/2022/day02.txt");
     let run = |megabytes: usize| format!("--day 2 --input {megabytes}.txt");
     for megabytes in [10, 100] {
-        project
-            .write(&format!("{megabytes}.txt"), guide.repeat(megabytes * 1_000_000 / guide.len()));
+        let copies = megabytes * 1_000_000 / guide.len();
+        project.write(&format!("{megabytes}.txt"), guide.repeat(copies));
     }
     let [none, small, large] = medians(5, |_| {
-        ["--day 2".to_owned(), run(10), run(100)].map(|line| project.seconds(&line))
+        [project.seconds("--day 2"), project.seconds(&run(10)), project.seconds(&run(100))]
     });
     println!(
         "  100 MB: {large:.2} s, {:.1}× the time that 10 MB adds to a run",
         (large - none) / (small - none)
     );
-    let (launcher, worker) = project.peak_megabytes(&run(100));
+    let peak = project.peak_memory(&run(100));
     println!(
         "  peak memory: launcher {:.2}×, worker {:.2}× the input",
-        launcher / 100.0,
-        worker / 100.0
+        peak.launcher / 100.0,
+        peak.largest_child / 100.0
     );
 }

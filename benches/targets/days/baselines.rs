@@ -17,7 +17,7 @@ impl Day for Day03 {
         Ok(Self(input))
     }
 
-    /// Hot and interleaved: `simd`, the two ways to read the bytes, and the plain solver.
+    /// Times four contenders in turn: `simd`, two ways to read the bytes, and the plain solver.
     fn part1(&self) -> Result<Answer> {
         let solve = simd::fastest();
         let contenders: [&dyn Fn(Input); 4] = [
@@ -36,26 +36,33 @@ impl Day for Day03 {
     }
 
     fn rivals(rivals: &mut Rivals<Self>) {
-        // `branches` on so many orders of the rounds that no branch predictor can learn them.
-        rivals.raw(Part::One, "fresh", |input| {
-            let mut rounds = reader::rounds(input)?;
-            let mut state = 1u64;
-            let mut shuffle = |_| {
-                for index in 1..rounds.len() {
-                    state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-                    rounds.swap(index, (state >> 33) as usize % (index + 1));
-                }
-                rounds.clone()
-            };
-            let guides: Vec<_> = (0..400).map(&mut shuffle).collect();
-            let score = |guide: &Vec<_>| {
-                _ = black_box(guide.iter().copied().map(scorers::branches::part1).sum::<u32>())
-            };
-            Ok(median((0..9).map(|_| time_each(&guides, score)).collect()).into())
-        });
+        rivals.raw(Part::One, "fresh", branches_on_new_inputs);
     }
 }
 
+/// Times `branches` on so many orders of the rounds that no branch predictor can learn them.
+fn branches_on_new_inputs(input: Input) -> Result<Answer> {
+    let mut rounds = reader::rounds(input)?;
+    let mut random = 1u64;
+    let mut guides = Vec::new();
+    for _ in 0..400 {
+        for index in 1..rounds.len() {
+            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            rounds.swap(index, (random >> 33) as usize % (index + 1));
+        }
+        guides.push(rounds.clone());
+    }
+
+    let mut times = Vec::new();
+    for _ in 0..9 {
+        times.push(time_each(&guides, |guide| {
+            black_box(guide.iter().copied().map(scorers::branches::part1).sum::<u32>());
+        }));
+    }
+    Ok(median(times).into())
+}
+
+/// The mean nanoseconds that `work` takes for one item.
 fn time_each<T>(items: &[T], work: impl Fn(&T)) -> f64 {
     let started = Instant::now();
     items.iter().for_each(work);
@@ -67,7 +74,7 @@ fn median(mut times: Vec<f64>) -> String {
     times[times.len() / 2].to_string()
 }
 
-/// Enough sums side by side that only the loads set the pace.
+/// Reads every byte. It keeps so many sums side by side that only the loads set the pace.
 #[inline(always)]
 fn read(bytes: &[u8]) -> [u8; 128] {
     let mut sums = [0u8; 128];

@@ -31,9 +31,10 @@ impl Day for Spin {
 /// Each step needs the one before, so the time is in proportion to their number.
 #[inline(always)]
 fn spin(steps: u64) -> Result<Answer> {
-    black_box(
-        (0..steps)
-            .fold(steps, |state, _| (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
-    );
+    let mut state = steps;
+    for _ in 0..steps {
+        state = (state ^ state >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+    black_box(state);
     Ok(0.into())
 }
