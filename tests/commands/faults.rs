@@ -11,9 +11,11 @@ fn launchers_at_once_each_get_their_own_day() {
         sandbox.day(day, [&day.to_string(), "0"]);
         sandbox.input(day, "x");
     }
-    let running: Vec<_> =
-        (1..=16).map(|day| (day, sandbox.start(&format!("--day {day} --part 1 --json")))).collect();
-    for (day, running) in running {
+    let mut launchers = Vec::new();
+    for day in 1..=16 {
+        launchers.push((day, sandbox.start(&format!("--day {day} --part 1 --json"))));
+    }
+    for (day, running) in launchers {
         assert_eq!(running.finish().ok().parts("answer"), day.to_string());
     }
 }
@@ -24,7 +26,8 @@ fn a_worker_and_its_children_end_with_the_launcher() {
     let sandbox = Sandbox::project();
     // The child inherits the locked file, so the lock is free only once both have ended.
     let start_child = r#"let held = std::fs::File::create("held")?; held.lock()?;
-        std::process::Command::new("sleep").arg("1000").stdin(held.try_clone()?).spawn()?; println!("started");"#;
+        std::process::Command::new("sleep").arg("1000").stdin(held.try_clone()?).spawn()?;
+        println!("started");"#;
     sandbox.day(1, [&format!("{start_child} 1"), &format!("{start_child} loop {{}} 2")]);
     sandbox.input(1, "x");
     let is_free = || std::fs::File::open(sandbox.root.join("held")).unwrap().try_lock().is_ok();
@@ -68,15 +71,17 @@ fn a_kill_at_any_moment_damages_nothing_and_loses_no_guess() {
     let book = sandbox.cache().join("inputs/2022/day02.answers.toml");
     sandbox.run("fetch --day 2").ok();
     for round in 0..60 {
-        let submit = format!("submit --day 2 --yes --force guess{round}");
-        let running = sandbox
-            .start([&submit, "fetch --day 2 --refresh", "check --day 2 --record"][round % 3]);
+        let running = match round % 3 {
+            0 => sandbox.start(&format!("submit --day 2 --yes --force guess{round}")),
+            1 => sandbox.start("fetch --day 2 --refresh"),
+            _ => sandbox.start("check --day 2 --record"),
+        };
         std::thread::sleep(Duration::from_micros(rng.u64(..60_000)));
         drop(running);
 
         assert_eq!(sandbox.run("--day 2 --offline --json").ok().parts("answer"), "24 21");
     }
-    // One is killed for certain while the site holds its answer.
+    // This last launcher is sure to be killed while the site holds its answer.
     sandbox.site.will(Reply::Hanging);
     let running = sandbox.start("submit --day 2 --yes --force last");
     eventually("it is sent", || {
@@ -86,12 +91,9 @@ fn a_kill_at_any_moment_damages_nothing_and_loses_no_guess() {
 
     let book = sandbox.read(book);
     for request in sandbox.site.take_requests() {
-        assert!(
-            request
-                .split_once("answer=")
-                .is_none_or(|(_, guess)| book.contains(&format!("\"{guess}\""))),
-            "{request}"
-        );
+        if let Some((_, guess)) = request.split_once("answer=") {
+            assert!(book.contains(&format!("\"{guess}\"")), "{request}");
+        }
     }
 }
 
@@ -110,9 +112,19 @@ fn a_solution_that_forks_and_exits_hangs_nothing_and_leaves_no_child() {
     eventually("the child ends", || held.try_lock().is_ok());
 }
 
+/// One field of what Linux reports about a process.
+#[cfg(target_os = "linux")]
+fn process_status(pid: &str, field: &str) -> String {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let (_, rest) = status.split_once(&format!("\n{field}:")).unwrap();
+    rest.lines().next().unwrap().trim().to_owned()
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 fn a_solution_stops_and_goes_on_with_the_launcher() {
+    use rustix::process::Signal;
+
     let sandbox = Sandbox::project();
     let wait = r#"std::fs::write("pid", std::process::id().to_string())?; println!("started");
         while !std::path::Path::new("go").exists() { std::thread::yield_now() } 1"#;
@@ -120,15 +132,14 @@ fn a_solution_stops_and_goes_on_with_the_launcher() {
     sandbox.input(1, "x");
     let running = sandbox.start("--day 1 --json");
     running.wait_for("started");
-    running.signal("TSTP");
-    let status = format!("/proc/{}/status", sandbox.read("pid"));
-    eventually("the worker stops", || sandbox.read(&status).contains("T (stopped)"));
-    let launcher = sandbox.read(&status).split("PPid:").nth(1).unwrap().to_owned();
-    let status = format!("/proc/{}/status", launcher.split_whitespace().next().unwrap());
-    eventually("the launcher stops", || sandbox.read(&status).contains("T (stopped)"));
+    running.signal(Signal::TSTP);
+    let worker = sandbox.read("pid");
+    eventually("the worker stops", || process_status(&worker, "State") == "T (stopped)");
+    let launcher = process_status(&worker, "PPid");
+    eventually("the launcher stops", || process_status(&launcher, "State") == "T (stopped)");
 
     sandbox.write("go", "");
-    running.signal("CONT");
+    running.signal(Signal::CONT);
     assert_eq!(running.finish().ok().parts("answer"), "1 2");
 }
 

@@ -22,44 +22,43 @@ fn from_init_to_check_in_a_project_that_needs_no_checkout() {
     sandbox.cargo("test").exits(101).has("1 ✗ expected 2");
     assert!(!sandbox.exists("target") && !sandbox.read("Cargo.lock").contains("registry"));
 
+    // The project's own program only hands over to an installed tinsel.
     let handover = sandbox.root.join("built here/debug/my-aoc");
     Output::of(sandbox.program(handover).env("PATH", "")).fails_with("cargo install");
 
+    // A copy of the library that speaks another protocol is renewed by `init`.
     let protocol = ".tinsel/core/src/protocol/mod.rs";
-    sandbox.write(
-        protocol,
-        sandbox.read(protocol).replace("PROTOCOL_VERSION: u64 = ", "PROTOCOL_VERSION: u64 = 9"),
-    );
+    sandbox.replace(protocol, "PROTOCOL_VERSION: u64 = ", "PROTOCOL_VERSION: u64 = 9");
     sandbox.run("--day 5").fails_with("run `tinsel init .`");
     sandbox.run("init .").ok();
-    assert!(
-        !sandbox.read(protocol).contains("u64 = 9")
-            && sandbox.read("days/y2021/day05.rs").contains(solved)
-    );
+    assert!(!sandbox.read(protocol).contains("u64 = 9"));
+    assert!(sandbox.read("days/y2021/day05.rs").contains(solved));
 }
 
 #[test]
 fn a_workspace_member_keeps_its_checks_and_may_use_other_crates() {
     let mut sandbox = Sandbox::outside();
-    sandbox.write(
-        "Cargo.toml",
-        "[workspace]\nresolver = '3'\nmembers = ['util'] # \
-        mine\n[profile.release]\npanic = 'abort'\n",
-    );
+    let manifest = "[workspace]
+        resolver = '3'
+        members = ['util'] # mine
+        [profile.release]
+        panic = 'abort'";
+    sandbox.write("Cargo.toml", manifest);
     sandbox.write("util/Cargo.toml", "[package]\nname = 'util'\nedition = '2024'\n");
     sandbox.write("util/src/lib.rs", "pub fn double(n: u8) -> u8 { n * 2 }");
     sandbox.run("init .").fails_with("Cargo.toml exists");
-    Output::of(sandbox.command("init member --path").arg(crate::support::REPOSITORY)).ok();
+    sandbox.init("member");
     assert!(sandbox.read("Cargo.toml").contains("members = ['util', \"member\"] # mine"));
 
     sandbox.write("other/.tinsel/core/Cargo.toml", "");
     sandbox.run("init second").fails_with("add --path other/.tinsel/core");
 
     sandbox.root.push("member");
-    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + "util = { path = '../util' }\n");
+    sandbox.append("Cargo.toml", "util = { path = '../util' }\n");
     sandbox.day(1, ["util::double(21)", "util::double(input.text().parse()?)"]);
     sandbox.write("days/y2021/day02.rs", "broken");
-    (1..=2).for_each(|day| sandbox.input(day, "200"));
+    sandbox.input(1, "200");
+    sandbox.input(2, "200");
     assert_eq!(
         sandbox.run("--json").fails_with("overflow").parts("status"),
         "solved panic build-failed build-failed"
@@ -71,17 +70,12 @@ fn a_git_dependency_goes_into_manifest_and_workflow() {
     let sandbox = Sandbox::outside();
     sandbox.write("README.md", "mine");
     sandbox.run("init . --git file:///somewhere/tinsel").ok().has("README.md was there already");
-    assert!(
-        sandbox
-            .read("Cargo.toml")
-            .contains(r#"{ git = "file:///somewhere/tinsel", default-features = false }"#)
-    );
-    assert!(
-        sandbox
-            .read(".github/workflows/check.yml")
-            .contains(r#"TINSEL_GIT: "file:///somewhere/tinsel""#)
-    );
-    assert!(!sandbox.exists(".tinsel/core") && sandbox.read("README.md") == "mine");
+    let dependency = r#"{ git = "file:///somewhere/tinsel", default-features = false }"#;
+    assert!(sandbox.read("Cargo.toml").contains(dependency));
+    let workflow = sandbox.read(".github/workflows/check.yml");
+    assert!(workflow.contains(r#"TINSEL_GIT: "file:///somewhere/tinsel""#));
+    assert!(!sandbox.exists(".tinsel/core"));
+    assert_eq!(sandbox.read("README.md"), "mine");
 }
 
 #[test]
@@ -151,6 +145,7 @@ fn a_readme_that_is_a_fifo_is_named_and_not_read() {
     running.finish().exits(1);
 }
 
+/// A project with these files, each a path and a text, in a folder called `old`.
 fn with_old_files(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::project();
     for (path, text) in files {
@@ -171,15 +166,15 @@ fn import_takes_the_year_from_the_path_and_never_guesses_it() {
     sandbox.set("AOC_YEAR", "2020");
     let output = sandbox.run("import old").fails_with("02.txt: its year is unknown; give --year");
     output.has("its path says 2017 and its .cargo/config.toml says 2016");
-    assert!(["2016", "2017", "2020"].iter().all(|year| !sandbox.exists(format!("inputs/{year}"))));
+    for year in [2016, 2017, 2020] {
+        assert!(!sandbox.exists(format!("inputs/{year}")));
+    }
 
     std::fs::remove_dir_all(sandbox.root.join("old/aoc2017")).unwrap();
     sandbox.run("import old --year 2019").ok().has("Imported 1 input");
-    let stored = ["2018/day01", "2019/day01", "2019/day02"];
-    assert_eq!(
-        stored.map(|day| sandbox.read(format!("inputs/{day}.txt"))),
-        ["of 2018", "of 2019", "of some year"]
-    );
+    assert_eq!(sandbox.read("inputs/2018/day01.txt"), "of 2018");
+    assert_eq!(sandbox.read("inputs/2019/day01.txt"), "of 2019");
+    assert_eq!(sandbox.read("inputs/2019/day02.txt"), "of some year");
 }
 
 #[test]
@@ -208,11 +203,13 @@ fn import_takes_neither_of_two_files_that_differ() {
         .has("day3-part2.txt and old/other/2021/day3-part2.txt differ")
         .has("git lfs pull")
         .has("Imported 4 inputs and 2 answers; skipped 4.");
-    let read = |name: &str| sandbox.read(format!("inputs/2021/{name}"));
-    assert_eq!(["day01.txt", "day03.txt", "day04.txt"].map(read), ["real", "same\n", "four"]);
+    assert_eq!(sandbox.read("inputs/2021/day01.txt"), "real");
+    assert_eq!(sandbox.read("inputs/2021/day03.txt"), "same\n");
+    assert_eq!(sandbox.read("inputs/2021/day04.txt"), "four");
     assert!(!sandbox.exists("inputs/2021/day02.txt") && !sandbox.exists("inputs/2021/day05.txt"));
     for (name, answer) in [("day03.answers.toml", "\"31\""), ("day25.answers.toml", "\"251\"")] {
-        assert!(read(name).contains(answer) && !read(name).contains("part2"), "{}", read(name));
+        let book = sandbox.read(format!("inputs/2021/{name}"));
+        assert!(book.contains(answer) && !book.contains("part2"), "{book}");
     }
 
     sandbox.write("old/input/2021/day25-part1.txt", "252");

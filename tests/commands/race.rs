@@ -1,61 +1,60 @@
 //! What a race decides and writes. Its accuracy is the benchmark's subject, not a test's.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::Sandbox;
+use crate::support::{Output, Sandbox};
 
 const SLOW: &str = "std::thread::sleep(std::time::Duration::from_millis(5));";
 
-fn solution<'a>(race: &'a Value, name: &str) -> &'a Value {
-    race["solutions"].as_array().unwrap().iter().find(|solution| solution["name"] == name).unwrap()
-}
-
 #[test]
 fn day_2_has_three_races_and_the_one_pass_rival_enters_the_last() {
-    let output = Sandbox::outside()
-        .run("race --day 2 --budget 1 --json")
-        .ok()
-        .has("include overflow checks");
-    let races = output.json()["races"].clone();
-    let shape = |race: &Value| {
-        (
-            race["part"].to_string(),
-            race["solutions"].as_array().unwrap().len(),
-            race["includes_parse"] == true,
-        )
-    };
-    let shapes: Vec<_> = races.as_array().unwrap().iter().map(shape).collect();
-    assert_eq!(
-        shapes,
-        [("\"1\"".into(), 4, false), ("\"2\"".into(), 4, false), ("\"both\"".into(), 5, true)]
-    );
-    assert_eq!(solution(&races[2], "simd")["answers"], solution(&races[2], "main")["answers"]);
+    let sandbox = Sandbox::outside();
+    let output = sandbox.run("race --day 2 --budget 1 --json").ok().has("include overflow checks");
+    let document = output.json();
+    let races = document["races"].as_array().unwrap();
+
+    assert_eq!(races.len(), 3);
+    for (race, part) in races.iter().zip(["1", "2", "both"]) {
+        let is_for_both = part == "both";
+        assert_eq!(race["part"], part);
+        assert_eq!(race["includes_parse"], is_for_both);
+        assert_eq!(race["solutions"].as_array().unwrap().len(), if is_for_both { 5 } else { 4 });
+    }
+    assert_eq!(output.entrant(2, "simd")["answers"], output.entrant(2, "main")["answers"]);
     assert_eq!(races[2]["solutions"][0]["ratio"], 1.0);
+}
+
+/// Those of `names` that have a rank in the first race.
+fn ranked<'a>(output: &Output, names: &[&'a str]) -> Vec<&'a str> {
+    let mut ranked = names.to_vec();
+    ranked.retain(|name| output.entrant(0, name)["ratio"].is_number());
+    ranked
 }
 
 #[test]
 fn a_wrong_or_failing_rival_is_named_and_gets_no_rank() {
     let sandbox = Sandbox::project();
-    let rivals = r#"rivals.raw(Part::One, "two", |_| Ok(2.into())); rivals.raw(Part::One, "boom", |_| panic!("bang"));"#;
+    let rivals = r#"rivals.raw(Part::One, "two", |_| Ok(2.into()));
+        rivals.raw(Part::One, "boom", |_| panic!("bang"));"#;
     sandbox.day_with(1, ["1", "Answer::Unsolved"], rivals);
     sandbox.input(1, "x");
-    let ranked = || {
-        let output = sandbox
-            .run("race --day 1 --json --budget 0.3")
-            .fails_with("main answers 1, two answers 2")
-            .has("bang");
-        ["main", "two", "boom"]
-            .map(|name| solution(&output.json()["races"][0], name)["ratio"].is_number())
+    let names = ["main", "two", "boom"];
+    let race = || {
+        let output = sandbox.run("race --day 1 --json --budget 0.3");
+        output.fails_with("main answers 1, two answers 2").has("bang")
     };
-    assert_eq!(ranked(), [false, false, false]);
+    assert!(ranked(&race(), &names).is_empty());
+
+    // An example settles which of the two answers is right.
     sandbox.examples(1, &["input = 'x'\npart1 = 2"]);
-    assert_eq!(ranked(), [false, true, false]);
+    assert_eq!(ranked(&race(), &names), ["two"]);
 }
 
 #[test]
 fn a_part_slower_than_the_budget_runs_once_and_says_so() {
     let sandbox = Sandbox::project();
-    let tally = r#"std::io::Write::write_all(&mut std::fs::File::options().append(true).open("runs")?, b"x")?;"#;
+    let tally = r#"let mut runs = std::fs::File::options().append(true).open("runs")?;
+        std::io::Write::write_all(&mut runs, b"x")?;"#;
     sandbox.day(1, [&format!("{tally} for _ in 0..60 {{ {SLOW} }} 1"), "2"]);
     sandbox.input(1, "x");
     sandbox.write("runs", "");
@@ -66,18 +65,22 @@ fn a_part_slower_than_the_budget_runs_once_and_says_so() {
 #[test]
 fn allocations_are_counted_and_no_call_profits_from_a_memo() {
     let sandbox = Sandbox::project();
-    let memo = "assert!(!self.1.replace(true), \"called twice\"); 2";
-    sandbox.day(1, ["std::hint::black_box(vec![0u8; 8 << 20]).len()", memo]);
-    let code =
-        sandbox.read("days/y2021/day01.rs").replace("(Input);", "(Input, std::cell::Cell<bool>);");
-    sandbox.write("days/y2021/day01.rs", code.replace("Self(input)", "Self(input, false.into())"));
+    let allocate = "std::hint::black_box(vec![0u8; 8 << 20]).len()";
+    // The parsed value gets a flag, so part 2 fails if it is called twice on the same value.
+    let only_once = "assert!(!self.1.replace(true), \"called twice\"); 2";
+    sandbox.day(1, [allocate, only_once]);
+    sandbox.replace("days/y2021/day01.rs", "(Input);", "(Input, std::cell::Cell<bool>);");
+    sandbox.replace("days/y2021/day01.rs", "Self(input)", "Self(input, false.into())");
     sandbox.input(1, "x");
-    let races = &sandbox.run("race --day 1 --json --budget 30").ok().json()["races"];
-    let [first, second] = [0, 1].map(|race| solution(&races[race], "main"));
-    assert_eq!((&first["allocations"], &first["peak_bytes"]), (&1.into(), &(8 << 20).into()));
-    assert!(
-        second["allocations"] == 0 && second["hot_ns"].is_number() && races[1]["winner"].is_null()
-    );
+    let output = sandbox.run("race --day 1 --json --budget 30").ok();
+
+    let part_1 = output.entrant(0, "main");
+    assert_eq!(part_1["allocations"], 1);
+    assert_eq!(part_1["peak_bytes"], 8 << 20);
+    let part_2 = output.entrant(1, "main");
+    assert_eq!(part_2["allocations"], 0);
+    assert!(part_2["hot_ns"].is_number());
+    assert!(output.json()["races"][1]["winner"].is_null());
 }
 
 #[test]
@@ -87,13 +90,11 @@ fn a_past_revision_is_raced_without_touching_tree_or_index() {
     sandbox.input(1, "x");
     sandbox.run("--day 1").ok();
     sandbox.run("race --day 1 --against HEAD").fails_with("needs a git repository");
-    for line in ["init", "add -A", "commit -m quick"] {
-        sandbox.git(line);
-    }
+    sandbox.commit();
     sandbox.day(1, [&format!("{SLOW} 1"), "Answer::Unsolved"]);
-    let state =
-        || (sandbox.git("diff"), sandbox.git("ls-files --stage --others --exclude-standard"));
-    let before = state();
+    let changes = sandbox.git("diff");
+    let list_files = "ls-files --stage --others --exclude-standard";
+    let files = sandbox.git(list_files);
 
     let race = &sandbox.run("race --day 1 --against HEAD --json").ok().json()["races"][0];
     assert_eq!(race["solutions"][0]["name"], "main@HEAD");
@@ -101,7 +102,8 @@ fn a_past_revision_is_raced_without_touching_tree_or_index() {
         .run("race --day 1 --against HEAD --fail-if-slower 50")
         .fails_with("slower than at HEAD; the limit is 50%");
     sandbox.run("race --day 1 --against nope").fails_with("git knows no revision");
-    assert_eq!(state(), before);
+    assert_eq!(sandbox.git("diff"), changes);
+    assert_eq!(sandbox.git(list_files), files);
 }
 
 #[test]
@@ -109,13 +111,17 @@ fn a_past_revision_is_raced_without_touching_tree_or_index() {
 fn another_program_is_checked_and_raced_as_a_whole_process() {
     let sandbox = Sandbox::outside();
     sandbox.write("guide.txt", "A Y\r\nB X\r\nC Z");
-    let race = |entries: &str| {
-        sandbox.run(&format!("race --day 2 --input guide.txt --budget 1 --timeout 2 {entries}"))
-    };
-    let output = race("--json --with 'sh=read a b; test $b = Y && echo 15 && echo 12'").ok();
-    let both = &output.json()["races"][2];
-    assert!(both["basis"] == "process" && solution(both, "sh")["first_ns"].is_number());
-    race(r#"--with 'off=printf "15\n13\n"' --with 'gone=./no-such-program' --with chatty=yes --with 'idle=sleep 100'"#)
+    let race = "race --day 2 --input guide.txt --budget 1 --timeout 2";
+
+    let right = "--with 'sh=read a b; test $b = Y && echo 15 && echo 12'";
+    let output = sandbox.run(&format!("{race} --json {right}")).ok();
+    assert_eq!(output.json()["races"][2]["basis"], "process");
+    assert!(output.entrant(2, "sh")["first_ns"].is_number());
+
+    let faulty = r#"--with 'off=printf "15\n13\n"' --with 'gone=./no-such-program'
+        --with chatty=yes --with 'idle=sleep 100'"#;
+    sandbox
+        .run(&format!("{race} {faulty}"))
         .fails_with("off gets no rank: it answers 13, and most answer 12")
         .has("gone gets no rank: cannot start ./no-such-program")
         .has("chatty gets no rank: cannot read its output")
@@ -125,13 +131,11 @@ fn another_program_is_checked_and_raced_as_a_whole_process() {
 #[test]
 fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
     let sandbox = Sandbox::project();
-    (1..=2).for_each(|day| sandbox.bells(day));
-    sandbox.write(
-        "days/y2021/day01.rs",
-        sandbox.read("days/y2021/day01.rs").replace("Trial", "<b>|&"),
-    );
-    let (head, tail) =
-        ("\u{feff}Mine\r\n<!-- tinsel:begin -->\r\n", "<!-- tinsel:end -->\r\nNo newline");
+    sandbox.bells(1);
+    sandbox.bells(2);
+    sandbox.replace("days/y2021/day01.rs", "Trial", "<b>|&");
+    let head = "\u{feff}Mine\r\n<!-- tinsel:begin -->\r\n";
+    let tail = "<!-- tinsel:end -->\r\nNo newline";
     sandbox.write("README.md", format!("{head}{tail}"));
     sandbox.run("race --budget 0.3 --readme --svg chart.svg").ok().has("share");
     let first = sandbox.read("README.md");
@@ -139,28 +143,32 @@ fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
     let second = sandbox.read("README.md");
 
     assert!(first.contains("| 2021 day 1 | &lt;b\\>\\|&amp; |"), "{first}");
-    assert!(
-        second.starts_with(head)
-            && second.ends_with(tail)
-            && !second.replace("\r\n", "").contains('\n')
-    );
-    let others = |readme: &str| {
-        readme.lines().filter(|line| !line.contains("day 2")).collect::<Vec<_>>().join("\n")
-    };
-    assert_eq!((others(&first), first.lines().count()), (others(&second), second.lines().count()));
+    assert!(second.starts_with(head) && second.ends_with(tail), "{second}");
+    assert!(!second.replace("\r\n", "").contains('\n'), "a line does not end in CRLF");
+    assert_eq!(first.lines().count(), second.lines().count());
+    for (before, after) in first.lines().zip(second.lines()) {
+        if before.contains("day 2") {
+            assert!(after.contains("day 2"), "{second}");
+        } else {
+            assert_eq!(before, after);
+        }
+    }
     assert!(sandbox.read("chart.svg").contains("2021 day 1: &lt;b&gt;|&amp;</text>"));
 }
 
 #[test]
-fn a_tiny_rival_hides_no_regression_and_a_misspelt_parameter_fails() {
+fn a_misspelt_parameter_fails_a_race() {
+    let sandbox = Sandbox::outside();
+    sandbox.run("race --day 2 --budget 0.1 --param n=1").fails_with("never reads the parameter n");
+}
+
+#[test]
+fn a_tiny_rival_hides_no_regression() {
     let sandbox = Sandbox::project();
     let rival = r#"rivals.raw(Part::One, "tiny", |_| Ok(1.into()));"#;
     sandbox.day_with(1, ["1", "Answer::Unsolved"], rival);
     sandbox.input(1, "x");
-    sandbox.run("race --day 1 --budget 0.1 --param n=1").fails_with("never reads the parameter n");
-    for line in ["init", "add -A", "commit -m quick"] {
-        sandbox.git(line);
-    }
+    sandbox.commit();
     sandbox.day_with(1, [&format!("for _ in 0..60 {{ {SLOW} }} 1"), "Answer::Unsolved"], rival);
     sandbox
         .run("race --day 1 --budget 1 --against HEAD --fail-if-slower 500")
@@ -170,15 +178,15 @@ fn a_tiny_rival_hides_no_regression_and_a_misspelt_parameter_fails() {
 #[test]
 fn a_project_with_its_own_allocator_races_without_counts() {
     let sandbox = Sandbox::project();
-    sandbox.write("Cargo.toml", sandbox.read("Cargo.toml") + "[lib]\nname = 'mine'\n");
+    sandbox.append("Cargo.toml", "[lib]\nname = 'mine'\n");
     sandbox.write(
         "src/lib.rs",
         "#[global_allocator] static A: std::alloc::System = std::alloc::System;",
     );
     sandbox.day(1, ["use mine as _; 1", "2"]);
     sandbox.input(1, "x");
-    let race = &sandbox.run("race --day 1 --budget 0.2 --json").ok().json()["races"][0];
-    assert!(solution(race, "main")["allocations"].is_null());
+    let output = sandbox.run("race --day 1 --budget 0.2 --json").ok();
+    assert!(output.entrant(0, "main")["allocations"].is_null());
 }
 
 #[test]

@@ -1,18 +1,12 @@
 //! Both sides of `race --against` are built alike, or the race says how they differ.
 
-use crate::support::{Output, REPOSITORY, Sandbox};
+use crate::support::{Output, Sandbox};
 
 const RACE: &str = "race --day 1 --budget 0.2 --against HEAD --json";
 
-/// A day that answers with the flags that it was built with, in a target folder of its own.
-fn with_telling_day(sandbox: &mut Sandbox) {
-    sandbox.set("CARGO_TARGET_DIR", sandbox.home.join("target"));
-    sandbox.day(1, ["u8::from(cfg!(above)) + 2 * u8::from(cfg!(inside))", "Answer::Unsolved"]);
-    sandbox.input(1, "x");
-}
-
-fn answers(output: &Output) -> [String; 2] {
-    ["main", "main@HEAD"].map(|name| output.entrant(0, name)["answers"][0].to_string())
+/// The answer that the entrant called `name` gave in the first race.
+fn answer_of(output: &Output, name: &str) -> String {
+    output.entrant(0, name)["answers"][0].as_str().unwrap().to_owned()
 }
 
 fn flags(name: &str) -> String {
@@ -23,19 +17,25 @@ fn flags(name: &str) -> String {
 fn untracked_settings_reach_both_sides_and_tracked_ones_that_differ_are_named() {
     let mut sandbox = Sandbox::outside();
     sandbox.write(".cargo/config.toml", flags("above"));
-    Output::of(sandbox.command("init repository --path").arg(REPOSITORY)).ok();
+    sandbox.init("repository");
     sandbox.root.push("repository");
-    with_telling_day(&mut sandbox);
+    // Other compiler flags would spoil the builds in a shared target folder.
+    sandbox.set("CARGO_TARGET_DIR", sandbox.home.join("target"));
+    // The day's answer tells which flags it was built with.
+    sandbox.day(1, ["u8::from(cfg!(above)) + 2 * u8::from(cfg!(inside))", "Answer::Unsolved"]);
+    sandbox.input(1, "x");
     sandbox.commit();
 
     sandbox.write(".cargo/config.toml", flags("inside"));
     let output = sandbox.run(RACE).ok().lacks("not built as");
-    assert_eq!(answers(&output), ["\"3\"", "\"3\""]);
+    assert_eq!(answer_of(&output, "main"), "3");
+    assert_eq!(answer_of(&output, "main@HEAD"), "3");
 
     sandbox.git("add .cargo");
     sandbox.append("Cargo.toml", "[profile.release]\ncodegen-units = 1\n");
     let output = sandbox.run(RACE).fails_with(".cargo/config.toml differs");
-    assert_eq!(answers(&output), ["\"3\"", "\"1\""]);
+    assert_eq!(answer_of(&output, "main"), "3");
+    assert_eq!(answer_of(&output, "main@HEAD"), "1");
     assert!(output.json()["races"][0]["notes"][0].as_str().unwrap().contains("release profile"));
 }
 
@@ -56,30 +56,32 @@ fn the_compiler_of_both_sides_starts_in_the_projects_folder() {
     sandbox.commit();
 
     sandbox.run(RACE).ok();
-    let (folders, root) = (sandbox.read(log), sandbox.root.canonicalize().unwrap());
-    assert!(folders.lines().count() >= 4 && folders.lines().all(|line| root == *line), "{folders}");
+    let folders = sandbox.read(log);
+    assert!(folders.lines().count() >= 4, "{folders}");
+    for folder in folders.lines() {
+        assert_eq!(sandbox.root.canonicalize().unwrap(), *folder);
+    }
 }
 
 #[test]
 fn a_path_dependency_is_the_revisions_own_inside_the_repository_and_todays_outside() {
     let sandbox = Sandbox::project();
     sandbox.add_crate("outer", "../outer", "pub const N: u8 = 10;");
-    sandbox.add_crate(
-        "inner",
-        &sandbox.root.join("inner").to_string_lossy(),
-        "pub const N: u8 = 1;",
-    );
+    let absolute_path = sandbox.root.join("inner");
+    sandbox.add_crate("inner", absolute_path.to_str().unwrap(), "pub const N: u8 = 1;");
     sandbox.day(1, ["outer::N + inner::N", "Answer::Unsolved"]);
     sandbox.input(1, "x");
     sandbox.commit();
     sandbox.write("inner/src/lib.rs", "pub const N: u8 = 2;");
-    assert_eq!(answers(&sandbox.run(RACE).exits(1)), ["\"12\"", "\"11\""]);
+    let output = sandbox.run(RACE).exits(1);
+    assert_eq!(answer_of(&output, "main"), "12");
+    assert_eq!(answer_of(&output, "main@HEAD"), "11");
 }
 
 #[test]
 fn a_hook_in_a_linked_work_tree_can_race_a_project_in_a_subfolder_and_name_what_is_new() {
     let mut sandbox = Sandbox::outside();
-    Output::of(sandbox.command("init hooked --path").arg(REPOSITORY)).ok();
+    sandbox.init("hooked");
     sandbox.root.push("hooked");
     let rival = |name: &str| format!("rivals.raw(Part::One, \"{name}\", |_| Ok(1.into()));");
     sandbox.day_with(1, ["1", "Answer::Unsolved"], &rival("old"));

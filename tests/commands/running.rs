@@ -13,8 +13,8 @@ fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
     let sandbox = Sandbox::project();
     let deaths = [
         "None::<u8>.expect(\"no elf\")",
-        "fn deep(n: u64) -> u64 { std::hint::black_box(&[n; 512]); deep(n + 1) ^ deep(n + \
-         2) } deep(0)",
+        "fn deep(n: u64) -> u64 { std::hint::black_box(&[n; 512]); deep(n + 1) ^ deep(n + 2) } \
+         deep(0)",
         "std::process::exit(0); 1",
         "loop { std::thread::park() } 1",
         "input.text().parse::<u8>()?",
@@ -50,18 +50,21 @@ fn a_deep_recursion_finishes_and_an_overflow_never_wraps() {
 #[test]
 fn broken_days_block_only_themselves_and_those_that_use_them() {
     let sandbox = Sandbox::project();
-    (1..=9).for_each(|day| sandbox.input(day, "x"));
+    for day in 1..=9 {
+        sandbox.input(day, "x");
+    }
+    // Days 3 and 4 are sound, and use helpers and each other.
     sandbox
         .write("days/common/mod.rs", "pub(crate) fn three() -> u8 { 3 }\nfn for_another_day() {}");
     sandbox.write("days/y2021/machine.rs", "pub const FOUR: u8 = 4;");
     sandbox.day(3, ["crate::common::three() /* like day09 */", "super::day04::Day04::TITLE"]);
     sandbox.day(4, ["super::machine::FOUR", "4"]);
+    // Day 6 uses day 7, which does not compile. Day 2 ends the worker while it enters its rivals.
     sandbox.day(6, ["super::day07::Day07::TITLE", "6"]);
     sandbox.day(7, ["7u8 + \"\"", "7"]);
     sandbox.day_with(2, ["2", "2"], "std::process::exit(0)");
     sandbox.write("days/y2021/tool.rs", "");
-    sandbox
-        .write("days/main.rs", sandbox.read("days/main.rs") + "#[allow(unused)] use y2021::tool;");
+    sandbox.append("days/main.rs", "#[allow(unused)] use y2021::tool;");
     sandbox.write("days/y2021/day08.rs", "pub struct Misnamed;");
     sandbox.write("days/y2021/day09.rs", "fn ( {");
 
@@ -82,12 +85,9 @@ fn a_days_own_tests_run_while_another_is_broken() {
     let sandbox = Sandbox::project();
     sandbox.write("days/y2021/day09.rs", "fn ( {");
     sandbox.day(1, ["1", "2"]);
-    let code = sandbox.read("days/y2021/day01.rs");
-    sandbox
-        .write("days/y2021/day01.rs", format!("{code} #[test] fn mine() {{ assert_eq!(1, 1) }}"));
+    sandbox.append("days/y2021/day01.rs", "#[test] fn mine() { assert_eq!(1, 1) }");
     sandbox.run("test").ok().has("taking 2021 day 1").has("y2021::day01::mine ... ok");
-    sandbox
-        .write("days/y2021/day01.rs", format!("{code} #[test] fn mine() {{ assert_eq!(1, 2) }}"));
+    sandbox.replace("days/y2021/day01.rs", "assert_eq!(1, 1)", "assert_eq!(1, 2)");
     sandbox.run("test --day 1").fails_with("1 failed");
 }
 
@@ -132,10 +132,8 @@ fn prints_show_once_in_a_run_never_in_a_race_and_leave_json_valid() {
     sandbox.input(1, "x");
     sandbox.examples(1, &["input = 'y'\npart1 = 1"]);
     let output = sandbox.run("--day 1 --json").ok();
-    assert_eq!(
-        (output.stderr.matches("jingle").count(), output.parts("answer")),
-        (3, "1 2".to_owned())
-    );
+    assert_eq!(output.stderr.matches("jingle").count(), 3);
+    assert_eq!(output.parts("answer"), "1 2");
     sandbox.run("race --day 1 --budget 0.2").ok().lacks("jingle");
 }
 
@@ -148,13 +146,20 @@ fn answers_of_every_kind_are_exact_and_keep_the_table_aligned() {
     sandbox.day(3, [picture, "\"?\\n?\""]);
     sandbox.day(25, ["'é'", "unreachable!(); 0"]);
     sandbox.examples(2, &[&format!("input = 'x'\npart1 = '{}'\npart2 = 'a,b,c'", u128::MAX)]);
-    [1, 2, 3, 25].into_iter().for_each(|day| sandbox.input(day, "x"));
+    for day in [1, 2, 3, 25] {
+        sandbox.input(day, "x");
+    }
 
     let expected = format!("5000000000 -3 {} a,b,c HI ?\n? é", u128::MAX);
     assert_eq!(sandbox.run("--json").ok().parts("answer"), expected);
     let table = sandbox.run("").ok().has("####...#.").stdout;
-    let column = |line: &str| line.find("cache").map(|at| line[..at].chars().count());
-    let columns: Vec<_> = table.lines().filter_map(column).collect();
+    // The word "cache" comes after the answers, so it starts in the same column in every row.
+    let mut columns = Vec::new();
+    for line in table.lines() {
+        if let Some((before, _)) = line.split_once("cache") {
+            columns.push(before.chars().count());
+        }
+    }
     assert_eq!(columns, [columns[0]; 4], "\n{table}");
     sandbox.run("--day 25 --part 2").fails_with("no part 2");
 }
@@ -199,14 +204,18 @@ fn parsing_and_each_part_are_timed_apart() {
 }
 
 #[test]
-fn colour_is_for_terminals_and_a_closed_pipe_is_no_error() {
+fn colour_is_for_terminals_unless_it_is_asked_for() {
     let mut sandbox = Sandbox::outside();
     sandbox.run("--day 2").ok().has("✓ 2 passed").lacks("\x1b");
     sandbox.run("--day 2 --color always").ok().has("\x1b[32m");
     sandbox.set("CLICOLOR_FORCE", "1");
     sandbox.set("NO_COLOR", "1");
     sandbox.run("--day 2").ok().lacks("\x1b");
+}
 
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let sandbox = Sandbox::outside();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let output =
@@ -229,6 +238,11 @@ fn usage_errors_exit_with_2_and_json_is_given_whatever_failed() {
         assert!(sandbox.run(&format!("{line} --json")).exits(2).json()["error"].is_string());
     }
     assert_eq!(sandbox.run("race --day 7 --json").exits(1).json()["races"], serde_json::json!([]));
+}
+
+#[test]
+fn a_solution_is_chosen_by_name_and_a_wrong_name_lists_the_rest() {
+    let sandbox = Sandbox::outside();
     sandbox
         .run("--day 2 --solution nope")
         .fails_with("this day has main, branches, table, modular, simd");

@@ -1,3 +1,5 @@
+//! What the tests share. Start with [`Sandbox`].
+
 mod http;
 mod installation;
 mod output;

@@ -1,5 +1,7 @@
+//! What a command printed, and assertions about it that can be chained.
+
 use std::fs;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
 use serde_json::Value;
 use tempfile::NamedTempFile;
@@ -27,7 +29,7 @@ impl Output {
         self.exits(0)
     }
 
-    /// Exit code 1, with `cause` somewhere in the output.
+    /// Asserts exit code 1, and that `cause` is somewhere in the output.
     #[track_caller]
     pub fn fails_with(self, cause: &str) -> Self {
         self.exits(1).has(cause)
@@ -57,52 +59,55 @@ impl Output {
         document
     }
 
-    /// An entrant of the race with this index.
+    /// The entrant called `name` in the race with the index `race`.
     #[track_caller]
     pub fn entrant(&self, race: usize, name: &str) -> Value {
         let document = self.json();
-        let entrants = document["races"][race]["solutions"].as_array().unwrap();
-        entrants.iter().find(|entrant| entrant["name"] == name).unwrap().clone()
+        for entrant in document["races"][race]["solutions"].as_array().unwrap() {
+            if entrant["name"] == name {
+                return entrant.clone();
+            }
+        }
+        panic!("no {name} in race {race} of:\n{}", self.text());
     }
 
-    /// One field of every part of every day, with spaces between.
+    /// One field of every part of every day, with spaces between. A missing value is `-`.
     #[track_caller]
     pub fn parts(&self, field: &str) -> String {
         let document = self.json();
-        let parts = document["days"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .flat_map(|day| day["parts"].as_array().unwrap());
-        parts.map(|part| part[field].as_str().unwrap_or("-")).collect::<Vec<_>>().join(" ")
+        let mut values = Vec::new();
+        for day in document["days"].as_array().unwrap() {
+            for part in day["parts"].as_array().unwrap() {
+                values.push(part[field].as_str().unwrap_or("-"));
+            }
+        }
+        values.join(" ")
     }
 }
 
 /// A process whose output can be read while it runs. It is killed when dropped.
 pub struct Running {
     child: Child,
-    streams: [NamedTempFile; 2],
+    stdout: NamedTempFile,
+    stderr: NamedTempFile,
 }
 
 impl Running {
     pub fn start(command: &mut Command) -> Self {
-        let streams = [(); 2].map(|()| NamedTempFile::new().unwrap());
-        let [stdout, stderr] = streams.each_ref().map(|file| Stdio::from(file.reopen().unwrap()));
-        Self { child: command.stdout(stdout).stderr(stderr).spawn().unwrap(), streams }
+        let stdout = NamedTempFile::new().unwrap();
+        let stderr = NamedTempFile::new().unwrap();
+        command.stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
+        Self { child: command.spawn().unwrap(), stdout, stderr }
     }
 
-    #[cfg(unix)]
-    pub fn signal(&self, name: &str) {
-        let pid = self.child.id().to_string();
-        let status = Command::new("sh").args(["-c", "kill -s $0 $1", name, &pid]).status();
-        assert!(status.unwrap().success());
+    #[cfg(target_os = "linux")]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        let pid = rustix::process::Pid::from_child(&self.child);
+        rustix::process::kill_process(pid, signal).unwrap();
     }
 
     pub fn so_far(&self) -> Output {
-        let read = |file: &NamedTempFile| {
-            String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned()
-        };
-        Output { code: None, stdout: read(&self.streams[0]), stderr: read(&self.streams[1]) }
+        Output { code: None, stdout: text_in(&self.stdout), stderr: text_in(&self.stderr) }
     }
 
     #[track_caller]
@@ -111,12 +116,18 @@ impl Running {
     }
 
     pub fn finish(mut self) -> Output {
-        Output { code: self.child.wait().unwrap().code(), ..self.so_far() }
+        let status = self.child.wait().unwrap();
+        Output { code: status.code(), ..self.so_far() }
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let _ = (self.child.kill(), self.child.wait());
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
+}
+
+fn text_in(file: &NamedTempFile) -> String {
+    String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned()
 }

@@ -17,7 +17,7 @@ use super::site::{Site, TOKEN};
 
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The starts of the names of variables by which the user's own settings would reach a test.
+/// Variables whose names start like this would let the user's own settings reach a test.
 const USERS_VARIABLES: [&str; 17] = [
     "AOC",
     "ADVENT_",
@@ -48,7 +48,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// In no project, where tinsel runs the worker beside it: 2022 day 2 and Rochambo.
+    /// A sandbox with no project. There, tinsel runs its built-in days: 2022 day 2 and Rochambo.
     pub fn outside() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let home = scratch.path().join("hôme folder");
@@ -58,11 +58,16 @@ impl Sandbox {
         Self { home, root, site: Site::start(), variables: BTreeMap::new(), _scratch: scratch }
     }
 
-    /// In a project with no days. All such projects share one build of the library.
+    /// A sandbox with a project that has no days yet.
     pub fn project() -> Self {
         let sandbox = Self::outside();
-        Output::of(sandbox.command("init . --path").arg(REPOSITORY)).ok();
+        sandbox.init(".");
         sandbox
+    }
+
+    /// Makes a project that takes the library from this checkout, so that its build can be shared.
+    pub fn init(&self, folder: &str) {
+        Output::of(self.command("init").args([folder, "--path", REPOSITORY])).ok();
     }
 
     pub fn logged_in(mut self) -> Self {
@@ -83,7 +88,7 @@ impl Sandbox {
         self.set("AOC_CLOCK_SHIFT", shift.num_seconds().to_string());
     }
 
-    /// Any program, with nothing of the real user's but the Rust toolchain.
+    /// A command for any program. It gets nothing of the real user's except the Rust toolchain.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in env::vars_os() {
@@ -92,14 +97,14 @@ impl Sandbox {
             }
         }
         for (name, folder) in [("CARGO_HOME", ".cargo"), ("RUSTUP_HOME", ".rustup")] {
-            command.env(
-                name,
-                env::var_os(name).unwrap_or_else(|| env::home_dir().unwrap().join(folder).into()),
-            );
+            match env::var_os(name) {
+                Some(value) => command.env(name, value),
+                None => command.env(name, env::home_dir().unwrap().join(folder)),
+            };
         }
-        let path = env::var_os("PATH").unwrap();
-        let path = [TINSEL.with_file_name("")].into_iter().chain(env::split_paths(&path));
-        command.env("PATH", env::join_paths(path).unwrap()).env("HOME", &self.home);
+        let mut search_path = vec![TINSEL.with_file_name("")];
+        search_path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
+        command.env("PATH", env::join_paths(search_path).unwrap()).env("HOME", &self.home);
         if cfg!(windows) {
             command.env("USERPROFILE", &self.home).env("APPDATA", self.config());
             command.env("LOCALAPPDATA", self.home.join(".cache"));
@@ -164,19 +169,19 @@ impl Sandbox {
     }
 
     pub fn cache(&self) -> PathBuf {
-        self.home.join(if cfg!(target_os = "macos") {
-            "Library/Caches/tinsel"
+        if cfg!(target_os = "macos") {
+            self.home.join("Library/Caches/tinsel")
         } else {
-            ".cache/tinsel"
-        })
+            self.home.join(".cache/tinsel")
+        }
     }
 
     pub fn config(&self) -> PathBuf {
-        self.home.join(if cfg!(target_os = "macos") {
-            "Library/Application Support"
+        if cfg!(target_os = "macos") {
+            self.home.join("Library/Application Support")
         } else {
-            ".config"
-        })
+            self.home.join(".config")
+        }
     }
 
     pub fn write(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
@@ -228,7 +233,7 @@ impl Sandbox {
         self.append("Cargo.toml", &format!("{name} = {{ path = '{folder}' }}\n"));
     }
 
-    /// The answer of a day of 2021 to part 1.
+    /// Runs part 1 of a day, and gives its answer.
     #[track_caller]
     pub fn first_answer(&self, day: u8) -> String {
         self.run(&format!("--day {day} --part 1 --json")).ok().parts("answer")
@@ -265,15 +270,11 @@ impl Sandbox {
         self.write(format!("days/y2021/day{day:02}.rs"), code);
     }
 
-    /// A day that solves the site's puzzle, on the site's input.
+    /// Writes a day that solves the fake site's puzzle, and its input. It answers 50 and 600.
     pub fn bells(&self, day: u8) {
-        self.day(
-            day,
-            [
-                "input.lines_as::<i64>()?.iter().sum::<i64>()",
-                "input.lines_as::<i64>()?.iter().product::<i64>()",
-            ],
-        );
+        let sum = "input.lines_as::<i64>()?.iter().sum::<i64>()";
+        let product = "input.lines_as::<i64>()?.iter().product::<i64>()";
+        self.day(day, [sum, product]);
         self.input(day, "20\n30\n");
     }
 
@@ -283,8 +284,10 @@ impl Sandbox {
 
     /// Writes a day's examples file from the bodies of its `[[example]]` tables.
     pub fn examples(&self, day: u8, examples: &[&str]) {
-        let text: String =
-            examples.iter().map(|example| format!("[[example]]\n{example}\n")).collect();
+        let mut text = String::new();
+        for example in examples {
+            text += &format!("[[example]]\n{example}\n");
+        }
         self.write(format!("days/y2021/day{day:02}.toml"), text);
     }
 }
