@@ -13,7 +13,7 @@ fn a_day_and_its_tests_get_cargos_environment() {
         sandbox.set(name, "mine");
     }
 
-    // The compiler gets the same variables from cargo, so each can be held against that.
+    // Cargo gives the compiler the same variables, so `env!` tells what each should be.
     let names = "PLAIN PLACE KEPT FORCED SCRIPTED OUT_DIR CARGO_MANIFEST_DIR CARGO_PKG_NAME \
         CARGO_PKG_VERSION_MINOR CARGO_PKG_AUTHORS";
     let mut checks = String::new();

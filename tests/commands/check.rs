@@ -80,6 +80,7 @@ fn a_damaged_or_newer_answers_file_is_reported_and_left_alone() {
 
 /// Stores `answer` as part 1's recorded answer to the input of [`Sandbox::bells`].
 fn store_recorded(sandbox: &Sandbox, answer: &str) {
+    // The table is named after the fingerprint of that input.
     let table = "inputs.e61ca6eacbcad0c8e040fb4a525165e7.part1";
     let text = format!("version = 1\n[{table}]\nanswer = {answer:?}\n");
     sandbox.write("inputs/2021/day01.answers.toml", text);
@@ -93,7 +94,8 @@ fn a_picture_that_was_stored_unread_matches_its_letters() {
     store_recorded(&sandbox, picture);
     sandbox.day(1, [&format!("{picture:?}"), "2"]);
     let output = sandbox.run("check --json").ok();
-    assert_eq!([output.parts("answer"), output.parts("verdict")], ["L 2", "right unknown"]);
+    assert_eq!(output.parts("answer"), "L 2");
+    assert_eq!(output.parts("verdict"), "right unknown");
 }
 
 #[test]

@@ -30,7 +30,10 @@ fn a_released_project_builds_and_checks() {
     let timings = include_str!("released/timings.md");
     sandbox.write("README.md", timings);
     sandbox.run("race --budget 0.1 --readme").ok();
-    assert!(timings.lines().all(|line| sandbox.read("README.md").contains(line)));
+    let readme = sandbox.read("README.md");
+    for line in timings.lines() {
+        assert!(readme.contains(line), "no {line:?} in:\n{readme}");
+    }
 }
 
 #[test]
@@ -44,24 +47,28 @@ fn released_guesses_and_caches_are_read_whole() {
     sandbox.site.state().solved = 1;
     sandbox.run("submit --yes 78").fails_with("part 2: ✗ 78 is too low");
     let rewritten = sandbox.read(ANSWERS);
-    let mut kept =
-        include_str!("released/answers.toml").lines().filter(|line| !line.starts_with("cooldown"));
-    assert!(kept.all(|line| rewritten.contains(line)), "{rewritten}");
+    for line in include_str!("released/answers.toml").lines() {
+        if !line.starts_with("cooldown") {
+            assert!(rewritten.contains(line), "no {line:?} in:\n{rewritten}");
+        }
+    }
 
     sandbox.write(sandbox.cache().join("boards/2021-1.toml"), include_str!("released/board.toml"));
     sandbox.run("leaderboard 1").ok().has("Cached");
     sandbox.write(sandbox.cache().join("throttle.toml"), include_str!("released/throttle.toml"));
+    // `Sandbox::run` would remove the throttle's file first.
     Output::of(&mut sandbox.command("fetch --refresh")).ok();
 }
 
 #[test]
 fn every_released_flag_is_still_there() {
     let sandbox = Sandbox::outside();
-    for (command, flags) in
-        include_str!("released/flags.txt").lines().filter_map(|line| line.split_once(' '))
-    {
+    for line in include_str!("released/flags.txt").lines() {
+        let Some((command, flags)) = line.split_once(' ') else { continue };
         let help = sandbox.run(&format!("{command} --help")).ok().stdout;
         let words: Vec<_> = help.split([' ', ',', '\n']).collect();
-        assert!(flags.split(' ').all(|flag| words.contains(&flag)), "{help}");
+        for flag in flags.split(' ') {
+            assert!(words.contains(&flag), "no {flag} in:\n{help}");
+        }
     }
 }

@@ -50,35 +50,44 @@ fn downloads_go_over_tls_and_only_to_a_trusted_certificate() {
 
 #[test]
 fn a_bad_reply_names_its_cause_and_caches_nothing() {
+    struct Case {
+        reply: Reply,
+        cause: &'static str,
+        requests: usize,
+        blames_token: bool,
+    }
+    let refusal = |reply, cause| Case { reply, cause, requests: 1, blames_token: true };
+    let fault = |reply, cause| Case { reply, cause, requests: 1, blames_token: false };
+
     let elsewhere = Site::start();
     let cases = [
-        (
+        refusal(
             Reply::status(400, "Puzzle inputs differ by user."),
             "did not accept the session token",
-            1,
         ),
-        (Reply::Redirect(elsewhere.url.clone()), "redirect", 1),
-        (Reply::status(200, "<!DOCTYPE html><a href=/auth/login>"), "log-in page", 1),
-        (Reply::status(200, "<html>Hotel wifi</html>"), "a web page", 1),
-        (Reply::status(200, ""), "empty reply", 1),
-        (Reply::status(404, LOCKED), "still locked", 1),
-        (Reply::status(407, ""), "a proxy", 1),
-        (Reply::Huge, "limit of 16 MiB", 1),
-        (Reply::Endless(1 << 20), "limit of 16 MiB", 1),
-        (Reply::HalfBody, "before the reply was complete", 3),
-        (Reply::status(500, ""), "the site is down", 4),
+        refusal(Reply::Redirect(elsewhere.url.clone()), "redirect"),
+        refusal(Reply::status(200, "<!DOCTYPE html><a href=/auth/login>"), "log-in page"),
+        fault(Reply::status(200, "<html>Hotel wifi</html>"), "a web page"),
+        fault(Reply::status(200, ""), "empty reply"),
+        fault(Reply::status(404, LOCKED), "still locked"),
+        fault(Reply::status(407, ""), "a proxy"),
+        fault(Reply::Huge, "limit of 16 MiB"),
+        fault(Reply::Endless(1 << 20), "limit of 16 MiB"),
+        Case { requests: 3, ..fault(Reply::HalfBody, "before the reply was complete") },
+        // One more request, without the token, tells an outage from a malformed token.
+        Case { requests: 4, ..fault(Reply::status(500, ""), "the site is down") },
     ];
-    let started = cases.map(|(reply, cause, requests)| {
+    // All cases run at once, because some of them pause between their tries.
+    let mut started = Vec::new();
+    for case in cases {
         let sandbox = Sandbox::outside().logged_in();
-        sandbox.site.state().always = Some(reply);
-        (sandbox.start("--day 2"), sandbox, cause, requests)
-    });
-    for (running, sandbox, cause, requests) in started {
+        sandbox.site.state().always = Some(case.reply.clone());
+        let running = sandbox.start("--day 2");
+        started.push((case, sandbox, running));
+    }
+    for (Case { cause, requests, blames_token, .. }, sandbox, running) in started {
         let output = running.finish().fails_with(cause).lacks("sample");
-        assert_eq!(
-            output.text().contains("token"),
-            cause.contains("token") || cause.contains("redirect") || cause.contains("log-in")
-        );
+        assert_eq!(output.text().contains("token"), blames_token, "{cause}");
         assert_eq!(sandbox.site.take_requests().len(), requests, "{cause}");
         assert!(!cached(&sandbox).exists(), "{cause}");
     }
@@ -87,12 +96,14 @@ fn a_bad_reply_names_its_cause_and_caches_nothing() {
 
 #[test]
 fn a_server_that_hangs_or_trickles_is_given_up() {
-    let started = [Reply::Hanging, Reply::Endless(1)].map(|reply| {
+    // Both run at once, because each waits for three timeouts.
+    let mut started = Vec::new();
+    for reply in [Reply::Hanging, Reply::Endless(1)] {
         let mut sandbox = Sandbox::outside().logged_in();
         sandbox.set("AOC_HTTP_TIMEOUT", "1");
         sandbox.site.state().always = Some(reply);
-        (sandbox.start("fetch --day 2"), sandbox)
-    });
+        started.push((sandbox.start("fetch --day 2"), sandbox));
+    }
     for (running, sandbox) in started {
         running.finish().fails_with("timed out");
         assert!(!cached(&sandbox).exists());
@@ -122,7 +133,9 @@ fn a_passing_failure_is_retried_and_a_failed_refresh_loses_nothing() {
 fn two_runs_at_once_share_one_dripping_download() {
     let sandbox = Sandbox::outside().logged_in();
     sandbox.site.will(Reply::Dripping);
-    for running in [(); 2].map(|()| sandbox.start("--day 2 --json")) {
+    let first = sandbox.start("--day 2 --json");
+    let second = sandbox.start("--day 2 --json");
+    for running in [first, second] {
         assert_eq!(running.finish().ok().parts("answer"), "24 21");
     }
     assert_eq!(sandbox.site.take_requests(), [INPUT]);
@@ -132,6 +145,7 @@ fn two_runs_at_once_share_one_dripping_download() {
 fn the_throttle_carries_over_from_one_process_to_the_next() {
     let sandbox = Sandbox::outside().logged_in();
     sandbox.run("fetch --year 2020 --day 1-4").ok().lacks("pausing");
+    // `Sandbox::run` would put the throttle at rest first.
     Output::of(&mut sandbox.command("fetch --year 2020 --day 5-6"))
         .ok()
         .has("to keep requests 3 s apart");

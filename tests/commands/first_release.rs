@@ -53,7 +53,8 @@ fn frozen(path: &str) -> PathBuf {
 
 fn copy(sandbox: &Sandbox, from: &Path, to: &Path) {
     if from.is_file() {
-        return sandbox.write(to, fs::read(from).unwrap());
+        sandbox.write(to, fs::read(from).unwrap());
+        return;
     }
     for entry in fs::read_dir(from).unwrap() {
         let name = entry.unwrap().file_name();
@@ -77,6 +78,7 @@ fn old_project() -> Sandbox {
     sandbox
 }
 
+/// Asserts that `new` has every field of `old`, with the same value unless the field is unsteady.
 #[track_caller]
 fn assert_keeps(old: &Value, new: &Value, path: &str) {
     let field = path.rsplit('.').next().unwrap();
@@ -84,13 +86,14 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
         (Value::Object(old), Value::Object(new)) => {
             for (name, value) in old {
                 let path = format!("{path}.{name}");
-                assert_keeps(value, new.get(name).unwrap_or_else(|| panic!("no {path}")), &path);
+                assert!(new.contains_key(name), "no {path}");
+                assert_keeps(value, &new[name], &path);
             }
         }
         (Value::Array(old), Value::Array(new)) => {
             assert_eq!(old.len(), new.len(), "{path}");
             for (index, old) in old.iter().enumerate() {
-                // Entrants come in the order of their speed.
+                // Entrants come in the order of their speed, so they are matched by name.
                 let namesake =
                     new.iter().find(|new| new["name"].is_string() && new["name"] == old["name"]);
                 assert_keeps(old, namesake.unwrap_or(&new[index]), path);
@@ -121,7 +124,8 @@ fn every_command_drives_the_old_library_and_prints_all_that_it_printed_then() {
         let path = frozen(&format!("0.1/json/{name}.json"));
         let old: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
         let output = sandbox.run(&format!("{line} --json"));
-        assert_eq!(output.code == Some(0), !name.ends_with("failure"), "{}", output.text());
+        let should_succeed = !name.ends_with("failure");
+        assert_eq!(output.code == Some(0), should_succeed, "{}", output.text());
         assert_keeps(&old, &output.json(), name);
     }
     sandbox.cargo("test").ok().has("test examples::y2021::day01 ... ok");
@@ -147,5 +151,6 @@ fn the_old_librarys_timed_answers_are_checked_and_it_races_the_new_one() {
     sandbox.commit();
     sandbox.run("init .").ok();
     let output = sandbox.run("race --day 1 --part 1 --against HEAD --json").ok();
-    assert!(output.has("The library of tinsel 0.1").entrant(0, "main@HEAD")["hot_ns"].is_number());
+    let output = output.has("The library of tinsel 0.1");
+    assert!(output.entrant(0, "main@HEAD")["hot_ns"].is_number());
 }

@@ -55,7 +55,8 @@ fn a_worker_for_other_days_is_not_reused_after_a_shared_file_was_put_back() {
         assert_eq!(sandbox.first_answer(day), "1");
     }
     sandbox.put_back("days/y2021/table.txt", "2");
-    assert_eq!([2, 1].map(|day| sandbox.first_answer(day)), ["2", "2"]);
+    assert_eq!(sandbox.first_answer(2), "2");
+    assert_eq!(sandbox.first_answer(1), "2");
 }
 
 #[test]
@@ -99,8 +100,7 @@ fn no_setting_turns_overflow_checks_off() {
     }
     let unchecked = "\"*\".overflow-checks = false\nnamed.overflow-checks = false";
     sandbox.append("Cargo.toml", &format!("[profile.release.package]\n{unchecked}\n"));
-    let parts = ["any", "named"].map(|name| format!("{name}::double(input.text().parse()?)"));
-    sandbox.day(1, [&parts[0], &parts[1]]);
+    sandbox.day(1, ["any::double(input.text().parse()?)", "named::double(input.text().parse()?)"]);
     sandbox.input(1, "200");
     let statuses = |sandbox: &Sandbox| sandbox.run("--day 1 --json").parts("status");
     assert_eq!(statuses(&sandbox), "panic panic");

@@ -14,7 +14,8 @@ fn with_no_token_both_days_run_on_their_samples() {
         .has("tinsel login");
     assert_eq!(output.parts("status"), "solved solved solved");
     let days = &output.json()["days"];
-    assert_eq!((&days[0]["input"], &days[1]["year"]), (&"sample".into(), &serde_json::Value::Null));
+    assert_eq!(days[0]["input"], "sample");
+    assert!(days[1]["year"].is_null());
     sandbox.run("--day rochambo").ok().has("✓ 5 passed").lacks("token");
     assert!(sandbox.site.take_requests().is_empty());
 }
@@ -35,10 +36,8 @@ fn spaces_at_both_ends_reach_the_day_from_every_source() {
         ("-e", "example"),
     ] {
         let output = sandbox.run_with_stdin(&format!("--day 1 --json {flags}"), text).ok();
-        assert_eq!(
-            (output.parts("answer"), &output.json()["days"][0]["input"]),
-            ("7 3".to_owned(), &source.into())
-        );
+        assert_eq!(output.parts("answer"), "7 3");
+        assert_eq!(output.json()["days"][0]["input"], source);
     }
 }
 

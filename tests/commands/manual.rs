@@ -6,8 +6,14 @@ use crate::support::Sandbox;
 
 /// The page's code blocks in one language.
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    let fenced = page.split("```").skip(1).step_by(2);
-    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+    let mut blocks = Vec::new();
+    // Every second piece lies between two fences.
+    for fenced in page.split("```").skip(1).step_by(2) {
+        if let Some(code) = fenced.strip_prefix(&format!("{language}\n")) {
+            blocks.push(code);
+        }
+    }
+    blocks
 }
 
 #[test]
@@ -34,13 +40,18 @@ fn the_days_in_the_manual_pass_their_examples() {
     assert!(tutorial.contains(&transcript), "{transcript}");
 }
 
-/// The paths of all fields, through the first item of each list.
+/// The paths of all fields. Of a list, only the first item is looked at.
 fn fields(value: &Value) -> Vec<String> {
-    let below = |(name, value): (&String, &Value)| {
-        fields(value).iter().map(|path| format!("{name}.{path}")).collect::<Vec<_>>()
-    };
     match value {
-        Value::Object(object) => object.iter().flat_map(below).collect(),
+        Value::Object(object) => {
+            let mut paths = Vec::new();
+            for (name, inner) in object {
+                for path in fields(inner) {
+                    paths.push(format!("{name}.{path}"));
+                }
+            }
+            paths
+        }
         Value::Array(items) if !items.is_empty() => fields(&items[0]),
         _ => vec![String::new()],
     }
@@ -51,9 +62,8 @@ fn the_json_in_the_manual_has_the_real_fields() {
     let sandbox = Sandbox::outside();
     let documented = blocks(include_str!("../../docs/files-and-json.md"), "json");
     for (index, line) in ["--day 2 --json", "race --day 2 --budget 0.1 --json"].iter().enumerate() {
-        assert_eq!(
-            fields(&sandbox.run(line).ok().json()),
-            fields(&serde_json::from_str(documented[index]).unwrap())
-        );
+        let real = sandbox.run(line).ok().json();
+        let in_manual = serde_json::from_str(documented[index]).unwrap();
+        assert_eq!(fields(&real), fields(&in_manual), "{line}");
     }
 }

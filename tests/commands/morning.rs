@@ -77,7 +77,7 @@ fn with_no_token_or_no_site_the_day_is_still_made() {
 }
 
 #[test]
-fn a_bonus_day_and_the_projects_own_template() {
+fn a_bonus_day_is_made_without_a_request() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.run("new --bonus magic-square").ok();
     sandbox
@@ -86,7 +86,11 @@ fn a_bonus_day_and_the_projects_own_template() {
         .lacks("warning");
     sandbox.run("new --bonus match").fails_with("no keyword");
     assert!(sandbox.site.take_requests().is_empty());
+}
 
+#[test]
+fn a_projects_own_template_is_filled_in() {
+    let sandbox = Sandbox::project().logged_in();
     sandbox.write("days/template.txt", "// {{year}} {{day}} {{struct}} \"{{title}}\"");
     sandbox.run("new --year 2020 --day 5").ok();
     assert_eq!(sandbox.read("days/y2020/day05.rs"), r#"// 2020 5 Day05 "Sleigh \"Bells\"""#);

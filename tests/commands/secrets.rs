@@ -8,7 +8,8 @@ use crate::support::{Reply, Sandbox, TOKEN};
 const KEY: &str = "b0a2dkeyb0a2dkey";
 
 fn assert_no_file_has_a_secret(folder: &Path, allowed: &Path) {
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
         if path.is_dir() {
             assert_no_file_has_a_secret(&path, allowed);
         } else if path != allowed && !path.ends_with("stdin") {
@@ -68,20 +69,20 @@ fn no_reply_or_failure_brings_a_secret_out() {
 
 #[test]
 #[cfg(unix)]
-fn no_child_gets_a_token_and_no_usage_error_repeats_one() {
+fn no_child_gets_a_token() {
     let mut sandbox = Sandbox::project().logged_in();
     for name in ["AOC_SESSION_WORK", "ADVENT_OF_CODE_SESSION", "MY_COPY"] {
         sandbox.set(name, TOKEN);
     }
-    let dump = r#"std::fs::write(format!("env-{}", std::process::id()), format!("{:?}", std::env::vars_os().collect::<Vec<_>>()))"#;
-    sandbox.write(
-        "build.rs",
-        format!("fn main() {{ println!(\"cargo::rerun-if-changed=build.rs\"); {dump}.unwrap() }}"),
-    );
-    sandbox.day(1, [&format!("{dump}?; 1"), "2"]);
-    let code = sandbox.read("days/y2021/day01.rs");
-    sandbox
-        .write("days/y2021/day01.rs", format!("{code} #[test] fn dumps() {{ {dump}.unwrap() }}"));
+    // The build script, the day and the day's test each write their environment to a file.
+    let dump = r#"std::fs::write(
+        format!("env-{}", std::process::id()),
+        format!("{:?}", std::env::vars_os().collect::<Vec<_>>()),
+    ).unwrap();"#;
+    let run_once = r#"println!("cargo::rerun-if-changed=build.rs");"#;
+    sandbox.write("build.rs", format!("fn main() {{ {run_once} {dump} }}"));
+    sandbox.day(1, [&format!("{dump} 1"), "2"]);
+    sandbox.append("days/y2021/day01.rs", &format!("#[test] fn dumps() {{ {dump} }}"));
     for line in [
         "--day 1",
         "check",
@@ -98,7 +99,11 @@ fn no_child_gets_a_token_and_no_usage_error_repeats_one() {
     }
     sandbox.run("--day 1").ok();
     assert_no_file_has_a_secret(&sandbox.home, Path::new(""));
+}
 
+#[test]
+fn no_usage_error_repeats_a_secret() {
+    let sandbox = Sandbox::outside().logged_in();
     for line in [
         format!("login {TOKEN}"),
         TOKEN.to_owned(),

@@ -31,12 +31,8 @@ fn a_board_is_shown_by_year_and_by_day_and_fetched_once_in_15_minutes() {
 fn a_shared_link_needs_no_token_and_sends_none() {
     let sandbox = Sandbox::outside().logged_in();
     sandbox.site.state().board = BOARD.to_owned();
-    sandbox
-        .run(&format!(
-            "leaderboard {}/2021/leaderboard/private/view/7?view_key=k3y",
-            sandbox.site.url
-        ))
-        .ok();
+    let link = format!("{}/2021/leaderboard/private/view/7?view_key=k3y", sandbox.site.url);
+    sandbox.run(&format!("leaderboard {link}")).ok();
     assert_eq!(sandbox.site.state().requests[0].header("cookie"), None);
     assert_eq!(
         sandbox.site.take_requests(),
@@ -51,6 +47,7 @@ fn status_works_offline_and_learns_from_the_calendar_when_asked() {
     assert!(sandbox.site.take_requests().is_empty());
     sandbox.run("status --refresh").ok();
     let days = &sandbox.run("status --json").ok().json()["years"][0]["days"];
-    assert_eq!((&days[1]["written"], &days[2]["stars"]), (&true.into(), &2.into()));
+    assert_eq!(days[1]["written"], true);
+    assert_eq!(days[2]["stars"], 2);
     assert_eq!(sandbox.site.take_requests(), ["GET /2022"]);
 }

@@ -1,20 +1,26 @@
 //! What is sent, what is held back, and what is remembered.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use crate::support::{Output, Reply, Sandbox, Site};
 
-/// Sends a given answer a day later than the last, so that no cooldown is in the way.
+/// Sends a given answer at least a day later than the last, so that no cooldown is in the way.
 fn send(sandbox: &mut Sandbox, words: &str) -> Output {
-    thread_local!(static DAYS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
-    sandbox.set("AOC_CLOCK_SHIFT", (86_400 * DAYS.replace(DAYS.get() + 1)).to_string());
+    static SENT: AtomicU32 = AtomicU32::new(0);
+    let days_ahead = SENT.fetch_add(1, Ordering::Relaxed);
+    sandbox.set("AOC_CLOCK_SHIFT", (86_400 * days_ahead).to_string());
     sandbox.run(&format!("submit --year 2021 --day 5 --yes {words}"))
 }
 
+/// The answers that the site has received since the last call.
 fn posted(sandbox: &Sandbox) -> Vec<String> {
-    let requests = sandbox.site.take_requests();
-    requests
-        .iter()
-        .filter_map(|request| Some(request.split_once("answer=")?.1.to_owned()))
-        .collect()
+    let mut answers = Vec::new();
+    for request in sandbox.site.take_requests() {
+        if let Some((_, answer)) = request.split_once("answer=") {
+            answers.push(answer.to_owned());
+        }
+    }
+    answers
 }
 
 fn with_input() -> Sandbox {
@@ -135,15 +141,16 @@ fn the_last_day_gives_its_final_star() {
 #[test]
 fn two_at_once_send_no_duplicate_and_lose_no_guess() {
     let sandbox = with_input();
-    let both = |lines: [&str; 2]| {
+    let send_both = |first: &str, second: &str| {
         sandbox.site.will(Reply::Dripping);
-        let running =
-            lines.map(|words| sandbox.start(&format!("submit --year 2021 --day 5 --yes {words}")));
-        running.into_iter().for_each(|running| drop(running.finish().exits(1)));
+        let first = sandbox.start(&format!("submit --year 2021 --day 5 --yes {first}"));
+        let second = sandbox.start(&format!("submit --year 2021 --day 5 --yes {second}"));
+        first.finish().exits(1);
+        second.finish().exits(1);
     };
-    both(["7", "7"]);
+    send_both("7", "7");
     assert_eq!(posted(&sandbox), ["7"]);
-    both(["8 --force", "9 --force"]);
+    send_both("8 --force", "9 --force");
     let book = sandbox.read(sandbox.cache().join("inputs/2021/day05.answers.toml"));
     assert_eq!(book.matches("too-low").count(), 3, "{book}");
 }
@@ -172,7 +179,7 @@ fn another_accounts_page_and_verdicts_are_not_stored_for_this_input() {
 #[test]
 fn a_stall_while_connecting_is_no_submission() {
     let mut sandbox = with_input();
-    // It never answers the TLS greeting.
+    // This server never answers the TLS greeting.
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     sandbox.write("trusted.pem", Site::start_with_tls().1);
     sandbox.set("SSL_CERT_FILE", sandbox.root.join("trusted.pem"));

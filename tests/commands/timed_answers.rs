@@ -4,7 +4,7 @@ use crate::support::Sandbox;
 
 const PAUSE: &str = "std::thread::sleep(std::time::Duration::from_millis(2));";
 
-/// A slow `main` that answers 7, and a rival called `quick` that is `body`.
+/// A project whose slow `main` answers 7, and whose rival `quick` has the code `body`.
 fn with_rival(body: &str) -> Sandbox {
     let sandbox = Sandbox::project();
     let rival = format!("rivals.raw(Part::One, \"quick\", |_| Ok(Answer::from({{ {body} }})));");
@@ -19,6 +19,7 @@ fn a_rival_that_is_wrong_only_in_the_timed_build_gets_no_rank_on_any_basis() {
     sandbox.input(1, "x");
     sandbox.day_with(1, ["7", "Answer::Unsolved"], "");
     sandbox.run("check --record").ok();
+    // Only the checked build counts allocations, so the rival can tell the builds apart.
     let rival = "rivals.raw(Part::One, \"quick\", |_| \
         Ok(if cfg!(count_allocations) { 7 } else { 17 }.into()));";
     sandbox.day_with(1, ["7", "Answer::Unsolved"], rival);
@@ -58,8 +59,10 @@ fn a_fault_in_one_race_costs_the_rank_in_the_others_and_the_total_in_the_readme(
     sandbox.day(1, ["u8::from(input.wants(Part::Two))", "2"]);
     sandbox.input(1, "x");
     let output = sandbox.run("race --day 1 --budget 0.5 --json --readme").exits(1);
-    let ranks = [0, 1, 2].map(|race| output.entrant(race, "main")["first_ns"].is_number());
-    assert_eq!(ranks, [false, true, false]);
+    let is_ranked = |race| output.entrant(race, "main")["first_ns"].is_number();
+    assert!(!is_ranked(0), "part 1");
+    assert!(is_ranked(1), "part 2");
+    assert!(!is_ranked(2), "both parts");
     assert!(!sandbox.read("README.md").contains("2021 day 1"));
 }
 
@@ -81,7 +84,7 @@ fn beside_a_program_a_solution_that_runs_once_is_still_timed_as_a_process() {
     sandbox.input(1, "x");
     // No clock inside the worker sees this pause, which comes before its first request.
     let slow_start = "std::thread::sleep(std::time::Duration::from_millis(50)); DAYS.main()";
-    sandbox.write("days/main.rs", sandbox.read("days/main.rs").replace("DAYS.main()", slow_start));
+    sandbox.replace("days/main.rs", "DAYS.main()", slow_start);
     let output = sandbox.run("race --day 1 --budget 0.01 --json --with 'p=echo 7'").ok();
     assert!(output.entrant(0, "main")["first_ns"].as_u64().unwrap() >= 50_000_000);
 
@@ -98,7 +101,7 @@ fn a_save_between_the_two_builds_starts_both_again() {
     // The launcher starts the checked worker, to ask what it holds, before it builds the other.
     let save = "if std::fs::read_to_string(\"days/y2021/answer.txt\").unwrap() == \"1\" {
         std::fs::write(\"days/y2021/answer.txt\", \"2\").unwrap() } DAYS.main()";
-    sandbox.write("days/main.rs", sandbox.read("days/main.rs").replace("DAYS.main()", save));
+    sandbox.replace("days/main.rs", "DAYS.main()", save);
     let output = sandbox.run("race --day 1 --budget 0.2 --json").ok();
     assert_eq!(output.entrant(0, "main")["answers"][0], "2");
 }

@@ -11,18 +11,19 @@ fn cookie_sent(sandbox: &Sandbox) -> String {
 
 #[test]
 fn every_saved_form_gives_the_same_cookie() {
-    let in_dotenv =
-        [format!("AOC_SESSION={TOKEN} \n"), format!("export aoc_session = \"session={TOKEN}\"\n")];
-    let in_file = [format!(" '{}'\n", TOKEN.to_uppercase())];
-    for (is_dotenv, text) in
-        in_dotenv.map(|text| (true, text)).into_iter().chain(in_file.map(|text| (false, text)))
-    {
-        let sandbox = Sandbox::outside();
-        let path = if is_dotenv { ".env".into() } else { sandbox.config().join("tinsel/session") };
+    let sandbox = Sandbox::outside();
+    let dotenv = sandbox.root.join(".env");
+    let session_file = sandbox.config().join("tinsel/session");
+    for (path, text) in [
+        (&dotenv, format!("AOC_SESSION={TOKEN} \n")),
+        (&dotenv, format!("export aoc_session = \"session={TOKEN}\"\n")),
+        (&session_file, format!(" '{}'\n", TOKEN.to_uppercase())),
+    ] {
         for (form, bytes) in saved_forms(&text) {
-            sandbox.write(&path, bytes);
+            sandbox.write(path, bytes);
             assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}"), "{form}");
         }
+        std::fs::remove_file(path).unwrap();
     }
 }
 
@@ -30,12 +31,14 @@ fn every_saved_form_gives_the_same_cookie() {
 fn each_source_comes_before_the_last() {
     let mut sandbox = Sandbox::outside();
     sandbox.set("AOC_SESSION", "");
-    let (home, config) = (sandbox.home.clone(), sandbox.config());
+    let home = sandbox.home.clone();
+    let config = sandbox.config();
     let cargo_aoc = match std::env::consts::OS {
         "macos" => "com.github.gobanos.cargo-aoc",
         "windows" => "gobanos/cargo-aoc/config",
         _ => "cargo-aoc",
     };
+    // Each file overrides those before it. `@` stands for the token.
     let files = [
         (config.join(cargo_aoc).join("credentials.toml"), "session = \"@\""),
         (home.join(".config/aocd/token"), "@ github.pat"),
@@ -89,7 +92,7 @@ fn dotenv_cannot_redirect_the_token_and_no_other_host_is_taken() {
     let agent = sandbox.site.state().requests[0].header("user-agent").unwrap().to_owned();
     assert_eq!(agent, format!("tinsel/{} (Pat <pat@example.invalid>)", env!("CARGO_PKG_VERSION")));
 
-    // Refused for its scheme, so that not even a broken guard could reach beyond the spy.
+    // The address is refused for its scheme, so not even a broken guard could reach beyond the spy.
     sandbox.set("AOC_BASE_URL", spy.url.replace("http", "ftp"));
     sandbox.run("fetch --day 1").fails_with("must be a loopback address");
     assert!(spy.take_requests().is_empty());
@@ -109,7 +112,10 @@ fn login_saves_only_a_token_that_works_and_only_for_its_owner() {
         .has("Logged in as Pat.")
         .lacks(TOKEN);
     #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
+    {
+        use std::os::unix::fs::MetadataExt;
+        assert_eq!(path.metadata().unwrap().mode() & 0o777, 0o600);
+    }
     assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}"));
 }
 
@@ -119,10 +125,8 @@ fn an_account_has_its_own_token_and_input_and_a_renewal_fetches_nothing() {
     sandbox.run("fetch --day 2 --account work").fails_with("tinsel login --account work");
     sandbox.run_with_stdin("login --account Work", format!("{TOKEN}1")).ok();
     sandbox.run("--day 2 --account work").ok().has("day02.work.txt");
-    assert_eq!(
-        sandbox.site.state().requests[1].header("cookie"),
-        Some(&*format!("session={TOKEN}1"))
-    );
+    let download = sandbox.site.state().requests[1].clone();
+    assert_eq!(download.header("cookie").unwrap(), format!("session={TOKEN}1"));
 
     sandbox.set("AOC_SESSION_WORK", format!("{TOKEN}2"));
     sandbox.run("--day 2 --account work").ok();
