@@ -9,7 +9,7 @@ use crate::support::{Output, Sandbox, TOKEN};
 const ANSWERS: &str = "inputs/2021/day01.answers.toml";
 
 fn released_project() -> Sandbox {
-    let mut sandbox = Sandbox::project();
+    let mut sandbox = Sandbox::optimised_project();
     sandbox.set_time("2021-12-01T05:10:00Z");
     sandbox.input(1, "20\n30\n");
     sandbox.write("days/main.rs", include_str!("released/registry.txt"));

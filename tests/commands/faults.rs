@@ -23,7 +23,7 @@ fn launchers_at_once_each_get_their_own_day() {
 #[test]
 #[cfg(unix)]
 fn a_worker_and_its_children_end_with_the_launcher() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     // The child inherits the locked file, so the lock is free only once both have ended.
     let start_child = r#"let held = std::fs::File::create("held")?; held.lock()?;
         std::process::Command::new("sleep").arg("1000").stdin(held.try_clone()?).spawn()?;
@@ -43,7 +43,7 @@ fn a_worker_and_its_children_end_with_the_launcher() {
 
 #[test]
 fn endless_prints_are_stopped_and_standard_input_is_empty() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox.day(
         1,
         ["loop { println!(\"{:4000}\", 1) } 1", "std::io::read_to_string(std::io::stdin())?.len()"],
@@ -100,7 +100,7 @@ fn a_kill_at_any_moment_damages_nothing_and_loses_no_guess() {
 #[test]
 #[cfg(unix)]
 fn a_solution_that_forks_and_exits_hangs_nothing_and_leaves_no_child() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let fork = r#"let held = std::fs::File::create("held")?; held.lock()?;
         unsafe extern "C" { safe fn fork() -> i32; safe fn pause() -> i32; }
         if fork() == 0 { loop { pause(); } }
@@ -125,7 +125,7 @@ fn process_status(pid: &str, field: &str) -> String {
 fn a_solution_stops_and_goes_on_with_the_launcher() {
     use rustix::process::Signal;
 
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let wait = r#"std::fs::write("pid", std::process::id().to_string())?; println!("started");
         while !std::path::Path::new("go").exists() { std::thread::yield_now() } 1"#;
     sandbox.day(1, [wait, "2"]);
@@ -145,7 +145,7 @@ fn a_solution_stops_and_goes_on_with_the_launcher() {
 
 #[test]
 fn running_out_of_memory_is_named_even_with_a_backtrace_after_it() {
-    let mut sandbox = Sandbox::project();
+    let mut sandbox = Sandbox::optimised_project();
     sandbox.set("RUST_BACKTRACE", "full");
     sandbox.day(1, ["std::hint::black_box(vec![1u8; usize::MAX / 4]).len()", "2"]);
     sandbox.input(1, "x");

@@ -18,7 +18,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 
 #[test]
 fn the_days_in_the_manual_pass_their_examples() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let tutorial = include_str!("../../docs/tutorial.md");
     let moving_in = include_str!("../../docs/moving-in.md");
     for (code, examples, path) in [

@@ -33,7 +33,7 @@ fn ranked<'a>(output: &Output, names: &[&'a str]) -> Vec<&'a str> {
 
 #[test]
 fn a_wrong_or_failing_rival_is_named_and_gets_no_rank() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let rivals = r#"rivals.raw(Part::One, "two", |_| Ok(2.into()));
         rivals.raw(Part::One, "boom", |_| panic!("bang"));"#;
     sandbox.day_with(1, ["1", "Answer::Unsolved"], rivals);
@@ -52,7 +52,7 @@ fn a_wrong_or_failing_rival_is_named_and_gets_no_rank() {
 
 #[test]
 fn a_part_slower_than_the_budget_runs_once_and_says_so() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let tally = r#"let mut runs = std::fs::File::options().append(true).open("runs")?;
         std::io::Write::write_all(&mut runs, b"x")?;"#;
     sandbox.day(1, [&format!("{tally} for _ in 0..60 {{ {SLOW} }} 1"), "2"]);
@@ -64,7 +64,7 @@ fn a_part_slower_than_the_budget_runs_once_and_says_so() {
 
 #[test]
 fn allocations_are_counted_and_no_call_profits_from_a_memo() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let allocate = "std::hint::black_box(vec![0u8; 8 << 20]).len()";
     // The parsed value gets a flag, so part 2 fails if it is called twice on the same value.
     let only_once = "assert!(!self.1.replace(true), \"called twice\"); 2";
@@ -85,7 +85,7 @@ fn allocations_are_counted_and_no_call_profits_from_a_memo() {
 
 #[test]
 fn a_past_revision_is_raced_without_touching_tree_or_index() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["1", "Answer::Unsolved"]);
     sandbox.input(1, "x");
     sandbox.run("--day 1").ok();
@@ -130,7 +130,7 @@ fn another_program_is_checked_and_raced_as_a_whole_process() {
 
 #[test]
 fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox.bells(1);
     sandbox.bells(2);
     sandbox.replace("days/y2021/day01.rs", "Trial", "<b>|&");
@@ -177,7 +177,7 @@ fn a_tiny_rival_hides_no_regression() {
 
 #[test]
 fn a_project_with_its_own_allocator_races_without_counts() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox.append("Cargo.toml", "[lib]\nname = 'mine'\n");
     sandbox.write(
         "src/lib.rs",
@@ -191,7 +191,7 @@ fn a_project_with_its_own_allocator_races_without_counts() {
 
 #[test]
 fn only_the_timed_build_is_native_and_only_when_asked() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["1", "Answer::Unsolved"]);
     sandbox.input(1, "x");
     let usual = sandbox.run("race --day 1 --budget 0.1 --verbose").ok();
@@ -207,7 +207,7 @@ fn only_the_timed_build_is_native_and_only_when_asked() {
 
 #[test]
 fn a_race_of_one_part_never_runs_the_other_part() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["std::fs::write(\"part 1 ran\", \"\")?; 1", "2"]);
     sandbox.input(1, "x");
 

@@ -10,7 +10,7 @@ use crate::support::Sandbox;
 
 #[test]
 fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let deaths = [
         "None::<u8>.expect(\"no elf\")",
         "fn deep(n: u64) -> u64 { std::hint::black_box(&[n; 512]); deep(n + 1) ^ deep(n + 2) } \
@@ -37,7 +37,7 @@ fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
 
 #[test]
 fn a_deep_recursion_finishes_and_an_overflow_never_wraps() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let deep = "fn deep(n: u64) -> u64 { let frame = [n; 64]; if n == 0 { 0 } else { deep(n - 1) \
         + std::hint::black_box(&frame)[0] / n } } deep(200_000)";
     sandbox.day(1, [deep, "input.lines_as::<u32>()?.iter().sum::<u32>()"]);
@@ -126,7 +126,7 @@ fn a_file_put_back_with_an_old_time_gives_no_stale_answer() {
 
 #[test]
 fn prints_show_once_in_a_run_never_in_a_race_and_leave_json_valid() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox
         .day(1, ["println!(\"jingle\"); eprintln!(\"jingle\"); print!(\"Done\\njingle\"); 1", "2"]);
     sandbox.input(1, "x");
@@ -139,7 +139,7 @@ fn prints_show_once_in_a_run_never_in_a_race_and_leave_json_valid() {
 
 #[test]
 fn answers_of_every_kind_are_exact_and_keep_the_table_aligned() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let picture = r####""#..#..###\n#..#...#.\n####...#.\n#..#...#.\n#..#...#.\n#..#..###\n""####;
     sandbox.day(1, ["5_000_000_000u64", "-3"]);
     sandbox.day(2, ["u128::MAX", "\"a,b,c\""]);
@@ -178,7 +178,7 @@ fn parsing_and_each_part_are_timed_apart() {
             std::thread::sleep(std::time::Duration::from_millis(ms));
             note(&format!("{name} ends"));
         }"#;
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let parts = ["phase(\"part 1\", 20); 1", "phase(\"part 2\", 40); 2"];
     sandbox.day_with(1, parts, "note(\"day is loaded\")");
     let day_file = "days/y2021/day01.rs";

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Reply, Sandbox, TOKEN};
+use crate::support::{Reply, Running, Sandbox, TOKEN};
 
 const KEY: &str = "b0a2dkeyb0a2dkey";
 
@@ -19,30 +19,44 @@ fn assert_no_file_has_a_secret(folder: &Path, allowed: &Path) {
     }
 }
 
-/// Runs every command that can make a request against a site that always gives `reply`.
-fn try_all_requests(reply: impl Fn(&str) -> Option<Reply>) {
-    let mut sandbox = Sandbox::project().logged_in();
-    sandbox.set("AOC_HTTP_TIMEOUT", "1");
-    sandbox.input(5, "20\n30\n");
-    let link =
-        format!("leaderboard {}/2021/leaderboard/private/view/1?view_key={KEY}", sandbox.site.url);
+/// A command at work, and the sandbox that it has to itself.
+struct Trial {
+    running: Running,
+    sandbox: Sandbox,
+}
+
+/// Starts every command that can make a request, against a site that always gives the same reply.
+///
+/// `reply_with` makes that reply from the secret that the command sends.
+fn start_every_command(reply_with: fn(&str) -> Option<Reply>) -> Vec<Trial> {
+    let mut trials = Vec::new();
     for (line, secret) in [
         ("login", TOKEN),
         ("fetch --year 2021 --day 4-5 --answers", TOKEN),
         ("new --year 2021 --day 6", TOKEN),
-        ("read --day 6 --refresh", TOKEN),
-        ("examples --day 6 --json", TOKEN),
+        ("read --day 5 --refresh", TOKEN),
+        ("examples --day 5 --json", TOKEN),
         ("submit --year 2021 --day 5 --yes --force --json 7", TOKEN),
         ("status --refresh", TOKEN),
         ("leaderboard 2 --json", TOKEN),
-        (&link, KEY),
+        ("leaderboard SITE/2021/leaderboard/private/view/1?view_key=KEY", KEY),
     ] {
-        sandbox.site.state().always = reply(secret);
-        let _ = fs::remove_file(sandbox.cache().join("throttle.toml"));
-        sandbox.run_with_stdin(&format!("{line} --verbose"), TOKEN).lacks(TOKEN).lacks(KEY);
+        let mut sandbox = Sandbox::project().logged_in();
+        sandbox.input(5, "20\n30\n");
+        // `submit` would spend time on building the day, and it works without one.
+        if !line.starts_with("submit") {
+            sandbox.day(5, ["1", "2"]);
+        }
+        let reply = reply_with(secret);
+        if matches!(reply, Some(Reply::Hanging)) {
+            sandbox.set("AOC_HTTP_TIMEOUT", "1");
+        }
+        sandbox.site.state().always = reply;
+        let line = line.replace("KEY", KEY).replace("SITE", &sandbox.site.url);
+        let running = sandbox.start_with_stdin(&format!("{line} --verbose"), TOKEN);
+        trials.push(Trial { running, sandbox });
     }
-    assert!(sandbox.site.take_requests().len() >= 8);
-    assert_no_file_has_a_secret(&sandbox.home, &sandbox.config().join("tinsel/session"));
+    trials
 }
 
 #[test]
@@ -59,12 +73,16 @@ fn no_reply_or_failure_brings_a_secret_out() {
         |_| Some(Reply::HalfBody),
         |_| Some(Reply::Hanging),
     ];
-    std::thread::scope(|scope| {
-        for reply in replies {
-            let named = std::thread::Builder::new().name("secrets".to_owned());
-            named.spawn_scoped(scope, move || try_all_requests(reply)).unwrap();
+    for reply in replies {
+        let mut requests = 0;
+        // The commands run at once, because most of their time goes to pauses between tries.
+        for Trial { running, sandbox } in start_every_command(reply) {
+            running.finish().lacks(TOKEN).lacks(KEY);
+            requests += sandbox.site.take_requests().len();
+            assert_no_file_has_a_secret(&sandbox.home, &sandbox.config().join("tinsel/session"));
         }
-    });
+        assert!(requests >= 8);
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ const PAUSE: &str = "std::thread::sleep(std::time::Duration::from_millis(2));";
 
 /// A project whose slow `main` answers 7, and whose rival `quick` has the code `body`.
 fn with_rival(body: &str) -> Sandbox {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let rival = format!("rivals.raw(Part::One, \"quick\", |_| Ok(Answer::from({{ {body} }})));");
     sandbox.day_with(1, [&format!("{PAUSE} 7"), "Answer::Unsolved"], &rival);
     sandbox.input(1, "x");
@@ -15,7 +15,7 @@ fn with_rival(body: &str) -> Sandbox {
 
 #[test]
 fn a_rival_that_is_wrong_only_in_the_timed_build_gets_no_rank_on_any_basis() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox.input(1, "x");
     sandbox.day_with(1, ["7", "Answer::Unsolved"], "");
     sandbox.run("check --record").ok();
@@ -45,7 +45,7 @@ fn one_wrong_answer_among_the_hot_calls_costs_the_rank() {
 
 #[test]
 fn a_rival_that_the_timed_build_lacks_is_not_timed_at_nothing() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let rival = "if cfg!(count_allocations) { rivals.raw(Part::One, \"gone\", |_| Ok(7.into())) }";
     sandbox.day_with(1, ["7", "Answer::Unsolved"], rival);
     sandbox.input(1, "x");
@@ -54,7 +54,7 @@ fn a_rival_that_the_timed_build_lacks_is_not_timed_at_nothing() {
 
 #[test]
 fn a_fault_in_one_race_costs_the_rank_in_the_others_and_the_total_in_the_readme() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     // It is right whenever part 2 is wanted too, and so in the race for both parts.
     sandbox.day(1, ["u8::from(input.wants(Part::Two))", "2"]);
     sandbox.input(1, "x");
@@ -79,7 +79,7 @@ fn a_program_that_prints_nothing_when_timed_gets_no_rank() {
 #[test]
 #[cfg(unix)]
 fn beside_a_program_a_solution_that_runs_once_is_still_timed_as_a_process() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["7", "Answer::Unsolved"]);
     sandbox.input(1, "x");
     // No clock inside the worker sees this pause, which comes before its first request.
@@ -94,7 +94,7 @@ fn beside_a_program_a_solution_that_runs_once_is_still_timed_as_a_process() {
 
 #[test]
 fn a_save_between_the_two_builds_starts_both_again() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["include!(\"answer.txt\")", "Answer::Unsolved"]);
     sandbox.write("days/y2021/answer.txt", "1");
     sandbox.input(1, "x");
@@ -108,7 +108,7 @@ fn a_save_between_the_two_builds_starts_both_again() {
 
 #[test]
 fn a_solution_that_fills_a_cache_loses_by_its_first_call() {
-    let sandbox = Sandbox::project();
+    let sandbox = Sandbox::optimised_project();
     let rivals = format!(
         "rivals.raw(Part::One, \"same\", |_| Ok(7.into()));
         static MEMO: std::sync::OnceLock<u8> = std::sync::OnceLock::new();

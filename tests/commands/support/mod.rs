@@ -5,6 +5,7 @@ mod installation;
 mod output;
 mod sandbox;
 mod site;
+mod target_folder;
 #[cfg(unix)]
 mod terminal;
 

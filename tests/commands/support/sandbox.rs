@@ -14,6 +14,7 @@ use tempfile::TempDir;
 use super::installation::TINSEL;
 use super::output::{Output, Running};
 use super::site::{Site, TOKEN};
+use super::target_folder;
 
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -38,6 +39,13 @@ const USERS_VARIABLES: [&str; 17] = [
     "CARGO_UNSTABLE_",
 ];
 
+/// Compiling takes most of the tests' time, and few tests need fast code or a debugger.
+const QUICK_BUILD: [(&str, &str); 3] = [
+    ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"),
+    ("CARGO_PROFILE_DEV_DEBUG", "false"),
+    ("CARGO_PROFILE_DEV_INCREMENTAL", "false"),
+];
+
 pub struct Sandbox {
     pub home: PathBuf,
     /// The current folder of commands. Relative paths start here.
@@ -52,17 +60,31 @@ impl Sandbox {
     pub fn outside() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let home = scratch.path().join("hôme folder");
-        // The package is named after the test, which keeps tests apart in the shared target folder.
+        // The package is named after the test, which keeps tests apart in a shared target folder.
         let root = home.join(std::thread::current().name().unwrap().replace("::", " "));
         fs::create_dir_all(&root).unwrap();
         Self { home, root, site: Site::start(), variables: BTreeMap::new(), _scratch: scratch }
     }
 
-    /// A sandbox with a project that has no days yet.
+    /// A sandbox with a project that has no days yet. It is built without optimisation.
     pub fn project() -> Self {
         let sandbox = Self::outside();
         sandbox.init(".");
         sandbox
+    }
+
+    /// As [`Self::project`], but built exactly as a user's project is. Tests of how code runs,
+    /// fails or is timed need this.
+    pub fn optimised_project() -> Self {
+        let mut sandbox = Self::project();
+        sandbox.optimise();
+        sandbox
+    }
+
+    pub fn optimise(&mut self) {
+        for (name, _) in QUICK_BUILD {
+            self.unset(name);
+        }
     }
 
     /// Makes a project that takes the library from this checkout, so that its build can be shared.
@@ -109,8 +131,9 @@ impl Sandbox {
             command.env("USERPROFILE", &self.home).env("APPDATA", self.config());
             command.env("LOCALAPPDATA", self.home.join(".cache"));
         }
-        command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("days"));
+        command.env("CARGO_TARGET_DIR", target_folder::borrowed());
         command.env("CARGO_NET_OFFLINE", "true").env("AOC_BASE_URL", &self.site.url);
+        command.envs(QUICK_BUILD);
         for (name, value) in &self.variables {
             match value {
                 Some(value) => command.env(name, value),
