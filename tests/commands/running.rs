@@ -16,23 +16,27 @@ fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
         "fn deep(n: u64) -> u64 { std::hint::black_box(&[n; 512]); deep(n + 1) ^ deep(n + 2) } \
          deep(0)",
         "std::process::exit(0); 1",
-        "loop { std::thread::park() } 1",
         "input.text().parse::<u8>()?",
     ];
     for (death, day) in deaths.iter().zip(1..) {
         sandbox.day(day, [death, "2"]);
         sandbox.input(day, "x");
     }
-    let output = sandbox.run("--json --timeout 3").fails_with("no elf\n  at days/y2021/day01.rs:7");
-    assert_eq!(
-        output.parts("status"),
-        "panic solved crash solved crash solved timeout solved error solved"
-    );
+    let output = sandbox.run("--json").fails_with("no elf\n  at days/y2021/day01.rs:7");
+    assert_eq!(output.parts("status"), "panic solved crash solved crash solved error solved");
     output
         .has("stack overflow")
         .has("exited with code 0")
-        .has("invalid digit found in string\n  at days/y2021/day05.rs:7");
+        .has("invalid digit found in string\n  at days/y2021/day04.rs:7");
     sandbox.run("--day 1,3").fails_with("2 of 2 days failed").has("2021 day 3, part 1: ✗ crash");
+
+    // A time limit on the other days would race a busy machine.
+    sandbox.day(5, ["loop { std::thread::park() } 1", "2"]);
+    sandbox.input(5, "x");
+    assert_eq!(
+        sandbox.run("--day 5 --json --timeout 3").exits(1).parts("status"),
+        "timeout solved"
+    );
 }
 
 #[test]
