@@ -21,12 +21,12 @@ static OWN_WRITES: Mutex<BTreeMap<PathBuf, Option<SystemTime>>> = Mutex::new(BTr
 
 /// Replaces a file in one step: a reader, or a crash, finds the old content or the new.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, content.as_ref(), Access::Usual)
+    replace(path, content.as_ref(), Access::Usual, None)
 }
 
 /// As [`write()`], but only the file's owner may read it.
 pub fn write_private(path: &Path, content: &str) -> Result<()> {
-    replace(path, content.as_bytes(), Access::OwnerOnly)
+    replace(path, content.as_bytes(), Access::OwnerOnly, None)
 }
 
 /// Writes a file unless there is one, and says whether it did.
@@ -40,14 +40,7 @@ pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> {
 
 /// As [`write()`], with a modification time of the caller's choice.
 pub fn write_dated(path: &Path, content: impl AsRef<[u8]>, time: SystemTime) -> Result<()> {
-    write(path, content)?;
-    let mut own_writes = OWN_WRITES.lock().unwrap();
-    // Some file systems let nobody set a time, and the content matters more.
-    if let Ok(file) = File::options().write(true).open(path) {
-        let _ = file.set_modified(time);
-    }
-    own_writes.insert(path.to_owned(), modified(path));
-    Ok(())
+    replace(path, content.as_ref(), Access::Usual, Some(time))
 }
 
 /// Whether the file is as this process last wrote it.
@@ -60,11 +53,19 @@ pub fn ensure_writable(path: &Path) -> Result<()> {
     obstacles::ensure_replaceable(path).with_context(|| format!("cannot write {}", shown(path)))
 }
 
-fn replace(path: &Path, content: &[u8], access: Access) -> Result<()> {
+fn replace(path: &Path, content: &[u8], access: Access, time: Option<SystemTime>) -> Result<()> {
     ensure_writable(path)?;
+    // The watcher waits for this lock, and so never sees the file before it is noted as our own.
+    let mut own_writes = OWN_WRITES.lock().unwrap();
     write_through_draft(path, content, access)
         .with_context(|| format!("cannot write {}", shown(path)))?;
-    OWN_WRITES.lock().unwrap().insert(path.to_owned(), modified(path));
+    // Some file systems let nobody set a time, and the content matters more.
+    if let Some(time) = time
+        && let Ok(file) = File::options().write(true).open(path)
+    {
+        let _ = file.set_modified(time);
+    }
+    own_writes.insert(path.to_owned(), modified(path));
     Ok(())
 }
 
