@@ -1,0 +1,36 @@
+//! Changes to a file's text, which leave every other byte as it is.
+
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Edits(Vec<Edit>);
+
+struct Edit {
+    bytes: Range<usize>,
+    text: String,
+}
+
+impl Edits {
+    pub fn replace(&mut self, bytes: Range<usize>, text: impl Into<String>) {
+        self.0.push(Edit { bytes, text: text.into() });
+    }
+
+    pub fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.replace(at..at, text);
+    }
+
+    /// An edit inside a piece that another edit replaces is dropped.
+    pub fn apply(mut self, original: &str) -> String {
+        self.0.sort_by_key(|edit| (edit.bytes.start, !edit.bytes.is_empty()));
+        let mut edited = String::new();
+        let mut copied = 0;
+        for Edit { bytes, text } in self.0 {
+            if bytes.start >= copied {
+                edited += &original[copied..bytes.start];
+                edited += &text;
+                copied = bytes.end;
+            }
+        }
+        edited + &original[copied..]
+    }
+}

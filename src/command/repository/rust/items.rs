@@ -1,0 +1,176 @@
+//! The items at the top level of a file, taken out of the parser's tree.
+
+use std::ops::Range;
+
+use syn::spanned::Spanned;
+use syn::{FnArg, Meta, ReturnType, UseTree, Visibility};
+
+use super::types::Type;
+
+pub struct Item {
+    pub kind: Kind,
+    /// It is empty for an item that has no name.
+    pub name: String,
+    /// These take in its attributes.
+    pub bytes: Range<usize>,
+    pub attributes: Vec<Attribute>,
+    pub is_private: bool,
+}
+
+pub enum Kind {
+    Function(Signature),
+    Use {
+        names: Vec<String>,
+        has_glob: bool,
+    },
+    /// A `mod name;`, whose code is in a file of its own.
+    ModuleFile,
+    InlineModule,
+    Alias(Type),
+    /// A struct or an enum.
+    Type {
+        borrows: bool,
+    },
+    /// The header is the words before the opening brace.
+    Impl {
+        header: Vec<String>,
+    },
+    MacroCall {
+        name: String,
+    },
+    MacroDefinition,
+    ExternCrate,
+    Other,
+}
+
+pub struct Signature {
+    pub parameters: Vec<Type>,
+    /// A function that gives nothing has the empty tuple.
+    pub output: Type,
+    pub is_unsafe_or_async: bool,
+}
+
+pub struct Attribute {
+    pub name: String,
+    /// What stands in its brackets, or after its `=`.
+    pub arguments: String,
+    pub bytes: Range<usize>,
+}
+
+impl Attribute {
+    pub(super) fn of(attribute: &syn::Attribute) -> Self {
+        let arguments = match &attribute.meta {
+            Meta::Path(_) => String::new(),
+            Meta::List(list) => list.tokens.to_string(),
+            Meta::NameValue(pair) => pair.value.span().source_text().unwrap_or_default(),
+        };
+        Self { name: last_name(attribute.path()), arguments, bytes: attribute.span().byte_range() }
+    }
+}
+
+impl Item {
+    pub(super) fn of(item: &syn::Item) -> Self {
+        use syn::Item::*;
+        let borrows = |generics: &syn::Generics| generics.lifetimes().next().is_some();
+        let (kind, name, attributes, visibility) = match item {
+            Fn(f) => (function(&f.sig), Some(&f.sig.ident), &f.attrs[..], Some(&f.vis)),
+            Use(u) => (imports(&u.tree), None, &u.attrs[..], Some(&u.vis)),
+            Mod(m) => {
+                let kind = if m.content.is_some() { Kind::InlineModule } else { Kind::ModuleFile };
+                (kind, Some(&m.ident), &m.attrs[..], Some(&m.vis))
+            }
+            Type(t) => {
+                let kind = Kind::Alias(super::Type::of(&t.ty));
+                (kind, Some(&t.ident), &t.attrs[..], Some(&t.vis))
+            }
+            Struct(s) => {
+                let kind = Kind::Type { borrows: borrows(&s.generics) };
+                (kind, Some(&s.ident), &s.attrs[..], Some(&s.vis))
+            }
+            Enum(e) => {
+                let kind = Kind::Type { borrows: borrows(&e.generics) };
+                (kind, Some(&e.ident), &e.attrs[..], Some(&e.vis))
+            }
+            Impl(i) => (implementation(i), None, &i.attrs[..], None),
+            Macro(m) if m.ident.is_some() => {
+                (Kind::MacroDefinition, m.ident.as_ref(), &m.attrs[..], None)
+            }
+            Macro(m) => {
+                (Kind::MacroCall { name: last_name(&m.mac.path) }, None, &m.attrs[..], None)
+            }
+            ExternCrate(e) => (Kind::ExternCrate, Some(&e.ident), &e.attrs[..], None),
+            Const(c) => (Kind::Other, Some(&c.ident), &c.attrs[..], Some(&c.vis)),
+            Static(s) => (Kind::Other, Some(&s.ident), &s.attrs[..], Some(&s.vis)),
+            Trait(t) => (Kind::Other, Some(&t.ident), &t.attrs[..], Some(&t.vis)),
+            _ => (Kind::Other, None, &[][..], None),
+        };
+        Self {
+            kind,
+            name: name.map(ToString::to_string).unwrap_or_default(),
+            bytes: item.span().byte_range(),
+            attributes: attributes.iter().map(Attribute::of).collect(),
+            is_private: matches!(visibility, Some(Visibility::Inherited)),
+        }
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    pub fn is_for_tests(&self) -> bool {
+        let is_only_in_tests = |a: &Attribute| a.name == "cfg" && a.arguments == "test";
+        self.attribute("test").is_some() || self.attributes.iter().any(is_only_in_tests)
+    }
+
+    pub fn calls_macro(&self, wanted: &str) -> bool {
+        matches!(&self.kind, Kind::MacroCall { name } if name == wanted)
+    }
+}
+
+fn function(signature: &syn::Signature) -> Kind {
+    let mut parameters = Vec::new();
+    for input in &signature.inputs {
+        if let FnArg::Typed(parameter) = input {
+            parameters.push(Type::of(&parameter.ty));
+        }
+    }
+    let output = match &signature.output {
+        ReturnType::Type(_, output) => Type::of(output),
+        ReturnType::Default => Type::Tuple(Vec::new()),
+    };
+    let text = signature.span().source_text().unwrap_or_default();
+    let is_unsafe_or_async = text.starts_with("unsafe") || text.starts_with("async");
+    Kind::Function(Signature { parameters, output, is_unsafe_or_async })
+}
+
+fn implementation(block: &syn::ItemImpl) -> Kind {
+    let mut text = block.self_ty.span().source_text().unwrap_or_default();
+    if let Some((path, _)) = &block.trait_ {
+        text += &format!(" {}", last_name(path));
+    }
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    Kind::Impl { header: words.filter(|word| !word.is_empty()).map(str::to_owned).collect() }
+}
+
+fn imports(tree: &UseTree) -> Kind {
+    let mut names = Vec::new();
+    let mut has_glob = false;
+    let mut unread = vec![(tree, String::new())];
+    while let Some((tree, parent)) = unread.pop() {
+        match tree {
+            UseTree::Path(path) => unread.push((&path.tree, path.ident.to_string())),
+            UseTree::Group(group) => {
+                unread.extend(group.items.iter().map(|tree| (tree, parent.clone())));
+            }
+            UseTree::Name(name) if name.ident == "self" => names.push(parent),
+            UseTree::Name(name) => names.push(name.ident.to_string()),
+            UseTree::Rename(rename) => names.push(rename.rename.to_string()),
+            UseTree::Glob(_) => has_glob = true,
+        }
+    }
+    Kind::Use { names, has_glob }
+}
+
+fn last_name(path: &syn::Path) -> String {
+    path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
+}

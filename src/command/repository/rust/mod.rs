@@ -1,0 +1,147 @@
+//! A Rust file as plain data: its tokens, and the items at its top level.
+
+mod edits;
+mod items;
+mod tokens;
+mod types;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use anyhow::{Context, Result, anyhow};
+
+pub use edits::Edits;
+pub use items::{Attribute, Item, Kind, Signature};
+pub use tokens::{Token, closing_of, split_at_commas};
+pub use types::{Aliases, Type};
+
+use crate::base::files::{self, MIB};
+use crate::base::text::decode;
+
+const SIZE_LIMIT: u64 = 4 * MIB;
+/// The parser recurses, and needs far more than a thread's usual stack in a debug build.
+const PARSER_STACK: usize = 256 << 20;
+
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+    pub tokens: Vec<Token>,
+    /// The attributes of the file itself, such as `#![feature(…)]`.
+    pub attributes: Vec<Attribute>,
+    pub items: Vec<Item>,
+}
+
+impl Source {
+    /// `name` is what an error calls the file.
+    pub fn read(path: &Path, name: &str) -> Result<Self> {
+        let bytes = files::read_bytes(path, SIZE_LIMIT)?.context(format!("{name} is gone"))?;
+        let text = decode(bytes).with_context(|| format!("cannot read {name}"))?;
+        Self::parse(path, text).with_context(|| format!("{name} does not parse"))
+    }
+
+    pub fn parse(path: &Path, text: String) -> Result<Self> {
+        let path = path.to_owned();
+        let parser = thread::Builder::new().stack_size(PARSER_STACK).spawn(move || {
+            let stream = tokens::lex(&text)?;
+            let tokens = tokens::flatten(stream.clone())?;
+            let file: syn::File = syn::parse2(stream)
+                .map_err(|error| anyhow!("line {}: {error}", error.span().start().line))?;
+            let attributes = file.attrs.iter().map(Attribute::of).collect();
+            let items = file.items.iter().map(Item::of).collect();
+            Ok(Self { path, text, tokens, attributes, items })
+        })?;
+        parser.join().ok().context("the parser gave up")?
+    }
+
+    pub fn tokens_of(&self, item: &Item) -> &[Token] {
+        let start = self.tokens.partition_point(|token| token.bytes.start < item.bytes.start);
+        let end = self.tokens.partition_point(|token| token.bytes.start < item.bytes.end);
+        &self.tokens[start..end]
+    }
+
+    pub fn mentions(&self, word: &str) -> bool {
+        self.tokens.iter().any(|token| token.text == word)
+    }
+
+    /// The words in an item that may name another item of this file, which a method does not.
+    pub fn names_in(&self, item: &Item) -> BTreeSet<&str> {
+        let mut names = BTreeSet::new();
+        let mut before = ["", ""];
+        for token in self.tokens_of(item) {
+            let is_member = match before {
+                [_, "." | "fn"] => true,
+                [owner, "::"] => !matches!(owner, "self" | "super" | "crate"),
+                _ => false,
+            };
+            if token.is_word() && !is_member {
+                names.insert(token.text.as_str());
+            }
+            before = [before[1], &token.text];
+        }
+        names
+    }
+
+    /// The indices of the items that `names` stand for, and of all that those need in turn.
+    pub fn needed_by<'a>(&'a self, mut names: BTreeSet<&'a str>) -> BTreeSet<usize> {
+        let mut needed = BTreeSet::new();
+        loop {
+            let count = needed.len();
+            for (index, item) in self.items.iter().enumerate() {
+                if !needed.contains(&index) && self.is_named(item, &names) {
+                    needed.insert(index);
+                    names.extend(self.names_in(item));
+                }
+            }
+            if needed.len() == count {
+                return needed;
+            }
+        }
+    }
+
+    fn is_named(&self, item: &Item, names: &BTreeSet<&str>) -> bool {
+        let is_named = |name: &String| names.contains(name.as_str());
+        match &item.kind {
+            _ if item.is_for_tests() => false,
+            Kind::Use { names, .. } => names.iter().any(is_named),
+            // It counts unless it is about a type or trait of this file that nothing names.
+            Kind::Impl { header } => {
+                header.iter().all(|word| is_named(word) || self.item_named(word).is_none())
+            }
+            // What a macro defines shows only among its arguments.
+            Kind::MacroCall { .. } => {
+                let tokens = self.tokens_of(item);
+                tokens.windows(2).any(|pair| pair[0].text == "ref" && is_named(&pair[1].text))
+            }
+            _ => is_named(&item.name),
+        }
+    }
+
+    pub fn item_named(&self, name: &str) -> Option<&Item> {
+        self.items.iter().find(|item| item.name == name)
+    }
+
+    /// Adds the file's aliases, and takes out those that a type of its own hides.
+    pub fn add_aliases(&self, aliases: &mut Aliases) {
+        for item in &self.items {
+            if let Kind::Alias(meant) = &item.kind {
+                aliases.insert(item.name.clone(), meant.clone());
+            } else if let Kind::Type { .. } = item.kind {
+                aliases.remove(&item.name);
+            }
+        }
+    }
+
+    /// The functions that are not for tests.
+    pub fn functions(&self) -> Vec<(&Item, &Signature)> {
+        let mut functions = Vec::new();
+        for item in &self.items {
+            if let Kind::Function(signature) = &item.kind
+                && !item.is_for_tests()
+            {
+                functions.push((item, signature));
+            }
+        }
+        functions
+    }
+}
