@@ -1,0 +1,149 @@
+//! Types, as far as it takes to see whether one function's result fits another's parameter.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use syn::spanned::Spanned;
+use syn::{GenericArgument, PathArguments};
+
+/// Ends a circle of aliases, such as `type Result<T> = Result<T, Error>`.
+const MOST_ALIASES: usize = 6;
+
+pub type Aliases = BTreeMap<String, Type>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    Reference(Box<Type>),
+    MutableReference(Box<Type>),
+    Slice(Box<Type>),
+    Array(Box<Type>, String),
+    Tuple(Vec<Type>),
+    Named {
+        path: String,
+        lifetimes: usize,
+        arguments: Vec<Type>,
+    },
+    /// Any other type, or a constant among a type's arguments, as it is written.
+    Other(String),
+}
+
+impl Type {
+    pub(super) fn of(written: &syn::Type) -> Self {
+        let boxed = |inner: &syn::Type| Box::new(Self::of(inner));
+        match written {
+            syn::Type::Reference(r) if r.mutability.is_some() => {
+                Self::MutableReference(boxed(&r.elem))
+            }
+            syn::Type::Reference(r) => Self::Reference(boxed(&r.elem)),
+            syn::Type::Slice(slice) => Self::Slice(boxed(&slice.elem)),
+            syn::Type::Array(array) => Self::Array(boxed(&array.elem), text_of(&array.len)),
+            syn::Type::Tuple(tuple) => Self::Tuple(tuple.elems.iter().map(Self::of).collect()),
+            syn::Type::Paren(inner) => Self::of(&inner.elem),
+            syn::Type::Path(named) if named.qself.is_none() => Self::named(&named.path),
+            _ => Self::Other(text_of(written)),
+        }
+    }
+
+    fn named(path: &syn::Path) -> Self {
+        let mut names = Vec::new();
+        let mut lifetimes = 0;
+        let mut arguments = Vec::new();
+        for segment in &path.segments {
+            names.push(segment.ident.to_string());
+            let PathArguments::AngleBracketed(list) = &segment.arguments else { continue };
+            for argument in &list.args {
+                match argument {
+                    GenericArgument::Lifetime(_) => lifetimes += 1,
+                    GenericArgument::Type(inner) => arguments.push(Self::of(inner)),
+                    other => arguments.push(Self::Other(text_of(other))),
+                }
+            }
+        }
+        Self::Named { path: names.join("::"), lifetimes, arguments }
+    }
+
+    /// The last name of a path, such as `Result` for `io::Result<u8>`. Other types have "".
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Named { path, .. } => path.rsplit("::").next().unwrap_or(path),
+            _ => "",
+        }
+    }
+
+    /// The types that this one is directly made of.
+    pub fn members(&self) -> &[Type] {
+        match self {
+            Self::Reference(inner)
+            | Self::MutableReference(inner)
+            | Self::Slice(inner)
+            | Self::Array(inner, _) => std::slice::from_ref(inner),
+            Self::Tuple(members) | Self::Named { arguments: members, .. } => members,
+            Self::Other(_) => &[],
+        }
+    }
+
+    /// Whether `test` holds for this type, or for one anywhere inside it.
+    pub fn contains(&self, test: &impl Fn(&Type) -> bool) -> bool {
+        test(self) || self.members().iter().any(|member| member.contains(test))
+    }
+
+    /// The type that an alias stands for. One with arguments of its own is left as it is.
+    pub fn resolved<'a>(&'a self, aliases: &'a Aliases) -> &'a Self {
+        let mut current = self;
+        for _ in 0..MOST_ALIASES {
+            match aliases.get(current.name()) {
+                Some(meant) if current.members().is_empty() => current = meant,
+                _ => break,
+            }
+        }
+        current
+    }
+
+    /// A text that is the same for two ways to write one type: `&Vec<u8>`, say.
+    pub fn key(&self, aliases: &Aliases) -> String {
+        self.key_within(aliases, MOST_ALIASES)
+    }
+
+    fn key_within(&self, aliases: &Aliases, depth: usize) -> String {
+        let this = self.resolved(aliases);
+        let Some(depth) = depth.checked_sub(1) else { return this.name().to_owned() };
+        let members = this.members().iter().map(|member| member.key_within(aliases, depth));
+        let members = members.collect::<Vec<_>>().join(",");
+        match this {
+            Self::Reference(_) => format!("&{members}"),
+            Self::MutableReference(_) => format!("&mut {members}"),
+            Self::Slice(_) => format!("[{members}]"),
+            Self::Array(_, length) => format!("[{members};{length}]"),
+            Self::Tuple(_) => format!("({members})"),
+            Self::Named { .. } if members.is_empty() => this.name().to_owned(),
+            Self::Named { .. } => format!("{}<{members}>", this.name()),
+            Self::Other(text) => text.clone(),
+        }
+    }
+}
+
+/// Writes the type with `'static` for every lifetime, which is what tinsel's input lends.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut members: Vec<_> = self.members().iter().map(ToString::to_string).collect();
+        if let Self::Named { lifetimes, .. } = self {
+            members.splice(..0, vec!["'static".to_owned(); *lifetimes]);
+        }
+        let list = members.join(", ");
+        match self {
+            Self::Reference(_) => write!(f, "&'static {list}"),
+            Self::MutableReference(_) => write!(f, "&'static mut {list}"),
+            Self::Slice(_) => write!(f, "[{list}]"),
+            Self::Array(_, length) => write!(f, "[{list}; {length}]"),
+            Self::Tuple(_) if members.len() == 1 => write!(f, "({list},)"),
+            Self::Tuple(_) => write!(f, "({list})"),
+            Self::Named { path, .. } if members.is_empty() => f.write_str(path),
+            Self::Named { path, .. } => write!(f, "{path}<{list}>"),
+            Self::Other(text) => f.write_str(text),
+        }
+    }
+}
+
+fn text_of(node: &impl Spanned) -> String {
+    node.span().source_text().unwrap_or_default()
+}
