@@ -1,0 +1,82 @@
+//! The examples of fspoettel's template, whose values stand in each day's tests.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use tinsel::Part;
+
+use super::Day;
+use crate::base::files;
+use crate::examples::{Known, file_with};
+use crate::repository::rust::{Token, closing_of, split_at_commas};
+
+impl Day {
+    /// The text of the day's examples file, if it has any example.
+    pub(in crate::repository) fn examples_file(&self) -> Result<Option<String>> {
+        let Some(solver) = self.solvers.first() else {
+            return files::read_text(&self.package.folder.join(self.id.examples_path()));
+        };
+        let source = &solver.source;
+        let mut values: BTreeMap<PathBuf, BTreeMap<Part, String>> = BTreeMap::new();
+        for tests in source.items.iter().filter(|item| item.is_for_tests()) {
+            for test in source.tokens_of(tests).split(|token| token.text == "fn") {
+                if let Some(path) = self.example_read_by(test)
+                    && let Some(part) = self.part_called_by(test)
+                    && let Some(value) = value_expected_by(test)
+                {
+                    values.entry(path).or_default().insert(part, value);
+                }
+            }
+        }
+        let mut examples = Vec::new();
+        for (path, values) in values {
+            let input = files::read_text(&path)?.unwrap_or_default();
+            if !input.trim().is_empty() {
+                examples.push(Known { input, values });
+            }
+        }
+        Ok((!examples.is_empty()).then(|| file_with(&examples)))
+    }
+
+    /// The file behind `read_file("examples", DAY)` or `read_file_part("examples", DAY, 2)`.
+    fn example_read_by(&self, test: &[Token]) -> Option<PathBuf> {
+        let open = only_position(test, "\"examples\"")?.checked_sub(1)?;
+        let suffix = match split_at_commas(test, open)[..] {
+            [_, _] => String::new(),
+            [_, _, [number]] if number.is_literal() => format!("-{}", number.text),
+            _ => return None,
+        };
+        let name = format!("examples/{:02}{suffix}.txt", self.id.date()?.day);
+        let paths = ["data", "src"].map(|folder| self.package.folder.join(folder).join(&name));
+        paths.into_iter().find(|path| path.is_file())
+    }
+
+    fn part_called_by(&self, test: &[Token]) -> Option<Part> {
+        // The first token is the test's own name.
+        let is_called = |name: &str| test.iter().skip(1).any(|token| token.text == name);
+        let mut called = self.solvers.iter().filter(|solver| is_called(&solver.function.name));
+        let solver = called.next()?;
+        if called.next().is_none() { Some(solver.part) } else { None }
+    }
+}
+
+/// The one literal in a test's one `Some(…)`.
+fn value_expected_by(test: &[Token]) -> Option<String> {
+    only_position(test, "assert_eq")?;
+    let open = only_position(test, "Some")? + 1;
+    let inside = test.get(open + 1..closing_of(test, open))?;
+    let sign = if inside.first()?.text == "-" { "-" } else { "" };
+    let mut literals = inside.iter().filter(|token| token.is_literal());
+    let (literal, None) = (literals.next()?, literals.next()) else { return None };
+    match syn::parse_str(&literal.text).ok()? {
+        syn::Lit::Int(number) => Some(format!("{sign}{}", number.base10_digits())),
+        syn::Lit::Str(text) => Some(text.value()),
+        _ => None,
+    }
+}
+
+fn only_position(tokens: &[Token], text: &str) -> Option<usize> {
+    let first = tokens.iter().position(|token| token.text == text)?;
+    tokens[first + 1..].iter().all(|token| token.text != text).then_some(first)
+}

@@ -1,0 +1,210 @@
+//! Finds the days of a repository, and the functions that solve their parts.
+
+mod calls;
+mod examples;
+mod plain;
+mod runner;
+mod wrapper;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Result, bail};
+use tinsel::Part;
+
+use super::package::Package;
+use super::rust::{Aliases, Source};
+use super::{Repository, is_rust};
+use crate::base::files;
+use crate::puzzle::calendar::Calendar;
+use crate::puzzle::{Date, PuzzleId};
+pub(super) use calls::Solver;
+
+/// A day with more Rust files than this is something else with a number in its name.
+const MOST_FILES: usize = 60;
+
+#[derive(Default)]
+pub struct Days {
+    pub found: BTreeMap<PuzzleId, Day>,
+    pub refused: Vec<Refusal>,
+}
+
+pub struct Day {
+    pub id: PuzzleId,
+    /// The file that solves its first part.
+    pub path: PathBuf,
+    pub(super) package: Rc<Package>,
+    /// A tinsel project's day has none, as it needs no wrapping.
+    pub(super) solvers: Vec<Solver>,
+}
+
+/// A day that cannot be wrapped.
+#[derive(Clone)]
+pub struct Refusal {
+    /// `None` where its year is not known.
+    pub id: Option<PuzzleId>,
+    pub path: PathBuf,
+    pub reason: String,
+}
+
+impl Repository {
+    /// `given_year` is the year of the days whose path gives none.
+    pub fn days(&self, calendar: Calendar, given_year: Option<u16>) -> Days {
+        let mut days = Days::default();
+        let mut files_by_day: BTreeMap<PuzzleId, Vec<&Path>> = BTreeMap::new();
+        for path in self.files.iter().filter(|path| is_rust(path)) {
+            match self.id_of(path, given_year) {
+                Ok(Some(id)) if id.date().is_none_or(|d| calendar.ensure_exists(d).is_ok()) => {
+                    files_by_day.entry(id).or_default().push(path);
+                }
+                Ok(_) => {}
+                Err(error) => days.refused.push(Refusal::new(None, path, &error)),
+            }
+        }
+        for (id, paths) in files_by_day {
+            match self.day(&id, &paths) {
+                Ok(day) => drop(days.found.insert(id, day)),
+                Err(error) => days.refused.push(Refusal::new(Some(id), paths[0], &error)),
+            }
+        }
+        days
+    }
+
+    /// The puzzle that a Rust file is about, if any.
+    fn id_of(&self, path: &Path, given_year: Option<u16>) -> Result<Option<PuzzleId>> {
+        let meaning = self.meaning(path);
+        if meaning.is_bystander {
+            return Ok(None);
+        }
+        if path.parent().is_some_and(|folder| folder.ends_with("days/bonus")) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let is_tinsel_project = self.package_of(path)?.is_tinsel_project();
+            return Ok(is_tinsel_project.then(|| PuzzleId::Bonus(name.into_owned())));
+        }
+        let Some(day) = meaning.day.or_else(|| self.day_by_attribute(path)) else {
+            return Ok(None);
+        };
+        Ok(Some(Date { year: self.year_of(path).or(given_year)?, day }.into()))
+    }
+
+    /// With aoc-runner, a day's file may have any name.
+    fn day_by_attribute(&self, path: &Path) -> Option<u8> {
+        self.package_of(path).ok()?.dependencies.get("aoc-runner")?;
+        files::read_text(path).ok()??.find("#[aoc(")?;
+        runner::day_of(&*self.source(path).ok()?)
+    }
+
+    fn day(&self, id: &PuzzleId, paths: &[&Path]) -> Result<Day> {
+        if paths.len() > MOST_FILES {
+            bail!("it has {} Rust files, which is too many for a day", paths.len());
+        }
+        let package = self.package_of(paths[0])?;
+        if package.is_tinsel_project() {
+            let stem = package.root_folder().join(id.group()).join(id.stem());
+            if let Some(path) = super::helpers::file_of_module(&stem) {
+                return Ok(Day { id: id.clone(), path, package, solvers: Vec::new() });
+            }
+        }
+
+        let mut solvers = Vec::new();
+        let mut obstacle = None;
+        for group in self.by_plainness(paths) {
+            let mut found = Vec::new();
+            for path in group {
+                match self.solvers_in(path, id, paths) {
+                    Ok(more) => found.extend(more),
+                    Err(error) => obstacle = obstacle.or(Some(error)),
+                }
+            }
+            // A file with an odd name, such as `day05_old.rs`, only fills in for a missing part.
+            found.retain(|new: &Solver| solvers.iter().all(|old: &Solver| old.part != new.part));
+            solvers.extend(found);
+            let has_part = |part| solvers.iter().any(|solver| solver.part == part);
+            if has_part(Part::One) && has_part(Part::Two) {
+                obstacle = None;
+                break;
+            }
+            // Half a day must not pass for the whole.
+            if obstacle.is_some() {
+                break;
+            }
+        }
+        if let Some(obstacle) = obstacle {
+            return Err(obstacle);
+        }
+        self.ensure_one_file_for_each_part(&solvers)?;
+        solvers.sort_by_key(|solver| solver.part);
+        let Some(first) = solvers.first() else {
+            bail!("it has no function for a part, such as `fn part1(input: &str) -> u32`");
+        };
+        let path = first.source.path.clone();
+        Ok(Day { id: id.clone(), package: self.package_of(&path)?, path, solvers })
+    }
+
+    /// The files in groups, with those first whose paths have the fewest unexplained words.
+    fn by_plainness<'a>(&self, paths: &[&'a Path]) -> Vec<Vec<&'a Path>> {
+        let mut groups: BTreeMap<usize, Vec<&Path>> = BTreeMap::new();
+        for path in paths {
+            let words = super::paths::words_of(&self.shown(path));
+            let is_variant = words.iter().any(|word| matches!(&**word, "alt" | "old" | "copy"));
+            let oddness = self.meaning(path).odd_words.len() + usize::from(is_variant);
+            groups.entry(oddness).or_default().push(path);
+        }
+        groups.into_values().collect()
+    }
+
+    /// `others` are all files of the day, of which any may hold the `main` that calls a part.
+    fn solvers_in(&self, path: &Path, id: &PuzzleId, others: &[&Path]) -> Result<Vec<Solver>> {
+        let source = self.source(path)?;
+        let aliases = self.aliases_for(&source)?;
+        if runner::day_of(&source).is_some() {
+            return runner::solvers(&source, id, &aliases);
+        }
+        let mut callers = vec![Rc::clone(&source)];
+        for other in others.iter().filter(|other| **other != path) {
+            let is_another_parts = self.meaning(other).part.is_some();
+            if !is_another_parts && let Ok(other) = self.source(other) {
+                callers.push(other);
+            }
+        }
+        let file = calls::File { source: &source, aliases: &aliases, callers: &callers };
+        plain::solvers(&file, self.meaning(path).part)
+    }
+
+    /// The aliases of types in a file, and those that it may have from the rest of its package.
+    fn aliases_for(&self, source: &Source) -> Result<Aliases> {
+        let root = self.package_of(&source.path)?.root_folder();
+        let mut by_root = self.aliases.borrow_mut();
+        let shared = by_root.entry(root).or_insert_with_key(|root| {
+            let mut aliases = Aliases::new();
+            let paths = self.files_in(root).iter();
+            let helpers = paths.filter(|path| is_rust(path) && self.meaning(path).day.is_none());
+            for helper in helpers.take(MOST_FILES).filter_map(|path| self.source(path).ok()) {
+                helper.add_aliases(&mut aliases);
+            }
+            aliases
+        });
+        let mut aliases = shared.clone();
+        source.add_aliases(&mut aliases);
+        Ok(aliases)
+    }
+
+    fn ensure_one_file_for_each_part(&self, solvers: &[Solver]) -> Result<()> {
+        for one in solvers {
+            for other in solvers {
+                if one.part == other.part && one.source.path != other.source.path {
+                    let [first, second] = [one, other].map(|s| self.shown(&s.source.path));
+                    bail!("both {first} and {second} solve part {}", one.part);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Refusal {
+    pub fn new(id: Option<PuzzleId>, path: &Path, error: &anyhow::Error) -> Self {
+        Self { id, path: path.to_owned(), reason: format!("{error:#}") }
+    }
+}
