@@ -43,6 +43,17 @@ impl Input {
         &self.terminated[..self.terminated.len() - 1]
     }
 
+    /// The text, ending in exactly one `\n`, as a function that was written for a file expects it.
+    ///
+    /// ```
+    /// # use tinsel::Input;
+    /// assert_eq!(Input::from("7\r\n8").text_with_newline(), "7\n8\n");
+    /// ```
+    #[inline]
+    pub fn text_with_newline(self) -> &'static str {
+        self.terminated
+    }
+
     /// The text as bytes, ending in exactly one `\n`, so that every line looks alike.
     #[inline]
     pub fn bytes(self) -> &'static [u8] {

@@ -1,0 +1,193 @@
+//! Writes the `impl Day` that calls a day's own functions.
+//!
+//! It names tinsel's types by their full paths, as many days have an `Input` or a `Result` too.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use tinsel::Part;
+
+use super::Day;
+use super::calls::{Call, Gives, Passing, Solver, Takes, Wrapping};
+use crate::repository::rust::{Kind, Source, Type};
+
+const ANSWER: &str = "tinsel::Result<tinsel::Answer>";
+
+impl Day {
+    /// The code for the end of the day's top file, which is `top` unless it is a new one.
+    ///
+    /// `modules` has the path from there to each other file that solves a part.
+    pub(in crate::repository) fn wrapper(
+        &self,
+        top: Option<&Source>,
+        modules: &BTreeMap<PathBuf, String>,
+    ) -> String {
+        let name = self.id.struct_name();
+        let ok = top.map_or("Ok", ok_in);
+        let shared = self.shared_parser().filter(|_| modules.is_empty());
+        let (field, value) = match shared {
+            Some(parser) => (parser.gives.value.to_string(), parsing(&self.solvers[0], "input")),
+            None => ("tinsel::Input".to_owned(), "input".to_owned()),
+        };
+        let title = top.and_then(title_in).unwrap_or(format!("Day {}", self.id.day()));
+        let mut code = format!(
+            "pub struct {name}({field});\n\n\
+             impl tinsel::Day for {name} {{\n    \
+                 const TITLE: &'static str = {title:?};\n\n    \
+                 fn parse(input: tinsel::Input) -> tinsel::Result<Self> {{\n        \
+                     {ok}(Self({value}))\n    \
+                 }}\n"
+        );
+
+        for part in [Part::One, Part::Two] {
+            let main = self.solvers.iter().find(|s| s.part == part && s.rival.is_none());
+            let body = match main {
+                Some(solver) => match modules.get(&solver.source.path) {
+                    Some(module) => format!("{module}::answer{part}(self.0)"),
+                    None if shared.is_some() => answering(solver, "self.0"),
+                    None => answering_from_input(solver, "self.0"),
+                },
+                None if part == Part::One => format!("{ok}(tinsel::Answer::Unsolved)"),
+                None => continue,
+            };
+            code += &format!("\n    fn part{part}(&self) -> {ANSWER} {{\n        {body}\n    }}\n");
+        }
+        code + &self.rivals(shared) + "}\n"
+    }
+
+    /// The code for the end of a file below the top one, whose functions may be private.
+    pub(in crate::repository) fn adapters(&self, path: &Path) -> String {
+        let mut code = Vec::new();
+        for solver in self.solvers.iter().filter(|s| s.source.path == path && s.rival.is_none()) {
+            let (part, body) = (solver.part, answering_from_input(solver, "input"));
+            code.push(format!(
+                "pub fn answer{part}(input: tinsel::Input) -> {ANSWER} {{\n    {body}\n}}\n"
+            ));
+        }
+        code.join("\n")
+    }
+
+    fn rivals(&self, shared: Option<&Call>) -> String {
+        let mut lines = String::new();
+        for solver in &self.solvers {
+            let Some(name) = &solver.rival else { continue };
+            let part = format!("tinsel::Part::{:?}", solver.part);
+            let entry = if shared.is_some() && shared == solver.parser.as_ref() {
+                format!("parsed({part}, {name:?}, |day| {})", answering(solver, "day.0"))
+            } else {
+                format!("raw({part}, {name:?}, |input| {})", answering_from_input(solver, "input"))
+            };
+            lines += &format!("        rivals.{entry};\n");
+        }
+        if lines.is_empty() {
+            return lines;
+        }
+        format!("\n    fn rivals(rivals: &mut tinsel::Rivals<Self>) {{\n{lines}    }}\n")
+    }
+
+    /// The parser whose result can be kept for both parts. Without one, each part parses anew.
+    fn shared_parser(&self) -> Option<&Call> {
+        let first = self.solvers.first()?;
+        let parser = first.parser.as_ref()?;
+        for solver in self.solvers.iter().filter(|solver| solver.rival.is_none()) {
+            let is_used_up =
+                matches!(solver.function.takes, Takes::Parsed(Passing::Mutable | Passing::Owned));
+            if is_used_up || solver.parser.as_ref() != Some(parser) {
+                return None;
+            }
+        }
+        // Through a `RefCell`, one part could change what the other starts from.
+        let may_change = first.source.mentions("cell") && first.source.mentions("RefCell");
+        let value = &parser.gives.value;
+        let lends_a_copy = matches!(parser.takes, Takes::Text(code) if code.starts_with('&'));
+        let borrows =
+            |t: &Type| matches!(t, Type::Reference(_) | Type::Named { lifetimes: 1.., .. });
+        let is_unfit = may_change
+            || (lends_a_copy && value.contains(&borrows))
+            || value.contains(&|inner| cannot_be_written(inner, &first.source));
+        if is_unfit { None } else { Some(parser) }
+    }
+}
+
+/// Whether a type is `impl Trait`, or leaves out a lifetime that a struct's field must name.
+fn cannot_be_written(written: &Type, source: &Source) -> bool {
+    match (written, source.item_named(written.name())) {
+        (Type::Other(text), _) => text.starts_with("impl") || text.contains('\''),
+        (Type::Named { lifetimes: 0, .. }, Some(item)) => match item.kind {
+            Kind::Type { borrows } => borrows,
+            _ => source
+                .tokens_of(item)
+                .windows(2)
+                .any(|two| two[0].text == "<" && two[1].text == "'"),
+        },
+        _ => false,
+    }
+}
+
+/// The expression that gives a part's answer from the `tinsel::Input` called `input`.
+fn answering_from_input(solver: &Solver, input: &str) -> String {
+    match solver.parser {
+        Some(_) => answering(solver, &parsing(solver, input)),
+        None => answering(solver, &text(solver, input)),
+    }
+}
+
+/// The expression that gives a part's answer from `argument`, which is the text or the parsed value.
+fn answering(solver: &Solver, argument: &str) -> String {
+    let Gives { wrapping, is_answer, .. } = solver.function.gives;
+    let call = calling(&solver.function, argument);
+    let into = if is_answer { "into()" } else { "to_string().into()" };
+    let answer = match wrapping {
+        Wrapping::Bare => format!("{call}.{into}"),
+        Wrapping::Option => format!("{call}.map_or(tinsel::Answer::Unsolved, |it| it.{into})"),
+        Wrapping::Result => format!("{call}{OR_FAIL}.{into}"),
+    };
+    format!("{}({answer})", ok_in(&solver.source))
+}
+
+/// A day's own error may have nothing but `Debug`.
+const OR_FAIL: &str = r#".map_err(|error| format!("{:?}", error))?"#;
+
+fn parsing(solver: &Solver, input: &str) -> String {
+    let Some(parser) = &solver.parser else { return input.to_owned() };
+    let call = calling(parser, &text(solver, input));
+    match parser.gives.wrapping {
+        Wrapping::Bare => call,
+        Wrapping::Option => format!("{call}.ok_or(\"{} gave None\")?", parser.name),
+        Wrapping::Result => format!("{call}{OR_FAIL}"),
+    }
+}
+
+fn calling(call: &Call, argument: &str) -> String {
+    let mut arguments = match call.takes {
+        Takes::Text(code) => vec![code.replace("TEXT", argument)],
+        Takes::Parsed(Passing::Reference) => vec![format!("&{argument}")],
+        Takes::Parsed(Passing::Mutable) => vec![format!("&mut {argument}")],
+        Takes::Parsed(Passing::AsItIs | Passing::Owned) => vec![argument.to_owned()],
+        Takes::Parsed(Passing::Member(index)) => return format!("{argument}.{index}.clone()"),
+        Takes::Members(count) => (0..count).map(|index| format!("&{argument}.{index}")).collect(),
+    };
+    arguments.extend(call.constants.iter().cloned());
+    format!("{}({})", call.name, arguments.join(", "))
+}
+
+fn text(solver: &Solver, input: &str) -> String {
+    let method = if solver.keeps_newline { "text_with_newline" } else { "text" };
+    format!("{input}.{method}()")
+}
+
+/// A file that imports anyhow's `Ok` hides the usual one.
+fn ok_in(source: &Source) -> &'static str {
+    let imports_ok = |kind: &Kind| match kind {
+        Kind::Use { names, has_glob } => {
+            names.iter().any(|name| name == "Ok") || (*has_glob && source.mentions("anyhow"))
+        }
+        _ => false,
+    };
+    if source.items.iter().any(|item| imports_ok(&item.kind)) { "tinsel::Result::Ok" } else { "Ok" }
+}
+
+/// The title in a first line such as `//! # Rock Paper Scissors`.
+fn title_in(source: &Source) -> Option<String> {
+    Some(source.text.lines().next()?.strip_prefix("//! # ")?.trim().to_owned())
+}

@@ -1,0 +1,139 @@
+//! Finds the code that ties a file to its old runner, and that must not be compiled under tinsel.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+
+use super::rust::{Attribute, Edits, Item, Kind, Source};
+
+const RUNNER_MACROS: [&str; 3] = ["solution", "aoc_lib", "aoc_main"];
+const RUNNER_CRATES: [&str; 2] = ["aoc_runner", "aoc_runner_derive"];
+const INCLUDES: [&str; 3] = ["include", "include_str", "include_bytes"];
+/// A test with one of these words reads a file that has stayed behind.
+const READS: [&str; 5] = ["read_to_string", "read_file", "read_file_part", "File", "DAY"];
+
+/// The indices of the items of `source` that are glue.
+///
+/// `entries` are the functions that tinsel will call. With none, the file's public items count.
+pub fn find(source: &Source, entries: &[&str]) -> Result<BTreeSet<usize>> {
+    let mut entries: BTreeSet<_> = entries.iter().copied().collect();
+    if entries.is_empty() {
+        let public = source.items.iter().filter(|item| !item.is_private && !is_driver(item));
+        entries.extend(public.map(|item| item.name.as_str()));
+    }
+    let needed = source.needed_by(entries);
+
+    let mut glue = BTreeSet::new();
+    for (index, item) in source.items.iter().enumerate() {
+        if needed.contains(&index) && includes_a_file(source, item) {
+            let name = source.path.file_name().unwrap_or_default().display();
+            bail!("the solution in {name} includes a file, which may be its author's input");
+        }
+        if is_of_a_runner(source, item) || (!needed.contains(&index) && is_unwanted(source, item)) {
+            glue.insert(index);
+        }
+    }
+    // Whatever uses glue, or is imported for nothing but glue, is glue too.
+    loop {
+        let count = glue.len();
+        for (index, item) in source.items.iter().enumerate() {
+            if !needed.contains(&index) && depends_on(source, item, &glue) {
+                glue.insert(index);
+            }
+        }
+        if glue.len() == count {
+            return Ok(glue);
+        }
+    }
+}
+
+/// Turns glue off in place, so that none of the user's code is lost.
+pub fn turn_off(source: &Source, glue: &BTreeSet<usize>, edits: &mut Edits) {
+    for (index, item) in source.items.iter().enumerate() {
+        if glue.contains(&index) {
+            edits.insert(item.bytes.start, "#[cfg(false)]\n");
+            continue;
+        }
+        for attribute in &item.attributes {
+            if matches!(attribute.name.as_str(), "aoc" | "aoc_generator") {
+                comment_out(source, attribute, edits);
+            }
+        }
+    }
+    for attribute in source.attributes.iter().filter(|attribute| attribute.name == "feature") {
+        comment_out(source, attribute, edits);
+    }
+}
+
+/// The lines of a crate's root that only work in a crate's root, and so go to `days/main.rs`.
+pub fn root_lines(source: &Source) -> Vec<String> {
+    let mut lines = Vec::new();
+    for attribute in source.attributes.iter().filter(|attribute| attribute.name == "feature") {
+        for feature in attribute.arguments.split(',').map(str::trim).filter(|f| !f.is_empty()) {
+            lines.push(format!("#![feature({feature})]"));
+        }
+    }
+    for item in &source.items {
+        if imports_macros(item) && !RUNNER_CRATES.contains(&item.name.as_str()) {
+            lines.push(format!("#[macro_use]\nextern crate {};", item.name));
+        }
+    }
+    lines
+}
+
+fn comment_out(source: &Source, attribute: &Attribute, edits: &mut Edits) {
+    let text = &source.text[attribute.bytes.clone()];
+    let ends_its_line = source.text[attribute.bytes.end..].starts_with(['\r', '\n']);
+    let fits_a_line = ends_its_line && !text.contains('\n');
+    let comment = if fits_a_line { format!("// {text}") } else { format!("/* {text} */") };
+    edits.replace(attribute.bytes.clone(), comment);
+}
+
+fn imports_macros(item: &Item) -> bool {
+    matches!(item.kind, Kind::ExternCrate) && item.attribute("macro_use").is_some()
+}
+
+fn is_of_a_runner(source: &Source, item: &Item) -> bool {
+    let is_import = matches!(item.kind, Kind::Use { .. } | Kind::ExternCrate);
+    RUNNER_MACROS.iter().any(|name| item.calls_macro(name))
+        || imports_macros(item)
+        || (is_import && mentions_any(source, item, &RUNNER_CRATES))
+}
+
+fn is_driver(item: &Item) -> bool {
+    matches!(item.kind, Kind::Function(_)) && item.name == "main"
+}
+
+fn is_unwanted(source: &Source, item: &Item) -> bool {
+    is_driver(item)
+        || includes_a_file(source, item)
+        || (item.is_for_tests() && mentions_any(source, item, &READS))
+}
+
+fn includes_a_file(source: &Source, item: &Item) -> bool {
+    let mut pairs = source.tokens_of(item).windows(2);
+    pairs.any(|pair| INCLUDES.contains(&pair[0].text.as_str()) && pair[1].text == "!")
+}
+
+fn mentions_any(source: &Source, item: &Item, words: &[&str]) -> bool {
+    source.tokens_of(item).iter().any(|token| words.contains(&token.text.as_str()))
+}
+
+fn depends_on(source: &Source, item: &Item, glue: &BTreeSet<usize>) -> bool {
+    let Kind::Use { names, has_glob } = &item.kind else {
+        let used = source.names_in(item);
+        let mut glue = glue.iter().map(|&index| &source.items[index]);
+        return glue.any(|glue| !imports_macros(glue) && used.contains(glue.name.as_str()));
+    };
+    // A name that nothing mentions may be a trait's, whose methods are in use.
+    let is_only_for_glue = |name: &String| {
+        let mut users = Vec::new();
+        for (index, other) in source.items.iter().enumerate() {
+            if other.bytes != item.bytes && mentions_any(source, other, &[name]) {
+                users.push(index);
+            }
+        }
+        !users.is_empty() && users.iter().all(|index| glue.contains(index))
+    };
+    item.is_private && !has_glob && names.iter().all(is_only_for_glue)
+}
