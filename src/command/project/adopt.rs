@@ -1,0 +1,144 @@
+//! Takes the days of another repository into a project. It overwrites nothing.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use toml_edit::{DocumentMut, Item, table, value};
+
+use super::Project;
+use super::init::CORE;
+use super::layout::MARKERS;
+use crate::base::files::{self, shown};
+use crate::base::text::with_line_ends_of;
+use crate::repository::{Dependency, Plan};
+
+/// What a plan changes in a project.
+pub struct Adoption {
+    /// The files that the project does not have yet, by their paths in it.
+    pub new_files: BTreeMap<PathBuf, String>,
+    pub new_dependencies: Vec<String>,
+    /// A sentence for each thing that the user should know.
+    pub notes: Vec<String>,
+    /// The new text of the manifest and of `days/main.rs`, where they gain anything.
+    edited: BTreeMap<PathBuf, String>,
+}
+
+impl Project {
+    /// Works out what `plan` changes, and changes nothing yet.
+    pub fn adoption_of(&self, plan: &Plan) -> Result<Adoption> {
+        let mut adoption = Adoption {
+            new_files: BTreeMap::new(),
+            new_dependencies: Vec::new(),
+            notes: Vec::new(),
+            edited: BTreeMap::new(),
+        };
+        if plan.days.is_empty() {
+            return Ok(adoption);
+        }
+        let library = files::read_text(&self.root.join(CORE).join("src/day/input.rs"))?;
+        ensure!(
+            library.is_none_or(|code| code.contains("text_with_newline")),
+            "imported days need a newer library than this project's; run `tinsel init .` first"
+        );
+        for (path, text) in &plan.files {
+            let place = self.root.join(path);
+            if place.symlink_metadata().is_err() {
+                adoption.new_files.insert(path.clone(), text.clone());
+            } else if files::read_text(&place)?.as_ref() != Some(text) {
+                adoption.notes.push(format!("{} is there already, and was kept", shown(&place)));
+            }
+        }
+        self.edit_manifest(plan, &mut adoption)?;
+        self.edit_registry(plan, &mut adoption)?;
+        Ok(adoption)
+    }
+
+    pub fn adopt(&self, adoption: &Adoption) -> Result<()> {
+        for path in adoption.edited.keys() {
+            files::ensure_writable(path)?;
+        }
+        // If this is cut short, a later import must not find a day that lacks its helpers.
+        let is_a_day = |path: &PathBuf| path.iter().count() == 3 && path.starts_with("days");
+        let (days, others): (Vec<_>, Vec<_>) =
+            adoption.new_files.iter().partition(|(path, _)| is_a_day(path));
+        for (path, text) in others {
+            files::write_new(&self.root.join(path), text)?;
+        }
+        for (path, text) in &adoption.edited {
+            files::write(path, text)?;
+        }
+        for (path, text) in days.into_iter().rev() {
+            files::write_new(&self.root.join(path), text)?;
+        }
+        self.register()
+    }
+
+    fn edit_manifest(&self, plan: &Plan, adoption: &mut Adoption) -> Result<()> {
+        let path = self.root.join("Cargo.toml");
+        let old = files::read_text(&path)?.unwrap_or_default();
+        let mut manifest: DocumentMut =
+            old.parse().with_context(|| format!("cannot read {}", shown(&path)))?;
+
+        let edition = plan.edition.to_string();
+        let own_edition = manifest["package"].get("edition").and_then(Item::as_str);
+        if own_edition != Some(&edition) && self.written().is_empty() {
+            manifest["package"]["edition"] = value(edition);
+        } else if let Some(own) = own_edition.filter(|own| *own != edition) {
+            adoption.notes.push(format!(
+                "these days were written for edition {edition}, and the project stays on {own} for \
+                 the sake of its own"
+            ));
+        }
+        for (name, dependency) in &plan.dependencies {
+            declare(&mut manifest, name, dependency, adoption);
+        }
+        let new = with_line_ends_of(&old, manifest.to_string());
+        if new != old {
+            adoption.edited.insert(path, new);
+        }
+        Ok(())
+    }
+
+    fn edit_registry(&self, plan: &Plan, adoption: &mut Adoption) -> Result<()> {
+        let path = self.root.join("days/main.rs");
+        let old = files::read_text(&path)?.unwrap_or_default();
+        let mut new = old.clone();
+        for line in &plan.root_lines {
+            let line = with_line_ends_of(&old, format!("{line}\n"));
+            if !new.contains(&line) {
+                let anchor = if line.starts_with("#!") { "#![" } else { MARKERS[0] };
+                new.insert_str(new.find(anchor).unwrap_or(0), &line);
+            }
+        }
+        if plan.needs_nightly() {
+            adoption.notes.push(
+                "these days use #![feature], so the project now needs `rustup override set nightly`"
+                    .to_owned(),
+            );
+        }
+        if new != old {
+            adoption.edited.insert(path, new);
+        }
+        Ok(())
+    }
+}
+
+/// Adds a dependency, unless the project has declared it in a way of its own.
+fn declare(manifest: &mut DocumentMut, name: &str, new: &Dependency, adoption: &mut Adoption) {
+    let item = match new.declaration.get("version") {
+        Some(version) if new.declaration.len() == 1 => value(version.clone().decorated(" ", "")),
+        _ => value(new.declaration.clone()),
+    };
+    let section = if new.is_for_tests { "dev-dependencies" } else { "dependencies" };
+    let declared = |section: &str| manifest.get(section)?.get(name);
+    if let Some(old) = declared("dependencies").or(declared(section)) {
+        let [old, new] = [old, &item].map(|item| item.to_string().trim().to_owned());
+        if old != new {
+            adoption.notes.push(format!("the project keeps {name} = {old}; these days had {new}"));
+        }
+        return;
+    }
+    manifest.entry(section).or_insert(table())[name] = item;
+    adoption.new_dependencies.push(name.to_owned());
+}
