@@ -39,6 +39,8 @@ fn damaged(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -
         " (put a large number in quotes)"
     } else if message.contains("map, expected a sequence") {
         " (write [[name]], with two brackets)"
+    } else if message.contains("field `unchecked`") || message.contains("field `timeout`") {
+        " (a day's settings go at the top, before the first example)"
     } else {
         ""
     };

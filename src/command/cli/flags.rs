@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::Params;
 
+use crate::process::Timeout;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::selection::DayList;
 use crate::store::PuzzleInput;
@@ -54,9 +55,9 @@ pub fn params(assignments: &[(String, String)]) -> Params {
     by_name.into_iter().collect()
 }
 
-/// The value of `--timeout`. Without it, a lone day may take as long as it likes.
-pub fn timeout(flag: Option<Duration>, days: usize) -> Option<Duration> {
-    if flag.is_none() && days > 1 { Some(BATCH_TIMEOUT) } else { flag }
+/// `given` is the value of `--timeout`. Without it, a lone day may take as long as it likes.
+pub fn timeout(given: Option<Duration>, days: usize) -> Timeout {
+    Timeout { given, usual: (days > 1).then_some(BATCH_TIMEOUT) }
 }
 
 /// The input that `--input` names, which only makes sense for one day.

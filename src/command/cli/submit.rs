@@ -103,7 +103,7 @@ fn solve(context: &Context, args: &Args, question: &Question) -> Result<DayResul
     let plan = Plan {
         solution: Some(MAIN.to_owned()),
         part: Some(*part),
-        timeout: None,
+        timeout: flags::timeout(None, 1),
         params: Params::new(),
         prints: if args.json { Prints::Hide } else { Prints::Show },
     };

@@ -1,5 +1,5 @@
 use std::io::{self, IsTerminal, Read};
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 
 use anyhow::{Context as _, Result};
 
@@ -7,7 +7,8 @@ use super::Exit;
 use super::context::Context;
 use super::flags::Which;
 use crate::base::terminal;
-use crate::project::Profile;
+use crate::project::{Profile, Program, Project};
+use crate::puzzle::PuzzleId;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tinsel test --day 2 -- --nocapture")]
@@ -23,14 +24,27 @@ pub struct Args {
 pub fn test(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.workspace.project()?;
     let ids = context.days_at_hand(&args.which)?;
-    let build = project.build(&ids, Profile::Test)?;
-    for id in build.broken.keys() {
-        terminal::error(format!("{id} does not compile"));
+    let mut has_failed = false;
+    for build in project.build(&ids, Profile::Test)? {
+        for id in build.broken.keys() {
+            terminal::error(format!("{id} does not compile"));
+            has_failed = true;
+        }
+        if let Some(program) = &build.program {
+            has_failed |= !run_harness(project, program, &build.ids, args)?.success();
+        }
     }
-    let Some(program) = build.program else { return Ok(Exit::Failure) };
+    Ok(Exit::failure_if(has_failed))
+}
 
+fn run_harness(
+    project: &Project,
+    program: &Program,
+    ids: &[PuzzleId],
+    args: &Args,
+) -> Result<ExitStatus> {
     let mut harness = program.command();
-    for id in &ids {
+    for id in ids {
         harness.arg(format!("{}::{}::", id.group(), id.stem()));
     }
     harness.args(&args.harness).current_dir(&project.root);
@@ -45,5 +59,5 @@ pub fn test(context: &Context, args: &Args) -> Result<Exit> {
             terminal::pass_on(&chunk[..length]);
         }
     }
-    Ok(Exit::failure_if(!child.wait()?.success() || !build.broken.is_empty()))
+    Ok(child.wait()?)
 }

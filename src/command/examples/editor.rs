@@ -1,5 +1,6 @@
 //! Edits an examples file around what the user wrote in it: values and comments stay as they are.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -21,6 +22,12 @@ pub struct Proposal {
     /// The normalised input. It is `None` where part 2 uses the example of part 1 again.
     pub input: Option<String>,
     pub value: Option<String>,
+}
+
+/// An example whose values are not in doubt.
+pub struct Known {
+    pub input: String,
+    pub values: BTreeMap<Part, String>,
 }
 
 pub struct Editor {
@@ -157,6 +164,21 @@ impl Editor {
             None => bail!("{} does not use [[example]]", files::shown(&self.path)),
         }
     }
+}
+
+/// The text of a new file with these examples.
+pub fn file_with(examples: &[Known]) -> String {
+    let mut tables = ArrayOfTables::new();
+    for Known { input, values } in examples {
+        let mut table = Table::from_iter([("input", block_of(&normalise(input.clone())))]);
+        for (part, text) in values {
+            set_expected(&mut table, *part, text);
+        }
+        tables.push(table);
+    }
+    let mut document = DocumentMut::new();
+    document["example"] = tables.into();
+    document.to_string()
 }
 
 /// The index of the example that the proposal's value belongs in, if the file has such an example.

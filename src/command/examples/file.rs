@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
@@ -42,7 +43,28 @@ struct File {
     #[serde(rename = "version")]
     _version: Option<i64>,
     #[serde(default)]
+    unchecked: bool,
+    timeout: Option<f64>,
+    #[serde(default)]
     example: Vec<Example>,
+}
+
+/// What stands at the top of the file, and holds for every command.
+#[derive(Clone, Copy, Default)]
+pub struct DaySettings {
+    /// The day wraps on purpose, and is built without overflow checks.
+    pub is_unchecked: bool,
+    /// The time that each part may take, unless `--timeout` says otherwise.
+    pub timeout: Option<Duration>,
+}
+
+impl DaySettings {
+    /// A damaged file has none. The damage is reported when the day's examples are read.
+    pub fn read(path: &Path) -> Self {
+        let Ok(Some(text)) = files::read_text(path) else { return Self::default() };
+        let Ok(file) = parse_file(path, &text) else { return Self::default() };
+        Self { is_unchecked: file.unchecked, timeout: file.timeout.map(Duration::from_secs_f64) }
+    }
 }
 
 impl Scalar {
@@ -81,7 +103,7 @@ impl Example {
 
 /// Parses the text of the examples file at `path`.
 pub fn parse(path: &Path, text: &str) -> Result<Vec<Example>> {
-    let examples = versioned::parse::<File>(path, &normalise(text.to_owned()))?.example;
+    let examples = parse_file(path, text)?.example;
     for (example, number) in examples.iter().zip(1..) {
         let has_value = example.part1.is_some() || example.part2.is_some();
         if has_value && example.input.trim().is_empty() {
@@ -89,6 +111,14 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Example>> {
         }
     }
     Ok(examples)
+}
+
+fn parse_file(path: &Path, text: &str) -> Result<File> {
+    let file: File = versioned::parse(path, &normalise(text.to_owned()))?;
+    if file.timeout.is_some_and(|seconds| !(0.001..1e9).contains(&seconds)) {
+        bail!("{}: timeout must be a positive number of seconds", files::shown(path));
+    }
+    Ok(file)
 }
 
 #[cfg(test)]
@@ -121,6 +151,7 @@ mod tests {
             let error = read(&format!("[[example]]\ninput = 'x'\n{line}")).unwrap_err().to_string();
             assert!(error.starts_with("day.toml, line 3") && error.contains(cause), "{error}");
         }
+        assert!(read("timeout = -1").unwrap_err().to_string().contains("positive number"));
         assert!(read("version = 2\nnew = 1").unwrap_err().to_string().contains("version 2"));
         assert!(read("[[example]]\ninput = ''\npart1 = 0").is_err());
     }

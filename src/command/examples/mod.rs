@@ -7,4 +7,5 @@ mod file;
 pub mod proposing;
 
 pub use confirming::{Passed, confirm_all, confirm_passed};
-pub use file::{Example, parse};
+pub use editor::{Known, file_with};
+pub use file::{DaySettings, Example, parse};

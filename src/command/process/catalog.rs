@@ -30,6 +30,23 @@ pub struct LoadedDay {
     pub program: Rc<Program>,
     /// The version of the protocol that the program speaks.
     pub protocol: u64,
+    /// The time for each part that the day's settings ask for.
+    pub timeout: Option<Duration>,
+}
+
+/// How long parsing and each part may take.
+#[derive(Clone, Copy)]
+pub struct Timeout {
+    /// The value of `--timeout`, which outranks a day's own setting.
+    pub given: Option<Duration>,
+    /// This holds for a day with no setting. `None` is no limit.
+    pub usual: Option<Duration>,
+}
+
+impl Timeout {
+    pub fn for_day(self, day: &LoadedDay) -> Option<Duration> {
+        self.given.or(day.timeout).or(self.usual)
+    }
 }
 
 #[derive(Clone)]
@@ -138,6 +155,7 @@ impl Catalog {
                         solutions: Vec::new(),
                         program: Rc::clone(program),
                         protocol: worker.protocol,
+                        timeout: None,
                     };
                     self.days.insert(id.clone(), Ok(day));
                     current = Some(id);

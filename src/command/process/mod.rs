@@ -8,7 +8,7 @@ pub mod stopwatch;
 mod suspension;
 mod workspace;
 
-pub use catalog::{Days, LoadedDay, Solution};
+pub use catalog::{Days, LoadedDay, Solution, Timeout};
 pub use connection::{Interrupted, Prints, Worker, set_interrupted};
 pub use job::{Job, Solved};
 pub use outcome::{Failure, FailureKind, Outcome};

@@ -5,6 +5,9 @@ use tinsel::internal::Record;
 use super::connection::{Interrupted, Stop};
 use crate::puzzle::letters::Reading;
 
+const ON_OVERFLOW: &str = "If it wraps on purpose, use `wrapping_add` and its like, or put \
+    `unchecked = true` at the top of the day's .toml.";
+
 #[derive(Clone, Debug)]
 pub enum Outcome {
     Solved {
@@ -79,6 +82,9 @@ impl Failure {
     /// The failure that a record stands for, where another record was due.
     pub fn of_unexpected(record: Record) -> Self {
         match record {
+            Record::Failed { panicked: true, message } if is_overflow(&message) => {
+                Self::new(FailureKind::Panic, format!("{message}\n{ON_OVERFLOW}"))
+            }
             Record::Failed { panicked: true, message } => Self::new(FailureKind::Panic, message),
             Record::Failed { panicked: false, message } => Self::new(FailureKind::Error, message),
             other => {
@@ -91,6 +97,13 @@ impl Failure {
     pub fn is_about_the_day(&self) -> bool {
         matches!(self.kind, FailureKind::BuildFailed | FailureKind::NoInput)
     }
+}
+
+/// A division overflows in every build, and so is not among these.
+fn is_overflow(panic: &str) -> bool {
+    let line = panic.lines().next().unwrap_or_default();
+    let is_division = line.contains("divide") || line.contains("remainder");
+    line.starts_with("attempt to") && line.ends_with("with overflow") && !is_division
 }
 
 impl From<Stop> for Failure {

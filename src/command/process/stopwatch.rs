@@ -8,7 +8,6 @@ use std::sync::mpsc::channel;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::base::system;
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 use tinsel::internal::{ALONE_FLAG, Message, Params, Parts, Request};
@@ -17,6 +16,8 @@ use super::catalog::LoadedDay;
 use super::connection::{Prints, Worker};
 use super::outcome::{Failure, FailureKind};
 use crate::base::files::{MIB, read_at_most};
+use crate::base::system;
+use crate::puzzle::PuzzleId;
 use crate::settings::without_secrets;
 
 /// A normalised input in a file, for a process to read by itself.
@@ -47,20 +48,46 @@ impl InputFile {
     }
 }
 
+/// A name in braces, such as `{day}`, and the one word that takes its place.
+struct Placeholder {
+    name: &'static str,
+    word: String,
+}
+
 /// Starts a command line without a shell where it needs none, because a shell's start
 /// would be timed.
-pub fn command_line(line: &str) -> Command {
+fn command_line(line: &str, placeholders: &[Placeholder]) -> Command {
     let has_shell_syntax = line.contains(|c| "|&;<>()$`*?~\\\n".contains(c));
     let words = shlex::split(line).unwrap_or_default();
     // A first word such as `NAME=value` sets a variable, which takes a shell too.
     if !has_shell_syntax && words.first().is_some_and(|program| !program.contains('=')) {
-        let mut command = Command::new(&words[0]);
-        without_secrets(&mut command).args(&words[1..]);
+        let mut words = words.iter().map(|word| fill(word, placeholders, str::to_owned));
+        let mut command = Command::new(words.next().unwrap_or_default());
+        without_secrets(&mut command).args(words);
         return command;
     }
-    let mut shell = system::shell(line);
+    let mut shell = system::shell(&fill(line, placeholders, system::quoted));
     without_secrets(&mut shell);
     shell
+}
+
+fn fill(text: &str, placeholders: &[Placeholder], quoted: fn(&str) -> String) -> String {
+    let mut filled = String::new();
+    let mut rest = text;
+    while let Some(next) = rest.chars().next() {
+        // In `${day}`, the braces are the shell's.
+        match placeholders.iter().find(|it| rest.starts_with(it.name) && !filled.ends_with('$')) {
+            Some(Placeholder { name, word }) => {
+                filled += &quoted(word);
+                rest = &rest[name.len()..];
+            }
+            None => {
+                filled.push(next);
+                rest = &rest[next.len_utf8()..];
+            }
+        }
+    }
+    filled
 }
 
 /// A process that has ended well.
@@ -73,6 +100,7 @@ pub struct Finished {
 /// Runs commands to their end under a clock.
 pub struct Stopwatch {
     pub input: InputFile,
+    id: PuzzleId,
     timeout: Duration,
     /// An idle worker. The commands join its process group, so that none outlives the launcher.
     anchor: Worker,
@@ -82,9 +110,22 @@ impl Stopwatch {
     pub fn new(day: &LoadedDay, text: &str, timeout: Duration) -> Result<Self> {
         Ok(Self {
             input: InputFile::new(text)?,
+            id: day.id.clone(),
             timeout,
             anchor: Worker::start(&day.program, Prints::Discard)?,
         })
+    }
+
+    /// The command for a line of `--with`, with its placeholders filled in.
+    pub fn command(&self, line: &str) -> Command {
+        let year = self.id.year().map(|year| year.to_string());
+        let placeholders = [
+            Placeholder { name: "{input}", word: self.input.file.path().display().to_string() },
+            Placeholder { name: "{year}", word: year.unwrap_or_default() },
+            Placeholder { name: "{day}", word: self.id.day() },
+            Placeholder { name: "{dd}", word: format!("{:0>2}", self.id.day()) },
+        ];
+        command_line(line, &placeholders)
     }
 
     /// Runs `command` with the input on its standard input. `errors` is its standard error.

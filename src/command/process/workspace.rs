@@ -109,13 +109,19 @@ fn build(
     profile: Profile,
     calendar: Calendar,
 ) -> Result<Days> {
-    let build = project.build(ids, profile)?;
-    let mut days = match build.program {
-        Some(program) => Catalog::of(program, calendar)?.days,
-        None => Days::new(),
-    };
-    for (id, error) in build.broken {
-        days.insert(id, Err(Failure::new(FailureKind::BuildFailed, error)));
+    let mut days = Days::new();
+    for build in project.build(ids, profile)? {
+        if let Some(program) = build.program {
+            let mut held = Catalog::of(program, calendar)?.days;
+            held.retain(|id, _| build.ids.contains(id));
+            days.extend(held);
+        }
+        for (id, error) in build.broken {
+            days.insert(id, Err(Failure::new(FailureKind::BuildFailed, error)));
+        }
+    }
+    for day in days.values_mut().flatten() {
+        day.timeout = project.settings_of(&day.id).timeout;
     }
     Ok(days)
 }

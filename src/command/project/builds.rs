@@ -6,7 +6,7 @@ use std::slice;
 use anyhow::Result;
 
 use super::cargo::Cargo;
-use super::fresh::{Attempt, Selection};
+use super::fresh::{Attempt, Checks, Selection};
 use super::layout::Layout;
 use super::messages::Compilation;
 use super::profile::Profile;
@@ -16,12 +16,15 @@ use super::uses::Graph;
 use super::{Project, blame, environment};
 use crate::base::terminal::{self, Spinner};
 use crate::base::text::counted;
+use crate::examples::DaySettings;
 use crate::puzzle::PuzzleId;
 
 /// Days that do not compile, each with its first error.
 type Broken = BTreeMap<PuzzleId, String>;
 
 pub struct Build {
+    /// The days that the program is for. It may hold others too, because these use them.
+    pub ids: Vec<PuzzleId>,
     /// `None` if no day compiled.
     pub program: Option<Program>,
     pub broken: Broken,
@@ -35,12 +38,30 @@ struct Builder<'a> {
     registry: String,
     graph: Graph<'a>,
     counts_allocations: bool,
+    checks: Checks,
     /// What the compiler has said so far. Each round would say it again.
     already_shown: BTreeSet<String>,
 }
 
 impl Project {
-    pub fn build(&self, ids: &[PuzzleId], profile: Profile) -> Result<Build> {
+    /// Days that wrap on purpose need a worker of their own, so there may be two builds.
+    pub fn build(&self, ids: &[PuzzleId], profile: Profile) -> Result<Vec<Build>> {
+        let wraps = |id: &PuzzleId| !profile.is_timed() && self.settings_of(id).is_unchecked;
+        let (wrapping, others): (Vec<_>, Vec<_>) = ids.iter().cloned().partition(wraps);
+        let mut builds = Vec::new();
+        for (ids, checks) in [(others, Checks::OfProfile), (wrapping, Checks::Off)] {
+            if !ids.is_empty() {
+                builds.push(self.build_one(ids, profile, checks)?);
+            }
+        }
+        Ok(builds)
+    }
+
+    pub fn settings_of(&self, id: &PuzzleId) -> DaySettings {
+        DaySettings::read(&self.root.join(id.examples_path()))
+    }
+
+    fn build_one(&self, ids: Vec<PuzzleId>, profile: Profile, checks: Checks) -> Result<Build> {
         let cargo = Cargo::new(self, profile);
         let corner = Corner::lock(&cargo.target)?;
         let layout = Layout::scan(&self.root);
@@ -51,10 +72,11 @@ impl Project {
             registry: self.register_in(&layout)?,
             graph: Graph::new(&layout),
             counts_allocations: profile == Profile::Counted,
+            checks,
             already_shown: BTreeSet::new(),
         };
 
-        let mut wanted = ids.to_vec();
+        let mut wanted = ids;
         let mut broken = Broken::new();
         // A syntax error hides the type errors of other days, so this may take a few rounds.
         while !wanted.is_empty() {
@@ -64,12 +86,12 @@ impl Project {
                 program.stamp = Some(stamp);
                 program.sources = sources;
                 program.environment = environment::of_worker(&cargo, &compilation);
-                return Ok(Build { program: Some(program), broken });
+                return Ok(Build { ids: wanted, program: Some(program), broken });
             }
             broken.extend(builder.find_broken(&wanted, &compilation)?);
             wanted.retain(|id| !broken.contains_key(id));
         }
-        Ok(Build { program: None, broken })
+        Ok(Build { ids: wanted, program: None, broken })
     }
 }
 
@@ -83,6 +105,7 @@ impl Builder<'_> {
             layout: self.layout,
             modules: self.graph.needed_by(ids)?,
             counts_allocations: self.counts_allocations,
+            checks: self.checks,
         };
         let attempt = selection.compile(self.cargo, self.corner)?;
 

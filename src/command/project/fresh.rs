@@ -22,6 +22,14 @@ pub struct Selection<'a> {
     pub layout: &'a Layout,
     pub modules: Vec<&'a Module>,
     pub counts_allocations: bool,
+    pub checks: Checks,
+}
+
+/// Whether the days have overflow checks.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Checks {
+    OfProfile,
+    Off,
 }
 
 pub struct Attempt {
@@ -80,6 +88,9 @@ impl Selection<'_> {
         }
         if self.counts_allocations && !source.contains("#[global_allocator]") {
             args.push("--cfg=count_allocations".to_owned());
+        }
+        if self.checks == Checks::Off {
+            args.push("-Coverflow-checks=off".to_owned());
         }
         if profile == Profile::Native {
             args.push("-Ctarget-cpu=native".to_owned());

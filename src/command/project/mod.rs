@@ -1,11 +1,13 @@
 //! A project of days: finding it, keeping its registry, building it and adding to it.
 
+mod adopt;
 mod blame;
 mod builds;
 mod cargo;
 mod config;
 mod environment;
 mod fresh;
+mod guest;
 mod identifiers;
 pub mod init;
 mod layout;
@@ -25,7 +27,9 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 use toml_edit::DocumentMut;
 
+pub use adopt::Adoption;
 use cargo::Surroundings;
+pub use guest::Guest;
 use layout::Layout;
 pub use ledger::{Contents, content_of};
 pub use profile::Profile;

@@ -115,7 +115,7 @@ impl Run<'_> {
     fn run_example(&mut self, run: &ExampleRun, task: Task) -> Result<()> {
         let ExampleRun { number, example, overrides, prints } = *run;
         let is_proposed = task.parts.iter().all(|part| example.is_proposed(part));
-        let timeout = match self.plan.timeout {
+        let timeout = match self.plan.timeout.for_day(self.day) {
             Some(timeout) if is_proposed => Some(timeout.min(PROPOSAL_TIMEOUT)),
             None if is_proposed => Some(PROPOSAL_TIMEOUT),
             timeout => timeout,
@@ -169,7 +169,7 @@ impl Run<'_> {
         show(&self.result);
         let Plan { params, timeout, prints, .. } = self.plan;
         for &Task { solution, parts } in &self.tasks {
-            let (text, timeout, prints) = (&input.text, *timeout, *prints);
+            let (text, timeout, prints) = (&input.text, timeout.for_day(self.day), *prints);
             let job = Job { day: self.day, solution, parts, text, params, timeout, prints };
             let solved = job.run_showing(&mut |so_far| {
                 let mut result = self.result.clone();

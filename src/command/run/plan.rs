@@ -1,14 +1,12 @@
 //! What a run is given: a plan of what to run, and the inputs to run it on.
 
-use std::time::Duration;
-
 use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::{MAIN, Params, Parts};
 
 use super::results::DayResult;
 use crate::examples::Example;
-use crate::process::{Failure, LoadedDay, Prints, Solution, Workspace};
+use crate::process::{Failure, LoadedDay, Prints, Solution, Timeout, Workspace};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::settings::Account;
@@ -19,7 +17,7 @@ pub struct Plan {
     pub solution: Option<String>,
     /// The one part to run. `None` runs all that the day has.
     pub part: Option<Part>,
-    pub timeout: Option<Duration>,
+    pub timeout: Timeout,
     /// These and `prints` apply to the main input, or to the examples where they stand in for it.
     pub params: Params,
     pub prints: Prints,

@@ -66,3 +66,8 @@ pub fn permissions(access: Access) -> Option<Permissions> {
     };
     Some(Permissions::from_mode(mode))
 }
+
+/// A text as one word of a line for [`shell`].
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}

@@ -51,3 +51,9 @@ pub const LIBRARY_PATH: &str = "PATH";
 pub fn permissions(_: Access) -> Option<Permissions> {
     None
 }
+
+/// A text as one word of a line for [`shell`].
+pub fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "\\/:._-~".contains(c));
+    if is_plain { word.to_owned() } else { format!("\"{word}\"") }
+}

@@ -41,7 +41,11 @@ pub fn write_copy(root: &Path) -> Result<()> {
     ];
     for (path, text) in CORE_FILES.iter().chain(&package_files) {
         let without_tests = text.split("\n#[cfg(test)]").next().unwrap_or(text);
-        files::write(&root.join(CORE).join(path), without_tests)?;
+        let path = root.join(CORE).join(path);
+        // A file that is written again would be compiled again.
+        if files::read_text(&path).ok().flatten().as_deref() != Some(without_tests) {
+            files::write(&path, without_tests)?;
+        }
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use toml_edit::InlineTable;
 use super::{Project, WORKER, workspace_around};
 use crate::base::files::{self, shown};
 use crate::store;
-use library::CORE;
+pub(super) use library::{CORE, write_copy};
 use workflow::Workflow;
 
 /// Cargo refuses these names for a package, or they would clash with tinsel's own.
@@ -20,7 +20,7 @@ const RESERVED_NAMES: [&str; 7] =
     ["tinsel", WORKER, "build", "deps", "examples", "incremental", "test"];
 
 /// The path and the template of each file of a new project.
-const PROJECT_FILES: [(&str, &str); 7] = [
+pub(super) const PROJECT_FILES: [(&str, &str); 7] = [
     ("Cargo.toml", include_str!("../../../../templates/project/manifest.toml")),
     ("days/main.rs", include_str!("../../../../templates/project/registry.txt")),
     (".tinsel/main.rs", include_str!("../../../../templates/project/handover.txt")),
@@ -57,7 +57,7 @@ pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
             "{} is a tinsel project already; its Cargo.toml says where tinsel comes from",
             shown(folder)
         );
-        library::write_copy(folder)?;
+        write_copy(folder)?;
         return Ok(Initialised::CoreUpdated);
     }
     for path in ["Cargo.toml", "days/main.rs"] {
@@ -77,7 +77,7 @@ pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
         {
             bail!("a workspace has room for one copy of the library; add --path {}", shown(&core));
         }
-        library::write_copy(&root)?;
+        write_copy(&root)?;
     }
     let name = package_name(&root);
     let mut kept = Vec::new();

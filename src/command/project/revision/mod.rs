@@ -33,13 +33,21 @@ struct Export {
 }
 
 impl Project {
+    pub fn has_revision(&self, revision: &str) -> bool {
+        self.commit_of(revision).is_ok()
+    }
+
+    fn commit_of(&self, revision: &str) -> Result<String> {
+        let commit = format!("{revision}^{{commit}}");
+        git::run(&self.root, &["rev-parse", "--verify", "--end-of-options", &commit])
+    }
+
     pub fn at_revision(&self, revision: &str) -> Result<Revision> {
         let prefix = git::run(&self.root, &["rev-parse", "--show-prefix"])
             .context("--against needs a git repository")?;
         let top = git::run(&self.root, &["rev-parse", "--show-toplevel"])?;
-        let commit = format!("{revision}^{{commit}}");
-        let commit = git::run(&self.root, &["rev-parse", "--verify", "--end-of-options", &commit]);
-        let commit = commit.ok().with_context(|| format!("git knows no revision {revision:?}"))?;
+        let commit = self.commit_of(revision).ok();
+        let commit = commit.with_context(|| format!("git knows no revision {revision:?}"))?;
 
         // Outside the project, where cargo cannot take the copy for a member of its workspace.
         let name = files::fingerprint([self.root.as_os_str().as_encoded_bytes()]);
