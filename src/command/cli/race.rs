@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail};
 use tinsel::Part;
 
 use super::Exit;
@@ -9,6 +9,7 @@ use super::context::Context;
 use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::files::{self, shown};
 use crate::base::terminal;
+use crate::process::Timeout;
 use crate::project::Profile;
 use crate::race::results::DayRace;
 use crate::race::{Terms, race_days};
@@ -22,7 +23,8 @@ use crate::run::InputFinder;
 Examples:
   tinsel race --day 2
   tinsel race --day 2 --against HEAD --fail-if-slower 10
-  tinsel race --day 2 --with 'py=python3 day02.py'
+  tinsel race --year 2022 --against ../a-friends-repo
+  tinsel race --year 2022 --with 'py=python3 day{dd}.py {input}'
   tinsel race --year 2022 --readme --svg timings.svg")]
 pub struct Args {
     #[command(flatten)]
@@ -56,15 +58,15 @@ pub struct Args {
     #[arg(long)]
     native: bool,
 
-    /// Also enter the day as it was at a git revision
-    #[arg(long, value_name = "REV")]
+    /// Also enter the day as it was at a git revision, or as another Rust repository has it
+    #[arg(long, value_name = "REV-OR-PATH")]
     against: Option<String>,
 
     /// Exit with 1 if a solution has become slower by more than this
     #[arg(long, value_name = "PERCENT", requires = "against", value_parser = percent)]
     fail_if_slower: Option<f64>,
 
-    /// Also enter a program that reads the input on standard input and prints one answer a line
+    /// Also enter a program that prints its answers; {input}, {year}, {day} and {dd} are filled in
     #[arg(long, value_parser = flags::assignment, value_name = "NAME=COMMAND", conflicts_with = "readme")]
     with: Vec<(String, String)>,
 
@@ -90,7 +92,6 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 pub fn race(context: &Context, args: &Args) -> Result<Exit> {
     let ids = context.written_days(&args.which)?;
-    ensure!(args.with.is_empty() || ids.len() == 1, "--with is for one day; say which with --day");
     let mut readme = None;
     if args.readme {
         readme = Some(context.workspace.project()?.root.join("README.md"));
@@ -99,7 +100,7 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
         part: args.part,
         params: flags::params(&args.param),
         budget: args.budget,
-        timeout: args.timeout.unwrap_or(BATCH_TIMEOUT),
+        timeout: Timeout { given: args.timeout, usual: Some(BATCH_TIMEOUT) },
         profile: if args.native { Profile::Native } else { Profile::Timed },
         against: args.against.clone(),
         commands: args.with.clone(),

@@ -2,6 +2,7 @@
 //! for their times.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Result, bail};
 
@@ -15,7 +16,8 @@ const MOST_RESTARTS: usize = 2;
 
 pub struct Built {
     checked: Days,
-    timed: Days,
+    /// `None` where the one build serves for both.
+    timed: Option<Days>,
 }
 
 /// One day in both builds.
@@ -34,7 +36,7 @@ impl Built {
             written.retain(|id| ids.contains(id));
             let checked = workspace.load(&written, Profile::Counted)?;
             written.retain(|id| checked[id].is_ok());
-            let built = Self { checked, timed: workspace.load(&written, timed)? };
+            let built = Self { checked, timed: Some(workspace.load(&written, timed)?) };
 
             match built.file_saved_in_between() {
                 None => return Ok(built),
@@ -46,16 +48,31 @@ impl Built {
         }
     }
 
+    /// Somebody else's code may wrap on purpose, so its answers come from the timed build too.
+    pub fn without_checks(timed: Days) -> Self {
+        Self { checked: timed, timed: None }
+    }
+
+    pub fn has_checks(&self) -> bool {
+        self.timed.is_some()
+    }
+
+    fn timed(&self) -> &Days {
+        self.timed.as_ref().unwrap_or(&self.checked)
+    }
+
     fn file_saved_in_between(&self) -> Option<&Path> {
-        // All days of one build share its program.
-        let checked = self.checked.values().flatten().next()?;
-        let timed = self.timed.values().flatten().next()?;
-        timed.program.file_changed_since(&checked.program)
+        // The timed days share one program, and the checked ones share at most two.
+        let timed = self.timed().values().flatten().next()?;
+        let mut programs: Vec<_> =
+            self.checked.values().flatten().map(|day| &day.program).collect();
+        programs.dedup_by(|one, other| Rc::ptr_eq(one, other));
+        programs.iter().find_map(|checked| timed.program.file_changed_since(checked))
     }
 
     /// `None` for a day that was not there to build.
     pub fn builds(&self, id: &PuzzleId) -> Result<Option<Builds<'_>>> {
-        match (self.checked.get(id), self.timed.get(id)) {
+        match (self.checked.get(id), self.timed().get(id)) {
             (Some(Ok(checked)), Some(Ok(timed))) => Ok(Some(Builds { checked, timed })),
             (Some(Err(failure)), _) | (_, Some(Err(failure))) => {
                 bail!("it cannot run: {}", failure.message)

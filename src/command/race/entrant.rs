@@ -9,10 +9,11 @@ use tinsel::Part;
 use tinsel::internal::{Kind, Params, Parts};
 
 use super::builds::Builds;
+use super::printed;
 use super::results::{Entry, Fault, FaultKind, Side};
 use super::setup::Setup;
 use crate::base::terminal::Spinner;
-use crate::process::stopwatch::{Finished, Stopwatch, command_line};
+use crate::process::stopwatch::{Finished, Stopwatch};
 use crate::process::{Failure, FailureKind, Outcome};
 use crate::process::{Job, Prints, Solution, Solved};
 use crate::run::results::Verdict;
@@ -95,7 +96,7 @@ fn enter_command<'a>(setup: &Setup, name: &str, line: &'a str) -> Result<Entrant
     // Each gets its own, which takes along whatever a command that timed out has left running.
     let stopwatch = Stopwatch::new(setup.today.timed, &setup.input.text, setup.timeout)?;
     let started = Instant::now();
-    let run = stopwatch.run(command_line(line), Stdio::inherit());
+    let run = stopwatch.run(stopwatch.command(line), Stdio::inherit());
     let mut checked = Solved::default();
     match run.and_then(|finished| answers_of_command(&finished, setup)) {
         Ok(outcomes) => checked.parts = outcomes,
@@ -117,26 +118,18 @@ pub fn run_checked(
     Job { day: builds.checked, solution, parts, text, params, timeout, prints: Prints::Hide }.run()
 }
 
-/// A program prints one answer a line: for each part of the day, or for those being raced.
 pub fn answers_of_command(
     finished: &Finished,
     setup: &Setup,
 ) -> Result<BTreeMap<Part, Outcome>, Failure> {
-    let mut lines: Vec<_> = finished.output.lines().map(str::trim).collect();
-    lines.retain(|line| !line.is_empty());
-    let parts = if lines.len() == 1 { setup.parts } else { setup.today.checked.parts };
-    if lines.is_empty() || lines.len() > parts.iter().count() {
-        let complaint =
-            format!("it printed {} lines, and should print one answer a line", lines.len());
-        return Err(Failure::new(FailureKind::Error, complaint));
-    }
-
+    let answers = printed::answers_in(&finished.output, setup.parts, setup.today.checked.parts)
+        .map_err(|complaint| Failure::new(FailureKind::Error, complaint.to_string()))?;
     let mut outcomes = BTreeMap::new();
-    for (part, line) in parts.iter().zip(lines) {
+    for (part, answer) in answers {
         if setup.parts.contains(part) {
             // The process has one time, which goes to the first of its parts.
             let ns = if outcomes.is_empty() { finished.ns } else { 0 };
-            outcomes.insert(part, Outcome::solved(line, ns));
+            outcomes.insert(part, Outcome::solved(&answer, ns));
         }
     }
     Ok(outcomes)

@@ -56,7 +56,9 @@ impl<'a, 'code> Measuring<'a, 'code> {
 
         let Self { span, clock, samples, notes, .. } = race;
         let against = setup.against.map(|against| against.label.to_owned());
-        Ok(Measured { parts, span, clock, against, timed: samples, unranked: Vec::new(), notes })
+        let absence = setup.against.and_then(|against| against.absence).map(str::to_owned);
+        let (timed, unranked) = (samples, Vec::new());
+        Ok(Measured { parts, span, clock, against, absence, timed, unranked, notes })
     }
 
     fn new(timer: Timer<'a>, all: &'a mut [Entrant<'code>]) -> Self {
@@ -135,9 +137,14 @@ impl<'a, 'code> Measuring<'a, 'code> {
                     .to_owned(),
             );
         }
-        if let Some(against) = self.timer.setup.against
-            && !against.differences.is_empty()
-        {
+        let Some(against) = self.timer.setup.against else { return };
+        if !against.has_checks && self.samples.iter().any(|samples| samples.ran_once) {
+            self.notes.push(format!(
+                "Where a solution ran once, yours had overflow checks, and those of {} had none.",
+                against.label
+            ));
+        }
+        if !against.differences.is_empty() {
             let (label, differences) = (against.label, against.differences.join("; "));
             self.notes.push(format!("{label} is not built as today's code is: {differences}."));
         }

@@ -11,6 +11,8 @@ mod first_calls;
 mod hot_calls;
 mod judge;
 mod measure;
+mod other_side;
+mod printed;
 mod rank;
 pub mod results;
 mod samples;

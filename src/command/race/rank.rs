@@ -54,6 +54,7 @@ pub fn rank(race: Measured) -> Race {
         hot_winner: other_hot_winner(&race, &order),
         changes,
         uncompared,
+        duels: changes::duels(&race),
         notes: race.notes.clone(),
     }
 }

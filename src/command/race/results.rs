@@ -29,6 +29,7 @@ pub struct Race {
     pub hot_winner: Option<String>,
     pub changes: Vec<Change>,
     pub uncompared: Vec<Uncompared>,
+    pub duels: Vec<Duel>,
     /// Whatever was not built or measured alike, or not checked in full.
     pub notes: Vec<String>,
 }
@@ -153,6 +154,15 @@ pub struct Uncompared {
     pub reason: String,
 }
 
+/// Today's `main` against one entrant from elsewhere.
+pub struct Duel {
+    pub other: String,
+    pub own_ns: f64,
+    pub other_ns: f64,
+    /// The time of `main` as a multiple of the other's.
+    pub ratio: Ratio,
+}
+
 /// The first-call times of a day's `main`.
 #[derive(Default)]
 pub struct Timings {
@@ -235,6 +245,16 @@ impl DayRace {
     pub fn has_failed(&self) -> bool {
         let mut standings = self.races.iter().flat_map(|race| &race.standings);
         !self.problems.is_empty() || standings.any(|standing| standing.fault().is_some())
+    }
+
+    /// The duel with `other` over as many parts as both have, and the race that it is from.
+    pub fn duel_with(&self, other: &str) -> Option<(&Race, &Duel)> {
+        for race in self.races.iter().rev() {
+            if let Some(duel) = race.duels.iter().find(|duel| duel.other == other) {
+                return Some((race, duel));
+            }
+        }
+        None
     }
 
     pub fn is_on_sample(&self) -> bool {

@@ -12,6 +12,8 @@ pub struct Measured {
     pub clock: Clock,
     /// The label of the other side of `--against`.
     pub against: Option<String>,
+    /// Why that side's code for this day could not enter.
+    pub absence: Option<String>,
     pub timed: Vec<Samples>,
     pub unranked: Vec<Unranked>,
     /// Whatever was not built or measured alike, or not checked in full.

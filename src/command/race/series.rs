@@ -7,11 +7,12 @@ use tinsel::Part;
 use tinsel::internal::Params;
 
 use super::builds::Built;
+use super::other_side::{Opponent, OtherSide};
 use super::race_day;
 use super::results::DayRace;
-use super::setup::{Against, Setup};
-use crate::process::Workspace;
-use crate::project::{Profile, Revision};
+use super::setup::Setup;
+use crate::process::Timeout;
+use crate::project::Profile;
 use crate::puzzle::PuzzleId;
 use crate::run::InputFinder;
 
@@ -24,10 +25,10 @@ pub struct Terms {
     /// The time for all days together, once they are built.
     pub budget: Option<Duration>,
     /// The most time that any one call may take.
-    pub timeout: Duration,
+    pub timeout: Timeout,
     /// The profile of the build that is timed.
     pub profile: Profile,
-    /// A git revision whose solutions enter too.
+    /// A git revision or a folder whose solutions enter too.
     pub against: Option<String>,
     /// Other programs, as names and command lines.
     pub commands: Vec<(String, String)>,
@@ -39,13 +40,6 @@ struct Series<'a> {
     other: Option<OtherSide>,
 }
 
-/// The other side of `--against`, built.
-struct OtherSide {
-    label: String,
-    built: Built,
-    differences: Vec<String>,
-}
-
 pub fn race_days(
     ids: &[PuzzleId],
     terms: &Terms,
@@ -53,7 +47,11 @@ pub fn race_days(
 ) -> Result<Vec<DayRace>> {
     // A mistake in the revision's name should show before anything is built.
     let other = match &terms.against {
-        Some(label) => Some(OtherSide::build(label, ids, terms.profile, inputs)?),
+        Some(name) => {
+            let project = inputs.workspace.project()?;
+            let opponent = Opponent::find(project, name, ids, inputs.fetcher.calendar)?;
+            Some(OtherSide::build(opponent, ids, terms.profile)?)
+        }
         None => None,
     };
     let series =
@@ -78,21 +76,6 @@ pub fn race_days(
     Ok(days)
 }
 
-impl OtherSide {
-    fn build(
-        label: &str,
-        ids: &[PuzzleId],
-        profile: Profile,
-        inputs: &InputFinder,
-    ) -> Result<Self> {
-        let revision = inputs.workspace.project()?.at_revision(label)?;
-        let Revision { project, differences, .. } = &revision;
-        let workspace = Workspace::Project(project.clone(), inputs.fetcher.calendar);
-        let built = Built::build(&workspace, ids, profile).context("cannot build the revision")?;
-        Ok(Self { label: label.to_owned(), built, differences: differences.clone() })
-    }
-}
-
 impl Series<'_> {
     /// Gives `None` for a day that does not have the part that is asked for.
     fn race(
@@ -105,11 +88,7 @@ impl Series<'_> {
         let today = self.today.builds(id)?.context("it was not built")?;
         let Some(parts) = today.checked.parts_within(*part) else { return Ok(None) };
         let input = inputs.find(id)?;
-        let mut against = None;
-        if let Some(OtherSide { label, built, differences }) = &self.other {
-            let builds = built.builds(id).context(format!("at {label}"))?;
-            against = Some(Against { label, builds, differences });
-        }
+        let against = self.other.as_ref().map(|other| other.against(id)).transpose()?;
         let setup = Setup {
             today,
             against,
@@ -120,7 +99,7 @@ impl Series<'_> {
             params,
             examples: &inputs.workspace.examples(id)?,
             budget,
-            timeout: *timeout,
+            timeout: timeout.for_day(today.checked).unwrap_or(Duration::MAX),
         };
         Ok(Some(race_day(&setup)?))
     }

@@ -30,6 +30,10 @@ pub struct Against<'a> {
     pub label: &'a str,
     /// `None` if it does not have this day.
     pub builds: Option<Builds<'a>>,
+    /// Why it does not, where it has code for the day.
+    pub absence: Option<&'a str>,
     /// How it was built differently from today's code.
     pub differences: &'a [String],
+    /// Whether its answers come from a build with overflow checks.
+    pub has_checks: bool,
 }

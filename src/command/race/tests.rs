@@ -67,6 +67,7 @@ impl Samples {
 
 pub fn measured(timed: impl Into<Vec<Samples>>) -> Measured {
     Measured {
+        absence: None,
         parts: Parts::Only(Part::One),
         span: Span::WithParsing,
         clock: FINE,

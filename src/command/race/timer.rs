@@ -9,7 +9,7 @@ use super::entrant::{Code, Entrant, answers_of_command};
 use super::results::{Fault, FaultKind};
 use super::setup::Setup;
 use crate::base::text::one_line;
-use crate::process::stopwatch::{Stopwatch, command_line};
+use crate::process::stopwatch::Stopwatch;
 use crate::process::{Failure, Outcome};
 use crate::process::{LoadedDay, Prints, Worker};
 use crate::puzzle::letters::Reading;
@@ -95,7 +95,7 @@ impl Timer<'_> {
     /// Times a process from its start to its exit.
     pub fn whole_process(self, stopwatch: &Stopwatch, entrant: &Entrant) -> Result<Time, Fault> {
         let command = match entrant.code {
-            Code::Command(line) => command_line(line),
+            Code::Command(line) => stopwatch.command(line),
             Code::Solution { builds, solution } => {
                 let (day, params) = (builds.timed, self.setup.params);
                 let mut worker = day.program.command();
