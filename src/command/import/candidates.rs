@@ -1,16 +1,16 @@
-//! Finds the files that other tools' layouts name as inputs.
+//! Finds the files whose paths say that they are inputs.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use toml_edit::Document;
+use crate::repository::paths::{Meaning, words_of, year_in};
+use crate::repository::{Repository, Year};
 
-use crate::base::files;
-use crate::puzzle::calendar::FIRST_YEAR;
-
-/// The search goes deep enough for `.config/aocd/ACCOUNT/FILE` under a home folder's `.config`.
-const DEEPEST: usize = 4;
-/// A larger number in a folder's name is no year.
-const LAST_YEAR: u16 = 2099;
+const EXTENSIONS: [&str; 4] = ["txt", "in", "input", "dat"];
+/// A name with one of these words is an input's, in any folder that gives its day.
+const INPUT_WORDS: [&str; 7] = ["input", "inputs", "in", "data", "real", "actual", "full"];
+/// With one of these words, a file that is named by its day alone may be anything.
+const DOUBTFUL_WORDS: [&str; 5] = ["solution", "solutions", "problem", "problems", "code"];
 
 /// A file that is named as an input, and where its answers would be.
 pub struct Candidate {
@@ -19,155 +19,83 @@ pub struct Candidate {
     pub day: u8,
     /// The name of aocd's folder for the account.
     pub account: Option<String>,
+    /// The folders on its way that no layout explains, and that may be named after a person.
+    pub shelf: String,
+    /// Whether such a folder lies inside the folder of inputs.
+    pub is_shelved_among_inputs: bool,
     /// The files that would hold the answers to part 1 and part 2.
     pub answers: [PathBuf; 2],
+    /// The files that are named as examples of the same day.
+    pub examples: Vec<PathBuf>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Year {
-    Known(u16),
-    Unknown,
-    /// A template's folder and its `.cargo/config.toml` disagree.
-    Disputed {
-        by_path: u16,
-        by_config: u16,
-    },
-}
-
-pub fn search(top: &Path) -> Vec<Candidate> {
+pub fn search(repository: &Repository) -> Vec<Candidate> {
     let mut candidates = Vec::new();
-    for path in files::walk(top, DEEPEST, may_hold_inputs) {
-        // A broken link is taken along to be named. Reading a FIFO would wait for ever.
-        if path.is_file() || !path.exists() {
-            candidates.extend(recognise(&path, top));
+    let mut examples: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
+    for path in &repository.files {
+        let extension = path.extension().map(|extension| extension.to_ascii_lowercase());
+        if extension.is_some_and(|extension| !EXTENSIONS.iter().any(|known| extension == *known)) {
+            continue;
+        }
+        let meaning = repository.meaning(path);
+        let Some(day) = meaning.day else { continue };
+        let key = (meaning.year, day);
+        if meaning.is_bystander {
+            let is_example =
+                ["example", "sample"].iter().any(|word| repository.shown(path).contains(word));
+            examples.entry(key).or_default().extend(is_example.then(|| path.clone()));
+        } else if is_named_as_input(path, &meaning) {
+            candidates.push((key, candidate(repository, path, &meaning, day)));
         }
     }
-    candidates
-}
-
-fn may_hold_inputs(path: &Path) -> bool {
-    !path.ends_with("target") && !holds_examples(&name_of(path))
-}
-
-/// Whether a folder's name, in lower case, is one such as `example`, `samples` or `test_inputs`.
-fn holds_examples(name: &str) -> bool {
-    let mut words = Vec::new();
-    for word in name.split(['-', '_']) {
-        let singular = word.trim_end_matches('s');
-        if !matches!(singular, "input" | "data") {
-            words.push(singular);
-        }
+    for (key, candidate) in &mut candidates {
+        candidate.examples = examples.get(key).cloned().unwrap_or_default();
     }
-    matches!(words[..], ["example" | "sample" | "test"])
+    candidates.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
-fn recognise(path: &Path, top: &Path) -> Option<Candidate> {
-    let name = name_of(path);
-    let stem = name.strip_suffix(".txt")?;
-    let folder = path.parent()?;
-    if let Some(date) = stem.strip_suffix("_input") {
-        return recognise_aocd(path, folder, date);
+fn is_named_as_input(path: &Path, meaning: &Meaning) -> bool {
+    let own_words = words_of(&name_of(path));
+    let folder_words = words_of(&name_of(path.parent().unwrap_or(path)));
+    let has_any =
+        |words: &[String], list: &[&str]| words.iter().any(|w| list.contains(&w.as_str()));
+    if !meaning.odd_words.is_empty() || has_any(&own_words, &DOUBTFUL_WORDS) {
+        return false;
     }
-    let (year, day) = if let Some(day) = stem.strip_prefix("day") {
-        // cargo-aoc, maneatingape and ictrobot keep `day2.txt` in a folder that is
-        // named by its year.
-        (Year::Known(year_of_folder(folder)?), day)
-    } else if name_of(folder) == "inputs" {
-        // Templates keep `inputs/02.txt`.
-        (year_around(folder.parent()?, top), stem)
-    } else {
-        return None;
+    if has_any(&own_words, &INPUT_WORDS) {
+        return true;
+    }
+    // With no extension, a file such as `day01/day01` is more often a program.
+    let is_text = path.extension().is_some() || has_any(&folder_words, &INPUT_WORDS);
+    let has_day = own_words.iter().any(|word| word.parse().ok() == meaning.day);
+    is_text && has_day && meaning.part.is_none() && !has_any(&folder_words, &DOUBTFUL_WORDS)
+}
+
+fn candidate(repository: &Repository, path: &Path, meaning: &Meaning, day: u8) -> Candidate {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let folder = name_of(path.parent().unwrap_or(path));
+    // aocd keeps `2022_02_input.txt` in a folder for each account.
+    let aocd_date = stem.strip_suffix("_input").filter(|date| year_in(date).is_some());
+    let answers = match aocd_date {
+        Some(date) => ["a", "b"].map(|part| format!("{date}{part}_answer.txt")),
+        None => [1, 2].map(|part| format!("{stem}-part{part}.txt")),
     };
-    Some(Candidate {
+    let is_account =
+        aocd_date.is_some() && folder.trim_start_matches("year").parse::<u16>().is_err();
+    let mut below_inputs = path.iter().skip_while(|name| *name != "input" && *name != "inputs");
+    Candidate {
         path: path.to_owned(),
-        year,
-        day: parse_day(day)?,
-        account: None,
-        answers: [
-            folder.join(format!("{stem}-part1.txt")),
-            folder.join(format!("{stem}-part2.txt")),
-        ],
-    })
-}
-
-/// aocd keeps `2022_02_input.txt` in a folder for each account. `date` is the `2022_02` in there.
-fn recognise_aocd(path: &Path, folder: &Path, date: &str) -> Option<Candidate> {
-    let (year, day) = date.split_once('_')?;
-    let account = match year_of_folder(folder) {
-        Some(_) => None,
-        None => Some(folder.file_name()?.to_string_lossy().into_owned()),
-    };
-    Some(Candidate {
-        path: path.to_owned(),
-        year: Year::Known(year.parse().ok()?),
-        day: parse_day(day)?,
-        account,
-        answers: [
-            folder.join(format!("{date}a_answer.txt")),
-            folder.join(format!("{date}b_answer.txt")),
-        ],
-    })
-}
-
-fn parse_day(text: &str) -> Option<u8> {
-    match text.parse() {
-        Ok(day @ 1..) => Some(day),
-        _ => None,
+        year: repository.year_of(path),
+        day,
+        account: is_account.then_some(folder),
+        shelf: meaning.odd_folders.join("/"),
+        is_shelved_among_inputs: below_inputs
+            .any(|name| meaning.odd_folders.iter().any(|f| name == f.as_str())),
+        answers: answers.map(|name| path.with_file_name(name)),
+        examples: Vec::new(),
     }
 }
 
-/// The year of a folder that is called `2022` or `year2022`.
-fn year_of_folder(folder: &Path) -> Option<u16> {
-    name_of(folder).trim_start_matches("year").parse().ok()
-}
-
-/// The year of an `inputs` folder that lies in `parent`.
-fn year_around(parent: &Path, top: &Path) -> Year {
-    let is_template = name_of(parent) == "data";
-    let project = if is_template { parent.parent().unwrap_or(parent) } else { parent };
-    let by_path = year_in_path(project, top);
-    let by_config = parent.parent().and_then(template_year);
-    match (by_path, by_config) {
-        (Some(by_path), Some(by_config)) if is_template && by_path != by_config => {
-            Year::Disputed { by_path, by_config }
-        }
-        (Some(year), _) | (None, Some(year)) => Year::Known(year),
-        (None, None) => Year::Unknown,
-    }
-}
-
-/// The year in the name of the project's folder, or of the nearest folder above it that has one.
-fn year_in_path(project: &Path, top: &Path) -> Option<u16> {
-    for folder in project.ancestors() {
-        // A year further up than the project and the folder searched may be that of a backup.
-        let is_in_reach = folder == project || folder.starts_with(top);
-        if is_in_reach && let Some(year) = year_in(&name_of(folder)) {
-            return Some(year);
-        }
-    }
-    None
-}
-
-/// The year in a name such as `2019` or `aoc-2019`. A name with several years gives none.
-fn year_in(name: &str) -> Option<u16> {
-    let mut years = Vec::new();
-    for digits in name.split(|c: char| !c.is_ascii_digit()) {
-        if let Ok(year @ FIRST_YEAR..=LAST_YEAR) = digits.parse() {
-            years.push(year);
-        }
-    }
-    if let [year] = years[..] { Some(year) } else { None }
-}
-
-/// fspoettel's template keeps its year in cargo's settings.
-fn template_year(root: &Path) -> Option<u16> {
-    let Ok(Some(text)) = files::read_text(&root.join(".cargo/config.toml")) else { return None };
-    let config = Document::parse(text).ok()?;
-    let year = config.get("env")?.get("AOC_YEAR")?;
-    year.get("value").unwrap_or(year).as_str()?.parse().ok()
-}
-
-/// The name of a file or folder, in lower case.
 fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -3,16 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use tinsel::Part;
 
-use super::candidates::{Candidate, Year};
+use super::candidates::Candidate;
 use crate::base::files::{self, shown};
 use crate::puzzle::Date;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::letters::Reading;
 use crate::store::{INPUT_LIMIT, NoInput};
 use crate::store::{PuzzleInput, Source};
+
+/// A file that is this many times shorter than another of its day is taken for an example.
+const EXAMPLE_RATIO: usize = 5;
 
 #[derive(Default)]
 pub struct Decision {
@@ -71,7 +74,18 @@ pub fn decide(candidates: &[Candidate], calendar: Calendar, given_year: Option<u
             Vec::from_iter(accounts).join(", ")
         ));
     }
+    let contested = if mixes_accounts { BTreeSet::new() } else { contested_shelves(&claims) };
+    if !contested.is_empty() {
+        decision.doubts.push(format!(
+            "the inputs in {} may be somebody else's, so none of them was taken. Import one folder \
+             at a time, with --account NAME for all but your own",
+            Vec::from_iter(contested.clone()).join(" and ")
+        ));
+    }
     for (date, claims) in claims {
+        if claims.iter().all(|claim| contested.contains(&claim.candidate.shelf)) {
+            continue;
+        }
         if mixes_accounts && claims.iter().any(|claim| claim.candidate.account.is_some()) {
             continue;
         }
@@ -98,8 +112,12 @@ impl Decision {
                 self.skip(candidate, error);
                 continue;
             }
-            let date = match date_of(candidate, given_year) {
-                Ok(date) => date,
+            if content.as_ref().is_ok_and(|content| is_puzzle_text(&content.bytes)) {
+                self.skip(candidate, &anyhow!("it is the puzzle's text"));
+                continue;
+            }
+            let date = match candidate.year.or(given_year) {
+                Ok(year) => Date { year, day: candidate.day },
                 Err(doubt) => {
                     self.doubts.push(format!("{}: {doubt}", shown(&candidate.path)));
                     continue;
@@ -110,7 +128,22 @@ impl Decision {
                 Err(error) => self.skip(candidate, &error),
             }
         }
+        for claims in claims.values_mut() {
+            self.skip_examples(claims);
+        }
         claims
+    }
+
+    /// An example that is named as an input is nearly always much shorter than the real one.
+    fn skip_examples(&mut self, claims: &mut Vec<Claim>) {
+        let length = |claim: &Claim| claim.content.as_ref().ok().map(|content| content.bytes.len());
+        let longest = claims.iter().filter_map(length).max().unwrap_or(0);
+        let is_short =
+            |claim: &mut Claim| length(claim).is_some_and(|n| n * EXAMPLE_RATIO < longest);
+        for claim in claims.extract_if(.., is_short) {
+            let reason = anyhow!("it is far shorter than the day's other input, as an example is");
+            self.skip(claim.candidate, &reason);
+        }
     }
 
     fn skip(&mut self, candidate: &Candidate, reason: &anyhow::Error) {
@@ -157,18 +190,38 @@ fn read(candidate: &Candidate) -> Result<Content> {
     let bytes = files::read_bytes(&candidate.path, INPUT_LIMIT)?;
     let bytes = bytes.with_context(|| format!("{place} is gone"))?;
     let key = PuzzleInput::new(bytes.clone(), Source::File, place)?.key();
+    for example in candidate.examples.iter().filter(|path| path.is_file()) {
+        if files::read_bytes(example, INPUT_LIMIT).is_ok_and(|other| other.as_ref() == Some(&bytes))
+        {
+            bail!("{} is the same as {}", shown(&candidate.path), shown(example));
+        }
+    }
     Ok(Content { bytes, key })
 }
 
-fn date_of(candidate: &Candidate, given_year: Option<u16>) -> Result<Date> {
-    let year = match candidate.year {
-        Year::Known(year) => year,
-        Year::Unknown => given_year.context("its year is unknown; give --year")?,
-        Year::Disputed { by_path, by_config } => bail!(
-            "its path says {by_path} and its .cargo/config.toml says {by_config}; correct one"
-        ),
-    };
-    Ok(Date { year, day: candidate.day })
+/// Whether a file holds the puzzle's description.
+fn is_puzzle_text(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes).to_lowercase();
+    ["--- day ", "--- part two", "your puzzle input"].iter().any(|phrase| text.contains(phrase))
+}
+
+/// The shelves that may belong to different people, where there are several.
+fn contested_shelves(claims: &BTreeMap<Date, Vec<Claim>>) -> BTreeSet<String> {
+    let all = || claims.values().flatten().map(|claim| claim.candidate);
+    let has_several = BTreeSet::from_iter(all().map(|candidate| &candidate.shelf)).len() > 1;
+    let among_inputs = all().filter(|candidate| has_several && candidate.is_shelved_among_inputs);
+    let mut contested: BTreeSet<_> = among_inputs.map(|c| c.shelf.clone()).collect();
+    for pair in claims.values().flat_map(|claims| claims.windows(2)) {
+        let shelves = [&pair[0], &pair[1]].map(|claim| claim.candidate.shelf.clone());
+        if let (Ok(one), Ok(other)) = (&pair[0].content, &pair[1].content)
+            && one.key != other.key
+            && shelves[0] != shelves[1]
+        {
+            contested.extend(shelves);
+        }
+    }
+    contested.remove("");
+    contested
 }
 
 /// The answer that the files beside all copies of an input agree on.
