@@ -1,7 +1,9 @@
 //! An SVG chart of times. They are dots, because on a log scale a bar's length means nothing.
 
+use tinsel::internal::MAIN;
+
 use super::figures::time;
-use super::{cells, standings};
+use super::{cells, comparison, standings};
 use crate::base::text::one_line;
 use crate::race::results::DayRace;
 
@@ -11,15 +13,16 @@ const COLOURS: [&str; 4] = ["#2f81f7", "#d9730d", "#2da44e", "#a371f7"];
 
 const WIDTH: f64 = 760.0;
 const PLOT_LEFT: f64 = 240.0;
-const PLOT_RIGHT: f64 = WIDTH - 84.0;
+const FIGURE_WIDTH: f64 = 64.0;
 const PLOT_TOP: f64 = 58.0;
 const ROW_HEIGHT: f64 = 21.0;
 const LABEL_COLUMNS: usize = 32;
 
 pub struct Chart {
     title: String,
-    /// The names of the series. Each row's figure is written out for the first of them.
     series: Vec<String>,
+    /// Each row's figures are written out for this many of the series.
+    written_series: usize,
     rows: Vec<Row>,
 }
 
@@ -33,6 +36,7 @@ enum Row {
 struct Axis {
     lowest_power: i32,
     highest_power: i32,
+    right: f64,
 }
 
 impl Chart {
@@ -49,10 +53,15 @@ impl Chart {
             }
         }
         let title = cells::titled(&day.id, day.title.as_deref());
-        Self { title, series: ["first call", "hot"].map(String::from).into(), rows }
+        let series = ["first call", "hot"].map(String::from).into();
+        Self { title, series, written_series: 1, rows }
     }
 
     pub fn of_days(days: &[DayRace]) -> Self {
+        let opponents = comparison::opponents(days);
+        if !opponents.is_empty() {
+            return Self::of_sides(days, &opponents[..opponents.len().min(COLOURS.len() - 1)]);
+        }
         let mut rows = Vec::new();
         for day in days {
             let [parse, first, second, total] = day.timings().columns();
@@ -62,20 +71,40 @@ impl Chart {
             }
         }
         let series = ["total", "parse", "part 1", "part 2"].map(String::from).into();
-        Self { title: "Time to solve".to_owned(), series, rows }
+        Self { title: "Time to solve".to_owned(), series, written_series: 1, rows }
+    }
+
+    fn of_sides(days: &[DayRace], opponents: &[&str]) -> Self {
+        let mut rows = Vec::new();
+        for day in days {
+            let duels: Vec<_> = opponents.iter().map(|name| day.duel_with(name)).collect();
+            let Some((race, first)) = duels.iter().flatten().next() else { continue };
+            let mut times = vec![Some(first.own_ns)];
+            for duel in &duels {
+                // Times of other parts than those of the row do not belong in it.
+                let alike = duel.filter(|(other_race, _)| other_race.parts == race.parts);
+                times.push(alike.map(|(_, duel)| duel.other_ns));
+            }
+            rows.push(Row::Times(cells::titled(&day.id, day.title.as_deref()), times));
+        }
+        let series = [MAIN].iter().chain(opponents).map(|name| cut(name)).collect();
+        Self { title: "Time to solve".to_owned(), series, written_series: 2, rows }
     }
 
     pub fn svg(&self) -> String {
-        let axis = Axis::around(&self.rows);
+        let axis =
+            Axis::around(&self.rows, WIDTH - 20.0 - FIGURE_WIDTH * self.written_series as f64);
         let bottom = PLOT_TOP + ROW_HEIGHT * self.rows.len() as f64;
         let mut shapes = vec![text(8.0, 20.0, "font-size='15' font-weight='bold'", &self.title)];
+        let mut x = PLOT_LEFT;
         for (series, name) in self.series.iter().enumerate() {
-            let x = PLOT_LEFT + 96.0 * series as f64;
             shapes.extend([mark(series, x, 41.0), text(x + 11.0, 45.0, "", name)]);
+            x += f64::max(96.0, 32.0 + 7.0 * name.chars().count() as f64);
         }
         shapes.extend(axis.shapes(bottom));
         for (index, row) in self.rows.iter().enumerate() {
-            shapes.extend(row.shapes(&axis, PLOT_TOP + ROW_HEIGHT * (index as f64 + 0.5)));
+            let y = PLOT_TOP + ROW_HEIGHT * (index as f64 + 0.5);
+            shapes.extend(row.shapes(&axis, y, self.written_series));
         }
 
         let height = bottom + 28.0;
@@ -89,7 +118,7 @@ impl Chart {
 }
 
 impl Row {
-    fn shapes(&self, axis: &Axis, y: f64) -> Vec<String> {
+    fn shapes(&self, axis: &Axis, y: f64, written_series: usize) -> Vec<String> {
         let baseline = y + 4.0;
         let (label, times) = match self {
             Self::Heading(label) => {
@@ -99,22 +128,25 @@ impl Row {
         };
         let mut shapes = vec![
             text(20.0, baseline, "", &cut(label)),
-            line((PLOT_LEFT, y), (PLOT_RIGHT, y), 0.15),
+            line((PLOT_LEFT, y), (axis.right, y), 0.15),
         ];
         for (series, ns) in times.iter().enumerate() {
             if let Some(ns) = *ns {
                 shapes.push(mark(series, axis.x_of(ns), y));
             }
         }
-        if let Some(ns) = times[0] {
-            shapes.push(text(WIDTH - 8.0, baseline, "text-anchor='end'", &time(ns)));
+        for (series, ns) in times.iter().enumerate().take(written_series) {
+            let x = WIDTH - 8.0 - FIGURE_WIDTH * (written_series - 1 - series) as f64;
+            let colour = if written_series > 1 { COLOURS[series] } else { INK };
+            let attributes = format!("text-anchor='end' fill='{colour}'");
+            shapes.extend(ns.map(|ns| text(x, baseline, &attributes, &time(ns))));
         }
         shapes
     }
 }
 
 impl Axis {
-    fn around(rows: &[Row]) -> Self {
+    fn around(rows: &[Row], right: f64) -> Self {
         let mut powers = Vec::new();
         for row in rows {
             if let Row::Times(_, times) = row {
@@ -123,13 +155,13 @@ impl Axis {
         }
         let lowest = powers.iter().copied().reduce(f64::min).unwrap_or(0.0).floor();
         let highest = powers.into_iter().fold(lowest + 1.0, f64::max).ceil();
-        Self { lowest_power: lowest as i32, highest_power: highest as i32 }
+        Self { lowest_power: lowest as i32, highest_power: highest as i32, right }
     }
 
     fn x_of(&self, ns: f64) -> f64 {
         let from_left = ns.max(1.0).log10() - f64::from(self.lowest_power);
         let share = from_left / f64::from(self.highest_power - self.lowest_power);
-        PLOT_LEFT + share * (PLOT_RIGHT - PLOT_LEFT)
+        PLOT_LEFT + share * (self.right - PLOT_LEFT)
     }
 
     /// A line and a label for each power of ten.

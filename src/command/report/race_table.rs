@@ -1,11 +1,11 @@
-//! The times of several days' `main`, as one table.
+//! The times of several days' `main`, as one table, or as one for each opponent.
 
 use owo_colors::OwoColorize;
 use tinsel::internal::MAIN;
 
 use super::figures::{bar, sum, time_cell};
 use super::table::{Column, Table};
-use super::{standings, verdict};
+use super::{comparison, standings, verdict};
 use crate::base::text::one_line;
 use crate::race::results::DayRace;
 use crate::race::stats::Gap;
@@ -13,12 +13,18 @@ use crate::race::stats::Gap;
 const BAR_WIDTH: usize = 10;
 
 pub fn render(days: &[DayRace], width: Option<usize>) -> String {
-    let mut lines = vec![table(days).render(width)];
+    let opponents = comparison::opponents(days);
+    let tables: Vec<_> =
+        opponents.iter().map(|name| comparison::render(days, name, width)).collect();
+    let mut lines =
+        vec![if tables.is_empty() { table(days).render(width) } else { tables.join("\n\n") }];
     for day in days {
         for race in &day.races {
             let race_name = standings::name(race).to_lowercase();
             for change in &race.changes {
-                if matches!(change.ratio.gap(), Gap::Slower | Gap::Faster) {
+                let is_clear = matches!(change.ratio.gap(), Gap::Slower | Gap::Faster);
+                // The table has `main`, and these lines are for its rivals.
+                if is_clear && change.name != MAIN {
                     lines.push(format!("{}, {race_name}: {}", day.id, verdict::change(change)));
                 }
             }

@@ -81,8 +81,19 @@ fn one_race() {
 }
 
 #[test]
+fn several_days_against_another_side() {
+    let mut days = [1, 2, 3].map(|day| day_race(day, "Sleigh Bells", 4e5 * f64::from(day)));
+    days[1].races[0].duels.clear();
+    insta::assert_snapshot!(at_both_widths(|width| race_table::render(&days, width)));
+}
+
+#[test]
 fn several_days_of_races() {
-    let days = [day_race(1, "Sleigh Bells", 12e3), day_race(2, "A Party With A Long Name", 3e6)];
+    let mut days =
+        [day_race(1, "Sleigh Bells", 12e3), day_race(2, "A Party With A Long Name", 3e6)];
+    for day in &mut days {
+        day.races[0].standings.retain(|standing| standing.entry.name != "main@HEAD");
+    }
     insta::assert_snapshot!(at_both_widths(|width| race_table::render(&days, width)));
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use super::figures::time;
+use super::figures::{sum, time};
 use crate::base::text::{find_block, with_line_ends_of};
 use crate::puzzle::PuzzleId;
 use crate::race::results::DayRace;
@@ -16,6 +16,7 @@ const MARKERS: [&str; 2] = ["<!-- tinsel:begin -->", "<!-- tinsel:end -->"];
 const HEADER: [&str; 2] =
     ["| Day | Title | Parse | Part 1 | Part 2 | Total |\n", "|---|---|--:|--:|--:|--:|\n"];
 const COLUMNS: usize = 6;
+const TOTAL: &str = "**Total**";
 
 /// Keeps text from being taken for Markdown or HTML.
 pub(super) fn escaped(text: &str) -> String {
@@ -61,6 +62,7 @@ fn with_rows(readme: &str, rows: &[(PuzzleId, String)]) -> Result<String> {
     for (id, row) in rows {
         put_row(&mut table, id, row);
     }
+    put_total(&mut table);
     // A new table that touched the user's text would become part of it.
     if place.is_empty() && !block.is_empty() && !lines[block.end - 1].trim().is_empty() {
         table.insert(0, "\n".to_owned());
@@ -92,17 +94,49 @@ fn put_row(table: &mut Vec<String>, id: &PuzzleId, row: &str) {
     let mut place = HEADER.len();
     for (index, line) in table.iter_mut().enumerate().skip(HEADER.len()) {
         match id_of(line) {
-            Some(other) if other == *id => {
-                let added_by_user = cells_of(line).into_iter().skip(COLUMNS);
-                let added: String = added_by_user.map(|cell| format!(" {cell} |")).collect();
-                *line = format!("{row}{added}\n");
-                return;
-            }
+            Some(other) if other == *id => return replace_row(line, row),
             Some(other) if other < *id => place = index + 1,
             _ => {}
         }
     }
     table.insert(place, format!("{row}\n"));
+}
+
+/// Sums the days' rows, which may be from earlier races. One day needs no total.
+fn put_total(table: &mut Vec<String>) {
+    let mut totals = [None; 4];
+    let mut last_day = None;
+    let mut days = 0;
+    for (index, line) in table.iter().enumerate().skip(HEADER.len()) {
+        let cells = cells_of(line);
+        if id_of(line).is_some() && cells.len() >= COLUMNS && is_time(cells[COLUMNS - 1]) {
+            for (total, cell) in totals.iter_mut().zip(&cells[2..]) {
+                *total = sum([*total, ns_in(cell)]);
+            }
+            last_day = Some(index);
+            days += 1;
+        }
+    }
+    let times = totals.map(|ns| ns.map(time).unwrap_or_default()).join(" | ");
+    let row = format!("| {TOTAL} | | {times} |");
+    if let Some(line) = table.iter_mut().find(|line| cells_of(line).first() == Some(&TOTAL)) {
+        replace_row(line, &row);
+    } else if let Some(index) = last_day.filter(|_| days > 1) {
+        table.insert(index + 1, row + "\n");
+    }
+}
+
+/// The cells that the user has added at the end stay.
+fn replace_row(line: &mut String, row: &str) {
+    let added_by_user = cells_of(line).into_iter().skip(COLUMNS);
+    let added: String = added_by_user.map(|cell| format!(" {cell} |")).collect();
+    *line = format!("{row}{added}\n");
+}
+
+fn ns_in(cell: &str) -> Option<f64> {
+    let (number, unit) = cell.split_once(' ')?;
+    let power = ["ns", "µs", "ms", "s"].iter().position(|known| *known == unit)?;
+    Some(number.parse::<f64>().ok()? * 1000f64.powi(power as i32))
 }
 
 fn cells_of(row: &str) -> Vec<&str> {
@@ -177,6 +211,18 @@ mod tests {
     }
 
     #[test]
+    fn the_total_takes_in_the_days_of_earlier_races() {
+        let row = |day: u8, ms: &str| {
+            let id = PuzzleId::from_key(&format!("2021/{day}")).unwrap();
+            [(id, format!("| 2021 day {day} | T | 500 µs | {ms} ms | | {ms}.5 ms |"))]
+        };
+        let one = with_rows("", &row(1, "1")).unwrap();
+        assert!(!one.contains(TOTAL));
+        let two = with_rows(&with_rows(&one, &row(3, "9")).unwrap(), &row(3, "2")).unwrap();
+        assert!(two.ends_with(&format!("| {TOTAL} | | 1.00 ms | 3.00 ms |  | 4.00 ms |\n{END}")));
+    }
+
+    #[test]
     fn the_users_lines_in_the_block_are_kept() {
         let notes = "On my laptop:\n\n| Day | Note |\n|---|---|\n| 2021 day 2 | Hard |\n";
         let with_table = |row: &str| {
@@ -185,10 +231,12 @@ mod tests {
                  | 2021 day 1 | A\\|B | | | | 1 ms |\n{row}| **All** | | | | | 1 ms |\n\nBye\n{END}"
             )
         };
-        assert_eq!(updated(&with_table("")).unwrap(), with_table(&format!("{ROW}\n")));
+        let rows = updated(&with_table("")).unwrap();
+        let total = rows.lines().find(|line| line.contains(TOTAL)).unwrap();
+        assert_eq!(rows, with_table(&format!("{ROW}\n{total}\n")));
         assert_eq!(
             updated(&with_table("| 2021 day 2 | Old | | | | 9 ms | Mine |\n")).unwrap(),
-            with_table(&format!("{ROW} Mine |\n"))
+            with_table(&format!("{ROW} Mine |\n{total}\n"))
         );
         assert_eq!(
             updated(&format!("{BEGIN}{notes}{END}")).unwrap(),
