@@ -12,6 +12,7 @@ mod project;
 mod puzzle;
 mod race;
 mod report;
+mod repository;
 mod run;
 mod settings;
 mod site;

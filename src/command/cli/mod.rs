@@ -98,7 +98,7 @@ enum Command {
     Login,
     /// Make a project of your own, or update one's copy of the library
     Init(init::Args),
-    /// Copy inputs and answers that another tool has saved
+    /// Bring in inputs, answers and days from another repository or tool
     Import(import::Args),
     /// Print a completion script
     Completions { shell: clap_complete::Shell },

@@ -5,8 +5,10 @@
 pub mod board;
 mod cells;
 pub mod chart;
+mod comparison;
 pub mod examples;
 mod figures;
+pub mod import;
 pub mod json;
 pub mod markdown;
 pub mod new_day;

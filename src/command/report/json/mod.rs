@@ -2,6 +2,7 @@
 //!
 //! Each struct here is part of that promise, which is why none is shared with the rest of the code.
 
+pub mod imports;
 pub mod others;
 pub mod races;
 pub mod runs;
@@ -41,7 +42,7 @@ struct Failure<'a> {
 
 /// `command` is the name of the command that has failed.
 pub fn failure(command: &str, error: &str) -> String {
-    let days = if matches!(command, "run" | "check" | "new") { Some([]) } else { None };
+    let days = if matches!(command, "run" | "check" | "new" | "import") { Some([]) } else { None };
     let races = if command == "race" { Some([]) } else { None };
     document(Failure { error, days, races })
 }

@@ -1,0 +1,115 @@
+//! What an import has done: a line for each file, and then a summary.
+
+use std::path::Path;
+
+use crate::base::files::shown;
+use crate::base::terminal::Line;
+use crate::base::text::{counted, one_line};
+use crate::import::{Import, Imported, MovedDays, Report};
+
+#[derive(Default)]
+struct Tally {
+    inputs: usize,
+    answers: usize,
+    /// Files whose input is here now, copied or not.
+    files_here: usize,
+}
+
+pub fn lines(import: &Import, report: &Report) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let tally = add_inputs(import, report, &mut lines);
+    let mut summary = format!(
+        "{} {} and {}; skipped {}.",
+        if import.is_dry_run { "Would import" } else { "Imported" },
+        counted(tally.inputs, "input"),
+        counted(tally.answers, "answer"),
+        report.candidates - tally.files_here
+    );
+    if let Some(days) = &report.days {
+        add_days(import, days, &mut lines);
+        summary += &format!("\n{}", summary_of(days, import));
+    }
+    lines.extend(report.doubts.iter().cloned().map(Line::Error));
+    lines.push(Line::Result(summary));
+    lines
+}
+
+fn about(import: &Import, path: &Path, news: &str) -> Line {
+    Line::Result(one_line(&format!("{}: {news}", import.repository.shown(path))))
+}
+
+fn add_inputs(import: &Import, report: &Report, lines: &mut Vec<Line>) -> Tally {
+    let mut tally = Tally::default();
+    for (choice, imported) in &report.inputs {
+        let date = choice.date;
+        let news = match imported {
+            Imported::Occupied(taken) => {
+                format!("skipped: {} holds another input; --account NAME keeps both", shown(taken))
+            }
+            Imported::Done { input_is_new, new_answers, contradictions } => {
+                tally.inputs += usize::from(*input_is_new);
+                tally.answers += new_answers;
+                tally.files_here += choice.paths.len();
+                lines
+                    .extend(contradictions.iter().map(|it| Line::Warning(format!("{date}, {it}"))));
+                let input = match (input_is_new, import.is_dry_run) {
+                    (true, false) => "copied",
+                    (true, true) => "to be copied",
+                    (false, _) => "was here already",
+                };
+                format!("{date}, {input}, {}", counted(*new_answers, "new answer"))
+            }
+        };
+        lines.push(about(import, &choice.paths[0], &news));
+        for path in &choice.paths[1..] {
+            lines.push(about(import, path, &format!("{date}, the same input again")));
+        }
+    }
+    for skip in &report.skips {
+        let reason = skip.reason.replace(&shown(&skip.path), "it");
+        lines.push(about(import, &skip.path, &format!("skipped: {reason}")));
+    }
+    tally
+}
+
+fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
+    let mut other_files: Vec<_> = days.adoption.new_files.keys().collect();
+    for (id, path) in &days.moved {
+        let stem = Path::new("days").join(id.group()).join(id.stem());
+        let has_examples = other_files.iter().any(|file| **file == stem.with_extension("toml"));
+        other_files.retain(|file| !file.with_extension("").starts_with(&stem));
+        let examples = if has_examples { ", with its examples" } else { "" };
+        let place = stem.with_extension("rs");
+        lines.push(about(import, path, &format!("{id}, as {}{examples}", place.display())));
+    }
+    for (id, path) in &days.kept {
+        lines.push(about(import, path, &format!("skipped: the project has {id} already")));
+    }
+    for file in other_files {
+        lines.push(Line::Result(one_line(&format!("helper: {}", file.display()))));
+    }
+    for name in &days.adoption.new_dependencies {
+        lines.push(Line::Result(one_line(&format!("dependency: {name}"))));
+    }
+    lines.extend(days.adoption.notes.iter().cloned().map(Line::Note));
+    for refusal in &days.refused {
+        let place = import.repository.shown(&refusal.path);
+        let day = refusal.id.as_ref().map_or("it".to_owned(), ToString::to_string);
+        lines.push(Line::Error(format!("{place}: {day} was left, because {}", refusal.reason)));
+    }
+}
+
+fn summary_of(days: &MovedDays, import: &Import) -> String {
+    let verb = if import.is_dry_run { "Would move" } else { "Moved" };
+    let moved = counted(days.moved.len(), "day");
+    let mut summary = format!("{verb} {moved}; left {}.", days.refused.len());
+    if !days.refused.is_empty() {
+        summary += " `tinsel new --day N` starts a day by hand.";
+    }
+    if import.is_dry_run {
+        summary += "\nNext: the same command without --dry-run";
+    } else if !days.moved.is_empty() {
+        summary += "\nNext: tinsel check";
+    }
+    summary
+}
