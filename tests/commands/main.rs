@@ -12,6 +12,8 @@ mod freshness;
 mod inputs;
 mod manual;
 mod morning;
+mod moving_in;
+mod other_people;
 mod output;
 mod projects;
 mod race;

@@ -1,0 +1,95 @@
+//! Races against another folder and against other programs, and a day's own settings.
+
+use crate::moving_in::repository;
+use crate::support::Sandbox;
+
+fn two_days() -> Sandbox {
+    let sandbox = Sandbox::project();
+    for day in 1..=2 {
+        sandbox.day(day, ["input.lines().count()", "44"]);
+        sandbox.input(day, "a\nb\n");
+    }
+    sandbox
+}
+
+#[test]
+fn a_folder_is_raced_on_the_users_input_and_only_read() {
+    let sandbox = two_days();
+    // It is on edition 2021, where `gen` is a name, and it wraps on purpose.
+    let wrapping = "pub fn part1(gen: &str) -> usize { gen.matches('\\n').count() }\n\
+                    pub fn part2(text: &str) -> u8 { text.as_bytes()[0] + 203 }\n";
+    let broken = "pub fn part1(_: &str) -> u32 { \"two\" }\n";
+    let files = [("src/day01.rs", wrapping), ("src/day02.rs", broken), ("inputs/01.txt", "theirs")];
+    repository(&sandbox, "friend", &files);
+
+    let output = sandbox.run("race --against ./friend --budget 0.5 --svg chart.svg").ok();
+    output
+        .has("main against main@friend")
+        .has("2021 day 2: main was not compared with friend: it cannot run");
+    assert!(sandbox.read("chart.svg").contains(">main@friend</text>"));
+
+    let output = sandbox.run("race --day 1 --against friend --budget 0.2 --json").ok();
+    assert_eq!(output.entrant(2, "main@friend")["answers"].to_string(), r#"["2","44"]"#);
+    assert_eq!(std::fs::read_dir(sandbox.root.join("friend")).unwrap().count(), 3);
+
+    sandbox.replace("friend/src/day01.rs", "203", "204");
+    sandbox.run("race --day 1 --against ./friend --budget 0.2").fails_with("it answers 45");
+    sandbox.run("race --day 2 --against ./friend").fails_with("no Rust solution that can enter");
+    sandbox.run("race --day 1 --against ./nowhere").fails_with("cannot read ./nowhere");
+}
+
+#[test]
+fn another_tinsel_project_enters_with_its_rivals_and_helpers() {
+    let sandbox = two_days();
+    sandbox.init("other");
+    let rival = r#"rivals.raw(Part::One, "quick", |_| Ok(crate::shared::TWO.into()));"#;
+    sandbox.day_with(3, ["2", "44"], rival);
+    let code = sandbox.read("days/y2021/day03.rs").replace("Day03", "Day01");
+    std::fs::remove_file(sandbox.root.join("days/y2021/day03.rs")).unwrap();
+    sandbox.write("other/days/y2021/day01.rs", code);
+    sandbox.write("other/days/shared.rs", "pub const TWO: u8 = 2;\n");
+    let registry = sandbox.read("other/days/main.rs");
+
+    let output = sandbox.run("race --day 1 --against ./other --budget 0.2 --json").ok();
+    assert_eq!(output.entrant(0, "quick@other")["answers"][0], "2");
+    assert_eq!(sandbox.read("other/days/main.rs"), registry);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_is_filled_in_for_each_day_and_may_label_its_answers() {
+    let mut sandbox = two_days();
+    let folder = sandbox.root.join("a folder");
+    std::fs::create_dir(&folder).unwrap();
+    sandbox.set("TMPDIR", folder);
+    for day in 1..=2 {
+        let script = "echo Solving $2\necho Part 2: 44\necho \"Part 1: $(wc -l < \"$1\")\"\n";
+        sandbox.write(format!("2021-0{day}.sh"), script);
+    }
+    for command in ["sh {year}-{dd}.sh {input} {day}", "day=0{day}; sh 2021-${day}.sh {input}"] {
+        let output = sandbox.run(&format!("race --budget 0.4 --with 'sh={command}'")).ok();
+        output.has("main against sh  whole process").has("of 2 days");
+    }
+}
+
+#[test]
+fn a_day_may_wrap_or_have_its_own_timeout_and_no_other_day_changes() {
+    let sandbox = Sandbox::project();
+    for day in 1..=2 {
+        sandbox.day(day, ["input.bytes()[0] + 203", "2"]);
+        sandbox.input(day, "a");
+    }
+    sandbox.write("days/y2021/day01.toml", "unchecked = true\n");
+    for command in ["--json", "check --json"] {
+        let output = sandbox.run(command).exits(1).has("`unchecked = true`").has("wrapping_add");
+        assert_eq!(output.parts("answer"), "44 2 - 2");
+    }
+
+    sandbox.day(3, ["loop { std::thread::park() } 1", "2"]);
+    sandbox.input(3, "a");
+    sandbox.write("days/y2021/day03.toml", "timeout = 0.25\n");
+    sandbox.run("--day 3 --part 1").fails_with("stopped after 0.25 s");
+    sandbox.run("--day 3 --part 1 --timeout 0.5").fails_with("stopped after 0.5 s");
+    sandbox.write("days/y2021/day03.toml", "[[example]]\ninput = 'a'\ntimeout = 1\n");
+    sandbox.run("--day 3 --example").fails_with("settings go at the top");
+}
