@@ -170,6 +170,15 @@ fn a_helper_never_takes_the_place_of_the_projects_own() {
 }
 
 #[test]
+fn a_day_that_expects_other_line_ends_is_named() {
+    let sandbox = Sandbox::project();
+    let day = r#"fn part1(text: &str) -> usize { text.split("\r\n").count() }"#;
+    repository(&sandbox, "aoc-2021", &[("src/day01.rs", day), ("inputs/01.txt", "a\r\nb")]);
+    let output = sandbox.run("import aoc-2021 --days").ok();
+    output.has("every line ends in \\n: 2021 day 1").has("no final newline");
+}
+
+#[test]
 fn inputs_are_found_by_their_paths_and_what_lies_beside_them_is_not() {
     let sandbox = Sandbox::project();
     let real = "real\n".repeat(20);

@@ -6,7 +6,7 @@
 mod candidates;
 mod decision;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -65,7 +65,7 @@ pub struct MovedDays {
 impl Import<'_> {
     pub fn run(&self) -> Result<Report> {
         let candidates = search(self.repository);
-        let days = if self.wants_days { Some(self.plan_days()?) } else { None };
+        let mut days = if self.wants_days { Some(self.plan_days()?) } else { None };
         let day_count = days.as_ref().map_or(0, |d| d.moved.len() + d.kept.len() + d.refused.len());
         ensure!(
             !candidates.is_empty() || day_count > 0,
@@ -78,6 +78,9 @@ impl Import<'_> {
         }
 
         let decision = decide(&candidates, self.calendar, self.given_year);
+        if let Some(days) = &mut days {
+            days.note_line_ends(&decision.choices);
+        }
         let mut inputs = Vec::new();
         for choice in decision.choices {
             let imported = if self.is_dry_run {
@@ -114,6 +117,38 @@ impl Import<'_> {
         let plan = planner.finish();
         let adoption = self.project.adoption_of(&plan)?;
         Ok(MovedDays { moved: plan.days.into_iter().collect(), kept, refused, adoption })
+    }
+}
+
+impl MovedDays {
+    /// Code that relies on its own input's line ends would be wrong without a word.
+    fn note_line_ends(&mut self, inputs: &[Choice]) {
+        let (mut with_crlf, mut without_newline) = (Vec::new(), Vec::new());
+        for (id, _) in &self.moved {
+            let stem = Path::new("days").join(id.group()).join(id.stem());
+            let mut files = self.adoption.new_files.iter().collect::<Vec<_>>();
+            files.retain(|(path, _)| path.with_extension("").starts_with(&stem));
+            let mentions = |text: &str| files.iter().any(|(_, code)| code.contains(text));
+            if mentions(r#"split("\r\n"#) || mentions(r#"split_once("\r\n"#) {
+                with_crlf.push(id.to_string());
+            }
+            let input = inputs.iter().find(|input| Some(input.date) == id.date());
+            if mentions("text_with_newline") && input.is_some_and(|it| !it.bytes.ends_with(b"\n")) {
+                without_newline.push(id.to_string());
+            }
+        }
+        for (days, news) in [
+            (with_crlf, "split at \\r\\n, and under tinsel every line ends in \\n"),
+            (
+                without_newline,
+                "had an input with no final newline. If one fails, change its \
+                `text_with_newline()` to `text()`",
+            ),
+        ] {
+            if !days.is_empty() {
+                self.adoption.notes.push(format!("these days {news}: {}", days.join(", ")));
+            }
+        }
     }
 }
 
