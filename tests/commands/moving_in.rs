@@ -135,18 +135,20 @@ fn a_day_that_cannot_be_wrapped_is_named_and_stops_no_other() {
             ("src/day08.rs", &negated),
             ("src/day09.rs", &format!("use crate::broken::*;\n{TWO_PARTS}")),
             ("src/broken.rs", "fn"),
+            ("src/day11.rs", &format!("fn main() {{ TEXT.lines().map(part1); }}\n{TWO_PARTS}")),
             ("target/day10.rs", TWO_PARTS),
         ],
     );
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", sandbox.root.join("aoc-2021/src/circle")).unwrap();
 
-    let output = sandbox.run("import aoc-2021 --days").exits(1).has("Moved 1 day; left 8.");
+    let output = sandbox.run("import aoc-2021 --days").exits(1).has("Moved 1 day; left 9.");
     output
         .has("day 2 was left, because src/day02.rs does not parse: line 3")
         .has("day 3 was left, because it has no function for a part")
         .has("`part1` gives no answer back")
         .has("includes a file")
+        .has("`main` calls `part1` on pieces of the input")
         .has("`part1` takes more than the input")
         .has("src/day07.rs does not parse: line 1: it is nested too deeply")
         .has("src/day08.rs does not parse")

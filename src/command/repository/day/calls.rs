@@ -146,6 +146,7 @@ impl File<'_> {
     pub fn call(&self, function: &Item, signature: &Signature, takes: Takes) -> Result<Call> {
         let name = function.name.clone();
         ensure!(!signature.is_unsafe_or_async, "`{name}` is unsafe or async");
+        ensure!(!self.is_mapped(&name), "`main` calls `{name}` on pieces of the input");
         let taken = if let Takes::Members(count) = takes { count } else { 1 };
         let mut constants = Vec::new();
         if signature.parameters.len() > taken {
@@ -171,6 +172,16 @@ impl File<'_> {
             [Some(constants)] if constants.len() + 1 == count => Ok(constants.clone()),
             _ => bail!("`{name}` takes more than the input, and `main` gives it no constants"),
         }
+    }
+
+    /// Whether `main` has a function in `lines().map(part1)`, or in a closure there.
+    fn is_mapped(&self, name: &str) -> bool {
+        let mut triples = self.mains().into_iter().flat_map(|(_, tokens)| tokens.windows(3));
+        triples.any(|three| {
+            let is_passed = three[0].text.ends_with("map") && three[1].text == "(";
+            let is_in_closure = three[1].text == "|" && three[0].is_word();
+            three[2].text == name && (is_passed || is_in_closure)
+        })
     }
 
     /// Whether `tokens` end in the name of this file's function, and not of another file's.
