@@ -135,7 +135,7 @@ impl Timer<'_> {
                     reply.times.push(Time { parse: None, solve: ns as f64 });
                     reply.answers.push((part, answer));
                 }
-                Record::UnreadParam { .. } => {}
+                Record::UnreadParam { .. } | Record::UnsetParam { .. } => {}
                 other => return Err(failed_when_timed(Failure::of_unexpected(other))),
             }
         }

@@ -2,6 +2,7 @@ use std::fmt::{self, Display};
 use std::panic::Location;
 use std::str::{FromStr, Lines};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
 use super::error::{Error, Result};
 use super::normalise::normalise;
@@ -34,6 +35,18 @@ struct Param {
     value: String,
     was_read: AtomicBool,
     older: Option<&'static Param>,
+}
+
+/// The parameters that were asked for and not set. Only a plain run keeps count, and no race.
+pub(crate) static UNSET_PARAMS: OnceLock<Mutex<Vec<String>>> = OnceLock::new();
+
+#[cold]
+fn note_unset(names: &Mutex<Vec<String>>, name: &str) {
+    if let Ok(mut names) = names.lock()
+        && names.iter().all(|known| known != name)
+    {
+        names.push(name.to_owned());
+    }
 }
 
 impl Input {
@@ -139,7 +152,12 @@ impl Input {
     /// Gives `default` unless the example's `params`, or `--param name=value`, override it.
     #[track_caller]
     pub fn param<T: FromStr<Err: Display>>(self, name: &str, default: T) -> Result<T> {
-        let Some(value) = self.read_param(name) else { return Ok(default) };
+        let Some(value) = self.read_param(name) else {
+            if let Some(names) = UNSET_PARAMS.get() {
+                note_unset(names, name);
+            }
+            return Ok(default);
+        };
         match value.parse() {
             Ok(parsed) => Ok(parsed),
             Err(cause) => Err(format!("parameter {name} cannot be {value:?}: {cause}").into()),

@@ -12,6 +12,7 @@ pub use answer::Answer;
 pub(crate) use calls::OnParsed;
 pub use error::{Error, Result};
 pub use input::Input;
+pub(crate) use input::UNSET_PARAMS;
 pub use normalise::normalise;
 pub use part::{Part, Parts};
 pub use rivals::Rivals;

@@ -79,6 +79,10 @@ pub enum Record {
     UnreadParam {
         name: String,
     },
+    /// The day asked for a parameter that nothing set.
+    UnsetParam {
+        name: String,
+    },
     Timed {
         parse_ns: u64,
         solve_ns: u64,

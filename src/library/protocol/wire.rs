@@ -64,6 +64,7 @@ message!(Record:
     Solved { part, ns, answer }
     Failed { panicked, message }
     UnreadParam { name }
+    UnsetParam { name }
     Timed { parse_ns, solve_ns }
     Answered { part, answer }
     Counted { allocations, peak_bytes }

@@ -13,6 +13,8 @@ use crate::protocol::Record;
 /// The stack takes only address space, and no memory, until a solution recurses that deep.
 const STACK_BYTES: usize = if usize::BITS < 64 { 64 << 20 } else { 512 << 20 };
 
+const MOST_CALLERS: usize = 8;
+
 static FIRST_PANIC: Mutex<Option<String>> = Mutex::new(None);
 
 pub fn spawn_with_deep_stack<T: Send + 'static>(
@@ -32,28 +34,53 @@ pub fn record_panics() {
     }));
 }
 
+/// The message and its place, and then the day's own lines that led there.
+///
+/// `RUST_BACKTRACE=0` leaves those out, which is quicker. Any other value gives the whole trace.
 fn describe(info: &PanicHookInfo) -> String {
     let message = info.payload_as_str().unwrap_or("a panic with no message");
     let Some(location) = info.location() else { return message.to_owned() };
+    let setting = std::env::var_os("RUST_BACKTRACE");
+    let wants_no_trace = setting.as_ref().is_some_and(|value| value == "0");
     // An overflow in `sum()` is raised inside the standard library, far from the day's own line.
     let is_in_a_library = Path::new(location.file()).has_root();
-    if is_in_a_library && let Some(place) = innermost_frame_in_a_day() {
-        return format!("{message}\nat {place}");
+    if wants_no_trace && !is_in_a_library {
+        return format!("{message}\nat {location}");
     }
-    format!("{message}\nat {location}")
+
+    let trace = Backtrace::force_capture().to_string();
+    let mut places = places_in_days(&trace);
+    if !is_in_a_library || places.is_empty() {
+        let line = format!("{}:{}:", location.file().replace('\\', "/"), location.line());
+        places.retain(|place| !line.ends_with(place.trim_end_matches(char::is_numeric)));
+        places.insert(0, location.to_string());
+    }
+    let mut text = format!("{message}\nat {}", places[0]);
+    if setting.is_none() {
+        for place in places.iter().skip(1).take(MOST_CALLERS) {
+            text += &format!("\ncalled from {place}");
+        }
+    } else if !wants_no_trace {
+        text += &format!("\nstack backtrace:\n{}", trace.trim_end());
+    }
+    text
 }
 
-/// A place such as `days/y2022/day02.rs:12:5`, from the backtrace of the current thread.
-fn innermost_frame_in_a_day() -> Option<String> {
-    let trace = Backtrace::force_capture().to_string().replace('\\', "/");
+/// Places such as `days/y2022/day02.rs:12:5`, the innermost first. A recursion's are there once.
+fn places_in_days(trace: &str) -> Vec<String> {
+    let mut places = Vec::new();
     for line in trace.lines() {
-        if let Some(place) = line.trim_start().strip_prefix("at ")
-            && let Some(slash) = place.rfind("/days/")
-        {
-            return Some(place[slash + 1..].to_owned());
+        let Some(path) = line.trim_start().strip_prefix("at ") else { continue };
+        let path = path.replace('\\', "/");
+        let Some(slash) = path.rfind("/days/") else { continue };
+        let place = path[slash + 1..].to_owned();
+        // The project itself may lie in a folder called `days`.
+        let is_ours = place.contains("/src/") || place.starts_with("days/main.rs");
+        if !is_ours && !places.contains(&place) {
+            places.push(place);
         }
     }
-    None
+    places
 }
 
 fn take_first_panic() -> Option<String> {

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::panics::contain;
 use super::solutions::Runnable;
 use super::timing::{clocked, warm_up};
-use crate::day::{Input, Parts};
+use crate::day::{Input, Parts, UNSET_PARAMS};
 use crate::protocol::Record;
 
 /// Reports each phase as it ends, so that a crash can be pinned on the next phase.
@@ -17,6 +17,7 @@ pub fn solve(runnable: Runnable, input: Input, parts: Parts, report: &mut dyn Fn
     };
     let mut answers = Vec::with_capacity(2);
     runnable.parsed.reset(1);
+    let unset_params = UNSET_PARAMS.get_or_init(Default::default);
     warm_up(input);
 
     if runnable.needs_parse() {
@@ -45,5 +46,8 @@ pub fn solve(runnable: Runnable, input: Input, parts: Parts, report: &mut dyn Fn
     }
     for name in input.unread_params() {
         report(Record::UnreadParam { name: name.to_owned() });
+    }
+    for name in unset_params.lock().map(|names| names.clone()).unwrap_or_default() {
+        report(Record::UnsetParam { name });
     }
 }
