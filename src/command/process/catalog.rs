@@ -32,6 +32,8 @@ pub struct LoadedDay {
     pub protocol: u64,
     /// The time for each part that the day's settings ask for.
     pub timeout: Option<Duration>,
+    /// It is given damaged inputs by the hundred, so it gets little memory and no backtraces.
+    pub is_confined: bool,
 }
 
 /// How long parsing and each part may take.
@@ -156,6 +158,7 @@ impl Catalog {
                         program: Rc::clone(program),
                         protocol: worker.protocol,
                         timeout: None,
+                        is_confined: false,
                     };
                     self.days.insert(id.clone(), Ok(day));
                     current = Some(id);

@@ -9,13 +9,13 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::base::system;
 use anyhow::{Context, Result, bail, ensure};
 use tinsel::internal::{Message, PROTOCOL_VERSION, Params, Record, Request, SERVE_FLAG};
 
+use super::catalog::LoadedDay;
 use super::suspension::{self, Follower};
 use crate::base::files::{MIB, shown};
-use crate::base::terminal;
+use crate::base::{system, terminal};
 use crate::project::Program;
 use crate::puzzle::PuzzleId;
 
@@ -27,6 +27,9 @@ const RECORD_LIMIT: u64 = 16 * MIB;
 const PRINT_LIMIT: u64 = 32 * MIB;
 /// Enough of the last prints to hold the runtime's dying words, and a backtrace after them.
 const TAIL_BYTES: usize = 1 << 16;
+
+/// Half a gibibyte of this is the stack, of which a solution seldom uses any.
+pub const CONFINED_MEMORY: u64 = 2048 * MIB;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -60,6 +63,13 @@ pub enum Prints {
     Discard,
 }
 
+#[derive(Clone, Default)]
+pub struct Printed {
+    /// The last 64 KiB.
+    pub tail: String,
+    pub lines: u64,
+}
+
 /// Why no record came.
 pub enum Stop {
     Crash(String),
@@ -75,15 +85,30 @@ pub struct Worker {
     requests: ChildStdin,
     records: Receiver<Result<Record, &'static str>>,
     printed_bytes: Arc<AtomicU64>,
-    prints: Receiver<Vec<u8>>,
-    /// The last that it printed, once it has ended.
-    last_words: Option<String>,
+    prints: Receiver<Printed>,
+    /// What it printed, once it has ended.
+    last_words: Option<Printed>,
     _follower: Follower,
 }
 
 impl Worker {
     pub fn start(program: &Program, prints: Prints) -> Result<Self> {
-        let mut command = program.command();
+        Self::spawn(program.command(), program, prints)
+    }
+
+    /// As [`Self::start`], within the limits of a day that is confined.
+    pub fn start_for(day: &LoadedDay, prints: Prints) -> Result<Self> {
+        if !day.is_confined {
+            return Self::start(&day.program, prints);
+        }
+        let mut command = day.program.command();
+        command.env("RUST_BACKTRACE", "0");
+        let worker = Self::spawn(command, &day.program, prints)?;
+        system::limit_memory(&worker.child, CONFINED_MEMORY);
+        Ok(worker)
+    }
+
+    fn spawn(mut command: Command, program: &Program, prints: Prints) -> Result<Self> {
         command.arg(SERVE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
         command.stderr(if prints == Prints::Discard { Stdio::null() } else { Stdio::piped() });
         system::lead_group(&mut command);
@@ -112,7 +137,7 @@ impl Worker {
             Err(Stop::Interrupted) => bail!(Interrupted),
             Err(Stop::Crash(how) | Stop::Timeout(how)) => {
                 // The system's loader explains there what it could not find.
-                let complaint = format!("the worker did not start: {how}\n{}", self.end());
+                let complaint = format!("the worker did not start: {how}\n{}", self.end().tail);
                 bail!("{}", complaint.trim_end())
             }
         };
@@ -206,7 +231,7 @@ impl Worker {
     }
 
     fn cause_of_death(&mut self) -> String {
-        let last_words = self.end();
+        let last_words = &self.end().tail;
         if last_words.contains("has overflowed its stack") {
             return "stack overflow; is a recursion endless?".to_owned();
         }
@@ -220,13 +245,12 @@ impl Worker {
     }
 
     /// Stops the worker, lets its prints drain, and gives the last of them.
-    fn end(&mut self) -> &str {
+    pub fn end(&mut self) -> &Printed {
         self.last_words.get_or_insert_with(|| {
             system::kill_group(&mut self.child);
             let _ = self.child.wait();
             // A process that left the group may hold the pipe open for ever.
-            let tail = self.prints.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
-            String::from_utf8_lossy(&tail).into_owned()
+            self.prints.recv_timeout(Duration::from_secs(1)).unwrap_or_default()
         })
     }
 }
@@ -268,12 +292,14 @@ fn read_prints(
     stream: Option<ChildStderr>,
     prints: Prints,
     count: Arc<AtomicU64>,
-) -> Receiver<Vec<u8>> {
+) -> Receiver<Printed> {
     let (sender, receiver) = channel();
     if let Some(mut stream) = stream {
         thread::spawn(move || {
             let (mut chunk, mut tail) = (vec![0; 1 << 16], Vec::new());
+            let mut lines = 0;
             while let Ok(length @ 1..) = stream.read(&mut chunk) {
+                lines += chunk[..length].iter().filter(|&&byte| byte == b'\n').count() as u64;
                 count.fetch_add(length as u64, Relaxed);
                 if prints == Prints::Show {
                     terminal::relay(&chunk[..length]);
@@ -281,7 +307,9 @@ fn read_prints(
                 tail.extend_from_slice(&chunk[..length]);
                 tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
             }
-            let _ = sender.send(tail);
+            lines += u64::from(tail.last().is_some_and(|&byte| byte != b'\n'));
+            let _ =
+                sender.send(Printed { tail: String::from_utf8_lossy(&tail).into_owned(), lines });
         });
     }
     receiver

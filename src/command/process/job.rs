@@ -8,7 +8,7 @@ use tinsel::Part;
 use tinsel::internal::{Kind, Params, Parts, Record, Request};
 
 use super::catalog::{LoadedDay, Solution};
-use super::connection::{Prints, Worker, ensure_not_interrupted};
+use super::connection::{Printed, Prints, Worker, ensure_not_interrupted};
 use super::outcome::{Failure, FailureKind, Outcome};
 use crate::base::terminal::Spinner;
 
@@ -29,6 +29,9 @@ pub struct Job<'a> {
 pub struct Solved {
     pub parse_ns: Option<u64>,
     pub parts: BTreeMap<Part, Outcome>,
+    pub printed: Printed,
+    /// The parameters that the day asked for, and that nothing set.
+    pub unset_params: Vec<String>,
     unread_params: Vec<String>,
 }
 
@@ -58,8 +61,11 @@ impl Job<'_> {
     pub fn run_showing(&self, show: &mut dyn FnMut(&Solved)) -> Result<Solved> {
         let mut solved = Solved::default();
         while let Some(open_parts) = self.parts.filter(|part| !solved.parts.contains_key(&part)) {
-            let mut worker = Worker::start(&self.day.program, self.prints)?;
+            let mut worker = Worker::start_for(self.day, self.prints)?;
             self.attempt(&mut worker, open_parts, &mut solved, show);
+            let printed = worker.end();
+            solved.printed.tail += &printed.tail;
+            solved.printed.lines += printed.lines;
             ensure_not_interrupted()?;
         }
         Ok(solved)
@@ -106,8 +112,12 @@ impl Job<'_> {
                 }
             }
         }
-        while let Ok(Record::UnreadParam { name }) = worker.next(self.timeout, &mut || ()) {
-            solved.unread_params.push(name);
+        loop {
+            match worker.next(self.timeout, &mut || ()) {
+                Ok(Record::UnreadParam { name }) => solved.unread_params.push(name),
+                Ok(Record::UnsetParam { name }) => solved.unset_params.push(name),
+                _ => return,
+            }
         }
     }
 

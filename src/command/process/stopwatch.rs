@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 use tinsel::internal::{ALONE_FLAG, Message, Params, Parts, Request};
 
 use super::catalog::LoadedDay;
-use super::connection::{Prints, Worker};
+use super::connection::{CONFINED_MEMORY, Prints, Worker};
 use super::outcome::{Failure, FailureKind};
 use crate::base::files::{MIB, read_at_most};
 use crate::base::system;
@@ -101,6 +101,7 @@ pub struct Finished {
 pub struct Stopwatch {
     pub input: InputFile,
     id: PuzzleId,
+    is_confined: bool,
     timeout: Duration,
     /// An idle worker. The commands join its process group, so that none outlives the launcher.
     anchor: Worker,
@@ -111,6 +112,7 @@ impl Stopwatch {
         Ok(Self {
             input: InputFile::new(text)?,
             id: day.id.clone(),
+            is_confined: day.is_confined,
             timeout,
             anchor: Worker::start(&day.program, Prints::Discard)?,
         })
@@ -140,6 +142,9 @@ impl Stopwatch {
 
         let started = Instant::now();
         let mut child = command.spawn().map_err(unstarted)?;
+        if self.is_confined {
+            system::limit_memory(&child, CONFINED_MEMORY);
+        }
         let finished = self.finish(&mut child, started);
         let _ = child.kill();
         let _ = child.wait();

@@ -5,6 +5,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime};
 
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -25,10 +26,22 @@ pub fn kill_group(leader: &mut Child) {
     let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
 }
 
-/// Leaves Ctrl-C to a child that has started already, such as a debugger.
-pub fn ignore_interrupts() {
-    // The signal now only sets a flag, which nothing reads.
-    let _ = signal_hook::flag::register(SIGINT, Arc::default());
+/// From now on Ctrl-C only sets the flag that this gives.
+pub fn catch_ctrl_c() -> &'static AtomicBool {
+    let flag = Arc::default();
+    let _ = signal_hook::flag::register(SIGINT, Arc::clone(&flag));
+    Box::leak(Box::new(flag))
+}
+
+/// Makes a process's allocations fail beyond `bytes`. Only Linux can do that to another process.
+pub fn limit_memory(process: &Child, bytes: u64) {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, Rlimit, prlimit};
+        let limit = Rlimit { current: Some(bytes), maximum: Some(bytes) };
+        let _ = prlimit(Some(Pid::from_child(process)), Resource::Data, limit);
+    }
+    let _ = (process, bytes);
 }
 
 /// How a process ended, in words that complete a sentence which starts with "it".

@@ -3,6 +3,7 @@
 use std::fs::{Metadata, Permissions};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use super::Access;
@@ -17,14 +18,40 @@ pub fn kill_group(leader: &mut Child) {
     let _ = leader.kill();
 }
 
-/// Leaves Ctrl-C to a child that has started already, such as a debugger.
-pub fn ignore_interrupts() {
+/// From now on Ctrl-C only sets the flag that this gives.
+pub fn catch_ctrl_c() -> &'static AtomicBool {
+    static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
+    extern "system" fn on_event(event: u32) -> i32 {
+        let is_ctrl_c = event == 0;
+        WAS_PRESSED.fetch_or(is_ctrl_c, Relaxed);
+        is_ctrl_c.into()
+    }
     #[link(name = "kernel32")]
     unsafe extern "system" {
-        fn SetConsoleCtrlHandler(handler: usize, add: i32) -> i32;
+        fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
     }
-    // SAFETY: a null handler only sets a flag of the process.
-    unsafe { SetConsoleCtrlHandler(0, 1) };
+    // SAFETY: the handler lives as long as the process, and only sets a flag.
+    unsafe { SetConsoleCtrlHandler(on_event, 1) };
+    &WAS_PRESSED
+}
+
+/// Nothing is done: here only its time limit stops a process that takes all memory.
+pub fn limit_memory(_: &Child, _bytes: u64) {}
+
+/// The console gives single keys in any mode, so there is nothing to change or to put back.
+pub struct KeyMode;
+
+impl KeyMode {
+    pub fn enter() -> Option<Self> {
+        Some(Self)
+    }
+}
+
+pub fn read_key() -> Option<char> {
+    match console::Term::stderr().read_key().ok()? {
+        console::Key::Char(key) => Some(key),
+        _ => Some(' '),
+    }
 }
 
 /// How a process ended, in words that complete a sentence which starts with "it".
