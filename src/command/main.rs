@@ -15,6 +15,7 @@ mod report;
 mod repository;
 mod run;
 mod settings;
+mod shrink;
 mod site;
 mod store;
 mod submit;

@@ -12,7 +12,7 @@ mod hot_calls;
 mod judge;
 mod measure;
 mod other_side;
-mod printed;
+pub mod printed;
 mod rank;
 pub mod results;
 mod samples;
@@ -30,6 +30,7 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 use measure::Measuring;
+pub use other_side::Opponent;
 use results::DayRace;
 pub use series::{Terms, race_days};
 use setup::Setup;

@@ -14,7 +14,7 @@ use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 
 /// Days that are not built yet.
-pub enum Origin {
+enum Origin {
     Revision(Revision),
     Folder(Guest),
 }
@@ -31,7 +31,7 @@ pub struct OtherSide {
 /// Where `--against` finds its days, and what it calls them.
 pub struct Opponent {
     pub label: String,
-    pub origin: Origin,
+    origin: Origin,
     calendar: Calendar,
 }
 
@@ -54,8 +54,15 @@ impl Opponent {
         Ok(Self { label: one_line(&label), origin, calendar })
     }
 
-    /// Builds those of `ids` that it has. A folder's days get `timed`, which has no overflow checks.
-    pub fn load(&self, ids: &[PuzzleId], timed: Profile) -> Result<Days> {
+    /// Builds those of `ids` that it has. A folder's code may wrap on purpose, and gets no checks.
+    pub fn load_for_answers(&self, ids: &[PuzzleId]) -> Result<Days> {
+        match self.origin {
+            Origin::Revision(_) => self.load(ids, Profile::Checked),
+            Origin::Folder(_) => self.load(ids, Profile::Timed),
+        }
+    }
+
+    fn load(&self, ids: &[PuzzleId], profile: Profile) -> Result<Days> {
         let projects = match &self.origin {
             Origin::Revision(revision) => std::slice::from_ref(&revision.project),
             Origin::Folder(guest) => &guest.projects,
@@ -64,7 +71,9 @@ impl Opponent {
         for project in projects {
             let mut written = project.written();
             written.retain(|id| ids.contains(id) && !days.contains_key(id));
-            days.extend(Workspace::Project(project.clone(), self.calendar).load(&written, timed)?);
+            days.extend(
+                Workspace::Project(project.clone(), self.calendar).load(&written, profile)?,
+            );
         }
         Ok(days)
     }
