@@ -9,6 +9,7 @@ mod flags;
 mod import;
 mod init;
 mod json_failure;
+mod keys;
 mod leaderboard;
 mod login;
 mod new;
@@ -16,6 +17,7 @@ mod race;
 mod read;
 mod run;
 mod screen;
+mod shrink;
 mod status;
 mod submit;
 mod test;
@@ -78,6 +80,8 @@ enum Command {
     Check(check::Args),
     /// Time solutions against each other
     Race(race::Args),
+    /// Cut the input down to a few lines on which two solutions disagree, or one panics
+    Shrink(shrink::Args),
     /// Run a day's own unit tests, even while another day is broken
     Test(test::Args),
     /// Write a new day, and fetch its input, title and example
@@ -86,7 +90,7 @@ enum Command {
     Fetch(fetch::Args),
     /// Show a puzzle's text; in a pipe, as Markdown
     Read(read::Args),
-    /// Propose an example from the puzzle's page
+    /// Propose examples from the puzzle's page, or mend or add one
     Examples(examples::Args),
     /// Send an answer, after asking
     Submit(submit::Args),
@@ -159,6 +163,7 @@ fn execute(command: Command, account: Account) -> Result<Exit> {
         Command::Run(args) => run::run(&context()?, &args),
         Command::Check(args) => check::check(&context()?, &args),
         Command::Race(args) => race::race(&context()?, &args),
+        Command::Shrink(args) => shrink::shrink(&context()?, &args),
         Command::Test(args) => test::test(&context()?, &args),
         Command::New(args) => new::new(&context()?, &args),
         Command::Fetch(args) => fetch::fetch(&context()?, &args),

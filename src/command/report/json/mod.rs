@@ -6,6 +6,7 @@ pub mod imports;
 pub mod others;
 pub mod races;
 pub mod runs;
+pub mod shrinks;
 
 use serde::Serialize;
 use tinsel::Part;

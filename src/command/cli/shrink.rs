@@ -1,0 +1,123 @@
+use std::path::PathBuf;
+use std::slice;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, bail};
+use tinsel::Part;
+use tinsel::internal::MAIN;
+
+use super::Exit;
+use super::context::Context;
+use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
+use crate::base::terminal;
+use crate::examples::mending;
+use crate::process::LoadedDay;
+use crate::project::Profile;
+use crate::race::Opponent;
+use crate::report::{self, json};
+use crate::shrink::{self, Code, Evidence, Finding, Solver};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tinsel shrink                 Against a rival that disagrees, or down to a panic
+  tinsel shrink --day 1 --against ../a-friends-repo --save
+  tinsel shrink --day 1 --with 'py=python3 day01.py'")]
+pub struct Args {
+    #[command(flatten)]
+    which: Which,
+
+    /// Look at this part only [default: the first that goes wrong]
+    #[arg(long, short, value_parser = flags::part, value_name = "1|2")]
+    part: Option<Part>,
+
+    /// Take the input from a file, or with - from standard input
+    #[arg(long, short, value_name = "FILE")]
+    input: Option<PathBuf>,
+
+    /// Compare with this rival
+    #[arg(long, short, value_name = "NAME", group = "other")]
+    solution: Option<String>,
+
+    /// Compare with the day as it was at a git revision, or as another Rust repository has it
+    #[arg(long, value_name = "REV-OR-PATH", group = "other")]
+    against: Option<String>,
+
+    /// Compare with a program that prints its answers
+    #[arg(long, value_parser = flags::assignment, value_name = "NAME=COMMAND", group = "other")]
+    with: Option<(String, String)>,
+
+    /// The most time to search for
+    #[arg(long, value_parser = flags::seconds, value_name = "SECONDS", default_value = "60")]
+    budget: Duration,
+
+    /// Add the result to the day's examples, as a proposal
+    #[arg(long)]
+    save: bool,
+
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
+    let ids = context.days_at_hand(&args.which)?;
+    let [id] = ids.as_slice() else { bail!("shrink is for one day; say which with --day") };
+    let file = if args.save { Some(context.examples_file(id)?) } else { None };
+    let day = context.workspace.load_one(id, Profile::Checked)?;
+    let parts = day.parts_within(args.part).context("this day has no part 2")?;
+    let parts: Vec<_> = parts.iter().collect();
+    let others = others(context, args, &day)?;
+    let input = context.input_finder(given_input(args.input.as_deref(), &ids)?).find(id)?;
+
+    let mut main = Solver::solution(MAIN.to_owned(), &day, MAIN);
+    let timeout = day.timeout.unwrap_or(BATCH_TIMEOUT).max(args.budget);
+    let mut finding = None;
+    if let Some(mut fault) = shrink::find_fault(&main, &others, &parts, &input.text, timeout)? {
+        for solver in [&mut main].into_iter().chain(&mut fault.other) {
+            solver.day.is_confined = true;
+        }
+        finding = Some(shrink::shrink(&main, fault, &input.text, args.budget)?);
+    }
+
+    if args.json {
+        terminal::out(json::shrinks::document(id, args.part, finding.as_ref()));
+    } else {
+        terminal::print(report::shrink::lines(finding.as_ref(), &others, terminal::width()));
+    }
+    if let (Some(file), Some(Finding { fault, shrunk, on_smallest, .. })) = (file, finding) {
+        let value = match on_smallest {
+            Evidence::Answers { other, .. } => Some(other),
+            Evidence::Panic(_) => None,
+        };
+        let number = mending::add_proposal(&file, fault.part, shrunk.smallest, value)?;
+        terminal::note(format!("it is example {number} in {}", id.examples_path()));
+    }
+    Ok(Exit::Success)
+}
+
+/// The solutions that `main` is compared with.
+fn others(context: &Context, args: &Args, day: &LoadedDay) -> Result<Vec<Solver>> {
+    if let Some((name, line)) = args.with.clone() {
+        return Ok(vec![Solver { name, day: day.clone(), code: Code::Command(line) }]);
+    }
+    if let Some(name) = &args.solution {
+        return Ok(vec![Solver::solution(day.solution(name)?.name.clone(), day, name)]);
+    }
+    let Some(name) = &args.against else {
+        let rivals = day.solutions.iter().filter(|solution| solution.name != MAIN);
+        return Ok(rivals.map(|it| Solver::solution(it.name.clone(), day, &it.name)).collect());
+    };
+
+    let (id, ids) = (&day.id, slice::from_ref(&day.id));
+    let opponent = Opponent::find(context.workspace.project()?, name, ids, context.calendar)?;
+    let label = &opponent.label;
+    match (opponent.load_for_answers(ids)?.remove(id), opponent.refusal(id)) {
+        (Some(Ok(theirs)), _) => {
+            Ok(vec![Solver::solution(format!("{MAIN}@{label}"), &theirs, MAIN)])
+        }
+        (Some(Err(failure)), _) => bail!("{id} of {label} cannot run: {}", failure.message),
+        (None, Some(reason)) => bail!("{id} of {label} cannot be wrapped: {reason}"),
+        (None, None) => bail!("{label} does not have {id}"),
+    }
+}

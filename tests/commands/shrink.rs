@@ -1,0 +1,97 @@
+//! `shrink`, on invented slips.
+
+use crate::moving_in::repository;
+use crate::support::Sandbox;
+
+const SUM: &str = "input.lines_as::<u64>()?.iter().sum::<u64>()";
+/// It takes the first two digits of each line for all of it.
+const SLIP: &str = "input.lines().map(|line| line[..line.len().min(2)].parse::<u64>().unwrap())\
+                    .sum::<u64>()";
+
+/// Two hundred short numbers, and a long one on line 138.
+fn with_slip(rivals: &str) -> Sandbox {
+    let sandbox = Sandbox::project();
+    sandbox.day_with(1, [SUM, SLIP], rivals);
+    let mut lines = vec!["42"; 200];
+    lines[137] = "77777";
+    sandbox.input(1, &lines.join("\n"));
+    sandbox
+}
+
+fn rival(name: &str, before: &str) -> String {
+    format!(r#"rivals.raw(Part::Two, "{name}", |input| {{ {before}; Ok({SUM}.into()) }});"#)
+}
+
+#[test]
+fn a_rival_that_disagrees_leads_to_the_guilty_line_which_can_be_saved() {
+    let sandbox = with_slip(&rival("plain", ""));
+    let output = sandbox.run("shrink --save").ok();
+    output
+        .has("part 2: main says 77, and plain says 777, on\n  777\n")
+        .has("main says 77, and plain says 77777, on\n  138: 77777")
+        .has("may break a promise");
+    let saved = "[[example]]\ninput = '''\n777\n'''\npart2 = 777\nproposed = true\n";
+    assert_eq!(sandbox.read("days/y2021/day01.toml"), saved);
+
+    let found = sandbox.run("shrink --json").ok().json();
+    assert_eq!((&found["part"], &found["text"]), (&2.into(), &"777\n".into()));
+    assert_eq!(found["lines"].to_string(), "[138]");
+    assert_eq!(found["answers"].to_string(), r#"{"main":"77","plain":"777"}"#);
+
+    let agreed = sandbox.run_with_stdin("shrink --json --input -", "1\n2\n").ok().json();
+    assert!(agreed["text"].is_null());
+    sandbox.run("shrink --part 1").fails_with("no other solution has an answer");
+}
+
+#[test]
+fn the_other_solution_may_be_a_folder_or_a_command() {
+    let sandbox = with_slip("");
+    let day = "fn part2(text: &str) -> u64 { text.lines().flat_map(str::parse::<u64>).sum() }";
+    repository(&sandbox, "friend", &[("src/day01.rs", day)]);
+    sandbox.run("shrink --against ./friend").ok().has("main@friend says 777, on");
+    if cfg!(unix) {
+        sandbox.write("sum.awk", "{ sum += $1 } END { print \"Part 2: \" sum }");
+        sandbox.run("shrink --with 'awk=awk -f sum.awk {input}'").ok().has("awk says 777, on");
+    }
+}
+
+#[test]
+fn a_try_that_hangs_or_takes_all_memory_counts_as_no() {
+    let hang = "while !input.text().contains(\"42\") { std::thread::park() }";
+    let greed = "let mut all = vec![]; \
+        while !input.text().contains(\"42\") { all.push(Vec::<u8>::with_capacity(1 << 30)) }";
+    let sandbox = with_slip(&(rival("hang", hang) + &rival("greed", greed)));
+    for name in ["hang", "greed"] {
+        let found = sandbox.run(&format!("shrink --solution {name} --json")).ok().json();
+        let text = found["text"].as_str().unwrap();
+        assert!(text.contains("42") && text.len() <= 7, "{found}");
+    }
+}
+
+#[test]
+fn a_panic_is_kept_at_its_own_line() {
+    let sandbox = Sandbox::project();
+    let code = "assert!(input.lines().count() > 1, \"too short\");\n\
+                assert!(!input.text().contains('!'), \"shouting\"); 1";
+    sandbox.day(1, [code, "2"]);
+    sandbox.input(1, "calm\ncalm\nlo!ud\ncalm\n");
+    let found = sandbox.run("shrink --json").ok().json();
+    assert!(found["panic"].as_str().unwrap().starts_with("shouting"), "{found}");
+    assert_eq!(found["text"].as_str().unwrap().lines().count(), 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_budget_and_ctrl_c_end_with_the_best_so_far() {
+    // The whole input is slow, which makes tinsel patient with the try that never ends.
+    let wait = "if input.lines().count() == 200 { std::thread::sleep(std::time::Duration::from_secs(1)) } \
+        else if input.lines().count() < 100 { std::fs::write(\"stuck\", \"\")?; loop { std::thread::park() } }";
+    let sandbox = with_slip(&rival("slow", wait));
+    let running = sandbox.start("shrink");
+    crate::support::eventually("a try is stuck", || sandbox.exists("stuck"));
+    running.signal(rustix::process::Signal::INT);
+    running.finish().ok().has("the best so far").has("and 60 more lines");
+
+    let found = sandbox.run("shrink --budget 0.5 --json").ok().json();
+    assert_eq!(found["complete"], false);
+}
