@@ -20,15 +20,28 @@ pub struct Proposer<'a> {
 }
 
 impl Proposer<'_> {
-    /// Proposes a value for each part that has none in any example, and says whether it did.
+    /// Proposes examples for each part that has no value in any, and says whether it did.
     pub fn propose_missing(&self) -> Result<bool> {
+        let has_added = self.propose_for(Part::One)?;
+        Ok(self.propose_for(Part::Two)? || has_added)
+    }
+
+    pub fn propose_for(&self, part: Part) -> Result<bool> {
         let mut editor = Editor::open(&self.file)?;
+        let examples = editor.examples()?;
+        if !self.parts.contains(part) || examples.iter().any(|it| it.expected(part).is_some()) {
+            return Ok(false);
+        }
         let mut has_added = false;
-        for part in self.parts.iter() {
-            let has_value = editor.examples()?.iter().any(|known| known.expected(part).is_some());
-            if !has_value && let Some(proposal) = extract::propose(self.page, part) {
-                has_added |= editor.add(&proposal)?.is_some();
+        for mut proposal in extract::propose(self.page, part) {
+            // The example of part 1 may have been dropped, and its input is needed all the same.
+            if proposal.input.is_none()
+                && examples.iter().all(|it| it.expected(Part::One).is_none())
+            {
+                let first = extract::propose(self.page, Part::One).into_iter().next();
+                proposal.input = first.and_then(|first| first.input);
             }
+            has_added |= editor.add(&proposal)?.is_some();
         }
         if has_added {
             editor.save()?;

@@ -6,7 +6,7 @@ use tinsel::Part;
 use tinsel::internal::normalise;
 
 use super::last_sentence;
-use crate::site::article::{Article, Block, BlockKind};
+use crate::site::article::{Article, Block, BlockKind, Span};
 use crate::site::page::Page;
 
 /// Words in the sentence before a piece of code, and how strongly any of them announces an input.
@@ -40,14 +40,17 @@ const SHORTEST_INLINE: usize = 5;
 const CONVINCING: i32 = 5;
 
 /// A piece of code that may be an example's input.
+#[derive(Clone)]
 pub struct Candidate {
     pub part: Part,
     /// The code, normalised as an input is.
     pub text: String,
     /// The sentence that leads up to the code.
     pub lead: String,
+    /// The result that stands beside it, in a list of small examples.
+    pub(super) value: Option<String>,
     /// The index of its block in the article.
-    block: usize,
+    pub(super) block: usize,
     score: i32,
 }
 
@@ -56,11 +59,25 @@ impl Candidate {
     fn new(part: Part, block: usize, before: &str, code: &str) -> Self {
         let lead = last_sentence(before).to_owned();
         let score = score(before, &lead);
-        Self { part, text: normalise(code.to_owned()), lead, block, score }
+        Self { part, text: normalise(code.to_owned()), lead, value: None, block, score }
+    }
+
+    /// Whether the page presents it as one more example, made of the same kinds of character.
+    pub(super) fn is_sibling_of(&self, other: &Self) -> bool {
+        let has_its_kind = |c: char| match c {
+            ' ' | '\n' => true,
+            _ if c.is_alphabetic() => other.text.contains(char::is_alphabetic),
+            _ if c.is_numeric() => other.text.contains(char::is_numeric),
+            _ => other.text.contains(c),
+        };
+        let is_announced = self.score >= CONVINCING && self.lead.to_lowercase().contains("example");
+        is_announced && self.text != other.text && self.text.chars().all(has_its_kind)
     }
 }
 
 /// Every code block of the page in order, and any inline code that is announced as an example.
+///
+/// The small examples in lists come last.
 pub fn candidates(page: &Page) -> Vec<Candidate> {
     let mut found = Vec::new();
     for (article, part) in page.articles.iter().zip([Part::One, Part::Two]) {
@@ -75,7 +92,43 @@ pub fn candidates(page: &Page) -> Vec<Candidate> {
             }
         }
     }
+    for (article, part) in page.articles.iter().zip([Part::One, Part::Two]) {
+        found.extend(listed_examples(part, article));
+    }
     found
+}
+
+/// The items of a list that "For example:" announces, such as "`(())` ends on floor `0`".
+fn listed_examples(part: Part, article: &Article) -> Vec<Candidate> {
+    let mut found = Vec::new();
+    let mut lead = String::new();
+    for (index, block) in article.iter().enumerate() {
+        if block.kind != BlockKind::Item(1) {
+            lead = if block.kind == BlockKind::Paragraph { block.text() } else { String::new() };
+            continue;
+        }
+        let code: Vec<_> = block.spans.iter().filter(|span| span.style.code).collect();
+        let Some((input, rest)) = code.split_first() else { continue };
+        let is_number = |span: &&&Span| span.text.parse::<i128>().is_ok();
+        let stressed = rest.iter().rev().find(|span| span.style.emphasis);
+        let numbers: Vec<_> = rest.iter().filter(is_number).collect();
+        let value = stressed.or(if numbers.len() == 1 { Some(numbers[0]) } else { None });
+        if let Some(value) = value
+            && announces_a_list(&lead)
+            && !input.style.emphasis
+        {
+            let mut candidate = Candidate::new(part, index, &lead, &input.text);
+            candidate.value = Some(value.text.clone());
+            candidate.score = i32::MIN;
+            found.push(candidate);
+        }
+    }
+    found
+}
+
+fn announces_a_list(paragraph: &str) -> bool {
+    let lead = last_sentence(paragraph).to_lowercase();
+    lead.ends_with("for example:") || lead.contains("examples")
 }
 
 /// The candidate with the highest score. Among equals it is the first.

@@ -3,6 +3,8 @@
 mod input;
 mod value;
 
+use std::collections::BTreeMap;
+
 use tinsel::Part;
 
 pub use input::{Candidate, candidates};
@@ -11,40 +13,99 @@ use super::editor::Proposal;
 use crate::site::article::Article;
 use crate::site::page::Page;
 
-/// The best guess for a part, if the page has that part and any example.
-pub fn propose(page: &Page, part: Part) -> Option<Proposal> {
-    let article = article_of(page, part)?;
-    let mut own = candidates(page);
-    own.retain(|candidate| candidate.part == part);
-    let chosen = match part {
-        Part::One => Some(input::most_likely(&own)?),
-        Part::Two => input::last_new_example(&own, article),
-    };
-    let proposal = proposal(article, part, chosen);
-    if proposal.input.is_none() && proposal.value.is_none() {
-        return None;
+const MOST_PROPOSALS: usize = 8;
+
+/// All that a page has to choose from.
+#[derive(Default)]
+pub struct Offer {
+    pub candidates: Vec<Candidate>,
+    /// The texts that each part marks as a result would be, in the order of the page.
+    pub values: BTreeMap<Part, Vec<String>>,
+}
+
+impl Offer {
+    pub fn of(page: &Page) -> Self {
+        let parts = [Part::One, Part::Two].into_iter().zip(&page.articles);
+        let values = parts.map(|(part, article)| (part, value::all(article))).collect();
+        Self { candidates: candidates(page), values }
     }
-    Some(proposal)
+}
+
+/// The examples of a part that have a value, with the likeliest first, which may have none.
+pub fn propose(page: &Page, part: Part) -> Vec<Proposal> {
+    let Some(section) = Section::of(page, part) else { return Vec::new() };
+    let first_of_page = Section::of(page, Part::One).and_then(|first| first.likeliest().cloned());
+    let likeliest = section.likeliest();
+
+    let mut proposals = Vec::new();
+    match likeliest {
+        Some(example) => {
+            let mut examples = vec![example];
+            examples.extend(section.blocks.iter().filter(|other| other.is_sibling_of(example)));
+            proposals.extend(examples.into_iter().map(|example| section.proposal(example)));
+        }
+        None if first_of_page.is_some() => {
+            // Part 2 uses the example of part 1 again, up to a list of examples of its own.
+            let end = section.listed.first().map_or(section.article.len(), |first| first.block);
+            let value = value::guess(section.article, 0..end, "");
+            proposals.push(Proposal { part, input: None, value });
+        }
+        None => {}
+    }
+    // Where an input has many lines, the items of a list are only pieces of one.
+    if first_of_page.is_none_or(|first| first.text.lines().count() == 1) {
+        proposals.extend(section.listed.iter().map(|example| section.proposal(example)));
+    }
+
+    let has_any_value = proposals.iter().any(|proposal| proposal.value.is_some());
+    proposals.retain(|it| it.value.is_some() || (!has_any_value && it.input.is_some()));
+    proposals.truncate(if has_any_value { MOST_PROPOSALS } else { 1 });
+    proposals
 }
 
 /// The guess for a part, given the user's choice of input.
 pub fn propose_with(page: &Page, part: Part, candidate: &Candidate) -> Option<Proposal> {
-    Some(proposal(article_of(page, part)?, part, Some(candidate)))
+    let section = Section::of(page, part)?;
+    let own = if candidate.part == part { section.proposal(candidate).value } else { None };
+    let whole = 0..section.article.len();
+    let value = own.or_else(|| value::guess(section.article, whole, &candidate.lead));
+    Some(Proposal { part, input: Some(candidate.text.clone()), value })
 }
 
-fn article_of(page: &Page, part: Part) -> Option<&Article> {
-    match part {
-        Part::One => page.articles.first(),
-        Part::Two => page.articles.get(1),
+/// One part's article, and its candidates.
+struct Section<'a> {
+    part: Part,
+    article: &'a Article,
+    blocks: Vec<Candidate>,
+    /// The small examples in lists, each of which has its value beside it.
+    listed: Vec<Candidate>,
+}
+
+impl<'a> Section<'a> {
+    fn of(page: &'a Page, part: Part) -> Option<Self> {
+        let own = candidates(page).into_iter().filter(|candidate| candidate.part == part);
+        let (listed, blocks) = own.partition(|candidate| candidate.value.is_some());
+        Some(Self { part, article: page.articles.get(part as usize)?, blocks, listed })
     }
-}
 
-fn proposal(article: &Article, part: Part, input: Option<&Candidate>) -> Proposal {
-    match input {
-        Some(Candidate { text, lead, .. }) => {
-            Proposal { part, input: Some(text.clone()), value: value::guess(article, lead) }
+    fn likeliest(&self) -> Option<&Candidate> {
+        match self.part {
+            Part::One => input::most_likely(&self.blocks),
+            Part::Two => input::last_new_example(&self.blocks, self.article),
         }
-        None => Proposal { part, input: None, value: value::guess(article, "") },
+    }
+
+    /// An example's value stands between it and the next example of its kind.
+    fn proposal(&self, example: &Candidate) -> Proposal {
+        let likeliest = self.likeliest().map(|likeliest| likeliest.block);
+        let is_next = |other: &&Candidate| {
+            other.block > example.block
+                && (other.is_sibling_of(example) || Some(other.block) == likeliest)
+        };
+        let end = self.blocks.iter().find(is_next).map_or(self.article.len(), |next| next.block);
+        let guess = || value::guess(self.article, example.block..end, &example.lead);
+        let value = example.value.clone().or_else(guess);
+        Proposal { part: self.part, input: Some(example.text.clone()), value }
     }
 }
 
@@ -70,7 +131,7 @@ mod tests {
             html += &format!("<article class=day-desc>{body}</article>");
         }
         let part = if articles.len() == 1 { Part::One } else { Part::Two };
-        propose(&Page::parse(&html), part).unwrap()
+        propose(&Page::parse(&html), part).remove(0)
     }
 
     fn expected(part: Part, input: Option<&str>, value: &str) -> Proposal {
@@ -95,6 +156,28 @@ mod tests {
     }
 
     #[test]
+    fn each_example_gets_its_own_value() {
+        let page = "<article class=day-desc><p>Here is your puzzle input. For example:</p>\
+            <pre>a</pre><p>It has <em><code>1</code></em>. Here is another example:</p>\
+            <pre>b</pre><p>It has <em><code>2</code></em>. For example:</p><ul>\
+            <li><code>xy</code> rings <code>3</code> bells.</li>\
+            <li><code>yy</code> rings <code>4</code> bells.</li></ul></article>";
+        let pairs = [("a\n", "1"), ("b\n", "2"), ("xy\n", "3"), ("yy\n", "4")];
+        let proposals = pairs.map(|(input, value)| expected(Part::One, Some(input), value));
+        assert_eq!(propose(&Page::parse(page), Part::One), proposals);
+    }
+
+    #[test]
+    fn an_earlier_example_does_not_take_the_value_of_the_likeliest() {
+        let page = "<article class=day-desc><p>For example:</p><pre>a</pre>\
+            <p>Here is a longer example:</p><pre>a+a</pre><p>It has <em>2</em>.</p></article>";
+        assert_eq!(
+            propose(&Page::parse(page), Part::One),
+            [expected(Part::One, Some("a+a\n"), "2")]
+        );
+    }
+
+    #[test]
     fn an_example_may_be_inline() {
         let page = "<p>For example, suppose the bells are <code>4,1,3</code>. They ring \
             <code>8</code> times.</p>";
@@ -105,8 +188,8 @@ mod tests {
     fn part_two_reuses_the_example_unless_it_announces_its_own() {
         let reused =
             "<p>The example above becomes:</p><pre>x</pre><p>So <code><em>7</em></code>.</p>";
-        assert_eq!(guess(&["<p>1</p>", reused]), expected(Part::Two, None, "7"));
+        assert_eq!(guess(&["<pre>a</pre>", reused]), expected(Part::Two, None, "7"));
         let own = "<p>Here is another example:</p><pre>y</pre><p>So <code><em>8</em></code>.</p>";
-        assert_eq!(guess(&["<p>1</p>", own]), expected(Part::Two, Some("y\n"), "8"));
+        assert_eq!(guess(&["<pre>a</pre>", own]), expected(Part::Two, Some("y\n"), "8"));
     }
 }

@@ -1,5 +1,7 @@
 //! Finds the result that an article gives for its example.
 
+use std::ops::Range;
+
 use super::last_sentence;
 use crate::site::article::{Article, Block, BlockKind, Span};
 
@@ -11,13 +13,37 @@ enum Marking {
     EmphasisedCode,
 }
 
-/// The text with the most convincing marking. Among equals it is the last.
+struct Marked {
+    text: String,
+    marking: Marking,
+}
+
+/// The text with the most convincing marking in some blocks. Among equals it is the last.
 ///
 /// `lead` is the sentence that leads up to the example's input.
-pub fn guess(article: &Article, lead: &str) -> Option<String> {
-    let mut best = None;
-    let mut best_marking = Marking::NumberAsCode;
-    for block in article {
+pub fn guess(article: &Article, blocks: Range<usize>, lead: &str) -> Option<String> {
+    let best = marked_in(&article[blocks], lead).into_iter().max_by_key(|it| it.marking)?;
+    // A page that stresses its results leaves other numbers plain.
+    let has_stressed = marked_in(article, lead).iter().any(|it| it.marking > Marking::NumberAsCode);
+    (best.marking > Marking::NumberAsCode || !has_stressed).then_some(best.text)
+}
+
+/// Every text that is stressed as a result, or else every number in code.
+pub fn all(article: &Article) -> Vec<String> {
+    let marked = marked_in(article, "smaller");
+    let has_stressed = marked.iter().any(|it| it.marking > Marking::NumberAsCode);
+    let mut texts = Vec::new();
+    for Marked { text, marking } in marked {
+        if (marking > Marking::NumberAsCode || !has_stressed) && !texts.contains(&text) {
+            texts.push(text);
+        }
+    }
+    texts
+}
+
+fn marked_in(blocks: &[Block], lead: &str) -> Vec<Marked> {
+    let mut found = Vec::new();
+    for block in blocks {
         if block.kind == BlockKind::Code {
             continue;
         }
@@ -30,16 +56,14 @@ pub fn guess(article: &Article, lead: &str) -> Option<String> {
             // In `2 * 3 = 6`, the result is what follows the equals sign.
             let text = span.text.rsplit(" = ").next().unwrap_or_default().trim();
             if let Some(marking) = marking_of(block, at, text)
-                && marking >= best_marking
                 && !is_about_another_example
                 && !ends_in_question_mark(&block.spans[at + 1..])
             {
-                best = Some(text.to_owned());
-                best_marking = marking;
+                found.push(Marked { text: text.to_owned(), marking });
             }
         }
     }
-    best
+    found
 }
 
 /// How `text`, which is in the span at index `at`, is marked as a result.
