@@ -79,7 +79,7 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
             }
             Ok(day) => check.day(day)?,
         };
-        context.confirm_proposals(&of_day[0]);
+        context.settle_proposals(&of_day[0]);
         results.extend(of_day);
     }
 

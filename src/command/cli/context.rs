@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result};
+use tinsel::Part;
 
 use crate::base::terminal;
 use crate::examples::{self, proposing::Proposer};
@@ -83,8 +84,28 @@ impl Context {
         Ok(Proposer { file: self.examples_file(&id)?, parts: self.calendar.parts_of(&id, 2), page })
     }
 
-    /// Takes the mark off the proposed values that have passed in a run.
-    pub fn confirm_proposals(&self, result: &DayResult) {
+    /// Drops the proposed values for `part` that a solution which the site has accepted missed.
+    pub fn drop_proposals(&self, result: &DayResult, part: Part) {
+        let Ok(file) = self.examples_file(&result.id) else { return };
+        for missed in result.missed_proposals.iter().filter(|missed| missed.part == part) {
+            match examples::drop_disproved(&file, missed) {
+                Ok(true) => terminal::note(format!(
+                    "dropped the proposed value {} of example {}: the site has accepted this \
+                     solution of part {part}, which gives another",
+                    missed.example.expected(part).unwrap_or_default(),
+                    missed.number
+                )),
+                Ok(false) => {}
+                Err(error) => terminal::warn(error.context("cannot drop a proposed example")),
+            }
+        }
+    }
+
+    /// Confirms the proposed values that have passed in a run, and drops those that it disproves.
+    pub fn settle_proposals(&self, result: &DayResult) {
+        for &part in &result.accepted_parts {
+            self.drop_proposals(result, part);
+        }
         if !result.passed_proposals.is_empty()
             && let Ok(file) = self.examples_file(&result.id)
             && let Err(error) = examples::confirm_passed(&file, &result.passed_proposals)

@@ -1,4 +1,6 @@
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
 use tinsel::Part;
 
 use super::Exit;
@@ -6,30 +8,47 @@ use super::context::Context;
 use super::flags::{self, Which};
 use crate::base::terminal;
 use crate::base::text::counted;
-use crate::examples::{confirm_all, extract};
+use crate::examples::confirm_all;
+use crate::examples::extract::Offer;
+use crate::examples::mending::Mend;
 use crate::puzzle::PuzzleId;
 use crate::report::{self, json};
+use crate::store::PuzzleInput;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("change").multiple(true))]
 #[command(after_help = "\
 Examples:
   tinsel examples --list
   tinsel examples --pick 2
-  tinsel examples --confirm")]
+  tinsel examples --expect 142 --param steps=6
+  tinsel examples --add small.txt --part 2 --expect 7")]
 pub struct Args {
     #[command(flatten)]
     which: Which,
 
-    /// Show the page's code blocks, numbered, and change nothing
-    #[arg(long, conflicts_with_all = ["pick", "confirm"])]
+    /// Show the page's examples, numbered, and the values that it marks, and change nothing
+    #[arg(long, conflicts_with_all = ["change", "confirm"])]
     list: bool,
 
-    /// Take this block as the example
-    #[arg(long, value_name = "N")]
+    /// Take the example with this number
+    #[arg(long, value_name = "N", group = "change")]
     pick: Option<usize>,
 
-    /// The part that the picked block is for [default: the one that it stands in]
-    #[arg(long, short, value_parser = flags::part, value_name = "1|2", requires = "pick")]
+    /// Add an example from a file, or with - from standard input
+    #[arg(long, value_name = "FILE", group = "change", conflicts_with = "pick")]
+    add: Option<PathBuf>,
+
+    /// Set the example's value
+    #[arg(long, value_name = "VALUE", group = "change", allow_negative_numbers = true)]
+    expect: Option<String>,
+
+    /// Set a value that the day reads with Input::param, for the example
+    #[arg(long, value_parser = flags::assignment, value_name = "NAME=VALUE", group = "change")]
+    param: Vec<(String, String)>,
+
+    /// The part that this is for [default: that of the picked example, else the first open one]
+    #[arg(long, short, value_parser = flags::part, value_name = "1|2", requires = "change")]
     part: Option<Part>,
 
     /// Mark the proposed values as right
@@ -42,18 +61,25 @@ pub struct Args {
 }
 
 pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
-    let date = context.date_at_hand(&args.which)?;
-    let id = PuzzleId::from(date);
-    let mut candidates = Vec::new();
-    let needs_page = !args.confirm || args.pick.is_some();
-    if needs_page {
+    let is_mending = args.add.is_some() || args.expect.is_some() || !args.param.is_empty();
+    let needs_page = args.pick.is_some() || !(args.confirm || is_mending);
+    // A bonus day has no page, but its examples can be mended.
+    let id = match args.which.day.as_ref().and_then(|_| context.written_days(&args.which).ok()) {
+        Some(ids) if !needs_page && ids.len() == 1 => ids[0].clone(),
+        _ => context.date_at_hand(&args.which)?.into(),
+    };
+    let mut offer = Offer::default();
+    if let Some(date) = id.date().filter(|_| needs_page) {
         let page = context.fetcher().page(date)?;
-        candidates = extract::candidates(&page);
+        offer = Offer::of(&page);
         if let Some(number) = args.pick {
             context.proposer(date, &page)?.pick(number, args.part)?;
         } else if !args.list {
             context.proposer(date, &page)?.propose_missing()?;
         }
+    }
+    if is_mending {
+        mend(context, args, &id, &offer)?.apply(&context.examples_file(&id)?)?;
     }
     if args.confirm {
         confirm_all(&context.examples_file(&id)?)?;
@@ -61,14 +87,30 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
 
     let examples = context.workspace.examples(&id)?;
     if args.json {
-        terminal::out(json::others::examples(&id, &candidates, &examples));
+        terminal::out(json::others::examples(&id, &offer, &examples));
     } else if args.list {
-        terminal::out(format!("{date}: {}", counted(candidates.len(), "candidate")));
-        terminal::print(report::examples::candidates(&candidates));
+        terminal::out(format!("{id}: {}", counted(offer.candidates.len(), "candidate")));
+        terminal::print(report::examples::offer(&offer));
     } else {
         let count = counted(examples.len(), "example");
-        terminal::out(format!("{date}: {count} in {}", id.examples_path()));
+        terminal::out(format!("{id}: {count} in {}", id.examples_path()));
         terminal::print(report::examples::examples(&examples));
     }
     Ok(Exit::Success)
+}
+
+fn mend(context: &Context, args: &Args, id: &PuzzleId, offer: &Offer) -> Result<Mend> {
+    let picked = args.pick.map(|number| &offer.candidates[number - 1]);
+    let mut input = picked.map(|candidate| candidate.text.clone());
+    if let Some(path) = &args.add {
+        input = Some(PuzzleInput::given(path)?.text);
+    }
+    let part = match (args.part.or(picked.map(|it| it.part)), context.store.cached(id)?) {
+        (Some(part), _) => part,
+        (None, Some(input)) => context.store.known(id, &input)?.open_part(),
+        (None, None) => Part::One,
+    };
+    let value = args.expect.as_ref().map(|value| value.trim().to_owned());
+    ensure!(value.as_deref() != Some(""), "--expect needs a value");
+    Ok(Mend { part, input, value, params: flags::params(&args.param) })
 }

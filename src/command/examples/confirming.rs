@@ -9,7 +9,7 @@ use tinsel::internal::Parts;
 use super::Example;
 use super::editor::Editor;
 
-/// A proposed value that a day has arrived at.
+/// A proposed value that a day was run on.
 #[derive(Clone)]
 pub struct Passed {
     /// The example's number in that run, counted from 1.
@@ -25,6 +25,16 @@ pub fn confirm_passed(file: &Path, passed: &[Passed]) -> Result<()> {
         editor.confirm_as_run(example, *part)?;
     }
     editor.save()
+}
+
+/// Removes a proposed value that a right solution does not give, and says whether it was there.
+pub fn drop_disproved(file: &Path, Passed { example, part, .. }: &Passed) -> Result<bool> {
+    let mut editor = Editor::open(file)?;
+    let is_as_run = |other: &Example| other.is_same_as(example, *part) && other.is_proposed(*part);
+    let Some(index) = editor.examples()?.iter().position(is_as_run) else { return Ok(false) };
+    let is_dropped = editor.remove_value(index, *part)?;
+    editor.save()?;
+    Ok(is_dropped)
 }
 
 pub fn confirm_all(file: &Path) -> Result<()> {

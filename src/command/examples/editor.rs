@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::normalise;
-use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, Table, Value, value};
+use toml_edit::{ArrayOfTables, Decor, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::file::{self, Example};
 use crate::base::files;
@@ -127,10 +127,7 @@ impl Editor {
     /// Confirms a value that has passed, in each example that is still as it was when it ran.
     pub fn confirm_as_run(&mut self, ran: &Example, part: Part) -> Result<()> {
         for (index, example) in self.examples()?.iter().enumerate() {
-            let is_same = example.input() == ran.input()
-                && example.params() == ran.params()
-                && example.expected(part) == ran.expected(part);
-            if is_same {
+            if example.is_same_as(ran, part) {
                 self.confirm(index, part)?;
             }
         }
@@ -155,6 +152,51 @@ impl Editor {
             }
         }
         Ok(())
+    }
+
+    /// Adds an example with no value, and gives its index.
+    pub fn push(&mut self, input: &str) -> Result<usize> {
+        let tables = self.tables()?;
+        tables.push(Table::from_iter([("input", block_of(input))]));
+        Ok(tables.len() - 1)
+    }
+
+    /// Sets a value that the user vouches for, as far as the file can mark that.
+    pub fn set_value(&mut self, index: usize, part: Part, text: &str) -> Result<()> {
+        set_expected(self.table(index)?, part, text);
+        self.confirm(index, part)
+    }
+
+    pub fn set_param(&mut self, index: usize, name: &str, text: &str) -> Result<()> {
+        let params = self.table(index)?.entry("params").or_insert(value(InlineTable::new()));
+        set_scalar(&mut params[name], text);
+        if let Some(params) = params.as_inline_table_mut() {
+            params.fmt();
+        }
+        Ok(())
+    }
+
+    /// Removes a value, and the example with its last one. It keeps what bears a comment.
+    pub fn remove_value(&mut self, index: usize, part: Part) -> Result<bool> {
+        let table = self.table(index)?;
+        let key = format!("part{part}");
+        if entry_has_comment(table, &key) {
+            return Ok(false);
+        }
+        table.remove(&key);
+        if part == Part::Two {
+            clear_flag(table, "part2_proposed");
+        }
+        let has_more = ["part1", "part2", "params"].iter().any(|key| table.contains_key(key));
+        let is_the_users = table.get("proposed").and_then(Item::as_bool) != Some(true);
+        if !has_more && !is_the_users && !has_comment(table) {
+            self.tables()?.remove(index);
+        }
+        Ok(true)
+    }
+
+    fn table(&mut self, index: usize) -> Result<&mut Table> {
+        self.tables()?.get_mut(index).context("the example is gone")
     }
 
     fn tables(&mut self) -> Result<&mut ArrayOfTables> {
@@ -195,12 +237,20 @@ fn example_to_extend(examples: &[Example], proposal: &Proposal) -> Option<usize>
     if adds_part1 && has_users_part2 { None } else { Some(index) }
 }
 
-/// Writes the value as a number if that loses nothing. A value such as `007` stays a string.
 fn set_expected(table: &mut Table, part: Part, text: &str) {
-    table[&format!("part{part}")] = match text.parse::<i64>() {
-        Ok(number) if number.to_string() == text => value(number),
-        _ => value(text),
+    set_scalar(&mut table[&format!("part{part}")], text);
+}
+
+/// Writes a number if that loses nothing, so `007` stays a string. A comment beside it stays too.
+fn set_scalar(item: &mut Item, text: &str) {
+    let mut new: Value = match text.parse::<i64>() {
+        Ok(number) if number.to_string() == text => number.into(),
+        _ => text.into(),
     };
+    if let Some(old) = item.as_value() {
+        *new.decor_mut() = old.decor().clone();
+    }
+    *item = value(new);
 }
 
 /// Removes a flag, or sets it to false where a comment hangs on it.

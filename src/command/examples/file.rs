@@ -96,6 +96,13 @@ impl Example {
         self.proposed || (part == Part::Two && self.part2_proposed)
     }
 
+    /// Whether both make the same claim about `part`.
+    pub fn is_same_as(&self, other: &Self, part: Part) -> bool {
+        self.input() == other.input()
+            && self.params() == other.params()
+            && self.expected(part) == other.expected(part)
+    }
+
     pub fn params(&self) -> Params {
         self.params.iter().map(|(name, value)| (name.clone(), value.text())).collect()
     }

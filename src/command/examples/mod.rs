@@ -4,8 +4,9 @@ mod confirming;
 mod editor;
 pub mod extract;
 mod file;
+pub mod mending;
 pub mod proposing;
 
-pub use confirming::{Passed, confirm_all, confirm_passed};
+pub use confirming::{Passed, confirm_all, confirm_passed, drop_disproved};
 pub use editor::{Known, file_with};
 pub use file::{DaySettings, Example, parse};

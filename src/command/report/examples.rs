@@ -6,17 +6,21 @@ use tinsel::internal::Parts;
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line, printable};
 use crate::examples::Example;
-use crate::examples::extract::Candidate;
+use crate::examples::extract::Offer;
 
 const PREVIEW_LINES: usize = 4;
 const PREVIEW_WIDTH: usize = 72;
 
-pub fn candidates(candidates: &[Candidate]) -> Vec<Line> {
+pub fn offer(Offer { candidates, values }: &Offer) -> Vec<Line> {
     let mut lines = Vec::new();
     for (candidate, number) in candidates.iter().zip(1..) {
         let name = format!("{number}. (part {})", candidate.part);
         lines.push(Line::Result(format!("{} {}", name.bold(), one_line(&candidate.lead))));
         lines.push(Line::Result(preview(&candidate.text)));
+    }
+    for (part, values) in values.iter().filter(|(_, values)| !values.is_empty()) {
+        let name = format!("Values that part {part} marks:");
+        lines.push(Line::Result(format!("{} {}", name.bold(), one_line(&values.join(", ")))));
     }
     lines
 }

@@ -65,7 +65,14 @@ struct Examples<'a> {
     #[serde(flatten)]
     name: DayName,
     candidates: Vec<Candidate<'a>>,
+    values: Vec<Marked<'a>>,
     examples: Vec<Example>,
+}
+
+#[derive(Serialize)]
+struct Marked<'a> {
+    part: u8,
+    value: &'a str,
 }
 
 #[derive(Serialize)]
@@ -85,13 +92,10 @@ struct Example {
     part2_proposed: bool,
 }
 
-pub fn examples(
-    id: &PuzzleId,
-    on_page: &[extract::Candidate],
-    in_file: &[examples::Example],
-) -> String {
+pub fn examples(id: &PuzzleId, on_page: &extract::Offer, in_file: &[examples::Example]) -> String {
     let mut candidates = Vec::new();
-    for (extract::Candidate { part, lead, text, .. }, number) in on_page.iter().zip(1..) {
+    for (extract::Candidate { part, lead, text, .. }, number) in on_page.candidates.iter().zip(1..)
+    {
         candidates.push(Candidate { number, part: part_number(*part), lead, input: text });
     }
     let mut examples = Vec::new();
@@ -104,7 +108,11 @@ pub fn examples(
             part2_proposed: example.is_proposed(Part::Two),
         });
     }
-    document(Examples { name: id.into(), candidates, examples })
+    let mut values = Vec::new();
+    for (&part, marked) in &on_page.values {
+        values.extend(marked.iter().map(|value| Marked { part: part_number(part), value }));
+    }
+    document(Examples { name: id.into(), candidates, values, examples })
 }
 
 #[derive(Serialize)]
