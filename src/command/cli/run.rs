@@ -16,7 +16,7 @@ use crate::process::{LoadedDay, Prints};
 use crate::project::Profile;
 use crate::puzzle::PuzzleId;
 use crate::run::results::DayResult;
-use crate::run::{InputFinder, Inputs, MainInput, Plan, run_day};
+use crate::run::{InputFinder, Inputs, MainInput, Memo, Plan, run_day};
 use crate::settings::Account;
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
@@ -40,7 +40,7 @@ pub struct Args {
 
     /// Run only the examples, and show what the day prints on them
     #[arg(long, short)]
-    example: bool,
+    pub example: bool,
 
     /// Run this rival instead of the main solution
     #[arg(long, short, value_name = "NAME")]
@@ -48,7 +48,7 @@ pub struct Args {
 
     /// Override a value that the day reads with Input::param
     #[arg(long, value_parser = flags::assignment, value_name = "NAME=VALUE")]
-    param: Vec<(String, String)>,
+    pub param: Vec<(String, String)>,
 
     /// Build without overflow checks, as a race does
     #[arg(long)]
@@ -60,7 +60,7 @@ pub struct Args {
 
     /// Make no request
     #[arg(long)]
-    offline: bool,
+    pub offline: bool,
 
     /// Run again whenever the day, its helpers, examples or input change
     #[arg(long, short)]
@@ -79,11 +79,15 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     let ids = context.written_days(&args.which)?;
     match &args.under {
         Some(tool) => run_under(tool, context, args, &ids),
-        None => run_days(context, args, &ids),
+        None => {
+            let results = run_days(context, args, &ids)?;
+            Ok(Exit::failure_if(results.iter().any(DayResult::has_failed)))
+        }
     }
 }
 
-pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
+/// Runs the days and shows their results.
+pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<DayResult>> {
     let mut finder = input_finder(context, args, ids)?;
     let profile = if args.unchecked { Profile::Timed } else { Profile::Checked };
     if args.unchecked && context.workspace.is_installed() {
@@ -111,7 +115,7 @@ pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit
             }
             Ok(day) => run_on_input(&day, &plan, &mut finder, &mut screen)?,
         };
-        context.confirm_proposals(&result);
+        context.settle_proposals(&result);
         if args.example && ids.len() == 1 {
             result.require_an_example();
         }
@@ -119,7 +123,7 @@ pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit
     }
     ensure!(!results.is_empty(), "none of these days has that part or solution");
     screen.finish(&results);
-    Ok(Exit::failure_if(results.iter().any(DayResult::has_failed)))
+    Ok(results)
 }
 
 fn input_finder<'a>(
@@ -138,19 +142,20 @@ fn run_on_input(
     screen: &mut Screen,
 ) -> Result<DayResult> {
     let examples = finder.workspace.examples(&day.id);
-    let input;
-    let inputs = match finder.find(&day.id) {
-        Ok(found) => {
-            input = found;
-            let known = finder.known(&day.id, &input, &plan.params);
-            let account = finder.fetcher.store.account.clone();
-            Inputs { examples, main: MainInput::Found { input: &input, known }, account }
-        }
+    let show = &mut |so_far: &DayResult| screen.show(so_far);
+    let input = match finder.find(&day.id) {
+        Ok(input) => input,
         Err(reason) => {
-            Inputs { examples, main: MainInput::Missing(reason), account: Account::default() }
+            let (main, account) = (MainInput::Missing(reason), Account::default());
+            return run_day(day, plan, Inputs { examples, main, account }, show);
         }
     };
-    run_day(day, plan, inputs, &mut |so_far| screen.show(so_far))
+    let main =
+        MainInput::Found { input: &input, known: finder.known(&day.id, &input, &plan.params) };
+    let account = finder.fetcher.store.account.clone();
+    let result = run_day(day, plan, Inputs { examples, main, account }, show)?;
+    Memo { day, input: &input, params: &plan.params }.keep(&result);
+    Ok(result)
 }
 
 fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
@@ -170,6 +175,7 @@ fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Re
     words.extend(file.arguments(&day, &solution.name, parts, &flags::params(&args.param)));
     let child = day.program.command_for(&words[0]).args(&words[1..]).spawn();
     let mut child = child.context(format!("cannot start {}", words[0].display()))?;
-    system::ignore_interrupts();
+    // Ctrl-C is for the debugger.
+    system::catch_ctrl_c();
     Ok(Exit::failure_if(!child.wait()?.success()))
 }

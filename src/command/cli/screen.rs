@@ -2,7 +2,7 @@
 
 use crate::base::terminal;
 use crate::report::one_day::DayView;
-use crate::report::{json, run_table};
+use crate::report::{json, mismatch, run_table};
 use crate::run::results::DayResult;
 
 /// The form in which results are shown.
@@ -28,6 +28,7 @@ impl Screen {
 
     /// Prints all that has not been shown yet.
     pub fn finish(self, results: &[DayResult]) {
+        let has_told_mismatches = matches!(self, Self::OneDay(_));
         match self {
             Self::OneDay(mut view) => terminal::print(view.finish(&results[0])),
             Self::Table => terminal::print(run_table::lines(results, terminal::width())),
@@ -35,6 +36,12 @@ impl Screen {
             Self::Json => {
                 terminal::out(json::runs::document(results));
                 terminal::print(run_table::errors(results));
+            }
+        }
+        for result in results.iter().filter(|_| !has_told_mismatches) {
+            let has_prints = result.first_mismatch().is_some_and(|it| !it.prints.is_empty());
+            if has_prints || result.lines_held_back > 0 {
+                terminal::print(mismatch::lines(result));
             }
         }
     }

@@ -15,11 +15,12 @@ use crate::project::Profile;
 use crate::puzzle::{Date, PuzzleId};
 use crate::report::{self, json};
 use crate::run::results::DayResult;
-use crate::run::{Inputs, MainInput, Plan, run_day};
+use crate::run::{Inputs, MainInput, Memo, Plan, run_day};
+use crate::store::Source;
 use crate::submit::doubts::{self, Candidate, Question};
 use crate::submit::{Ending, Receipt, Submission};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = "\
 Examples:
   tinsel submit                 Run the next open part, ask, and send its answer
@@ -55,8 +56,23 @@ pub struct Args {
 }
 
 pub fn submit(context: &Context, args: &Args) -> Result<Exit> {
+    send(context, args, context.date_at_hand(&args.which)?, None)
+}
+
+/// Sends the open part's answer from a run that the user is looking at, after asking.
+pub fn submit_shown(context: &Context, date: Date, shown: &DayResult) -> Result<()> {
+    let source = shown.origin.as_ref().map(|origin| origin.source);
+    ensure!(
+        matches!(source, Some(Source::Cache | Source::Download)),
+        "the answers on the screen are not those to your input, so nothing was sent"
+    );
+    send(context, &Args::default(), date, Some(shown.clone()))?;
+    Ok(())
+}
+
+/// `run` is a run on the user's input, if there has been one already.
+fn send(context: &Context, args: &Args, date: Date, mut run: Option<DayResult>) -> Result<Exit> {
     let fetcher = context.fetcher();
-    let date = context.date_at_hand(&args.which)?;
     fetcher.ensure_within_reach(date)?;
     let input = &fetcher.input(date)?;
     let known = context.store.known(&date.into(), input)?;
@@ -68,14 +84,17 @@ pub fn submit(context: &Context, args: &Args) -> Result<Exit> {
     } else if let Some(typed) = &args.answer {
         question.typed(typed)?
     } else {
-        question.computed(&solve(context, args, &question)?)?
+        let result = run.map_or_else(|| solve(context, args, &question), Ok)?;
+        let candidate = question.computed(&result)?;
+        run = Some(result);
+        candidate
     };
 
     let (force, waits) = (args.force, args.wait);
     let submission = Submission { fetcher, date, input, part, answer: &answer, force, waits };
     let receipt = match submission.refusal(&known, doubt.as_deref()) {
         Some(refusal) => refusal,
-        None if args.yes || ask(&submission)? => submission.send()?,
+        None if args.yes || ask(&submission, run.as_ref())? => submission.send()?,
         None => Receipt::unsent(Ending::Refused, "you did not say yes"),
     };
     if args.json {
@@ -86,6 +105,9 @@ pub fn submit(context: &Context, args: &Args) -> Result<Exit> {
 
     if !receipt.ending.is_success() {
         return Ok(Exit::Failure);
+    }
+    if let Some(result) = &run {
+        context.drop_proposals(result, part);
     }
     if receipt.was_sent
         && part == Part::One
@@ -107,26 +129,43 @@ fn solve(context: &Context, args: &Args, question: &Question) -> Result<DayResul
         params: Params::new(),
         prints: if args.json { Prints::Hide } else { Prints::Show },
     };
-    let inputs = Inputs {
-        examples: workspace.examples(id),
-        main: MainInput::Found { input, known: context.store.known(id, input) },
-        account: context.store.account.clone(),
+    let memo = Memo { day: &day, input, params: &plan.params };
+    let recalled = memo.recall(*part);
+    let main = match recalled {
+        Some(_) => MainInput::None,
+        None => MainInput::Found { input, known: context.store.known(id, input) },
     };
+    let inputs =
+        Inputs { examples: workspace.examples(id), main, account: context.store.account.clone() };
     let mut screen = if args.json { Screen::ErrorsOnly } else { Screen::for_days(1) };
-    let result = run_day(&day, &plan, inputs, &mut |so_far| screen.show(so_far))?;
-    context.confirm_proposals(&result);
+    let mut result = run_day(&day, &plan, inputs, &mut |so_far| screen.show(so_far))?;
+    if let Some(outcome) = recalled {
+        terminal::note(format!(
+            "part {part} was not computed again: its build and input are as in an earlier run"
+        ));
+        result.add_recalled(*part, outcome, input);
+    } else {
+        memo.keep(&result);
+    }
+    context.settle_proposals(&result);
     screen.finish(slice::from_ref(&result));
     Ok(result)
 }
 
-fn ask(submission: &Submission) -> Result<bool> {
+fn ask(submission: &Submission, run: Option<&DayResult>) -> Result<bool> {
     ensure!(
         io::stdin().is_terminal(),
         "nothing was sent: there is no terminal to ask at; --yes sends without asking"
     );
     let Submission { date, part, answer, .. } = submission;
+    let mut examples = run.into_iter().flat_map(|run| &run.examples);
+    let mismatch = examples.find(|it| it.result.part == *part && it.disagrees());
     let question = if submission.is_final_star() {
         format!("Claim the final star of {}?", date.year)
+    } else if let Some(example) = mismatch {
+        let mismatch = example.mismatch();
+        let mismatch = mismatch.lines().next().unwrap_or_default();
+        format!("Beware: {mismatch}.\nSend {answer} for {date}, part {part}?")
     } else {
         format!("Send {answer} for {date}, part {part}?")
     };
@@ -141,7 +180,7 @@ fn open_part_two(context: &Context, args: &Args, date: Date) -> Result<()> {
         _ => context.fetcher().fresh_page(date)?,
     };
     let has_own_file = context.written.contains(&id) && !context.workspace.is_installed();
-    let has_proposed = has_own_file && context.proposer(date, &page)?.propose_missing()?;
+    let has_proposed = has_own_file && context.proposer(date, &page)?.propose_for(Part::Two)?;
 
     if !args.json
         && let Some(article) = page.articles.get(1)

@@ -5,8 +5,8 @@ use owo_colors::OwoColorize;
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::cells;
 use super::figures::{sum, time};
+use super::{cells, mismatch};
 use crate::base::terminal::Line;
 use crate::process::{FailureKind, Outcome};
 use crate::run::results::{DayResult, ExampleResult, PartResult};
@@ -37,7 +37,11 @@ impl DayView {
         for problem in &result.problems {
             lines.push(Line::Error(problem.clone()));
         }
-        self.only_new(lines)
+        let mut lines = self.only_new(lines);
+        if !result.is_of_examples() {
+            lines.extend(mismatch::lines(result));
+        }
+        lines
     }
 
     fn only_new(&mut self, lines: Vec<Line>) -> Vec<Line> {
@@ -57,6 +61,7 @@ fn lines_of(result: &DayResult) -> Vec<Line> {
     if result.is_of_examples() {
         for example in &result.examples {
             lines.extend(example_lines(example, example.result.outcome.ns()));
+            lines.extend(example_complaints(example));
         }
         return lines;
     }
@@ -66,8 +71,12 @@ fn lines_of(result: &DayResult) -> Vec<Line> {
     } else if result.title.is_some() {
         lines.push(row("examples", &"none".dimmed().to_string(), None));
     }
-    for example in result.examples.iter().filter(|example| example.result.has_failed()) {
+    for example in result.examples.iter().filter(|example| example.disagrees()) {
         lines.extend(example_lines(example, None));
+        // The first mismatch is told in full at the end.
+        if result.first_mismatch().is_some_and(|first| !std::ptr::eq(first, example)) {
+            lines.extend(example_complaints(example));
+        }
     }
     if let Some(origin) = &result.origin {
         lines.push(row("input", &cells::provenance(origin), None));
@@ -87,11 +96,26 @@ fn example_lines(example: &ExampleResult, ns: Option<u64>) -> Vec<Line> {
     let mut text = format!("part {}{by_whom}: {answer}", result.part);
     if example.is_proposed {
         text += &" (proposed, so it fails nothing)".yellow().to_string();
+    } else if !example.has_value() {
+        text += &" (no value to compare)".dimmed().to_string();
     }
     let mut lines = vec![row(&format!("example {}", example.number), &text, ns)];
     lines.extend(cells::picture(result).map(Line::Result));
-    if !example.is_proposed {
-        lines.extend(error_line(result));
+    lines
+}
+
+fn example_complaints(example: &ExampleResult) -> Vec<Line> {
+    let mut lines = Vec::new();
+    if let Some(failure) = example.result.outcome.failure() {
+        let message = failure.message.clone();
+        lines.push(if example.has_failed() {
+            Line::Error(message)
+        } else {
+            Line::Warning(message)
+        });
+    }
+    if example.disagrees() && !example.unset_params.is_empty() {
+        lines.push(Line::Note(mismatch::advice(example).trim_start().to_owned()));
     }
     lines
 }

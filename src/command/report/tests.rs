@@ -39,7 +39,7 @@ fn day_result(day: u8, title: &str, outcomes: [Outcome; 2]) -> DayResult {
     }
     let passed = PartResult::unjudged(Part::One, "main", Outcome::solved("7", 1));
     let passed = PartResult { verdict: Verdict::Right, ..passed };
-    result.examples.push(ExampleResult { number: 1, is_proposed: false, result: passed });
+    result.examples.push(ExampleResult::new(1, false, passed));
     result
 }
 

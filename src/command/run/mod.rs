@@ -3,7 +3,9 @@
 //! [`run_day`] is all of a run. It reads no file and changes none.
 
 pub mod check;
+mod events;
 mod finder;
+mod memo;
 mod plan;
 pub mod results;
 mod watcher;
@@ -13,9 +15,11 @@ use std::time::Duration;
 use anyhow::Result;
 use tinsel::internal::{MAIN, Params, Parts};
 
+pub use events::{Event, Events};
 pub use finder::InputFinder;
+pub use memo::Memo;
 pub use plan::{Inputs, MainInput, Plan};
-pub use watcher::Watcher;
+pub use watcher::{Watched, Watcher};
 
 use crate::examples::{Example, Passed};
 use crate::process::{Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Solved};
@@ -47,6 +51,7 @@ pub fn run_day(
     let examples = run.or_problem(inputs.examples);
     if let MainInput::ExamplesInstead = inputs.main {
         run.run_examples(&examples, &plan.params, plan.prints)?;
+        run.run_examples_without_values(&examples)?;
         run.result.let_examples_stand_in(day.parts);
         return Ok(run.result);
     }
@@ -112,14 +117,28 @@ impl Run<'_> {
         Ok(())
     }
 
+    /// Where one part is asked for, it is worth seeing what that makes of the other's examples.
+    fn run_examples_without_values(&mut self, all: &[Example]) -> Result<()> {
+        let Plan { part: Some(part), params: overrides, prints, .. } = self.plan else {
+            return Ok(());
+        };
+        for (example, number) in all.iter().zip(1..) {
+            if example.expected(*part).is_none() && !example.input().trim().is_empty() {
+                let run = ExampleRun { number, example, overrides, prints: *prints };
+                self.run_example(&run, self.tasks[0])?;
+            }
+        }
+        Ok(())
+    }
+
     fn run_example(&mut self, run: &ExampleRun, task: Task) -> Result<()> {
         let ExampleRun { number, example, overrides, prints } = *run;
-        let is_proposed = task.parts.iter().all(|part| example.is_proposed(part));
-        let timeout = match self.plan.timeout.for_day(self.day) {
-            Some(timeout) if is_proposed => Some(timeout.min(PROPOSAL_TIMEOUT)),
-            None if is_proposed => Some(PROPOSAL_TIMEOUT),
-            timeout => timeout,
-        };
+        let has_values = task.parts.iter().all(|part| example.expected(part).is_some());
+        let is_proposed = has_values && task.parts.iter().all(|part| example.is_proposed(part));
+        let mut timeout = self.plan.timeout.for_day(self.day);
+        if is_proposed || !has_values {
+            timeout = Some(timeout.unwrap_or(PROPOSAL_TIMEOUT).min(PROPOSAL_TIMEOUT));
+        }
         let (text, params) = (&example.input(), &overridden(example.params(), overrides));
         let Task { solution, parts } = task;
         let solved = Job { day: self.day, solution, parts, text, params, timeout, prints }.run()?;
@@ -136,19 +155,25 @@ impl Run<'_> {
         // A value that passes only with other parameters, or beside one that nothing reads, would
         // fail every later run.
         let may_confirm = is_proposed && is_main && overrides.is_empty() && unread.is_none();
+        // With a parameter left unset, a right solution may well miss a right value.
+        let may_disprove = may_confirm && solved.unset_params.is_empty() && self.day.protocol > 1;
 
         for (part, outcome) in solved.parts {
             let mut result = PartResult::unjudged(part, &solution.name, outcome);
             result.expected = example.expected(part);
             result.verdict = Verdict::against(result.expected.as_deref(), &result.outcome);
-            if may_confirm && result.verdict == Verdict::Right {
-                self.result.passed_proposals.push(Passed {
-                    number,
-                    example: example.clone(),
-                    part,
-                });
+            let value = Passed { number, example: example.clone(), part };
+            match result.verdict {
+                Verdict::Right if may_confirm => self.result.passed_proposals.push(value),
+                Verdict::Wrong(_) if may_disprove => self.result.missed_proposals.push(value),
+                _ => {}
             }
-            self.result.examples.push(ExampleResult { number, is_proposed, result });
+            let mut result = ExampleResult::new(number, is_proposed, result);
+            result.unset_params.clone_from(&solved.unset_params);
+            if result.disagrees() && prints != self.plan.prints {
+                result.prints.clone_from(&solved.printed.tail);
+            }
+            self.result.examples.push(result);
         }
         Ok(())
     }
@@ -168,8 +193,11 @@ impl Run<'_> {
         self.result.origin = Some(input.into());
         show(&self.result);
         let Plan { params, timeout, prints, .. } = self.plan;
+        // The real input's prints would push those of the example off the screen.
+        let holds_back = *prints == Prints::Show && self.result.first_mismatch().is_some();
+        let prints = if holds_back { Prints::Hide } else { *prints };
         for &Task { solution, parts } in &self.tasks {
-            let (text, timeout, prints) = (&input.text, timeout.for_day(self.day), *prints);
+            let (text, timeout) = (&input.text, timeout.for_day(self.day));
             let job = Job { day: self.day, solution, parts, text, params, timeout, prints };
             let solved = job.run_showing(&mut |so_far| {
                 let mut result = self.result.clone();
@@ -178,6 +206,9 @@ impl Run<'_> {
             })?;
             self.result.add(&solution.name, &solved, known);
             self.result.problems.extend(solved.unread_params());
+            if holds_back {
+                self.result.lines_held_back += solved.printed.lines;
+            }
         }
         self.result.note_disagreements();
         Ok(())

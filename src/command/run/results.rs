@@ -1,7 +1,7 @@
 //! What became of a day. One set of types feeds every kind of report.
 
 use tinsel::Part;
-use tinsel::internal::Parts;
+use tinsel::internal::{MAIN, Parts};
 
 use crate::examples::Passed;
 use crate::process::{Failure, Outcome, Solved};
@@ -19,6 +19,12 @@ pub struct DayResult {
     pub examples: Vec<ExampleResult>,
     /// The proposed values that `main` arrived at. The caller confirms them in the examples file.
     pub passed_proposals: Vec<Passed>,
+    /// The proposed values that `main` missed. The caller drops those of the `accepted_parts`.
+    pub missed_proposals: Vec<Passed>,
+    /// The parts for which `main` gave the answer that the site has accepted.
+    pub accepted_parts: Vec<Part>,
+    /// How many lines of prints on the input were not shown, because an example disagrees.
+    pub lines_held_back: u64,
     pub origin: Option<Origin>,
     pub parse_ns: Option<u64>,
     pub parts: Vec<PartResult>,
@@ -41,6 +47,10 @@ pub struct ExampleResult {
     pub number: usize,
     pub is_proposed: bool,
     pub result: PartResult,
+    /// What it printed unseen, if it disagrees and the user wants to see prints.
+    pub prints: String,
+    /// The parameters that the day asked for, and that the example does not set.
+    pub unset_params: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +82,9 @@ impl DayResult {
             account: Account::default(),
             examples: Vec::new(),
             passed_proposals: Vec::new(),
+            missed_proposals: Vec::new(),
+            accepted_parts: Vec::new(),
+            lines_held_back: 0,
             origin: None,
             parse_ns: None,
             parts: Vec::new(),
@@ -86,6 +99,24 @@ impl DayResult {
     /// Whether anything speaks against the day's code, apart from its answers to this input.
     pub fn is_suspect(&self) -> bool {
         !self.problems.is_empty() || self.examples.iter().any(ExampleResult::has_failed)
+    }
+
+    /// The first example that disagrees, a confirmed one before a proposed one.
+    pub fn first_mismatch(&self) -> Option<&ExampleResult> {
+        let is_disproved = |example: &ExampleResult| {
+            let part = example.result.part;
+            let mut missed = self.missed_proposals.iter();
+            self.accepted_parts.contains(&part)
+                && missed.any(|it| it.number == example.number && it.part == part)
+        };
+        let mismatches = self.examples.iter().filter(|it| it.disagrees() && !is_disproved(it));
+        mismatches.min_by_key(|example| example.is_proposed)
+    }
+
+    /// Adds an answer of `main` that was computed in an earlier run.
+    pub fn add_recalled(&mut self, part: Part, outcome: Outcome, input: &PuzzleInput) {
+        self.origin = Some(input.into());
+        self.parts.push(PartResult::unjudged(part, MAIN, outcome));
     }
 
     pub fn has_unknown_answer(&self) -> bool {
@@ -127,6 +158,10 @@ impl DayResult {
         for (&part, outcome) in &solved.parts {
             let mut result = PartResult::unjudged(part, solution, outcome.clone());
             result.judge(known.part(part));
+            let accepted = known.part(part).accepted_answer();
+            if solution == MAIN && accepted.is_some() && accepted == outcome.answer() {
+                self.accepted_parts.push(part);
+            }
             self.parts.push(result);
         }
     }
@@ -151,7 +186,7 @@ impl DayResult {
     /// Takes the first confirmed example of each part for that part's result.
     pub(super) fn let_examples_stand_in(&mut self, parts: Parts) {
         for part in parts.iter() {
-            let mut confirmed = self.examples.iter().filter(|example| !example.is_proposed);
+            let mut confirmed = self.examples.iter().filter(|it| !it.is_proposed && it.has_value());
             if let Some(example) = confirmed.find(|example| example.result.part == part) {
                 self.parts.push(example.result.clone());
             }
@@ -199,9 +234,39 @@ impl PartResult {
 }
 
 impl ExampleResult {
+    pub fn new(number: usize, is_proposed: bool, result: PartResult) -> Self {
+        Self { number, is_proposed, result, prints: String::new(), unset_params: Vec::new() }
+    }
+
+    pub fn has_value(&self) -> bool {
+        self.result.expected.is_some()
+    }
+
+    /// An example with no value may not suit the part at all.
+    pub fn disagrees(&self) -> bool {
+        self.result.has_failed() && self.has_value()
+    }
+
     /// A proposal may be a wrong guess, so it fails nothing.
     pub fn has_failed(&self) -> bool {
-        self.result.has_failed() && !self.is_proposed
+        self.disagrees() && !self.is_proposed
+    }
+
+    /// A sentence on how it disagrees.
+    pub fn mismatch(&self) -> String {
+        let PartResult { part, outcome, expected, .. } = &self.result;
+        let (kind, number) =
+            (if self.is_proposed { "the proposed example" } else { "example" }, self.number);
+        match (outcome.failure(), outcome.answer(), expected) {
+            (Some(failure), ..) => {
+                format!("part {part} fails on {kind} {number}: {}", failure.message)
+            }
+            (_, answer, expected) => format!(
+                "part {part} gives {} on {kind} {number}, which expects {}",
+                answer.unwrap_or_default(),
+                expected.as_deref().unwrap_or_default()
+            ),
+        }
     }
 }
 

@@ -1,0 +1,69 @@
+//! The last answer of each slow part, so that `submit` need not compute what is on the screen.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use tinsel::Part;
+use tinsel::internal::{MAIN, Params, Parts};
+
+use super::results::DayResult;
+use crate::base::files;
+use crate::base::versioned::{self, FORMAT_VERSION};
+use crate::process::{LoadedDay, Outcome};
+use crate::settings::cache_folder;
+use crate::store::PuzzleInput;
+
+const SLOW_NS: u64 = 1_000_000_000;
+
+/// All that an answer depends on.
+pub struct Memo<'a> {
+    pub day: &'a LoadedDay,
+    pub input: &'a PuzzleInput,
+    pub params: &'a Params,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Stored {
+    version: i64,
+    /// The fingerprint of the whole program that gave the answer, and of its parameters.
+    program: String,
+    answer: String,
+    ns: u64,
+}
+
+impl Memo<'_> {
+    /// Nothing is lost if this fails, because the answer can be computed again.
+    pub fn keep(&self, result: &DayResult) {
+        for part in Parts::Both.iter() {
+            if let Some(leading) = result.leading(part).filter(|it| it.solution == MAIN)
+                && let Outcome::Solved { reading, ns } = &leading.outcome
+                && ns + result.parse_ns.unwrap_or(0) > SLOW_NS
+            {
+                let _ = self.store(part, reading.picture.as_ref().unwrap_or(&reading.text), *ns);
+            }
+        }
+    }
+
+    pub fn recall(&self, part: Part) -> Option<Outcome> {
+        let path = self.path(part).ok()?;
+        let stored: Stored = versioned::parse(&path, &files::read_text(&path).ok()??).ok()?;
+        (stored.program == self.program().ok()?).then(|| Outcome::solved(&stored.answer, stored.ns))
+    }
+
+    fn store(&self, part: Part, answer: &str, ns: u64) -> Result<()> {
+        let (program, answer) = (self.program()?, answer.to_owned());
+        let stored = Stored { version: FORMAT_VERSION, program, answer, ns };
+        files::write_private(&self.path(part)?, &toml_edit::ser::to_string(&stored)?)
+    }
+
+    fn program(&self) -> Result<String> {
+        let params = format!("{:?}", self.params).into_bytes();
+        Ok(files::fingerprint([std::fs::read(&self.day.program.path)?, params]))
+    }
+
+    fn path(&self, part: Part) -> Result<PathBuf> {
+        let name = files::fingerprint([self.day.id.key(), part.to_string(), self.input.key()]);
+        Ok(cache_folder()?.join("answers").join(name + ".toml"))
+    }
+}
