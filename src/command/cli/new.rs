@@ -1,8 +1,8 @@
 use anyhow::{Context as _, Result, ensure};
 
-use super::Exit;
 use super::context::Context;
 use super::flags::Which;
+use super::{Exit, run, watch};
 use crate::base::files::shown;
 use crate::base::terminal;
 use crate::project::{Profile, Scaffold};
@@ -15,7 +15,7 @@ use crate::report::json::others::{NewDay, new_days};
 #[command(after_help = "\
 Examples:
   tinsel new                    Today's puzzle, or else the first day not yet written
-  tinsel new --wait
+  tinsel new --wait --watch
   tinsel new --year 2019 --day 3
   tinsel new --bonus sudoku")]
 pub struct Args {
@@ -30,6 +30,10 @@ pub struct Args {
     #[arg(long)]
     wait: bool,
 
+    /// Go straight on to watching the day
+    #[arg(long, short, conflicts_with = "json")]
+    watch: bool,
+
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -38,7 +42,8 @@ pub struct Args {
 pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.workspace.project()?;
     let mut made = Vec::new();
-    for id in chosen(context, args)? {
+    let ids = chosen(context, args)?;
+    for id in ids.iter().cloned() {
         let scaffold = project.scaffold(&id)?;
         if !args.json {
             terminal::out(report::new_day::code(&scaffold));
@@ -57,6 +62,9 @@ pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     }
     if args.json {
         terminal::out(new_days(&made));
+    }
+    if args.watch {
+        return watch::watch_days(context, &run::Args::default(), ids);
     }
     Ok(Exit::failure_if(made.iter().any(|day| day.error.is_some())))
 }

@@ -1,61 +1,162 @@
-use anyhow::{Result, ensure};
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result, bail, ensure};
 use owo_colors::OwoColorize;
 
-use super::Exit;
 use super::context::Context;
-use super::run;
+use super::keys::{Keys, LEGEND};
+use super::{Exit, read, run, submit};
 use crate::base::files::shown;
 use crate::base::terminal::{self, Output};
 use crate::process::{Interrupted, Workspace};
 use crate::project::Project;
-use crate::puzzle::PuzzleId;
+use crate::puzzle::{Date, PuzzleId};
 use crate::report::json;
-use crate::run::Watcher;
+use crate::run::results::DayResult;
+use crate::run::{Event, Events, Watched, Watcher};
+
+struct Session<'a> {
+    context: &'a Context,
+    project: &'a Project,
+    args: run::Args,
+    ids: Vec<PuzzleId>,
+    events: Arc<Events>,
+    /// The results of the last run, unless it failed as a whole.
+    on_screen: Vec<DayResult>,
+}
 
 pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
-    let project = context.workspace.project()?;
-    let ids = context.days_at_hand(&args.which)?;
+    context.workspace.project()?;
+    watch_days(context, args, context.days_at_hand(&args.which)?)
+}
+
+/// Starts with `ids`. With no `--day` among `args`, it then follows the day that is saved.
+pub fn watch_days(context: &Context, args: &run::Args, ids: Vec<PuzzleId>) -> Result<Exit> {
     ensure!(
         args.input.as_ref().is_none_or(|path| path != "-"),
         "--watch cannot read standard input twice; give --input a file"
     );
-
-    let mut data = vec![project.root.join(".env")];
-    data.extend(args.input.clone());
-    for id in &ids {
-        data.extend([id.examples_path(), id.sample_path()].map(|path| project.root.join(path)));
-        data.push(context.store.input_path(id));
-    }
-    let watcher = Watcher::start(project, &ids, data);
+    let (project, args, events) = (context.workspace.project()?, args.clone(), Arc::default());
+    let mut session = Session { context, project, args, ids, events, on_screen: Vec::new() };
+    let mut keys = Keys::listen(&session.events);
+    let mut _watcher = session.watcher();
     loop {
-        let run = run_afresh(context, project, args, &ids);
+        let exit = session.run();
         // Nobody would see the next run's results.
         if terminal::output() != Output::Open {
-            return run;
+            return Ok(exit);
         }
-        match run {
-            Err(error) if error.is::<Interrupted>() => {}
-            Err(error) => {
-                terminal::error(&error);
-                if args.json {
-                    terminal::out(json::failure("run", &format!("{error:#}")));
-                }
-            }
-            Ok(_) => terminal::aside("watching for changes; Ctrl-C ends it".dimmed()),
+        let watched = session.ids.clone();
+        if session.wait(&mut keys) == Next::Quit {
+            return Ok(Exit::Success);
         }
-        terminal::aside(format!("\n── {} changed", shown(&watcher.next_change())).dimmed());
+        if session.ids != watched {
+            _watcher = session.watcher();
+        }
     }
 }
 
-/// A new context takes in a changed token or setting.
-fn run_afresh(
-    old: &Context,
-    project: &Project,
-    args: &run::Args,
-    ids: &[PuzzleId],
-) -> Result<Exit> {
-    let mut context = Context::new(old.store.account.clone())?;
-    // The watcher learns from this project which files the builds read.
-    context.workspace = Workspace::Project(project.clone(), context.calendar);
-    run::run_days(&context, args, ids)
+#[derive(PartialEq)]
+enum Next {
+    Run,
+    Quit,
+}
+
+impl Session<'_> {
+    fn follows_saves(&self) -> bool {
+        self.args.which.day.is_none() && self.args.input.is_none()
+    }
+
+    fn watcher(&self) -> Watcher {
+        let root = &self.project.root;
+        let mut data = vec![root.join(".env")];
+        data.extend(self.args.input.clone());
+        for id in &self.ids {
+            data.extend([id.examples_path(), id.sample_path()].map(|path| root.join(path)));
+            data.push(self.context.store.input_path(id));
+        }
+        let (project, ids) = (self.project.clone(), self.ids.clone());
+        let watched = Watched { project, ids, data, has_other_days: self.follows_saves() };
+        Watcher::start(watched, &self.events)
+    }
+
+    /// A new context takes in a changed token or setting.
+    fn fresh_context(&self) -> Result<Context> {
+        let mut context = Context::new(self.context.store.account.clone())?;
+        // The watcher learns from this project which files the builds read.
+        context.workspace = Workspace::Project(self.project.clone(), context.calendar);
+        Ok(context)
+    }
+
+    fn run(&mut self) -> Exit {
+        self.on_screen.clear();
+        match self.fresh_context().and_then(|it| run::run_days(&it, &self.args, &self.ids)) {
+            Ok(results) => self.on_screen = results,
+            Err(error) if error.is::<Interrupted>() => {}
+            Err(error) => {
+                terminal::error(&error);
+                if self.args.json {
+                    terminal::out(json::failure("run", &format!("{error:#}")));
+                }
+            }
+        }
+        Exit::failure_if(
+            self.on_screen.is_empty() || self.on_screen.iter().any(DayResult::has_failed),
+        )
+    }
+
+    /// Serves keys until there is a reason to run again, or to end.
+    fn wait(&mut self, keys: &mut Option<Keys>) -> Next {
+        let legend = if keys.is_some() { LEGEND } else { "Ctrl-C ends it" };
+        loop {
+            let on_idle = || terminal::aside(format!("watching for changes; {legend}").dimmed());
+            let work = match self.events.next(on_idle) {
+                Event::Quit => return Next::Quit,
+                Event::Saved(path) => {
+                    terminal::aside(format!("\n── {} changed", shown(&path)).dimmed());
+                    self.follow(&path);
+                    return Next::Run;
+                }
+                Event::ToggleExamples => {
+                    self.args.example = !self.args.example;
+                    let what =
+                        if self.args.example { "examples only" } else { "examples and input" };
+                    terminal::aside(format!("\n── {what}").dimmed());
+                    return Next::Run;
+                }
+                Event::Submit => Self::submit,
+                Event::Read => Self::read,
+            };
+            if let Some(Err(error)) = keys.as_mut().map(|keys| keys.lend(|| work(self))) {
+                terminal::error(&error);
+            }
+        }
+    }
+
+    fn follow(&mut self, saved: &std::path::Path) {
+        let is_in_year = |id: &PuzzleId| self.args.which.year.is_none_or(|y| id.year() == Some(y));
+        if self.follows_saves()
+            && let Some(id) = self.project.day_with_file(saved).filter(is_in_year)
+        {
+            self.ids = vec![id];
+        }
+    }
+
+    fn date(&self) -> Result<Date> {
+        let [id] = self.ids.as_slice() else { bail!("this key is for one day") };
+        id.date().context(format!("{id} is a bonus day, which the site does not know"))
+    }
+
+    fn submit(&self) -> Result<()> {
+        let date = self.date()?;
+        let is_the_real_thing = self.args.param.is_empty() && !self.args.offline;
+        ensure!(is_the_real_thing, "nothing is sent from a run with --param or --offline");
+        let result = self.on_screen.first().context("there is no answer on the screen")?;
+        submit::submit_shown(&self.fresh_context()?, date, result)
+    }
+
+    fn read(&self) -> Result<()> {
+        read::show(self.date()?, &self.fresh_context()?.fetcher().page(self.date()?)?, None);
+        Ok(())
+    }
 }

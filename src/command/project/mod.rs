@@ -87,18 +87,30 @@ impl Project {
 
     /// The day whose code or examples changed last.
     pub fn last_edited(&self, eligible: impl Fn(&PuzzleId) -> bool) -> Option<PuzzleId> {
-        let mut edits = Vec::new();
+        let mut files = self.files_by_day();
+        files.retain(|(id, _)| eligible(id));
+        let (_, latest) = files.into_iter().map(|(id, path)| (files::modified(&path), id)).max()?;
+        Some(latest)
+    }
+
+    /// The files of every day's own code and examples.
+    pub fn files_of_days(&self) -> Vec<PathBuf> {
+        self.files_by_day().into_iter().map(|(_, path)| path).collect()
+    }
+
+    pub fn day_with_file(&self, file: &Path) -> Option<PuzzleId> {
+        self.files_by_day().into_iter().find(|(_, path)| path == file).map(|(id, _)| id)
+    }
+
+    fn files_by_day(&self) -> Vec<(PuzzleId, PathBuf)> {
+        let mut files = Vec::new();
         for module in Layout::scan(&self.root).modules {
             let Some(id) = &module.id else { continue };
-            if eligible(id) {
-                let mut paths = module.files();
-                paths.push(self.root.join(id.examples_path()));
-                let edited_at = paths.iter().filter_map(|path| files::modified(path)).max();
-                edits.push((edited_at, id.clone()));
+            for path in module.files().into_iter().chain([self.root.join(id.examples_path())]) {
+                files.push((id.clone(), path));
             }
         }
-        let (_, latest) = edits.into_iter().max()?;
-        Some(latest)
+        files
     }
 
     /// The files that the code of `ids` is made from, as far as that shows without a build.

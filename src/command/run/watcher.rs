@@ -5,12 +5,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
+use super::{Event, Events};
 use crate::base::files::{self, MIB};
-use crate::process::set_interrupted;
 use crate::project::{Contents, Project, content_of};
 use crate::puzzle::PuzzleId;
 
@@ -21,18 +21,18 @@ const LONGEST_BURST: Duration = Duration::from_secs(2);
 /// Of a larger file, only the size and the time are compared.
 const LARGEST_READ: u64 = MIB;
 
-#[derive(Default)]
+/// It stops looking when it is dropped.
 pub struct Watcher {
-    /// The file whose change has not been taken up yet.
-    change: Mutex<Option<PathBuf>>,
-    signal: Condvar,
+    _is_wanted: Arc<()>,
 }
 
 /// The files of some days: their code, and `data`, which need not exist yet.
-struct Watched {
-    project: Project,
-    ids: Vec<PuzzleId>,
-    data: Vec<PathBuf>,
+pub struct Watched {
+    pub project: Project,
+    pub ids: Vec<PuzzleId>,
+    pub data: Vec<PathBuf>,
+    /// Whether a save of any other day counts too.
+    pub has_other_days: bool,
 }
 
 type Snapshot = BTreeMap<PathBuf, FileState>;
@@ -46,43 +46,24 @@ struct FileState {
 }
 
 impl Watcher {
-    pub fn start(project: &Project, ids: &[PuzzleId], data: Vec<PathBuf>) -> Arc<Self> {
-        let watched = Watched { project: project.clone(), ids: ids.to_vec(), data };
-        let watcher = Arc::new(Self::default());
-        let shared = Arc::clone(&watcher);
+    pub fn start(watched: Watched, events: &Arc<Events>) -> Self {
+        let is_wanted = Arc::new(());
+        let (handle, events) = (Arc::downgrade(&is_wanted), Arc::clone(events));
         let mut before = watched.snapshot();
         thread::spawn(move || {
-            loop {
+            while handle.strong_count() > 0 {
                 thread::sleep(INTERVAL);
                 let mut after = watched.snapshot();
                 if let Some(path) = changed_by_user(&before, &after, &watched.project.files_read())
+                    && handle.strong_count() > 0
                 {
                     after = watched.snapshot_at_rest(after);
-                    shared.announce(path);
+                    events.send(Event::Saved(path));
                 }
                 before = after;
             }
         });
-        watcher
-    }
-
-    fn announce(&self, path: PathBuf) {
-        let mut change = self.change.lock().unwrap();
-        *change = Some(path);
-        set_interrupted(true);
-        self.signal.notify_one();
-    }
-
-    /// Waits for a change, unless one has come already, and lets workers run again.
-    pub fn next_change(&self) -> PathBuf {
-        let mut change = self.change.lock().unwrap();
-        loop {
-            if let Some(path) = change.take() {
-                set_interrupted(false);
-                return path;
-            }
-            change = self.signal.wait(change).unwrap();
-        }
+        Self { _is_wanted: is_wanted }
     }
 }
 
@@ -94,6 +75,14 @@ impl Watched {
         let mut snapshot = Snapshot::new();
         for path in paths {
             snapshot.entry(path).or_insert_with_key(|path| FileState::of(path));
+        }
+        // There may be hundreds of these, so they are not read.
+        for path in if self.has_other_days { self.project.files_of_days() } else { Vec::new() } {
+            let unread = |path: &PathBuf| FileState {
+                modified: files::modified(path),
+                ..FileState::default()
+            };
+            snapshot.entry(path).or_insert_with_key(unread);
         }
         snapshot
     }

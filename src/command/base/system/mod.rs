@@ -4,7 +4,12 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod current;
 
+#[cfg(unix)]
+mod unix_keys;
+
 pub use current::*;
+#[cfg(unix)]
+pub use unix_keys::{KeyMode, read_key};
 
 /// Who may read a file that is written.
 #[derive(Clone, Copy, PartialEq)]
