@@ -1,8 +1,9 @@
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::Exit;
 use super::context::Context;
 use crate::base::terminal;
+use crate::fetch::boards;
 use crate::puzzle::Date;
 use crate::report::{board, json};
 use crate::site::board::BoardLink;
@@ -13,9 +14,9 @@ Examples:
   tinsel leaderboard 12345
   tinsel leaderboard 12345 --year 2022 --day 2")]
 pub struct Args {
-    /// The board's id, or its link. A link with a view key needs no token
+    /// The board's id, or its link. A link with a view key needs no token [default: the last one]
     #[arg(value_name = "ID-OR-LINK")]
-    board: String,
+    board: Option<String>,
 
     /// Show each member's times on this day
     #[arg(long, short, value_parser = clap::value_parser!(u8).range(1..=25))]
@@ -31,13 +32,17 @@ pub struct Args {
 }
 
 pub fn leaderboard(context: &Context, args: &Args) -> Result<Exit> {
-    let link = BoardLink::parse(&args.board)?;
+    let link = match &args.board {
+        Some(text) => BoardLink::parse(text)?,
+        None => boards::last()?.context("no board has been shown yet; give its id or its link")?,
+    };
     let year = context.year(args.year.or(link.year))?.unwrap_or(context.latest_event());
     let date = args.day.map(|day| Date { year, day });
     if let Some(date) = date {
         context.calendar.ensure_exists(date)?;
     }
     let fetched = context.fetcher().board(year, &link)?;
+    boards::remember(&link);
     if args.json {
         terminal::out(json::others::board(&fetched, year, link.id));
     } else if let Some(date) = date {

@@ -4,8 +4,11 @@ use tinsel::Part;
 use super::Exit;
 use super::context::Context;
 use super::flags::{self, Which};
-use crate::base::terminal;
+use crate::base::{pager, terminal};
+use crate::puzzle::Date;
 use crate::report;
+use crate::settings::without_secrets;
+use crate::site::page::Page;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  tinsel read --part 2\n  tinsel read --day 2 > puzzle.md")]
@@ -30,11 +33,17 @@ pub fn read(context: &Context, args: &Args) -> Result<Exit> {
         args.part != Some(Part::Two) || page.articles.len() > 1,
         "the cached page of {date} has no part 2; once part 1 is solved, --refresh fetches it"
     );
+    show(date, &page, args.part);
+    Ok(Exit::Success)
+}
+
+pub fn show(date: Date, page: &Page, part: Option<Part>) {
+    let mut texts = Vec::new();
     for (index, article) in page.articles.iter().enumerate() {
-        if args.part.is_none_or(|part| part as usize == index) {
+        if part.is_none_or(|part| part as usize == index) {
             let answer = page.answers.get(index);
-            terminal::out(report::puzzle::render(date, article, answer, terminal::width()));
+            texts.push(report::puzzle::render(date, article, answer, terminal::width()));
         }
     }
-    Ok(Exit::Success)
+    pager::show(&texts.join("\n"), without_secrets);
 }

@@ -1,5 +1,7 @@
 //! Private boards, cached for the 15 minutes that the site asks for.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,13 @@ struct Cached {
     /// The time of the request, in Unix seconds.
     fetched_at: i64,
     json: String,
+}
+
+/// The board that was shown last. Its key is a secret, and is never stored.
+#[derive(Deserialize, Serialize)]
+struct Last {
+    version: i64,
+    id: u64,
 }
 
 pub struct FetchedBoard {
@@ -46,4 +55,23 @@ impl Fetcher<'_> {
         files::write_private(&path, &toml_edit::ser::to_string(&cached)?)?;
         Ok(FetchedBoard { board, age_seconds: 0 })
     }
+}
+
+pub fn last() -> Result<Option<BoardLink>> {
+    let path = path_of_last()?;
+    let Some(text) = files::read_text(&path)? else { return Ok(None) };
+    let Last { id, .. } = versioned::parse(&path, &text)?;
+    Ok(Some(BoardLink { id, year: None, key: None }))
+}
+
+/// If this fails, the id only has to be typed again.
+pub fn remember(link: &BoardLink) {
+    let last = Last { version: FORMAT_VERSION, id: link.id };
+    if let (Ok(path), Ok(text)) = (path_of_last(), toml_edit::ser::to_string(&last)) {
+        let _ = files::write(&path, text);
+    }
+}
+
+fn path_of_last() -> Result<PathBuf> {
+    Ok(cache_folder()?.join("last-board.toml"))
 }
