@@ -40,6 +40,23 @@ fn the_days_in_the_manual_pass_their_examples() {
     assert!(tutorial.contains(&transcript), "{transcript}");
 }
 
+#[test]
+fn the_hunt_in_the_manual_ends_as_it_says() {
+    let sandbox = Sandbox::project();
+    let page = include_str!("../../docs/wrong-answers.md");
+    sandbox.write("days/y2021/day09.rs", blocks(page, "rust").concat());
+    let mut tunes = vec!["dongding"; 1000];
+    tunes[411] = "dongdingdingdong";
+    sandbox.input(9, &tunes.join("\n"));
+    let transcript = blocks(page, "console").concat();
+    let (command, shown) = transcript.split_once('\n').unwrap();
+    sandbox.run(command.trim_start_matches("$ tinsel ")).ok().has(shown);
+
+    let mended = "self.0.bytes().windows(5).filter(|bytes| bytes == b\"dingd\")";
+    sandbox.replace("days/y2021/day09.rs", "self.0.text().matches(\"dingd\")", mended);
+    sandbox.run("--day 9").ok().has("1 passed");
+}
+
 /// The paths of all fields. Of a list, only the first item is looked at.
 fn fields(value: &Value) -> Vec<String> {
     match value {

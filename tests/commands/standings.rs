@@ -38,6 +38,8 @@ fn a_shared_link_needs_no_token_and_sends_none() {
         sandbox.site.take_requests(),
         ["GET /2021/leaderboard/private/view/7.json?view_key=k3y"]
     );
+    assert_eq!(sandbox.run("leaderboard --year 2021 --json").ok().json()["id"], 7);
+    assert!(!sandbox.read(sandbox.cache().join("last-board.toml")).contains("k3y"));
 }
 
 #[test]

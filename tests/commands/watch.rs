@@ -21,14 +21,12 @@ fn only_the_users_saves_of_the_days_code_input_and_examples_cause_a_rerun() {
 
     let sandbox = Sandbox::project().logged_in();
     sandbox.day(4, ["0", "0"]);
-    // Day 5 is taken because it was edited last, however coarse the clock of the file system is.
-    sandbox.put_back("days/y2021/day04.rs", &sandbox.read("days/y2021/day04.rs"));
     sandbox.day(5, ["1", "format!(\"first {}\", input.lines().next().unwrap())"]);
     sandbox.examples(5, &["input = 'x'\npart1 = 1\nproposed = true"]);
 
-    let watching = sandbox.start("--watch");
+    let watching = sandbox.start("--watch --day 5");
     watching.wait_for("watching for changes");
-    watching.so_far().has("taking 2021 day 5").has("first 20");
+    watching.so_far().has("first 20");
     // The first run has written three files that are watched.
     assert!(sandbox.exists(INPUT));
     assert!(sandbox.read("days/main.rs").contains("day05"));

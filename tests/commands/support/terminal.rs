@@ -12,6 +12,7 @@ use rustix::io::FdFlags;
 use rustix::process::{self, Pid, Signal};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, Termios, Winsize};
+use signal_hook::consts::SIGINT;
 
 use super::{eventually, wait_for_text};
 
@@ -39,6 +40,9 @@ impl Terminal {
         command.stdin(device.try_clone().unwrap());
         command.stdout(device.try_clone().unwrap());
         command.stderr(device.try_clone().unwrap());
+        // A shell has its background jobs ignore Ctrl-C, and a child would inherit that. A handler
+        // is not inherited, so one that acts as the default does takes the place of the ignoring.
+        signal_hook::flag::register_conditional_default(SIGINT, Arc::new(true.into())).unwrap();
         // SAFETY: the closure makes two system calls, and it neither allocates nor takes a lock.
         unsafe {
             command.pre_exec(move || {

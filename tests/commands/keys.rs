@@ -1,0 +1,79 @@
+//! The keys of `--watch`, the question of `submit` and the pager, in a terminal.
+
+use rustix::process::Signal;
+use rustix::termios::LocalModes;
+
+use crate::support::{Sandbox, Terminal, eventually};
+
+fn watching(sandbox: &Sandbox, line: &str) -> Terminal {
+    let terminal = sandbox.start_in_terminal(line, 100);
+    wait_until_idle(&terminal, 1);
+    terminal
+}
+
+/// Waits until the legend has been shown `times` times in all.
+fn wait_until_idle(terminal: &Terminal, times: usize) {
+    eventually("tinsel waits", || terminal.text().matches("q quits").count() >= times);
+}
+
+fn edits_lines(terminal: &Terminal) -> bool {
+    terminal.modes().local_modes.contains(LocalModes::ICANON | LocalModes::ECHO)
+}
+
+#[test]
+fn keys_toggle_examples_read_and_submit_the_answer_on_the_screen() {
+    let mut sandbox = Sandbox::project().logged_in();
+    sandbox.set("PAGER", "sed s/^/paged:/");
+    sandbox.bells(5);
+    sandbox.examples(5, &["input = '1'\npart1 = 9\nproposed = true"]);
+    let mut terminal = watching(&sandbox, "--watch");
+
+    for (times, (key, text)) in (2..).zip([
+        ("e", "── examples only"),
+        ("s", "not those to your input"),
+        ("e", "── examples and input"),
+        ("r", "paged:"),
+    ]) {
+        terminal.type_keys(key);
+        terminal.wait_for(text);
+        wait_until_idle(&terminal, times);
+    }
+    terminal.type_keys("s");
+    terminal.wait_for("which expects 9.\nSend 50 for 2021 day 5, part 1? [y/N]");
+    terminal.type_keys("y\r");
+    terminal.wait_for("50 is right");
+    wait_until_idle(&terminal, 6);
+
+    terminal.type_keys("q");
+    assert_eq!(terminal.exit_status().code(), Some(0));
+    assert!(edits_lines(&terminal));
+}
+
+#[test]
+fn the_terminal_is_put_back_after_ctrl_c_and_after_a_kill() {
+    let sandbox = Sandbox::project();
+    sandbox.bells(5);
+    for signal in [None, Some(Signal::TERM), Some(Signal::HUP)] {
+        let mut terminal = watching(&sandbox, "--watch");
+        assert!(!edits_lines(&terminal));
+        match signal {
+            Some(signal) => terminal.signal(signal),
+            None => terminal.type_keys("\x03"),
+        }
+        assert!(!terminal.exit_status().success());
+        assert!(edits_lines(&terminal), "{signal:?}");
+    }
+}
+
+#[test]
+fn new_goes_on_to_watch_and_the_watch_follows_the_day_that_is_saved() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.bells(1);
+    let mut terminal = watching(&sandbox, "new --year 2021 --day 5 --watch");
+    assert!(!terminal.text().contains("2021 day 1"));
+
+    sandbox.day(1, ["println!(\"spinning\"); loop { std::thread::park() } 1", "2"]);
+    terminal.wait_for("spinning");
+    terminal.type_keys("q");
+    assert_eq!(terminal.exit_status().code(), Some(0));
+}

@@ -1,0 +1,103 @@
+//! What a run, `submit` and `examples` do in the minutes when the answer is wrong.
+
+use crate::support::Sandbox;
+
+const SUM: &str = "input.lines_as::<i64>()?.iter().sum::<i64>()";
+
+#[test]
+fn a_run_ends_on_the_example_that_disagrees_and_holds_back_other_prints() {
+    let sandbox = Sandbox::project();
+    let code = "for line in input.lines() { println!(\"saw {line}\") } input.param(\"steps\", 64)?";
+    sandbox.day(1, [code, "2"]);
+    sandbox.input(1, "real\nreal\nreal\n");
+    sandbox.examples(1, &["input = 'small'\npart1 = 6"]);
+    let output = sandbox.run("--day 1").exits(1).has("saw small").lacks("saw real");
+    let text = output.has("held back 3 lines").text();
+    let (_, ending) = text.split_once("saw small").unwrap();
+    assert!(ending.contains("part 1 gives 64 on example 1, which expects 6"), "{text}");
+    assert!(ending.contains("read the parameter steps"), "{text}");
+
+    sandbox.run("examples --day 1 --param steps=6").ok();
+    sandbox.run("--day 1").ok().has("saw real").lacks("saw small");
+}
+
+#[test]
+fn one_part_runs_on_examples_with_no_value_for_it_and_they_fail_nothing() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["1", "input.text().parse::<u8>().expect(\"no number\") * 2"]);
+    let proposed = "input = 'y'\npart2 = 3\nproposed = true";
+    sandbox.examples(1, &["input = '21'\npart1 = 1", "input = 'x'\npart1 = 1", proposed]);
+    let output = sandbox.run("--day 1 --example --part 2").ok();
+    output.has("part 2: 42 (no value to compare)").has("warning: no number");
+}
+
+#[test]
+fn a_panic_names_the_lines_that_led_to_it() {
+    let mut sandbox = Sandbox::optimised_project();
+    let helpers = "pub fn outer(text: &str) -> u8 {\n    inner(text) + 1\n}\n\
+                   fn inner(text: &str) -> u8 {\n    text.parse().unwrap()\n}\n";
+    sandbox.write("days/common.rs", helpers);
+    sandbox.day(1, ["crate::common::outer(input.text())", "2"]);
+    sandbox.input(1, "x");
+    sandbox.unset("RUST_BACKTRACE");
+    let text = sandbox.run("--day 1").exits(1).text();
+    let places: Vec<_> =
+        text.lines().filter_map(|line| line.rsplit_once(':')).map(|it| it.0.trim()).collect();
+    let chain = [
+        "at days/common.rs:5",
+        "called from days/common.rs:2",
+        "called from days/y2021/day01.rs:7",
+    ];
+    assert!(places.windows(3).any(|three| three == chain), "{text}");
+
+    sandbox.set("RUST_BACKTRACE", "1");
+    sandbox.run("--day 1").exits(1).has("stack backtrace:").has("core::result::unwrap_failed");
+}
+
+#[test]
+fn a_slow_answer_is_sent_as_it_was_computed_until_code_or_input_change() {
+    let sandbox = Sandbox::project().logged_in();
+    let slow =
+        "println!(\"computing\"); std::thread::sleep(std::time::Duration::from_millis(1100))";
+    sandbox.day(5, [&format!("{slow}; {SUM}"), "2"]);
+    sandbox.input(5, "20\n29\n");
+    sandbox.run("--day 5").ok();
+    sandbox.run("submit").exits(1).has("not computed again").has("49").lacks("computing");
+
+    sandbox.write("days/common.rs", "pub const MORE: i64 = 1;\n");
+    sandbox.day(5, [&format!("{slow}; {SUM} + crate::common::MORE"), "2"]);
+    sandbox.run("submit").exits(1).has("computing");
+    sandbox.input(5, "20\n28\n1\n");
+    sandbox.run("submit").exits(1).has("computing");
+    sandbox.run("submit --yes").ok().has("not computed again").has("50 is right");
+}
+
+#[test]
+fn a_proposal_that_an_accepted_solution_misses_is_dropped() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.bells(5);
+    let mine = "input = '4'\npart1 = 4";
+    sandbox.examples(5, &["input = '1'\npart1 = 9\nproposed = true", mine]);
+    sandbox.run("--day 5").ok().has("gives 1 on the proposed example 1, which expects 9");
+    sandbox.run("submit --yes").ok().has("dropped the proposed value 9 of example 1");
+    let file = sandbox.read("days/y2021/day05.toml");
+    assert!(file.contains(mine) && !file.contains("part1 = 9"), "{file}");
+}
+
+#[test]
+fn examples_are_mended_and_added_by_flags() {
+    let sandbox = Sandbox::project();
+    sandbox.bells(5);
+    sandbox.examples(5, &["input = '3'\npart1 = 9 # From the page\nproposed = true"]);
+    sandbox.run("examples --expect 3").ok();
+    assert_eq!(
+        sandbox.read("days/y2021/day05.toml"),
+        "[[example]]\ninput = '3'\npart1 = 3 # From the page\n"
+    );
+
+    sandbox.run_with_stdin("examples --add - --part 2 --expect -8", "2\r\n-4").ok();
+    sandbox.run_with_stdin("examples --add - --expect -2", "2\n-4\n").ok().has("2 examples");
+    sandbox.run("--day 5").ok().has("3 passed");
+    sandbox.run("examples --expect 1").fails_with("2 examples could be meant");
+    assert!(sandbox.site.take_requests().is_empty());
+}
