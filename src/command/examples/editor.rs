@@ -7,8 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::normalise;
-use toml_edit::{ArrayOfTables, Decor, DocumentMut, InlineTable, Item, Table, Value, value};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
+use super::entries::{
+    block_of, clear_flag, entry_has_comment, has_comment, set_expected, set_scalar,
+};
 use super::file::{self, Example};
 use crate::base::files;
 use crate::base::text::with_line_ends_of;
@@ -235,61 +238,6 @@ fn example_to_extend(examples: &[Example], proposal: &Proposal) -> Option<usize>
     let adds_part1 = proposal.part == Part::One && example.expected(Part::One).is_none();
     let has_users_part2 = example.expected(Part::Two).is_some() && !example.is_proposed(Part::Two);
     if adds_part1 && has_users_part2 { None } else { Some(index) }
-}
-
-fn set_expected(table: &mut Table, part: Part, text: &str) {
-    set_scalar(&mut table[&format!("part{part}")], text);
-}
-
-/// Writes a number if that loses nothing, so `007` stays a string. A comment beside it stays too.
-fn set_scalar(item: &mut Item, text: &str) {
-    let mut new: Value = match text.parse::<i64>() {
-        Ok(number) if number.to_string() == text => number.into(),
-        _ => text.into(),
-    };
-    if let Some(old) = item.as_value() {
-        *new.decor_mut() = old.decor().clone();
-    }
-    *item = value(new);
-}
-
-/// Removes a flag, or sets it to false where a comment hangs on it.
-fn clear_flag(table: &mut Table, flag: &str) {
-    if !entry_has_comment(table, flag) {
-        table.remove(flag);
-    } else if let Some(truth) = table[flag].as_value_mut() {
-        let decor = truth.decor().clone();
-        *truth = false.into();
-        *truth.decor_mut() = decor;
-    }
-}
-
-/// Whether there is a comment in the white space before or after something.
-fn holds_comment(decor: &Decor) -> bool {
-    for space in [decor.prefix(), decor.suffix()].into_iter().flatten() {
-        if space.as_str().unwrap_or_default().contains('#') {
-            return true;
-        }
-    }
-    false
-}
-
-fn entry_has_comment(table: &Table, name: &str) -> bool {
-    let Some((key, item)) = table.get_key_value(name) else { return false };
-    let value_has_comment = item.as_value().is_some_and(|value| holds_comment(value.decor()));
-    holds_comment(key.leaf_decor()) || value_has_comment
-}
-
-fn has_comment(table: &Table) -> bool {
-    holds_comment(table.decor()) || table.iter().any(|(name, _)| entry_has_comment(table, name))
-}
-
-/// The input between `'''` lines, where it reads as it does on the page, if TOML allows that.
-fn block_of(input: &str) -> Value {
-    match format!("'''\n{input}'''").parse::<Value>() {
-        Ok(literal) if literal.as_str() == Some(input) => literal,
-        _ => input.into(),
-    }
 }
 
 #[cfg(test)]

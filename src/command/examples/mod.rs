@@ -2,6 +2,7 @@
 
 mod confirming;
 mod editor;
+mod entries;
 pub mod extract;
 mod file;
 pub mod mending;

@@ -66,14 +66,16 @@ impl Import<'_> {
     pub fn run(&self) -> Result<Report> {
         let candidates = search(self.repository);
         let mut days = if self.wants_days { Some(self.plan_days()?) } else { None };
-        let day_count = days.as_ref().map_or(0, |d| d.moved.len() + d.kept.len() + d.refused.len());
+        let day_count = days.as_ref().map_or(0, MovedDays::count);
         ensure!(
             !candidates.is_empty() || day_count > 0,
             "{} holds no input in a known layout, such as input/2022/day2.txt{}",
             shown(&self.repository.top),
             if self.wants_days { ", and no day, such as src/day02.rs" } else { "" }
         );
-        if let Some(days) = days.as_ref().filter(|_| !self.is_dry_run) {
+        if let Some(days) = &days
+            && !self.is_dry_run
+        {
             self.project.adopt(&days.adoption)?;
         }
 
@@ -137,18 +139,22 @@ impl MovedDays {
                 without_newline.push(id.to_string());
             }
         }
-        for (days, news) in [
-            (with_crlf, "split at \\r\\n, and under tinsel every line ends in \\n"),
-            (
-                without_newline,
-                "had an input with no final newline. If one fails, change its \
-                `text_with_newline()` to `text()`",
-            ),
-        ] {
-            if !days.is_empty() {
-                self.adoption.notes.push(format!("these days {news}: {}", days.join(", ")));
-            }
+        self.note_days(&with_crlf, "split at \\r\\n, and under tinsel every line ends in \\n");
+        self.note_days(
+            &without_newline,
+            "had an input with no final newline. If one fails, change its `text_with_newline()` \
+             to `text()`",
+        );
+    }
+
+    fn note_days(&mut self, days: &[String], news: &str) {
+        if !days.is_empty() {
+            self.adoption.notes.push(format!("these days {news}: {}", days.join(", ")));
         }
+    }
+
+    fn count(&self) -> usize {
+        self.moved.len() + self.kept.len() + self.refused.len()
     }
 }
 

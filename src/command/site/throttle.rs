@@ -36,9 +36,11 @@ pub fn take_turn() -> Result<()> {
 fn try_turn() -> Result<Option<Duration>> {
     let path = cache_folder()?.join("throttle.toml");
     let _lock = files::lock(&path.with_extension("lock"))?;
-    let stored = files::read_text(&path)?.map(|text| versioned::parse::<State>(&path, &text));
-    let before = stored.transpose().context("delete the file to start afresh")?.unwrap_or_default();
-    let (rested_at_ms, wait) = schedule(before.rested_at_ms, Utc::now().timestamp_millis());
+    let before: State = match files::read_text(&path)? {
+        Some(text) => versioned::parse(&path, &text).context("delete the file to start afresh")?,
+        None => State::default(),
+    };
+    let Turn { rested_at_ms, wait } = schedule(before.rested_at_ms, Utc::now().timestamp_millis());
     if rested_at_ms != before.rested_at_ms {
         let state = State { version: FORMAT_VERSION, rested_at_ms };
         files::write(&path, toml_edit::ser::to_string(&state)?)?;
@@ -46,14 +48,21 @@ fn try_turn() -> Result<Option<Duration>> {
     Ok(wait)
 }
 
-/// Gives the new state. If the turn was not given, it also gives how long to wait
-/// before asking again.
-fn schedule(rested_at: i64, now: i64) -> (i64, Option<Duration>) {
+/// The reply to a process that asks for its turn.
+struct Turn {
+    rested_at_ms: i64,
+    /// How long to wait before asking again. It is `None` if the turn was given.
+    wait: Option<Duration>,
+}
+
+fn schedule(rested_at_ms: i64, now: i64) -> Turn {
     // The upper bound matters only after the clock was set back.
-    let rested_at = rested_at.clamp(now, now + BURST * INTERVAL_MS);
-    match rested_at - now - (BURST - 1) * INTERVAL_MS {
-        ..=0 => (rested_at + INTERVAL_MS, None),
-        wait => (rested_at, Some(Duration::from_millis(wait.unsigned_abs()))),
+    let rested_at_ms = rested_at_ms.clamp(now, now + BURST * INTERVAL_MS);
+    let next_turn_at = rested_at_ms - (BURST - 1) * INTERVAL_MS;
+    if next_turn_at <= now {
+        Turn { rested_at_ms: rested_at_ms + INTERVAL_MS, wait: None }
+    } else {
+        Turn { rested_at_ms, wait: Some(Duration::from_millis(next_turn_at.abs_diff(now))) }
     }
 }
 
@@ -64,9 +73,9 @@ mod tests {
     fn send_times(mut rested_at: i64, count: usize) -> Vec<i64> {
         let (mut now, mut times) = (0, Vec::new());
         while times.len() < count {
-            let wait;
-            (rested_at, wait) = schedule(rested_at, now);
-            match wait {
+            let turn = schedule(rested_at, now);
+            rested_at = turn.rested_at_ms;
+            match turn.wait {
                 Some(wait) => now += wait.as_millis() as i64,
                 None => times.push(now),
             }
