@@ -1,6 +1,7 @@
 use std::fmt;
 
-/// What a part returns. Make one with `.into()` from any integer, string or `char`.
+/// What a part returns. Make one with `.into()` from any integer, string or `char`, from a pair or
+/// a triple of those, or from an `Option`.
 ///
 /// Integers compare by value, whatever their type. A string of several lines is a picture, and the
 /// `tinsel` command reads the block letters in it.
@@ -8,7 +9,9 @@ use std::fmt;
 /// ```
 /// # use tinsel::Answer;
 /// assert_eq!(Answer::from(15u8), Answer::from(15i64));
-/// assert_eq!(Answer::from(-3).to_string(), "-3");
+/// assert_eq!(Answer::from((-3, 4)).to_string(), "-3,4");
+/// assert_eq!(Answer::from([7, 2].iter().min()), 2.into());
+/// assert_eq!(Answer::from(None::<u8>), Answer::Unsolved);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -28,6 +31,21 @@ pub enum Answer {
 }
 
 impl Answer {
+    /// The answer that a value displays as, such as a big integer or a picture in a grid.
+    ///
+    /// ```
+    /// # use tinsel::Answer;
+    /// assert_eq!(Answer::from_display(2.5), "2.5".into());
+    /// ```
+    pub fn from_display(value: impl fmt::Display) -> Self {
+        Self::Text(value.to_string())
+    }
+
+    fn joined(answers: &[Self]) -> Self {
+        let texts: Option<Vec<_>> = answers.iter().map(Self::solved_text).collect();
+        texts.map(|texts| texts.join(",")).into()
+    }
+
     /// The answer as it is shown, or `None` for an unsolved part.
     pub(crate) fn solved_text(&self) -> Option<String> {
         if *self == Self::Unsolved { None } else { Some(self.to_string()) }
@@ -86,6 +104,28 @@ impl From<char> for Answer {
     }
 }
 
+/// `None` is unsolved.
+impl<T: Into<Self>> From<Option<T>> for Answer {
+    #[inline]
+    fn from(option: Option<T>) -> Self {
+        option.map_or(Self::Unsolved, T::into)
+    }
+}
+
+/// The two are joined by a comma.
+impl<A: Into<Self>, B: Into<Self>> From<(A, B)> for Answer {
+    fn from((a, b): (A, B)) -> Self {
+        Self::joined(&[a.into(), b.into()])
+    }
+}
+
+/// The three are joined by commas.
+impl<A: Into<Self>, B: Into<Self>, C: Into<Self>> From<(A, B, C)> for Answer {
+    fn from((a, b, c): (A, B, C)) -> Self {
+        Self::joined(&[a.into(), b.into(), c.into()])
+    }
+}
+
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -100,6 +140,12 @@ impl fmt::Display for Answer {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_tuple_is_joined_unless_a_piece_of_it_is_unsolved() {
+        assert_eq!(Answer::from((1u8, -2, "x")), "1,-2,x".into());
+        assert_eq!(Answer::from((1, None::<u8>)), Answer::Unsolved);
+    }
 
     #[test]
     fn the_widest_integers_print_exactly() {

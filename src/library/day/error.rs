@@ -2,6 +2,8 @@ use std::fmt;
 use std::panic::Location;
 use std::path::Path;
 
+use super::place::Place;
+
 /// The result of parsing or solving.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -40,10 +42,16 @@ impl Error {
         Self(Box::new(Details { message, excerpt: None, raised_at }))
     }
 
-    /// Pins the error on a line of the input, unless it has its place already.
-    ///
-    /// `index` and `column` count from 0.
-    pub(super) fn in_line(mut self, index: usize, line: &str, column: Option<usize>) -> Self {
+    /// An error that gives the line and column of `piece`, if that is a slice of an input.
+    #[track_caller]
+    #[cold]
+    pub(crate) fn at(piece: &str, message: impl fmt::Display) -> Self {
+        Self::from(message.to_string()).in_place(Place::of(piece))
+    }
+
+    /// Pins the error on a place in the input, unless it has its place already.
+    pub(super) fn in_place(mut self, place: Option<Place>) -> Self {
+        let Some(Place { line, index, column }) = place else { return self };
         if self.0.excerpt.is_some() {
             return self;
         }

@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock};
 use super::error::{Error, Result};
 use super::normalise::normalise;
 use super::part::{Part, Parts};
+use super::place::{self, Place};
 
 /// A puzzle's input. It is `Copy` and lends `&'static` data, so a day can keep slices of it.
 ///
@@ -91,6 +92,25 @@ impl Input {
         blocks.filter(|block| !block.is_empty())
     }
 
+    /// The same groups, each as an input of its own. Their errors count the whole input's lines.
+    ///
+    /// ```
+    /// # use tinsel::Input;
+    /// let [names, sizes] = Input::from("ann\nbo\n\n1\nx").block_inputs()[..] else { panic!() };
+    /// assert_eq!(names.text(), "ann\nbo");
+    /// assert!(sizes.lines_as::<u8>().unwrap_err().to_string().starts_with("input line 5"));
+    /// ```
+    pub fn block_inputs(self) -> Vec<Self> {
+        let mut inputs = Vec::new();
+        for block in self.blocks() {
+            let start = block.as_ptr().addr() - self.terminated.as_ptr().addr();
+            // A newline follows every block, and is taken along.
+            let terminated = &self.terminated[start..=start + block.len()];
+            inputs.push(Self { terminated, ..self });
+        }
+        inputs
+    }
+
     /// Parses each line with [`FromStr`]. An error gains the line's number and text.
     #[track_caller]
     pub fn lines_as<T>(self) -> Result<Vec<T>>
@@ -112,7 +132,8 @@ impl Input {
             match parse(line) {
                 Ok(value) => parsed.push(value),
                 Err(error) => {
-                    return Err(error.in_line(parsed.len(), line, None).or_raised_at(caller));
+                    let place = Place::of(line).map(|place| Place { column: None, ..place });
+                    return Err(error.in_place(place).or_raised_at(caller));
                 }
             }
         }
@@ -131,20 +152,7 @@ impl Input {
     #[track_caller]
     #[cold]
     pub fn error_at(self, piece: &str, message: impl Display) -> Error {
-        self.locate(piece, Error::from(message.to_string()))
-    }
-
-    fn locate(self, piece: &str, error: Error) -> Error {
-        let offset = piece.as_ptr().addr().wrapping_sub(self.terminated.as_ptr().addr());
-        let Some(before) = self.terminated.get(..offset) else { return error };
-        let line_start = match before.rfind('\n') {
-            Some(newline) => newline + 1,
-            None => 0,
-        };
-        let line = self.terminated[line_start..].lines().next().unwrap_or("");
-        let index = before.matches('\n').count();
-        let column = before[line_start..].chars().count();
-        error.in_line(index, line, Some(column))
+        Error::at(piece, message)
     }
 
     /// A number or word that differs between the example and the real input.
@@ -185,6 +193,7 @@ impl Input {
     /// Takes text that has been through [`normalise`].
     pub(crate) fn from_normalised(terminated: &'static str) -> Self {
         assert!(terminated.ends_with('\n'));
+        place::register(terminated);
         Self { terminated, params: None, wanted: Parts::Both }
     }
 

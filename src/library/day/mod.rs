@@ -6,6 +6,7 @@ mod error;
 mod input;
 mod normalise;
 mod part;
+mod place;
 mod rivals;
 
 pub use answer::Answer;
