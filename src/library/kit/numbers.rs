@@ -1,0 +1,225 @@
+//! Finds the integers in a text.
+
+use std::any::type_name;
+use std::str::FromStr;
+
+use crate::day::{Error, Result};
+
+/// Any run of this many digits fits in 64 bits, with either sign.
+const SAFE_DIGITS: usize = 18;
+
+/// Gives every `&str` the method [`numbers`](Self::numbers).
+pub trait Numbers: AsRef<str> + Sealed {
+    /// Every integer in the text, as an array or as a `Vec`.
+    ///
+    /// A `-` is a sign only for a signed type, and not straight after a digit. A number that is too
+    /// large is an error, and so is the wrong count for an array. If the text is a slice of the
+    /// input, the error has its line and column.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// let [low, high]: [i32; 2] = "2-4".numbers()?;
+    /// assert_eq!((low, high), (2, 4));
+    /// assert_eq!("x=-3, y=12".numbers::<Vec<i64>>()?, [-3, 12]);
+    /// assert_eq!("x=-3, y=12".numbers::<Vec<u8>>()?, [3, 12]);
+    /// assert!("300".numbers::<[u8; 1]>().is_err());
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    #[track_caller]
+    fn numbers<C: Collection>(&self) -> Result<C> {
+        C::of_numbers_in(self.as_ref())
+    }
+}
+
+impl Numbers for str {}
+
+/// No other crate can name this trait, so [`Numbers`] is free to gain methods.
+pub trait Sealed {}
+
+impl Sealed for str {}
+
+/// An array or a `Vec` of integers.
+#[diagnostic::on_unimplemented(message = "`numbers` gives an array or a `Vec` of integers")]
+pub trait Collection: Sized {
+    #[track_caller]
+    fn of_numbers_in(text: &str) -> Result<Self>;
+}
+
+impl<T: Integer> Collection for Vec<T> {
+    #[inline]
+    fn of_numbers_in(text: &str) -> Result<Self> {
+        let mut scanner = Scanner { text, at: 0 };
+        let mut numbers = Vec::new();
+        while scanner.skip_to_digit() {
+            numbers.push(scanner.read()?);
+        }
+        Ok(numbers)
+    }
+}
+
+impl<T: Integer, const N: usize> Collection for [T; N] {
+    #[inline]
+    fn of_numbers_in(text: &str) -> Result<Self> {
+        let mut scanner = Scanner { text, at: 0 };
+        let mut numbers = [T::default(); N];
+        for number in &mut numbers {
+            if !scanner.skip_to_digit() {
+                return Err(wrong_count(N, text, text));
+            }
+            *number = scanner.read()?;
+        }
+        if scanner.skip_to_digit() {
+            return Err(wrong_count(N, text, &text[scanner.at..]));
+        }
+        Ok(numbers)
+    }
+}
+
+/// Any of Rust's integer types.
+pub trait Integer: Copy + Default + FromStr + TryFrom<i64> {}
+
+macro_rules! integers {
+    ($($integer:ty)*) => { $(impl Integer for $integer {})* };
+}
+
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl Scanner<'_> {
+    /// Gives false at the end of the text.
+    #[inline(always)]
+    fn skip_to_digit(&mut self) -> bool {
+        while let Some(byte) = self.text.as_bytes().get(self.at) {
+            if byte.is_ascii_digit() {
+                return true;
+            }
+            self.at += 1;
+        }
+        false
+    }
+
+    /// Reads the number whose first digit the scanner stands on.
+    #[inline(always)]
+    #[track_caller]
+    fn read<T: Integer>(&mut self) -> Result<T> {
+        let bytes = self.text.as_bytes();
+        let start = self.at;
+        // One look at the length afterwards costs less than a check for overflow at every digit.
+        let mut value: i64 = 0;
+        while let Some(&digit @ b'0'..=b'9') = bytes.get(self.at) {
+            value = value.wrapping_mul(10).wrapping_add(i64::from(digit & 0xf));
+            self.at += 1;
+        }
+
+        let is_signed = T::try_from(-1).is_ok();
+        let is_negative = is_signed && ends_in_a_sign(&bytes[..start]);
+        if is_negative {
+            value = value.wrapping_neg();
+        }
+        match T::try_from(value) {
+            Ok(number) if self.at.wrapping_sub(start) <= SAFE_DIGITS => Ok(number),
+            _ => parse_long(&self.text[start - usize::from(is_negative)..self.at]),
+        }
+    }
+}
+
+#[inline(always)]
+fn ends_in_a_sign(before: &[u8]) -> bool {
+    match before {
+        [.., b'0'..=b'9', b'-'] => false,
+        [.., b'-'] => true,
+        _ => false,
+    }
+}
+
+#[cold]
+#[track_caller]
+fn parse_long<T: Integer>(number: &str) -> Result<T> {
+    match number.parse() {
+        Ok(value) => Ok(value),
+        Err(_) => {
+            Err(Error::at(number, format!("{number:.60} does not fit in {}", type_name::<T>())))
+        }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn wrong_count(expected: usize, text: &str, place: &str) -> Error {
+    let found = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count();
+    let noun = if expected == 1 { "number" } else { "numbers" };
+    Error::at(place, format!("expected {expected} {noun}, found {found}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Debug;
+
+    use super::*;
+    use crate::Input;
+
+    /// The same rules, by splitting and parsing.
+    fn plainly<T: Integer>(text: &str) -> Option<Vec<T>> {
+        let mut words = vec![String::new()];
+        let mut previous = ' ';
+        for c in text.chars() {
+            let is_sign = c == '-' && !previous.is_ascii_digit() && "-1".parse::<T>().is_ok();
+            if c.is_ascii_digit() {
+                words.last_mut()?.push(c);
+            } else {
+                words.push(if is_sign { "-" } else { "" }.to_owned());
+            }
+            previous = c;
+        }
+        words.retain(|word| !word.is_empty() && word != "-");
+        words.iter().map(|word| word.parse().ok()).collect()
+    }
+
+    fn check<T: Integer + Debug + PartialEq>(text: &str) {
+        let expected = plainly::<T>(text);
+        assert_eq!(text.numbers::<Vec<T>>().ok(), expected, "{text:?}");
+        let pair = expected.and_then(|all| <[T; 2]>::try_from(all).ok());
+        assert_eq!(text.numbers::<[T; 2]>().ok(), pair, "{text:?}");
+    }
+
+    #[test]
+    fn it_agrees_with_splitting_and_parsing_at_every_limit() {
+        let mut pieces = Vec::from(["-", "-", " ", "é", "0", "9", "0000000000"].map(str::to_owned));
+        for bits in [7, 8, 31, 63, 64, 127] {
+            pieces.extend([(1u128 << bits) - 1, 1 << bits].map(|number| number.to_string()));
+        }
+        let mut rng = fastrand::Rng::with_seed(13);
+        for _ in 0..20_000 {
+            let text: String =
+                (0..rng.usize(..6)).map(|_| &*pieces[rng.usize(..pieces.len())]).collect();
+            check::<u8>(&text);
+            check::<i8>(&text);
+            check::<i32>(&text);
+            check::<u64>(&text);
+            check::<i64>(&text);
+            check::<i128>(&text);
+        }
+    }
+
+    #[test]
+    fn an_error_has_its_place_in_the_input() {
+        let line = Input::from("1 2\nat 3, -400").lines().nth(1).unwrap();
+        let errors = [
+            line.numbers::<Vec<i8>>().unwrap_err(),
+            line.numbers::<[i64; 1]>().unwrap_err(),
+            line.numbers::<[i64; 3]>().unwrap_err(),
+        ];
+        let first_lines = errors.map(|error| error.to_string().lines().next().unwrap().to_owned());
+        let expected = [
+            "input line 2, column 7: -400 does not fit in i8",
+            "input line 2, column 8: expected 1 number, found 2",
+            "input line 2, column 1: expected 3 numbers, found 2",
+        ];
+        assert_eq!(first_lines, expected);
+    }
+}
