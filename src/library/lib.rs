@@ -27,10 +27,12 @@
 //! # Ok::<(), tinsel::Error>(())
 //! ```
 //!
-//! This library has no dependencies, so that a project of days builds in seconds.
+//! The [`kit`] adds numbers, grids and points. This library has no dependencies, so that a project of days builds in seconds.
 
 #[warn(missing_docs)]
 mod day;
+#[warn(missing_docs)]
+pub mod kit;
 mod platform;
 mod protocol;
 #[warn(missing_docs)]

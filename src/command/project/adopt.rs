@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, table, value};
 
 use super::Project;
-use super::init::CORE;
 use super::layout::MARKERS;
 use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
@@ -36,9 +35,8 @@ impl Project {
         if plan.days.is_empty() {
             return Ok(adoption);
         }
-        let library = files::read_text(&self.root.join(CORE).join("src/day/input.rs"))?;
         ensure!(
-            library.is_none_or(|code| code.contains("text_with_newline")),
+            !self.has_first_library(),
             "imported days need a newer library than this project's; run `tinsel init .` first"
         );
         for (path, text) in &plan.files {

@@ -72,6 +72,18 @@ impl Project {
         })
     }
 
+    /// Whether it depends on the library of tinsel 0.1, as far as that shows without a build.
+    fn has_first_library(&self) -> bool {
+        let manifest = manifest_in(&self.root).unwrap_or_default();
+        if let Some(path) = config::item_at(&manifest, &["dependencies", "tinsel", "path"]) {
+            let source = self.root.join(path.as_str().unwrap_or_default()).join("src");
+            return !source.join("kit").is_dir() && !source.join("library/kit").is_dir();
+        }
+        let lock = workspace_around(&self.root).unwrap_or(&self.root).join("Cargo.lock");
+        let Ok(Some(lock)) = files::read_text(&lock) else { return false };
+        !self.is_tinsel && lock.replace('\r', "").contains("\"tinsel\"\nversion = \"0.1.")
+    }
+
     pub fn written(&self) -> Vec<PuzzleId> {
         let (written, _) = self.written_and_strays();
         written

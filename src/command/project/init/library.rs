@@ -23,7 +23,8 @@ macro_rules! embed {
 const CORE_FILES: &[(&str, &str)] = &embed! {
     "lib.rs"
     "day/mod.rs" "day/answer.rs" "day/calls.rs" "day/error.rs" "day/input.rs"
-    "day/normalise.rs" "day/part.rs" "day/rivals.rs"
+    "day/normalise.rs" "day/part.rs" "day/place.rs" "day/rivals.rs"
+    "kit/mod.rs" "kit/grid.rs" "kit/numbers.rs" "kit/point.rs"
     "platform/mod.rs" "platform/unix.rs" "platform/windows.rs"
     "protocol/mod.rs" "protocol/wire.rs"
     "worker/mod.rs" "worker/alone.rs" "worker/handover.rs" "worker/heap.rs" "worker/panics.rs"
