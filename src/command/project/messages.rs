@@ -7,6 +7,9 @@ use serde::Deserialize;
 
 use crate::base::files;
 
+/// How the id of a package in a folder begins.
+const LOCAL: &str = "path+";
+
 /// One run of cargo.
 #[derive(Default)]
 pub struct Compilation {
@@ -109,6 +112,21 @@ impl Compilation {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
     }
 
+    /// Each warning that is about a file, after that file.
+    pub fn warnings(&self, workspace: &Path) -> Vec<(PathBuf, String)> {
+        let mut warnings = Vec::new();
+        for diagnostic in &self.diagnostics {
+            if let (Some(place), Some(text)) = (diagnostic.places().last(), &diagnostic.rendered) {
+                warnings.push((workspace.join(&place.file_name), text.clone()));
+            }
+        }
+        warnings
+    }
+
+    pub fn has_local_build_script(&self) -> bool {
+        self.scripts.iter().any(|script| script.package_id.starts_with(LOCAL))
+    }
+
     /// The files that the compiler read for the worker and for its path dependencies, less those
     /// that build scripts made. Relative paths start from `workspace`.
     pub fn files_read(&self, workspace: &Path) -> Option<Vec<PathBuf>> {
@@ -152,7 +170,7 @@ fn names_in_dep_info(text: &str) -> Vec<String> {
 impl Artifact {
     /// Whether its source is a folder that the user can edit, and no download.
     pub fn is_local(&self) -> bool {
-        self.package_id.starts_with("path+")
+        self.package_id.starts_with(LOCAL)
     }
 
     pub fn is_dylib(&self) -> bool {

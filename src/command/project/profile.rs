@@ -66,7 +66,7 @@ impl Profile {
         }
     }
 
-    fn settings(self, users: &UsersSettings) -> Vec<String> {
+    pub fn settings(self, users: &UsersSettings) -> Vec<String> {
         match self {
             Self::Test => return Vec::new(),
             Self::Debug => return vec!["inherits='dev'".to_owned(), "debug=true".to_owned()],
