@@ -54,6 +54,8 @@ impl Project {
             let mut project = self.stage(&plan, &root)?;
             project.surroundings = self.surroundings.clone();
             project.surroundings.target = Some(home.join("target"));
+            // In a folder of the user's, cargo would take the guest's crates for the user's own.
+            project.surroundings.build_folder = Some(home.join("target"));
             if plan.needs_nightly() {
                 let toolchain = channel_in(&plan).unwrap_or("nightly".to_owned());
                 guest.differences = vec![format!("its days with #![feature] use {toolchain}")];

@@ -31,10 +31,22 @@ pub struct Ledger {
 #[derive(Default, Deserialize, Serialize)]
 struct Entries {
     files: BTreeMap<PathBuf, Sighting>,
-    /// The compiled local libraries that match `files`, each with the id of its package.
-    libraries: BTreeMap<PathBuf, String>,
+    /// The workspace that was built last. Several may share a target folder, as a revision does.
+    workspace: PathBuf,
+    /// The compiled local libraries, each under the first of its files.
+    libraries: BTreeMap<PathBuf, Library>,
     /// The workers, each under a key that stands for its project and its selection of days.
     workers: BTreeMap<String, WorkerEntry>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Library {
+    package_id: String,
+    /// Whether it is known to match `files`.
+    is_trusted: bool,
+    /// Its compiled files, if cargo would take them for those of the library at the same place in
+    /// another workspace.
+    mistakable: Vec<PathBuf>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -66,13 +78,21 @@ pub enum Audit<'a> {
 
 impl Ledger {
     /// Takes the entries out of their file, so that a build that is killed leaves nothing trusted.
-    pub fn open(path: PathBuf) -> Result<Self> {
+    pub fn open(path: PathBuf, workspace: &Path) -> Result<Self> {
         let stored = fs::read(&path).unwrap_or_default();
         let mut entries: Entries = serde_json::from_slice(&stored).unwrap_or_default();
         if entries.files.len() > MOST_FILES {
             entries = Entries::default();
         }
         let started_at = replace(&path, b"")?;
+        if entries.workspace != workspace {
+            for file in entries.libraries.values().flat_map(|library| &library.mistakable) {
+                // If one stays, the audit finds it, at the cost of a second build.
+                let _ = fs::remove_file(file);
+            }
+            entries.libraries.retain(|_, library| library.mistakable.is_empty());
+            entries.workspace = workspace.to_owned();
+        }
         Ok(Self { path, started_at, entries })
     }
 
@@ -81,11 +101,19 @@ impl Ledger {
     }
 
     /// Nothing lists the files of a build that has failed, so what it compiled is not trusted.
-    pub fn close_after_failure(mut self, compilation: &Compilation) -> Result<()> {
-        for library in compilation.libraries.iter().filter(|library| !library.was_reused) {
-            self.entries.libraries.remove(key_of(library));
+    ///
+    /// It gives the reused libraries that may be another project's, and so may be why it failed.
+    pub fn close_after_failure(mut self, compilation: &Compilation) -> Result<Vec<&Artifact>> {
+        let mut strangers = Vec::new();
+        for library in compilation.libraries.iter().filter(|library| library.is_local()) {
+            if !library.was_reused {
+                self.record_library(library).is_trusted = false;
+            } else if self.entry_of(library).is_none() {
+                strangers.push(library);
+            }
         }
-        self.save()
+        self.save()?;
+        Ok(strangers)
     }
 
     /// `contents` holds each file that the compiler read, as it is now that cargo has ended.
@@ -132,7 +160,9 @@ impl Ledger {
                 let looks_old = files::modified(path).is_none_or(|time| time <= last.at);
                 if may_differ && looks_old {
                     // Cargo cannot have noticed, and nothing says which library the file is in.
-                    self.entries.libraries.clear();
+                    for library in self.entries.libraries.values_mut() {
+                        library.is_trusted = false;
+                    }
                 }
                 // A build script may write the same file on every build.
                 if last.is_unsettled && last.content == *content {
@@ -155,12 +185,29 @@ impl Ledger {
         let mut outdated = Vec::new();
         for library in compilation.libraries.iter().filter(|library| library.is_local()) {
             if !library.was_reused {
-                self.entries.libraries.insert(key_of(library).into(), library.package_id.clone());
-            } else if self.entries.libraries.get(key_of(library)) != Some(&library.package_id) {
+                self.record_library(library);
+            } else if !self.entry_of(library).is_some_and(|entry| entry.is_trusted) {
                 outdated.push(library);
             }
         }
         outdated
+    }
+
+    fn record_library(&mut self, library: &Artifact) -> &mut Library {
+        let mut mistakable = Vec::new();
+        if library.manifest_path.starts_with(&self.entries.workspace) {
+            mistakable.clone_from(&library.filenames);
+        }
+        let entry =
+            Library { package_id: library.package_id.clone(), is_trusted: true, mistakable };
+        let key = key_of(library);
+        self.entries.libraries.insert(key.to_owned(), entry);
+        self.entries.libraries.get_mut(key).expect("it was just inserted")
+    }
+
+    fn entry_of(&self, library: &Artifact) -> Option<&Library> {
+        let entry = self.entries.libraries.get(key_of(library))?;
+        (entry.package_id == library.package_id).then_some(entry)
     }
 
     fn save(&self) -> Result<()> {

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::Project;
+use super::cargo::Cargo;
+use super::{Profile, Project};
 use crate::base::files;
 use crate::settings::cache_folder;
 
@@ -61,7 +62,8 @@ impl Project {
             .with_context(|| format!("{revision} holds no tinsel project"))?;
         export.repair_manifests()?;
         let differences = export.match_settings(self, &mut project)?;
-        project.surroundings.target = Some(home.join("target"));
+        // In today's target folder, the dependencies are built already.
+        project.surroundings.target = Some(Cargo::new(self, Profile::Checked).target);
         Ok(Revision { project, differences, _lock: lock })
     }
 }
