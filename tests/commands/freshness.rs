@@ -83,10 +83,8 @@ fn a_run_with_nothing_changed_compiles_nothing() {
     sandbox.write("days/y2021/table.txt", "1");
     sandbox.day(1, ["include_str!(\"table.txt\")", "0"]);
     sandbox.input(1, "x");
-    for _ in 0..2 {
-        let log = sandbox.run("--day 1 --verbose").ok().lacks("cargo clean").stderr;
-        assert_eq!(log.matches("cargo rustc").count(), 1, "{log}");
-    }
+    sandbox.run("--day 1 --verbose").ok().has("cargo rustc").lacks("cargo clean");
+    sandbox.run("--day 1 --verbose").ok().lacks("cargo");
     assert!(sandbox.read("target/CACHEDIR.TAG").starts_with("Signature: 8a477f597d28d172"));
 }
 

@@ -23,6 +23,7 @@ mod retry_after;
 mod revisions;
 mod running;
 mod secrets;
+mod shelf;
 mod shrink;
 mod standings;
 mod submit;

@@ -198,7 +198,7 @@ fn only_the_timed_build_is_native_and_only_when_asked() {
     usual.has("--profile=tinsel-timed").lacks("target-cpu");
 
     let native = sandbox.run("race --day 1 --budget 0.1 --verbose --native").ok();
-    let log = native.has("--profile=tinsel-checked").has("--profile=tinsel-timed").stderr;
+    let log = native.has("--profile=tinsel-timed").stderr;
     for build in log.lines().filter(|line| line.contains("cargo rustc")) {
         let is_timed = build.contains("--profile=tinsel-timed");
         assert_eq!(build.contains("-Ctarget-cpu=native"), is_timed, "{build}");

@@ -11,6 +11,9 @@ use crate::puzzle::{Date, PuzzleId, is_module_name};
 use crate::report;
 use crate::report::json::others::{NewDay, new_days};
 
+/// With less time than this to the unlock, nothing is built that the first answer does not need.
+const SECONDS_TO_SPARE: i64 = 300;
+
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -125,6 +128,10 @@ fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> R
     // A missing token is told before the countdown, while there is still time to log in.
     if context.site.credentials()?.is_some() && args.wait {
         project.build(&[date.into()], Profile::Checked)?;
+        if (date.unlock() - context.clock.now()).num_seconds() > SECONDS_TO_SPARE {
+            // A race builds the dependencies again, without overflow checks.
+            project.build(&[date.into()], Profile::Timed)?;
+        }
         context.clock.wait_for_unlock(date);
     }
     if let Err(obstacle) = context.site.required_credentials().and(fetcher.ensure_open(date)) {

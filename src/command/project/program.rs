@@ -1,7 +1,7 @@
 //! A worker's executable, and how to start it.
 
 use std::ffi::OsStr;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -10,7 +10,6 @@ use anyhow::{Context, Result};
 use super::WORKER;
 use super::environment::Environment;
 use super::ledger::Contents;
-use super::scratch::Scratch;
 use crate::base::files::shown;
 use crate::settings::without_secrets;
 
@@ -22,22 +21,20 @@ pub struct Program {
     /// The files that it was compiled from.
     pub(super) sources: Contents,
     pub(super) environment: Environment,
-    _scratch: Option<Scratch>,
+    /// The lock that keeps it on the shelf.
+    _in_use: Option<File>,
 }
 
 impl Program {
     /// The worker that `cargo install` put beside this launcher.
     pub fn installed() -> Option<Self> {
         let launcher = std::env::current_exe().ok()?.canonicalize().ok()?;
-        let path = launcher.with_file_name(file_name());
+        let path = path_in(launcher.parent()?);
         if path.is_file() { Some(Self { path, ..Self::default() }) } else { None }
     }
 
-    /// Takes a copy of a worker, because the next build will replace the one that cargo made.
-    pub(super) fn copy_of(executable: &Path, scratch: Scratch) -> Result<Self> {
-        let path = scratch.path().join(file_name());
-        fs::copy(executable, &path).with_context(|| format!("cannot write {}", shown(&path)))?;
-        Ok(Self { path, _scratch: Some(scratch), ..Self::default() })
+    pub(super) fn on_shelf(folder: &Path, stamp: String, in_use: File) -> Self {
+        Self { path: path_in(folder), stamp: Some(stamp), _in_use: Some(in_use), ..Self::default() }
     }
 
     pub fn command(&self) -> Command {
@@ -63,6 +60,19 @@ impl Program {
     }
 }
 
-fn file_name() -> String {
-    format!("{WORKER}{}", std::env::consts::EXE_SUFFIX)
+pub fn path_in(folder: &Path) -> PathBuf {
+    folder.join(format!("{WORKER}{}", std::env::consts::EXE_SUFFIX))
+}
+
+/// Copies a worker into a new folder. On Windows its line numbers lie beside it, and go along.
+pub fn copy(executable: &Path, folder: &Path) -> Result<()> {
+    let complaint = || format!("cannot write in {}", shown(folder));
+    fs::create_dir_all(folder).with_context(complaint)?;
+    fs::copy(executable, path_in(folder)).with_context(complaint)?;
+    let name = executable.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_");
+    let line_numbers = executable.with_file_name(format!("{name}.pdb"));
+    if line_numbers.is_file() {
+        fs::copy(line_numbers, folder.join(format!("{name}.pdb"))).with_context(complaint)?;
+    }
+    Ok(())
 }

@@ -62,7 +62,7 @@ impl Built {
     }
 
     fn file_saved_in_between(&self) -> Option<&Path> {
-        // The timed days share one program, and the checked ones share at most two.
+        // The timed days share one program, and the checked ones may have a few.
         let timed = self.timed().values().flatten().next()?;
         let mut programs: Vec<_> =
             self.checked.values().flatten().map(|day| &day.program).collect();
