@@ -104,6 +104,7 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
         profile: if args.native { Profile::Native } else { Profile::Timed },
         against: args.against.clone(),
         commands: args.with.clone(),
+        is_for_readme: args.readme,
     };
     let given = given_input(args.input.as_deref(), &ids)?;
     let mut finder = InputFinder { is_offline: args.offline, ..context.input_finder(given) };

@@ -310,7 +310,7 @@ mod tests {
     #[test]
     fn any_input_is_written_as_it_is() {
         for input in jumbles(&["'", "\"", "\\", "\n", " ", "#", "\t", "\x01"], 8) {
-            let written: Value = block_of(&input).to_string().parse().unwrap();
+            let written: toml_edit::Value = block_of(&input).to_string().parse().unwrap();
             assert_eq!(written.as_str(), Some(input.as_str()));
         }
     }

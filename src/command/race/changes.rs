@@ -3,9 +3,9 @@
 use tinsel::internal::MAIN;
 
 use super::rank::{first_calls_tell_apart, hot_calls_tell_apart};
-use super::results::{Change, Duel, Entry, Side, Span, Uncompared};
-use super::samples::{Measured, Samples};
-use super::stats::{Ratio, median};
+use super::results::{Basis, Change, Duel, Entry, Side, Span, Uncompared};
+use super::samples::{ClosePair, Measured, Samples};
+use super::stats::{Gap, Ratio, median};
 
 /// Every solution of either side ends up in one of the two lists.
 pub fn compare_sides(race: &Measured) -> (Vec<Change>, Vec<Uncompared>) {
@@ -46,18 +46,42 @@ pub fn duels(race: &Measured) -> Vec<Duel> {
     let Some(own) = mains.find(|samples| samples.entry.side == Side::Today) else {
         return Vec::new();
     };
-    let commands = race.timed.iter().filter(|samples| samples.entry.side == Side::Command).count();
     let mut duels = Vec::new();
     for other in &race.timed {
-        match &other.entry.side {
-            Side::Command => duels.extend(duel(own, other, race, commands)),
-            Side::Against { solution } if solution == MAIN => {
-                duels.extend(duel(own, other, race, solutions_in(race).len()));
-            }
-            _ => {}
+        if let Some(count) = comparisons_with(own, other, race) {
+            duels.extend(duel(own, other, race, count));
         }
     }
     duels
+}
+
+/// The solutions that are too close to their namesakes to call, and `main` beside each command.
+pub fn close_pairs(race: &Measured) -> Vec<ClosePair> {
+    let mut pairs = Vec::new();
+    for today in race.timed.iter().filter(|samples| samples.entry.side == Side::Today) {
+        for other in &race.timed {
+            if let Some(count) = comparisons_with(today, other, race)
+                && let Some(Duel { ratio, basis, other, .. }) = duel(today, other, race, count)
+                && ratio.gap() == Gap::TooClose
+            {
+                pairs.push(ClosePair { names: [today.entry.name.clone(), other], basis });
+            }
+        }
+    }
+    pairs
+}
+
+/// How many comparisons are made beside that of these two. `None` if they are not compared.
+fn comparisons_with(today: &Samples, other: &Samples, race: &Measured) -> Option<usize> {
+    match &other.entry.side {
+        Side::Command if today.entry.name == MAIN => {
+            Some(race.timed.iter().filter(|samples| samples.entry.side == Side::Command).count())
+        }
+        Side::Against { solution } if *solution == today.entry.name => {
+            Some(solutions_in(race).len())
+        }
+        _ => None,
+    }
 }
 
 fn entries_in(race: &Measured) -> Vec<&Entry> {
@@ -88,19 +112,23 @@ fn solution_of(entry: &Entry) -> Option<&str> {
 
 /// Each pair is compared on the figure that suits it, so that no other entrant can hide a change.
 fn duel(today: &Samples, other: &Samples, race: &Measured, pairs: usize) -> Option<Duel> {
-    let [own_times, other_times]: [&[f64]; 2] =
-        if race.span != Span::Process && (today.ran_once || other.ran_once) {
-            // One has only its run with overflow checks, so the other's run with them is its like.
-            [&[today.checked_ns], &[other.checked_ns]]
-        } else if first_calls_tell_apart(today, other, race.clock) {
-            [&today.first, &other.first]
-        } else if hot_calls_tell_apart(today, other, race.clock) {
-            [&today.hot, &other.hot]
-        } else {
-            return None;
-        };
+    let is_checked_run = race.span != Span::Process && (today.ran_once || other.ran_once);
+    let basis = if is_checked_run || first_calls_tell_apart(today, other, race.clock) {
+        Basis::FirstCall
+    } else if hot_calls_tell_apart(today, other, race.clock) {
+        Basis::Hot
+    } else {
+        return None;
+    };
+    let [own_times, other_times]: [&[f64]; 2] = if is_checked_run {
+        // One has only its run with overflow checks, so the other's run with them is its like.
+        [&[today.checked_ns], &[other.checked_ns]]
+    } else {
+        [today.times(basis), other.times(basis)]
+    };
     Some(Duel {
         other: other.entry.name.clone(),
+        basis,
         own_ns: median(own_times).unwrap_or(today.checked_ns),
         other_ns: median(other_times).unwrap_or(other.checked_ns),
         ratio: Ratio::of(own_times, other_times, pairs),

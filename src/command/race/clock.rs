@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 /// Below this, the jitter of even the finest clock is a large share of a reading.
-const SHORTEST_READING_NS: f64 = 1_000.0;
+pub const SHORTEST_READING_NS: f64 = 1_000.0;
 /// A reading of this many steps is rounded by 1% at most, which leaves the 5% floor its meaning.
 const FEWEST_STEPS: f64 = 100.0;
 /// What cold code can add to a first call, whichever solution it calls.

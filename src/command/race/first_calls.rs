@@ -7,33 +7,47 @@ use anyhow::Result;
 use super::entrant::Code;
 use super::measure::Measuring;
 use super::results::Span;
+use super::stats::STAGES;
 use super::timer::Time;
 use crate::base::terminal::Spinner;
 use crate::process::stopwatch::Stopwatch;
 
-pub const ROUNDS: usize = 30;
 /// With no verdict to give, a steady median is enough.
 const ROUNDS_ALONE: usize = 9;
 
 impl Measuring<'_, '_> {
-    /// The number of rounds is fixed beforehand, because stopping when it looks decided would
-    /// bias the verdict.
+    /// The first stage. Its number of rounds is fixed beforehand, because to stop when it looks
+    /// decided would bias the verdict.
     pub fn take_first_calls(&mut self, budget: Duration, deadline: Instant) -> Result<()> {
-        let setup = self.timer.setup;
-        let id = &setup.today.timed.id;
-        let spinner = Spinner::start(format!("{id}, racing"));
-        let stopwatch = match self.span {
-            Span::Process => {
-                Some(Stopwatch::new(setup.today.timed, &setup.input.text, setup.timeout)?)
-            }
-            _ => None,
-        };
-
+        let stopwatch = self.stopwatch()?;
         let rounds = self.plan_rounds(budget, stopwatch.as_ref())?;
+        self.first_call_rounds(&self.shuffled(), rounds, stopwatch.as_ref(), deadline)
+    }
+
+    /// `None` unless whole processes are timed.
+    pub fn stopwatch(&self) -> Result<Option<Stopwatch>> {
+        let setup = self.timer.setup;
+        if self.span != Span::Process {
+            return Ok(None);
+        }
+        Ok(Some(Stopwatch::new(setup.today.timed, &setup.input.text, setup.timeout)?))
+    }
+
+    pub fn first_call_rounds(
+        &mut self,
+        entrants: &[usize],
+        rounds: usize,
+        stopwatch: Option<&Stopwatch>,
+        deadline: Instant,
+    ) -> Result<()> {
+        let id = &self.timer.setup.today.timed.id;
+        let spinner = Spinner::start(format!("{id}, racing"));
         for round in 1..=rounds {
             spinner.update(format!("{id}, racing, round {round} of {rounds}"));
-            for index in self.shuffled() {
-                self.take_first_call(index, stopwatch.as_ref())?;
+            for index in self.shuffled().into_iter().filter(|index| entrants.contains(index)) {
+                let started = Instant::now();
+                self.take_first_call(index, stopwatch)?;
+                self.costs[index].first_calls += started.elapsed();
             }
             if Instant::now() > deadline {
                 break;
@@ -44,7 +58,7 @@ impl Measuring<'_, '_> {
 
     /// The slowest entrants run only once, until the others have room for at least one round.
     fn plan_rounds(&mut self, budget: Duration, stopwatch: Option<&Stopwatch>) -> Result<usize> {
-        let most = if self.entrants.len() == 1 { ROUNDS_ALONE } else { ROUNDS };
+        let most = if self.entrants.len() == 1 { ROUNDS_ALONE } else { STAGES[0].rounds };
         loop {
             let running = self.shuffled();
             let wall_of = |&index: &usize| self.estimate(index).wall;

@@ -6,10 +6,10 @@ use anyhow::Result;
 use tinsel::internal::{Record, Request};
 
 use super::entrant::Code;
-use super::first_calls::ROUNDS;
 use super::measure::Measuring;
 use super::results::{FaultKind, Heap, Side, Span};
-use super::stats::{FEWEST_ROUNDS, median};
+use super::samples::Samples;
+use super::stats::{FEWEST_ROUNDS, STAGES, median};
 use super::timer::Time;
 use crate::base::terminal::Spinner;
 use crate::process::Worker;
@@ -26,7 +26,7 @@ const BATCHES: usize = 7;
 
 /// The solutions of one build share a process, so that its quirks touch them all alike.
 #[derive(Default)]
-struct Workers {
+pub struct Workers {
     today: Option<Worker>,
     against: Option<Worker>,
 }
@@ -49,14 +49,31 @@ impl Measuring<'_, '_> {
         }
 
         let ns_left = deadline.saturating_duration_since(Instant::now()).as_nanos() as f64;
-        let most = if self.entrants.len() == 1 { FEWEST_ROUNDS } else { ROUNDS };
-        for _ in 0..most.min((ns_left / round_ns) as usize) {
+        let most = if self.entrants.len() == 1 { FEWEST_ROUNDS } else { STAGES[0].rounds };
+        self.hot_rounds(order, most.min((ns_left / round_ns) as usize), workers, deadline)
+    }
+
+    pub fn hot_rounds(
+        &mut self,
+        mut order: Vec<usize>,
+        rounds: usize,
+        mut workers: Workers,
+        deadline: Instant,
+    ) -> Result<()> {
+        let is_short = |samples: &Samples| samples.first_ns() < self.clock.shortest_reading_ns();
+        let may_decide = self.timer.setup.against.is_some() && self.samples.iter().any(is_short);
+        for _ in 0..rounds {
             if Instant::now() >= deadline {
                 break;
+            }
+            if may_decide {
+                // Each side has a process, and the quirks of one must not pass for a difference.
+                workers = Workers::default();
             }
             fastrand::shuffle(&mut order);
             let mut still_running = Vec::new();
             for index in order {
+                let started = Instant::now();
                 let calls = self.samples[index].calls_per_batch;
                 if let Some(batches) = self.run_batches(index, &mut workers, calls, BATCHES)? {
                     let warm: Vec<_> =
@@ -64,6 +81,7 @@ impl Measuring<'_, '_> {
                     self.samples[index].hot.extend(median(&warm));
                     still_running.push(index);
                 }
+                self.costs[index].hot_calls += started.elapsed();
             }
             order = still_running;
         }

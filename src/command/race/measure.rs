@@ -24,7 +24,15 @@ pub struct Measuring<'a, 'code> {
     pub entrants: Vec<&'a mut Entrant<'code>>,
     /// Their samples, in the same order.
     pub samples: Vec<Samples>,
+    pub costs: Vec<Cost>,
     pub notes: Vec<String>,
+}
+
+/// How long it has taken to get an entrant's samples of each kind.
+#[derive(Clone, Copy, Default)]
+pub struct Cost {
+    pub first_calls: Duration,
+    pub hot_calls: Duration,
 }
 
 /// What an entrant's checked run says about the cost of one more.
@@ -52,13 +60,23 @@ impl<'a, 'code> Measuring<'a, 'code> {
             race.count_allocations(deadline)?;
             race.take_hot_calls(deadline)?;
         }
+        race.take_later_stages(deadline)?;
         race.note_differences();
+        Ok(race.so_far())
+    }
 
-        let Self { span, clock, samples, notes, .. } = race;
-        let against = setup.against.map(|against| against.label.to_owned());
-        let absence = setup.against.and_then(|against| against.absence).map(str::to_owned);
-        let (timed, unranked) = (samples, Vec::new());
-        Ok(Measured { parts, span, clock, against, absence, timed, unranked, notes })
+    pub fn so_far(&self) -> Measured {
+        let against = self.timer.setup.against;
+        Measured {
+            parts: self.timer.parts,
+            span: self.span,
+            clock: self.clock,
+            against: against.map(|against| against.label.to_owned()),
+            absence: against.and_then(|against| against.absence).map(str::to_owned),
+            timed: self.samples.clone(),
+            unranked: Vec::new(),
+            notes: self.notes.clone(),
+        }
     }
 
     fn new(timer: Timer<'a>, all: &'a mut [Entrant<'code>]) -> Self {
@@ -75,7 +93,9 @@ impl<'a, 'code> Measuring<'a, 'code> {
             Span::WithParsing
         };
         let (samples, notes) = (Vec::new(), Vec::new());
-        let mut race = Self { timer, span, clock: Clock::measured(), entrants, samples, notes };
+        let costs = vec![Cost::default(); entrants.len()];
+        let mut race =
+            Self { timer, span, clock: Clock::measured(), entrants, samples, costs, notes };
         for index in 0..race.entrants.len() {
             let checked_ns = race.ns_of(race.estimate(index).time);
             race.samples.push(Samples::new(race.entrants[index].entry(parts), checked_ns));
@@ -152,8 +172,8 @@ impl<'a, 'code> Measuring<'a, 'code> {
 }
 
 /// Takes the times of every entrant with a fault out of a race, and lists it as unranked.
-pub fn set_aside_faults(race: &mut Measured, entrants: &[Entrant]) {
-    for entrant in entrants.iter().filter(|entrant| entrant.is_entered_in(race.parts)) {
+pub fn set_aside_faults<'a>(race: &mut Measured, entrants: impl Iterator<Item = &'a Entrant<'a>>) {
+    for entrant in entrants.filter(|entrant| entrant.is_entered_in(race.parts)) {
         if let Some(fault) = entrant.fault_in(race.parts) {
             race.timed.retain(|samples| samples.entry.name != entrant.name);
             race.unranked.push(Unranked { entry: entrant.entry(race.parts), fault: fault.clone() });

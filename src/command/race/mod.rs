@@ -10,6 +10,7 @@ mod entrant;
 mod first_calls;
 mod hot_calls;
 mod judge;
+mod load;
 mod measure;
 mod other_side;
 pub mod printed;
@@ -18,6 +19,7 @@ pub mod results;
 mod samples;
 mod series;
 mod setup;
+mod stages;
 pub mod stats;
 #[cfg(test)]
 pub mod tests;
@@ -29,6 +31,7 @@ use anyhow::Result;
 use tinsel::Part;
 use tinsel::internal::Parts;
 
+pub use clock::SHORTEST_READING_NS;
 use measure::Measuring;
 pub use other_side::Opponent;
 use results::DayRace;
@@ -60,7 +63,7 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     // A fault that showed under the clock in one race costs the entrant its rank in all of them.
     let mut races = Vec::new();
     for mut race in measured {
-        measure::set_aside_faults(&mut race, &entrants);
+        measure::set_aside_faults(&mut race, entrants.iter());
         races.push(rank::rank(race));
     }
     let day = setup.today.checked;

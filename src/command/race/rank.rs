@@ -3,8 +3,8 @@
 use super::changes;
 use super::clock::Clock;
 use super::results::{Basis, Figures, Finding, Placing, Race, Span, Standing};
-use super::samples::{Measured, Samples};
-use super::stats::{FEWEST_ROUNDS, FLOOR, Gap, Ratio, median};
+use super::samples::{ClosePair, Measured, Samples};
+use super::stats::{FEWEST_ROUNDS, FLOOR, Gap, Ratio, median, spread};
 
 /// Whether a function is inlined into its loop makes a difference of about this much.
 const SMALLEST_GAP_NS: f64 = 3.0;
@@ -32,7 +32,7 @@ pub fn rank(race: Measured) -> Race {
         None if race.span == Span::Process => Basis::Process,
         None => Basis::FirstCall,
     };
-    let rounds = order.places.iter().map(|place| times(place.samples, basis).len()).max();
+    let rounds = order.places.iter().map(|place| place.samples.times(basis).len()).max();
 
     let mut standings = Vec::new();
     for place in &order.places {
@@ -57,6 +57,20 @@ pub fn rank(race: Measured) -> Race {
         duels: changes::duels(&race),
         notes: race.notes.clone(),
     }
+}
+
+/// The pairs whose verdict more rounds could settle.
+pub fn close_pairs(race: &Measured) -> Vec<ClosePair> {
+    let mut pairs = changes::close_pairs(race);
+    let order = decide(race);
+    if let Finding::TooClose(_) = order.finding() {
+        let leader = &order.places[0].samples.entry.name;
+        for place in order.places[1..].iter().filter(|place| place.gap == Gap::TooClose) {
+            let names = [leader.clone(), place.samples.entry.name.clone()];
+            pairs.push(ClosePair { names, basis: place.basis });
+        }
+    }
+    pairs
 }
 
 /// First calls decide. Hot calls only decide among those whose first calls cannot be told apart.
@@ -181,11 +195,7 @@ fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, pairs: usize) -> Vec<Pla
 }
 
 fn ratio_of(samples: &Samples, baseline: &Samples, basis: Basis, pairs: usize) -> Ratio {
-    Ratio::of(times(samples, basis), times(baseline, basis), pairs)
-}
-
-fn times(samples: &Samples, basis: Basis) -> &[f64] {
-    if basis == Basis::Hot { &samples.hot } else { &samples.first }
+    Ratio::of(samples.times(basis), baseline.times(basis), pairs)
 }
 
 fn pairs_among(entrants: usize) -> usize {
@@ -198,6 +208,8 @@ fn figures(place: &Place) -> Figures {
         first_ns: samples.first_ns(),
         hot_ns: median(&samples.hot),
         parse_ns: median(&samples.parse),
+        spread_ns: spread(&samples.first),
+        parse_spread_ns: spread(&samples.parse),
         basis: place.basis,
         ratio: place.ratio,
         heap: samples.heap,

@@ -104,6 +104,9 @@ pub struct Figures {
     pub hot_ns: Option<f64>,
     /// The parser's time in a first call, whether or not `first_ns` includes it.
     pub parse_ns: Option<f64>,
+    /// How far apart the middle half of the first calls lie, and the middle half of the parser's.
+    pub spread_ns: Option<f64>,
+    pub parse_spread_ns: Option<f64>,
     /// The figure that `ratio` is taken of. A long first call is never made up for by hot ones.
     pub basis: Basis,
     /// Its time as a multiple of the time of the first in the standings.
@@ -157,6 +160,8 @@ pub struct Uncompared {
 /// Today's `main` against one entrant from elsewhere.
 pub struct Duel {
     pub other: String,
+    /// The kind of call that the two times are of.
+    pub basis: Basis,
     pub own_ns: f64,
     pub other_ns: f64,
     /// The time of `main` as a multiple of the other's.
@@ -170,6 +175,8 @@ pub struct Timings {
     pub parts: [Option<f64>; 2],
     /// `None` if a part has no rank, because a sum without it would flatter the day.
     pub total: Option<f64>,
+    /// The spread of a whole call, as a share of its time.
+    pub spread: Option<f64>,
     /// One of them is from a single run with overflow checks.
     pub ran_once: bool,
 }
@@ -184,6 +191,17 @@ impl Timings {
     /// The times of parsing, of each part and of all three.
     pub fn columns(&self) -> [Option<f64>; 4] {
         [self.parse, self.parts[0], self.parts[1], self.total]
+    }
+}
+
+impl Figures {
+    /// The spread of the first calls, as a share of their median.
+    pub fn spread(&self) -> Option<f64> {
+        Some(self.spread_ns? / self.first_ns.max(1.0))
+    }
+
+    fn spread_with_parser(&self) -> Option<f64> {
+        Some((self.spread_ns? + self.parse_spread_ns?) / (self.first_ns + self.parse_ns?).max(1.0))
     }
 }
 
@@ -272,6 +290,9 @@ impl DayRace {
                 continue;
             };
             timings.parse = timings.parse.or(figures.parse_ns);
+            // The last race has the most parts.
+            timings.spread =
+                if race.includes_parse() { figures.spread() } else { figures.spread_with_parser() };
             if let Parts::Only(part) = race.parts {
                 let parsing = if race.includes_parse() { figures.parse_ns } else { None };
                 let solving = figures.first_ns - parsing.unwrap_or(0.0);

@@ -3,7 +3,7 @@
 use tinsel::internal::Parts;
 
 use super::clock::Clock;
-use super::results::{Entry, Fault, Heap, Span};
+use super::results::{Basis, Entry, Fault, Heap, Span};
 use super::stats::median;
 
 pub struct Measured {
@@ -21,6 +21,7 @@ pub struct Measured {
 }
 
 /// One entrant's times, in nanoseconds a call, with one of each kind for each round.
+#[derive(Clone)]
 pub struct Samples {
     pub entry: Entry,
     /// Of a call in a new process, over the race's [`Span`].
@@ -56,7 +57,18 @@ impl Samples {
         }
     }
 
+    pub fn times(&self, basis: Basis) -> &[f64] {
+        if basis == Basis::Hot { &self.hot } else { &self.first }
+    }
+
     pub fn first_ns(&self) -> f64 {
         median(&self.first).unwrap_or(self.checked_ns)
     }
+}
+
+/// Two entrants that are too close to call, and the figure that they are compared on.
+#[derive(Debug, PartialEq)]
+pub struct ClosePair {
+    pub names: [String; 2],
+    pub basis: Basis,
 }

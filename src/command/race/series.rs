@@ -8,9 +8,10 @@ use tinsel::internal::Params;
 
 use super::builds::Built;
 use super::other_side::{Opponent, OtherSide};
-use super::race_day;
 use super::results::DayRace;
 use super::setup::Setup;
+use super::{load, race_day};
+use crate::base::terminal;
 use crate::process::Timeout;
 use crate::project::Profile;
 use crate::puzzle::PuzzleId;
@@ -32,6 +33,8 @@ pub struct Terms {
     pub against: Option<String>,
     /// Other programs, as names and command lines.
     pub commands: Vec<(String, String)>,
+    /// Whether the times go into a README, where nobody will know how they came about.
+    pub is_for_readme: bool,
 }
 
 struct Series<'a> {
@@ -59,6 +62,7 @@ pub fn race_days(
 
     let mut spent = Duration::ZERO;
     let mut days = Vec::new();
+    let mut watches_load = terms.is_for_readme;
     for (index, id) in ids.iter().enumerate() {
         let days_left = (ids.len() - index) as u32;
         let budget = match terms.budget {
@@ -72,6 +76,13 @@ pub fn race_days(
             Err(error) => days.push(DayRace::failed(id, format!("{error:#}"))),
         }
         spent += started.elapsed();
+        if watches_load && load::is_busy() {
+            terminal::warn(
+                "other programs are keeping this machine busy, so these times may be several times \
+                 too long. Race again when it is idle, before you publish the README",
+            );
+            watches_load = false;
+        }
     }
     Ok(days)
 }

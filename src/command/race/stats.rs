@@ -6,6 +6,30 @@ const ERROR_RATE: f64 = 0.05;
 pub const FLOOR: f64 = 1.05;
 pub const FEWEST_ROUNDS: usize = 6;
 
+/// A race looks at its samples at the end of each stage, and goes on while it is too close to call.
+///
+/// Each look is another chance to err, so the stages share the error rate.
+pub const STAGES: [Stage; 4] = [
+    Stage { rounds: 30, share_of_errors: 0.4 },
+    Stage { rounds: 90, share_of_errors: 0.2 },
+    Stage { rounds: 270, share_of_errors: 0.2 },
+    Stage { rounds: 810, share_of_errors: 0.2 },
+];
+
+pub struct Stage {
+    /// The most rounds that there are at its end, with those of the stages before it.
+    pub rounds: usize,
+    share_of_errors: f64,
+}
+
+/// A race whose budget does not even hold the first stage has only one look.
+fn error_rate_after(rounds: usize) -> f64 {
+    match STAGES.iter().find(|stage| rounds <= stage.rounds) {
+        Some(stage) if rounds >= STAGES[0].rounds => ERROR_RATE * stage.share_of_errors,
+        _ => ERROR_RATE,
+    }
+}
+
 /// How many times longer one solution takes than another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
@@ -35,6 +59,13 @@ pub fn median(values: &[f64]) -> Option<f64> {
     Some(f64::midpoint(*sorted.get(sorted.len() / 2)?, sorted[(sorted.len() - 1) / 2]))
 }
 
+/// The width of the range that holds the middle half of the values. It takes at least four.
+pub fn spread(values: &[f64]) -> Option<f64> {
+    let sorted = sorted(values.to_vec());
+    let quarter = sorted.len() / 4;
+    (quarter > 0).then(|| sorted[sorted.len() - 1 - quarter] - sorted[quarter])
+}
+
 fn sorted(mut values: Vec<f64>) -> Vec<f64> {
     values.sort_by(f64::total_cmp);
     values
@@ -43,11 +74,12 @@ fn sorted(mut values: Vec<f64>) -> Vec<f64> {
 impl Ratio {
     /// Compares times round by round, so that a machine that drifts slows both sides alike.
     ///
-    /// The interval is the sign test's, widened for the number of `comparisons` made at once.
+    /// The interval is the sign test's, widened for the number of `comparisons` made at once. If
+    /// one side has gone on to a later stage, only the rounds that both ran in count.
     pub fn of(times: &[f64], baseline: &[f64], comparisons: usize) -> Self {
         let log_ratio = |time: f64, baseline: f64| (time.max(0.1) / baseline.max(0.1)).ln();
         let middle_of = |values: &[f64]| median(values).unwrap_or(0.0);
-        if times.len() != baseline.len() {
+        if times.len() != baseline.len() && times.len().min(baseline.len()) < STAGES[0].rounds {
             let middle = log_ratio(middle_of(times), middle_of(baseline)).exp();
             return Self { middle, interval: None };
         }
@@ -57,7 +89,8 @@ impl Ratio {
             logs.push(log_ratio(time, baseline));
         }
         let logs = sorted(logs);
-        let outliers = outliers_per_side(logs.len(), ERROR_RATE / comparisons.max(1) as f64);
+        let error_rate = error_rate_after(logs.len()) / comparisons.max(1) as f64;
+        let outliers = outliers_per_side(logs.len(), error_rate);
         let interval = outliers.map(|outliers| Interval {
             low: logs[outliers].exp(),
             high: logs[logs.len() - 1 - outliers].exp(),
@@ -137,6 +170,27 @@ mod tests {
         assert_eq!(simulate(1.0, Gap::Slower) + simulate(1.03, Gap::Slower), 0);
         assert!(simulate(1.0, Gap::Tie) > 450);
         assert!(simulate(1.15, Gap::Slower) > 490);
+    }
+
+    #[test]
+    fn a_gap_at_the_floor_gets_a_verdict_no_more_often_than_allowed_over_all_stages() {
+        let mut rng = fastrand::Rng::with_seed(40);
+        let mut verdicts = 0;
+        for _ in 0..2000 {
+            let mut times = Vec::new();
+            let is_decided = |stage: &Stage| {
+                times.resize_with(stage.rounds, || FLOOR * (0.9 + 0.2 * rng.f64()));
+                Ratio::of(&times, &vec![1.0; stage.rounds], 1).gap() != Gap::TooClose
+            };
+            verdicts += usize::from(STAGES.iter().any(is_decided));
+        }
+        assert!((1..=100).contains(&verdicts), "{verdicts}");
+    }
+
+    #[test]
+    fn the_spread_ignores_the_outer_quarters() {
+        assert_eq!(spread(&[900.0, 10.0, 11.0, 13.0, 0.0]), Some(3.0));
+        assert_eq!(spread(&[1.0, 2.0, 3.0]), None);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 use super::clock::Clock;
+use super::rank::close_pairs;
 pub use super::rank::rank;
 use super::results::{Basis, Entry, Fault, FaultKind, Finding, Heap, Race, Side, Span};
 use super::samples::{Measured, Samples, Unranked};
@@ -267,6 +268,31 @@ fn every_solution_of_either_side_is_compared_or_named() {
         ["wrong", "one of the two has no rank"],
     ];
     assert_eq!(uncompared, expected);
+}
+
+#[test]
+fn only_the_pairs_that_hold_up_a_verdict_go_on_to_the_next_stage() {
+    let race = Measured {
+        against: Some("HEAD".to_owned()),
+        ..measured([
+            steady("main", 10.0 * US),
+            steady("near", 10.0 * US).stalls(2, 1.2),
+            steady("slow", 50.0 * US),
+            steady("slow@HEAD", 50.0 * US).stalls(2, 1.2),
+            steady("slower", 90.0 * US),
+            steady("slowest", 90.0 * US).stalls(2, 1.2),
+        ])
+    };
+    let names: Vec<_> = close_pairs(&race).into_iter().map(|pair| pair.names).collect();
+    assert_eq!(names, [["slow", "slow@HEAD"], ["main", "near"]]);
+}
+
+#[test]
+fn a_lone_solution_shows_its_spread_and_a_short_first_call_shows_as_such() {
+    let lone = |samples| plain(&rank(measured([samples])), None);
+    let table = lone(steady("main", 10.0 * US).stalls(2, 1.5));
+    assert!(table.contains("spread") && table.ends_with("12.5 µs     40%"), "{table}");
+    assert!(lone(steady("main", 260.0)).ends_with("< 1 µs"));
 }
 
 #[test]
