@@ -7,7 +7,7 @@ use super::figures::{factor, sum, time_cell};
 use super::table::{Column, Table};
 use super::verdict::interval;
 use crate::base::text::{counted, one_line};
-use crate::race::results::{DayRace, Race, Side, Span};
+use crate::race::results::{Basis, DayRace, Race, Side, Span};
 use crate::race::stats::Gap;
 
 /// The names of the entrants that `main` is compared with: another side's `main`, and commands.
@@ -50,6 +50,9 @@ pub fn render(days: &[DayRace], opponent: &str, width: Option<usize>) -> String 
             ]);
             remarks.push(verdict(duel.ratio.gap()));
             remarks.extend(partial(race, day));
+            if duel.basis == Basis::Hot {
+                remarks.push("hot".to_owned());
+            }
             is_by_process |= race.span == Span::Process;
             duels.push(duel);
         } else {

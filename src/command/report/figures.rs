@@ -4,6 +4,10 @@ use std::ops::Add;
 
 use owo_colors::OwoColorize;
 
+use crate::race::SHORTEST_READING_NS;
+
+pub const UNRESOLVED: &str = "< 1 µs";
+
 fn three_figures(value: f64) -> String {
     let decimals = match value {
         ..9.995 => 2,
@@ -23,11 +27,26 @@ pub fn time(ns: f64) -> String {
     }
 }
 
+/// The time of a single call. Cold code makes even an empty one take hundreds of nanoseconds.
+pub fn reading(ns: f64) -> String {
+    if ns < SHORTEST_READING_NS { UNRESOLVED.to_owned() } else { time(ns) }
+}
+
 /// A time in a table, or nothing where there is none.
 pub fn time_cell(ns: Option<f64>) -> String {
-    match ns {
-        Some(ns) => time(ns).cyan().to_string(),
-        None => String::new(),
+    ns.map(|ns| time(ns).cyan().to_string()).unwrap_or_default()
+}
+
+/// As [`time_cell`], for the time of a single call.
+pub fn reading_cell(ns: Option<f64>) -> String {
+    ns.map(|ns| reading(ns).cyan().to_string()).unwrap_or_default()
+}
+
+/// The spread of some readings around `ns`. That of unresolved ones says nothing.
+pub fn spread_cell(spread: Option<f64>, ns: Option<f64>) -> String {
+    match (spread, ns) {
+        (Some(spread), Some(SHORTEST_READING_NS..)) => format!("{:.0}%", 100.0 * spread),
+        _ => String::new(),
     }
 }
 

@@ -5,7 +5,7 @@ use owo_colors::OwoColorize;
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::figures::{sum, time};
+use super::figures::{reading, sum};
 use super::{cells, mismatch};
 use crate::base::terminal::Line;
 use crate::process::{FailureKind, Outcome};
@@ -175,5 +175,5 @@ fn row(label: &str, text: &str, ns: Option<u64>) -> Line {
     let label = format!("{label:<9}");
     let Some(ns) = ns else { return Line::Result(format!("  {} {text}", label.dimmed())) };
     let text = pad_str(text, ANSWER_WIDTH, Alignment::Left, None);
-    Line::Result(format!("  {} {text} {:>8}", label.dimmed(), time(ns as f64).cyan()))
+    Line::Result(format!("  {} {text} {:>8}", label.dimmed(), reading(ns as f64).cyan()))
 }

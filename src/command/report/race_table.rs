@@ -3,7 +3,7 @@
 use owo_colors::OwoColorize;
 use tinsel::internal::MAIN;
 
-use super::figures::{bar, sum, time_cell};
+use super::figures::{bar, reading_cell, spread_cell, sum};
 use super::table::{Column, Table};
 use super::{comparison, standings, verdict};
 use crate::base::text::one_line;
@@ -41,6 +41,7 @@ fn table(days: &[DayRace]) -> Table {
         Column::right("part 1"),
         Column::right("part 2"),
         Column::right("total"),
+        Column::right("spread"),
         Column::right("share"),
         Column::left("").optional(1),
         Column::left("").cuttable(),
@@ -51,9 +52,10 @@ fn table(days: &[DayRace]) -> Table {
         let timings = day.timings();
         let mut row = vec![day.id.to_string(), day.title.clone().unwrap_or_default()];
         for (total, ns) in totals.iter_mut().zip(timings.columns()) {
-            row.push(time_cell(ns));
+            row.push(reading_cell(ns));
             *total = sum([*total, ns]);
         }
+        row.push(spread_cell(timings.spread, timings.total));
         if let Some(ns) = timings.total {
             let share = ns / all_days_ns.max(1.0);
             row.extend([format!("{:.1}%", 100.0 * share), bar(share, BAR_WIDTH)]);
@@ -64,7 +66,7 @@ fn table(days: &[DayRace]) -> Table {
         table.row(row);
     }
     let mut row = vec!["total".bold().to_string(), String::new()];
-    row.extend(totals.map(time_cell));
+    row.extend(totals.map(reading_cell));
     table.row(row);
     table
 }

@@ -4,7 +4,7 @@ use owo_colors::OwoColorize;
 use tinsel::internal::Parts;
 
 use super::cells;
-use super::figures::{sum, time_cell};
+use super::figures::{reading_cell, sum};
 use super::table::{Column, Table};
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
@@ -71,7 +71,7 @@ fn table(results: &[DayResult]) -> Table {
 }
 
 fn whole_time_cell(ns: Option<u64>) -> String {
-    time_cell(ns.map(|ns| ns as f64))
+    reading_cell(ns.map(|ns| ns as f64))
 }
 
 fn name(result: &DayResult) -> String {

@@ -4,7 +4,7 @@ use owo_colors::OwoColorize;
 use tinsel::internal::Parts;
 
 use super::cells;
-use super::figures::{bar, bytes, factor, time, time_cell};
+use super::figures::{bar, bytes, factor, reading, reading_cell, spread_cell, time_cell};
 use super::table::{Column, Table};
 use super::verdict::{change, interval, sentence, shared_parser_ns};
 use crate::base::terminal::Line;
@@ -92,7 +92,7 @@ fn terms(race: &Race) -> String {
         return "nothing was ranked".to_owned();
     }
     let span = match shared_parser_ns(race) {
-        Some(ns) => format!("without the shared parser's {}", time(ns)),
+        Some(ns) => format!("without the shared parser's {}", reading(ns)),
         None if race.span == Span::Process => "whole process against whole process".to_owned(),
         None => "parsing included".to_owned(),
     };
@@ -104,6 +104,7 @@ fn table(race: &Race) -> Table {
     let mut table = Table::new([
         Column::left("").cuttable(),
         Column::right(if race.span == Span::Process { "process" } else { "first call" }),
+        Column::right("spread"),
         Column::right("parse").optional(3),
         Column::right("hot"),
         Column::right("ratio"),
@@ -132,11 +133,12 @@ fn ranked_row(race: &Race, place: usize, name: String, figures: &Figures) -> Vec
     let highlight = |text: String| if is_winner { text.green().bold().to_string() } else { text };
     let parse_ns = if race.includes_parse() { figures.parse_ns } else { None };
 
-    let mut row = vec![highlight(name)];
-    for ns in [Some(figures.first_ns), parse_ns, figures.hot_ns] {
-        row.push(time_cell(ns));
-    }
     let ranked = race.ranked();
+    // Where there are others, the ratio's interval says more.
+    let spread = if ranked.len() == 1 { figures.spread() } else { None };
+    let first_ns = Some(figures.first_ns);
+    let mut row = vec![highlight(name), reading_cell(first_ns), spread_cell(spread, first_ns)];
+    row.extend([reading_cell(parse_ns), time_cell(figures.hot_ns)]);
     if ranked.len() > 1 {
         let slowest = ranked.iter().map(|(_, other)| other.ratio.middle).fold(1.0, f64::max);
         row.push(factor(figures.ratio.middle) + "×");

@@ -65,6 +65,7 @@ struct Solution<'a> {
 #[derive(Default, Serialize)]
 struct Measurements {
     first_ns: Option<u64>,
+    spread: Option<f64>,
     hot_ns: Option<u64>,
     parse_ns: Option<u64>,
     allocations: Option<u64>,
@@ -155,6 +156,7 @@ fn measurements(figures: &Figures) -> Measurements {
     let whole = |ns: f64| ns.round() as u64;
     Measurements {
         first_ns: Some(whole(figures.first_ns)),
+        spread: figures.spread(),
         hot_ns: figures.hot_ns.map(whole),
         parse_ns: figures.parse_ns.map(whole),
         allocations: figures.heap.map(|heap| heap.allocations),

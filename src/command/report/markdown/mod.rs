@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use super::figures::{sum, time};
+use super::figures::{UNRESOLVED, reading, sum};
 use crate::base::text::{find_block, with_line_ends_of};
 use crate::puzzle::PuzzleId;
 use crate::race::results::DayRace;
@@ -117,7 +117,7 @@ fn put_total(table: &mut Vec<String>) {
             days += 1;
         }
     }
-    let times = totals.map(|ns| ns.map(time).unwrap_or_default()).join(" | ");
+    let times = totals.map(|ns| ns.map(reading).unwrap_or_default()).join(" | ");
     let row = format!("| {TOTAL} | | {times} |");
     if let Some(line) = table.iter_mut().find(|line| cells_of(line).first() == Some(&TOTAL)) {
         replace_row(line, &row);
@@ -134,6 +134,9 @@ fn replace_row(line: &mut String, row: &str) {
 }
 
 fn ns_in(cell: &str) -> Option<f64> {
+    if cell == UNRESOLVED {
+        return Some(0.0);
+    }
     let (number, unit) = cell.split_once(' ')?;
     let power = ["ns", "µs", "ms", "s"].iter().position(|known| *known == unit)?;
     Some(number.parse::<f64>().ok()? * 1000f64.powi(power as i32))
@@ -156,14 +159,14 @@ fn is_rule(line: &str) -> bool {
 }
 
 fn is_time(cell: &str) -> bool {
-    cell.starts_with(|c: char| c.is_ascii_digit()) && cell.ends_with('s')
+    cell == UNRESOLVED || (cell.starts_with(|c: char| c.is_ascii_digit()) && cell.ends_with('s'))
 }
 
 fn row(day: &DayRace) -> String {
     let title = escaped(day.title.as_deref().unwrap_or_default());
     let sample = if day.is_on_sample() { " (sample)" } else { "" };
     let once = if day.timings().ran_once { " (ran once)" } else { "" };
-    let times = day.timings().columns().map(|ns| ns.map(time).unwrap_or_default()).join(" | ");
+    let times = day.timings().columns().map(|ns| ns.map(reading).unwrap_or_default()).join(" | ");
     format!("| {} | {title}{sample}{once} | {times} |", day.id)
 }
 
