@@ -264,3 +264,13 @@ fn a_day_runs_alone_under_another_program() {
     let output = sandbox.run("--day 2 --input guide.txt --under 'env A=1'").ok();
     assert_eq!(output.stdout, "15\n12\n");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_day_is_repeated_for_a_profiler_and_answers_once() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["eprint!(\"again \"); 1", "2"]);
+    sandbox.input(1, "x");
+    let output = sandbox.run("--day 1 --under env --repeat 1").ok().has("again again ");
+    assert_eq!(output.stdout, "1\n2\n");
+}

@@ -25,7 +25,7 @@ Examples:
   tinsel run --day 2 --part 1 --input big.txt
   tinsel run --day 2 --example
   tinsel run --day 2 --under 'gdb --args'
-  tinsel run --day 2 --unchecked --under 'perf record -g'")]
+  tinsel run --day 2 --unchecked --repeat 5 --under 'perf record -g'")]
 pub struct Args {
     #[command(flatten)]
     pub which: Which,
@@ -69,6 +69,10 @@ pub struct Args {
     /// Run one day under a debugger, or with --unchecked under a profiler
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["watch", "json", "example"])]
     under: Option<String>,
+
+    /// With --under: solve the day again and again for this long, so that a profiler gets samples
+    #[arg(long, value_parser = flags::seconds, value_name = "SECONDS", requires = "under")]
+    repeat: Option<Duration>,
 
     /// Print one JSON document
     #[arg(long)]
@@ -173,6 +177,10 @@ fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Re
     }
     words.push(day.program.path.clone().into());
     words.extend(file.arguments(&day, &solution.name, parts, &flags::params(&args.param)));
+    if let Some(time) = args.repeat {
+        ensure!(!day.has_first_library(), "--repeat needs a newer library; run `tinsel init .`");
+        words.push(time.as_secs_f64().to_string().into());
+    }
     let child = day.program.command_for(&words[0]).args(&words[1..]).spawn();
     let mut child = child.context(format!("cannot start {}", words[0].display()))?;
     // Ctrl-C is for the debugger.

@@ -18,6 +18,7 @@ pub const PROTOCOL_VERSION: u64 = 2;
 pub const SERVE_FLAG: &str = "--serve";
 /// The argument that makes a worker solve a day by itself, under a debugger or as a timed process.
 /// After it come a [`Request::Solve`] and a [`Request::Load`], encoded, and then the input's file.
+/// Since version 2, a number of seconds to repeat the day for may follow.
 pub const ALONE_FLAG: &str = "--alone";
 /// The name of the solution that a day's own `part1` and `part2` make.
 pub const MAIN: &str = "main";

@@ -3,6 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 use super::panics::spawn_with_deep_stack;
 use super::registry::Registry;
@@ -18,7 +19,7 @@ const BAD_ARGUMENTS: &str = "these arguments are written by `tinsel run --under`
 ///
 /// Panics are left alone, so that a debugger stops at them.
 pub fn solve(registry: Registry, args: &[OsString]) -> Result<()> {
-    let [solve, load, path, ..] = args else {
+    let [solve, load, path, rest @ ..] = args else {
         return Err(BAD_ARGUMENTS.into());
     };
     let Some(Request::Solve { solution, parts, .. }) = request_in(solve) else {
@@ -27,12 +28,23 @@ pub fn solve(registry: Registry, args: &[OsString]) -> Result<()> {
     let Some(Request::Load { day, params, length }) = request_in(load) else {
         return Err(BAD_ARGUMENTS.into());
     };
+    let repeat_for = match rest.first() {
+        Some(seconds) => Duration::try_from_secs_f64(seconds.to_string_lossy().parse()?)?,
+        None => Duration::ZERO,
+    };
     let input = read_input(&mut File::open(path)?, length, &params)?.wanting(parts);
-    let output = take_streams()?.output;
+    let mut output = take_streams()?.output;
 
     let solver = spawn_with_deep_stack(move || {
         let mut solutions = registry.solutions_of(&day)?;
-        write_answers(solutions.runnable(&solution, parts), input, parts, output)
+        let mut runnable = solutions.runnable(&solution, parts);
+        let started = Instant::now();
+        write_answers(&mut runnable, input, parts, &mut output)?;
+        while started.elapsed() < repeat_for {
+            runnable.parsed.reset(1);
+            solve_again(&mut runnable, input)?;
+        }
+        Ok(())
     })?;
     match solver.join() {
         Ok(outcome) => outcome,
@@ -44,7 +56,12 @@ fn request_in(argument: &OsStr) -> Option<Request> {
     Request::decode(argument.to_str()?)
 }
 
-fn write_answers(runnable: Runnable, input: Input, parts: Parts, mut output: File) -> Result<()> {
+fn write_answers(
+    runnable: &mut Runnable,
+    input: Input,
+    parts: Parts,
+    output: &mut File,
+) -> Result<()> {
     if runnable.needs_parse() {
         runnable.parsed.parse(input, 1)?;
     }
@@ -56,6 +73,17 @@ fn write_answers(runnable: Runnable, input: Input, parts: Parts, mut output: Fil
                 output.write_all(format!("{answer}\n").as_bytes())?;
             }
         }
+    }
+    Ok(())
+}
+
+fn solve_again(runnable: &mut Runnable, input: Input) -> Result<()> {
+    if runnable.needs_parse() {
+        runnable.parsed.parse(input, 1)?;
+    }
+    let mut answers = Vec::new();
+    for (_, step) in &runnable.steps {
+        runnable.call(step, input, 1, &mut answers)?;
     }
     Ok(())
 }
