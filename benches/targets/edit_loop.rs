@@ -7,7 +7,7 @@ use crate::project::{Date, Project, dates, medians};
 fn project_of(days: usize) -> Project {
     let project = Project::init();
     for date in dates(days) {
-        project.small_day(date, 0);
+        project.day(date, 0);
     }
     project
 }
@@ -17,7 +17,7 @@ pub fn edit_and_rerun() {
     let one = project_of(1);
     let many = project_of(260);
     let edited = |project: &Project, edit| {
-        project.small_day(Date { year: 2015, day: 1 }, edit);
+        project.day(Date { year: 2015, day: 1 }, edit);
         project.seconds(RUN)
     };
     let [alone, among, unchanged] =
@@ -36,6 +36,11 @@ pub fn all_days() {
     let [few, many] = medians(7, |_| [year.seconds(""), all.seconds("")]);
     println!("  25 built days: {few:.3} s");
     println!("  260 built days: {many:.3} s, {:.2}× the time per day", many / 260.0 / (few / 25.0));
+    let [edited, unchanged] = medians(5, |edit| {
+        all.day(Date { year: 2015, day: edit as u8 }, edit);
+        [all.seconds(""), all.seconds("")]
+    });
+    println!("  building, in a run of 260 days after one edit: {:.2} s", edited - unchanged);
     println!("  launcher's peak memory for 260 days: {:.1} MB", all.peak_memory("").launcher);
 
     all.write("days/y2016/day03.rs", "fn ( {");
@@ -53,6 +58,16 @@ pub fn all_days() {
     }
     let builds = output.stderr.matches("cargo rustc").count();
     println!("  with 3 broken: {solved} results and {failed} failures, in {builds} builds");
+}
+
+pub fn target_folder() {
+    let project = project_of(75);
+    for (date, count) in dates(75).into_iter().zip(1..) {
+        project.seconds(&format!("--year {} --day {}", date.year, date.day));
+        if count % 25 == 0 {
+            println!("  after {count} days were each run alone: {:.0} MB", project.target_size());
+        }
+    }
 }
 
 pub fn cold_start() {

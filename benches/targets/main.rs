@@ -1,9 +1,10 @@
-//! Measures tinsel against its targets, through the real command. `docs/performance.md`
+//! Measures tinsel through the real command. `docs/performance.md`
 //! has the results.
 //!
 //! `cargo bench` runs all of it, and `cargo bench -- hot edit` some sections.
 
 mod edit_loop;
+mod kit;
 mod project;
 mod racing;
 
@@ -13,6 +14,8 @@ mod days {
     use super::day02;
 
     mod baselines;
+    mod heavy;
+    mod kit_trial;
     mod spin;
     mod stopwatch;
 }
@@ -31,7 +34,7 @@ mod day02 {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 8] = [
+    let sections: [(&str, fn()); 10] = [
         ("verdicts", racing::verdicts),
         ("hot", racing::hot_figures),
         ("first-call", racing::first_calls),
@@ -39,6 +42,8 @@ fn main() {
         ("large", racing::large_input),
         ("edit", edit_loop::edit_and_rerun),
         ("all-days", edit_loop::all_days),
+        ("target", edit_loop::target_folder),
+        ("kit", kit::beside_code_by_hand),
         ("init", edit_loop::cold_start),
     ];
     let args: Vec<_> = std::env::args().skip(1).collect();

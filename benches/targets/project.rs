@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Date {
@@ -54,6 +55,12 @@ impl Project {
         project
     }
 
+    /// The megabytes in the project's target folder.
+    pub fn target_size(&self) -> f64 {
+        let entries = WalkDir::new(self.root.path().join("target")).into_iter().flatten();
+        entries.filter_map(|entry| entry.metadata().ok()).map(|it| it.len() as f64 / 1e6).sum()
+    }
+
     pub fn copy(&self, from_repository: &str, to: &str) {
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(from_repository);
         self.write(to, fs::read(source).unwrap());
@@ -65,20 +72,11 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
-    /// Writes a small day. Each `edit` gives other code, and edit 0 adds an example and an input.
-    pub fn small_day(&self, Date { year, day }: Date, edit: usize) {
-        let code = format!(
-            "use tinsel::prelude::*;
-            pub struct Day{day:02}(Vec<u64>);
-            impl Day for Day{day:02} {{
-                const TITLE: &str = \"Small\";
-                fn parse(input: Input) -> Result<Self> {{ Ok(Self(input.lines_as()?)) }}
-                fn part1(&self) -> Result<Answer> {{ Ok(self.0.iter().sum::<u64>().into()) }}
-                fn part2(&self) -> Result<Answer> {{
-                    Ok(self.0.iter().map(|n| n * {year} % {day} + {edit}).sum::<u64>().into())
-                }}
-            }}"
-        );
+    /// Writes a day. Each `edit` gives other code, and edit 0 adds an example and an input.
+    pub fn day(&self, Date { year, day }: Date, edit: usize) {
+        let code = include_str!("days/heavy.rs")
+            .replace("Heavy", &format!("Day{day:02}"))
+            .replace("EDIT: u32 = 0", &format!("EDIT: u32 = {edit}"));
         self.write(&format!("days/y{year}/day{day:02}.rs"), code);
         if edit == 0 {
             self.write(
@@ -111,7 +109,11 @@ impl Project {
 
     /// The numbers that a measuring day gives as its answer, built as for a race.
     pub fn readings(&self, line: &str) -> Vec<f64> {
-        let JsonOutput { document, stderr } = self.json(&format!("{line} --unchecked"));
+        self.numbers_in_answer(&format!("{line} --unchecked"))
+    }
+
+    pub fn numbers_in_answer(&self, line: &str) -> Vec<f64> {
+        let JsonOutput { document, stderr } = self.json(line);
         let answer = document["days"][0]["parts"][0]["answer"].as_str().expect(&stderr);
         answer.split(' ').map(|number| number.parse().unwrap()).collect()
     }

@@ -62,9 +62,11 @@ pub fn verdicts() {
         is_busy.store(false, Relaxed);
     });
 
-    let with_gap = winners(&project, steps, steps * 115 / 100);
-    let found = with_gap.iter().filter(|winner| *winner == "main").count();
-    println!("  a gap of 15% on 50 µs: found in {found} of {RACES}");
+    for percent in [8, 15] {
+        let with_gap = winners(&project, steps, steps * (100 + percent) / 100);
+        let found = with_gap.iter().filter(|winner| *winner == "main").count();
+        println!("  a gap of {percent}% on 50 µs: found in {found} of {RACES}");
+    }
 }
 
 pub fn hot_figures() {
@@ -103,7 +105,7 @@ pub fn first_calls() {
     let mut names = Vec::new();
     for date in dates(260) {
         if date != (Date { year: 2022, day: 2 }) {
-            crowded.small_day(date, 0);
+            crowded.day(date, 0);
         }
         names.push(format!("y{} day{:02}", date.year, date.day));
     }
