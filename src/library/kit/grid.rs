@@ -111,7 +111,8 @@ impl<T> Grid<T> {
     /// ```
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
-        is_within(point, self.width, self.height)
+        // A negative coordinate becomes a huge one, so one comparison tests both ends.
+        (point.x as u64) < self.width as u64 && (point.y as u64) < self.height as u64
     }
 
     /// The cell at a point, or `None` outside the grid, where indexing panics.
@@ -206,12 +207,22 @@ impl<T> Grid<T> {
         point: Point,
         steps: [Point; N],
     ) -> impl Iterator<Item = Point> + Clone + use<T, N> {
-        let Self { width, height, .. } = *self;
-        // A sum that wraps lies far outside the grid, so it needs no check for overflow.
-        let after = move |step: Point| {
-            Point::new(point.x.wrapping_add(step.x), point.y.wrapping_add(step.y))
+        // The compiler can unroll the caller's loop over a list of fixed length, but not over a
+        // filter.
+        let list = if is_inner(point.x, self.width) && is_inner(point.y, self.height) {
+            steps.map(|step| Some(after(point, step)))
+        } else {
+            self.around_edge(point, steps)
         };
-        steps.into_iter().map(after).filter(move |&next| is_within(next, width, height))
+        (0..N).map_while(move |index| list[index])
+    }
+
+    /// The points that lie inside come first in the list.
+    #[cold]
+    fn around_edge<const N: usize>(&self, point: Point, steps: [Point; N]) -> [Option<Point>; N] {
+        let mut inside =
+            steps.into_iter().map(|step| after(point, step)).filter(|&next| self.contains(next));
+        [(); N].map(|()| inside.next())
     }
 
     /// The point must lie inside the grid, and then nothing here can wrap.
@@ -240,10 +251,16 @@ impl<T> Grid<T> {
     }
 }
 
-/// A negative coordinate becomes a huge one, so one comparison tests both ends.
+/// A sum that wraps lies far outside any grid, so it needs no check for overflow.
 #[inline]
-fn is_within(point: Point, width: usize, height: usize) -> bool {
-    (point.x as u64) < width as u64 && (point.y as u64) < height as u64
+fn after(point: Point, step: Point) -> Point {
+    Point::new(point.x.wrapping_add(step.x), point.y.wrapping_add(step.y))
+}
+
+/// Whether a coordinate has a neighbour on both sides.
+#[inline]
+fn is_inner(at: i64, size: usize) -> bool {
+    (at.wrapping_sub(1) as u64) < size.saturating_sub(2) as u64
 }
 
 #[cold]
@@ -301,6 +318,20 @@ mod tests {
             assert!(std::panic::catch_unwind(|| grid[point]).is_err());
         }
         assert_eq!(grid.neighbours8(Point::new(i64::MAX, i64::MIN)).count(), 0);
+    }
+
+    #[test]
+    fn the_neighbours_are_the_steps_that_stay_inside() {
+        for (width, height) in [(0, 0), (1, 1), (1, 4), (2, 2), (3, 3), (5, 4)] {
+            let grid = Grid::new(width, height, ());
+            for point in Grid::new(9, 9, ()).points().map(|point| point - Point::new(2, 2)) {
+                let inside = |steps: &[Point]| -> Vec<_> {
+                    steps.iter().map(|&step| point + step).filter(|&it| grid.contains(it)).collect()
+                };
+                assert_eq!(Vec::from_iter(grid.neighbours4(point)), inside(&Point::DIRECTIONS4));
+                assert_eq!(Vec::from_iter(grid.neighbours8(point)), inside(&Point::DIRECTIONS8));
+            }
+        }
     }
 
     #[test]

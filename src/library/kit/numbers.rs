@@ -1,7 +1,7 @@
 //! Finds the integers in a text.
 
 use std::any::type_name;
-use std::str::FromStr;
+use std::str::{Bytes, FromStr};
 
 use crate::day::{Error, Result};
 
@@ -49,10 +49,10 @@ pub trait Collection: Sized {
 impl<T: Integer> Collection for Vec<T> {
     #[inline]
     fn of_numbers_in(text: &str) -> Result<Self> {
-        let mut scanner = Scanner { text, at: 0 };
+        let mut scanner = Scanner::new(text);
         let mut numbers = Vec::new();
-        while scanner.skip_to_digit() {
-            numbers.push(scanner.read()?);
+        while let Some(start) = scanner.next_start() {
+            numbers.push(scanner.read(start)?);
         }
         Ok(numbers)
     }
@@ -61,16 +61,14 @@ impl<T: Integer> Collection for Vec<T> {
 impl<T: Integer, const N: usize> Collection for [T; N] {
     #[inline]
     fn of_numbers_in(text: &str) -> Result<Self> {
-        let mut scanner = Scanner { text, at: 0 };
+        let mut scanner = Scanner::new(text);
         let mut numbers = [T::default(); N];
         for number in &mut numbers {
-            if !scanner.skip_to_digit() {
-                return Err(wrong_count(N, text, text));
-            }
-            *number = scanner.read()?;
+            let Some(start) = scanner.next_start() else { return Err(wrong_count(N, text, text)) };
+            *number = scanner.read(start)?;
         }
-        if scanner.skip_to_digit() {
-            return Err(wrong_count(N, text, &text[scanner.at..]));
+        if let Some(start) = scanner.next_start() {
+            return Err(wrong_count(N, text, start.rest_of(text)));
         }
         Ok(numbers)
     }
@@ -85,61 +83,82 @@ macro_rules! integers {
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
+/// It looks at each byte once.
 struct Scanner<'a> {
     text: &'a str,
-    at: usize,
+    bytes: Bytes<'a>,
 }
 
-impl Scanner<'_> {
-    /// Gives false at the end of the text.
+/// The first digit of a number.
+#[derive(Clone, Copy)]
+struct Start {
+    digit: u8,
+    follows_a_sign: bool,
+    bytes_after: usize,
+}
+
+impl<'a> Scanner<'a> {
     #[inline(always)]
-    fn skip_to_digit(&mut self) -> bool {
-        while let Some(byte) = self.text.as_bytes().get(self.at) {
-            if byte.is_ascii_digit() {
-                return true;
-            }
-            self.at += 1;
-        }
-        false
+    fn new(text: &'a str) -> Self {
+        Self { text, bytes: text.bytes() }
     }
 
-    /// Reads the number whose first digit the scanner stands on.
+    #[inline(always)]
+    fn next_start(&mut self) -> Option<Start> {
+        let mut previous = 0;
+        loop {
+            let byte = self.bytes.next()?;
+            let digit = byte.wrapping_sub(b'0');
+            if digit < 10 {
+                let bytes_after = self.bytes.len();
+                return Some(Start { digit, follows_a_sign: previous == b'-', bytes_after });
+            }
+            previous = byte;
+        }
+    }
+
+    /// Reads the rest of a number. The byte after it goes too, and so is never taken for a sign.
     #[inline(always)]
     #[track_caller]
-    fn read<T: Integer>(&mut self) -> Result<T> {
-        let bytes = self.text.as_bytes();
-        let start = self.at;
+    fn read<T: Integer>(&mut self, start: Start) -> Result<T> {
         // One look at the length afterwards costs less than a check for overflow at every digit.
-        let mut value: i64 = 0;
-        while let Some(&digit @ b'0'..=b'9') = bytes.get(self.at) {
-            value = value.wrapping_mul(10).wrapping_add(i64::from(digit & 0xf));
-            self.at += 1;
+        let mut value = i64::from(start.digit);
+        for byte in &mut self.bytes {
+            let digit = byte.wrapping_sub(b'0');
+            if digit >= 10 {
+                break;
+            }
+            value = value.wrapping_mul(10).wrapping_add(digit.into());
         }
 
         let is_signed = T::try_from(-1).is_ok();
-        let is_negative = is_signed && ends_in_a_sign(&bytes[..start]);
+        let is_negative = is_signed && start.follows_a_sign;
         if is_negative {
             value = value.wrapping_neg();
         }
         match T::try_from(value) {
-            Ok(number) if self.at.wrapping_sub(start) <= SAFE_DIGITS => Ok(number),
-            _ => parse_long(&self.text[start - usize::from(is_negative)..self.at]),
+            Ok(number) if start.bytes_after.wrapping_sub(self.bytes.len()) < SAFE_DIGITS => {
+                Ok(number)
+            }
+            _ => parse_long(self.text, Start { follows_a_sign: is_negative, ..start }),
         }
     }
 }
 
-#[inline(always)]
-fn ends_in_a_sign(before: &[u8]) -> bool {
-    match before {
-        [.., b'0'..=b'9', b'-'] => false,
-        [.., b'-'] => true,
-        _ => false,
+impl Start {
+    /// The text from this digit on.
+    fn rest_of(self, text: &str) -> &str {
+        &text[text.len() - self.bytes_after - 1..]
     }
 }
 
 #[cold]
 #[track_caller]
-fn parse_long<T: Integer>(number: &str) -> Result<T> {
+fn parse_long<T: Integer>(text: &str, start: Start) -> Result<T> {
+    let rest = start.rest_of(text);
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let begin = text.len() - rest.len() - usize::from(start.follows_a_sign);
+    let number = &text[begin..text.len() - after.len()];
     match number.parse() {
         Ok(value) => Ok(value),
         Err(_) => {
