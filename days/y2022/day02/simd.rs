@@ -1,6 +1,6 @@
 //! Solves both parts in one pass with vector instructions, and still checks every byte.
 //!
-//! A clean round minus `A X\n` is two 16-bit numbers from 0 to 2, and anything else is not. Packing
+//! On x86, a clean round minus `A X\n` is two 16-bit numbers from 0 to 2, and anything else is not. Packing
 //! them into bytes with saturation keeps that so, which makes a running maximum the whole check.
 //! Each pair then becomes one byte, and two byte shuffles look up 64 rounds' scores at once.
 
@@ -13,6 +13,10 @@ use super::scorers::table;
 pub type Scanner = fn(&[u8]) -> Option<[u32; 2]>;
 
 const FIRST_ROUND: u32 = u32::from_le_bytes(*b"A X\n");
+
+/// A round scores at most 9, so a byte holds the sum of this many scores.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+const BLOCKS_PER_SUM: usize = 255 / 9;
 
 /// A table for each part, which has a round's score at index `opponent + 4 * hint`.
 const SCORES: [[u8; 16]; 2] = [flatten(table::PART1), flatten(table::PART2)];
@@ -57,7 +61,17 @@ fn vector_scanners() -> Vec<Scanner> {
     scanners
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+fn vector_scanners() -> Vec<Scanner> {
+    let mut scanners: Vec<Scanner> = Vec::new();
+    if std::arch::is_aarch64_feature_detected!("neon") {
+        // SAFETY: the processor has the feature that it needs.
+        scanners.push(|bytes| unsafe { arm::neon(bytes) });
+    }
+    scanners
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn vector_scanners() -> Vec<Scanner> {
     Vec::new()
 }
@@ -89,15 +103,48 @@ fn portable(bytes: &[u8]) -> Option<[u32; 2]> {
     Some(totals)
 }
 
+/// One load deals the four columns of 16 rounds into four vectors, so nothing needs packing.
+#[cfg(target_arch = "aarch64")]
+mod arm {
+    use std::arch::aarch64::*;
+
+    use super::{BLOCKS_PER_SUM, SCORES, portable};
+
+    #[target_feature(enable = "neon")]
+    pub fn neon(bytes: &[u8]) -> Option<[u32; 2]> {
+        let (blocks, tail) = bytes.as_chunks::<64>();
+        let mut totals = portable(tail)?;
+        // SAFETY: here and below, each load reads exactly the array that it is given.
+        let [scores1, scores2] = SCORES.map(|scores| unsafe { vld1q_u8(scores.as_ptr()) });
+        let zero = vdupq_n_u8(0);
+        let (mut highest, mut strangers) = (zero, zero);
+
+        for run in blocks.chunks(BLOCKS_PER_SUM) {
+            let (mut sums1, mut sums2) = (zero, zero);
+            for block in run {
+                let uint8x16x4_t(left, gaps, right, ends) = unsafe { vld4q_u8(block.as_ptr()) };
+                let opponents = vsubq_u8(left, vdupq_n_u8(b'A'));
+                let hints = vsubq_u8(right, vdupq_n_u8(b'X'));
+                highest = vmaxq_u8(highest, vmaxq_u8(opponents, hints));
+                strangers = vorrq_u8(strangers, veorq_u8(gaps, vdupq_n_u8(b' ')));
+                strangers = vorrq_u8(strangers, veorq_u8(ends, vdupq_n_u8(b'\n')));
+                let rounds = vaddq_u8(opponents, vshlq_n_u8::<2>(hints));
+                sums1 = vaddq_u8(sums1, vqtbl1q_u8(scores1, rounds));
+                sums2 = vaddq_u8(sums2, vqtbl1q_u8(scores2, rounds));
+            }
+            totals[0] += u32::from(vaddlvq_u8(sums1));
+            totals[1] += u32::from(vaddlvq_u8(sums2));
+        }
+        (vmaxvq_u8(highest) <= 2 && vmaxvq_u8(strangers) == 0).then_some(totals)
+    }
+}
+
 #[cfg(target_arch = "x86_64")]
 mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{FIRST_ROUND, SCORES, portable};
-
-    /// A round scores at most 9, so a byte holds the sum of this many scores.
-    const BLOCKS_PER_SUM: usize = 255 / 9;
+    use super::{BLOCKS_PER_SUM, FIRST_ROUND, SCORES, portable};
 
     /// The method is the same at both widths. Only the instructions' names differ.
     macro_rules! scanner {
