@@ -33,4 +33,6 @@ mod terminal;
 mod timed_answers;
 mod tokens;
 mod watch;
+#[cfg(windows)]
+mod windows;
 mod wrong_answers;

@@ -172,7 +172,7 @@ fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Re
 
     let file = InputFile::new(&input.text)?;
     let mut words: Vec<OsString> = Vec::new();
-    for word in shlex::split(tool).context("--under has an unclosed quote")? {
+    for word in system::words(tool).context("--under has an unclosed quote")? {
         words.push(word.into());
     }
     words.push(day.program.path.clone().into());
@@ -181,7 +181,9 @@ fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Re
         ensure!(!day.has_first_library(), "--repeat needs a newer library; run `tinsel init .`");
         words.push(time.as_secs_f64().to_string().into());
     }
-    let child = day.program.command_for(&words[0]).args(&words[1..]).spawn();
+    let program = system::program_for(&words[0].to_string_lossy());
+    let program = program.unwrap_or(words[0].clone().into());
+    let child = day.program.command_for(program).args(&words[1..]).spawn();
     let mut child = child.context(format!("cannot start {}", words[0].display()))?;
     // Ctrl-C is for the debugger.
     system::catch_ctrl_c();

@@ -57,12 +57,12 @@ struct Placeholder {
 /// Starts a command line without a shell where it needs none, because a shell's start
 /// would be timed.
 fn command_line(line: &str, placeholders: &[Placeholder]) -> Command {
-    let has_shell_syntax = line.contains(|c| "|&;<>()$`*?~\\\n".contains(c));
-    let words = shlex::split(line).unwrap_or_default();
-    // A first word such as `NAME=value` sets a variable, which takes a shell too.
-    if !has_shell_syntax && words.first().is_some_and(|program| !program.contains('=')) {
-        let mut words = words.iter().map(|word| fill(word, placeholders, str::to_owned));
-        let mut command = Command::new(words.next().unwrap_or_default());
+    let words = system::words(line).unwrap_or_default();
+    let mut words = words.iter().map(|word| fill(word, placeholders, str::to_owned));
+    if !system::needs_shell(line)
+        && let Some(program) = words.next().and_then(|word| system::program_for(&word))
+    {
+        let mut command = Command::new(program);
         without_secrets(&mut command).args(words);
         return command;
     }
@@ -142,6 +142,7 @@ impl Stopwatch {
 
         let started = Instant::now();
         let mut child = command.spawn().map_err(unstarted)?;
+        let _descendants = system::Descendants::of(&child);
         if self.is_confined {
             system::limit_memory(&child, CONFINED_MEMORY);
         }

@@ -28,7 +28,7 @@ pub struct Program {
 impl Program {
     /// The worker that `cargo install` put beside this launcher.
     pub fn installed() -> Option<Self> {
-        let launcher = std::env::current_exe().ok()?.canonicalize().ok()?;
+        let launcher = dunce::canonicalize(std::env::current_exe().ok()?).ok()?;
         let path = path_in(launcher.parent()?);
         if path.is_file() { Some(Self { path, ..Self::default() }) } else { None }
     }

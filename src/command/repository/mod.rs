@@ -48,8 +48,8 @@ pub struct Repository {
 
 impl Repository {
     pub fn read(folder: &Path) -> Result<Self> {
-        let top =
-            folder.canonicalize().with_context(|| format!("cannot read {}", shown(folder)))?;
+        let top = dunce::canonicalize(folder)
+            .with_context(|| format!("cannot read {}", shown(folder)))?;
         ensure!(top.is_dir(), "{} is not a folder", shown(folder));
         let entries = Cell::new(0);
         let mut files = files::walk(&top, DEEPEST, |path| {

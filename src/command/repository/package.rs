@@ -146,7 +146,7 @@ fn as_declaration(item: &Item, folder: &Path) -> InlineTable {
     for (key, item) in item.as_table_like().into_iter().flat_map(|table| table.iter()) {
         if let ("path", Some(path)) = (key, item.as_str()) {
             let path = folder.join(path);
-            let path = path.canonicalize().unwrap_or(path);
+            let path = dunce::canonicalize(&path).unwrap_or(path);
             declaration.insert(key, path.display().to_string().into());
         } else if let Some(value) = item.as_value() {
             declaration.insert(key, value.clone());

@@ -75,7 +75,7 @@ fn build_worker(package: &Path) -> PathBuf {
         write_if_changed(&package.join(path), &fs::read(Path::new(REPOSITORY).join(path)).unwrap());
     }
 
-    let mut cargo = Command::new(env!("CARGO"));
+    let mut cargo = Command::new(super::cargo());
     cargo.args(["build", "--offline", "--message-format=json-render-diagnostics"]);
     for folder in ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
         cargo.env(folder, package.join("target"));

@@ -21,6 +21,11 @@ pub use terminal::Terminal;
 /// This limit only keeps a failure from hanging the tests.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
+/// The cargo that runs the tests, which is another than built them if they were cross-compiled.
+fn cargo() -> std::ffi::OsString {
+    std::env::var_os("CARGO").unwrap_or("cargo".into())
+}
+
 /// Waits for something that must happen.
 #[track_caller]
 pub fn eventually(what: &str, has_happened: impl FnMut() -> bool) {

@@ -183,7 +183,7 @@ impl Sandbox {
     }
 
     pub fn cargo(&self, line: &str) -> Output {
-        Output::of(self.program(env!("CARGO")).args(line.split(' ')))
+        Output::of(self.program(super::cargo()).args(line.split(' ')))
     }
 
     pub fn git(&self, line: &str) -> String {

@@ -71,7 +71,7 @@ fn replace(path: &Path, content: &[u8], access: Access, time: Option<SystemTime>
 
 fn write_through_draft(path: &Path, content: &[u8], access: Access) -> io::Result<()> {
     // A link stays a link, and its target gets the content.
-    let target = path.canonicalize().unwrap_or(path.to_owned());
+    let target = dunce::canonicalize(path).unwrap_or(path.to_owned());
     let folder = match target.parent() {
         Some(parent) if parent.as_os_str() != "" => parent,
         _ => Path::new("."),

@@ -3,6 +3,7 @@
 use std::fs::{Metadata, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -51,6 +52,30 @@ pub fn describe_exit(status: ExitStatus) -> String {
         (_, Some(SIGABRT)) => "aborted".to_owned(),
         (_, Some(SIGKILL)) => "was killed, perhaps for lack of memory".to_owned(),
         _ => format!("ended with {status}"),
+    }
+}
+
+/// The words of a command line. `None` if a quote is not closed.
+pub fn words(command_line: &str) -> Option<Vec<String>> {
+    shlex::split(command_line)
+}
+
+pub fn needs_shell(command_line: &str) -> bool {
+    command_line.contains(|c| "|&;<>()$`*?~\\\n".contains(c))
+}
+
+/// The program that the shell would start for a command's first word, unless only it can tell.
+pub fn program_for(word: &str) -> Option<PathBuf> {
+    // A word such as `NAME=value` sets a variable.
+    (!word.contains('=')).then(|| word.into())
+}
+
+/// Nothing to hold: what a command starts is in its process group, and ends with that.
+pub struct Descendants;
+
+impl Descendants {
+    pub fn of(_: &Child) -> Self {
+        Self
     }
 }
 

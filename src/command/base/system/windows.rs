@@ -1,17 +1,32 @@
 //! Windows.
 
+use std::env;
 use std::fs::{Metadata, Permissions};
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
+use std::ptr::{from_ref, null};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::SystemTime;
+
+use windows_sys::Win32::Foundation::{
+    STATUS_ACCESS_VIOLATION, STATUS_CONTROL_C_EXIT, STATUS_ILLEGAL_INSTRUCTION,
+    STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
+};
+use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+    JOB_OBJECT_LIMIT_PROCESS_MEMORY, JOBOBJECT_EXTENDED_LIMIT_INFORMATION as Limits,
+    JobObjectExtendedLimitInformation, SetInformationJobObject,
+};
 
 use super::Access;
 
 /// Nothing to do: the worker makes its own job.
 pub fn lead_group(_: &mut Command) {}
 
-/// Nothing to do: the command shares the console, and so gets Ctrl-C.
+/// Nothing to do: [`Descendants`] ends the command, and it shares the console for Ctrl-C.
 pub fn join_group(_: &mut Command, _leader: &Child) {}
 
 pub fn kill_group(leader: &mut Child) {
@@ -22,21 +37,49 @@ pub fn kill_group(leader: &mut Child) {
 pub fn catch_ctrl_c() -> &'static AtomicBool {
     static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
     extern "system" fn on_event(event: u32) -> i32 {
-        let is_ctrl_c = event == 0;
+        let is_ctrl_c = event == CTRL_C_EVENT;
         WAS_PRESSED.fetch_or(is_ctrl_c, Relaxed);
         is_ctrl_c.into()
     }
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
-    }
     // SAFETY: the handler lives as long as the process, and only sets a flag.
-    unsafe { SetConsoleCtrlHandler(on_event, 1) };
+    unsafe { SetConsoleCtrlHandler(Some(on_event), 1) };
     &WAS_PRESSED
 }
 
-/// Nothing is done: here only its time limit stops a process that takes all memory.
-pub fn limit_memory(_: &Child, _bytes: u64) {}
+/// Makes a process's allocations fail beyond `bytes`.
+pub fn limit_memory(process: &Child, bytes: u64) {
+    let mut limits = Limits { ProcessMemoryLimit: bytes as usize, ..Limits::default() };
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_MEMORY;
+    // The job lives on for as long as the process does.
+    put_in_job(process, &limits);
+}
+
+/// A process and all that it starts. They end when this is dropped, or when the launcher ends.
+pub struct Descendants {
+    _job: Option<OwnedHandle>,
+}
+
+impl Descendants {
+    pub fn of(process: &Child) -> Self {
+        let mut limits = Limits::default();
+        limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+        Self { _job: put_in_job(process, &limits) }
+    }
+}
+
+fn put_in_job(process: &Child, limits: &Limits) -> Option<OwnedHandle> {
+    // SAFETY: both handles are open, and `limits` has the type and the size that are named.
+    unsafe {
+        let job = CreateJobObjectW(null(), null());
+        if job.is_null() {
+            return None;
+        }
+        let (class, size) = (JobObjectExtendedLimitInformation, size_of::<Limits>() as u32);
+        SetInformationJobObject(job, class, from_ref(limits).cast(), size);
+        AssignProcessToJobObject(job, process.as_raw_handle());
+        Some(OwnedHandle::from_raw_handle(job))
+    }
+}
 
 /// The console gives single keys in any mode, so there is nothing to change or to put back.
 pub struct KeyMode;
@@ -56,12 +99,63 @@ pub fn read_key() -> Option<char> {
 
 /// How a process ended, in words that complete a sentence which starts with "it".
 pub fn describe_exit(status: ExitStatus) -> String {
-    format!("ended with {status}")
+    match status.code().unwrap_or_default() {
+        STATUS_ACCESS_VIOLATION => "touched memory that is not its own".to_owned(),
+        STATUS_CONTROL_C_EXIT => "was stopped by Ctrl-C".to_owned(),
+        STATUS_ILLEGAL_INSTRUCTION => "met an illegal instruction".to_owned(),
+        // This is how Rust aborts here.
+        STATUS_STACK_BUFFER_OVERRUN => "aborted".to_owned(),
+        STATUS_STACK_OVERFLOW => "overflowed its stack".to_owned(),
+        code @ 0.. => format!("exited with code {code}"),
+        code => format!("crashed with status {code:#x}"),
+    }
+}
+
+/// The words of a command line, in which a backslash is a plain character.
+///
+/// `None` if a quote is not closed.
+pub fn words(command_line: &str) -> Option<Vec<String>> {
+    let mut words = Vec::new();
+    let mut word: Option<String> = None;
+    let mut rest = command_line;
+    while let Some(c) = rest.chars().next() {
+        rest = &rest[c.len_utf8()..];
+        // Inside a word, an apostrophe is a part of a name.
+        if c == '"' || (c == '\'' && word.is_none()) {
+            let (quoted, after) = rest.split_once(c)?;
+            word.get_or_insert_default().push_str(quoted);
+            rest = after;
+        } else if c.is_whitespace() {
+            words.extend(word.take());
+        } else {
+            word.get_or_insert_default().push(c);
+        }
+    }
+    words.extend(word);
+    Some(words)
+}
+
+pub fn needs_shell(command_line: &str) -> bool {
+    let mut unquoted = command_line.split('"').step_by(2);
+    command_line.contains('%') || unquoted.any(|text| text.contains(['|', '&', '<', '>', '^']))
+}
+
+/// The program that `cmd` would start for a command's first word, unless only `cmd` can run that.
+pub fn program_for(word: &str) -> Option<PathBuf> {
+    let is_whole = Path::new(word).extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
+    let name = if is_whole { word.to_owned() } else { format!("{word}.exe") };
+    let mut folders = vec![env::current_dir().ok()?];
+    if !word.contains(['\\', '/']) {
+        folders.extend(env::split_paths(&env::var_os("PATH")?));
+    }
+    // The aliases of the Microsoft Store, such as Python's, cannot be followed to a file.
+    folders.iter().map(|folder| folder.join(&name)).find(|path| path.symlink_metadata().is_ok())
 }
 
 pub fn shell(command_line: &str) -> Command {
     let mut command = Command::new("cmd");
-    command.arg("/C").raw_arg(command_line);
+    // With /S it takes off only the outer quotes, which are added for that.
+    command.args(["/D", "/S", "/C"]).raw_arg(format!("\"{command_line}\""));
     command
 }
 
@@ -83,4 +177,18 @@ pub fn permissions(_: Access) -> Option<Permissions> {
 pub fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "\\/:._-~".contains(c));
     if is_plain { word.to_owned() } else { format!("\"{word}\"") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_keeps_its_backslashes_and_needs_no_shell() {
+        let line = r#""C:\Tools (x86)\R&D\gdb.exe" O'Brien\day.py  -c 'a "b"' """#;
+        let expected = [r"C:\Tools (x86)\R&D\gdb.exe", r"O'Brien\day.py", "-c", "a \"b\"", ""];
+        assert_eq!(words(line).unwrap(), expected);
+        assert!(!needs_shell(line) && needs_shell("a | b") && needs_shell("\"%TOOL%\""));
+        assert_eq!(words("\"open"), None);
+    }
 }

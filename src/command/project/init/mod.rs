@@ -70,7 +70,7 @@ pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
     }
     let declaration = declaration(dependency)?;
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
-    let root = folder.canonicalize()?;
+    let root = dunce::canonicalize(folder)?;
     if matches!(dependency, Dependency::Copy) {
         if let Some(workspace) = workspace_around(&root)
             && let Some(core) = library::copy_in(workspace)

@@ -1,0 +1,56 @@
+//! What only Windows could get wrong: its paths, its shell and its exit codes.
+
+use std::fs::{self, File};
+
+use crate::support::{Output, Sandbox, eventually};
+
+/// It answers 50, or with the argument `hang` it holds a lock for ever. It tells its arguments.
+const PROGRAM: &str = r#"fn main() {
+    let args: Vec<_> = std::env::args().skip(1).collect();
+    eprintln!("given {}.", args.join("|"));
+    if args == ["hang"] {
+        let file = std::fs::File::create("held").unwrap();
+        file.lock().unwrap();
+        loop { std::thread::park() }
+    }
+    println!("50");
+}"#;
+
+fn with_program() -> Sandbox {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["50", "Answer::Unsolved"]);
+    sandbox.input(1, "x");
+    sandbox.write("examples/solve.rs", PROGRAM);
+    sandbox.cargo("rustc --example solve -- --emit=link=solve.exe").ok();
+    sandbox.write(r"my tools\solve.exe", fs::read(sandbox.root.join("solve.exe")).unwrap());
+    sandbox
+}
+
+#[test]
+fn programs_are_started_as_cmd_would_and_end_with_all_that_they_started() {
+    let sandbox = with_program();
+    let race = |line: &str| {
+        Output::of(sandbox.command("race --day 1 --budget 0.1 --timeout 5 --with").arg(line))
+    };
+    race(r"p=solve.exe a\b").ok().has(r"given a\b.");
+    race("p=solve").ok();
+    race(r#"p="my tools\solve.exe" "a b""#).ok().has("given a b.");
+    race(r#"p="my tools\solve.exe" "a b" < {input}"#).ok().has("given a b.");
+    let tool = format!("\"{}\" first", sandbox.root.join(r"my tools\solve.exe").display());
+    Output::of(sandbox.command("--day 1 --under").arg(tool)).ok().has("given first|");
+
+    race("p=solve.exe hang & echo 50").fails_with("it was stopped after 5 s");
+    let held = File::options().write(true).open(sandbox.root.join("held")).unwrap();
+    eventually("the program that cmd started has ended", || held.try_lock().is_ok());
+}
+
+#[test]
+fn a_crash_is_told_in_words_and_a_path_in_its_usual_form() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["unsafe { std::ptr::without_provenance::<u8>(1).read_volatile() }", "2"]);
+    sandbox.input(1, "x");
+    sandbox.run("--day 1").fails_with("touched memory that is not its own").lacks("0xc");
+
+    sandbox.write("empty/notes.md", "");
+    sandbox.run("import empty").fails_with("holds no input").lacks(r"\\?\");
+}
