@@ -27,7 +27,8 @@
 //! # Ok::<(), tinsel::Error>(())
 //! ```
 //!
-//! The [`kit`] adds numbers, grids and points. This library has no dependencies, so that a project of days builds in seconds.
+//! The [`kit`] adds numbers, grids and points. This library has no dependencies, so that a project
+//! of days builds in seconds.
 
 #[warn(missing_docs)]
 mod day;

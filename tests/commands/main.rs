@@ -7,7 +7,6 @@ mod compatibility;
 mod downloads;
 mod examples;
 mod faults;
-mod first_release;
 mod freshness;
 mod inputs;
 #[cfg(unix)]
@@ -19,6 +18,7 @@ mod other_people;
 mod output;
 mod projects;
 mod race;
+mod released_libraries;
 mod retry_after;
 mod revisions;
 mod running;

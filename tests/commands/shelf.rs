@@ -19,7 +19,7 @@ fn only_the_days_that_changed_are_compiled_whichever_ran_in_between() {
     let sandbox = Sandbox::project();
     // It answers with the stamp of the build that it is in, and has a warning.
     let stamp = "option_env!(\"TINSEL_STAMP\").unwrap()";
-    day(&sandbox, 1, stamp, "#[warn(dead_code)] const IDLE: u8 = 0;");
+    day(&sandbox, 1, stamp, "#[warn(warnings, dead_code)] const IDLE: u8 = 0;");
     day(&sandbox, 2, "2", "");
     let first_build = answers(&sandbox).replace(" 2", "");
 

@@ -1,8 +1,8 @@
 //! Solves both parts in one pass with vector instructions, and still checks every byte.
 //!
-//! On x86, a clean round minus `A X\n` is two 16-bit numbers from 0 to 2, and anything else is not. Packing
-//! them into bytes with saturation keeps that so, which makes a running maximum the whole check.
-//! Each pair then becomes one byte, and two byte shuffles look up 64 rounds' scores at once.
+//! On x86, a clean round minus `A X\n` is two 16-bit numbers from 0 to 2, and anything else is not.
+//! Packing them into bytes with saturation keeps that so, which makes a running maximum the whole
+//! check. Each pair then becomes one byte, and two byte shuffles look up 64 rounds' scores at once.
 
 use tinsel::prelude::*;
 

@@ -64,12 +64,16 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
     let is_mending = args.add.is_some() || args.expect.is_some() || !args.param.is_empty();
     let needs_page = args.pick.is_some() || !(args.confirm || is_mending);
     // A bonus day has no page, but its examples can be mended.
-    let id = match args.which.day.as_ref().and_then(|_| context.written_days(&args.which).ok()) {
-        Some(ids) if !needs_page && ids.len() == 1 => ids[0].clone(),
-        _ => context.date_at_hand(&args.which)?.into(),
+    let id = if !needs_page
+        && args.which.day.is_some()
+        && let Ok([id]) = context.written_days(&args.which).as_deref()
+    {
+        id.clone()
+    } else {
+        context.date_at_hand(&args.which)?.into()
     };
     let mut offer = Offer::default();
-    if let Some(date) = id.date().filter(|_| needs_page) {
+    if needs_page && let Some(date) = id.date() {
         let page = context.fetcher().page(date)?;
         offer = Offer::of(&page);
         if let Some(number) = args.pick {

@@ -38,7 +38,10 @@ impl Screen {
                 terminal::print(run_table::errors(results));
             }
         }
-        for result in results.iter().filter(|_| !has_told_mismatches) {
+        if has_told_mismatches {
+            return;
+        }
+        for result in results {
             let has_prints = result.first_mismatch().is_some_and(|it| !it.prints.is_empty());
             if has_prints || result.lines_held_back > 0 {
                 terminal::print(mismatch::lines(result));

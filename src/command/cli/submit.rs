@@ -84,7 +84,10 @@ fn send(context: &Context, args: &Args, date: Date, mut run: Option<DayResult>) 
     } else if let Some(typed) = &args.answer {
         question.typed(typed)?
     } else {
-        let result = run.map_or_else(|| solve(context, args, &question), Ok)?;
+        let result = match run {
+            Some(result) => result,
+            None => solve(context, args, &question)?,
+        };
         let candidate = question.computed(&result)?;
         run = Some(result);
         candidate

@@ -207,10 +207,17 @@ fn is_puzzle_text(bytes: &[u8]) -> bool {
 
 /// The shelves that may belong to different people, where there are several.
 fn contested_shelves(claims: &BTreeMap<Date, Vec<Claim>>) -> BTreeSet<String> {
-    let all = || claims.values().flatten().map(|claim| claim.candidate);
-    let has_several = BTreeSet::from_iter(all().map(|candidate| &candidate.shelf)).len() > 1;
-    let among_inputs = all().filter(|candidate| has_several && candidate.is_shelved_among_inputs);
-    let mut contested: BTreeSet<_> = among_inputs.map(|c| c.shelf.clone()).collect();
+    let mut shelves = BTreeSet::new();
+    let mut contested = BTreeSet::new();
+    for Claim { candidate, .. } in claims.values().flatten() {
+        shelves.insert(&candidate.shelf);
+        if candidate.is_shelved_among_inputs {
+            contested.insert(candidate.shelf.clone());
+        }
+    }
+    if shelves.len() < 2 {
+        return BTreeSet::new();
+    }
     for pair in claims.values().flat_map(|claims| claims.windows(2)) {
         let shelves = [&pair[0], &pair[1]].map(|claim| claim.candidate.shelf.clone());
         if let (Ok(one), Ok(other)) = (&pair[0].content, &pair[1].content)

@@ -66,7 +66,9 @@ impl Project {
         for refusal in refusals {
             let reason = format!("{}: {}", repository.shown(&refusal.path), refusal.reason);
             match refusal.id {
-                Some(id) => drop(guest.refusals.insert(id, reason)),
+                Some(id) => {
+                    guest.refusals.insert(id, reason);
+                }
                 None if days.found.is_empty() => anyhow::bail!(reason),
                 None => {}
             }

@@ -49,7 +49,7 @@ fn names_any(rest: &[Token], names: &BTreeSet<&str>) -> bool {
     false
 }
 
-/// The strings in `source` that lead to Rust files, as in `#[path = "…"]` and `include!("….rs")`.
+/// The strings that lead to Rust files, as in `#[path = "…"]` and `include!("….rs")`.
 pub fn quoted_paths(source: &str) -> Vec<&str> {
     quoted(source, |before, text| {
         text.ends_with(".rs") || before.trim_end_matches([' ', '=']).ends_with("[path")

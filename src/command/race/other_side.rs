@@ -111,8 +111,10 @@ impl OtherSide {
         }
         days.retain(|_, day| day.is_ok());
         if days.is_empty() {
-            let reasons = absences.iter().map(|(id, reason)| format!("\n{id}: {reason}"));
-            let reasons = String::from_iter(reasons);
+            let mut reasons = String::new();
+            for (id, reason) in &absences {
+                reasons += &format!("\n{id}: {reason}");
+            }
             bail!(
                 "{label} has no Rust solution that can enter; --with enters any program{reasons}"
             );

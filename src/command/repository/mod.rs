@@ -4,6 +4,7 @@
 //! a [`Planner`] works out the files that a project needs for them. Nothing here writes a file.
 
 mod day;
+mod follow;
 mod glue;
 mod helpers;
 mod libraries;

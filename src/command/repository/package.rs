@@ -123,7 +123,9 @@ impl Workspace {
             let old = declaration.get_mut(&key).and_then(|old| old.as_array_mut());
             match (old, value.as_array()) {
                 (Some(features), Some(more)) => features.extend(more.iter().cloned()),
-                _ => drop(declaration.insert(key, value)),
+                _ => {
+                    declaration.insert(key, value);
+                }
             }
         }
         declaration

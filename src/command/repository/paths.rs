@@ -78,7 +78,7 @@ impl Meaning {
         for word in &words {
             let may_be_day =
                 previous.is_empty() || is_among(previous, DAY_WORDS) || as_year(previous).is_some();
-            let day = as_day(word).filter(|_| may_be_day);
+            let day = if may_be_day { as_day(word) } else { None };
             let is_the_day = day.is_some() && (self.day.is_none() || self.day == day);
             // In a day's folder, `input2` is the input of part 2. So is `day05b` anywhere.
             let may_be_part = is_among(previous, PART_WORDS)

@@ -114,12 +114,14 @@ pub fn shrink(main: &Solver, fault: Fault, text: &str, budget: Duration) -> Resu
             }
         }
     });
-    if let Some(error) = error.filter(|error| !error.is::<Interrupted>()) {
+    if let Some(error) = error
+        && !error.is::<Interrupted>()
+    {
         return Err(error);
     }
     // Only the whole input is not among the texts that were tried.
-    let on = |text: &String| evidence.get(text).unwrap_or(&fault.evidence).clone();
-    let (on_whole_lines, on_smallest) = (on(&shrunk.in_whole_lines), on(&shrunk.smallest));
+    let on_whole_lines = evidence.get(&shrunk.in_whole_lines).unwrap_or(&fault.evidence).clone();
+    let on_smallest = evidence.get(&shrunk.smallest).unwrap_or(&fault.evidence).clone();
     Ok(Finding { fault, shrunk, on_whole_lines, on_smallest, runs })
 }
 

@@ -78,7 +78,8 @@ impl PuzzleInput {
     }
 }
 
-/// The line on which a conflict begins. Real inputs have rows of `<`, so it takes all three markers.
+/// The line on which a conflict begins. Real inputs have rows of `<`, so all three markers must
+/// be there.
 fn merge_conflict_in(text: &str) -> Option<usize> {
     let (before, after) = text.split_once("\n=======\n")?;
     let start = before.rfind("<<<<<<< ")?;

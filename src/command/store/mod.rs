@@ -19,7 +19,7 @@ use crate::base::files;
 use crate::puzzle::PuzzleId;
 use crate::settings::Account;
 
-/// This file lies in `inputs/` itself, so that it protects a project whose own `.gitignore` does not.
+/// This file lies in `inputs/` itself, so that it holds whatever the project's `.gitignore` says.
 pub const GITIGNORE: &str = include_str!("../../../templates/inputs.gitignore");
 
 /// One account's view of `inputs/`.

@@ -121,7 +121,9 @@ fn put_total(table: &mut Vec<String>) {
     let row = format!("| {TOTAL} | | {times} |");
     if let Some(line) = table.iter_mut().find(|line| cells_of(line).first() == Some(&TOTAL)) {
         replace_row(line, &row);
-    } else if let Some(index) = last_day.filter(|_| days > 1) {
+    } else if days > 1
+        && let Some(index) = last_day
+    {
         table.insert(index + 1, row + "\n");
     }
 }

@@ -64,7 +64,9 @@ impl Repository {
         }
         for (id, paths) in files_by_day {
             match self.day(&id, &paths) {
-                Ok(day) => drop(days.found.insert(id, day)),
+                Ok(day) => {
+                    days.found.insert(id, day);
+                }
                 Err(error) => days.refused.push(Refusal::new(Some(id), paths[0], &error)),
             }
         }

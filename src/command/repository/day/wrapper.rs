@@ -24,7 +24,7 @@ impl Day {
     ) -> String {
         let name = self.id.struct_name();
         let ok = top.map_or("Ok", ok_in);
-        let shared = self.shared_parser().filter(|_| modules.is_empty());
+        let shared = if modules.is_empty() { self.shared_parser() } else { None };
         let (field, value) = match shared {
             Some(parser) => (parser.gives.value.to_string(), parsing(&self.solvers[0], "input")),
             None => ("tinsel::Input".to_owned(), "input".to_owned()),
@@ -132,7 +132,7 @@ fn answering_from_input(solver: &Solver, input: &str) -> String {
     }
 }
 
-/// The expression that gives a part's answer from `argument`, which is the text or the parsed value.
+/// The expression for a part's answer. `argument` is the text or the parsed value.
 fn answering(solver: &Solver, argument: &str) -> String {
     let Gives { wrapping, is_answer, .. } = solver.function.gives;
     let call = calling(&solver.function, argument);

@@ -1,0 +1,156 @@
+//! Follows the paths in moved code: brings along what they name, and mends those that change.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Day;
+use super::helpers::{Parent, file_of_module};
+use super::plan::{Move, Planner};
+use super::rust::{Edits, Item, Kind, Token, split_at_commas};
+
+impl Planner<'_> {
+    pub(super) fn follow_paths(
+        &mut self,
+        file: &Move,
+        item: &Item,
+        edits: &mut Edits,
+    ) -> Result<()> {
+        let tokens = file.source.tokens_of(item);
+        // In an inline module, `super` is the file itself.
+        let super_has_changed = file.is_uprooted && !matches!(item.kind, Kind::InlineModule);
+        for (index, token) in tokens.iter().enumerate() {
+            let previous = if index > 0 { tokens[index - 1].text.as_str() } else { "" };
+            let starts_a_path = previous != "::" && tokens.get(index + 1).is_some_and(is_colons);
+            let rest = tokens.get(index + 2..).unwrap_or_default();
+            match token.text.as_str() {
+                "crate" if starts_a_path => match &file.new_root {
+                    Some(root) => edits.insert(token.bytes.end, format!("::{}", root.join("::"))),
+                    None => self.follow(file, &Parent::root_of(file), rest, edits)?,
+                },
+                "super" if starts_a_path && super_has_changed => {
+                    let parent = Parent::of(file);
+                    mend_super(file, &parent, token, edits);
+                    self.follow(file, &parent, rest, edits)?;
+                }
+                _ if starts_a_path || matches!(previous, "use" | "crate") => {
+                    self.follow_crate(file, token, edits)?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// `name` begins a path, and so may be the name of a crate.
+    fn follow_crate(&mut self, file: &Move, name: &Token, edits: &mut Edits) -> Result<()> {
+        if let Some(library) = &file.new_library
+            && name.text == file.package.library_name
+        {
+            edits.replace(name.bytes.clone(), format!("crate::{}", library.join("::")));
+        } else if let Some(new_name) = self.add_crate(&file.package, &name.text)? {
+            edits.replace(name.bytes.clone(), new_name);
+        }
+        Ok(())
+    }
+
+    /// Follows the rest of a path, which starts with a name in `parent` or with a list of them.
+    fn follow(
+        &mut self,
+        file: &Move,
+        parent: &Parent,
+        rest: &[Token],
+        edits: &mut Edits,
+    ) -> Result<()> {
+        let Some(head) = rest.first() else { return Ok(()) };
+        if head.text == "{" {
+            for entry in split_at_commas(rest, 0) {
+                self.follow(file, parent, entry, edits)?;
+            }
+            return Ok(());
+        }
+        if head.text == "*" {
+            return self.follow_glob(file, parent, head, edits);
+        }
+
+        let stem = parent.folder.join(&head.text);
+        let is_followed = rest.get(1).is_some_and(is_colons);
+        let new_path = if let Some(day) = self.day_at(&stem) {
+            let (group, name) = (day.id.group(), day.id.stem());
+            self.named_days.push(day.id.clone());
+            if parent.group.is_some() { name } else { format!("{group}::{name}") }
+        } else if let Some(group) = self.group_of_days_in(&stem) {
+            if is_followed {
+                let inner = Parent { folder: stem, group: Some(group.clone()) };
+                self.follow(file, &inner, &rest[2..], edits)?;
+            }
+            group
+        } else if file_of_module(&stem).is_some() || stem.is_dir() {
+            self.add_helper(file, parent, &head.text)?
+        } else if let Some(common) = self.add_common(file, parent, [head.text.clone()].into())? {
+            format!("{common}::{}", head.text)
+        } else {
+            return Ok(());
+        };
+
+        // An import that ends in a renamed module must keep the name that the code knows.
+        let is_imported = rest.get(1).is_none_or(|next| next.text == ";");
+        let is_renamed = new_path.rsplit("::").next() != Some(&head.text);
+        let alias =
+            if is_imported && is_renamed { format!(" as {}", head.text) } else { String::new() };
+        edits.replace(head.bytes.clone(), new_path + &alias);
+        Ok(())
+    }
+
+    /// With `use crate::*`, any word in the file may be a name from the parent.
+    fn follow_glob(
+        &mut self,
+        file: &Move,
+        parent: &Parent,
+        star: &Token,
+        edits: &mut Edits,
+    ) -> Result<()> {
+        let mut words = BTreeSet::new();
+        for token in &file.source.tokens {
+            if token.is_word() && token.text != "main" {
+                words.insert(token.text.clone());
+            }
+        }
+        if let Some(common) = self.add_common(file, parent, words)? {
+            edits.insert(star.bytes.start, format!("{common}::"));
+        }
+        Ok(())
+    }
+
+    /// The day whose module has the path `stem`, without `.rs`.
+    fn day_at(&self, stem: &Path) -> Option<&Day> {
+        let may_hold_several_days = stem.is_dir() && self.repository.meaning(stem).day.is_none();
+        if may_hold_several_days {
+            return None;
+        }
+        let mut days = self.days.found.values();
+        days.find(|day| day.path.with_extension("") == stem || day.path.parent() == Some(stem))
+    }
+
+    /// The folder in `days/` for the days in `folder`, if it has any.
+    fn group_of_days_in(&self, folder: &Path) -> Option<String> {
+        Some(self.days.found.values().find(|day| day.path.starts_with(folder))?.id.group())
+    }
+}
+
+/// Makes the word `super` lead to the place of the old parent's helpers, unless it still does.
+fn mend_super(file: &Move, parent: &Parent, word: &Token, edits: &mut Edits) {
+    let new_parent = &file.module[..file.module.len() - 1];
+    if new_parent == parent.group.as_slice() {
+        return;
+    }
+    match &parent.group {
+        Some(group) => edits.replace(word.bytes.clone(), format!("crate::{group}")),
+        None => edits.replace(word.bytes.clone(), "crate"),
+    }
+}
+
+fn is_colons(token: &Token) -> bool {
+    token.text == "::"
+}
