@@ -17,7 +17,7 @@ fn a_whole_morning_makes_exactly_these_requests() {
         5,
         ["input.lines_as::<u32>()?.iter().map(|n| n + n / 10).sum::<u32>()", "Answer::Unsolved"],
     );
-    sandbox.run("submit --yes").fails_with("55 is too high");
+    sandbox.run("submit --yes").fails_with("55 is too high").has("tinsel shrink");
     sandbox.bells(5);
     sandbox.run("submit --yes").fails_with("the site takes no answer for another");
 

@@ -137,7 +137,8 @@ fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
     let head = "\u{feff}Mine\r\n<!-- tinsel:begin -->\r\n";
     let tail = "<!-- tinsel:end -->\r\nNo newline";
     sandbox.write("README.md", format!("{head}{tail}"));
-    sandbox.run("race --budget 0.3 --readme --svg chart.svg").ok().has("share");
+    let output = sandbox.run("race --budget 0.3 --readme --svg chart.svg").ok();
+    output.has("share").has("wrote chart.svg and README.md");
     let first = sandbox.read("README.md");
     sandbox.run("race --day 2 --budget 0.2 --readme").ok();
     let second = sandbox.read("README.md");

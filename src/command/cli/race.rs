@@ -117,16 +117,19 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
 
     let is_one_day = ids.len() == 1 && args.which.day.is_some();
     let mut write_errors = Vec::new();
+    let mut written = Vec::new();
     if let Some(path) = &args.svg {
         let chart = if is_one_day { Chart::of_race(&days[0]) } else { Chart::of_days(&days) };
-        if let Err(error) = files::write(path, chart.svg()) {
-            write_errors.push(format!("{error:#}"));
+        match files::write(path, chart.svg()) {
+            Ok(()) => written.push(shown(path)),
+            Err(error) => write_errors.push(format!("{error:#}")),
         }
     }
-    if let Some(path) = &readme
-        && let Err(error) = update_readme(path, &days)
-    {
-        write_errors.push(format!("{error:#}"));
+    if let Some(path) = &readme {
+        match update_readme(path, &days) {
+            Ok(()) => written.push(shown(path)),
+            Err(error) => write_errors.push(format!("{error:#}")),
+        }
     }
 
     let has_overflow_checks = context.workspace.is_installed();
@@ -143,6 +146,9 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
             "these times include overflow checks, as this is the installed worker; a project's \
              races do not",
         );
+    }
+    if !written.is_empty() {
+        terminal::note(format!("wrote {}", written.join(" and ")));
     }
     for error in &write_errors {
         terminal::error(error);

@@ -106,6 +106,10 @@ fn send(context: &Context, args: &Args, date: Date, mut run: Option<DayResult>) 
         terminal::print(vec![report::receipt::line(&submission, &receipt)]);
     }
 
+    let is_rejected = matches!(receipt.ending, Ending::Wrong | Ending::TooHigh | Ending::TooLow);
+    if is_rejected && run.is_some() {
+        terminal::note("`tinsel shrink` finds the lines on which another solution disagrees");
+    }
     if !receipt.ending.is_success() {
         return Ok(Exit::Failure);
     }

@@ -90,18 +90,20 @@ fn summary(results: &[DayResult]) -> Vec<Line> {
     let heading = format!("\n{failed} of {} failed:", counted(results.len(), "day"));
     let mut lines = vec![Line::Result(heading.red().bold().to_string())];
     for day in results {
+        let name = name(day);
         let mut headlines = Vec::new();
         for FailedPart { place, result } in failed_parts(day) {
+            let failure = cells::explained_answer(result);
             headlines.push(match place {
-                Some(place) => format!("{place}: {}", cells::explained_answer(result)),
-                None => cells::explained_answer(result),
+                Some(place) => format!("  {name}, {place}: {failure}"),
+                None => format!("  {name}: {failure}"),
             });
         }
-        headlines.extend(day.problems.iter().map(|problem| one_line(problem)));
-        headlines.dedup();
-        for headline in headlines {
-            lines.push(Line::Result(format!("  {}, {headline}", name(day))));
+        for problem in &day.problems {
+            headlines.push(format!("  {name}: {}", one_line(problem)));
         }
+        headlines.dedup();
+        lines.extend(headlines.into_iter().map(Line::Result));
     }
     lines
 }
