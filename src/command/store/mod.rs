@@ -58,7 +58,8 @@ impl Store {
 
     /// The years that anything is stored for.
     pub fn years(&self) -> Vec<u16> {
-        files::list(&self.folder).iter().filter_map(|(name, _)| name.parse().ok()).collect()
+        let entries = files::list(&self.folder);
+        entries.iter().filter_map(|(name, _)| name.parse::<u16>().ok()).collect()
     }
 
     pub fn input_path(&self, id: &PuzzleId) -> PathBuf {
