@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 use tinsel::internal::{ALONE_FLAG, Message, Params, Parts, Request};
 
 use super::catalog::LoadedDay;
@@ -22,7 +22,7 @@ use crate::settings::without_secrets;
 
 /// A normalised input in a file, for a process to read by itself.
 pub struct InputFile {
-    file: NamedTempFile,
+    path: TempPath,
     length: u64,
 }
 
@@ -31,7 +31,8 @@ impl InputFile {
         let complaint = "cannot write the input to a temporary file";
         let mut file = NamedTempFile::with_prefix("tinsel-input-").context(complaint)?;
         file.write_all(text.as_bytes()).context(complaint)?;
-        Ok(Self { file, length: text.len() as u64 })
+        // On Windows, many programs cannot read a file that is still open for writing.
+        Ok(Self { path: file.into_temp_path(), length: text.len() as u64 })
     }
 
     /// The arguments that make a worker solve `parts` of this input, with no launcher behind it.
@@ -44,7 +45,7 @@ impl InputFile {
     ) -> [OsString; 4] {
         let solve = Request::Solve { solution: solution.to_owned(), parts, wanted: parts };
         let load = Request::Load { day: day.id.key(), params: params.clone(), length: self.length };
-        [ALONE_FLAG.into(), solve.encode().into(), load.encode().into(), self.file.path().into()]
+        [ALONE_FLAG.into(), solve.encode().into(), load.encode().into(), (&self.path).into()]
     }
 }
 
@@ -122,7 +123,7 @@ impl Stopwatch {
     pub fn command(&self, line: &str) -> Command {
         let year = self.id.year().map(|year| year.to_string());
         let placeholders = [
-            Placeholder { name: "{input}", word: self.input.file.path().display().to_string() },
+            Placeholder { name: "{input}", word: self.input.path.display().to_string() },
             Placeholder { name: "{year}", word: year.unwrap_or_default() },
             Placeholder { name: "{day}", word: self.id.day() },
             Placeholder { name: "{dd}", word: format!("{:0>2}", self.id.day()) },
@@ -136,7 +137,7 @@ impl Stopwatch {
         let unstarted = |error: io::Error| {
             Failure::new(FailureKind::Error, format!("cannot start {program}: {error}"))
         };
-        let input = File::open(self.input.file.path()).map_err(unstarted)?;
+        let input = File::open(&self.input.path).map_err(unstarted)?;
         command.stdin(input).stdout(Stdio::piped()).stderr(errors);
         self.anchor.adopt(&mut command);
 
