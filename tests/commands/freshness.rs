@@ -100,7 +100,8 @@ fn no_setting_turns_overflow_checks_off() {
     sandbox.append("Cargo.toml", &format!("[profile.release.package]\n{unchecked}\n"));
     sandbox.day(1, ["any::double(input.text().parse()?)", "named::double(input.text().parse()?)"]);
     sandbox.input(1, "200");
-    let statuses = |sandbox: &Sandbox| sandbox.run("--day 1 --json").parts("status");
+    let statuses =
+        |sandbox: &Sandbox| sandbox.run("--day 1 --json").has("overflow\n").parts("status");
     assert_eq!(statuses(&sandbox), "panic panic");
 
     for flags in ["['-C', 'overflow-checks=off']", "'-C overflow-checks=no'"] {

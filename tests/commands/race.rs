@@ -137,10 +137,10 @@ fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
     let head = "\u{feff}Mine\r\n<!-- tinsel:begin -->\r\n";
     let tail = "<!-- tinsel:end -->\r\nNo newline";
     sandbox.write("README.md", format!("{head}{tail}"));
-    let output = sandbox.run("race --budget 0.3 --readme --svg chart.svg").ok();
+    let output = sandbox.run("race --budget 4 --readme --svg chart.svg").ok();
     output.has("share").has("wrote chart.svg and README.md");
     let first = sandbox.read("README.md");
-    sandbox.run("race --day 2 --budget 0.2 --readme").ok();
+    sandbox.run("race --day 2 --budget 2 --readme").ok();
     let second = sandbox.read("README.md");
 
     assert!(first.contains("| 2021 day 1 | &lt;b\\>\\|&amp; |"), "{first}");

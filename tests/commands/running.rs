@@ -13,8 +13,7 @@ fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
     let sandbox = Sandbox::optimised_project();
     let deaths = [
         "None::<u8>.expect(\"no elf\")",
-        "fn deep(n: u64) -> u64 { std::hint::black_box(&[n; 512]); deep(n + 1) ^ deep(n + 2) } \
-         deep(0)",
+        "std::process::abort(); 1",
         "std::process::exit(0); 1",
         "input.text().parse::<u8>()?",
     ];
@@ -25,7 +24,7 @@ fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
     let output = sandbox.run("--json").fails_with("no elf\n  at days/y2021/day01.rs:7");
     assert_eq!(output.parts("status"), "panic solved crash solved crash solved error solved");
     output
-        .has("stack overflow")
+        .has("2021 day 2, part 1: it ")
         .has("exited with code 0")
         .has("invalid digit found in string\n  at days/y2021/day04.rs:7");
     sandbox.run("--day 1,3").fails_with("2 of 2 days failed").has("2021 day 3, part 1: ✗ crash");
@@ -40,15 +39,38 @@ fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
 }
 
 #[test]
-fn a_deep_recursion_finishes_and_an_overflow_never_wraps() {
+fn an_endless_recursion_is_a_crash() {
+    let sandbox = Sandbox::optimised_project();
+    let endless = "fn deep(n: u64) -> u64 { std::hint::black_box(&[n; 512]); \
+        deep(n + 1) ^ deep(n + 2) } deep(0)";
+    sandbox.day(1, [endless, "2"]);
+    sandbox.input(1, "x");
+    let output = sandbox.run("--day 1 --json").fails_with("overflowed its stack");
+    assert_eq!(output.parts("status"), "crash solved");
+}
+
+/// Part 1 recurses deeply, and part 2 overflows inside the standard library.
+fn with_deep_and_overflowing_day() -> Sandbox {
     let sandbox = Sandbox::optimised_project();
     let deep = "fn deep(n: u64) -> u64 { let frame = [n; 64]; if n == 0 { 0 } else { deep(n - 1) \
         + std::hint::black_box(&frame)[0] / n } } deep(200_000)";
     sandbox.day(1, [deep, "input.lines_as::<u32>()?.iter().sum::<u32>()"]);
     sandbox.input(1, "4294967295\n3");
-    let output = sandbox.run("--day 1 --json").fails_with("overflow\n  at days/y2021/day01.rs:8");
+    sandbox
+}
+
+#[test]
+fn a_deep_recursion_finishes_and_an_overflow_never_wraps() {
+    let sandbox = with_deep_and_overflowing_day();
+    let output = sandbox.run("--day 1 --json").fails_with("attempt to add with overflow");
     assert_eq!(output.parts("answer"), "200000 -");
     assert_eq!(sandbox.run("--day 1 --json --unchecked --part 2").ok().parts("answer"), "2");
+}
+
+#[test]
+fn an_overflow_is_traced_to_the_days_own_line() {
+    let sandbox = with_deep_and_overflowing_day();
+    sandbox.run("--day 1").fails_with("overflow\n  at days/y2021/day01.rs:8");
 }
 
 #[test]

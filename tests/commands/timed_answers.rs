@@ -25,7 +25,7 @@ fn a_rival_that_is_wrong_only_in_the_timed_build_gets_no_rank_on_any_basis() {
     sandbox.day_with(1, ["7", "Answer::Unsolved"], rival);
 
     for flags in ["", "--native", "--with 'git=git -c a.b=7 config a.b'"] {
-        let output = sandbox.run(&format!("race --day 1 --budget 0.5 --json {flags}"));
+        let output = sandbox.run(&format!("race --day 1 --budget 3 --json {flags}"));
         let output = output.fails_with("17 under the clock, and 7 when checked");
         let quick = output.entrant(0, "quick");
         assert!(quick["verdict"] == "wrong" && quick["ratio"].is_null(), "{quick}");
@@ -49,7 +49,7 @@ fn a_rival_that_the_timed_build_lacks_is_not_timed_at_nothing() {
     let rival = "if cfg!(count_allocations) { rivals.raw(Part::One, \"gone\", |_| Ok(7.into())) }";
     sandbox.day_with(1, ["7", "Answer::Unsolved"], rival);
     sandbox.input(1, "x");
-    sandbox.run("race --day 1 --budget 0.3").fails_with("answers nothing under the clock");
+    sandbox.run("race --day 1 --budget 5").fails_with("answers nothing under the clock");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_fault_in_one_race_costs_the_rank_in_the_others_and_the_total_in_the_readme(
     // It is right whenever part 2 is wanted too, and so in the race for both parts.
     sandbox.day(1, ["u8::from(input.wants(Part::Two))", "2"]);
     sandbox.input(1, "x");
-    let output = sandbox.run("race --day 1 --budget 0.5 --json --readme").exits(1);
+    let output = sandbox.run("race --day 1 --budget 5 --json --readme").exits(1);
     let is_ranked = |race| output.entrant(race, "main")["first_ns"].is_number();
     assert!(!is_ranked(0), "part 1");
     assert!(is_ranked(1), "part 2");

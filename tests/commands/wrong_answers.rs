@@ -40,7 +40,7 @@ fn a_panic_names_the_lines_that_led_to_it() {
     sandbox.day(1, ["crate::common::outer(input.text())", "2"]);
     sandbox.input(1, "x");
     sandbox.unset("RUST_BACKTRACE");
-    let text = sandbox.run("--day 1").exits(1).text();
+    let text = sandbox.run("--day 1").exits(1).text().replace('\\', "/");
     let places: Vec<_> =
         text.lines().filter_map(|line| line.rsplit_once(':')).map(|it| it.0.trim()).collect();
     let chain = [

@@ -37,14 +37,20 @@ impl Output {
 
     #[track_caller]
     pub fn has(self, text: &str) -> Self {
-        assert!(self.text().contains(text), "no {text:?} in:\n{}", self.text());
+        assert!(self.contains(text), "no {text:?} in:\n{}", self.text());
         self
     }
 
     #[track_caller]
     pub fn lacks(self, text: &str) -> Self {
-        assert!(!self.text().contains(text), "{text:?} in:\n{}", self.text());
+        assert!(!self.contains(text), "{text:?} in:\n{}", self.text());
         self
+    }
+
+    /// Tests write a path with `/`, which Windows prints with `\`.
+    fn contains(&self, text: &str) -> bool {
+        let whole = self.text();
+        whole.contains(text) || (cfg!(windows) && whole.replace('\\', "/").contains(text))
     }
 
     pub fn text(&self) -> String {

@@ -42,10 +42,12 @@ fn open_and_lock(folder: &Path, path: &Path) -> Result<File> {
 /// A path as a message shows it: relative to the current folder if it lies in there.
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    match path.strip_prefix(here) {
-        Ok(relative) if relative.as_os_str() != "" => relative.display().to_string(),
-        _ => path.display().to_string(),
-    }
+    let path = match path.strip_prefix(here) {
+        Ok(relative) if relative.as_os_str() != "" => relative,
+        _ => path,
+    };
+    // A path that was joined from pieces would mix both kinds of slash on Windows.
+    path.display().to_string().replace('/', std::path::MAIN_SEPARATOR_STR)
 }
 
 /// The first 128 bits of the SHA-256 of `pieces`, in hex.
