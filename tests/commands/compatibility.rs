@@ -2,7 +2,9 @@
 //! never edited.
 
 #[path = "released/day01.rs"]
-mod released_day;
+mod day_of_first_release;
+#[path = "released/0.2/day02.rs"]
+mod day_of_second_release;
 
 use crate::support::{Output, Sandbox, TOKEN};
 
@@ -37,6 +39,25 @@ fn a_released_project_builds_and_checks() {
 }
 
 #[test]
+fn a_day_with_the_kit_and_settings_checks_and_joins_a_table_with_a_total() {
+    let sandbox = Sandbox::optimised_project();
+    sandbox.write("days/y2021/day02.rs", include_str!("released/0.2/day02.rs"));
+    sandbox.write("days/y2021/day02.toml", include_str!("released/0.2/examples.toml"));
+    assert_eq!(sandbox.run("check --example --json").ok().parts("verdict"), "right right");
+
+    let timings = include_str!("released/0.2/timings.md");
+    sandbox.write("README.md", timings);
+    sandbox.input(2, "S\n\n2 1");
+    sandbox.run("race --budget 0.1 --readme").ok();
+    let readme = sandbox.read("README.md");
+    let (total, others): (Vec<_>, Vec<_>) =
+        timings.lines().partition(|it| it.contains("**Total**"));
+    assert!(others.iter().all(|line| readme.contains(line)), "{readme}");
+    assert_eq!(readme.matches("**Total**").count(), total.len());
+    assert!(readme.contains("| 3.00 s |\n<!-- tinsel:end -->"), "{readme}");
+}
+
+#[test]
 fn released_guesses_and_caches_are_read_whole() {
     let sandbox = released_project();
     for (answer, reason) in
@@ -54,7 +75,11 @@ fn released_guesses_and_caches_are_read_whole() {
     }
 
     sandbox.write(sandbox.cache().join("boards/2021-1.toml"), include_str!("released/board.toml"));
-    sandbox.run("leaderboard 1").ok().has("Cached");
+    sandbox.write(
+        sandbox.cache().join("last-board.toml"),
+        include_str!("released/0.2/last-board.toml"),
+    );
+    sandbox.run("leaderboard").ok().has("Cached");
     sandbox.write(sandbox.cache().join("throttle.toml"), include_str!("released/throttle.toml"));
     // `Sandbox::run` would remove the throttle's file first.
     Output::of(&mut sandbox.command("fetch --refresh")).ok();
@@ -63,7 +88,9 @@ fn released_guesses_and_caches_are_read_whole() {
 #[test]
 fn every_released_flag_is_still_there() {
     let sandbox = Sandbox::outside();
-    for line in include_str!("released/flags.txt").lines() {
+    let released =
+        concat!(include_str!("released/flags.txt"), include_str!("released/0.2/flags.txt"));
+    for line in released.lines() {
         let Some((command, flags)) = line.split_once(' ') else { continue };
         let help = sandbox.run(&format!("{command} --help")).ok().stdout;
         let words: Vec<_> = help.split([' ', ',', '\n']).collect();
