@@ -1,0 +1,305 @@
+use std::fmt::{self, Display, Write};
+use std::ops::{Index, IndexMut};
+
+use super::Point;
+use crate::day::{Error, Result};
+
+/// A rectangle of cells, which a [`Point`] indexes. The first cell is at 0, 0.
+///
+/// A grid of `u8`, `char` or `bool` displays as a picture, with `#` for true and `.` for false.
+///
+/// ```
+/// # use tinsel::kit::*;
+/// let mut grid = Grid::parse("..#\n.S.")?;
+/// grid[Point::new(0, 0)] = b'E';
+/// assert_eq!(grid.to_string(), "E.#\n.S.");
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid<T = u8> {
+    width: usize,
+    height: usize,
+    /// The rows, one after another.
+    cells: Vec<T>,
+}
+
+impl Grid<u8> {
+    /// Takes each line for a row, and each byte for a cell.
+    ///
+    /// A row that is not as long as the first is an error, and so is a character beyond ASCII. If
+    /// the text is a slice of the input, the error has its line and column.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// let error = Grid::parse(Input::from("abc\nde").text()).unwrap_err().to_string();
+    /// assert!(error.starts_with("input line 2, column 3: expected 3 cells in this row, found 2"));
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn parse(text: &str) -> Result<Self> {
+        if !text.is_ascii() {
+            let rest = text.trim_start_matches(|c: char| c.is_ascii());
+            return Err(Error::at(rest, "a grid holds only ASCII characters"));
+        }
+        let width = text.lines().next().unwrap_or_default().len();
+        if width == 0 {
+            return Err(Error::at(text, "expected a grid, found an empty line"));
+        }
+        let mut cells = Vec::with_capacity(text.len());
+        for row in text.lines() {
+            if row.len() != width {
+                let message = format!("expected {width} cells in this row, found {}", row.len());
+                return Err(Error::at(&row[width.min(row.len())..], message));
+            }
+            cells.extend_from_slice(row.as_bytes());
+        }
+        Ok(Self { width, height: cells.len() / width, cells })
+    }
+}
+
+impl<T> Grid<T> {
+    /// A grid with `fill` in every cell. It panics if a size is negative.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// assert_eq!(Grid::new(3, 2, false).to_string(), "...\n...");
+    /// ```
+    #[track_caller]
+    pub fn new(width: i64, height: i64, fill: T) -> Self
+    where
+        T: Clone,
+    {
+        if let (Ok(width), Ok(height)) = (usize::try_from(width), usize::try_from(height))
+            && let Some(count) = width.checked_mul(height)
+        {
+            return Self { width, height, cells: vec![fill; count] };
+        }
+        panic!("a grid cannot be {width} by {height}")
+    }
+
+    /// The number of columns, in the type that a [`Point`] has.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// assert_eq!(Grid::parse("abc\ndef")?.width(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn width(&self) -> i64 {
+        self.width as i64
+    }
+
+    /// The number of rows.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// assert_eq!(Grid::parse("abc\ndef")?.height(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn height(&self) -> i64 {
+        self.height as i64
+    }
+
+    /// Whether a point lies inside the grid.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// let grid = Grid::parse("ab\ncd")?;
+    /// assert!(grid.contains(Point::new(1, 1)) && !grid.contains(Point::new(2, 0)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn contains(&self, point: Point) -> bool {
+        // A negative coordinate becomes a huge one, so one comparison tests both ends.
+        (point.x as u64) < self.width as u64 && (point.y as u64) < self.height as u64
+    }
+
+    /// The cell at a point, or `None` outside the grid, where indexing panics.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// let grid = Grid::parse("ab\ncd")?;
+    /// assert_eq!(grid.get(Point::new(0, 1)), Some(&b'c'));
+    /// assert_eq!(grid.get(Point::new(-1, 1)), None);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn get(&self, point: Point) -> Option<&T> {
+        if self.contains(point) { Some(&self.cells[self.offset(point)]) } else { None }
+    }
+
+    /// The first point that holds `value`, in reading order.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// let grid = Grid::parse(".#\n#.")?;
+    /// assert_eq!(grid.find(b'#'), Some(Point::new(1, 0)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn find(&self, value: T) -> Option<Point>
+    where
+        T: PartialEq,
+    {
+        let offset = self.cells.iter().position(|cell| *cell == value)?;
+        Some(Point::new((offset % self.width) as i64, (offset / self.width) as i64))
+    }
+
+    /// Every point, in reading order. The grid may be changed during the loop.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// let mut grid = Grid::new(2, 2, false);
+    /// for point in grid.points() {
+    ///     grid[point] = point.x == point.y;
+    /// }
+    /// assert_eq!(grid.to_string(), "#.\n.#");
+    /// ```
+    #[inline]
+    pub fn points(&self) -> impl Iterator<Item = Point> + Clone + use<T> {
+        let width = self.width();
+        (0..self.height()).flat_map(move |y| (0..width).map(move |x| Point::new(x, y)))
+    }
+
+    /// The points that share a side with `point` and lie inside the grid, clockwise from above.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// let grid = Grid::parse("ab\ncd")?;
+    /// let near: Vec<_> = grid.neighbours4(Point::new(0, 0)).collect();
+    /// assert_eq!(near, [Point::new(1, 0), Point::new(0, 1)]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn neighbours4(&self, point: Point) -> impl Iterator<Item = Point> + Clone + use<T> {
+        self.around(point, Point::DIRECTIONS4)
+    }
+
+    /// As [`neighbours4`](Self::neighbours4), with the points that share only a corner.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// let grid = Grid::parse("ab\ncd")?;
+    /// assert_eq!(grid.neighbours8(Point::new(0, 0)).count(), 3);
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn neighbours8(&self, point: Point) -> impl Iterator<Item = Point> + Clone + use<T> {
+        self.around(point, Point::DIRECTIONS8)
+    }
+
+    /// A grid of the same size, with each cell converted.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// let heights = Grid::parse("09\n12")?.map(|digit| digit - b'0');
+    /// assert_eq!(heights[Point::new(1, 0)], 9);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
+        let cells = self.cells.iter().map(convert).collect();
+        Grid { width: self.width, height: self.height, cells }
+    }
+
+    #[inline]
+    fn around<const N: usize>(
+        &self,
+        point: Point,
+        steps: [Point; N],
+    ) -> impl Iterator<Item = Point> + Clone + use<T, N> {
+        // The compiler can unroll the caller's loop over a list of fixed length, but not over a
+        // filter.
+        let list = if is_inner(point.x, self.width) && is_inner(point.y, self.height) {
+            steps.map(|step| Some(after(point, step)))
+        } else {
+            self.around_edge(point, steps)
+        };
+        (0..N).map_while(move |index| list[index])
+    }
+
+    /// The points that lie inside come first in the list.
+    #[cold]
+    fn around_edge<const N: usize>(&self, point: Point, steps: [Point; N]) -> [Option<Point>; N] {
+        let mut inside =
+            steps.into_iter().map(|step| after(point, step)).filter(|&next| self.contains(next));
+        [(); N].map(|()| inside.next())
+    }
+
+    /// The point must lie inside the grid, and then nothing here can wrap.
+    #[inline]
+    fn offset(&self, point: Point) -> usize {
+        (point.y as usize).wrapping_mul(self.width).wrapping_add(point.x as usize)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn checked_offset(&self, point: Point) -> usize {
+        if !self.contains(point) {
+            panic_outside(point, self.width, self.height);
+        }
+        self.offset(point)
+    }
+
+    fn draw(&self, f: &mut fmt::Formatter, pixel: impl Fn(&T) -> char) -> fmt::Result {
+        for point in self.points() {
+            if point.x == 0 && point.y > 0 {
+                f.write_char('\n')?;
+            }
+            f.write_char(pixel(&self[point]))?;
+        }
+        Ok(())
+    }
+}
+
+/// A sum that wraps lies far outside any grid, so it needs no check for overflow.
+#[inline]
+fn after(point: Point, step: Point) -> Point {
+    Point::new(point.x.wrapping_add(step.x), point.y.wrapping_add(step.y))
+}
+
+/// Whether a coordinate has a neighbour on both sides.
+#[inline]
+fn is_inner(at: i64, size: usize) -> bool {
+    (at.wrapping_sub(1) as u64) < size.saturating_sub(2) as u64
+}
+
+#[cold]
+#[track_caller]
+fn panic_outside(point: Point, width: usize, height: usize) -> ! {
+    panic!("{point:?} is outside the grid, which is {width} by {height}")
+}
+
+impl<T> Index<Point> for Grid<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, point: Point) -> &T {
+        &self.cells[self.checked_offset(point)]
+    }
+}
+
+impl<T> IndexMut<Point> for Grid<T> {
+    #[inline]
+    fn index_mut(&mut self, point: Point) -> &mut T {
+        let offset = self.checked_offset(point);
+        &mut self.cells[offset]
+    }
+}
+
+impl Display for Grid<u8> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.draw(f, |&byte| byte.into())
+    }
+}
+
+impl Display for Grid<char> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.draw(f, |&character| character)
+    }
+}
+
+impl Display for Grid<bool> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.draw(f, |&is_set| if is_set { '#' } else { '.' })
+    }
+}
