@@ -1,0 +1,79 @@
+//! Linux and macOS. A worker leads a process group, which holds whatever a solution starts.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitStatus};
+
+use super::Streams;
+
+// Declared here because the library has no dependencies. The C library provides them.
+unsafe extern "C" {
+    fn dup2(from: i32, to: i32) -> i32;
+    safe fn kill(pid: i32, signal: i32) -> i32;
+}
+
+const STDIN: i32 = 0;
+const STDOUT: i32 = 1;
+const STDERR: i32 = 2;
+const PAGE_BYTES: usize = 4096;
+const SIGKILL: i32 = 9;
+
+/// Takes standard input and output for the protocol. A solution then reads nothing, and its
+/// prints go to standard error.
+pub fn take_streams() -> io::Result<Streams> {
+    let input = io::stdin().as_fd().try_clone_to_owned()?;
+    let output = io::stdout().as_fd().try_clone_to_owned()?;
+    let nothing = File::open("/dev/null")?;
+    for (from, to) in [(nothing.as_raw_fd(), STDIN), (STDERR, STDOUT)] {
+        // SAFETY: both descriptors are open, and the standard streams stay valid.
+        if unsafe { dup2(from, to) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(Streams { input: input.into(), output: output.into() })
+}
+
+/// Ends this worker and all that it started.
+pub fn end_with_children() -> ! {
+    // A negative id stands for the whole process group.
+    kill(-std::process::id().cast_signed(), SIGKILL);
+    std::process::exit(0)
+}
+
+/// Reads each page of the program's code, so that no solution is timed with the page faults.
+/// Those depend on the linker and not on the solution.
+pub fn touch_code_pages() {
+    let Ok(maps) = std::fs::read_to_string("/proc/self/maps") else { return };
+    let Ok(program) = std::fs::read_link("/proc/self/exe") else { return };
+    let program = program.to_string_lossy();
+    for line in maps.lines() {
+        if line.ends_with(&*program)
+            && let Some(addresses) = read_only_range(line)
+        {
+            for page in addresses.step_by(PAGE_BYTES) {
+                // SAFETY: the kernel lists this range of our own file as readable and constant.
+                unsafe { std::ptr::with_exposed_provenance::<u8>(page).read_volatile() };
+            }
+        }
+    }
+}
+
+/// The addresses in a line such as `55d0a000-55d0c000 r-xp …`, unless they may be written to.
+fn read_only_range(line: &str) -> Option<Range<usize>> {
+    let (addresses, rest) = line.split_once(' ')?;
+    if !rest.starts_with("r-") {
+        return None;
+    }
+    let (start, end) = addresses.split_once('-')?;
+    let start = usize::from_str_radix(start, 16).ok()?;
+    let end = usize::from_str_radix(end, 16).ok()?;
+    Some(start..end)
+}
+
+/// Continues as `command`, so that signals and the exit code are its own.
+pub fn replace_with(command: &mut Command) -> io::Result<ExitStatus> {
+    Err(command.exec())
+}
