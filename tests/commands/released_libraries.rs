@@ -1,12 +1,13 @@
-//! A project that release 0.1 made keeps working with its old copy of the library.
+//! A project that a release made keeps working with its old copy of the library.
 //!
-//! `released/0.1/` holds that copy, and what each command of that release printed as JSON.
+//! A release's folder in `released/` holds that copy, and what each command printed as JSON.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::moving_in::repository;
 use crate::support::{REPOSITORY, Sandbox};
 
 const BOARD: &str = r#"{"members": {"1": {"id": 1, "name": "Ann", "stars": 1, "local_score": 9,
@@ -27,8 +28,19 @@ const COMMANDS: [(&str, &str); 11] = [
     ("usage-failure", "status --day 1"),
 ];
 
+/// The same for what release 0.2 added.
+const COMMANDS_SINCE_0_2: [(&str, &str); 3] = [
+    ("race-folder", "race --day 1 --budget 3 --against ./aoc-2021"),
+    ("shrink", "shrink --day 1 --input numbers.txt --against ./aoc-2021"),
+    ("import", "import aoc-2021 --days"),
+];
+
 /// Fields whose values depend on the clock or the machine, or are prose.
-const UNSTEADY_FIELDS: [&str; 16] = [
+const UNSTEADY_FIELDS: [&str; 20] = [
+    "from",
+    "notes",
+    "runs",
+    "spread",
     "ns",
     "parse_ns",
     "first_ns",
@@ -62,18 +74,18 @@ fn copy(sandbox: &Sandbox, from: &Path, to: &Path) {
     }
 }
 
-fn old_project() -> Sandbox {
+fn old_project(release: &str) -> Sandbox {
     let mut sandbox = Sandbox::outside().logged_in();
     sandbox.unset("CARGO_TARGET_DIR");
     for (from, to) in [
-        ("0.1/library/src", ".tinsel/core/src"),
-        ("0.1/library/manifest.toml", ".tinsel/core/Cargo.toml"),
-        ("0.1/handover.txt", ".tinsel/main.rs"),
-        ("0.1/manifest.toml", "Cargo.toml"),
-        ("registry.txt", "days/main.rs"),
+        ("library/src", ".tinsel/core/src"),
+        ("library/manifest.toml", ".tinsel/core/Cargo.toml"),
+        ("handover.txt", ".tinsel/main.rs"),
+        ("manifest.toml", "Cargo.toml"),
     ] {
-        copy(&sandbox, &frozen(from), Path::new(to));
+        copy(&sandbox, &frozen(release).join(from), Path::new(to));
     }
+    copy(&sandbox, &frozen("registry.txt"), Path::new("days/main.rs"));
     sandbox.write(".gitignore", "/target\n");
     sandbox
 }
@@ -107,9 +119,22 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
     }
 }
 
-#[test]
-fn every_command_drives_the_old_library_and_prints_all_that_it_printed_then() {
-    let sandbox = old_project();
+/// Runs each command, and compares its JSON with what `release` printed.
+#[track_caller]
+fn assert_prints_as(release: &str, sandbox: &Sandbox, commands: &[(&str, &str)]) {
+    for (name, line) in commands {
+        let path = frozen(&format!("{release}/json/{name}.json"));
+        let output = sandbox.run(&format!("{line} --json"));
+        let old: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+        let should_succeed = !name.ends_with("failure");
+        assert_eq!(output.code == Some(0), should_succeed, "{}", output.text());
+        assert_keeps(&old, &output.json(), name);
+    }
+}
+
+/// A project of `release` in which every command of the first release has been tried.
+fn tried_project(release: &str) -> Sandbox {
+    let sandbox = old_project(release);
     let pause = "std::thread::sleep(std::time::Duration::from_millis(1));";
     sandbox.day(
         1,
@@ -120,28 +145,39 @@ fn every_command_drives_the_old_library_and_prints_all_that_it_printed_then() {
     sandbox.site.state().board = BOARD.to_owned();
     sandbox.commit();
 
-    for (name, line) in COMMANDS {
-        let path = frozen(&format!("0.1/json/{name}.json"));
-        let old: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
-        let output = sandbox.run(&format!("{line} --json"));
-        let should_succeed = !name.ends_with("failure");
-        assert_eq!(output.code == Some(0), should_succeed, "{}", output.text());
-        assert_keeps(&old, &output.json(), name);
-    }
+    assert_prints_as(release, &sandbox, &COMMANDS);
     sandbox.cargo("test").ok().has("test examples::y2021::day01 ... ok");
     assert_eq!(sandbox.cargo("run -- --day 1 --json").ok().parts("verdict"), "right unknown");
     assert_eq!(sandbox.git("status --porcelain .tinsel"), "");
+    sandbox
 }
 
 #[test]
-fn the_old_librarys_timed_answers_are_checked_and_it_races_the_new_one() {
-    let sandbox = old_project();
+fn every_command_drives_the_first_library_and_prints_all_that_it_printed_then() {
+    tried_project("0.1");
+}
+
+#[test]
+fn every_command_drives_the_second_library_and_prints_all_that_it_printed_then() {
+    let sandbox = tried_project("0.2");
+    let code = "fn part1(text: &str) -> u8 { \
+        std::thread::sleep(std::time::Duration::from_millis(9)); \
+        text.lines().map(|line| line.parse::<u8>().unwrap().min(99)).sum() }";
+    let files = [("src/day01.rs", code), ("src/day03.rs", code), ("input/day03.txt", "4\n")];
+    repository(&sandbox, "aoc-2021", &files);
+    sandbox.write("numbers.txt", "1\n123\n2\n");
+    assert_prints_as("0.2", &sandbox, &COMMANDS_SINCE_0_2);
+}
+
+#[test]
+fn the_first_librarys_timed_answers_are_checked_and_it_races_the_new_one() {
+    let sandbox = old_project("0.1");
     let rival = "rivals.raw(Part::One, \"off\", |_| \
         Ok(if cfg!(count_allocations) { 7 } else { 17 }.into()));";
     sandbox.day_with(1, ["print!(\"noise\"); 7", "Answer::Unsolved"], rival);
     sandbox.input(1, "x");
     for flags in ["", "--with 'git=git -c a.b=7 config a.b'"] {
-        let output = sandbox.run(&format!("race --day 1 --budget 0.5 --json {flags}"));
+        let output = sandbox.run(&format!("race --day 1 --budget 3 --json {flags}"));
         let output = output.fails_with("17 under the clock");
         assert!(output.entrant(0, "main")["first_ns"].is_number());
     }

@@ -1,0 +1,89 @@
+//! A worker with no launcher behind it: for a debugger, a profiler or a race of whole processes.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use super::panics::spawn_with_deep_stack;
+use super::registry::Registry;
+use super::serve::read_input;
+use super::solutions::Runnable;
+use crate::day::{Input, Parts, Result};
+use crate::platform::take_streams;
+use crate::protocol::{Message, Request};
+
+const BAD_ARGUMENTS: &str = "these arguments are written by `tinsel run --under`";
+
+/// Writes one answer a line to standard output, and a solution's own prints to standard error.
+///
+/// Panics are left alone, so that a debugger stops at them.
+pub fn solve(registry: Registry, args: &[OsString]) -> Result<()> {
+    let [solve, load, path, rest @ ..] = args else {
+        return Err(BAD_ARGUMENTS.into());
+    };
+    let Some(Request::Solve { solution, parts, .. }) = request_in(solve) else {
+        return Err(BAD_ARGUMENTS.into());
+    };
+    let Some(Request::Load { day, params, length }) = request_in(load) else {
+        return Err(BAD_ARGUMENTS.into());
+    };
+    let repeat_for = match rest.first() {
+        Some(seconds) => Duration::try_from_secs_f64(seconds.to_string_lossy().parse()?)?,
+        None => Duration::ZERO,
+    };
+    let input = read_input(&mut File::open(path)?, length, &params)?.wanting(parts);
+    let mut output = take_streams()?.output;
+
+    let solver = spawn_with_deep_stack(move || {
+        let mut solutions = registry.solutions_of(&day)?;
+        let mut runnable = solutions.runnable(&solution, parts);
+        let started = Instant::now();
+        write_answers(&mut runnable, input, parts, &mut output)?;
+        while started.elapsed() < repeat_for {
+            runnable.parsed.reset(1);
+            solve_again(&mut runnable, input)?;
+        }
+        Ok(())
+    })?;
+    match solver.join() {
+        Ok(outcome) => outcome,
+        Err(_) => Err("the solution panicked".into()),
+    }
+}
+
+fn request_in(argument: &OsStr) -> Option<Request> {
+    Request::decode(argument.to_str()?)
+}
+
+fn write_answers(
+    runnable: &mut Runnable,
+    input: Input,
+    parts: Parts,
+    output: &mut File,
+) -> Result<()> {
+    if runnable.needs_parse() {
+        runnable.parsed.parse(input, 1)?;
+    }
+    for &(solves, step) in &runnable.steps {
+        let mut answers = Vec::new();
+        runnable.call(step, input, 1, &mut answers)?;
+        for (part, answer) in solves.iter().zip(answers) {
+            if parts.contains(part) {
+                output.write_all(format!("{answer}\n").as_bytes())?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn solve_again(runnable: &mut Runnable, input: Input) -> Result<()> {
+    if runnable.needs_parse() {
+        runnable.parsed.parse(input, 1)?;
+    }
+    let mut answers = Vec::new();
+    for (_, step) in &runnable.steps {
+        runnable.call(step, input, 1, &mut answers)?;
+    }
+    Ok(())
+}

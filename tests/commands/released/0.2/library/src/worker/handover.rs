@@ -1,0 +1,58 @@
+//! Lets `cargo run` and `cargo test` work in a project that compiles only this library.
+
+use std::env;
+use std::io;
+use std::process::{Command, ExitCode};
+
+use crate::platform::replace_with;
+
+/// Continues as the installed `tinsel` command, with this program's arguments.
+///
+/// It is the whole `main` behind `cargo run -- --day 2` in a project made by `tinsel init`.
+pub fn hand_over() -> ExitCode {
+    match replace_with(launcher().args(env::args_os().skip(1))) {
+        Ok(status) => ExitCode::from(status.code().unwrap_or(1) as u8),
+        Err(error) => {
+            eprintln!("error: {}", install_hint(&error));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The body of a day's test: every solution must pass the examples that apply to it.
+pub fn check_examples(project: &str, key: &str) {
+    let mut command = launcher();
+    // The test itself compiled, so every day compiles, and all the tests can share one build.
+    command.current_dir(project).args(["check", "--example", "--build-all"]);
+    match key.split_once('/') {
+        Some((year, day)) => command.args(["--year", year, "--day", day]),
+        None => command.args(["--day", key]),
+    };
+    let output = match command.output() {
+        Ok(output) => output,
+        Err(error) => panic!("{}", install_hint(&error)),
+    };
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "\n{stdout}{stderr}");
+}
+
+/// The launcher that lies beside this program, else the one on the `PATH`.
+fn launcher() -> Command {
+    let name = format!("tinsel{}", env::consts::EXE_SUFFIX);
+    if let Ok(this) = env::current_exe() {
+        let neighbour = this.with_file_name(&name);
+        if neighbour.is_file() && neighbour != this {
+            return Command::new(neighbour);
+        }
+    }
+    Command::new(name)
+}
+
+fn install_hint(error: &io::Error) -> String {
+    format!(
+        "could not start the `tinsel` command: {error}\n\
+         Install it with `cargo install --locked --path .` in a checkout of tinsel, \
+         or with `cargo install --locked --git URL tinsel`."
+    )
+}

@@ -1,0 +1,38 @@
+//! Runs and times days inside the program that holds them.
+
+mod alone;
+mod handover;
+mod heap;
+mod panics;
+mod phases;
+mod registry;
+mod serve;
+mod solutions;
+mod timing;
+
+use std::process::ExitCode;
+
+use crate::protocol::{ALONE_FLAG, SERVE_FLAG};
+
+pub use handover::{check_examples, hand_over};
+pub use heap::CountingAllocator;
+pub use registry::{Entry, Registry};
+
+impl Registry {
+    /// The `main` of `days/main.rs`: does what the `tinsel` command asks of these days.
+    pub fn main(self) -> ExitCode {
+        let args: Vec<_> = std::env::args_os().skip(1).collect();
+        let outcome = match args.split_first() {
+            Some((flag, [])) if flag == SERVE_FLAG => serve::serve(self),
+            Some((flag, rest)) if flag == ALONE_FLAG => alone::solve(self, rest),
+            _ => return hand_over(),
+        };
+        match outcome {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(error) => {
+                eprintln!("error: {error}");
+                ExitCode::FAILURE
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The worker's side of the protocol.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::sync::mpsc::{Receiver, sync_channel};
+
+use super::heap::Tally;
+use super::panics::{contain, record_panics, spawn_with_deep_stack};
+use super::phases;
+use super::registry::Registry;
+use super::solutions::Solutions;
+use super::timing::{self, Counted};
+use crate::day::{Input, Result};
+use crate::platform::{end_with_children, take_streams};
+use crate::protocol::{Message, PROTOCOL_VERSION, Params, Record, Request};
+
+/// Vector loads that straddle cache lines would make a solution's time depend on the allocator.
+const INPUT_ALIGNMENT: usize = 64;
+
+/// Solutions run on a second thread. This thread keeps reading requests, so that it sees at once
+/// when the launcher ends.
+pub fn serve(registry: Registry) -> Result<()> {
+    let streams = take_streams()?;
+    let (sender, receiver) = sync_channel(1);
+    record_panics();
+    spawn_with_deep_stack(move || {
+        let server = Server { registry, records: streams.output, loaded: None };
+        server.run(receiver);
+    })?;
+
+    let mut requests = BufReader::new(streams.input);
+    while let Some(job) = read_job(&mut requests) {
+        if sender.send(job).is_err() {
+            break;
+        }
+    }
+    end_with_children()
+}
+
+struct Job {
+    request: Request,
+    /// The input that follows a [`Request::Load`].
+    input: Option<Input>,
+}
+
+/// `None` means that the launcher has ended, or has sent something that is no request.
+fn read_job(requests: &mut BufReader<File>) -> Option<Job> {
+    let mut line = String::new();
+    requests.read_line(&mut line).ok()?;
+    let request = Request::decode(line.strip_suffix('\n')?)?;
+    let input = match &request {
+        Request::Load { params, length, .. } => Some(read_input(requests, *length, params).ok()?),
+        _ => None,
+    };
+    Some(Job { request, input })
+}
+
+pub fn read_input(source: &mut dyn Read, length: u64, params: &Params) -> Result<Input> {
+    let length = usize::try_from(length)?;
+    let buffer = vec![0; length + INPUT_ALIGNMENT].leak();
+    // This many bytes lie before the first aligned address of the buffer.
+    let padding = buffer.as_ptr().addr().wrapping_neg() % INPUT_ALIGNMENT;
+    let text = &mut buffer[padding..padding + length];
+    source.read_exact(text)?;
+    let mut input = Input::from_normalised(str::from_utf8(text)?);
+    for (name, value) in params {
+        input = input.with_param(name, value);
+    }
+    Ok(input)
+}
+
+fn send(mut records: &File, record: &Record) {
+    if records.write_all((record.encode() + "\n").as_bytes()).is_err() {
+        end_with_children();
+    }
+}
+
+struct Server {
+    registry: Registry,
+    records: File,
+    loaded: Option<Loaded>,
+}
+
+/// The day and the input that requests work on.
+struct Loaded {
+    solutions: Solutions,
+    input: Input,
+}
+
+impl Server {
+    fn run(mut self, jobs: Receiver<Job>) {
+        let stamp = self.registry.stamp.unwrap_or_default().to_owned();
+        send(&self.records, &Record::Hello { version: PROTOCOL_VERSION, stamp });
+        for job in jobs {
+            if let Err(failure) = contain(&mut || self.answer(&job)) {
+                send(&self.records, &failure);
+            }
+            send(&self.records, &Record::Done);
+        }
+    }
+
+    fn answer(&mut self, job: &Job) -> Result<()> {
+        let report = &mut |record| send(&self.records, &record);
+        match (&job.request, &mut self.loaded) {
+            (Request::Describe { skip }, _) => describe(self.registry, *skip as usize, report),
+            (Request::Load { day, .. }, loaded) => {
+                let solutions = self.registry.solutions_of(day)?;
+                *loaded = job.input.map(|input| Loaded { solutions, input });
+            }
+            (_, None) => return Err("no input was loaded".into()),
+            (Request::Solve { solution, parts, wanted }, Some(loaded)) => {
+                let runnable = loaded.solutions.runnable(solution, *parts);
+                phases::solve(runnable, loaded.input.wanting(*wanted), *parts, report);
+            }
+            (Request::Time { solution, parts, calls, batches }, Some(loaded)) => {
+                let mut runnable = loaded.solutions.runnable(solution, *parts);
+                let input = loaded.input.wanting(*parts);
+                for record in
+                    timing::time(&mut runnable, input, *calls as usize, *batches as usize)?
+                {
+                    report(record);
+                }
+            }
+            (Request::Count { solution, parts, with_parse }, Some(loaded)) => {
+                let mut runnable = loaded.solutions.runnable(solution, *parts);
+                let input = loaded.input.wanting(*parts);
+                let scope = if *with_parse { Counted::ParseAndSolve } else { Counted::SolveOnly };
+                let tally = timing::count(&mut runnable, input, scope)?;
+                if let Some(Tally { allocations, peak_bytes }) = tally {
+                    report(Record::Counted { allocations, peak_bytes });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn describe(registry: Registry, skip: usize, report: &mut dyn FnMut(Record)) {
+    for entry in registry.days.iter().skip(skip) {
+        report(Record::Day {
+            key: entry.key.to_owned(),
+            title: entry.title.to_owned(),
+            parts: entry.parts.into(),
+        });
+        match contain(&mut || (entry.solutions)()) {
+            Ok(solutions) => {
+                for record in solutions.describe() {
+                    report(record);
+                }
+            }
+            Err(failure) => report(failure),
+        }
+    }
+    for &(path, text) in registry.bundle {
+        report(Record::Bundled { path: path.to_owned(), text: text.to_owned() });
+    }
+}
