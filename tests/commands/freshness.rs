@@ -91,6 +91,8 @@ fn a_run_with_nothing_changed_compiles_nothing() {
 #[test]
 fn no_setting_turns_overflow_checks_off() {
     let mut sandbox = Sandbox::project();
+    // Under Wine, rustc crashes on the third incremental build of an unchanged library.
+    sandbox.set("CARGO_INCREMENTAL", "0");
     sandbox.set("CARGO_TARGET_DIR", sandbox.root.join("target"));
     for name in ["any", "named"] {
         let code = "#[inline(never)] pub fn double(n: u8) -> u8 { n * 2 }";

@@ -36,7 +36,8 @@ const COMMANDS_SINCE_0_2: [(&str, &str); 3] = [
 ];
 
 /// Fields whose values depend on the clock or the machine, or are prose.
-const UNSTEADY_FIELDS: [&str; 20] = [
+const UNSTEADY_FIELDS: [&str; 21] = [
+    "files",
     "from",
     "notes",
     "runs",
