@@ -1,4 +1,6 @@
-//! The manual's days compile and pass their examples, and its JSON is the real JSON.
+//! The manual's days compile and pass their examples, and its flags and JSON are the real ones.
+
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
@@ -32,12 +34,54 @@ fn the_days_in_the_manual_pass_their_examples() {
     let output = sandbox.run("check --example --json").ok().lacks("warning");
     assert_eq!(output.parts("verdict"), "right right right");
 
-    let seats: String = (1..=200).map(|seat| format!("{seat}\n")).collect();
+    let seats: String = (1..=200).map(|n| format!("Seat {n} holds {n} gifts\n")).collect();
     sandbox.write("inputs/bonus/carousel.txt", seats);
     sandbox.run("check --day carousel").ok().has("501 (2 agree)");
     sandbox.run("test --day carousel").ok().has("1 passed");
-    let transcript = sandbox.run_with_stdin("--day carousel --input -", "1\ntwo\n").exits(1).text();
-    assert!(tutorial.contains(&transcript), "{transcript}");
+    let bad_line = "Seat 1 holds two gifts\n";
+    let transcript = sandbox.run_with_stdin("--day carousel --input -", bad_line).exits(1).text();
+    assert!(tutorial.contains(&transcript.replace('\\', "/")), "{transcript}");
+
+    let kit = blocks(include_str!("../../docs/kit.md"), "rust").concat();
+    sandbox.write("days/common.rs", format!("#![cfg(test)]\n{kit}"));
+    sandbox.run("test --day carousel -- common").ok().has("3 passed").lacks("warning");
+}
+
+/// The flags in a text that has one flag on each line, such as "-d, --day <DAY>  Which day".
+fn flags_in<'a>(lines: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
+    let mut flags = BTreeSet::new();
+    for line in lines {
+        flags.extend(line.split([' ', ',', '`']).filter(|word| word.starts_with('-')));
+    }
+    flags
+}
+
+/// The flags in the first column of the table under a heading of `commands.md`.
+#[track_caller]
+fn flags_under(heading: &str) -> BTreeSet<&'static str> {
+    let mut sections = include_str!("../../docs/commands.md").split("\n## ");
+    let Some(section) = sections.find(|section| section.starts_with(heading)) else {
+        panic!("the manual has no section {heading}");
+    };
+    let rows = section.lines().filter(|line| line.starts_with("| `-"));
+    flags_in(rows.map(|row| row.split('|').nth(1).unwrap()))
+}
+
+#[test]
+fn the_manual_has_every_command_with_exactly_its_flags() {
+    let sandbox = Sandbox::outside();
+    let overview = sandbox.run("--help").ok().stdout;
+    let (_, commands) = overview.split_once("Commands:\n").unwrap();
+    for line in commands.lines().take_while(|line| !line.starts_with("  help")) {
+        let command = line.split_whitespace().next().unwrap();
+        let help = sandbox.run(&format!("{command} -h")).ok().stdout;
+        let rows = help.lines().map(str::trim_start).filter(|line| line.starts_with('-'));
+        let real = flags_in(rows.map(|row| row.split("  ").next().unwrap()));
+
+        let mut in_manual = flags_under(&format!("`{command}`"));
+        in_manual.extend(flags_under("Flags of every command"));
+        assert_eq!(in_manual, real, "{command}");
+    }
 }
 
 #[test]
