@@ -3,6 +3,7 @@
 
 #[path = "released/day01.rs"]
 mod day_of_first_release;
+#[allow(clippy::type_complexity, reason = "the file is frozen")]
 #[path = "released/0.2/day02.rs"]
 mod day_of_second_release;
 

@@ -46,8 +46,8 @@ pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.workspace.project()?;
     let mut made = Vec::new();
     let ids = chosen(context, args)?;
-    for id in ids.iter().cloned() {
-        let scaffold = project.scaffold(&id)?;
+    for id in &ids {
+        let scaffold = project.scaffold(id)?;
         if !args.json {
             terminal::out(report::new_day::code(&scaffold));
         }
@@ -58,9 +58,9 @@ pub fn new(context: &Context, args: &Args) -> Result<Exit> {
                 error = Some(format!("{cause:#}"));
             }
         } else {
-            terminal::note(format!("its input goes in {}", shown(&context.store.input_path(&id))));
+            terminal::note(format!("its input goes in {}", shown(&context.store.input_path(id))));
         }
-        project.scaffold_examples(&id)?;
+        project.scaffold_examples(id)?;
         made.push(NewDay::new(&scaffold, error));
     }
     if args.json {
