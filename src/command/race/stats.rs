@@ -162,7 +162,13 @@ mod tests {
             assert_eq!(forwards.gap() == Gap::Slower, backwards.gap() == Gap::Faster);
             forwards.gap()
         };
-        (0..500).filter(|_| race() == gap).count()
+        let mut count = 0;
+        for _ in 0..500 {
+            if race() == gap {
+                count += 1;
+            }
+        }
+        count
     }
 
     #[test]

@@ -230,7 +230,13 @@ fn a_coarse_clock_names_no_winner_for_a_small_gap_and_still_finds_a_large_one() 
         };
         let mut race =
             || Measured { clock, ..measured([entrant("a", ns), entrant("b", ns * true_ratio)]) };
-        (0..100).filter(|_| rank(race()).winner().is_some()).count()
+        let mut count = 0;
+        for _ in 0..100 {
+            if rank(race()).winner().is_some() {
+                count += 1;
+            }
+        }
+        count
     };
     for clock in [WINDOWS, Clock { step_ns: 41.67 }] {
         for ns in [1.1 * US, 1.85 * US, 4.5 * US, 10.5 * US] {
