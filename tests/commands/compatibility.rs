@@ -51,10 +51,10 @@ fn a_day_with_the_kit_and_settings_checks_and_joins_a_table_with_a_total() {
     sandbox.input(2, "S\n\n2 1");
     sandbox.run("race --budget 0.1 --readme").ok();
     let readme = sandbox.read("README.md");
-    let (total, others): (Vec<_>, Vec<_>) =
-        timings.lines().partition(|it| it.contains("**Total**"));
-    assert!(others.iter().all(|line| readme.contains(line)), "{readme}");
-    assert_eq!(readme.matches("**Total**").count(), total.len());
+    for line in timings.lines().filter(|line| !line.contains("**Total**")) {
+        assert!(readme.contains(line), "no {line:?} in:\n{readme}");
+    }
+    assert_eq!(readme.matches("**Total**").count(), 1);
     assert!(readme.contains("| 3.00 s |\n<!-- tinsel:end -->"), "{readme}");
 }
 
@@ -76,6 +76,7 @@ fn released_guesses_and_caches_are_read_whole() {
     }
 
     sandbox.write(sandbox.cache().join("boards/2021-1.toml"), include_str!("released/board.toml"));
+    sandbox.run("leaderboard 1").ok().has("Cached");
     sandbox.write(
         sandbox.cache().join("last-board.toml"),
         include_str!("released/0.2/last-board.toml"),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, with_slashes};
 
 /// The page's code blocks in one language.
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
@@ -40,7 +40,7 @@ fn the_days_in_the_manual_pass_their_examples() {
     sandbox.run("test --day carousel").ok().has("1 passed");
     let bad_line = "Seat 1 holds two gifts\n";
     let transcript = sandbox.run_with_stdin("--day carousel --input -", bad_line).exits(1).text();
-    assert!(tutorial.contains(&transcript.replace('\\', "/")), "{transcript}");
+    assert!(tutorial.contains(&with_slashes(&transcript)), "{transcript}");
 
     let kit = blocks(include_str!("../../docs/kit.md"), "rust").concat();
     sandbox.write("days/common.rs", format!("#![cfg(test)]\n{kit}"));

@@ -1,8 +1,6 @@
 //! `import --days` and `import` of inputs, on invented repositories.
 
-use std::path::Path;
-
-use crate::support::Sandbox;
+use crate::support::{Sandbox, with_slashes};
 
 const TWO_PARTS: &str = "fn part1(text: &str) -> usize { text.len() }\n\
                          fn part2(text: &str) -> usize { text.lines().count() }\n";
@@ -112,7 +110,7 @@ fn aoc_runners_alternatives_become_rivals_and_get_no_final_newline() {
     sandbox.append("old/Cargo.toml", "[dependencies]\naoc-runner = \"0.3\"\n");
 
     let report = sandbox.run("import old --days --json").ok().json();
-    assert_eq!(Path::new(report["days"][0]["from"].as_str().unwrap()), Path::new("src/bells.rs"));
+    assert_eq!(with_slashes(report["days"][0]["from"].as_str().unwrap()), "src/bells.rs");
     assert_eq!(report["dependencies"].to_string(), "[]");
     assert_eq!(answers(&sandbox), "7 3");
     sandbox.run("check --day 5").ok().has("7 (2 agree)");

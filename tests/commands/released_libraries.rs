@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::moving_in::repository;
-use crate::support::{REPOSITORY, Sandbox};
+use crate::support::{REPOSITORY, Sandbox, with_slashes};
 
 const BOARD: &str = r#"{"members": {"1": {"id": 1, "name": "Ann", "stars": 1, "local_score": 9,
     "completion_day_level": {"1": {"1": {"get_star_ts": 1638334865}}}}}}"#;
@@ -36,9 +36,7 @@ const COMMANDS_SINCE_0_2: [(&str, &str); 3] = [
 ];
 
 /// Fields whose values depend on the clock or the machine, or are prose.
-const UNSTEADY_FIELDS: [&str; 21] = [
-    "files",
-    "from",
+const UNSTEADY_FIELDS: [&str; 19] = [
     "notes",
     "runs",
     "spread",
@@ -116,6 +114,7 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
             let is_same_type = std::mem::discriminant(old) == std::mem::discriminant(new);
             assert!(is_same_type || old.is_null() || new.is_null(), "{path}: {old} became {new}");
         }
+        (Value::String(old), Value::String(new)) => assert_eq!(*old, with_slashes(new), "{path}"),
         _ => assert_eq!(old, new, "{path}"),
     }
 }

@@ -47,6 +47,9 @@ fn an_endless_recursion_is_a_crash() {
     sandbox.input(1, "x");
     let output = sandbox.run("--day 1 --json").fails_with("overflowed its stack");
     assert_eq!(output.parts("status"), "crash solved");
+    if cfg!(unix) {
+        output.has("stack overflow");
+    }
 }
 
 /// Part 1 recurses deeply, and part 2 overflows inside the standard library.

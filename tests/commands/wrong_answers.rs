@@ -1,6 +1,6 @@
 //! What a run, `submit` and `examples` do in the minutes when the answer is wrong.
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, with_slashes};
 
 const SUM: &str = "input.lines_as::<i64>()?.iter().sum::<i64>()";
 
@@ -40,7 +40,7 @@ fn a_panic_names_the_lines_that_led_to_it() {
     sandbox.day(1, ["crate::common::outer(input.text())", "2"]);
     sandbox.input(1, "x");
     sandbox.unset("RUST_BACKTRACE");
-    let text = sandbox.run("--day 1").exits(1).text().replace('\\', "/");
+    let text = with_slashes(&sandbox.run("--day 1").exits(1).text());
     let places: Vec<_> =
         text.lines().filter_map(|line| line.rsplit_once(':')).map(|it| it.0.trim()).collect();
     let chain = [

@@ -26,6 +26,11 @@ fn cargo() -> std::ffi::OsString {
     std::env::var_os("CARGO").unwrap_or("cargo".into())
 }
 
+/// Tests write a path with `/`, which Windows prints with `\`.
+pub fn with_slashes(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// Waits for something that must happen.
 #[track_caller]
 pub fn eventually(what: &str, has_happened: impl FnMut() -> bool) {

@@ -47,10 +47,9 @@ impl Output {
         self
     }
 
-    /// Tests write a path with `/`, which Windows prints with `\`.
     fn contains(&self, text: &str) -> bool {
         let whole = self.text();
-        whole.contains(text) || (cfg!(windows) && whole.replace('\\', "/").contains(text))
+        whole.contains(text) || super::with_slashes(&whole).contains(text)
     }
 
     pub fn text(&self) -> String {
