@@ -58,6 +58,9 @@ const UNSTEADY_FIELDS: [&str; 19] = [
     "age_seconds",
 ];
 
+/// Fields that hold a relative path.
+const PATH_FIELDS: [&str; 2] = ["files", "from"];
+
 fn frozen(path: &str) -> PathBuf {
     Path::new(REPOSITORY).join("tests/commands/released").join(path)
 }
@@ -114,7 +117,9 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
             let is_same_type = std::mem::discriminant(old) == std::mem::discriminant(new);
             assert!(is_same_type || old.is_null() || new.is_null(), "{path}: {old} became {new}");
         }
-        (Value::String(old), Value::String(new)) => assert_eq!(*old, with_slashes(new), "{path}"),
+        (Value::String(old), Value::String(new)) if PATH_FIELDS.contains(&field) => {
+            assert_eq!(*old, with_slashes(new), "{path}");
+        }
         _ => assert_eq!(old, new, "{path}"),
     }
 }
