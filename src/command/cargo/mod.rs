@@ -1,0 +1,3 @@
+//! What cargo says about a project or about somebody's repository.
+
+pub mod metadata;
