@@ -80,3 +80,18 @@ fn the_target_and_build_folders_are_wherever_cargos_settings_say() {
     sandbox.cargo("test").exits(101).has("2 ✗ expected 1");
     assert!(sandbox.exists("final/CACHEDIR.TAG") && !sandbox.exists("target"));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_day_is_started_through_cargos_runner_from_an_included_file() {
+    let sandbox = Sandbox::project();
+    sandbox.write(".cargo/config.toml", "[[include]]\npath = 'more.toml'\n");
+    let runners = "target.'cfg(windows)'.runner = 'false'\n\
+        target.'cfg(unix)'.runner = ['env', 'RUN_BY=env']";
+    sandbox.write(".cargo/more.toml", format!("env.SIZE = '1'\n{runners}"));
+    sandbox.day(1, ["(env!(\"SIZE\"), std::env::var(\"RUN_BY\")?)", "0"]);
+    sandbox.input(1, "x");
+    assert_eq!(sandbox.first_answer(1), "1,env");
+    sandbox.replace(".cargo/more.toml", "'1'", "'2'");
+    assert_eq!(sandbox.first_answer(1), "2,env");
+}

@@ -83,7 +83,7 @@ fn a_run_with_nothing_changed_compiles_nothing() {
     sandbox.write("days/y2021/table.txt", "1");
     sandbox.day(1, ["include_str!(\"table.txt\")", "0"]);
     sandbox.input(1, "x");
-    sandbox.run("--day 1 --verbose").ok().has("cargo rustc").lacks("cargo clean");
+    sandbox.run("--day 1 --verbose").ok().has("cargo rustc").lacks("may be old");
     sandbox.run("--day 1 --verbose").ok().lacks("cargo");
     assert!(sandbox.read("target/CACHEDIR.TAG").starts_with("Signature: 8a477f597d28d172"));
 }
@@ -110,6 +110,13 @@ fn no_setting_turns_overflow_checks_off() {
         sandbox.write(".cargo/config.toml", format!("build.rustflags = {flags}"));
         assert_eq!(statuses(&sandbox), "panic panic", "{flags}");
     }
-    sandbox.set("RUSTFLAGS", "-Coverflow-checks=n");
+    // Where both checks and assertions are on, cargo passes only the flag for assertions.
+    sandbox.append("Cargo.toml", "[profile.release]\ndebug-assertions = true\n");
+    sandbox.set("RUSTFLAGS", "-Cdebug-assertions=off");
     assert_eq!(statuses(&sandbox), "panic panic");
+
+    sandbox.append("Cargo.toml", "[profile.dev]\noverflow-checks = false\n");
+    if cfg!(unix) {
+        sandbox.run("--day 1 --under env").fails_with("with overflow");
+    }
 }

@@ -14,7 +14,6 @@ pub fn module_of<'a>(
 ) -> Option<&'a Module> {
     for place in error.places() {
         if let Some(module) = registered_at(place, modules, registry) {
-            explain_missing_struct(error, module);
             return Some(module);
         }
         if let Some(module) = modules.iter().find(|module| module.owns(&place.file_name)) {
@@ -24,8 +23,12 @@ pub fn module_of<'a>(
     None
 }
 
+fn is_registry(place: &Span) -> bool {
+    place.file_name.replace('\\', "/").ends_with("days/main.rs")
+}
+
 fn registered_at<'a>(place: &Span, modules: &[&'a Module], registry: &str) -> Option<&'a Module> {
-    if !place.file_name.replace('\\', "/").ends_with("days/main.rs") {
+    if !is_registry(place) {
         return None;
     }
     let lines: Vec<_> = registry.lines().take(place.line_start).collect();
@@ -41,10 +44,11 @@ fn registered_at<'a>(place: &Span, modules: &[&'a Module], registry: &str) -> Op
 }
 
 /// The compiler suggests a change to the registry, which the next run would only undo.
-fn explain_missing_struct(error: &Diagnostic, module: &Module) {
+pub fn explain_missing_struct(error: &Diagnostic, module: &Module) {
     let Some(id) = &module.id else { return };
     let name = id.struct_name();
-    if error.message.contains(&format!("`{name}`")) {
+    let is_in_registry = error.places().iter().any(|place| is_registry(place));
+    if is_in_registry && error.message.contains(&format!("`{name}`")) {
         terminal::note(format!(
             "days/{}/{}.rs needs `pub struct {name}`, with `impl Day`",
             module.group, module.name

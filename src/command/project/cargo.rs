@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::config::CargoConfig;
-use super::messages::{Artifact, Compilation};
-use super::profile::{Profile, UsersSettings};
-use super::{Project, WORKER, manifest_in, package_name_in, workspace_around};
+use super::messages::{Compilation, is_local};
+use super::profile::{Checks, Profile, UsersSettings};
+use super::{Project, WORKER, manifest_in};
 use crate::base::files;
 use crate::base::terminal::{self, Spinner};
+use crate::cargo::metadata::Metadata;
 use crate::settings::without_secrets;
 
 /// How the names begin of the variables that change what cargo builds.
@@ -76,9 +77,20 @@ impl Surroundings {
         tool
     }
 
-    /// What the compiler prints when it is given `argument`.
-    pub fn ask_rustc(&self, argument: &str) -> Option<String> {
-        let output = self.tool("rustc", "RUSTC").arg(argument).output().ok()?;
+    pub fn cargo(&self) -> Command {
+        let mut cargo = self.tool("cargo", "CARGO");
+        if let Some(folder) = &self.target {
+            cargo.env("CARGO_TARGET_DIR", folder);
+        }
+        if let Some(folder) = &self.build_folder {
+            cargo.env("CARGO_BUILD_BUILD_DIR", folder);
+        }
+        cargo
+    }
+
+    /// What the compiler prints when it is given `arguments`.
+    pub fn ask_rustc(&self, arguments: &[&str]) -> Option<String> {
+        let output = self.tool("rustc", "RUSTC").args(arguments).output().ok()?;
         if !output.status.success() {
             return None;
         }
@@ -90,39 +102,77 @@ impl Surroundings {
 pub struct Cargo<'a> {
     pub project: &'a Project,
     pub profile: Profile,
+    pub checks: Checks,
     pub users: UsersSettings,
-    /// The root of the project's workspace, which the compiler's relative paths start from.
-    pub workspace: &'a Path,
-    pub target: PathBuf,
+    pub metadata: Metadata,
+    /// What `rustc -vV` prints.
+    pub compiler: Option<String>,
 }
 
 impl<'a> Cargo<'a> {
-    pub fn new(project: &'a Project, profile: Profile) -> Self {
-        let Surroundings { folder, config_files, target, .. } = &project.surroundings;
-        let workspace = workspace_around(&project.root).unwrap_or(&project.root);
-        let config = CargoConfig::load(folder, config_files);
-        let target = target.clone().or(config.target_folder()).unwrap_or(workspace.join("target"));
-        let manifest = manifest_in(workspace).unwrap_or_default();
-        let users = UsersSettings { config, manifest, library_is_apart: !project.is_tinsel };
-        Self { project, profile, users, workspace, target }
+    pub fn new(project: &'a Project, profile: Profile, checks: Checks) -> Result<Self> {
+        let surroundings = &project.surroundings;
+        // Each of the two questions takes a while, so they are asked at once.
+        let (metadata, compiler) = thread::scope(|scope| {
+            let compiler = scope.spawn(|| surroundings.ask_rustc(&["-vV"]));
+            (project.metadata(), compiler.join().expect("asking does not panic"))
+        });
+        let metadata = metadata?;
+        let users = UsersSettings {
+            config: CargoConfig::load(&surroundings.folder, &surroundings.config_files),
+            manifest: manifest_in(&metadata.workspace_root).unwrap_or_default(),
+            library_is_apart: !project.is_tinsel,
+        };
+        Ok(Self { project, profile, checks, users, metadata, compiler })
     }
 
-    /// Builds the worker. `stamp` is compiled in, so a new one forces a rebuild.
+    /// The folder that the compiler's relative paths start from.
+    pub fn workspace(&self) -> &Path {
+        &self.metadata.workspace_root
+    }
+
+    /// Compiles the worker, with `stamp` in it.
+    ///
+    /// The compiler's list of what it has read comes here and not to cargo, which therefore never
+    /// takes the worker for fresh.
     pub fn compile(&self, rustc_args: &[String], stamp: &str) -> Result<Compilation> {
         let mut cargo = self.command("rustc");
+        self.profile.apply(&mut cargo, self.checks, &self.users);
         cargo.args(["--bin", WORKER, "--message-format=json-diagnostic-rendered-ansi"]);
         if self.project.is_tinsel {
             cargo.arg("--no-default-features");
         }
-        cargo.arg("--").args(rustc_args);
-        cargo.env("TINSEL_STAMP", stamp).env("CARGO_BUILD_DEP_INFO_BASEDIR", self.workspace);
+        cargo.args(["--", "--emit=dep-info=-"]).args(rustc_args);
+        if self.checks == Checks::Off {
+            cargo.arg("-Coverflow-checks=off");
+        }
+        if self.profile == Profile::Native {
+            cargo.arg("-Ctarget-cpu=native");
+        }
+        cargo.env("TINSEL_STAMP", stamp);
         Ok(Compilation::read(&self.run(cargo)?))
     }
 
-    /// The fingerprint of all that cargo is told, apart from the manifests.
-    pub fn settings(&self) -> String {
-        let mut settings = self.profile.settings(&self.users);
-        settings.extend(self.users.config.files.iter().map(|file| file.document.to_string()));
+    /// Does to `Cargo.lock` what a build would do. If that fails, the build fails too and says why.
+    pub fn update_lock_file(&self) -> Result<()> {
+        let mut cargo = self.command("update");
+        cargo.arg("--workspace");
+        self.run(cargo)?;
+        Ok(())
+    }
+
+    /// The fingerprint of the compiler and of all that cargo is told, apart from the manifests.
+    ///
+    /// It is `None` if any of that is unknown.
+    pub fn settings(&self) -> Option<String> {
+        if !self.users.config.is_understood {
+            return None;
+        }
+        let mut settings = vec![self.compiler.clone()?];
+        settings.extend(self.profile.settings(&self.users));
+        for file in &self.users.config.files {
+            settings.push(format!("{:?}{}", file.base, file.document));
+        }
         let mut variables: Vec<_> = env::vars_os().collect();
         variables.sort();
         for (name, value) in variables {
@@ -130,19 +180,20 @@ impl<'a> Cargo<'a> {
                 settings.push(format!("{name:?}={value:?}"));
             }
         }
-        files::fingerprint(settings)
+        Some(files::fingerprint(settings))
     }
 
-    /// The files that tell cargo what the local packages are. Some of them may not exist.
+    /// The files that may tell cargo what the local packages are. Most of them do not exist.
     pub fn manifests(&self, compilation: &Compilation) -> Vec<PathBuf> {
         let mut packages = vec![self.project.root.as_path()];
-        for library in compilation.libraries.iter().filter(|library| library.is_local()) {
+        for library in compilation.libraries.iter().filter(|it| is_local(&it.package_id)) {
             packages.extend(library.manifest_path.parent());
         }
-        let mut paths = vec![self.workspace.join("Cargo.lock")];
+        let mut paths = ["Cargo.toml", "Cargo.lock"].map(|it| self.workspace().join(it)).to_vec();
         for package in packages {
-            paths.extend([package.join("Cargo.toml"), package.join("build.rs")]);
-            paths.extend(workspace_around(package).map(|root| root.join("Cargo.toml")));
+            paths.push(package.join("build.rs"));
+            // A package inherits from a workspace of its own, whose root may be any of these.
+            paths.extend(package.ancestors().map(|folder| folder.join("Cargo.toml")));
         }
         paths
     }
@@ -152,35 +203,15 @@ impl<'a> Cargo<'a> {
         variable.starts_with("CARGO_PKG_") || variable.starts_with("CARGO_MANIFEST_")
     }
 
-    /// Removes what this profile has built of the packages of `libraries`.
-    pub fn clean(&self, libraries: &[&Artifact]) -> Result<()> {
-        let mut cargo = self.command("clean");
-        for library in libraries {
-            let folder = library.manifest_path.parent().unwrap_or(self.workspace);
-            if let Some(name) = package_name_in(folder) {
-                cargo.arg(format!("--package={name}"));
-            }
-        }
-        let output = self.run(cargo)?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "cannot remove an outdated build: {}", complaint.trim());
-        Ok(())
-    }
-
     fn command(&self, subcommand: &str) -> Command {
-        let surroundings = &self.project.surroundings;
-        let mut cargo = surroundings.tool("cargo", "CARGO");
+        let mut cargo = self.project.surroundings.cargo();
         cargo.args([subcommand, "--color=never", "--manifest-path"]);
-        cargo.arg(self.project.root.join("Cargo.toml")).env("CARGO_TARGET_DIR", &self.target);
-        cargo.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_VERBOSE", "false");
-        cargo.env("CARGO_TERM_PROGRESS_WHEN", "never");
-        if let Some(folder) = &surroundings.build_folder {
-            cargo.env("CARGO_BUILD_BUILD_DIR", folder);
-        }
-        for file in &surroundings.config_files {
+        cargo.arg(self.project.root.join("Cargo.toml"));
+        for file in &self.project.surroundings.config_files {
             cargo.arg("--config").arg(file);
         }
-        self.profile.apply(&mut cargo, &self.users);
+        cargo.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_VERBOSE", "false");
+        cargo.env("CARGO_TERM_PROGRESS_WHEN", "never");
 
         // `cargo run` sets these, and build scripts that watch them would run again without it.
         for (name, _) in env::vars_os() {

@@ -1,7 +1,6 @@
 //! Cargo's own settings, from the `.cargo/config.toml` files that it reads.
 //!
-//! Stable cargo has no command that prints them. A file that cannot be read is skipped here,
-//! because cargo has the better complaint about it.
+//! Stable cargo has no command that prints them.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -16,6 +15,8 @@ const DEEPEST_INCLUDE: usize = 8;
 pub struct CargoConfig {
     /// A later file overrides an earlier one.
     pub files: Vec<ConfigFile>,
+    /// False if a file could not be read, or names a compiler whose version is not asked.
+    pub is_understood: bool,
 }
 
 pub struct ConfigFile {
@@ -36,43 +37,33 @@ impl CargoConfig {
         paths.reverse();
         paths.extend_from_slice(extra_files);
 
-        let mut config = Self { files: Vec::new() };
+        let mut config = Self { files: Vec::new(), is_understood: true };
         for path in paths {
-            config.add(&path, 0);
+            if config.add(&path, 0).is_none() {
+                config.is_understood = false;
+            }
         }
         config
     }
 
-    fn add(&mut self, path: &Path, depth: usize) {
-        let Ok(Some(text)) = files::read_text(path) else { return };
-        let Ok(document) = text.parse::<DocumentMut>() else { return };
-        let folder = path.parent().unwrap_or(path);
-        if depth < DEEPEST_INCLUDE
-            && let Some(includes) = document.get("include").and_then(Item::as_array)
-        {
-            for include in includes {
+    /// Adds a file after those that it includes. `None` means that one of them is not understood.
+    fn add(&mut self, path: &Path, depth: usize) -> Option<()> {
+        // An included file may be optional. If it is not, cargo complains.
+        let Some(text) = files::read_text(path).ok()? else { return Some(()) };
+        let document: DocumentMut = text.parse().ok()?;
+        let folder = path.parent()?;
+        if let Some(includes) = document.get("include") {
+            if depth == DEEPEST_INCLUDE {
+                return None;
+            }
+            for include in includes.clone().into_value().ok()?.as_array()? {
                 let path = include.as_inline_table().and_then(|table| table.get("path"));
-                if let Some(path) = path.unwrap_or(include).as_str() {
-                    self.add(&folder.join(path), depth + 1);
-                }
+                self.add(&folder.join(path.unwrap_or(include).as_str()?), depth + 1)?;
             }
         }
+        self.is_understood &= item_at(&document, &["build", "rustc"]).is_none();
         self.files.push(ConfigFile { base: folder.parent().unwrap_or(folder).into(), document });
-    }
-
-    /// The target folder, if the environment or a file names one.
-    pub fn target_folder(&self) -> Option<PathBuf> {
-        for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR"] {
-            if let Some(folder) = env::var_os(name) {
-                return std::path::absolute(folder).ok();
-            }
-        }
-        for file in self.files.iter().rev() {
-            if let Some(folder) = item_at(&file.document, &["build", "target-dir"]) {
-                return Some(file.base.join(folder.as_str()?));
-            }
-        }
-        None
+        Some(())
     }
 
     /// Each list of flags for the compiler that the files hold, in order of rising precedence.

@@ -1,53 +1,55 @@
 //! The variables that `cargo run` would set for a worker.
 
 use std::collections::BTreeMap;
-use std::env;
+use std::env::{self, consts::DLL_EXTENSION};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use toml_edit::{DocumentMut, Item, Value};
+use serde::{Deserialize, Serialize};
+use toml_edit::Item;
 
 use super::cargo::Cargo;
-use super::config::{entries_at, item_at};
-use super::manifest_in;
+use super::config::entries_at;
 use super::messages::Compilation;
+use crate::base::files;
 use crate::base::system::LIBRARY_PATH;
+use crate::cargo::metadata::Package;
 
 pub type Environment = BTreeMap<String, OsString>;
 
-/// The keys of `[package]` that cargo passes on, each as `CARGO_PKG_KEY`.
-const PACKAGE_KEYS: [&str; 10] = [
-    "name",
-    "version",
-    "authors",
-    "description",
-    "homepage",
-    "repository",
-    "license",
-    "license-file",
-    "rust-version",
-    "readme",
-];
+/// What a build adds to the environment of its worker.
+#[derive(Default, Deserialize, Serialize)]
+pub struct Additions {
+    /// What the project's own build script has set.
+    variables: Vec<(String, String)>,
+    out_dir: Option<PathBuf>,
+    /// The folders of the dynamic libraries that the build made or linked to.
+    library_folders: Vec<PathBuf>,
+    /// Those of the libraries that a later build may replace.
+    libraries: Vec<PathBuf>,
+}
 
-pub fn of_worker(cargo: &Cargo, compilation: &Compilation) -> Environment {
+pub fn of_worker(cargo: &Cargo, additions: &Additions) -> Environment {
     let mut environment = Environment::new();
     add_settings(&mut environment, cargo);
-    add_package(&mut environment, cargo);
-
-    let own_package = compilation.worker.as_ref().map(|worker| &worker.package_id);
-    for script in &compilation.scripts {
-        if Some(&script.package_id) == own_package {
-            environment.insert("OUT_DIR".to_owned(), script.out_dir.clone().into());
-            for (name, value) in &script.env {
-                environment.insert(name.clone(), value.into());
-            }
-        }
+    if let Some(package) = cargo.metadata.package_in(&cargo.project.root) {
+        add_package(&mut environment, package);
+    }
+    if let Some(folder) = &additions.out_dir {
+        environment.insert("OUT_DIR".to_owned(), folder.into());
+    }
+    for (name, value) in &additions.variables {
+        environment.insert(name.clone(), value.into());
     }
 
-    let mut folders = library_folders(cargo, compilation);
+    let mut folders = additions.library_folders.clone();
     if !folders.is_empty() {
         if let Some(inherited) = environment.remove(LIBRARY_PATH).or(env::var_os(LIBRARY_PATH)) {
             folders.extend(env::split_paths(&inherited));
+        } else if cfg!(target_os = "macos") {
+            // The loader looks in these only while the variable is not set.
+            folders.extend(env::home_dir().map(|home| home.join("lib")));
+            folders.extend(["/usr/local/lib", "/usr/lib"].map(PathBuf::from));
         }
         if let Ok(joined) = env::join_paths(folders) {
             environment.insert(LIBRARY_PATH.to_owned(), joined);
@@ -73,73 +75,77 @@ fn add_settings(environment: &mut Environment, cargo: &Cargo) {
     }
 }
 
-fn add_package(environment: &mut Environment, cargo: &Cargo) {
-    let root = &cargo.project.root;
-    environment.insert("CARGO_MANIFEST_DIR".to_owned(), root.into());
-    environment.insert("CARGO_MANIFEST_PATH".to_owned(), root.join("Cargo.toml").into());
+fn add_package(environment: &mut Environment, package: &Package) {
+    let manifest = &package.manifest_path;
+    environment
+        .insert("CARGO_MANIFEST_DIR".to_owned(), manifest.parent().unwrap_or(manifest).into());
+    environment.insert("CARGO_MANIFEST_PATH".to_owned(), manifest.into());
 
-    let manifest = manifest_in(root).unwrap_or_default();
-    let workspace = &cargo.users.manifest;
-    for key in PACKAGE_KEYS {
-        let value = package_value(&manifest, workspace, key).unwrap_or_default();
-        set_package_variable(environment, key, &value);
-    }
-
-    let version = package_value(&manifest, workspace, "version").unwrap_or("0.0.0".to_owned());
-    let without_build = version.split('+').next().unwrap_or_default();
+    let without_build = package.version.split('+').next().unwrap_or_default();
     let (numbers, pre_release) = without_build.split_once('-').unwrap_or((without_build, ""));
-    set_package_variable(environment, "version", &version);
-    set_package_variable(environment, "version-pre", pre_release);
-    for (place, number) in ["major", "minor", "patch"].iter().zip(numbers.split('.')) {
-        set_package_variable(environment, &format!("version-{place}"), number);
+    let mut numbers = numbers.split('.');
+    for (key, value) in [
+        ("NAME", Some(package.name.as_str())),
+        ("VERSION", Some(&package.version)),
+        ("VERSION_MAJOR", numbers.next()),
+        ("VERSION_MINOR", numbers.next()),
+        ("VERSION_PATCH", numbers.next()),
+        ("VERSION_PRE", Some(pre_release)),
+        ("AUTHORS", Some(&package.authors.join(":"))),
+        ("DESCRIPTION", package.description.as_deref()),
+        ("HOMEPAGE", package.homepage.as_deref()),
+        ("REPOSITORY", package.repository.as_deref()),
+        ("LICENSE", package.license.as_deref()),
+        ("LICENSE_FILE", package.license_file.as_deref()),
+        ("RUST_VERSION", package.rust_version.as_deref()),
+        ("README", package.readme.as_deref()),
+    ] {
+        environment.insert(format!("CARGO_PKG_{key}"), value.unwrap_or_default().into());
     }
 }
 
-/// The value of a key of `[package]`, which the package may inherit from its workspace.
-fn package_value(manifest: &DocumentMut, workspace: &DocumentMut, key: &str) -> Option<String> {
-    let mut item = item_at(manifest, &["package", key])?;
-    if item.get("workspace").is_some() {
-        item = item_at(workspace, &["workspace", "package", key])?;
-    }
-    if let Some(list) = item.as_array() {
-        let values: Vec<_> = list.iter().filter_map(Value::as_str).collect();
-        return Some(values.join(":"));
-    }
-    Some(item.as_str()?.to_owned())
-}
-
-fn set_package_variable(environment: &mut Environment, key: &str, value: &str) {
-    let name = format!("CARGO_PKG_{}", key.to_uppercase().replace('-', "_"));
-    environment.insert(name, value.into());
-}
-
-/// The folders of the dynamic libraries that the build made or linked to.
-fn library_folders(cargo: &Cargo, compilation: &Compilation) -> Vec<PathBuf> {
-    let mut folders = Vec::new();
-    for script in &compilation.scripts {
-        for linked in &script.linked_paths {
-            // A path may have its kind in front, as in `native=/usr/lib`.
-            let path = match linked.split_once('=') {
-                Some((_kind, path)) => Path::new(path),
-                None => Path::new(linked),
-            };
-            // Cargo leaves the system's folders out too, where they could hide other libraries.
-            if path.starts_with(&cargo.target) || path.starts_with(&script.out_dir) {
-                folders.push(path.to_owned());
+impl Additions {
+    pub fn of(cargo: &Cargo, compilation: &Compilation) -> Self {
+        let mut additions = Self::default();
+        let own_package = compilation.worker.as_ref().map(|worker| &worker.package_id);
+        for script in &compilation.scripts {
+            if Some(&script.package_id) == own_package {
+                additions.out_dir = Some(script.out_dir.clone());
+                additions.variables.clone_from(&script.env);
+            }
+            for linked in &script.linked_paths {
+                // A path may have its kind in front, as in `native=/usr/lib`.
+                let folder = Path::new(linked.split_once('=').map_or(&**linked, |(_, path)| path));
+                // Cargo leaves the system's folders out too, where they could hide other libraries.
+                if folder.starts_with(&cargo.metadata.target_directory)
+                    || folder.starts_with(&script.out_dir)
+                {
+                    additions.library_folders.push(folder.to_owned());
+                    additions.libraries.extend(files::list(folder).into_iter().map(|it| it.1));
+                }
             }
         }
+
+        let mut needs_dynamic_std = prefers_dynamic(cargo);
+        for library in compilation.libraries.iter().filter(|library| library.is_dylib()) {
+            for file in &library.filenames {
+                additions.library_folders.extend(file.parent().map(Path::to_owned));
+                additions.libraries.push(file.clone());
+            }
+            needs_dynamic_std = true;
+        }
+        if needs_dynamic_std {
+            let folder = cargo.project.surroundings.ask_rustc(&["--print=target-libdir"]);
+            additions.library_folders.extend(folder.map(PathBuf::from));
+        }
+        additions.libraries.retain(|path| path.extension() == Some(DLL_EXTENSION.as_ref()));
+        additions
     }
 
-    let mut needs_dynamic_std = prefers_dynamic(cargo);
-    for library in compilation.libraries.iter().filter(|library| library.is_dylib()) {
-        folders.extend(library.filenames.iter().filter_map(|file| Some(file.parent()?.into())));
-        needs_dynamic_std = true;
+    /// What the build made that the worker may load as it runs.
+    pub fn files_loaded(&self) -> Vec<PathBuf> {
+        self.libraries.iter().chain(&self.out_dir).cloned().collect()
     }
-    if needs_dynamic_std {
-        let folder = cargo.project.surroundings.ask_rustc("--print=target-libdir");
-        folders.extend(folder.map(PathBuf::from));
-    }
-    folders
 }
 
 fn prefers_dynamic(cargo: &Cargo) -> bool {

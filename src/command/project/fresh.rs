@@ -1,20 +1,21 @@
-//! Compiles a selection of days, again and again until the ledger vouches for the result.
+//! Compiles a selection of days, again and again until it is known what went into the worker.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 
 use super::cargo::Cargo;
 use super::corner::Corner;
+use super::dep_info::{Reads, Step};
+use super::inputs::{Contents, content_of, files_in};
 use super::layout::{Layout, Module};
-use super::ledger::{Audit, Contents, Ledger, content_of};
+use super::ledger::Ledger;
 use super::messages::Compilation;
 use super::profile::Profile;
-use super::uses::read_all;
 use crate::base::files::{self, shown};
-use crate::base::terminal;
+use crate::base::{system, terminal};
 
 /// Each cause of doubt takes one more run of cargo, and so does each save that disturbs a run.
 const MOST_RUNS: usize = 6;
@@ -22,87 +23,69 @@ const MOST_RUNS: usize = 6;
 /// What goes into one worker.
 pub struct Selection<'a> {
     pub layout: &'a Layout,
-    pub modules: Vec<&'a Module>,
+    pub modules: &'a [&'a Module],
     pub counts_allocations: bool,
-    pub checks: Checks,
 }
 
-/// Whether the days have overflow checks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Checks {
-    OfProfile,
-    Off,
-}
-
+/// One run of cargo, and what went into it.
 pub struct Attempt {
     pub compilation: Compilation,
     /// What the worker will greet with.
     pub stamp: String,
-    pub sources: Contents,
-    /// Whether `sources` and the manifests are all that cargo would look at next time.
+    /// The manifests and all other local files that were read, as they are after the run.
+    pub files: Contents,
+    pub variables: Vec<String>,
+    /// Whether each step has said what it read, and all those files are there.
     pub is_known_in_full: bool,
+    local_steps: Vec<Step>,
+    /// By the clock that the file system stamps with.
+    started_at: SystemTime,
 }
 
 impl Selection<'_> {
     pub fn compile(&self, cargo: &Cargo, corner: &Corner) -> Result<Attempt> {
-        let project = cargo.project;
-        let own_files = self.layout.files_of(&self.modules);
-        let selected = self.selection_args(cargo.profile);
-        // For each command line cargo keeps another executable, so the selection goes in a file.
-        let selection_file = corner.path.join("selection.args");
-        fs::write(&selection_file, &selected)
-            .with_context(|| format!("cannot write {}", shown(&selection_file)))?;
-
+        let ledger = Ledger::in_folder(&corner.path);
+        let mut files_before = Contents::new();
         let mut doubt = String::new();
-        for run in 0..MOST_RUNS {
-            let ledger_file = corner.path.join(format!("{}.json", cargo.profile.name()));
-            let ledger = Ledger::open(ledger_file, cargo.workspace)?;
-            let source = read_all(&own_files)?;
-            let mut args = self.rustc_args(cargo.profile, &source);
-            args.push(format!("@{}", selection_file.display()));
-            let root = project.root.display().to_string();
-            let worker = files::fingerprint([&root, &selected, &args.join(" ")]);
-            let stamp = files::fingerprint([&worker, &ledger.salt(&worker).to_string(), &source]);
-            let started_at = SystemTime::now();
-            let compilation = cargo.compile(&args, &stamp)?;
-
-            if compilation.worker.is_none() {
-                let strangers = ledger.close_after_failure(&compilation)?;
-                if !strangers.is_empty() && !is_shared(cargo.profile) {
-                    cargo.clean(&strangers)?;
-                    continue;
-                }
-                project.note_files_read(&contents_of(compilation.files_at_fault(cargo.workspace)));
-                let sources = Contents::new();
-                return Ok(Attempt { compilation, stamp, sources, is_known_in_full: false });
+        for _ in 0..MOST_RUNS {
+            let attempt = self.run_cargo(cargo, corner)?;
+            cargo.project.note_files_read(&attempt.files);
+            let disturbed = attempt.disturbed_files(&files_before);
+            let outdated = attempt.outdated_steps(&ledger, &disturbed)?;
+            for output in outdated.iter().flat_map(|step| &step.outputs) {
+                // If one stays, the next run finds the step outdated again.
+                let _ = fs::remove_file(output);
             }
-            let is_new = |path: &PathBuf| files::modified(path).is_some_and(|at| at > started_at);
-            let has_new_manifest = cargo.manifests(&compilation).iter().any(is_new);
-            let is_known_in_full = !has_new_manifest
-                && !compilation.has_local_build_script()
-                && compilation.files_read(cargo.workspace).is_some();
-            let sources = contents_of(files_read(cargo, &compilation, &own_files));
-            project.note_files_read(&sources);
-            doubt = match ledger.close(&worker, &compilation, &sources)? {
-                // Mostly it is cargo that has written its lock file, and the next run is quick.
-                Audit::Fresh if has_new_manifest && run == 0 => "a manifest is new".to_owned(),
-                Audit::Fresh => {
-                    return Ok(Attempt { compilation, stamp, sources, is_known_in_full });
+            doubt = match (outdated.first(), disturbed.first()) {
+                (Some(step), _) => format!("cargo reuses {}, which may be old", step.package_id),
+                (None, Some(path)) if attempt.compilation.worker.is_some() => {
+                    format!("{} changes while it is built", shown(path))
                 }
-                // Here the library is tinsel itself, and to clean it would remove this command.
-                Audit::OutdatedLibraries(_) if project.is_tinsel && is_shared(cargo.profile) => {
-                    return Ok(Attempt { compilation, stamp, sources, is_known_in_full });
-                }
-                Audit::OutdatedLibraries(libraries) => {
-                    cargo.clean(&libraries)?;
-                    "cargo reuses a library that may be outdated".to_owned()
-                }
-                Audit::OutdatedWorker => "cargo reuses a worker that may be outdated".to_owned(),
-                Audit::Disturbed(path) => format!("{} changes while it is built", shown(&path)),
+                _ => return Ok(attempt),
             };
             terminal::detail(&doubt);
+            files_before = attempt.files;
         }
         bail!("no build can be trusted after {MOST_RUNS} tries: {doubt}")
+    }
+
+    fn run_cargo(&self, cargo: &Cargo, corner: &Corner) -> Result<Attempt> {
+        if !cargo.workspace().join("Cargo.lock").exists() {
+            // A lock file that is written during the build would disturb it.
+            cargo.update_lock_file()?;
+        }
+        // For each command line cargo keeps another executable, so the selection goes in a file.
+        let selection_file = corner.path.join("selection.args");
+        let started_at = fs::write(&selection_file, self.selection_args(cargo.profile))
+            .and_then(|()| selection_file.metadata()?.modified())
+            .with_context(|| format!("cannot write {}", shown(&selection_file)))?;
+        let mut args = vec![format!("@{}", selection_file.display())];
+        if self.counts_allocations {
+            args.push("--cfg=count_allocations".to_owned());
+        }
+        let stamp = format!("{:016x}", fastrand::u64(..));
+        let compilation = cargo.compile(&args, &stamp)?;
+        Ok(Attempt::new(cargo, compilation, stamp, started_at))
     }
 
     /// The compiler's arguments that choose the modules, one on each line.
@@ -111,54 +94,79 @@ impl Selection<'_> {
         // `only` also leaves out the tests of examples, which `tinsel test` is not about.
         if self.modules.len() < self.layout.modules.len() || profile == Profile::Test {
             args += "--cfg=only\n";
-            for module in &self.modules {
+            for module in self.modules {
                 args += &format!("--cfg=only={:?}\n", module.key());
             }
         }
         args
     }
+}
 
-    fn rustc_args(&self, profile: Profile, source: &str) -> Vec<String> {
-        let mut args = Vec::new();
-        if self.counts_allocations && !source.contains("#[global_allocator]") {
-            args.push("--cfg=count_allocations".to_owned());
+impl Attempt {
+    fn new(cargo: &Cargo, compilation: Compilation, stamp: String, started_at: SystemTime) -> Self {
+        let Reads { files: mut paths, mut variables } =
+            Reads::of_compiler(&compilation.dep_info, cargo.workspace());
+        let mut is_known_in_full = !paths.is_empty();
+        let mut local_steps = Vec::new();
+        for step in compilation.steps(cargo.workspace()) {
+            let Some(mut step) = step else {
+                is_known_in_full = false;
+                continue;
+            };
+            variables.append(&mut step.reads.variables);
+            if step.is_local() {
+                paths.extend_from_slice(&step.reads.files);
+                local_steps.push(step);
+            }
         }
-        if self.checks == Checks::Off {
-            args.push("-Coverflow-checks=off".to_owned());
+        paths.retain(|path| !compilation.is_made_by_a_script(path));
+        for path in &paths {
+            // Any file in a build script's package may change meanwhile, such as a log of this run.
+            is_known_in_full &= path.is_file() || (path.is_dir() && !was_touched(path, started_at));
         }
-        if profile == Profile::Native {
-            args.push("-Ctarget-cpu=native".to_owned());
+        paths.extend(compilation.files_at_fault(cargo.workspace()));
+        paths.extend(cargo.manifests(&compilation));
+
+        let mut files = Contents::new();
+        for path in paths {
+            files.entry(path).or_insert_with_key(|path| content_of(path));
         }
-        args
+        Self { compilation, stamp, files, variables, is_known_in_full, local_steps, started_at }
+    }
+
+    /// The files that changed during the run, so that the compiler may have read other content.
+    ///
+    /// A build script may write the same file in each run, so one that is as it was after the run
+    /// before does not count.
+    fn disturbed_files(&self, files_before: &Contents) -> Vec<PathBuf> {
+        let mut disturbed = Vec::new();
+        for (path, content) in &self.files {
+            let is_as_before = files_before.get(path) == Some(content);
+            if !is_as_before && path.is_file() && was_touched(path, self.started_at) {
+                disturbed.push(path.clone());
+            }
+        }
+        disturbed
+    }
+
+    /// Records the steps that this run took, and gives the older ones that cannot be trusted.
+    fn outdated_steps(&self, ledger: &Ledger, disturbed: &[PathBuf]) -> Result<Vec<&Step>> {
+        let mut outdated = Vec::new();
+        for step in &self.local_steps {
+            let is_new = !step.was_reused && files::modified(&step.list) >= Some(self.started_at);
+            if is_new && !step.reads.files.iter().any(|path| disturbed.contains(path)) {
+                ledger.record(step, &self.files)?;
+            } else if !ledger.vouches_for(step, &self.files) {
+                outdated.push(step);
+            }
+        }
+        Ok(outdated)
     }
 }
 
-/// Whether the user's own cargo commands build into the same folder.
-fn is_shared(profile: Profile) -> bool {
-    profile == Profile::Test
-}
-
-fn files_read(cargo: &Cargo, compilation: &Compilation, own_files: &[PathBuf]) -> Vec<PathBuf> {
-    let listed = compilation.files_read(cargo.workspace);
-    if cargo.profile == Profile::Test {
-        // Cargo writes no complete list for a test program.
-        return [listed.unwrap_or_default(), own_files.into(), cargo.project.library_files()]
-            .concat();
-    }
-    match listed {
-        Some(paths) => paths,
-        None => {
-            terminal::warn("cargo did not list the files that it read, so only days/ is checked");
-            own_files.into()
-        }
-    }
-}
-
-fn contents_of(paths: Vec<PathBuf>) -> Contents {
-    let mut contents = Contents::new();
-    for path in paths {
-        let content = content_of(&path);
-        contents.insert(path, content);
-    }
-    contents
+fn was_touched(path: &Path, since: SystemTime) -> bool {
+    files_in(path).iter().any(|file| {
+        let touched_at = file.metadata().ok().as_ref().and_then(system::touched_at);
+        touched_at.is_some_and(|time| time > since)
+    })
 }

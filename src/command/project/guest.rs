@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, table};
 
+use super::Project;
 use super::init::{CORE, PROJECT_FILES, write_copy};
-use super::{Project, manifest_in, workspace_around};
 use crate::base::files;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
@@ -116,11 +116,9 @@ impl Project {
         let text = template.replace("{{name}}", &name).replace("{{dependency}}", &library);
         let mut manifest: DocumentMut = format!("{text}\n[workspace]\n").parse()?;
 
-        let own = manifest_in(workspace_around(&self.root).unwrap_or(&self.root));
-        let own = own.unwrap_or_default();
-        if let Some(release) = own.get("profile").and_then(|profiles| profiles.get("release")) {
+        if let Some(release) = self.release_profile() {
             manifest["profile"] = table();
-            manifest["profile"]["release"] = release.clone();
+            manifest["profile"]["release"] = release;
         }
         Ok(manifest.to_string())
     }

@@ -21,6 +21,7 @@ pub struct Layout {
     pub strays: Vec<String>,
 }
 
+#[derive(PartialEq)]
 pub struct Module {
     /// The folder in `days/`. It is empty for a helper beside `main.rs`.
     pub group: String,

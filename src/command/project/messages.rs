@@ -1,14 +1,15 @@
-//! What cargo's JSON messages, and the list of files beside a program, say about a build.
+//! What cargo's JSON messages say about a build.
 
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
 use serde::Deserialize;
 
-use crate::base::files;
+use super::dep_info::Step;
 
-/// How the id of a package in a folder begins.
-const LOCAL: &str = "path+";
+/// The compiler's codes for a path, a method, a field, an operator or a trait that it cannot find.
+const CODES_OF_MISSING_ITEMS: [&str; 10] =
+    ["E0277", "E0368", "E0369", "E0432", "E0433", "E0599", "E0600", "E0608", "E0609", "E0614"];
 
 /// One run of cargo.
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct Compilation {
     pub libraries: Vec<Artifact>,
     pub scripts: Vec<ScriptRun>,
     pub diagnostics: Vec<Diagnostic>,
+    /// What the compiler says that it has read for the worker.
+    pub dep_info: String,
     /// What cargo itself said, which matters when the compiler said nothing.
     pub cargo_output: String,
 }
@@ -49,7 +52,7 @@ pub struct Artifact {
 
 #[derive(Deserialize)]
 struct Target {
-    crate_types: Vec<String>,
+    kind: Vec<String>,
 }
 
 /// What a build script asked for.
@@ -66,7 +69,13 @@ pub struct Diagnostic {
     pub message: String,
     pub rendered: Option<String>,
     level: String,
+    code: Option<ErrorCode>,
     spans: Vec<Span>,
+}
+
+#[derive(Deserialize)]
+struct ErrorCode {
+    code: String,
 }
 
 #[derive(Deserialize)]
@@ -97,48 +106,33 @@ impl Compilation {
                         compilation.worker = Some(artifact);
                     }
                 }
-                // Build scripts and macros may print lines that are no messages.
-                Err(_) => {}
+                Err(_) if line.starts_with(b"{") => {}
+                Err(_) => compilation.dep_info += &format!("{}\n", String::from_utf8_lossy(line)),
             }
         }
         compilation
-    }
-
-    pub fn executable(&self) -> Option<&Path> {
-        self.worker.as_ref()?.executable.as_deref()
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
     }
 
-    /// Each warning that is about a file, after that file.
-    pub fn warnings(&self, workspace: &Path) -> Vec<(PathBuf, String)> {
-        let mut warnings = Vec::new();
-        for diagnostic in &self.diagnostics {
-            if let (Some(place), Some(text)) = (diagnostic.places().last(), &diagnostic.rendered) {
-                warnings.push((workspace.join(&place.file_name), text.clone()));
-            }
+    /// What was done for the libraries and their build scripts. `None` is a step with no list.
+    pub fn steps(&self, workspace: &Path) -> Vec<Option<Step>> {
+        let mut steps = Vec::new();
+        for library in &self.libraries {
+            steps.push(Step::of_library(library, workspace));
         }
-        warnings
+        for script in &self.scripts {
+            let compiled = self.libraries.iter().find(|it| it.package_id == script.package_id);
+            let package = compiled.and_then(|library| library.manifest_path.parent());
+            steps.push(package.and_then(|package| Step::of_script(script, package)));
+        }
+        steps
     }
 
-    pub fn has_local_build_script(&self) -> bool {
-        self.scripts.iter().any(|script| script.package_id.starts_with(LOCAL))
-    }
-
-    /// The files that the compiler read for the worker and for its path dependencies, less those
-    /// that build scripts made. Relative paths start from `workspace`.
-    pub fn files_read(&self, workspace: &Path) -> Option<Vec<PathBuf>> {
-        let list = files::read_text(&self.executable()?.with_extension("d")).ok()??;
-        let mut paths = Vec::new();
-        for name in names_in_dep_info(&list) {
-            let path = workspace.join(name);
-            if !self.scripts.iter().any(|script| path.starts_with(&script.out_dir)) {
-                paths.push(path);
-            }
-        }
-        Some(paths)
+    pub fn is_made_by_a_script(&self, path: &Path) -> bool {
+        self.scripts.iter().any(|script| path.starts_with(&script.out_dir))
     }
 
     /// The files that errors are in, or that the compiler looked for and could not read.
@@ -158,29 +152,32 @@ impl Compilation {
     }
 }
 
-/// Dep-info has the form of a makefile: `program: one.rs with\ a\ space.rs`.
-fn names_in_dep_info(text: &str) -> Vec<String> {
-    let first_rule = text.lines().next().unwrap_or_default();
-    // No path holds a NUL, so one can stand in for a space that is part of a name.
-    let protected = first_rule.replace("\\ ", "\0");
-    let (_, names) = protected.split_once(": ").unwrap_or_default();
-    names.split_ascii_whitespace().map(|name| name.replace('\0', " ")).collect()
+/// Whether a package's source is a folder that the user can edit, and no download.
+pub fn is_local(package_id: &str) -> bool {
+    package_id.starts_with("path+")
 }
 
 impl Artifact {
-    /// Whether its source is a folder that the user can edit, and no download.
-    pub fn is_local(&self) -> bool {
-        self.package_id.starts_with(LOCAL)
+    pub fn is_dylib(&self) -> bool {
+        self.target.kind.iter().any(|kind| kind == "dylib")
     }
 
-    pub fn is_dylib(&self) -> bool {
-        self.target.crate_types.iter().any(|kind| kind == "dylib")
+    pub fn is_build_script(&self) -> bool {
+        self.target.kind == ["custom-build"]
     }
 }
 
 impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.level.starts_with("error")
+    }
+
+    /// Whether code elsewhere could mend it, with an `impl`, an exported macro or a symbol.
+    pub fn is_about_a_missing_item(&self) -> bool {
+        match &self.code {
+            Some(ErrorCode { code }) => CODES_OF_MISSING_ITEMS.contains(&code.as_str()),
+            None => self.message.starts_with("linking with"),
+        }
     }
 
     /// Where the fault is, and then each macro call that led there.
@@ -202,17 +199,5 @@ impl Diagnostic {
             Some(place) => format!("{}:{}: {}", place.file_name, place.line_start, self.message),
             None => self.message.clone(),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn dep_info_gives_whole_names_on_every_system() {
-        let unix = "/my\\ aoc/days: a.rs /my\\ aoc/b:\\ c.txt\n\na.rs:\n";
-        assert_eq!(names_in_dep_info(unix), ["a.rs", "/my aoc/b: c.txt"]);
-        assert_eq!(names_in_dep_info("C:\\t\\days.exe: C:\\a\\b.rs\r\n"), ["C:\\a\\b.rs"]);
     }
 }

@@ -3,44 +3,47 @@
 mod adopt;
 mod blame;
 mod builds;
+mod cache;
 mod cargo;
+mod compile;
 mod config;
 mod corner;
+mod dep_info;
 mod environment;
 mod fresh;
 mod guest;
 mod identifiers;
 pub mod init;
+mod inputs;
 mod layout;
 mod ledger;
 mod messages;
 mod profile;
 mod program;
-mod reach;
-mod recipe;
 mod registry;
 mod revision;
+mod runner;
 mod scaffold;
-mod shelf;
 mod uses;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, Item};
 
 pub use adopt::Adoption;
 use cargo::Surroundings;
 pub use guest::Guest;
+pub use inputs::{Contents, content_of};
 use layout::Layout;
-pub use ledger::{Contents, content_of};
 pub use profile::Profile;
 pub use program::Program;
 pub use revision::Revision;
 pub use scaffold::Scaffold;
 
 use crate::base::files;
+use crate::cargo::metadata::Metadata;
 use crate::puzzle::PuzzleId;
 
 /// The binary that holds the days.
@@ -75,16 +78,30 @@ impl Project {
         })
     }
 
+    fn metadata(&self) -> Result<Metadata> {
+        Metadata::read(self.surroundings.cargo(), &self.root)
+    }
+
     /// Whether it depends on the library of tinsel 0.1, as far as that shows without a build.
     fn has_first_library(&self) -> bool {
-        let manifest = manifest_in(&self.root).unwrap_or_default();
-        if let Some(path) = config::item_at(&manifest, &["dependencies", "tinsel", "path"]) {
-            let source = self.root.join(path.as_str().unwrap_or_default()).join("src");
-            return !source.join("kit").is_dir() && !source.join("library/kit").is_dir();
+        let Ok(metadata) = self.metadata() else { return false };
+        let Some(package) = metadata.package_in(&self.root) else { return false };
+        let Some(library) = package.dependencies.iter().find(|it| it.name == "tinsel") else {
+            return false;
+        };
+        if let Some(folder) = &library.path {
+            return !folder.join("src/kit").is_dir() && !folder.join("src/library/kit").is_dir();
         }
-        let lock = workspace_around(&self.root).unwrap_or(&self.root).join("Cargo.lock");
-        let Ok(Some(lock)) = files::read_text(&lock) else { return false };
-        !self.is_tinsel && lock.replace('\r', "").contains("\"tinsel\"\nversion = \"0.1.")
+        let lock = files::read_text(&metadata.workspace_root.join("Cargo.lock"));
+        lock.ok()
+            .flatten()
+            .is_some_and(|it| it.replace('\r', "").contains("\"tinsel\"\nversion = \"0.1."))
+    }
+
+    /// The settings that a timed build inherits, which are those of the workspace.
+    fn release_profile(&self) -> Option<Item> {
+        let manifest = manifest_in(&self.metadata().ok()?.workspace_root)?;
+        config::item_at(&manifest, &["profile", "release"]).cloned()
     }
 
     pub fn written(&self) -> Vec<PuzzleId> {
@@ -166,16 +183,4 @@ fn package_name_in(folder: &Path) -> Option<String> {
     let manifest = manifest_in(folder)?;
     let name = config::item_at(&manifest, &["package", "name"])?.as_str()?;
     Some(name.to_owned())
-}
-
-/// The root of the Cargo workspace that `folder` lies in, if any.
-fn workspace_around(folder: &Path) -> Option<&Path> {
-    for ancestor in folder.ancestors() {
-        if let Some(manifest) = manifest_in(ancestor)
-            && manifest.contains_key("workspace")
-        {
-            return Some(ancestor);
-        }
-    }
-    None
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::process::Command;
 
-use toml_edit::DocumentMut;
+use toml_edit::{Array, DocumentMut};
 
 use super::config::{CargoConfig, Rustflags, entries_at};
 
@@ -20,10 +20,17 @@ pub enum Profile {
     Timed,
     /// As `Timed`, for this processor only.
     Native,
-    /// For a debugger.
+    /// For a debugger, with overflow checks.
     Debug,
     /// The days' own unit tests.
     Test,
+}
+
+/// Whether the days have overflow checks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Checks {
+    OfProfile,
+    Off,
 }
 
 /// The user's settings, which a profile has to hold its own against.
@@ -40,7 +47,7 @@ impl Profile {
         matches!(self, Self::Timed | Self::Native)
     }
 
-    fn is_checked(self) -> bool {
+    pub fn is_checked(self) -> bool {
         matches!(self, Self::Checked | Self::Counted)
     }
 
@@ -55,26 +62,28 @@ impl Profile {
     }
 
     /// Defines the profile on the command line, as cargo ignores those of a workspace's member.
-    pub fn apply(self, cargo: &mut Command, users: &UsersSettings) {
+    pub fn apply(self, cargo: &mut Command, checks: Checks, users: &UsersSettings) {
         let name = self.name();
         cargo.arg(format!("--profile={name}"));
         for setting in self.settings(users) {
             cargo.arg(format!("--config=profile.{name}.{setting}"));
         }
-        if self.is_checked() {
+        if checks == Checks::OfProfile && (self.is_checked() || self == Self::Debug) {
             overrule_rustflags(cargo, &users.config);
         }
     }
 
     pub fn settings(self, users: &UsersSettings) -> Vec<String> {
-        match self {
+        let (parent, mut fixed) = match self {
             Self::Test => return Vec::new(),
-            Self::Debug => return vec!["inherits='dev'".to_owned(), "debug=true".to_owned()],
-            _ => {}
+            Self::Debug => ("dev", vec!["debug=true"]),
+            // Line tables let a panic inside the standard library be traced to the day's own line.
+            _ => ("release", vec!["panic='unwind'", "debug='line-tables-only'", "strip=false"]),
+        };
+        // Otherwise the line numbers stay in object files, which pile up and which no copy has.
+        if cfg!(target_os = "macos") {
+            fixed.push("split-debuginfo='packed'");
         }
-        // Line tables let a panic inside the standard library be traced to the day's own line.
-        let mut fixed =
-            vec!["inherits='release'", "panic='unwind'", "debug='line-tables-only'", "strip=false"];
         if self.is_checked() {
             fixed.extend(["lto=false", "codegen-units=16", "incremental=true"]);
         }
@@ -88,8 +97,9 @@ impl Profile {
         }
 
         let mut settings: Vec<_> = fixed.into_iter().map(str::to_owned).collect();
-        let checks = format!("overflow-checks={}", self.is_checked());
-        for package in packages_with_own_checks(users) {
+        settings.push(format!("inherits='{parent}'"));
+        let checks = format!("overflow-checks={}", !self.is_timed());
+        for package in packages_with_own_checks(users, parent) {
             settings.push(format!("package.{package:?}.{checks}"));
         }
         settings.push(checks);
@@ -97,13 +107,13 @@ impl Profile {
     }
 }
 
-/// The packages, or `*`, for which the release profile has a setting of overflow checks.
-fn packages_with_own_checks(users: &UsersSettings) -> BTreeSet<&str> {
+/// The packages, or `*`, for which a profile has a setting of overflow checks.
+fn packages_with_own_checks<'a>(users: &'a UsersSettings, profile: &str) -> BTreeSet<&'a str> {
     let mut documents = vec![&users.manifest];
     documents.extend(users.config.files.iter().map(|file| &file.document));
     let mut packages = BTreeSet::new();
     for document in documents {
-        for (package, settings) in entries_at(document, &["profile", "release", "package"]) {
+        for (package, settings) in entries_at(document, &["profile", profile, "package"]) {
             if settings.get("overflow-checks").is_some() {
                 packages.insert(package);
             }
@@ -112,24 +122,25 @@ fn packages_with_own_checks(users: &UsersSettings) -> BTreeSet<&str> {
     packages
 }
 
-/// Flags for the compiler beat any profile, so those that speak of checks get a last one added.
+/// Flags for the compiler beat any profile, and several can turn the checks off. So each list of
+/// flags gets a last one that turns them on.
 fn overrule_rustflags(cargo: &mut Command, config: &CargoConfig) {
-    let sets_checks = |flags: &str| flags.replace('_', "-").contains("overflow-checks");
     for (name, flags) in env::vars_os() {
         let (name, flags) = (name.to_string_lossy(), flags.to_string_lossy());
         let is_for_builds = name == "RUSTFLAGS" || name.starts_with("CARGO_");
-        if is_for_builds && name.ends_with("RUSTFLAGS") && sets_checks(&flags) {
+        if is_for_builds && name.ends_with("RUSTFLAGS") && !flags.is_empty() {
             let separator = if name == "CARGO_ENCODED_RUSTFLAGS" { '\x1f' } else { ' ' };
             cargo.env(&*name, format!("{flags}{separator}{CHECKS_ON}"));
         }
     }
     for Rustflags { key, value } in config.rustflags() {
-        if sets_checks(&value.to_string()) {
-            // Cargo appends an array to the one that it has, and lets a string replace the old one.
-            cargo.arg(match value.as_str() {
-                Some(flags) => format!("--config={key}={:?}", format!("{flags} {CHECKS_ON}")),
-                None => format!("--config={key}=[{CHECKS_ON:?}]"),
-            });
+        if value.as_str() == Some("") || value.as_array().is_some_and(Array::is_empty) {
+            continue;
         }
+        // Cargo appends an array to the one that it has, and lets a string replace the old one.
+        cargo.arg(match value.as_str() {
+            Some(flags) => format!("--config={key}={:?}", format!("{flags} {CHECKS_ON}")),
+            None => format!("--config={key}=[{CHECKS_ON:?}]"),
+        });
     }
 }

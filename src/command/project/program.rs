@@ -1,16 +1,13 @@
 //! A worker's executable, and how to start it.
 
-use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
-
 use super::WORKER;
 use super::environment::Environment;
-use super::ledger::Contents;
-use crate::base::files::shown;
+use super::inputs::Contents;
 use crate::settings::without_secrets;
 
 #[derive(Default)]
@@ -21,8 +18,10 @@ pub struct Program {
     /// The files that it was compiled from.
     pub(super) sources: Contents,
     pub(super) environment: Environment,
-    /// The lock that keeps it on the shelf.
-    _in_use: Option<File>,
+    /// The program that starts it, and that one's arguments.
+    pub(super) runner: Vec<OsString>,
+    /// The lock that keeps it in the cache.
+    pub(super) _in_use: Option<File>,
 }
 
 impl Program {
@@ -33,12 +32,13 @@ impl Program {
         if path.is_file() { Some(Self { path, ..Self::default() }) } else { None }
     }
 
-    pub(super) fn on_shelf(folder: &Path, stamp: String, in_use: File) -> Self {
-        Self { path: path_in(folder), stamp: Some(stamp), _in_use: Some(in_use), ..Self::default() }
-    }
-
     pub fn command(&self) -> Command {
-        self.command_for(&self.path)
+        let [runner, arguments @ ..] = self.runner.as_slice() else {
+            return self.command_for(&self.path);
+        };
+        let mut command = self.command_for(runner);
+        command.args(arguments).arg(&self.path);
+        command
     }
 
     /// Any program, such as a debugger, in the environment that this worker needs.
@@ -62,17 +62,4 @@ impl Program {
 
 pub fn path_in(folder: &Path) -> PathBuf {
     folder.join(format!("{WORKER}{}", std::env::consts::EXE_SUFFIX))
-}
-
-/// Copies a worker into a new folder. On Windows its line numbers lie beside it, and go along.
-pub fn copy(executable: &Path, folder: &Path) -> Result<()> {
-    let complaint = || format!("cannot write in {}", shown(folder));
-    fs::create_dir_all(folder).with_context(complaint)?;
-    fs::copy(executable, path_in(folder)).with_context(complaint)?;
-    let name = executable.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_");
-    let line_numbers = executable.with_file_name(format!("{name}.pdb"));
-    if line_numbers.is_file() {
-        fs::copy(line_numbers, folder.join(format!("{name}.pdb"))).with_context(complaint)?;
-    }
-    Ok(())
 }

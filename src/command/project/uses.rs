@@ -1,7 +1,7 @@
 //! Which modules a day needs. A module that its code names is taken to be used.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -95,15 +95,6 @@ impl<'a> Graph<'a> {
         }
         Ok(named)
     }
-}
-
-/// The text of all the files, end to end.
-pub fn read_all(paths: &[PathBuf]) -> Result<String> {
-    let mut source = String::new();
-    for path in paths {
-        source += &read_source(path)?;
-    }
-    Ok(source)
 }
 
 /// A file's text and a newline. A bad encoding is left for the compiler to report, against its day.

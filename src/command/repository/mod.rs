@@ -24,7 +24,6 @@ use anyhow::{Context, Result, ensure};
 pub use day::{Day, Days, Refusal};
 pub use package::Dependency;
 pub use plan::{Plan, Planner};
-pub use rust::{Token, tokens_of};
 pub use years::Year;
 
 use crate::base::files::{self, shown};

@@ -114,7 +114,10 @@ impl Sandbox {
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in env::vars_os() {
-            if USERS_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            let text = name.to_string_lossy();
+            if USERS_VARIABLES.iter().any(|start| text.starts_with(start))
+                || text.ends_with("_RUNNER")
+            {
                 command.env_remove(name);
             }
         }
@@ -277,8 +280,12 @@ impl Sandbox {
     }
 
     /// As [`Self::day`], with statements that enter `rivals`.
-    pub fn day_with(&self, day: u8, [first, second]: [&str; 2], rivals: &str) {
-        let code = format!(
+    pub fn day_with(&self, day: u8, parts: [&str; 2], rivals: &str) {
+        self.write(format!("days/y2021/day{day:02}.rs"), Self::code_of_day(day, parts, rivals));
+    }
+
+    pub fn code_of_day(day: u8, [first, second]: [&str; 2], rivals: &str) -> String {
+        format!(
             "#![allow(warnings)]
             use tinsel::prelude::*;
             pub struct Day{day:02}(Input);
@@ -289,8 +296,7 @@ impl Sandbox {
                 fn part2(&self) -> Result<Answer> {{ let input = self.0; Ok(Answer::from({{ {second} }})) }}
                 fn rivals(rivals: &mut Rivals<Self>) {{ {rivals} }}
             }}"
-        );
-        self.write(format!("days/y2021/day{day:02}.rs"), code);
+        )
     }
 
     /// Writes a day that solves the fake site's puzzle, and its input. It answers 50 and 600.

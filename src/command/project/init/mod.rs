@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use toml_edit::InlineTable;
 
-use super::{Project, WORKER, workspace_around};
+use super::{Project, WORKER};
 use crate::base::files::{self, shown};
 use crate::store;
 pub(super) use library::{CORE, write_copy};
@@ -71,8 +71,9 @@ pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
     let declaration = declaration(dependency)?;
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
     let root = dunce::canonicalize(folder)?;
+    let workspace = workspace::around(&root);
     if matches!(dependency, Dependency::Copy) {
-        if let Some(workspace) = workspace_around(&root)
+        if let Some(workspace) = &workspace
             && let Some(core) = library::copy_in(workspace)
         {
             bail!("a workspace has room for one copy of the library; add --path {}", shown(&core));
@@ -87,7 +88,10 @@ pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
             kept.push(path);
         }
     }
-    let joined = workspace::join(&root)?;
+    let joined = match &workspace {
+        Some(workspace) => workspace::join(&root, workspace)?,
+        None => None,
+    };
     let workflow = workflow::write(&root, dependency)?;
     Ok(Initialised::Created { kept, joined, workflow })
 }

@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::cargo::Cargo;
-use super::{Profile, Project};
+use super::Project;
 use crate::base::files;
 use crate::settings::cache_folder;
 
@@ -63,7 +62,7 @@ impl Project {
         export.repair_manifests()?;
         let differences = export.match_settings(self, &mut project)?;
         // In today's target folder, the dependencies are built already.
-        project.surroundings.target = Some(Cargo::new(self, Profile::Checked).target);
+        project.surroundings.target = Some(self.metadata()?.target_directory);
         Ok(Revision { project, differences, _lock: lock })
     }
 }

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
 use serde_json::Value;
-use toml_edit::DocumentMut;
 
 use super::Export;
 use crate::base::files;
 use crate::project::cargo::Surroundings;
-use crate::project::{Project, config, manifest_in, workspace_around};
+use crate::project::{Project, config};
 use crate::settings::without_secrets;
 
 /// One kind of settings file in one folder of the repository.
@@ -29,8 +30,10 @@ impl Export {
     ) -> Result<Vec<String>> {
         let configs = self.pairs(config::file_of);
         let toolchains = self.pairs(toolchain_file_of);
+        // In today's folder, cargo finds all that it finds for today's build.
+        past.surroundings = today.surroundings.clone();
         let mut differences = Vec::new();
-        if release_profile(&today.root) != release_profile(&past.root) {
+        if release_profile(today) != release_profile(past) {
             differences.push("the release profile in Cargo.toml differs".to_owned());
         }
         let configs_differ = differ(&configs)?;
@@ -38,8 +41,6 @@ impl Export {
             differences.push(".cargo/config.toml differs".to_owned());
         }
         if !configs_differ && !differ(&toolchains)? {
-            // In today's folder, cargo finds all that it finds for today's build.
-            past.surroundings = today.surroundings.clone();
             return Ok(differences);
         }
 
@@ -51,8 +52,8 @@ impl Export {
         past.surroundings =
             Surroundings { config_files, toolchain, ..Surroundings::of(&past.root) };
 
-        let now = today.surroundings.ask_rustc("--version").unwrap_or_default();
-        let then = past.surroundings.ask_rustc("--version").unwrap_or_default();
+        let now = today.surroundings.ask_rustc(&["--version"]).unwrap_or_default();
+        let then = past.surroundings.ask_rustc(&["--version"]).unwrap_or_default();
         if now != then {
             differences.push(format!("the compiler is {then} there, and {now} today"));
         }
@@ -109,9 +110,8 @@ fn active_toolchain(folder: &Path) -> Option<String> {
     Some(line.lines().next()?.split(" (").next()?.to_owned())
 }
 
-/// The settings that a timed build inherits, in a form that ignores their layout and comments.
-fn release_profile(root: &Path) -> Option<Value> {
-    let manifest: DocumentMut = manifest_in(workspace_around(root).unwrap_or(root))?;
-    let manifest: Value = toml_edit::de::from_document(manifest).ok()?;
-    manifest.pointer("/profile/release").cloned()
+/// The release profile, in a form that ignores its layout and comments.
+fn release_profile(project: &Project) -> Option<Value> {
+    let profile = project.release_profile()?.into_value().ok()?;
+    Value::deserialize(profile.into_deserializer()).ok()
 }

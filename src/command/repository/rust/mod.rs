@@ -13,7 +13,7 @@ use anyhow::{Context, Result, anyhow};
 
 pub use edits::Edits;
 pub use items::{Attribute, Item, Kind, Signature};
-pub use tokens::{Token, closing_of, split_at_commas, tokens_of};
+pub use tokens::{Token, closing_of, split_at_commas};
 pub use types::{Aliases, Type};
 
 use crate::base::files::{self, MIB};

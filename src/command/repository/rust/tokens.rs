@@ -41,10 +41,6 @@ pub fn lex(text: &str) -> Result<TokenStream> {
     })
 }
 
-pub fn tokens_of(text: &str) -> Result<Vec<Token>> {
-    flatten(lex(text)?)
-}
-
 pub fn flatten(stream: TokenStream) -> Result<Vec<Token>> {
     let mut tokens = Vec::new();
     append(stream, 0, &mut tokens)?;

@@ -1,0 +1,209 @@
+//! The workers that have been built, kept so that a day which has not changed is not built again.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::cargo::Cargo;
+use super::corner::Corner;
+use super::environment::{self, Additions};
+use super::inputs::{BuildInputs, files_in};
+use super::messages::Artifact;
+use super::program::{self, Program};
+use super::runner;
+use crate::base::files::{self, MIB, shown};
+
+/// The most that all workers in one target folder take, unless more than that are running.
+const MOST_BYTES: u64 = 256 * MIB;
+const LABEL: &str = "label.json";
+/// A launcher holds a shared lock on this file while it uses the worker. Its time is the last use.
+const IN_USE: &str = "in-use";
+
+/// The workers of one kind. Only the holder of the build lock looks at them.
+pub struct WorkerCache {
+    folder: PathBuf,
+    /// It stands for a project and a way to build it, and begins the name of each worker's folder.
+    kind: String,
+}
+
+/// A worker in the cache, in a folder of its own.
+pub struct Cached {
+    folder: PathBuf,
+    pub label: Label,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+pub struct Label {
+    pub stamp: String,
+    /// The keys of the days that it was built for.
+    pub days: BTreeSet<String>,
+    /// A worker whose inputs are not known in full is never used again.
+    pub inputs: Option<BuildInputs>,
+    pub additions: Additions,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Warning {
+    /// The file that it is about, as the compiler names that.
+    pub file: String,
+    pub text: String,
+}
+
+/// What a worker's `label.json` holds.
+#[derive(Deserialize, Serialize)]
+struct Stored {
+    label: Label,
+    /// The length of the executable, which shows a copy that was cut short.
+    length: u64,
+}
+
+impl WorkerCache {
+    pub fn new(corner: &Corner, kind: String) -> Self {
+        Self { folder: corner.path.join("workers"), kind }
+    }
+
+    /// The workers, with those that hold the most days first.
+    pub fn workers(&self) -> Vec<Cached> {
+        let mut workers = Vec::new();
+        for (name, folder) in files::list(&self.folder) {
+            if name.starts_with(&self.kind) {
+                workers.extend(Cached::read(folder));
+            }
+        }
+        workers.sort_by_key(|worker| Reverse(worker.label.days.len()));
+        workers
+    }
+
+    /// Copies a worker here, because the next build will replace the one that cargo made.
+    pub fn add(&self, worker: &Artifact, label: Label) -> Result<Cached> {
+        let folder = self.folder.join(format!("{}-{}", self.kind, label.stamp));
+        let complaint = || format!("cannot write in {}", shown(&folder));
+        let length = copy(worker, &folder).with_context(complaint)?;
+        let stored = Stored { label, length };
+        // A label that is damaged only costs a build, so this write need not be durable.
+        fs::write(folder.join(LABEL), serde_json::to_vec(&stored)?).with_context(complaint)?;
+        Ok(Cached { folder, label: stored.label })
+    }
+
+    /// Removes workers of any kind. One that holds many days took long to build, and stays longer.
+    pub fn make_room(&self) {
+        let mut folders: Vec<_> = files::list(&self.folder).into_iter().map(|it| it.1).collect();
+        let mut bytes: u64 = folders.iter().map(|folder| bytes_in(folder)).sum();
+        if bytes <= MOST_BYTES {
+            return;
+        }
+        folders.sort_by_cached_key(|folder| {
+            let idle = files::modified(&folder.join(IN_USE))?.elapsed().unwrap_or_default();
+            let days = Cached::read(folder.clone())?.label.days.len().max(1);
+            Some(Reverse(idle / days as u32))
+        });
+        for folder in folders {
+            let size = bytes_in(&folder);
+            if bytes > MOST_BYTES && remove_unless_in_use(&folder) {
+                bytes = bytes.saturating_sub(size);
+            }
+        }
+    }
+}
+
+impl Cached {
+    /// `None` for a worker whose copy or label was cut short.
+    fn read(folder: PathBuf) -> Option<Self> {
+        let stored: Stored = serde_json::from_slice(&fs::read(folder.join(LABEL)).ok()?).ok()?;
+        let is_whole = program::path_in(&folder).metadata().ok()?.len() == stored.length;
+        is_whole.then_some(Self { folder, label: stored.label })
+    }
+
+    /// The worker stays in the cache for as long as the program lives.
+    pub fn take(self, cargo: &Cargo) -> Result<Program> {
+        Ok(Program {
+            path: program::path_in(&self.folder),
+            _in_use: Some(self.mark_in_use()?),
+            environment: environment::of_worker(cargo, &self.label.additions),
+            runner: runner::of_target(cargo),
+            stamp: Some(self.label.stamp),
+            sources: self.label.inputs.map(|inputs| inputs.files).unwrap_or_default(),
+        })
+    }
+
+    fn mark_in_use(&self) -> Result<File> {
+        let complaint = || format!("cannot write in {}", shown(&self.folder));
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(false);
+        let in_use = options.open(self.folder.join(IN_USE)).with_context(complaint)?;
+        let _ = in_use.set_modified(SystemTime::now());
+        in_use.lock_shared().with_context(complaint)?;
+        Ok(in_use)
+    }
+
+    pub fn remove_unless_in_use(self) {
+        remove_unless_in_use(&self.folder);
+    }
+}
+
+/// Gives the executable's length. On Windows and macOS its line numbers lie beside it, and go along.
+fn copy(worker: &Artifact, folder: &Path) -> io::Result<u64> {
+    let executable = worker.executable.as_ref().expect("a worker is an executable");
+    fs::create_dir_all(folder)?;
+    for companion in worker.filenames.iter().filter(|path| *path != executable) {
+        for file in files_in(companion) {
+            let Some(Ok(name)) = companion.parent().map(|top| file.strip_prefix(top)) else {
+                continue;
+            };
+            let copy = folder.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+            fs::copy(&file, copy)?;
+        }
+    }
+    fs::copy(executable, program::path_in(folder))
+}
+
+fn bytes_in(folder: &Path) -> u64 {
+    files_in(folder).iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum()
+}
+
+fn remove_unless_in_use(folder: &Path) -> bool {
+    let marker = File::options().read(true).write(true).open(folder.join(IN_USE));
+    let is_in_use = marker.is_ok_and(|marker| marker.try_lock().is_err());
+    !is_in_use && fs::remove_dir_all(folder).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_cache_keeps_what_is_in_use_and_line_numbers_go_along() {
+        let target = tempfile::tempdir().unwrap();
+        let cache = WorkerCache::new(&Corner::lock(target.path()).unwrap(), "kind".to_owned());
+        let [executable, lines] = ["built", "built.dSYM"].map(|name| target.path().join(name));
+        files::write(&executable, "code").unwrap();
+        files::write(&lines.join("Contents/lines"), "").unwrap();
+        let worker: Artifact = serde_json::from_value(serde_json::json!({
+            "package_id": "", "manifest_path": "", "target": { "kind": [] }, "fresh": false,
+            "filenames": [executable, lines], "executable": executable,
+        }))
+        .unwrap();
+        let add = |stamp: &str, ballast: u64| {
+            let label = Label { stamp: stamp.to_owned(), ..Label::default() };
+            let cached = cache.add(&worker, label).unwrap();
+            assert!(cached.folder.join("built.dSYM/Contents/lines").is_file());
+            File::create(cached.folder.join("ballast")).unwrap().set_len(ballast).unwrap();
+            cached.mark_in_use().unwrap()
+        };
+
+        let _in_use = add("in use", MOST_BYTES / 2);
+        add("idle", MOST_BYTES / 2);
+        let _new = add("new", 0);
+        cache.make_room();
+        let stamps: BTreeSet<_> = cache.workers().into_iter().map(|it| it.label.stamp).collect();
+        assert_eq!(Vec::from_iter(stamps), ["in use", "new"]);
+    }
+}

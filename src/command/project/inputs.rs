@@ -1,0 +1,93 @@
+//! All that a worker was made from. A worker is fresh if, and only if, all of that is unchanged.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::cargo::Cargo;
+use super::layout::MARKERS;
+use crate::base::files;
+use crate::base::text::replace_block;
+
+/// The fingerprint of each file's content.
+pub type Contents = BTreeMap<PathBuf, String>;
+
+#[derive(Deserialize, Serialize)]
+pub struct BuildInputs {
+    /// The fingerprint of the compiler, of cargo's settings and of the outline of `days/main.rs`.
+    pub basis: String,
+    /// The fingerprint of each variable that the compiler or a build script has read.
+    pub variables: BTreeMap<String, String>,
+    /// The manifests, and each other file that the compiler or a build script has read.
+    pub files: Contents,
+}
+
+/// The project as it is now. No file is read twice.
+pub struct CurrentInputs {
+    /// `None` if cargo has a setting that cannot be read here, so that only a build can tell.
+    pub basis: Option<String>,
+    contents: Contents,
+}
+
+impl CurrentInputs {
+    /// `registry` is the text of `days/main.rs`, and `helpers` are the modules beside it.
+    pub fn new(cargo: &Cargo, registry: &str, helpers: &[&str]) -> Self {
+        // tinsel writes the list of days, and hides from the compiler each day that a worker does
+        // not hold. So a new day changes nothing that an older worker was compiled from.
+        let outline = replace_block(registry, MARKERS, "").unwrap_or_default();
+        let mut basis = None;
+        if let Some(settings) = cargo.settings() {
+            basis = Some(files::fingerprint([settings, outline, helpers.join("\n")]));
+        }
+        Self { basis, contents: Contents::new() }
+    }
+
+    pub fn are_same_as(&mut self, inputs: &BuildInputs) -> bool {
+        self.basis.as_ref() == Some(&inputs.basis)
+            && inputs.variables.iter().all(|(name, value)| value_of(name) == *value)
+            && inputs.files.iter().all(|(path, content)| self.content_of(path) == content)
+    }
+
+    fn content_of(&mut self, path: &Path) -> &String {
+        self.contents.entry(path.to_owned()).or_insert_with(|| content_of(path))
+    }
+}
+
+/// The fingerprint of a variable's value. It is empty for one that is not set.
+pub fn value_of(variable: &str) -> String {
+    match env::var_os(variable) {
+        Some(value) if !Cargo::sets_itself(variable) => {
+            files::fingerprint([value.as_encoded_bytes()])
+        }
+        _ => String::new(),
+    }
+}
+
+/// The fingerprint of a file's or a folder's content. It is empty for what cannot be read.
+pub fn content_of(path: &Path) -> String {
+    if path.is_dir() {
+        let files = files_in(path).into_iter();
+        return files::fingerprint(files.map(|file| format!("{file:?}{}", content_of(&file))));
+    }
+    if !path.is_file() {
+        return String::new();
+    }
+    fs::read(path).map(|bytes| files::fingerprint([bytes])).unwrap_or_default()
+}
+
+/// A file itself, or the files in a folder but for git's and cargo's own.
+pub fn files_in(path: &Path) -> Vec<PathBuf> {
+    let is_a_tools = |path: &Path| path.ends_with(".git") || path.join("CACHEDIR.TAG").exists();
+    let tree = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in tree.filter_entry(|entry| !is_a_tools(entry.path())).flatten() {
+        if entry.file_type().is_file() {
+            files.push(entry.into_path());
+        }
+    }
+    files
+}
