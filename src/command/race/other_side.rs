@@ -93,11 +93,12 @@ impl OtherSide {
         let mut absences = BTreeMap::new();
         let guest = match &opponent.origin {
             Origin::Folder(guest) => guest,
-            Origin::Revision(Revision { project, differences, .. }) => {
-                let workspace = Workspace::Project(project.clone(), opponent.calendar);
+            Origin::Revision(revision) => {
+                let workspace = Workspace::Project(revision.project.clone(), opponent.calendar);
                 let built =
                     Built::build(&workspace, ids, timed).context("cannot build the revision")?;
-                return Ok(Self { label, built, differences: differences.clone(), absences });
+                let differences = revision.differences_once_built();
+                return Ok(Self { label, built, differences, absences });
             }
         };
 

@@ -4,19 +4,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toml_edit::{Item, TableLike};
+use toml_edit::{DocumentMut, Item, TableLike, value};
 
 use super::Export;
 use crate::base::files::{self, shown};
+use crate::project::config::item_at;
 use crate::project::layout::without_dots;
 use crate::project::manifest_in;
 
 impl Export {
-    pub(super) fn repair_manifests(&self) -> Result<()> {
-        let tracked = self.tracked_files()?;
+    pub(super) fn repair_manifests(&self, tracked: &[PathBuf]) -> Result<()> {
         for path in tracked.iter().filter(|path| path.ends_with("Cargo.toml")) {
             let folder = path.parent().unwrap_or(path);
-            self.redirect_dependencies(folder)?;
+            // Cargo checks that a vendored package is as it was published.
+            if !self.copy.join(folder).join(".cargo-checksum.json").exists() {
+                self.repair_manifest(folder)?;
+            }
 
             // Without a lock file, the copy would get other versions of its dependencies.
             let lock_file = folder.join("Cargo.lock");
@@ -30,7 +33,7 @@ impl Export {
     }
 
     /// Points each path dependency at its copy if the revision has one, and else at the original.
-    fn redirect_dependencies(&self, folder: &Path) -> Result<()> {
+    fn repair_manifest(&self, folder: &Path) -> Result<()> {
         let Some(mut manifest) = manifest_in(&self.copy.join(folder)) else { return Ok(()) };
         let original = manifest.to_string();
         visit_dependencies(manifest.as_table_mut(), &mut |dependency| {
@@ -38,9 +41,10 @@ impl Export {
                 && let Some(written) = path.as_str()
                 && let Some(place) = self.new_place(folder, written)
             {
-                *path = toml_edit::value(place.to_string_lossy().into_owned());
+                *path = value(place.to_string_lossy().into_owned());
             }
         });
+        mark_version(&mut manifest);
         if manifest.to_string() != original {
             let path = self.copy.join(folder).join("Cargo.toml");
             // If the manifest is a link, the file that it leads to must stay as it is.
@@ -52,7 +56,9 @@ impl Export {
 
     /// `None` if the path, as it is written in the manifest in `folder`, is right for the copy too.
     fn new_place(&self, folder: &Path, written: &str) -> Option<PathBuf> {
-        let original = without_dots(&self.top.join(folder).join(written));
+        let original = dunce::canonicalize(self.top.join(folder).join(written));
+        // A package that the revision has may be gone today.
+        let original = original.unwrap_or(without_dots(&self.top.join(folder).join(written)));
         let place = match original.strip_prefix(&self.top) {
             Ok(inside) if self.copy.join(inside).join("Cargo.toml").is_file() => {
                 self.copy.join(inside)
@@ -61,6 +67,27 @@ impl Export {
         };
         let as_written = without_dots(&self.copy.join(folder).join(written));
         if place == as_written { None } else { Some(place) }
+    }
+}
+
+/// Cargo would take a package for the one at the same place in today's project, and each build of
+/// one would replace that of the other. A mark after `+` sets it apart, and meets any requirement.
+fn mark_version(manifest: &mut DocumentMut) {
+    let mark = |package: &mut Item| {
+        let version = match package.get("version") {
+            Some(version) => version.as_str(),
+            None => Some("0.0.0"),
+        };
+        if let Some(version) = version {
+            let separator = if version.contains('+') { '.' } else { '+' };
+            package["version"] = value(format!("{version}{separator}revision"));
+        }
+    };
+    if manifest.contains_key("package") {
+        mark(&mut manifest["package"]);
+    }
+    if item_at(manifest, &["workspace", "package", "version"]).is_some() {
+        mark(&mut manifest["workspace"]["package"]);
     }
 }
 

@@ -1,5 +1,6 @@
 //! A copy of the project as of a git revision. The work tree and the index are left alone.
 
+mod export;
 mod git;
 mod manifests;
 mod settings;
@@ -9,14 +10,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::Project;
+use super::cargo::Cargo;
+use super::profile::Checks;
+use super::{Profile, Project};
 use crate::base::files;
 use crate::settings::cache_folder;
 
 pub struct Revision {
     pub project: Project,
     /// How it is built differently from today's project, one phrase for each difference.
-    pub differences: Vec<String>,
+    differences: Vec<String>,
+    /// The top folder of the work tree.
+    top: PathBuf,
+    /// Its folder in the cache, which may lie in a work tree too.
+    home: PathBuf,
     /// The copy stays as it is for as long as this is held.
     _lock: File,
 }
@@ -57,20 +64,48 @@ impl Project {
             Export { top: top.into(), copy: home.join("tree"), prefix: prefix.into(), commit };
         export.write(&home)?;
 
-        let mut project = Self::at(&export.copy.join(&export.prefix))
+        let mut project = Self::at(export.copy.join(&export.prefix).components().as_path())
             .with_context(|| format!("{revision} holds no tinsel project"))?;
-        export.repair_manifests()?;
         let differences = export.match_settings(self, &mut project)?;
         // In today's target folder, the dependencies are built already.
         project.surroundings.target = Some(self.metadata()?.target_directory);
-        Ok(Revision { project, differences, _lock: lock })
+        if let Ok(cargo) = Cargo::new(&project, Profile::Checked, Checks::OfProfile) {
+            cargo.update_lock_file()?;
+        }
+        Ok(Revision {
+            project,
+            differences,
+            top: export.top,
+            home: dunce::canonicalize(home)?,
+            _lock: lock,
+        })
+    }
+}
+
+impl Revision {
+    /// Its differences, with the files of today's work tree that its builds have read, as through a
+    /// link or an absolute path.
+    pub fn differences_once_built(&self) -> Vec<String> {
+        let mut differences = self.differences.clone();
+        let target = self.project.surroundings.target.as_deref().unwrap_or(&self.top);
+        for path in self.project.files_read().keys().filter(|path| !path.starts_with(target)) {
+            if let Ok(path) = dunce::canonicalize(path)
+                && path.starts_with(&self.top)
+                && !path.starts_with(&self.home)
+                && !path.ends_with("Cargo.toml")
+            {
+                differences.push(format!("it takes {} as that is today", files::shown(&path)));
+                break;
+            }
+        }
+        differences
     }
 }
 
 impl Export {
     /// Writes the commit's files, unless they are the ones that are there.
     fn write(&self, home: &Path) -> Result<()> {
-        let marker = home.join("commit");
+        let marker = home.join("exported");
         if files::read_text(&marker)?.as_ref() == Some(&self.commit) && self.copy.is_dir() {
             return Ok(());
         }
@@ -79,18 +114,9 @@ impl Export {
             fs::remove_dir_all(&self.copy)
                 .with_context(|| format!("cannot remove {}", self.copy.display()))?;
         }
-        let destination = format!("--prefix={}/", self.copy.display());
-        for args in [&["read-tree", &self.commit][..], &["checkout-index", "--all", &destination]] {
-            let mut git = git::command(&self.top, args);
-            git::output_of(git.env("GIT_INDEX_FILE", home.join("index")))?;
-        }
+        let tracked = export::write(&self.top, &self.commit, &self.copy, &home.join("index"))?;
+        self.repair_manifests(&tracked)?;
         files::write(&marker, &self.commit)
-    }
-
-    /// The paths of the commit's files, from the top.
-    fn tracked_files(&self) -> Result<Vec<PathBuf>> {
-        let names = git::run(&self.top, &["ls-tree", "-r", "-z", "--name-only", &self.commit])?;
-        Ok(names.split_terminator('\0').map(PathBuf::from).collect())
     }
 
     /// Whether git tracks a file of the work tree today.
