@@ -63,6 +63,23 @@ fn a_part_slower_than_the_budget_runs_once_and_says_so() {
 }
 
 #[test]
+fn a_ratio_is_of_the_timed_build_and_the_verdict_names_prints_and_work_in_rivals() {
+    let sandbox = Sandbox::optimised_project();
+    // Each kind of build leaves a file of its own.
+    let tally = r#"let most = std::hint::black_box(255u8);
+        let log = if std::panic::catch_unwind(|| most + 1).is_ok() { "timed" } else { "checked" };
+        std::fs::write(log, "")?;"#;
+    let rival =
+        format!(r#"for _ in 0..20 {{ {SLOW} }} rivals.raw(Part::One, "table", |_| Ok(1.into()));"#);
+    let slow = format!(r#"println!("hello"); {tally} for _ in 0..200 {{ {SLOW} }} 1"#);
+    sandbox.day_with(1, [&slow, "Answer::Unsolved"], &rival);
+    sandbox.input(1, "x");
+    let output = sandbox.run("race --day 1 --budget 1").ok().has("main ran once:");
+    output.has("that `rivals` takes are on no clock").has("what main printed is timed too");
+    assert!(sandbox.exists("timed") && sandbox.exists("checked"));
+}
+
+#[test]
 fn allocations_are_counted_and_no_call_profits_from_a_memo() {
     let sandbox = Sandbox::optimised_project();
     let allocate = "std::hint::black_box(vec![0u8; 8 << 20]).len()";
@@ -142,6 +159,9 @@ fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
     let first = sandbox.read("README.md");
     sandbox.run("race --day 2 --budget 2 --readme").ok();
     let second = sandbox.read("README.md");
+    sandbox.write("tiny", "1");
+    sandbox.run("race --day 2 --budget 0.1 --readme --input tiny").ok().has("is left as it is");
+    assert_eq!(sandbox.read("README.md"), second);
 
     assert!(first.contains("| 2021 day 1 | &lt;b\\>\\|&amp; |"), "{first}");
     assert!(second.starts_with(head) && second.ends_with(tail), "{second}");

@@ -79,6 +79,52 @@ fn a_path_dependency_is_the_revisions_own_inside_the_repository_and_todays_outsi
 }
 
 #[test]
+#[cfg(unix)]
+fn a_revision_has_its_own_submodule_and_todays_line_ends_and_names_what_it_takes_from_today() {
+    let mut sandbox = Sandbox::project();
+    let link = sandbox.home.join("link");
+    std::os::unix::fs::symlink(&sandbox.root, &link).unwrap();
+    sandbox.add_crate("linked", link.join("linked").to_str().unwrap(), "pub const N: u8 = 1;");
+    let change_submodule = |sandbox: &mut Sandbox, number: u8| {
+        sandbox.root.push("days/shared");
+        sandbox.write("mod.rs", format!("pub const N: u8 = {number};"));
+        sandbox.commit();
+        sandbox.root = sandbox.root.ancestors().nth(2).unwrap().to_owned();
+    };
+    change_submodule(&mut sandbox, 1);
+    sandbox.write("days/y2021/lines.txt", "a\nb\n");
+    sandbox.write("far.txt", "1");
+    let numbers = format!(
+        "format!(\"{{:?}}\", [linked::N, crate::shared::N, include!({:?}), \
+         include_str!(\"lines.txt\").len() as u8])",
+        link.join("far.txt")
+    );
+    sandbox.day(1, [&numbers, "Answer::Unsolved"]);
+    sandbox.input(1, "x");
+    sandbox.commit();
+    sandbox.git("config core.autocrlf true");
+    change_submodule(&mut sandbox, 2);
+    sandbox.write("linked/src/lib.rs", "pub const N: u8 = 2;");
+    sandbox.write("far.txt", "2");
+
+    let output = sandbox.run(RACE).fails_with("it takes far.txt as that is today");
+    assert_eq!(answer_of(&output, "main"), "[2, 2, 2, 4]");
+    assert_eq!(answer_of(&output, "main@HEAD"), "[1, 1, 2, 4]");
+}
+
+#[test]
+fn an_example_with_parameters_does_not_convict_code_that_has_constants_for_them() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["70", "Answer::Unsolved"]);
+    sandbox.input(1, "x");
+    sandbox.commit();
+    sandbox.day(1, ["input.param(\"size\", 71)?", "Answer::Unsolved"]);
+    sandbox.examples(1, &["input = 'x'\nparams.size = 6\npart1 = 6"]);
+    let output = sandbox.run(RACE).fails_with("nothing shows who is right");
+    assert!(output.lacks("fails example").entrant(0, "main")["ratio"].is_null());
+}
+
+#[test]
 fn a_hook_in_a_linked_work_tree_can_race_a_project_in_a_subfolder_and_name_what_is_new() {
     let mut sandbox = Sandbox::outside();
     sandbox.init("hooked");

@@ -93,7 +93,11 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 pub fn race(context: &Context, args: &Args) -> Result<Exit> {
     let ids = context.written_days(&args.which)?;
     let mut readme = None;
-    if args.readme {
+    if args.readme && (args.input.is_some() || !args.param.is_empty()) {
+        terminal::warn(
+            "README.md is left as it is: it is for times with no --input and no --param",
+        );
+    } else if args.readme {
         readme = Some(context.workspace.project()?.root.join("README.md"));
     }
     let terms = Terms {
@@ -104,7 +108,7 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
         profile: if args.native { Profile::Native } else { Profile::Timed },
         against: args.against.clone(),
         commands: args.with.clone(),
-        is_for_readme: args.readme,
+        is_for_readme: readme.is_some(),
     };
     let given = given_input(args.input.as_deref(), &ids)?;
     let mut finder = InputFinder { is_offline: args.offline, ..context.input_finder(given) };

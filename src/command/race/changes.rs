@@ -3,9 +3,9 @@
 use tinsel::internal::MAIN;
 
 use super::rank::{first_calls_tell_apart, hot_calls_tell_apart};
-use super::results::{Basis, Change, Duel, Entry, Side, Span, Uncompared};
+use super::results::{Basis, Change, Duel, Entry, Side, Uncompared};
 use super::samples::{ClosePair, Measured, Samples};
-use super::stats::{Gap, Ratio, median};
+use super::stats::{Gap, median};
 
 /// Every solution of either side ends up in one of the two lists.
 pub fn compare_sides(race: &Measured) -> (Vec<Change>, Vec<Uncompared>) {
@@ -112,25 +112,18 @@ fn solution_of(entry: &Entry) -> Option<&str> {
 
 /// Each pair is compared on the figure that suits it, so that no other entrant can hide a change.
 fn duel(today: &Samples, other: &Samples, race: &Measured, pairs: usize) -> Option<Duel> {
-    let is_checked_run = race.span != Span::Process && (today.ran_once || other.ran_once);
-    let basis = if is_checked_run || first_calls_tell_apart(today, other, race.clock) {
+    let basis = if first_calls_tell_apart(today, other, race.clock) {
         Basis::FirstCall
     } else if hot_calls_tell_apart(today, other, race.clock) {
         Basis::Hot
     } else {
         return None;
     };
-    let [own_times, other_times]: [&[f64]; 2] = if is_checked_run {
-        // One has only its run with overflow checks, so the other's run with them is its like.
-        [&[today.checked_ns], &[other.checked_ns]]
-    } else {
-        [today.times(basis), other.times(basis)]
-    };
     Some(Duel {
         other: other.entry.name.clone(),
         basis,
-        own_ns: median(own_times).unwrap_or(today.checked_ns),
-        other_ns: median(other_times).unwrap_or(other.checked_ns),
-        ratio: Ratio::of(own_times, other_times, pairs),
+        own_ns: median(today.times(basis))?,
+        other_ns: median(other.times(basis))?,
+        ratio: today.ratio_to(other, basis, pairs),
     })
 }

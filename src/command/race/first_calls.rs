@@ -1,5 +1,6 @@
 //! The samples that a race is ranked on: one call each, in a new process.
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -68,14 +69,24 @@ impl Measuring<'_, '_> {
                 return Ok(affordable.min(most));
             }
 
-            let is_solution = matches!(self.entrants[slowest].code, Code::Solution { .. });
-            if stopwatch.is_some() && is_solution {
-                // Its checked run was timed from inside, so that is no figure for a whole process.
-                self.take_first_call(slowest, stopwatch)?;
-            } else {
+            if self.can_be_timed_by_its_checked_run(slowest) {
                 self.add_first_call(slowest, self.estimate(slowest).time);
+            } else {
+                self.take_first_call(slowest, stopwatch)?;
             }
             self.samples[slowest].ran_once = true;
+        }
+    }
+
+    /// Both figures of a ratio must be from the same kind of build, and over the same span.
+    fn can_be_timed_by_its_checked_run(&self, index: usize) -> bool {
+        match self.entrants[index].code {
+            Code::Command(_) => true,
+            Code::Solution { .. } if self.span == Span::Process => false,
+            Code::Solution { builds, .. } => {
+                self.entrants.len() == 1
+                    || Rc::ptr_eq(&builds.checked.program, &builds.timed.program)
+            }
         }
     }
 

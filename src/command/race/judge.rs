@@ -6,7 +6,7 @@ use tinsel::Part;
 use tinsel::internal::{MAIN, Parts};
 
 use super::entrant::{Code, Entrant, run_checked};
-use super::results::{Fault, FaultKind};
+use super::results::{Fault, FaultKind, Side};
 use super::setup::Setup;
 use crate::run::results::{Claim, Verdict, disagreement};
 
@@ -90,7 +90,9 @@ fn failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option
     let needed = if solution.is_one_pass() { Parts::Both } else { only };
     for (example, number) in setup.examples.iter().zip(1..) {
         let applies = needed.iter().all(|part| example.expected(part).is_some());
-        if !applies || example.is_proposed(part) {
+        // Code from elsewhere may hold the real input's values in place of the parameters.
+        let may_ignore_params = entrant.side != Side::Today && !example.params().is_empty();
+        if !applies || example.is_proposed(part) || may_ignore_params {
             continue;
         }
         let solved =

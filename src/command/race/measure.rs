@@ -7,7 +7,7 @@ use tinsel::internal::Parts;
 
 use super::clock::Clock;
 use super::entrant::{Code, Entrant};
-use super::results::{Fault, Span};
+use super::results::{Caveat, Fault, Side, Span};
 use super::samples::{Measured, Samples, Unranked};
 use super::setup::Setup;
 use super::timer::{Time, Timer};
@@ -75,6 +75,7 @@ impl<'a, 'code> Measuring<'a, 'code> {
             absence: against.and_then(|against| against.absence).map(str::to_owned),
             timed: self.samples.clone(),
             unranked: Vec::new(),
+            caveats: self.caveats(),
             notes: self.notes.clone(),
         }
     }
@@ -92,15 +93,17 @@ impl<'a, 'code> Measuring<'a, 'code> {
         } else {
             Span::WithParsing
         };
-        let (samples, notes) = (Vec::new(), Vec::new());
-        let costs = vec![Cost::default(); entrants.len()];
-        let mut race =
-            Self { timer, span, clock: Clock::measured(), entrants, samples, costs, notes };
-        for index in 0..race.entrants.len() {
-            let checked_ns = race.ns_of(race.estimate(index).time);
-            race.samples.push(Samples::new(race.entrants[index].entry(parts), checked_ns));
+        let mut samples = Vec::new();
+        for entrant in &entrants {
+            let owner = match (&entrant.side, timer.setup.against) {
+                (Side::Command, _) => Some(entrant.name.clone()),
+                (Side::Against { .. }, Some(it)) if it.is_folder => Some(it.label.to_owned()),
+                _ => None,
+            };
+            samples.push(Samples::new(entrant.entry(parts), owner));
         }
-        race
+        let costs = vec![Cost::default(); entrants.len()];
+        Self { timer, span, clock: Clock::measured(), entrants, samples, costs, notes: Vec::new() }
     }
 
     pub fn estimate(&self, index: usize) -> Estimate {
@@ -145,6 +148,14 @@ impl<'a, 'code> Measuring<'a, 'code> {
         }
     }
 
+    fn caveats(&self) -> Vec<Caveat> {
+        let mut caveats = Vec::new();
+        for entrant in self.entrants.iter().filter(|entrant| entrant.checked.printed.lines > 0) {
+            caveats.push(Caveat::Prints(entrant.name.clone()));
+        }
+        caveats
+    }
+
     fn note_differences(&mut self) {
         let mut has_first_library = false;
         for (entrant, samples) in self.entrants.iter().zip(&self.samples) {
@@ -158,12 +169,6 @@ impl<'a, 'code> Measuring<'a, 'code> {
             );
         }
         let Some(against) = self.timer.setup.against else { return };
-        if !against.has_checks && self.samples.iter().any(|samples| samples.ran_once) {
-            self.notes.push(format!(
-                "Where a solution ran once, yours had overflow checks, and those of {} had none.",
-                against.label
-            ));
-        }
         if !against.differences.is_empty() {
             let (label, differences) = (against.label, against.differences.join("; "));
             self.notes.push(format!("{label} is not built as today's code is: {differences}."));

@@ -16,6 +16,7 @@ mod other_side;
 pub mod printed;
 mod rank;
 pub mod results;
+mod rivals_time;
 mod samples;
 mod series;
 mod setup;
@@ -34,7 +35,7 @@ use tinsel::internal::Parts;
 pub use clock::SHORTEST_READING_NS;
 use measure::Measuring;
 pub use other_side::Opponent;
-use results::DayRace;
+use results::{Caveat, DayRace, Span};
 pub use series::{Terms, race_days};
 use setup::Setup;
 
@@ -60,9 +61,19 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
         measured.push(Measuring::run(setup, &mut entrants, parts, share)?);
     }
 
+    let mut off_the_clock = Vec::new();
+    let mut sides = vec![setup.today];
+    sides.extend(setup.against.and_then(|against| against.builds));
+    for builds in sides.iter().filter(|_| entrants.len() > 1) {
+        off_the_clock.extend(rivals_time::time_in_rivals(builds.timed, setup)?);
+    }
+
     // A fault that showed under the clock in one race costs the entrant its rank in all of them.
     let mut races = Vec::new();
     for mut race in measured {
+        if let Some(time) = off_the_clock.iter().max().filter(|_| race.span != Span::Process) {
+            race.caveats.push(Caveat::WorkInRivals { ns: time.as_nanos() as f64 });
+        }
         measure::set_aside_faults(&mut race, entrants.iter());
         races.push(rank::rank(race));
     }

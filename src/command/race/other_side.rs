@@ -128,6 +128,6 @@ impl OtherSide {
         let Self { label, built, differences, absences } = self;
         let builds = built.builds(id).context(format!("at {label}"))?;
         let absence = absences.get(id).map(String::as_str);
-        Ok(Against { label, builds, absence, differences, has_checks: built.has_checks() })
+        Ok(Against { label, builds, absence, differences, is_folder: !built.has_checks() })
     }
 }

@@ -8,7 +8,7 @@ use super::stats::{FEWEST_ROUNDS, FLOOR, Gap, Ratio, median, spread};
 
 /// Whether a function is inlined into its loop makes a difference of about this much.
 const SMALLEST_GAP_NS: f64 = 3.0;
-/// A single run that is this much slower needs no interval. Overflow checks cost 4× at most.
+/// A single run that is this much slower needs no interval.
 const OBVIOUS_RATIO: f64 = 10.0;
 
 /// An entrant's place in an order, and how it compares with the first one.
@@ -55,6 +55,7 @@ pub fn rank(race: Measured) -> Race {
         changes,
         uncompared,
         duels: changes::duels(&race),
+        caveats: race.caveats.clone(),
         notes: race.notes.clone(),
     }
 }
@@ -103,7 +104,7 @@ fn decide(race: &Measured) -> Order<'_> {
     let leader = order.places[0].samples;
     for place in by_first_call {
         if first_calls_tell_apart(quickest, place.samples, race.clock) {
-            let ratio = ratio_of(place.samples, leader, Basis::FirstCall, pairs);
+            let ratio = place.samples.ratio_to(leader, Basis::FirstCall, pairs);
             order.places.push(Place { ratio, ..place });
         }
     }
@@ -161,7 +162,8 @@ pub fn hot_calls_tell_apart(one: &Samples, other: &Samples, clock: Clock) -> boo
 /// Whether `slower` is beaten even if each of the short readings of `quickest` came out too low.
 fn gap_beyond_margin(slower: &Samples, quickest: &Samples, clock: Clock, pairs: usize) -> Gap {
     let at_most: Vec<_> = quickest.first.iter().map(|ns| ns + clock.margin_ns()).collect();
-    match gap_of(Ratio::of(&slower.first, &at_most, pairs), slower, quickest) {
+    let at_most = Samples { first: at_most, ..quickest.clone() };
+    match gap_of(slower.ratio_to(&at_most, Basis::FirstCall, pairs), slower, quickest) {
         Gap::Tie | Gap::Faster => Gap::TooClose,
         gap => gap,
     }
@@ -177,7 +179,7 @@ fn gap_of(ratio: Ratio, samples: &Samples, leader: &Samples) -> Gap {
 fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, pairs: usize) -> Vec<Place<'a>> {
     // The leader is the one that the others beat by least, which does not depend on their order.
     let beaten_by = |candidate: &Samples| {
-        let ratios = entrants.iter().map(|other| ratio_of(candidate, other, basis, pairs).middle);
+        let ratios = entrants.iter().map(|other| candidate.ratio_to(other, basis, pairs).middle);
         ratios.fold(1.0, f64::max)
     };
     let Some(leader) = entrants.iter().min_by(|a, b| beaten_by(a).total_cmp(&beaten_by(b))) else {
@@ -186,16 +188,12 @@ fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, pairs: usize) -> Vec<Pla
 
     let mut places = Vec::new();
     for &samples in entrants {
-        let ratio = ratio_of(samples, leader, basis, pairs);
+        let ratio = samples.ratio_to(leader, basis, pairs);
         places.push(Place { samples, basis, ratio, gap: gap_of(ratio, samples, leader) });
     }
     places.sort_by(|a, b| a.ratio.middle.total_cmp(&b.ratio.middle));
     places.sort_by_key(|place| place.samples.entry.name != leader.entry.name);
     places
-}
-
-fn ratio_of(samples: &Samples, baseline: &Samples, basis: Basis, pairs: usize) -> Ratio {
-    Ratio::of(samples.times(basis), baseline.times(basis), pairs)
 }
 
 fn pairs_among(entrants: usize) -> usize {

@@ -30,8 +30,18 @@ pub struct Race {
     pub changes: Vec<Change>,
     pub uncompared: Vec<Uncompared>,
     pub duels: Vec<Duel>,
+    pub caveats: Vec<Caveat>,
     /// Whatever was not built or measured alike, or not checked in full.
     pub notes: Vec<String>,
+}
+
+/// Something that sways the times, and is no part of solving the puzzle.
+#[derive(Clone)]
+pub enum Caveat {
+    /// This entrant printed when its answers were checked, and so does under the clock.
+    Prints(String),
+    /// A day's `rivals` takes this long, which is on no entrant's clock.
+    WorkInRivals { ns: f64 },
 }
 
 /// What the clock is put around.
@@ -177,7 +187,7 @@ pub struct Timings {
     pub total: Option<f64>,
     /// The spread of a whole call, as a share of its time.
     pub spread: Option<f64>,
-    /// One of them is from a single run with overflow checks.
+    /// One of them is from a single run.
     pub ran_once: bool,
 }
 

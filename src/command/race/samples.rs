@@ -3,8 +3,8 @@
 use tinsel::internal::Parts;
 
 use super::clock::Clock;
-use super::results::{Basis, Entry, Fault, Heap, Span};
-use super::stats::median;
+use super::results::{Basis, Caveat, Entry, Fault, Heap, Span};
+use super::stats::{FLOOR_BETWEEN_PROGRAMS, Ratio, median};
 
 pub struct Measured {
     pub parts: Parts,
@@ -16,6 +16,7 @@ pub struct Measured {
     pub absence: Option<String>,
     pub timed: Vec<Samples>,
     pub unranked: Vec<Unranked>,
+    pub caveats: Vec<Caveat>,
     /// Whatever was not built or measured alike, or not checked in full.
     pub notes: Vec<String>,
 }
@@ -30,11 +31,10 @@ pub struct Samples {
     pub parse: Vec<f64>,
     pub hot: Vec<f64>,
     pub calls_per_batch: u64,
-    /// The time of the run that checked its answer, which every entrant has had.
-    pub checked_ns: f64,
+    /// Whose program it is, where that is not the user's own.
+    pub owner: Option<String>,
     pub heap: Option<Heap>,
-    /// It was too slow for the budget. Unless whole processes are timed, its one sample is
-    /// `checked_ns`.
+    /// It was too slow for the budget.
     pub ran_once: bool,
 }
 
@@ -44,14 +44,14 @@ pub struct Unranked {
 }
 
 impl Samples {
-    pub fn new(entry: Entry, checked_ns: f64) -> Self {
+    pub fn new(entry: Entry, owner: Option<String>) -> Self {
         Self {
             entry,
             first: Vec::new(),
             parse: Vec::new(),
             hot: Vec::new(),
             calls_per_batch: 1,
-            checked_ns,
+            owner,
             heap: None,
             ran_once: false,
         }
@@ -62,7 +62,16 @@ impl Samples {
     }
 
     pub fn first_ns(&self) -> f64 {
-        median(&self.first).unwrap_or(self.checked_ns)
+        median(&self.first).unwrap_or(0.0)
+    }
+
+    /// Its time as a multiple of the time of `baseline`, in one of so many `comparisons`.
+    pub fn ratio_to(&self, baseline: &Self, basis: Basis, comparisons: usize) -> Ratio {
+        let mut ratio = Ratio::of(self.times(basis), baseline.times(basis), comparisons);
+        if self.owner != baseline.owner {
+            ratio.floor = FLOOR_BETWEEN_PROGRAMS;
+        }
+        ratio
     }
 }
 

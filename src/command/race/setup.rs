@@ -34,6 +34,6 @@ pub struct Against<'a> {
     pub absence: Option<&'a str>,
     /// How it was built differently from today's code.
     pub differences: &'a [String],
-    /// Whether its answers come from a build with overflow checks.
-    pub has_checks: bool,
+    /// Whether it is somebody else's code, whose answers come from its timed build.
+    pub is_folder: bool,
 }

@@ -4,6 +4,8 @@
 const ERROR_RATE: f64 = 0.05;
 /// Copies of one function differ by up to 3% from their place in the program alone.
 pub const FLOOR: f64 = 1.05;
+/// Copies in two different programs differ by more, as other code sways what is inlined.
+pub const FLOOR_BETWEEN_PROGRAMS: f64 = 1.10;
 pub const FEWEST_ROUNDS: usize = 6;
 
 /// A race looks at its samples at the end of each stage, and goes on while it is too close to call.
@@ -36,6 +38,8 @@ pub struct Ratio {
     pub middle: f64,
     /// `None` with too few rounds.
     pub interval: Option<Interval>,
+    /// The least ratio that is the solutions' own doing.
+    pub floor: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,7 +85,7 @@ impl Ratio {
         let middle_of = |values: &[f64]| median(values).unwrap_or(0.0);
         if times.len() != baseline.len() && times.len().min(baseline.len()) < STAGES[0].rounds {
             let middle = log_ratio(middle_of(times), middle_of(baseline)).exp();
-            return Self { middle, interval: None };
+            return Self { middle, interval: None, floor: FLOOR };
         }
 
         let mut logs = Vec::new();
@@ -95,16 +99,16 @@ impl Ratio {
             low: logs[outliers].exp(),
             high: logs[logs.len() - 1 - outliers].exp(),
         });
-        Self { middle: middle_of(&logs).exp(), interval }
+        Self { middle: middle_of(&logs).exp(), interval, floor: FLOOR }
     }
 
     pub fn gap(self) -> Gap {
         let Some(Interval { low, high }) = self.interval else { return Gap::TooFewRounds };
-        if low > FLOOR {
+        if low > self.floor {
             Gap::Slower
-        } else if high < 1.0 / FLOOR {
+        } else if high < 1.0 / self.floor {
             Gap::Faster
-        } else if low >= 1.0 / FLOOR && high <= FLOOR {
+        } else if low >= 1.0 / self.floor && high <= self.floor {
             Gap::Tie
         } else {
             Gap::TooClose

@@ -6,7 +6,7 @@ use tinsel::internal::Parts;
 use super::clock::Clock;
 use super::rank::close_pairs;
 pub use super::rank::rank;
-use super::results::{Basis, Entry, Fault, FaultKind, Finding, Heap, Race, Side, Span};
+use super::results::{Basis, Caveat, Entry, Fault, FaultKind, Finding, Heap, Race, Side, Span};
 use super::samples::{Measured, Samples, Unranked};
 use super::stats::Gap;
 use crate::report::standings::render;
@@ -28,7 +28,7 @@ fn entry(name: &str) -> Entry {
 
 /// An entrant that takes the same time in each of 30 rounds.
 pub fn steady(name: &str, first_ns: f64) -> Samples {
-    Samples { first: vec![first_ns; 30], ..Samples::new(entry(name), first_ns) }
+    Samples { first: vec![first_ns; 30], ..Samples::new(entry(name), None) }
 }
 
 impl Samples {
@@ -75,6 +75,7 @@ pub fn measured(timed: impl Into<Vec<Samples>>) -> Measured {
         against: None,
         timed: timed.into(),
         unranked: Vec::new(),
+        caveats: Vec::new(),
         notes: Vec::new(),
     }
 }
@@ -122,7 +123,6 @@ fn first_calls_give_each_finding() {
             || vec![steady("a", MS).rounds(5), steady("b", 3.0 * MS).rounds(5)],
             "No verdict: too few rounds fit in the time. Raise --budget for one.",
         ),
-        // Overflow checks could explain a fourfold gap, but not a twentyfold one.
         (
             || vec![steady("a", MS), steady("b", 4.0 * MS).once()],
             "No verdict: too few rounds fit in the time. Raise --budget for one.",
@@ -302,11 +302,30 @@ fn a_lone_solution_shows_its_spread_and_a_short_first_call_shows_as_such() {
 }
 
 #[test]
-fn a_run_with_overflow_checks_is_compared_with_its_like() {
-    let past = Samples { checked_ns: 3.0 * MS, ..steady("main@HEAD", MS) };
-    let timed = [steady("main", 3.0 * MS).once(), past];
-    let race = rank(Measured { against: Some("HEAD".to_owned()), ..measured(timed) });
-    assert_eq!(race.changes[0].ratio.middle, 1.0);
+fn somebody_elses_program_must_differ_by_more_than_a_rival() {
+    for (owner, ratio, gap, expected) in [
+        (None, 1.08, Gap::Faster, "main is the fastest: main@bob takes 1.08× as long."),
+        (Some("bob"), 1.08, Gap::Tie, "A tie: main and main@bob are within 10%."),
+        (Some("bob"), 1.12, Gap::Faster, "main is the fastest: main@bob takes 1.12× as long."),
+    ] {
+        let theirs = Samples { owner: owner.map(str::to_owned), ..steady("main@bob", ratio * MS) };
+        let timed = [steady("main", MS), theirs];
+        let race = rank(Measured { against: Some("bob".to_owned()), ..measured(timed) });
+        assert_eq!((race.changes[0].ratio.gap(), sentence(&race).as_str()), (gap, expected));
+    }
+}
+
+#[test]
+fn the_sentence_says_what_else_has_swayed_the_times() {
+    for (caveat, end) in [
+        (Caveat::Prints("b".to_owned()), ", but what b printed is timed too."),
+        (Caveat::WorkInRivals { ns: MS }, ", but the 1.00 ms that `rivals` takes are on no clock."),
+        (Caveat::WorkInRivals { ns: 50.0 * US }, "."),
+    ] {
+        let timed = [steady("a", MS), steady("b", 2.0 * MS)];
+        let race = rank(Measured { caveats: vec![caveat], ..measured(timed) });
+        assert_eq!(sentence(&race), format!("a is the fastest: b takes 2.00× as long{end}"));
+    }
 }
 
 #[test]

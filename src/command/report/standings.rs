@@ -6,7 +6,7 @@ use tinsel::internal::Parts;
 use super::cells;
 use super::figures::{bar, bytes, factor, reading, reading_cell, spread_cell, time_cell};
 use super::table::{Column, Table};
-use super::verdict::{change, interval, sentence, shared_parser_ns};
+use super::verdict::{caveats, change, interval, sentence, shared_parser_ns};
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
 use crate::race::results::{Basis, DayRace, FaultKind, Figures, Placing, Race, Span, Uncompared};
@@ -59,6 +59,8 @@ fn doubts_of_day(day: &DayRace) -> Vec<Line> {
     let mut lines = Vec::new();
     for race in &day.races {
         lines.extend(race.notes.iter().cloned().map(Line::Note));
+        // The sentence says these too, but a table of several days has none.
+        lines.extend(caveats(race).iter().map(|it| Line::Warning(format!("{id}: {it}"))));
         for Uncompared { name, against, reason } in &race.uncompared {
             lines.push(Line::Warning(format!(
                 "{id}: {name} was not compared with {against}: {reason}"
@@ -176,11 +178,10 @@ fn remarks(race: &Race) -> Vec<String> {
         remarks.push("The quickest first calls are too short for the clock.".to_owned());
     }
     for (name, figures) in race.ranked() {
-        if figures.ran_once && race.span == Span::Process {
-            remarks.push(format!("{name} ran once: the budget allows no more."));
-        } else if figures.ran_once {
-            remarks
-                .push(format!("{name} ran once, with overflow checks: the budget allows no more."));
+        if figures.ran_once {
+            let is_checked_run = race.ranked().len() == 1 && race.span != Span::Process;
+            let how = if is_checked_run { ", with overflow checks" } else { "" };
+            remarks.push(format!("{name} ran once{how}: the budget allows no more."));
         } else if figures.basis != race.basis {
             remarks.push(format!("{name} is ranked on its first call, which is longer."));
         }

@@ -4,8 +4,8 @@ use owo_colors::OwoColorize;
 
 use super::figures::{factor, time};
 use crate::base::text::one_line;
-use crate::race::results::{Change, Finding, Race, Span};
-use crate::race::stats::{Gap, Interval, Ratio, median};
+use crate::race::results::{Caveat, Change, Finding, Race, Span};
+use crate::race::stats::{FLOOR, Gap, Interval, Ratio, median};
 
 /// A parser that takes this many times as long as the parts may well be doing their work.
 const DWARFING_RATIO: f64 = 10.0;
@@ -20,7 +20,11 @@ pub fn sentence(race: &Race) -> String {
             let ratio = factor(figures.ratio.middle);
             format!("{first} is the fastest: {second} takes {ratio}× as long")
         }
-        Finding::Tie(others) => format!("A tie: {} are within 5%", listed(first, others)),
+        Finding::Tie(others) => {
+            let tied = ranked.iter().filter(|(name, _)| others.iter().any(|other| other == name));
+            let floor = tied.map(|(_, figures)| figures.ratio.floor).fold(1.0, f64::max);
+            format!("A tie: {} are within {:.0}%", listed(first, others), 100.0 * (floor - 1.0))
+        }
         Finding::TooClose(others) => format!("Too close to call between {}", listed(first, others)),
         Finding::TooFewRounds => {
             return "No verdict: too few rounds fit in the time. Raise --budget for one."
@@ -33,15 +37,34 @@ pub fn sentence(race: &Race) -> String {
     };
 
     let longer_part_ns = ranked[0].1.first_ns.max(ranked[1].1.first_ns);
-    one_line(&match shared_parser_ns(race) {
-        Some(ns) if ns > DWARFING_RATIO * longer_part_ns => {
-            format!(
-                "{comparison}, but the shared parser's {} dwarfs them and is left out.",
-                time(ns)
-            )
+    let mut doubts = caveats(race);
+    if let Some(ns) = shared_parser_ns(race)
+        && ns > DWARFING_RATIO * longer_part_ns
+    {
+        doubts.push(format!("the shared parser's {} dwarfs them and is left out", time(ns)));
+    }
+    let but = if doubts.is_empty() { "" } else { ", but " };
+    one_line(&format!("{comparison}{but}{}.", doubts.join(", and ")))
+}
+
+/// What has swayed the times besides solving, each as a clause.
+pub fn caveats(race: &Race) -> Vec<String> {
+    let mut printers = Vec::new();
+    let mut clauses = Vec::new();
+    let slowest_ns = race.ranked().iter().map(|(_, it)| it.first_ns).fold(0.0, f64::max);
+    for caveat in &race.caveats {
+        match caveat {
+            Caveat::Prints(name) => printers.push(name.clone()),
+            Caveat::WorkInRivals { ns } if *ns > (FLOOR - 1.0) * slowest_ns => {
+                clauses.push(format!("the {} that `rivals` takes are on no clock", time(*ns)));
+            }
+            Caveat::WorkInRivals { .. } => {}
         }
-        _ => format!("{comparison}."),
-    })
+    }
+    if let [first, others @ ..] = printers.as_slice() {
+        clauses.push(format!("what {} printed is timed too", listed(first, others)));
+    }
+    clauses
 }
 
 /// The time of the parser that all entrants share, where the race leaves it out.

@@ -187,7 +187,7 @@ fn uncompared(
     Uncompared { name, against, reason }
 }
 
-fn ratio(stats::Ratio { middle, interval }: stats::Ratio) -> Ratio {
+fn ratio(stats::Ratio { middle, interval, .. }: stats::Ratio) -> Ratio {
     Ratio {
         ratio: Some(middle),
         ratio_low: interval.map(|interval| interval.low),
