@@ -73,6 +73,22 @@ fn a_slow_answer_is_sent_as_it_was_computed_until_code_or_input_change() {
 }
 
 #[test]
+fn a_later_run_replaces_a_remembered_answer() {
+    let sandbox = Sandbox::project().logged_in();
+    let code = "let pause: u64 = std::fs::read_to_string(\"pause\")?.parse()?; \
+                std::thread::sleep(std::time::Duration::from_millis(pause)); pause";
+    sandbox.day(5, [code, "2"]);
+    sandbox.input(5, "20\n30\n");
+    for (line, pause, complaint) in [("check", "7", "no terminal"), ("--day 5", "x", "no answer")] {
+        sandbox.write("pause", "1100");
+        sandbox.run("--day 5").ok();
+        sandbox.write("pause", pause);
+        sandbox.run(line);
+        sandbox.run("submit").fails_with(complaint).lacks("not computed again");
+    }
+}
+
+#[test]
 fn a_proposal_that_an_accepted_solution_misses_is_dropped() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.bells(5);

@@ -158,7 +158,9 @@ fn run_on_input(
         MainInput::Found { input: &input, known: finder.known(&day.id, &input, &plan.params) };
     let account = finder.fetcher.store.account.clone();
     let result = run_day(day, plan, Inputs { examples, main, account }, show)?;
-    Memo { day, input: &input, params: &plan.params }.keep(&result);
+    if plan.params.is_empty() {
+        Memo { day, input: &input }.keep(&result);
+    }
     Ok(result)
 }
 

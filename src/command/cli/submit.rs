@@ -136,7 +136,7 @@ fn solve(context: &Context, args: &Args, question: &Question) -> Result<DayResul
         params: Params::new(),
         prints: if args.json { Prints::Hide } else { Prints::Show },
     };
-    let memo = Memo { day: &day, input, params: &plan.params };
+    let memo = Memo { day: &day, input };
     let recalled = memo.recall(*part);
     let main = match recalled {
         Some(_) => MainInput::None,

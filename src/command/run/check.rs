@@ -4,7 +4,7 @@ use anyhow::Result;
 use tinsel::internal::{MAIN, Parts};
 
 use super::results::DayResult;
-use super::{Inputs, MainInput, Plan, run_day};
+use super::{Inputs, MainInput, Memo, Plan, run_day};
 use crate::base::terminal;
 use crate::process::{LoadedDay, Workspace};
 use crate::puzzle::PuzzleId;
@@ -102,6 +102,7 @@ impl Check<'_> {
             known = known.map(Knowledge::vouched_for);
         }
         let mut result = run_on(MainInput::Found { input: &input, known })?;
+        Memo { day, input: &input }.keep(&result);
         if may_record
             && !result.has_failed()
             && let Err(error) = record(&store, &input, &mut result)

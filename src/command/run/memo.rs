@@ -1,11 +1,12 @@
 //! The last answer of each slow part, so that `submit` need not compute what is on the screen.
 
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tinsel::Part;
-use tinsel::internal::{MAIN, Params, Parts};
+use tinsel::internal::MAIN;
 
 use super::results::DayResult;
 use crate::base::files;
@@ -16,31 +17,35 @@ use crate::store::PuzzleInput;
 
 const SLOW_NS: u64 = 1_000_000_000;
 
-/// All that an answer depends on.
+/// A program and an input, which is run with no parameters.
 pub struct Memo<'a> {
     pub day: &'a LoadedDay,
     pub input: &'a PuzzleInput,
-    pub params: &'a Params,
 }
 
 #[derive(Deserialize, Serialize)]
 struct Stored {
     version: i64,
-    /// The fingerprint of the whole program that gave the answer, and of its parameters.
+    /// The fingerprint of the whole program that gave the answer.
     program: String,
     answer: String,
     ns: u64,
 }
 
 impl Memo<'_> {
+    /// Each run of a part replaces what was remembered, even one that is quick or that fails.
+    ///
     /// Nothing is lost if this fails, because the answer can be computed again.
     pub fn keep(&self, result: &DayResult) {
-        for part in Parts::Both.iter() {
-            if let Some(leading) = result.leading(part).filter(|it| it.solution == MAIN)
-                && let Outcome::Solved { reading, ns } = &leading.outcome
+        for ran in result.parts.iter().filter(|ran| ran.solution == MAIN) {
+            if let Ok(path) = self.path(ran.part) {
+                let _ = fs::remove_file(path);
+            }
+            if let Outcome::Solved { reading, ns } = &ran.outcome
                 && ns + result.parse_ns.unwrap_or(0) > SLOW_NS
             {
-                let _ = self.store(part, reading.picture.as_ref().unwrap_or(&reading.text), *ns);
+                let answer = reading.picture.as_ref().unwrap_or(&reading.text);
+                let _ = self.store(ran.part, answer, *ns);
             }
         }
     }
@@ -58,8 +63,7 @@ impl Memo<'_> {
     }
 
     fn program(&self) -> Result<String> {
-        let params = format!("{:?}", self.params).into_bytes();
-        Ok(files::fingerprint([std::fs::read(&self.day.program.path)?, params]))
+        Ok(files::fingerprint([fs::read(&self.day.program.path)?]))
     }
 
     fn path(&self, part: Part) -> Result<PathBuf> {
