@@ -21,7 +21,7 @@ fn edits_lines(terminal: &Terminal) -> bool {
 }
 
 #[test]
-fn keys_toggle_examples_read_and_submit_the_answer_on_the_screen() {
+fn keys_toggle_examples_read_and_submit() {
     let mut sandbox = Sandbox::project().logged_in();
     sandbox.set("PAGER", "sed s/^/paged:/");
     sandbox.bells(5);
@@ -47,6 +47,18 @@ fn keys_toggle_examples_read_and_submit_the_answer_on_the_screen() {
     terminal.type_keys("q");
     assert_eq!(terminal.exit_status().code(), Some(0));
     assert!(edits_lines(&terminal));
+}
+
+#[test]
+fn the_key_that_submits_runs_the_code_again_with_overflow_checks() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.day(5, ["std::hint::black_box(200u8) * 2", "2"]);
+    sandbox.input(5, "20\n30\n");
+    let mut terminal = watching(&sandbox, "--watch --unchecked --day 5");
+    terminal.wait_for("144");
+    terminal.type_keys("s");
+    terminal.wait_for("part 1 gave no answer, so nothing was sent");
+    assert!(!terminal.text().contains("[y/N]"));
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub struct Args {
 
     /// Run this rival instead of the main solution
     #[arg(long, short, value_name = "NAME")]
-    solution: Option<String>,
+    pub solution: Option<String>,
 
     /// Override a value that the day reads with Input::param
     #[arg(long, value_parser = flags::assignment, value_name = "NAME=VALUE")]

@@ -1,7 +1,7 @@
 use std::io::{self, IsTerminal};
 use std::slice;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use tinsel::Part;
 use tinsel::internal::{MAIN, Params};
 
@@ -10,13 +10,12 @@ use super::context::Context;
 use super::flags::{self, Which};
 use super::screen::Screen;
 use crate::base::terminal;
-use crate::process::Prints;
+use crate::process::{Prints, ensure_not_interrupted};
 use crate::project::Profile;
 use crate::puzzle::{Date, PuzzleId};
 use crate::report::{self, json};
 use crate::run::results::DayResult;
 use crate::run::{Inputs, MainInput, Memo, Plan, run_day};
-use crate::store::Source;
 use crate::submit::doubts::{self, Candidate, Question};
 use crate::submit::{Ending, Receipt, Submission};
 
@@ -56,22 +55,16 @@ pub struct Args {
 }
 
 pub fn submit(context: &Context, args: &Args) -> Result<Exit> {
-    send(context, args, context.date_at_hand(&args.which)?, None)
+    send(context, args, context.date_at_hand(&args.which)?, MAIN)
 }
 
-/// Sends the open part's answer from a run that the user is looking at, after asking.
-pub fn submit_shown(context: &Context, date: Date, shown: &DayResult) -> Result<()> {
-    let source = shown.origin.as_ref().map(|origin| origin.source);
-    ensure!(
-        matches!(source, Some(Source::Cache | Source::Download)),
-        "the answers on the screen are not those to your input, so nothing was sent"
-    );
-    send(context, &Args::default(), date, Some(shown.clone()))?;
+/// Sends the answer that `solution` gives now, as a plain `tinsel submit` does.
+pub fn submit_open_part(context: &Context, date: Date, solution: &str) -> Result<()> {
+    send(context, &Args::default(), date, solution)?;
     Ok(())
 }
 
-/// `run` is a run on the user's input, if there has been one already.
-fn send(context: &Context, args: &Args, date: Date, mut run: Option<DayResult>) -> Result<Exit> {
+fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Exit> {
     let fetcher = context.fetcher();
     fetcher.ensure_within_reach(date)?;
     let input = &fetcher.input(date)?;
@@ -79,18 +72,13 @@ fn send(context: &Context, args: &Args, date: Date, mut run: Option<DayResult>) 
     let part = args.part.unwrap_or(known.open_part());
 
     let question = Question { workspace: &context.workspace, id: date.into(), part, input };
+    let mut run = None;
     let Candidate { answer, doubt } = if context.calendar.is_final_star(date, part) {
         doubts::final_star(fetcher, date, &known)?
     } else if let Some(typed) = &args.answer {
         question.typed(typed)?
     } else {
-        let result = match run {
-            Some(result) => result,
-            None => solve(context, args, &question)?,
-        };
-        let candidate = question.computed(&result)?;
-        run = Some(result);
-        candidate
+        question.computed(run.insert(solve(context, args, &question, solution)?))?
     };
 
     let (force, waits) = (args.force, args.wait);
@@ -125,19 +113,19 @@ fn send(context: &Context, args: &Args, date: Date, mut run: Option<DayResult>) 
     Ok(Exit::Success)
 }
 
-fn solve(context: &Context, args: &Args, question: &Question) -> Result<DayResult> {
+fn solve(context: &Context, args: &Args, question: &Question, solution: &str) -> Result<DayResult> {
     let Question { workspace, id, part, input } = question;
     ensure!(context.written.contains(id), "{id} is not written; give the answer to send");
     let day = workspace.load_one(id, Profile::Checked)?;
     let plan = Plan {
-        solution: Some(MAIN.to_owned()),
+        solution: Some(solution.to_owned()),
         part: Some(*part),
         timeout: flags::timeout(None, 1),
         params: Params::new(),
         prints: if args.json { Prints::Hide } else { Prints::Show },
     };
     let memo = Memo { day: &day, input };
-    let recalled = memo.recall(*part);
+    let recalled = if solution == MAIN { memo.recall(*part) } else { None };
     let main = match recalled {
         Some(_) => MainInput::None,
         None => MainInput::Found { input, known: context.store.known(id, input) },
@@ -176,7 +164,10 @@ fn ask(submission: &Submission, run: Option<&DayResult>) -> Result<bool> {
     } else {
         format!("Send {answer} for {date}, part {part}?")
     };
-    Ok(terminal::confirm(&question)?)
+    let is_confirmed = terminal::confirm(&question)?;
+    // In `--watch`, a save may have made the answer outdated while the question stood.
+    ensure_not_interrupted().context("nothing was sent")?;
+    Ok(is_confirmed)
 }
 
 /// Fetches the page once more, shows what it now says, and proposes part 2's value.

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use owo_colors::OwoColorize;
+use tinsel::internal::MAIN;
 
 use super::context::Context;
 use super::keys::{Keys, LEGEND};
@@ -21,8 +22,6 @@ struct Session<'a> {
     args: run::Args,
     ids: Vec<PuzzleId>,
     events: Arc<Events>,
-    /// The results of the last run, unless it failed as a whole.
-    on_screen: Vec<DayResult>,
 }
 
 pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
@@ -37,7 +36,7 @@ pub fn watch_days(context: &Context, args: &run::Args, ids: Vec<PuzzleId>) -> Re
         "--watch cannot read standard input twice; give --input a file"
     );
     let (project, args, events) = (context.workspace.project()?, args.clone(), Arc::default());
-    let mut session = Session { context, project, args, ids, events, on_screen: Vec::new() };
+    let mut session = Session { context, project, args, ids, events };
     let mut keys = Keys::listen(&session.events);
     let mut _watcher = session.watcher();
     loop {
@@ -88,10 +87,9 @@ impl Session<'_> {
         Ok(context)
     }
 
-    fn run(&mut self) -> Exit {
-        self.on_screen.clear();
+    fn run(&self) -> Exit {
         match self.fresh_context().and_then(|it| run::run_days(&it, &self.args, &self.ids)) {
-            Ok(results) => self.on_screen = results,
+            Ok(results) => return Exit::failure_if(results.iter().any(DayResult::has_failed)),
             Err(error) if error.is::<Interrupted>() => {}
             Err(error) => {
                 terminal::error(&error);
@@ -100,9 +98,7 @@ impl Session<'_> {
                 }
             }
         }
-        Exit::failure_if(
-            self.on_screen.is_empty() || self.on_screen.iter().any(DayResult::has_failed),
-        )
+        Exit::Failure
     }
 
     /// Serves keys until there is a reason to run again, or to end.
@@ -147,12 +143,20 @@ impl Session<'_> {
         id.date().context(format!("{id} is a bonus day, which the site does not know"))
     }
 
+    /// The answer on the screen may be older than the code, or come from a build without overflow
+    /// checks. So it is never the one that is sent.
     fn submit(&self) -> Result<()> {
-        let date = self.date()?;
-        let is_the_real_thing = self.args.param.is_empty() && !self.args.offline;
-        ensure!(is_the_real_thing, "nothing is sent from a run with --param or --offline");
-        let result = self.on_screen.first().context("there is no answer on the screen")?;
-        submit::submit_shown(&self.fresh_context()?, date, result)
+        let run::Args { param, offline, example, input, solution, .. } = &self.args;
+        ensure!(
+            param.is_empty() && !offline,
+            "nothing is sent from a run with --param or --offline"
+        );
+        ensure!(
+            !example && input.is_none(),
+            "the answers on the screen are not those to your input, so nothing was sent"
+        );
+        let solution = solution.as_deref().unwrap_or(MAIN);
+        submit::submit_open_part(&self.fresh_context()?, self.date()?, solution)
     }
 
     fn read(&self) -> Result<()> {

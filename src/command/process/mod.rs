@@ -9,7 +9,7 @@ mod suspension;
 mod workspace;
 
 pub use catalog::{Days, LoadedDay, Solution, Timeout};
-pub use connection::{Interrupted, Prints, Worker, set_interrupted};
+pub use connection::{Interrupted, Prints, Worker, ensure_not_interrupted, set_interrupted};
 pub use job::{Job, Solved};
 pub use outcome::{Failure, FailureKind, Outcome};
 pub use workspace::Workspace;
