@@ -64,7 +64,7 @@ impl Question<'_> {
             "the picture has a letter that cannot be read, so nothing was sent; give the letters: \
              tinsel submit ANSWER"
         );
-        let mut doubt = None;
+        let mut doubt = odd_form(&answer);
         for example in self.workspace.examples(&self.id).unwrap_or_default() {
             let is_another_input = example.input() != self.input.text;
             let has_this_answer = example.expected(self.part).as_ref() == Some(&answer);
@@ -91,6 +91,16 @@ impl Question<'_> {
     }
 }
 
+/// The site asks for whole numbers and plain words, and takes `12.0` or `Some(12)` for wrong.
+fn odd_form(answer: &str) -> Option<String> {
+    let is_a_float = ["NaN", "inf", "-inf", "-0"].contains(&answer);
+    if is_a_float || answer.contains(['.', ' ', '(', '[', '{', '"', '\'']) {
+        Some("it is neither a whole number nor a plain word or list, such as 3,1,2".to_owned())
+    } else {
+        None
+    }
+}
+
 /// The claim to the last day's second star, which is in doubt unless the page offers that star.
 pub fn final_star(fetcher: Fetcher, date: Date, known: &Knowledge) -> Result<Candidate> {
     let is_offered = known.final_star
@@ -99,4 +109,19 @@ pub fn final_star(fetcher: Fetcher, date: Date, known: &Knowledge) -> Result<Can
     let doubt = format!("the site gives it only for all other stars of {}", date.year);
     let doubt = if is_offered { None } else { Some(doubt) };
     Ok(Candidate { answer: super::FINAL_STAR.to_owned(), doubt })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_float_or_debug_output_is_in_doubt() {
+        for answer in ["12.0", "NaN", "-0", "Some(12)", "[1,2]", "1, 2", "\"abc\""] {
+            assert!(odd_form(answer).is_some(), "{answer}");
+        }
+        for answer in ["12", "-3", "0", "3,1,2", "ab,cd", "1=-0", "12e45", "info"] {
+            assert_eq!(odd_form(answer), None, "{answer}");
+        }
+    }
 }
