@@ -117,6 +117,14 @@ fn no_child_gets_a_token() {
     }
     sandbox.run("--day 1").ok();
     assert_no_file_has_a_secret(&sandbox.home, Path::new(""));
+
+    // Only the file that `login` saved for another account tells that the copy is a token.
+    sandbox.write(".env", "");
+    let saved = sandbox.config().join("tinsel/session.work");
+    fs::create_dir_all(saved.parent().unwrap()).unwrap();
+    fs::write(&saved, TOKEN).unwrap();
+    sandbox.run("--day 1").ok();
+    assert_no_file_has_a_secret(&sandbox.home, &saved);
 }
 
 #[test]

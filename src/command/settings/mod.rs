@@ -9,7 +9,7 @@ mod sources;
 mod token;
 
 use std::env;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
@@ -26,9 +26,9 @@ pub use token::Token;
 use crate::base::files;
 use crate::base::text::decode_leniently;
 
-/// The tokens in `.env`. It can take a token from any variable, and child processes must then not
-/// inherit that variable.
-static DOTENV_TOKENS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+/// The tokens in `.env` and in token files. Any variable may hold a copy, which a child process
+/// must not inherit.
+static TOKENS_IN_FILES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub struct Settings {
     dotenv: Dotenv,
@@ -48,7 +48,8 @@ impl Settings {
         let dotenv = Dotenv::read(folder.join(".env"));
         let mut tokens = dotenv.values_of(sources::VARIABLE);
         tokens.extend(dotenv.values_of(sources::AOC_CLI_VARIABLE));
-        *DOTENV_TOKENS.lock().unwrap() = tokens;
+        tokens.extend(sources::saved_tokens());
+        *TOKENS_IN_FILES.lock().unwrap() = tokens;
         Self { dotenv, account }
     }
 
@@ -84,11 +85,17 @@ pub fn cache_folder() -> Result<PathBuf> {
     Ok(folders::cache().context("cannot find a cache folder; set HOME")?.join("tinsel"))
 }
 
-/// Keeps tokens from a child process. It inherits neither the variables that are meant for a token,
-/// nor any other variable that repeats a token.
+/// Keeps tokens from a child process. It gets neither the variables that are meant for a token,
+/// nor any other variable that repeats a token. That includes those set on `command` so far.
 pub fn without_secrets(command: &mut Command) -> &mut Command {
-    let tokens = known_tokens();
-    for (name, value) in env::vars_os() {
+    let mut variables: Vec<_> = env::vars_os().collect();
+    for (name, value) in command.get_envs() {
+        if let Some(value) = value {
+            variables.push((name.to_owned(), value.to_owned()));
+        }
+    }
+    let tokens = known_tokens(&variables);
+    for (name, value) in variables {
         let value = value.to_string_lossy();
         if is_token_variable(&name) || tokens.iter().any(|token| token.occurs_in(&value)) {
             command.env_remove(name);
@@ -97,24 +104,32 @@ pub fn without_secrets(command: &mut Command) -> &mut Command {
     command
 }
 
-/// The tokens of all accounts, from `.env` and from the environment.
-fn known_tokens() -> Vec<Token> {
-    let mut texts = DOTENV_TOKENS.lock().unwrap().clone();
-    for (name, value) in env::vars_os() {
-        if is_token_variable(&name) {
+/// The tokens of all accounts, from files and from `variables`.
+fn known_tokens(variables: &[(OsString, OsString)]) -> Vec<Token> {
+    let mut texts = TOKENS_IN_FILES.lock().unwrap().clone();
+    for (name, value) in variables {
+        if is_token_variable(name) {
             texts.push(value.to_string_lossy().into_owned());
         }
     }
-    let mut tokens = Vec::new();
-    for text in texts {
-        if let Ok(Some(token)) = Token::parse(&text) {
-            tokens.push(token);
-        }
-    }
-    tokens
+    texts.iter().filter_map(|text| Token::parse(text).ok()?).collect()
 }
 
 fn is_token_variable(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_uppercase();
     name.starts_with(sources::VARIABLE) || name == sources::AOC_CLI_VARIABLE
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_that_was_set_on_the_command_is_removed_with_its_copies() {
+        let mut command = Command::new("day");
+        command.envs([("AOC_SESSION", "5EC7E70"), ("COPY", "session=5EC7E70"), ("STEPS", "6")]);
+        let variables = without_secrets(&mut command).get_envs();
+        let kept: Vec<_> = variables.filter_map(|(name, value)| value.and(Some(name))).collect();
+        assert_eq!(kept, ["STEPS"]);
+    }
 }

@@ -93,16 +93,7 @@ impl Settings {
         }
         lookups.push(in_variable(AOC_CLI_VARIABLE));
         lookups.push(self.in_dotenv(AOC_CLI_VARIABLE));
-        for (folder, name, format) in [
-            (folders::home(), ".adventofcode.session", Format::WholeFile),
-            (folders::config(), "adventofcode.session", Format::WholeFile),
-            (folders::aocd(), "token", Format::FirstWord),
-            (folders::cargo_aoc(), "credentials.toml", Format::Toml),
-        ] {
-            if let Some(folder) = folder {
-                lookups.push(in_file(&folder.join(name), format));
-            }
-        }
+        lookups.extend(in_files_of_other_tools());
         lookups
     }
 
@@ -110,6 +101,34 @@ impl Settings {
         let Some(Found { text, place }) = self.dotenv.get(name)? else { return Ok(None) };
         Ok(Some(Found { text, place: format!("{name} in {place}") }))
     }
+}
+
+/// What `login` has saved for any account, and what other tools have saved.
+pub fn saved_tokens() -> Vec<String> {
+    let mut lookups = in_files_of_other_tools();
+    if let Some(config) = folders::config() {
+        for (name, path) in files::list(&config.join("tinsel")) {
+            if name.starts_with("session") {
+                lookups.push(in_file(&path, Format::WholeFile));
+            }
+        }
+    }
+    lookups.into_iter().flatten().flatten().map(|found| found.text).collect()
+}
+
+fn in_files_of_other_tools() -> Vec<Lookup> {
+    let mut lookups = Vec::new();
+    for (folder, name, format) in [
+        (folders::home(), ".adventofcode.session", Format::WholeFile),
+        (folders::config(), "adventofcode.session", Format::WholeFile),
+        (folders::aocd(), "token", Format::FirstWord),
+        (folders::cargo_aoc(), "credentials.toml", Format::Toml),
+    ] {
+        if let Some(folder) = folder {
+            lookups.push(in_file(&folder.join(name), format));
+        }
+    }
+    lookups
 }
 
 fn credentials_from(lookup: Lookup) -> Result<Option<Credentials>> {

@@ -36,8 +36,10 @@ impl Token {
         &self.0
     }
 
+    /// A token that was pasted in upper case is kept in lower case, so case is ignored.
     pub fn occurs_in(&self, text: &str) -> bool {
-        self.0.len() >= SHORTEST_RECOGNISABLE && text.contains(&self.0)
+        self.0.len() >= SHORTEST_RECOGNISABLE
+            && text.to_ascii_lowercase().contains(&self.0.to_ascii_lowercase())
     }
 
     /// Takes the token out of text from a server, which may repeat what it was sent.
