@@ -195,10 +195,44 @@ fn exit_with_usage(mut error: clap::Error) -> ! {
             error.insert(kind, ContextValue::String("…".to_owned()));
         }
     }
+    if let Some(flag) = flag_meant(&error) {
+        let tip = format!("did you mean `{flag}`?");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
     if error.use_stderr() {
         let message = error.to_string();
         let first_line = message.lines().next().unwrap_or_default();
         json_failure::print(first_line.trim_start_matches("error: "));
     }
     error.exit()
+}
+
+/// The flag that a stray number was probably meant for.
+fn flag_meant(error: &clap::Error) -> Option<String> {
+    let word = error.get(ContextKind::InvalidSubcommand).or(error.get(ContextKind::InvalidArg))?;
+    match word.to_string().trim_start_matches("day").parse::<u16>().ok()? {
+        day @ 1..=25 => Some(format!("--day {day}")),
+        year @ 2015..2100 => Some(format!("--year {year}")),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stray_number_is_taken_for_a_day_or_a_year() {
+        for (line, flag) in [
+            ("tinsel 2", Some("--day 2")),
+            ("tinsel day07", Some("--day 7")),
+            ("tinsel race 12", Some("--day 12")),
+            ("tinsel 2022 2", Some("--year 2022")),
+            ("tinsel 99", None),
+            ("tinsel rcae", None),
+        ] {
+            let error = Cli::try_parse_from(line.split(' ')).err().unwrap();
+            assert_eq!(flag_meant(&error).as_deref(), flag, "{line}");
+        }
+    }
 }

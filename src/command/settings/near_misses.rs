@@ -19,8 +19,7 @@ impl Settings {
             }
         }
         for name in self.dotenv.names() {
-            // In the environment these short names belong to other programs.
-            if is_near_miss(name, wanted) || matches!(name, "SESSION" | "TOKEN" | "COOKIE") {
+            if is_near_miss(name, wanted) || is_bare_name(name) {
                 misses.push(format!("{name} in .env"));
             }
         }
@@ -35,10 +34,31 @@ fn is_near_miss(name: &str, wanted: &str) -> bool {
     !is_read && suggests_a_token(name)
 }
 
+/// In the environment these names belong to other programs, but in `.env` they do not.
+fn is_bare_name(name: &str) -> bool {
+    matches!(name.to_uppercase().as_str(), "SESSION" | "SESSIONID" | "TOKEN" | "COOKIE")
+}
+
 fn suggests_a_token(name: &str) -> bool {
     let name = name.to_uppercase();
     let is_about_the_site = name.starts_with("AOC") || name.starts_with("ADVENT");
     let is_about_a_token = ["SESSION", "TOKEN", "COOKIE"].iter().any(|word| name.contains(word));
-    let is_common = matches!(name.as_str(), "SESSION_COOKIE" | "SESSION_TOKEN");
+    let is_common =
+        matches!(name.as_str(), "SESSION_COOKIE" | "SESSION_TOKEN" | "SESSION_ID" | "SESSION_KEY");
     is_common || (is_about_the_site && is_about_a_token && name.len() <= LONGEST_NAME)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_a_near_miss_if_it_suggests_the_sites_token_and_is_not_read() {
+        for name in ["SESSION_ID", "session_key", "AOC_TOKEN", "ADVENT_COOKIE"] {
+            assert!(is_near_miss(name, VARIABLE), "{name}");
+        }
+        for name in [VARIABLE, "XDG_SESSION_ID", "GITHUB_TOKEN", "AOC_YEAR"] {
+            assert!(!is_near_miss(name, VARIABLE), "{name}");
+        }
+    }
 }
