@@ -51,7 +51,7 @@ fn a_long_pause_is_not_sat_out_and_ends_all_requests() {
     let mut sandbox = Sandbox::outside().logged_in();
     let arrivals = ask_for_a_pause(&mut sandbox, 503, 3600);
     let running = sandbox.start("fetch --year 2022 --day 2-3");
-    running.wait_for("down or overloaded (HTTP 503)");
+    running.wait_for("down or overloaded (HTTP 503), and asks for a pause of 1h 00m");
     running.so_far().lacks("trying again");
 
     running.finish().exits(1);

@@ -15,6 +15,7 @@ use super::page::Page;
 use super::refusal::Refusal;
 use super::throttle;
 use crate::base::terminal;
+use crate::base::text::wait_in_words;
 use crate::puzzle::Date;
 use crate::puzzle::clock::Clock;
 use crate::settings::{Credentials, Settings, Token};
@@ -239,6 +240,7 @@ impl Site {
             (status @ (400 | 401 | 500), Some(credentials)) => {
                 Err(self.refused(credentials, &format!("HTTP {status}")))
             }
+            (429, _) => Err(outage(&response)),
             (status, _) => bail!("the site answered HTTP {status}"),
         }
     }
@@ -276,7 +278,12 @@ impl Site {
 }
 
 fn outage(response: &Response) -> anyhow::Error {
-    anyhow!("the site is down or overloaded (HTTP {})", response.status)
+    let mut message = format!("the site is down or overloaded (HTTP {})", response.status);
+    if let Some(pause) = response.retry_after.filter(|pause| *pause > LONGEST_PAUSE) {
+        let seconds = pause.as_secs().try_into().unwrap_or(i64::MAX);
+        message += &format!(", and asks for a pause of {}", wait_in_words(seconds));
+    }
+    anyhow!(message)
 }
 
 fn text_of(body: &[u8], secret: Option<&Token>) -> String {

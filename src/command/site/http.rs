@@ -6,8 +6,9 @@ use std::num::NonZeroU16;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use chrono::{DateTime, Utc};
 use reqwest::blocking::{Client, ClientBuilder, RequestBuilder};
-use reqwest::header::{COOKIE, HeaderMap, HeaderValue, RETRY_AFTER};
+use reqwest::header::{COOKIE, DATE, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::redirect::Policy;
 
 use super::throttle;
@@ -159,9 +160,15 @@ impl Http {
     }
 }
 
+/// The header holds seconds or a date. A date goes by the server's own clock, if it tells that.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let seconds = headers.get(RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
-    Some(Duration::from_secs(seconds))
+    let text_of = |name| headers.get(name)?.to_str().ok();
+    if let Ok(seconds) = text_of(RETRY_AFTER)?.parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let date_in = |name| DateTime::parse_from_rfc2822(text_of(name)?).ok();
+    let now = date_in(DATE).unwrap_or(Utc::now().into());
+    (date_in(RETRY_AFTER)? - now).to_std().ok()
 }
 
 /// While a body is read, reqwest wraps its own error in an I/O error.
@@ -210,6 +217,21 @@ mod tests {
             if line.unwrap().is_empty() {
                 break;
             }
+        }
+    }
+
+    #[test]
+    fn a_pause_is_given_in_seconds_or_as_a_date() {
+        for (text, seconds) in [
+            ("90", Some(90)),
+            ("Wed, 01 Dec 2021 06:00:00 GMT", Some(3600)),
+            ("Wed, 01 Dec 2021 04:00:00 GMT", None),
+            ("soon", None),
+        ] {
+            let mut headers = HeaderMap::new();
+            headers.insert(DATE, HeaderValue::from_static("Wed, 01 Dec 2021 05:00:00 GMT"));
+            headers.insert(RETRY_AFTER, HeaderValue::from_static(text));
+            assert_eq!(retry_after(&headers), seconds.map(Duration::from_secs), "{text}");
         }
     }
 
