@@ -158,3 +158,15 @@ fn a_pointer_an_encrypted_file_or_a_conflict_is_named_and_not_solved() {
     sandbox.run("--day 2").fails_with("answers.toml: it is only a Git LFS pointer");
     assert!(sandbox.site.take_requests().is_empty());
 }
+
+#[test]
+fn at_the_root_of_a_workspace_the_hint_names_the_member() {
+    let sandbox = Sandbox::outside();
+    sandbox.write("Cargo.toml", "[workspace]\nmembers = ['puzzles']\n");
+    sandbox.write("puzzles/Cargo.toml", "[package]\nname = 'puzzles'\nedition = '2024'\n");
+    sandbox.write("puzzles/src/lib.rs", "");
+    sandbox.write("puzzles/days/main.rs", "");
+    for line in ["--year 2021 --day 5", "new"] {
+        sandbox.run(line).fails_with("this workspace has one in puzzles").lacks("tinsel init");
+    }
+}

@@ -7,12 +7,10 @@ use anyhow::{Context as _, Result, bail};
 use super::context::Context;
 use super::flags::Which;
 use crate::base::terminal;
+use crate::process::way_to_a_project;
 use crate::puzzle::calendar::latest_event;
 use crate::puzzle::selection::{Scope, listing};
 use crate::puzzle::{Date, PuzzleId};
-
-const ONLY_BUILT_IN: &str = "This folder is in no tinsel project, so only tinsel's built-in days \
-    are here.\n`tinsel init DIR` makes a project, and `tinsel import` then brings in your inputs.";
 
 impl Context {
     /// The year that `flag` gives, else the one in `AOC_YEAR`.
@@ -50,11 +48,11 @@ impl Context {
             return ids;
         }
         if let Err(error) = ids {
-            bail!("{error:#}\n{ONLY_BUILT_IN}");
+            bail!("{error:#}\n{}", only_built_in());
         }
         // Among their own solutions, a user could take a built-in day for one of those.
         if env::current_dir()?.ancestors().any(|folder| folder.join("Cargo.toml").is_file()) {
-            terminal::note(ONLY_BUILT_IN);
+            terminal::note(only_built_in());
         }
         ids
     }
@@ -112,4 +110,12 @@ impl Context {
         terminal::note(format!("taking {id}, the day last edited"));
         Ok(id)
     }
+}
+
+fn only_built_in() -> String {
+    format!(
+        "This folder is in no tinsel project, so only tinsel's built-in days are here.\n\
+         Your own days need a project: {}. `tinsel import` brings in your inputs.",
+        way_to_a_project()
+    )
 }

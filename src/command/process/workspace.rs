@@ -1,6 +1,8 @@
 //! Where days come from: the project around the current folder, or else the installed worker.
 
+use std::env;
 use std::path::PathBuf;
+use std::process::Command;
 use std::slice;
 
 use anyhow::{Result, bail};
@@ -8,13 +10,13 @@ use anyhow::{Result, bail};
 use super::catalog::{Catalog, Days, LoadedDay};
 use super::outcome::{Failure, FailureKind};
 use crate::base::files::{self, shown};
+use crate::cargo::metadata::Metadata;
 use crate::examples::{self, Example};
 use crate::project::{Profile, Program, Project};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
+use crate::settings::without_secrets;
 use crate::store::{PuzzleInput, Source};
-
-const NO_PROJECT: &str = "this folder is in no tinsel project; `tinsel init DIR` makes one";
 
 pub enum Workspace {
     Project(Project, Calendar),
@@ -39,7 +41,9 @@ impl Workspace {
     pub fn project(&self) -> Result<&Project> {
         match self {
             Self::Project(project, _) => Ok(project),
-            Self::Installed(_) => bail!(NO_PROJECT),
+            Self::Installed(_) => {
+                bail!("this folder is in no tinsel project; {}", way_to_a_project())
+            }
         }
     }
 
@@ -101,6 +105,21 @@ impl Workspace {
         };
         Ok(text.map(|text| Shipped { path, text }))
     }
+}
+
+/// Advice for a user outside any project, who may be in a workspace that has one as a member.
+pub fn way_to_a_project() -> String {
+    let mut cargo = Command::new("cargo");
+    without_secrets(&mut cargo).env("RUSTUP_AUTO_INSTALL", "0");
+    let here = env::current_dir().unwrap_or_default();
+    if let Some(folder) = here.ancestors().find(|folder| folder.join("Cargo.toml").is_file())
+        && let Ok(metadata) = Metadata::read(cargo, folder)
+        && let Some(member) =
+            metadata.packages.iter().find_map(|package| Project::around(&package.manifest_path))
+    {
+        return format!("this workspace has one in {}, so run tinsel there", shown(&member.root));
+    }
+    "`tinsel init DIR` makes one".to_owned()
 }
 
 fn build(
