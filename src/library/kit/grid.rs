@@ -27,31 +27,62 @@ impl Grid<u8> {
     /// Takes each line for a row, and each byte for a cell.
     ///
     /// A row that is not as long as the first is an error, and so is a character beyond ASCII. If
-    /// the text is a slice of the input, the error has its line and column.
+    /// the text is a slice of the input, the error has its line and column. For rows of different
+    /// lengths, there is [`Grid::parse_padded`].
     ///
     /// ```
     /// # use tinsel::kit::*;
     /// let error = Grid::parse(Input::from("abc\nde").text()).unwrap_err().to_string();
     /// assert!(error.starts_with("input line 2, column 3: expected 3 cells in this row, found 2"));
+    /// assert!(error.contains("Grid::parse_padded"));
     /// ```
     #[inline]
     #[track_caller]
     pub fn parse(text: &str) -> Result<Self> {
+        let width = text.lines().next().unwrap_or_default().len();
+        if text.is_ascii()
+            && width > 0
+            && let Some(row) = text.lines().find(|row| row.len() != width)
+        {
+            let message = format!(
+                "expected {width} cells in this row, found {}; \
+                 `Grid::parse_padded` fills up short rows",
+                row.len()
+            );
+            return Err(Error::at(&row[width.min(row.len())..], message));
+        }
+        Self::with_width(text, width, b' ')
+    }
+
+    /// As [`Grid::parse`], but a row that is shorter than the longest is filled up with `fill`.
+    ///
+    /// ```
+    /// # use tinsel::kit::*;
+    /// assert_eq!(Grid::parse_padded(" a\n\nbcd", b'.')?.to_string(), " a.\n...\nbcd");
+    /// assert!(Grid::parse_padded("\n", b'.').is_err() && Grid::parse_padded("é", b'.').is_err());
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn parse_padded(text: &str, fill: u8) -> Result<Self> {
+        Self::with_width(text, text.lines().map(str::len).max().unwrap_or(0), fill)
+    }
+
+    /// No row may be longer than `width`.
+    #[inline]
+    #[track_caller]
+    fn with_width(text: &str, width: usize, fill: u8) -> Result<Self> {
         if !text.is_ascii() {
             let rest = text.trim_start_matches(|c: char| c.is_ascii());
             return Err(Error::at(rest, "a grid holds only ASCII characters"));
         }
-        let width = text.lines().next().unwrap_or_default().len();
         if width == 0 {
             return Err(Error::at(text, "expected a grid, found an empty line"));
         }
         let mut cells = Vec::with_capacity(text.len());
         for row in text.lines() {
-            if row.len() != width {
-                let message = format!("expected {width} cells in this row, found {}", row.len());
-                return Err(Error::at(&row[width.min(row.len())..], message));
-            }
             cells.extend_from_slice(row.as_bytes());
+            cells.resize(cells.len() + width - row.len(), fill);
         }
         Ok(Self { width, height: cells.len() / width, cells })
     }
