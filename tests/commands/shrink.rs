@@ -80,6 +80,45 @@ fn a_panic_is_kept_at_its_own_line() {
     assert_eq!(found["text"].as_str().unwrap().lines().count(), 2);
 }
 
+#[test]
+fn nothing_is_claimed_that_was_not_shown() {
+    let rivals = [
+        rival("fickle", "if true { return Ok(std::process::id().into()) }"),
+        rival("deaf", "if true { return Ok(5.into()) }"),
+        rival("whole", "if input.lines().count() < 150 { return Err(\"short\".into()) }"),
+        rival("greedy", "std::hint::black_box(Vec::<u8>::with_capacity(1 << 31))"),
+        format!(r#"rivals.raw(Part::One, "first", |input| Ok({SUM}.into()));"#),
+    ];
+    let sandbox = with_slip(&rivals.concat());
+    sandbox.run("shrink -s fickle --save").fails_with("on the same input, fickle gave");
+    sandbox.run("shrink -s deaf --save").fails_with("deaf says 5 whatever it is given");
+    sandbox.run("shrink -s whole --save --budget 1").fails_with("too much of your input is left");
+    assert!(!sandbox.exists("days/y2021/day01.toml"));
+
+    let output = sandbox.run("shrink -s first").ok();
+    output.has("part 1: main agrees with first").has("part 2 was not compared");
+    assert_eq!(sandbox.run("shrink -s first --json").ok().json()["part"], 1);
+    if cfg!(unix) {
+        sandbox.write("sum.awk", "{ sum += $1 } END { print sum }");
+        sandbox.run("shrink --part 2 --with 'awk=awk -f sum.awk'").ok().has("awk says 777, on");
+    }
+    if cfg!(target_os = "linux") {
+        sandbox.run_with_stdin("shrink -s greedy -i -", "1\n777\n").fails_with("1.5 GiB of memory");
+    }
+}
+
+#[test]
+fn an_error_is_shrunk_and_the_days_timeout_holds() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, [SUM, "loop { std::thread::park() } 2"]);
+    sandbox.input(1, "10\n20\n3x\n40\n");
+    sandbox.run("shrink").ok().has("main returns an error, on\n  x\n").has("3: 3x");
+
+    sandbox.write("days/y2021/day01.toml", "timeout = 0.2");
+    let output = sandbox.run_with_stdin("shrink --part 2 --input -", "1\n");
+    output.fails_with("after 0.2 s; `timeout` in the day's .toml").lacks("--timeout");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_budget_and_ctrl_c_end_with_the_best_so_far() {

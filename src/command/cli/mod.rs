@@ -80,7 +80,7 @@ enum Command {
     Check(check::Args),
     /// Time solutions against each other
     Race(race::Args),
-    /// Cut the input down to a few lines on which two solutions disagree, or one panics
+    /// Cut the input down to a few lines on which two solutions disagree, or one fails
     Shrink(shrink::Args),
     /// Run a day's own unit tests, even while another day is broken
     Test(test::Args),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use tinsel::Part;
-use tinsel::internal::MAIN;
+use tinsel::internal::{MAIN, Parts};
 
 use super::Exit;
 use super::context::Context;
@@ -15,12 +15,13 @@ use crate::process::LoadedDay;
 use crate::project::Profile;
 use crate::race::Opponent;
 use crate::report::{self, json};
-use crate::shrink::{self, Code, Evidence, Finding, Solver};
+use crate::shrink::{self, Code, Comparison, Evidence, Solver};
+use crate::store::Source;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  tinsel shrink                 Against a rival that disagrees, or down to a panic
+  tinsel shrink                 Against a rival that disagrees, or down to a panic or an error
   tinsel shrink --day 1 --against ../a-friends-repo --save
   tinsel shrink --day 1 --with 'py=python3 day01.py'")]
 pub struct Args {
@@ -66,40 +67,55 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let file = if args.save { Some(context.examples_file(id)?) } else { None };
     let day = context.workspace.load_one(id, Profile::Checked)?;
     let parts = day.parts_within(args.part).context("this day has no part 2")?;
-    let parts: Vec<_> = parts.iter().collect();
-    let others = others(context, args, &day)?;
+    let others = others(context, args, &day, parts)?;
     let input = context.input_finder(given_input(args.input.as_deref(), &ids)?).find(id)?;
 
     let mut main = Solver::solution(MAIN.to_owned(), &day, MAIN);
-    let timeout = day.timeout.unwrap_or(BATCH_TIMEOUT).max(args.budget);
-    let mut finding = None;
-    if let Some(mut fault) = shrink::find_fault(&main, &others, &parts, &input.text, timeout)? {
-        for solver in [&mut main].into_iter().chain(&mut fault.other) {
-            solver.day.is_confined = true;
+    let limit = day.timeout.unwrap_or(BATCH_TIMEOUT.max(args.budget));
+    let mut fault = match shrink::compare(&main, &others, parts, &input.text, limit)? {
+        Comparison::Fault(fault) => fault,
+        Comparison::NoFault(agreements) => {
+            if args.json {
+                terminal::out(json::shrinks::agreement(id, args.part, &agreements));
+            } else {
+                terminal::print(report::shrink::agreements(&agreements));
+            }
+            terminal::print(report::shrink::parts_not_compared(&agreements));
+            return Ok(Exit::Success);
         }
-        finding = Some(shrink::shrink(&main, fault, &input.text, args.budget)?);
+    };
+    for solver in [&mut main].into_iter().chain(&mut fault.other) {
+        solver.day.is_confined = true;
+    }
+    let finding = shrink::shrink(&main, fault, &input.text, args.budget)?;
+    if args.json {
+        terminal::out(json::shrinks::finding(id, &finding));
+    } else {
+        terminal::print(report::shrink::finding(&finding, terminal::width()));
     }
 
-    if args.json {
-        terminal::out(json::shrinks::document(id, args.part, finding.as_ref()));
-    } else {
-        terminal::print(report::shrink::lines(finding.as_ref(), &others, terminal::width()));
+    let Some(file) = file else { return Ok(Exit::Success) };
+    if input.source != Source::Sample && !finding.may_be_published(&input.text) {
+        terminal::error(format!(
+            "nothing was saved: too much of your input is left for {}, which git commits. \
+             `tinsel examples --add FILE` adds any text",
+            id.examples_path()
+        ));
+        return Ok(Exit::Failure);
     }
-    if let (Some(file), Some(Finding { fault, shrunk, on_smallest, .. })) = (file, finding) {
-        let value = match on_smallest {
-            Evidence::Answers { other, .. } => Some(other),
-            Evidence::Panic(_) => None,
-        };
-        let number = mending::add_proposal(&file, fault.part, shrunk.smallest, value)?;
-        terminal::note(format!("it is example {number} in {}", id.examples_path()));
-    }
+    let value = match finding.on_smallest {
+        Evidence::Answers { other, .. } => Some(other),
+        Evidence::Failure(_) => None,
+    };
+    let number = mending::add_proposal(&file, finding.fault.part, finding.shrunk.smallest, value)?;
+    terminal::note(format!("it is example {number} in {}", id.examples_path()));
     Ok(Exit::Success)
 }
 
 /// The solutions that `main` is compared with.
-fn others(context: &Context, args: &Args, day: &LoadedDay) -> Result<Vec<Solver>> {
+fn others(context: &Context, args: &Args, day: &LoadedDay, asked: Parts) -> Result<Vec<Solver>> {
     if let Some((name, line)) = args.with.clone() {
-        return Ok(vec![Solver { name, day: day.clone(), code: Code::Command(line) }]);
+        return Ok(vec![Solver { name, day: day.clone(), code: Code::Command { line, asked } }]);
     }
     if let Some(name) = &args.solution {
         return Ok(vec![Solver::solution(day.solution(name)?.name.clone(), day, name)]);

@@ -5,21 +5,34 @@ use tinsel::internal::MAIN;
 
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line, printable};
-use crate::shrink::{Evidence, Finding, Solver};
+use crate::process::FailureKind;
+use crate::shrink::{Agreement, Evidence, Finding};
 
 /// A search that was stopped early may have much left.
 const MOST_LINES: usize = 40;
 const USUAL_WIDTH: usize = 200;
 
-/// `others` are the solutions that `main` was compared with.
-pub fn lines(finding: Option<&Finding>, others: &[Solver], width: Option<usize>) -> Vec<Line> {
-    let Some(finding) = finding else {
-        let names: Vec<_> = others.iter().map(|other| one_line(&other.name)).collect();
-        return vec![Line::Result(format!(
-            "{MAIN} agrees with {} on this input.",
-            names.join(", ")
-        ))];
-    };
+/// One sentence for each part that was compared.
+pub fn agreements(agreements: &[Agreement]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for Agreement { part, names } in agreements.iter().filter(|it| !it.names.is_empty()) {
+        let names = one_line(&names.join(", "));
+        lines.push(Line::Result(format!("part {part}: {MAIN} agrees with {names} on this input.")));
+    }
+    lines
+}
+
+pub fn parts_not_compared(agreements: &[Agreement]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for Agreement { part, .. } in agreements.iter().filter(|it| it.names.is_empty()) {
+        lines.push(Line::Warning(format!(
+            "part {part} was not compared: only {MAIN} has an answer"
+        )));
+    }
+    lines
+}
+
+pub fn finding(finding: &Finding, width: Option<usize>) -> Vec<Line> {
     let Finding { fault, shrunk, on_whole_lines, on_smallest, runs } = finding;
     let width = width.unwrap_or(USUAL_WIDTH);
     let numbers: Vec<_> = shrunk.lines.iter().map(|index| format!("{}:", index + 1)).collect();
@@ -35,8 +48,8 @@ pub fn lines(finding: Option<&Finding>, others: &[Solver], width: Option<usize>)
         text += &excerpt(&shrunk.in_whole_lines, &numbers, width);
     }
     let mut lines = vec![Line::Result(text)];
-    if let Evidence::Panic(message) = on_smallest {
-        lines.push(Line::Result(printable(message).red().to_string()));
+    if let Evidence::Failure(failure) = on_smallest {
+        lines.push(Line::Result(printable(&failure.message).red().to_string()));
     }
     let tries = counted(*runs, "run");
     lines.push(if shrunk.is_complete {
@@ -57,7 +70,10 @@ fn claims(finding: &Finding, evidence: &Evidence) -> String {
         (Evidence::Answers { own, other }, Some(solver)) => {
             one_line(&format!("{MAIN} says {own}, and {} says {other}", solver.name))
         }
-        _ => format!("{MAIN} panics"),
+        (Evidence::Failure(failure), _) if failure.kind == FailureKind::Panic => {
+            format!("{MAIN} panics")
+        }
+        _ => format!("{MAIN} returns an error"),
     }
 }
 

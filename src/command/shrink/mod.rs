@@ -1,5 +1,6 @@
-//! Finds a small input on which `main` disagrees with another solution, or panics.
+//! Finds a small input on which `main` disagrees with another solution, or fails.
 
+mod fault;
 mod search;
 mod solver;
 
@@ -8,38 +9,25 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
-use tinsel::Part;
+use anyhow::{Result, bail, ensure};
 
+pub use fault::{Agreement, Comparison, Evidence, Fault, compare};
 pub use search::Shrunk;
 pub use solver::{Code, Solver};
 
 use crate::base::system;
 use crate::base::terminal::Spinner;
-use crate::base::text::counted;
-use crate::process::{FailureKind, Interrupted, Outcome, set_interrupted};
+use crate::base::text::{counted, one_line};
+use crate::process::{Interrupted, Outcome, set_interrupted};
+use fault::{is_raised_by_code, is_same_failure};
 use search::Reply;
 
-/// A try may take this many times as long as the whole input did, and this much more.
-const PATIENCE: u32 = 3;
-const GRACE: Duration = Duration::from_millis(250);
-
-/// What the solvers made of one text.
-#[derive(Clone)]
-pub enum Evidence {
-    Answers { own: String, other: String },
-    Panic(String),
-}
-
-/// What is wrong on the whole input.
-pub struct Fault {
-    pub part: Part,
-    /// `None` for a panic.
-    pub other: Option<Solver>,
-    evidence: Evidence,
-    /// The time that the slower side took.
-    took: Duration,
-}
+/// How often the smallest text is run again. On two lines, chance repeats itself every other time.
+const REPEATS: usize = 10;
+/// Even a short input may have this much of it published, as long as that is at most half.
+const FEW_BYTES: usize = 100;
+/// A text that is no puzzle's input.
+const NONSENSE: &str = "?\n";
 
 pub struct Finding {
     pub fault: Fault,
@@ -50,114 +38,150 @@ pub struct Finding {
     pub runs: usize,
 }
 
-/// The first part on which `main` panics or one of `others` disagrees with it, if there is one.
-pub fn find_fault(
-    main: &Solver,
-    others: &[Solver],
-    parts: &[Part],
-    text: &str,
-    timeout: Duration,
-) -> Result<Option<Fault>> {
-    let mut obstacle = None;
-    let mut has_compared = false;
-    for &part in parts {
-        let started = Instant::now();
-        let outcome = main.solve(part, text, timeout)?;
-        let took = started.elapsed();
-        if let Some(message) = panic_in(&outcome) {
-            return Ok(Some(Fault { part, other: None, evidence: Evidence::Panic(message), took }));
-        }
-        obstacle = obstacle.or(failure_of(main, part, &outcome));
-        let Some(own) = outcome.answer() else { continue };
-        for other in others {
-            let started = Instant::now();
-            let outcome = other.solve(part, text, timeout)?;
-            obstacle = obstacle.or(failure_of(other, part, &outcome));
-            has_compared |= outcome.answer().is_some();
-            if let Some(answer) = outcome.answer().filter(|answer| *answer != own) {
-                let evidence = Evidence::Answers { own: own.to_owned(), other: answer.to_owned() };
-                let took = took.max(started.elapsed());
-                return Ok(Some(Fault { part, other: Some(other.clone()), evidence, took }));
-            }
-        }
-    }
-    match obstacle {
-        Some(obstacle) => bail!(obstacle),
-        None if has_compared => Ok(None),
-        None => bail!(
-            "main does not panic, and no other solution has an answer to compare. Add a rival, or \
-             give --against or --with"
-        ),
-    }
+/// The tries of one search.
+struct Tries<'a> {
+    main: &'a Solver,
+    fault: &'a Fault,
+    count: usize,
+    /// Each text that has shown the fault.
+    evidence: HashMap<String, Evidence>,
+    /// Whether both sides have given the same answer to some text.
+    has_agreed: bool,
 }
 
 /// Ends early, with the best so far, when `budget` is spent or Ctrl-C is pressed.
 pub fn shrink(main: &Solver, fault: Fault, text: &str, budget: Duration) -> Result<Finding> {
+    let on_nonsense = match &fault.other {
+        Some(other) => other.solve(fault.part, NONSENSE, fault.timeout)?,
+        None => Outcome::Unsolved,
+    };
     stop_workers_after(budget);
-    let spinner = Spinner::start("shrinking");
-    let mut evidence = HashMap::new();
-    let mut runs = 0;
-    let mut error = None;
-    let shrunk = search::shrink(text, &mut |cut| {
-        runs += 1;
-        match fault.evidence_on(main, cut) {
-            Ok(Some(found)) => {
+    let evidence = HashMap::new();
+    let mut tries = Tries { main, fault: &fault, count: 0, evidence, has_agreed: false };
+    let shrunk = tries.search(text)?;
+
+    // Only the whole input is not among the texts that were tried.
+    let evidence_on = |text| tries.evidence.get(text).unwrap_or(&fault.evidence).clone();
+    let on_whole_lines = evidence_on(&shrunk.in_whole_lines);
+    let on_smallest = evidence_on(&shrunk.smallest);
+    match tries.confirm(&shrunk.smallest, &on_smallest) {
+        Err(error) if !error.is::<Interrupted>() => return Err(error),
+        _ => {}
+    }
+    if let (Some(solver), Evidence::Answers { other, .. }) = (&fault.other, &fault.evidence)
+        && on_nonsense.answer() == Some(other)
+        && !tries.evidence.is_empty()
+        && !tries.has_agreed
+    {
+        bail!(
+            "{} says {} whatever it is given, so it does not read the input. A program gets the \
+             input on standard input, and as the file {{input}}",
+            solver.name,
+            one_line(other)
+        );
+    }
+    let runs = tries.count;
+    Ok(Finding { fault, shrunk, on_whole_lines, on_smallest, runs })
+}
+
+impl Tries<'_> {
+    fn search(&mut self, text: &str) -> Result<Shrunk> {
+        let spinner = Spinner::start("shrinking");
+        let mut error = None;
+        let shrunk = search::shrink(text, &mut |cut| match self.shows_fault(cut) {
+            Ok(true) => {
                 let size = counted(cut.lines().count(), "line");
                 spinner.update(format!("shrinking: {size}, {}", counted(cut.len(), "byte")));
-                evidence.insert(cut.to_owned(), found);
                 Reply::ShowsFault
             }
-            Ok(None) => Reply::DoesNot,
+            Ok(false) => Reply::DoesNot,
             Err(cause) => {
                 error = Some(cause);
                 Reply::Stop
             }
+        });
+        match error {
+            Some(error) if !error.is::<Interrupted>() => Err(error),
+            _ => Ok(shrunk),
         }
-    });
-    if let Some(error) = error
-        && !error.is::<Interrupted>()
-    {
-        return Err(error);
     }
-    // Only the whole input is not among the texts that were tried.
-    let on_whole_lines = evidence.get(&shrunk.in_whole_lines).unwrap_or(&fault.evidence).clone();
-    let on_smallest = evidence.get(&shrunk.smallest).unwrap_or(&fault.evidence).clone();
-    Ok(Finding { fault, shrunk, on_whole_lines, on_smallest, runs })
-}
 
-impl Fault {
+    /// A text counts only if it shows the fault twice, so that no search follows chance for long.
+    fn shows_fault(&mut self, text: &str) -> Result<bool> {
+        self.count += 1;
+        let Some(evidence) = self.evidence_on(text)? else { return Ok(false) };
+        if self.obstacle_to_repeat(text, &evidence)?.is_some() {
+            return Ok(false);
+        }
+        self.evidence.insert(text.to_owned(), evidence);
+        Ok(true)
+    }
+
     /// `None` unless `text` shows this very fault. A hang or another failure does not.
-    fn evidence_on(&self, main: &Solver, text: &str) -> Result<Option<Evidence>> {
-        let timeout = PATIENCE * self.took + GRACE;
-        let outcome = main.solve(self.part, text, timeout)?;
-        if let Evidence::Panic(first) = &self.evidence {
-            let message = panic_in(&outcome).filter(|message| line_of(message) == line_of(first));
-            return Ok(message.map(Evidence::Panic));
+    fn evidence_on(&mut self, text: &str) -> Result<Option<Evidence>> {
+        let Fault { part, other, evidence, timeout } = self.fault;
+        let outcome = self.main.solve(*part, text, *timeout)?;
+        if let Evidence::Failure(first) = evidence {
+            let same = outcome.failure().filter(|failure| is_same_failure(first, failure));
+            return Ok(same.cloned().map(Evidence::Failure));
         }
-        let (Some(own), Some(other)) = (outcome.answer(), &self.other) else { return Ok(None) };
-        Ok(match other.solve(self.part, text, timeout)?.answer() {
-            Some(other) if other != own => {
-                Some(Evidence::Answers { own: own.to_owned(), other: other.to_owned() })
+        let (Some(own), Some(other)) = (outcome.answer(), other) else { return Ok(None) };
+        let outcome = other.solve(*part, text, *timeout)?;
+        let Some(other) = outcome.answer() else { return Ok(None) };
+        if other == own {
+            self.has_agreed = true;
+            return Ok(None);
+        }
+        Ok(Some(Evidence::Answers { own: own.to_owned(), other: other.to_owned() }))
+    }
+
+    /// Fails if the result of the search is chance, or only an effect of the limits on a try.
+    fn confirm(&self, text: &str, evidence: &Evidence) -> Result<()> {
+        for _ in 0..REPEATS {
+            if let Some(name) = self.obstacle_to_repeat(text, evidence)? {
+                ensure!(
+                    !self.evidence.is_empty(),
+                    "nothing can be cut: even on the whole input, {name} does not finish within \
+                     the limits of a try, which are 1.5 GiB of memory and {:.1} s",
+                    self.fault.timeout.as_secs_f64()
+                );
+                break;
             }
-            _ => None,
-        })
+        }
+        Ok(())
+    }
+
+    /// Runs `text` again, and names the side that does not finish. Another result is an error.
+    fn obstacle_to_repeat(&self, text: &str, evidence: &Evidence) -> Result<Option<&str>> {
+        let Fault { part, other, timeout, .. } = self.fault;
+        let earlier_answers = match evidence {
+            Evidence::Answers { own, other } => [Some(own.as_str()), Some(other.as_str())],
+            Evidence::Failure(_) => [None, None],
+        };
+        for (solver, earlier) in [self.main].into_iter().chain(other).zip(earlier_answers) {
+            let outcome = solver.solve(*part, text, *timeout)?;
+            if outcome.failure().is_some_and(|failure| !is_raised_by_code(failure)) {
+                return Ok(Some(&solver.name));
+            }
+            ensure!(
+                outcome.answer() == earlier,
+                "on the same input, {} gave {} to part {part} and then {}, so a cut would show \
+                 nothing. Does it depend on the order of a HashMap, on threads or on the clock?",
+                solver.name,
+                one_line(earlier.unwrap_or("no answer")),
+                one_line(outcome.answer().unwrap_or("no answer"))
+            );
+        }
+        Ok(None)
     }
 }
 
-fn panic_in(outcome: &Outcome) -> Option<String> {
-    let failure = outcome.failure().filter(|failure| failure.kind == FailureKind::Panic)?;
-    Some(failure.message.clone())
-}
-
-fn failure_of(solver: &Solver, part: Part, outcome: &Outcome) -> Option<String> {
-    let message = &outcome.failure()?.message;
-    Some(format!("{} does not finish part {part} on the whole input: {message}", solver.name))
-}
-
-/// The file and line in a panic's `at days/y2022/day02.rs:12:5`.
-fn line_of(panic: &str) -> Option<&str> {
-    let place = panic.lines().rev().find_map(|line| line.strip_prefix("at "))?;
-    Some(place.rsplit_once(':')?.0)
+impl Finding {
+    /// Whether so little of `input` is left that it may go where git commits it.
+    pub fn may_be_published(&self, input: &str) -> bool {
+        let left = self.shrunk.smallest.len();
+        left <= input.len() / 10 || (left <= input.len() / 2 && left <= FEW_BYTES)
+    }
 }
 
 fn stop_workers_after(budget: Duration) {

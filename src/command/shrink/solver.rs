@@ -23,7 +23,11 @@ pub struct Solver {
 pub enum Code {
     /// The solution of that name.
     Solution(String),
-    Command(String),
+    Command {
+        line: String,
+        /// The parts that the user asked about. A lone line answers the first of them.
+        asked: Parts,
+    },
 }
 
 impl Solver {
@@ -34,7 +38,9 @@ impl Solver {
     pub fn solve(&self, part: Part, text: &str, timeout: Duration) -> Result<Outcome> {
         let solution = match &self.code {
             Code::Solution(name) => self.day.solution(name)?,
-            Code::Command(line) => return self.run_command(line, part, text, timeout),
+            Code::Command { line, asked } => {
+                return self.run_command(line, *asked, part, text, timeout);
+            }
         };
         if solution.kind(part).is_none() {
             return Ok(Outcome::Unsolved);
@@ -54,6 +60,7 @@ impl Solver {
     fn run_command(
         &self,
         line: &str,
+        asked: Parts,
         part: Part,
         text: &str,
         timeout: Duration,
@@ -63,8 +70,7 @@ impl Solver {
             Ok(finished) => finished,
             Err(failure) => return Ok(Outcome::Failed(failure)),
         };
-        // A lone line is the answer to part 1, as a program may well have solved no more.
-        Ok(match answers_in(&finished.output, self.day.parts, self.day.parts) {
+        Ok(match answers_in(&finished.output, asked, self.day.parts) {
             Ok(answers) => {
                 answers.get(&part).map_or(Outcome::Unsolved, |it| Outcome::solved(it, 0))
             }

@@ -7,8 +7,9 @@ use tinsel::Part;
 use tinsel::internal::MAIN;
 
 use super::{DayName, part_number};
+use crate::process::{Failure, FailureKind};
 use crate::puzzle::PuzzleId;
-use crate::shrink::{Evidence, Finding};
+use crate::shrink::{Agreement, Evidence, Finding};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -24,9 +25,14 @@ struct Document<'a> {
     complete: bool,
 }
 
-/// `part` is the one that was asked for.
-pub fn document(id: &PuzzleId, part: Option<Part>, finding: Option<&Finding>) -> String {
-    let mut document = Document {
+/// `asked` is the part that the user asked for. Where only one could be compared, that is named.
+pub fn agreement(id: &PuzzleId, asked: Option<Part>, agreements: &[Agreement]) -> String {
+    let part = match agreements {
+        [one, two] if two.names.is_empty() => Some(one.part),
+        [one, two] if one.names.is_empty() => Some(two.part),
+        _ => asked,
+    };
+    super::document(Document {
         name: id.into(),
         part: part.map(part_number),
         text: None,
@@ -35,23 +41,31 @@ pub fn document(id: &PuzzleId, part: Option<Part>, finding: Option<&Finding>) ->
         panic: None,
         runs: 0,
         complete: true,
-    };
-    if let Some(Finding { fault, shrunk, on_smallest, runs, .. }) = finding {
-        document.part = Some(part_number(fault.part));
-        document.text = Some(&shrunk.smallest);
-        document.lines = shrunk.lines.iter().map(|index| index + 1).collect();
-        document.runs = *runs;
-        document.complete = shrunk.is_complete;
-        match on_smallest {
-            Evidence::Answers { own, other } => {
-                document.answers.extend(fault.other.iter().map(|it| (&*it.name, Some(&**other))));
-                document.answers.insert(MAIN, Some(own));
-            }
-            Evidence::Panic(message) => {
-                document.answers.insert(MAIN, None);
-                document.panic = Some(message);
-            }
+    })
+}
+
+pub fn finding(id: &PuzzleId, finding: &Finding) -> String {
+    let Finding { fault, shrunk, on_smallest, runs, .. } = finding;
+    let mut answers = BTreeMap::from([(MAIN, None)]);
+    let mut panic = None;
+    match on_smallest {
+        Evidence::Answers { own, other } => {
+            answers.extend(fault.other.iter().map(|it| (&*it.name, Some(&**other))));
+            answers.insert(MAIN, Some(own));
         }
+        Evidence::Failure(Failure { kind: FailureKind::Panic, message }) => {
+            panic = Some(&**message)
+        }
+        Evidence::Failure(_) => {}
     }
-    super::document(document)
+    super::document(Document {
+        name: id.into(),
+        part: Some(part_number(fault.part)),
+        text: Some(&shrunk.smallest),
+        lines: shrunk.lines.iter().map(|index| index + 1).collect(),
+        answers,
+        panic,
+        runs: *runs,
+        complete: shrunk.is_complete,
+    })
 }
