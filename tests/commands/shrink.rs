@@ -78,6 +78,13 @@ fn a_panic_is_kept_at_its_own_line() {
     let found = sandbox.run("shrink --json").ok().json();
     assert!(found["panic"].as_str().unwrap().starts_with("shouting"), "{found}");
     assert_eq!(found["text"].as_str().unwrap().lines().count(), 2);
+
+    sandbox.input(1, &("calm\n".repeat(20) + "lo!ud\n"));
+    sandbox.run("shrink --save").ok();
+    sandbox.input(1, "calm\ncalm\n");
+    for line in ["--day 1", "--day 1 --example", "check --day 1"] {
+        sandbox.run(line).ok().has("shouting");
+    }
 }
 
 #[test]

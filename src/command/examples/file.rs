@@ -96,6 +96,14 @@ impl Example {
         self.proposed || (part == Part::Two && self.part2_proposed)
     }
 
+    /// A proposal with no value for either part, as `shrink` saves for a panic.
+    pub fn is_bare_proposal(&self) -> bool {
+        self.proposed
+            && self.part1.is_none()
+            && self.part2.is_none()
+            && !self.input.trim().is_empty()
+    }
+
     /// Whether both make the same claim about `part`.
     pub fn is_same_as(&self, other: &Self, part: Part) -> bool {
         self.input() == other.input()

@@ -47,6 +47,7 @@ pub fn by_whom(result: &PartResult) -> String {
 /// "✓ 2 passed, ✗ 1 failed", or nothing where there are no examples.
 pub fn examples_summary(examples: &[ExampleResult]) -> String {
     let (mut passed, mut failed, mut doubted, mut unsolved) = (0, 0, 0, 0);
+    let mut unchecked = 0;
     for example in examples {
         if example.result.verdict == Verdict::Right {
             passed += 1;
@@ -54,6 +55,8 @@ pub fn examples_summary(examples: &[ExampleResult]) -> String {
             failed += 1;
         } else if example.result.has_failed() {
             doubted += 1;
+        } else if example.result.outcome.answer().is_some() {
+            unchecked += 1;
         } else {
             unsolved += 1;
         }
@@ -63,6 +66,7 @@ pub fn examples_summary(examples: &[ExampleResult]) -> String {
         (passed, format!("✓ {passed} passed").green().to_string()),
         (failed, format!("✗ {failed} failed").red().to_string()),
         (doubted, format!("? {doubted} proposed").yellow().to_string()),
+        (unchecked, format!("{unchecked} with no value").dimmed().to_string()),
         (unsolved, format!("{unsolved} unsolved").dimmed().to_string()),
     ] {
         if count > 0 {

@@ -94,7 +94,7 @@ fn example_lines(example: &ExampleResult, ns: Option<u64>) -> Vec<Line> {
     let result = &example.result;
     let (by_whom, answer) = (cells::by_whom(result), cells::explained_answer(result));
     let mut text = format!("part {}{by_whom}: {answer}", result.part);
-    if example.is_proposed {
+    if example.is_proposed && (example.has_value() || example.disagrees()) {
         text += &" (proposed, so it fails nothing)".yellow().to_string();
     } else if !example.has_value() {
         text += &" (no value to compare)".dimmed().to_string();

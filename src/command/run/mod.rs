@@ -101,7 +101,10 @@ impl Run<'_> {
         for (example, number) in all.iter().zip(1..) {
             let run = ExampleRun { number, example, overrides, prints };
             let confirmed = |part| example.expected(part).is_some() && !example.is_proposed(part);
-            let proposed = |part| example.expected(part).is_some() && example.is_proposed(part);
+            let proposed = |part| {
+                example.is_bare_proposal()
+                    || (example.expected(part).is_some() && example.is_proposed(part))
+            };
             for Task { solution, parts } in self.tasks.clone() {
                 if solution.is_one_pass() && !self.day.parts.iter().all(confirmed) {
                     continue;
@@ -123,7 +126,8 @@ impl Run<'_> {
             return Ok(());
         };
         for (example, number) in all.iter().zip(1..) {
-            if example.expected(*part).is_none() && !example.input().trim().is_empty() {
+            let has_run = example.expected(*part).is_some() || example.is_bare_proposal();
+            if !has_run && !example.input().trim().is_empty() {
                 let run = ExampleRun { number, example, overrides, prints: *prints };
                 self.run_example(&run, self.tasks[0])?;
             }
@@ -134,7 +138,8 @@ impl Run<'_> {
     fn run_example(&mut self, run: &ExampleRun, task: Task) -> Result<()> {
         let ExampleRun { number, example, overrides, prints } = *run;
         let has_values = task.parts.iter().all(|part| example.expected(part).is_some());
-        let is_proposed = has_values && task.parts.iter().all(|part| example.is_proposed(part));
+        let is_proposed = example.is_bare_proposal()
+            || (has_values && task.parts.iter().all(|part| example.is_proposed(part)));
         let mut timeout = self.plan.timeout.for_day(self.day);
         if is_proposed || !has_values {
             timeout = Some(timeout.unwrap_or(PROPOSAL_TIMEOUT).min(PROPOSAL_TIMEOUT));

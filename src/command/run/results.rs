@@ -242,9 +242,9 @@ impl ExampleResult {
         self.result.expected.is_some()
     }
 
-    /// An example with no value may not suit the part at all.
+    /// An example with a value for the other part only may not suit this part at all.
     pub fn disagrees(&self) -> bool {
-        self.result.has_failed() && self.has_value()
+        self.result.has_failed() && (self.has_value() || self.is_proposed)
     }
 
     /// A proposal may be a wrong guess, so it fails nothing.
