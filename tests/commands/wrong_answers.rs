@@ -29,6 +29,7 @@ fn one_part_runs_on_examples_with_no_value_for_it_and_they_fail_nothing() {
     sandbox.examples(1, &["input = '21'\npart1 = 1", "input = 'x'\npart1 = 1", proposed]);
     let output = sandbox.run("--day 1 --example --part 2").ok();
     output.has("part 2: 42 (no value to compare)").has("warning: no number");
+    sandbox.run("--day 1 --part 2").has("If its input is wrong").lacks("--expect");
 }
 
 #[test]

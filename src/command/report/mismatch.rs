@@ -35,7 +35,12 @@ pub fn advice(example: &ExampleResult) -> String {
         );
     }
     if example.is_proposed && advice.is_empty() {
-        advice += "\nIf the proposal is wrong, `tinsel examples --expect VALUE` mends it.";
+        // No value can mend an example on which the day fails.
+        if example.result.outcome.failure().is_none() {
+            advice += "\nIf its value is wrong, `tinsel examples --expect VALUE` mends it.";
+        }
+        advice += "\nIf its input is wrong, `tinsel examples --pick N` takes another from `--list`, \
+                   and `--add FILE` takes your own.";
     }
     advice
 }
