@@ -18,7 +18,7 @@ pub use solver::{Code, Solver};
 use crate::base::system;
 use crate::base::terminal::Spinner;
 use crate::base::text::{counted, one_line};
-use crate::process::{Interrupted, Outcome, set_interrupted};
+use crate::process::{Interrupted, set_interrupted};
 use fault::{is_raised_by_code, is_same_failure};
 use search::Reply;
 
@@ -51,10 +51,6 @@ struct Tries<'a> {
 
 /// Ends early, with the best so far, when `budget` is spent or Ctrl-C is pressed.
 pub fn shrink(main: &Solver, fault: Fault, text: &str, budget: Duration) -> Result<Finding> {
-    let on_nonsense = match &fault.other {
-        Some(other) => other.solve(fault.part, NONSENSE, fault.timeout)?,
-        None => Outcome::Unsolved,
-    };
     stop_workers_after(budget);
     let evidence = HashMap::new();
     let mut tries = Tries { main, fault: &fault, count: 0, evidence, has_agreed: false };
@@ -67,18 +63,6 @@ pub fn shrink(main: &Solver, fault: Fault, text: &str, budget: Duration) -> Resu
     match tries.confirm(&shrunk.smallest, &on_smallest) {
         Err(error) if !error.is::<Interrupted>() => return Err(error),
         _ => {}
-    }
-    if let (Some(solver), Evidence::Answers { other, .. }) = (&fault.other, &fault.evidence)
-        && on_nonsense.answer() == Some(other)
-        && !tries.evidence.is_empty()
-        && !tries.has_agreed
-    {
-        bail!(
-            "{} says {} whatever it is given, so it does not read the input. A program gets the \
-             input on standard input, and as the file {{input}}",
-            solver.name,
-            one_line(other)
-        );
     }
     let runs = tries.count;
     Ok(Finding { fault, shrunk, on_whole_lines, on_smallest, runs })
@@ -135,7 +119,8 @@ impl Tries<'_> {
         Ok(Some(Evidence::Answers { own: own.to_owned(), other: other.to_owned() }))
     }
 
-    /// Fails if the result of the search is chance, or only an effect of the limits on a try.
+    /// Fails if the result of the search is due to chance, to the limits on a try, or to a solution
+    /// that ignores its input.
     fn confirm(&self, text: &str, evidence: &Evidence) -> Result<()> {
         for _ in 0..REPEATS {
             if let Some(name) = self.obstacle_to_repeat(text, evidence)? {
@@ -147,6 +132,25 @@ impl Tries<'_> {
                 );
                 break;
             }
+        }
+        self.ensure_other_reads_input()
+    }
+
+    /// A right answer may well outlast every cut. But it does not outlast nonsense too, unless it
+    /// is a count of nothing, and then some cut has made both sides agree.
+    fn ensure_other_reads_input(&self) -> Result<()> {
+        let Fault { part, other, evidence, timeout } = self.fault;
+        if let (Some(solver), Evidence::Answers { other: answer, .. }) = (other, evidence)
+            && !self.evidence.is_empty()
+            && !self.has_agreed
+            && solver.solve(*part, NONSENSE, *timeout)?.answer() == Some(answer)
+        {
+            bail!(
+                "{} says {} whatever it is given, so it does not read the input. A program gets \
+                 the input on standard input, and as the file {{input}}",
+                solver.name,
+                one_line(answer)
+            );
         }
         Ok(())
     }
