@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result};
 use tinsel::Part;
 
 use crate::base::terminal;
-use crate::examples::{self, proposing::Proposer};
+use crate::examples::{self, extract::Form, proposing::Proposer};
 use crate::fetch::Fetcher;
 use crate::process::Workspace;
 use crate::project::Project;
@@ -81,7 +81,13 @@ impl Context {
 
     pub fn proposer<'a>(&self, date: Date, page: &'a Page) -> Result<Proposer<'a>> {
         let id = date.into();
-        Ok(Proposer { file: self.examples_file(&id)?, parts: self.calendar.parts_of(&id, 2), page })
+        let (file, parts) = (self.examples_file(&id)?, self.calendar.parts_of(&id, 2));
+        Ok(Proposer { file, parts, page, form: self.form_of_input(&id) })
+    }
+
+    /// Examples can be proposed without an input, so a damaged one is not reported here.
+    pub fn form_of_input(&self, id: &PuzzleId) -> Option<Form> {
+        Some(Form::of(&self.store.cached(id).ok()??.text))
     }
 
     /// Drops the proposed values for `part` that a solution which the site has accepted missed.

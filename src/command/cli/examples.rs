@@ -75,7 +75,7 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
     let mut offer = Offer::default();
     if needs_page && let Some(date) = id.date() {
         let page = context.fetcher().page(date)?;
-        offer = Offer::of(&page);
+        offer = Offer::of(&page, context.form_of_input(&id).as_ref());
         if let Some(number) = args.pick {
             context.proposer(date, &page)?.pick(number, args.part)?;
         } else if !args.list {

@@ -7,7 +7,7 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 use super::editor::Editor;
-use super::extract::{self, Candidate};
+use super::extract::{self, Candidate, Form};
 use super::file::Example;
 use crate::site::page::Page;
 
@@ -17,6 +17,8 @@ pub struct Proposer<'a> {
     /// The parts of the day that have an answer.
     pub parts: Parts,
     pub page: &'a Page,
+    /// The form of the real input, if that is at hand.
+    pub form: Option<Form>,
 }
 
 impl Proposer<'_> {
@@ -33,12 +35,13 @@ impl Proposer<'_> {
             return Ok(false);
         }
         let mut has_added = false;
-        for mut proposal in extract::propose(self.page, part) {
+        for mut proposal in extract::propose(self.page, self.form.as_ref(), part) {
             // The example of part 1 may have been dropped, and its input is needed all the same.
             if proposal.input.is_none()
                 && examples.iter().all(|it| it.expected(Part::One).is_none())
             {
-                let first = extract::propose(self.page, Part::One).into_iter().next();
+                let first =
+                    extract::propose(self.page, self.form.as_ref(), Part::One).into_iter().next();
                 proposal.input = first.and_then(|first| first.input);
             }
             has_added |= editor.add(&proposal)?.is_some();
@@ -51,13 +54,13 @@ impl Proposer<'_> {
 
     /// Puts the candidate with this number in place of a proposal that the user has not touched.
     pub fn pick(&self, number: usize, part: Option<Part>) -> Result<()> {
-        let candidates = extract::candidates(self.page);
+        let candidates = extract::candidates(self.page, self.form.as_ref());
         if !(1..=candidates.len()).contains(&number) {
             bail!("there is no candidate {number}; the page has {}", candidates.len());
         }
         let chosen = &candidates[number - 1];
         let part = part.unwrap_or(chosen.part);
-        let proposal = extract::propose_with(self.page, part, chosen)
+        let proposal = extract::propose_with(self.page, self.form.as_ref(), part, chosen)
             .context("the cached page has no part 2; try `tinsel read --refresh`")?;
 
         let mut editor = Editor::open(&self.file)?;
@@ -79,8 +82,8 @@ impl Proposer<'_> {
             return false;
         };
         for part in Parts::Both.iter() {
-            let guess =
-                extract::propose_with(self.page, part, source).and_then(|guess| guess.value);
+            let guess = extract::propose_with(self.page, self.form.as_ref(), part, source)
+                .and_then(|guess| guess.value);
             if example.expected(part).is_some() && example.expected(part) != guess {
                 return false;
             }

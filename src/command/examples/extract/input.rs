@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use tinsel::Part;
 use tinsel::internal::normalise;
 
-use super::last_sentence;
+use super::{Form, last_sentence};
 use crate::site::article::{Article, Block, BlockKind, Span};
 use crate::site::page::Page;
 
@@ -36,6 +36,8 @@ const PUZZLE_INPUT_BONUS: i32 = 6;
 const INLINE_PENALTY: i32 = 3;
 /// Code inside a sentence is no input if it has fewer bytes than this.
 const SHORTEST_INLINE: usize = 5;
+/// No wording makes up for being unlike the real input.
+const UNLIKE_PENALTY: i32 = 100;
 /// The score that a piece of code needs in part 2, to be taken for a new example.
 const CONVINCING: i32 = 5;
 
@@ -77,8 +79,8 @@ impl Candidate {
 
 /// Every code block of the page in order, and any inline code that is announced as an example.
 ///
-/// The small examples in lists come last.
-pub fn candidates(page: &Page) -> Vec<Candidate> {
+/// The small examples in lists come last. `form` is that of the real input, if it is at hand.
+pub fn candidates(page: &Page, form: Option<&Form>) -> Vec<Candidate> {
     let mut found = Vec::new();
     for (article, part) in page.articles.iter().zip([Part::One, Part::Two]) {
         let mut paragraph = String::new();
@@ -87,13 +89,21 @@ pub fn candidates(page: &Page) -> Vec<Candidate> {
                 found.push(Candidate::new(part, index, &paragraph, &block.text()));
                 paragraph.clear();
             } else {
-                found.extend(inline_example(part, index, block));
+                found.extend(inline_example(part, index, block, form));
                 paragraph = block.text();
             }
         }
     }
     for (article, part) in page.articles.iter().zip([Part::One, Part::Two]) {
         found.extend(listed_examples(part, article));
+    }
+    if let Some(form) = form {
+        for candidate in &mut found {
+            candidate.text = form.restore(&candidate.text);
+            if !form.admits(&candidate.text) {
+                candidate.score = candidate.score.saturating_sub(UNLIKE_PENALTY);
+            }
+        }
     }
     found
 }
@@ -173,18 +183,27 @@ fn score(paragraph: &str, lead: &str) -> i32 {
 }
 
 /// The code in a sentence such as "For example, suppose that you have `3,1,2`".
-fn inline_example(part: Part, index: usize, block: &Block) -> Option<Candidate> {
+fn inline_example(
+    part: Part,
+    index: usize,
+    block: &Block,
+    form: Option<&Form>,
+) -> Option<Candidate> {
     let at = block.spans.iter().position(|span| span.style.code)?;
     let before: String = block.spans[..at].iter().map(|span| span.text.as_str()).collect();
     let code = &block.spans[at].text;
 
     let lead = last_sentence(&before).to_lowercase();
     let is_announced = lead.contains("example") && contains_any(&lead, &["suppose", " if "]);
-    if !is_announced || code.len() < SHORTEST_INLINE {
+    let mut candidate = Candidate::new(part, index, &before, code);
+    if is_announced && code.len() >= SHORTEST_INLINE {
+        candidate.score -= INLINE_PENALTY;
+    } else if lead.contains("example") && form?.could_be_a_line(code) {
+        // It is taken only where no block is like the input.
+        candidate.score -= UNLIKE_PENALTY / 2;
+    } else {
         return None;
     }
-    let mut candidate = Candidate::new(part, index, &before, code);
-    candidate.score -= INLINE_PENALTY;
     Some(candidate)
 }
 

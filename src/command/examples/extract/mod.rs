@@ -1,5 +1,7 @@
-//! Guesses a puzzle's example and its expected values from the wording of its page.
+//! Guesses a puzzle's example and its expected values from the wording of its page, and from the
+//! form of the real input.
 
+mod form;
 mod input;
 mod value;
 
@@ -7,6 +9,7 @@ use std::collections::BTreeMap;
 
 use tinsel::Part;
 
+pub use form::Form;
 pub use input::{Candidate, candidates};
 
 use super::editor::Proposal;
@@ -24,17 +27,18 @@ pub struct Offer {
 }
 
 impl Offer {
-    pub fn of(page: &Page) -> Self {
+    pub fn of(page: &Page, form: Option<&Form>) -> Self {
         let parts = [Part::One, Part::Two].into_iter().zip(&page.articles);
         let values = parts.map(|(part, article)| (part, value::all(article))).collect();
-        Self { candidates: candidates(page), values }
+        Self { candidates: candidates(page, form), values }
     }
 }
 
 /// The examples of a part that have a value, with the likeliest first, which may have none.
-pub fn propose(page: &Page, part: Part) -> Vec<Proposal> {
-    let Some(section) = Section::of(page, part) else { return Vec::new() };
-    let first_of_page = Section::of(page, Part::One).and_then(|first| first.likeliest().cloned());
+pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
+    let Some(section) = Section::of(page, form, part) else { return Vec::new() };
+    let first_of_page =
+        Section::of(page, form, Part::One).and_then(|first| first.likeliest().cloned());
     let likeliest = section.likeliest();
 
     let mut proposals = Vec::new();
@@ -64,8 +68,13 @@ pub fn propose(page: &Page, part: Part) -> Vec<Proposal> {
 }
 
 /// The guess for a part, given the user's choice of input.
-pub fn propose_with(page: &Page, part: Part, candidate: &Candidate) -> Option<Proposal> {
-    let section = Section::of(page, part)?;
+pub fn propose_with(
+    page: &Page,
+    form: Option<&Form>,
+    part: Part,
+    candidate: &Candidate,
+) -> Option<Proposal> {
+    let section = Section::of(page, form, part)?;
     let own = if candidate.part == part { section.proposal(candidate).value } else { None };
     let whole = 0..section.article.len();
     let value = own.or_else(|| value::guess(section.article, whole, &candidate.lead));
@@ -82,8 +91,8 @@ struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    fn of(page: &'a Page, part: Part) -> Option<Self> {
-        let own = candidates(page).into_iter().filter(|candidate| candidate.part == part);
+    fn of(page: &'a Page, form: Option<&Form>, part: Part) -> Option<Self> {
+        let own = candidates(page, form).into_iter().filter(|candidate| candidate.part == part);
         let (listed, blocks) = own.partition(|candidate| candidate.value.is_some());
         Some(Self { part, article: page.articles.get(part as usize)?, blocks, listed })
     }
@@ -131,7 +140,7 @@ mod tests {
             html += &format!("<article class=day-desc>{body}</article>");
         }
         let part = if articles.len() == 1 { Part::One } else { Part::Two };
-        propose(&Page::parse(&html), part).remove(0)
+        propose(&Page::parse(&html), None, part).remove(0)
     }
 
     fn expected(part: Part, input: Option<&str>, value: &str) -> Proposal {
@@ -164,7 +173,7 @@ mod tests {
             <li><code>yy</code> rings <code>4</code> bells.</li></ul></article>";
         let pairs = [("a\n", "1"), ("b\n", "2"), ("xy\n", "3"), ("yy\n", "4")];
         let proposals = pairs.map(|(input, value)| expected(Part::One, Some(input), value));
-        assert_eq!(propose(&Page::parse(page), Part::One), proposals);
+        assert_eq!(propose(&Page::parse(page), None, Part::One), proposals);
     }
 
     #[test]
@@ -172,9 +181,31 @@ mod tests {
         let page = "<article class=day-desc><p>For example:</p><pre>a</pre>\
             <p>Here is a longer example:</p><pre>a+a</pre><p>It has <em>2</em>.</p></article>";
         assert_eq!(
-            propose(&Page::parse(page), Part::One),
+            propose(&Page::parse(page), None, Part::One),
             [expected(Part::One, Some("a+a\n"), "2")]
         );
+    }
+
+    #[test]
+    fn a_block_that_is_unlike_the_real_input_is_passed_over_in_both_parts() {
+        let page = Page::parse(
+            "<article class=day-desc><p>For example:</p><pre>#.#</pre><p>It is written:</p>\
+            <pre>1,3</pre><p>It has <em>2</em>.</p></article><article class=day-desc>\
+            <p>For example:</p><pre>###</pre><p>It has <em>3</em>.</p></article>",
+        );
+        let proposals = |part| propose(&page, Some(&Form::of("40,51\n")), part);
+        assert_eq!(proposals(Part::One), [expected(Part::One, Some("1,3\n"), "2")]);
+        assert_eq!(proposals(Part::Two), [expected(Part::Two, None, "3")]);
+    }
+
+    #[test]
+    fn inline_code_like_the_real_input_outranks_a_drawing() {
+        let page = Page::parse(
+            "<article class=day-desc><p>For example, the seed <code>42</code> grows this:</p>\
+            <pre>#.#</pre><p>It has <em>2</em>.</p></article>",
+        );
+        let proposals = propose(&page, Some(&Form::of("987\n")), Part::One);
+        assert_eq!(proposals, [expected(Part::One, Some("42\n"), "2")]);
     }
 
     #[test]
