@@ -73,7 +73,7 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let mut main = Solver::solution(MAIN.to_owned(), &day, MAIN);
     let limit = day.timeout.unwrap_or(BATCH_TIMEOUT.max(args.budget));
     let mut fault = match shrink::compare(&main, &others, parts, &input.text, limit)? {
-        Comparison::Fault(fault) => fault,
+        Comparison::Fault(fault) => *fault,
         Comparison::NoFault(agreements) => {
             if args.json {
                 terminal::out(json::shrinks::agreement(id, args.part, &agreements));

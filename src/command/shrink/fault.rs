@@ -41,7 +41,7 @@ pub struct Agreement {
 }
 
 pub enum Comparison {
-    Fault(Fault),
+    Fault(Box<Fault>),
     /// At least one of these has a name.
     NoFault(Vec<Agreement>),
 }
@@ -59,7 +59,7 @@ pub fn compare(
     for part in parts.iter() {
         let fault = |other, evidence, took: Duration| {
             let timeout = limit.min(PATIENCE * took + GRACE);
-            Comparison::Fault(Fault { part, other, evidence, timeout })
+            Comparison::Fault(Box::new(Fault { part, other, evidence, timeout }))
         };
         let started = Instant::now();
         let outcome = main.solve(part, text, limit)?;
