@@ -43,14 +43,26 @@ pub fn lex(text: &str) -> Result<TokenStream> {
 
 pub fn flatten(stream: TokenStream) -> Result<Vec<Token>> {
     let mut tokens = Vec::new();
-    append(stream, 0, &mut tokens)?;
+    append(stream, 0, 0, &mut tokens)?;
     Ok(tokens)
 }
 
-fn append(stream: TokenStream, depth: usize, tokens: &mut Vec<Token>) -> Result<()> {
-    let mut run = 0;
+/// A run is the tokens that the parser may be inside of. `outer_run` is that around the brackets.
+fn append(
+    stream: TokenStream,
+    depth: usize,
+    outer_run: usize,
+    tokens: &mut Vec<Token>,
+) -> Result<()> {
+    let mut run = outer_run;
+    // After `<` or `|`, a comma may stand inside a type or a closure, and then ends nothing.
+    let mut may_be_in_a_list = false;
     let mut is_joined = false;
     for tree in stream {
+        if begins_anew(tokens, &tree, may_be_in_a_list) {
+            run = outer_run;
+            may_be_in_a_list = false;
+        }
         run += 1;
         if depth > DEEPEST || run > LONGEST_RUN {
             bail!("line {}: it is nested too deeply", tree.span().start().line);
@@ -62,16 +74,14 @@ fn append(stream: TokenStream, depth: usize, tokens: &mut Vec<Token>) -> Result<
                 Delimiter::Parenthesis | Delimiter::None => ["(", ")"],
             };
             tokens.push(Token { text: open.to_owned(), bytes: group.span_open().byte_range() });
-            append(group.stream(), depth + 1, tokens)?;
+            append(group.stream(), depth + 1, run, tokens)?;
             tokens.push(Token { text: close.to_owned(), bytes: group.span_close().byte_range() });
             is_joined = false;
             continue;
         }
 
         let token = Token { text: tree.to_string(), bytes: tree.span().byte_range() };
-        if matches!(token.text.as_str(), "," | ";" | "#" | "fn" | "impl") {
-            run = 0;
-        }
+        may_be_in_a_list |= matches!(token.text.as_str(), "<" | "|");
         match tokens.last_mut() {
             Some(last) if is_joined && last.text == token.text => {
                 last.text += &token.text;
@@ -83,6 +93,19 @@ fn append(stream: TokenStream, depth: usize, tokens: &mut Vec<Token>) -> Result<
             if punct.spacing() == Spacing::Joint && matches!(punct.as_char(), ':' | '.'));
     }
     Ok(())
+}
+
+/// Whether `next` begins an item, a statement, the body of an arm or an entry of a list.
+fn begins_anew(before: &[Token], next: &TokenTree, may_be_in_a_list: bool) -> bool {
+    let [.., previous, last] = before else { return false };
+    match (last.text.as_str(), next) {
+        (";", _) => true,
+        (",", _) => !may_be_in_a_list,
+        (">", _) => previous.text == "=" && previous.bytes.end == last.bytes.start,
+        ("}", TokenTree::Ident(word)) => word != "else" && word != "as" && word != "in",
+        ("}", TokenTree::Punct(mark)) => mark.as_char() == '#',
+        _ => false,
+    }
 }
 
 /// The index of the bracket that closes the one at `open`.
@@ -105,4 +128,25 @@ pub fn split_at_commas(tokens: &[Token], open: usize) -> Vec<&[Token]> {
         depth == 0 && token.text == ","
     });
     entries.filter(|entry| !entry.is_empty()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_accepted(text: &str) -> bool {
+        flatten(lex(text).unwrap()).is_ok()
+    }
+
+    #[test]
+    fn what_nests_without_end_is_refused_and_what_is_only_long_is_not() {
+        for piece in ["fn()->", "A<B,", "|a,b|", "#[a]-", "impl Fn()->", "if a {} else ", "-"] {
+            assert!(!is_accepted(&piece.repeat(4000)), "{piece}");
+        }
+        let in_brackets = format!("{}(", "-".repeat(2000)).repeat(50) + &")".repeat(50);
+        assert!(!is_accepted(&in_brackets));
+        for piece in ["1,", "fn f() {} ", "#[test] fn f() {} ", "a < b;", "1 | 2 => 3,"] {
+            assert!(is_accepted(&piece.repeat(4000)), "{piece}");
+        }
+    }
 }
