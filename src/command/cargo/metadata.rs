@@ -1,5 +1,6 @@
 //! What `cargo metadata` says about a workspace and its packages.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -29,14 +30,39 @@ pub struct Package {
     pub rust_version: Option<String>,
     pub readme: Option<String>,
     pub dependencies: Vec<Dependency>,
+    pub edition: String,
+    /// What each feature turns on.
+    pub features: BTreeMap<String, Vec<String>>,
+    pub targets: Vec<Target>,
 }
 
+/// A library, a program, a test or a build script.
 #[derive(Clone, Deserialize)]
+pub struct Target {
+    pub name: String,
+    pub kind: Vec<String>,
+    pub src_path: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Dependency {
     /// The name of its package.
     pub name: String,
     /// Its folder, if it is no download.
     pub path: Option<PathBuf>,
+    /// The name that the manifest gives it, if that is another.
+    pub rename: Option<String>,
+    /// Where it is downloaded from, as in `git+URL?tag=v1`.
+    pub source: Option<String>,
+    /// The versions that will do, as in `^1.2`.
+    pub req: String,
+    /// `dev` or `build`, unless it is an ordinary one.
+    pub kind: Option<String>,
+    /// The systems that it is for, as in `cfg(unix)`.
+    pub target: Option<String>,
+    pub optional: bool,
+    pub uses_default_features: bool,
+    pub features: Vec<String>,
 }
 
 impl Metadata {

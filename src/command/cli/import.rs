@@ -36,11 +36,12 @@ pub struct Args {
 }
 
 pub fn import(context: &Context, args: &Args) -> Result<Exit> {
+    let project = context.workspace.project()?;
     let import = Import {
-        project: context.workspace.project()?,
+        project,
         // AOC_YEAR says what the user works on now, and nothing about old files.
         given_year: if args.year.is_some() { context.year(args.year)? } else { None },
-        repository: &Repository::read(&args.dir)?,
+        repository: &Repository::read(&args.dir, &project.root)?,
         store: &context.store,
         calendar: context.calendar,
         wants_days: args.days,

@@ -99,7 +99,7 @@ impl Import<'_> {
     fn plan_days(&self) -> Result<MovedDays> {
         let days = self.repository.days(self.calendar, self.given_year);
         let written = self.project.written();
-        let mut planner = Planner::new(self.repository, &days, &self.project.root);
+        let mut planner = Planner::new(self.repository, &days, &self.project.root)?;
         let mut kept = Vec::new();
         let mut refused = Vec::new();
         for refusal in &days.refused {
@@ -116,8 +116,9 @@ impl Import<'_> {
             }
         }
         refused.sort_by_key(|refusal| refusal.id.clone());
-        let plan = planner.finish();
+        let mut plan = planner.finish();
         let adoption = self.project.adoption_of(&plan)?;
+        plan.days.retain(|id, _| !written.contains(id));
         Ok(MovedDays { moved: plan.days.into_iter().collect(), kept, refused, adoption })
     }
 }
@@ -130,7 +131,9 @@ impl MovedDays {
             let stem = Path::new("days").join(id.group()).join(id.stem());
             let mut files = self.adoption.new_files.iter().collect::<Vec<_>>();
             files.retain(|(path, _)| path.with_extension("").starts_with(&stem));
-            let mentions = |text: &str| files.iter().any(|(_, code)| code.contains(text));
+            let mentions = |text: &str| {
+                files.iter().any(|(_, code)| String::from_utf8_lossy(code).contains(text))
+            };
             if mentions(r#"split("\r\n"#) || mentions(r#"split_once("\r\n"#) {
                 with_crlf.push(id.to_string());
             }

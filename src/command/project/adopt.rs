@@ -1,26 +1,27 @@
 //! Takes the days of another repository into a project. It overwrites nothing.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use toml_edit::{DocumentMut, Item, table, value};
+use toml_edit::{DocumentMut, Item, value};
 
 use super::Project;
 use super::layout::MARKERS;
 use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
-use crate::repository::{Dependency, Plan};
+use crate::repository::Plan;
 
 /// What a plan changes in a project.
 pub struct Adoption {
     /// The files that the project does not have yet, by their paths in it.
-    pub new_files: BTreeMap<PathBuf, String>,
+    pub new_files: BTreeMap<PathBuf, Vec<u8>>,
     pub new_dependencies: Vec<String>,
     /// A sentence for each thing that the user should know.
     pub notes: Vec<String>,
-    /// The new text of the manifest and of `days/main.rs`, where they gain anything.
-    edited: BTreeMap<PathBuf, String>,
+    /// The new text of the files that gain something, such as the manifest.
+    edited: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl Project {
@@ -43,7 +44,11 @@ impl Project {
             let place = self.root.join(path);
             if place.symlink_metadata().is_err() {
                 adoption.new_files.insert(path.clone(), text.clone());
-            } else if files::read_text(&place)?.as_ref() != Some(text) {
+            } else if fs::read(&place)? == *text {
+                // An earlier import has written it.
+            } else if plan.excerpts.contains_key(path) {
+                adoption.edited.insert(place, text.clone());
+            } else {
                 adoption.notes.push(format!("{} is there already, and was kept", shown(&place)));
             }
         }
@@ -88,12 +93,13 @@ impl Project {
                  the sake of its own"
             ));
         }
-        for (name, dependency) in &plan.dependencies {
-            declare(&mut manifest, name, dependency, adoption);
+        for dependency in &plan.dependencies {
+            dependency.write_into(&mut manifest);
+            adoption.new_dependencies.push(dependency.key().to_owned());
         }
         let new = with_line_ends_of(&old, manifest.to_string());
         if new != old {
-            adoption.edited.insert(path, new);
+            adoption.edited.insert(path, new.into());
         }
         Ok(())
     }
@@ -116,27 +122,8 @@ impl Project {
             );
         }
         if new != old {
-            adoption.edited.insert(path, new);
+            adoption.edited.insert(path, new.into());
         }
         Ok(())
     }
-}
-
-/// Adds a dependency, unless the project has declared it in a way of its own.
-fn declare(manifest: &mut DocumentMut, name: &str, new: &Dependency, adoption: &mut Adoption) {
-    let item = match new.declaration.get("version") {
-        Some(version) if new.declaration.len() == 1 => value(version.clone().decorated(" ", "")),
-        _ => value(new.declaration.clone()),
-    };
-    let section = if new.is_for_tests { "dev-dependencies" } else { "dependencies" };
-    let declared = |section: &str| manifest.get(section)?.get(name);
-    if let Some(old) = declared("dependencies").or(declared(section)) {
-        let [old, new] = [old, &item].map(|item| item.to_string().trim().to_owned());
-        if old != new {
-            adoption.notes.push(format!("the project keeps {name} = {old}; these days had {new}"));
-        }
-        return;
-    }
-    manifest.entry(section).or_insert(table())[name] = item;
-    adoption.new_dependencies.push(name.to_owned());
 }

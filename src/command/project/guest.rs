@@ -29,7 +29,7 @@ pub struct Guest {
 impl Project {
     /// Wraps those of `ids` that the repository in `folder` has.
     pub fn guest(&self, folder: &Path, ids: &[PuzzleId], calendar: Calendar) -> Result<Guest> {
-        let repository = Repository::read(folder)?;
+        let repository = Repository::read(folder, &self.root)?;
         let days = repository.days(calendar, only_year(ids));
         let name = [&self.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
         let home = cache_folder()?.join("guests").join(files::fingerprint(name));
@@ -46,7 +46,7 @@ impl Project {
             let root = home.join(format!("guest-{:.12}", files::fingerprint([needs])));
             // No name is taken in a project that starts empty.
             let nowhere = root.join("nothing");
-            let mut planner = Planner::new(&repository, &days, &nowhere);
+            let mut planner = Planner::new(&repository, &days, &nowhere)?;
             for day in set {
                 refusals.extend(planner.add(day).err());
             }
@@ -83,9 +83,13 @@ impl Project {
             Some(path) => files::read_text(path)?,
             None => None,
         };
-        let names = Vec::from_iter(plan.dependencies.keys());
-        let summary = format!("{:?}", (&plan.files, &plan.root_lines, names, &manifest, &lock));
-        let summary = files::fingerprint([summary, env!("CARGO_PKG_VERSION").to_owned()]);
+        let mut pieces =
+            vec![format!("{:?}", (&plan.root_lines, &plan.dependencies, &manifest, &lock))];
+        for (path, content) in &plan.files {
+            pieces.push(format!("{path:?} {}", files::fingerprint([content])));
+        }
+        pieces.push(env!("CARGO_PKG_VERSION").to_owned());
+        let summary = files::fingerprint(pieces);
         let marker = root.join("plan");
         if files::read_text(&marker)?.as_ref() == Some(&summary) {
             return Self::at(root).context("the copy in the cache is damaged");

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::Day;
 use super::helpers::{Parent, file_of_module};
-use super::plan::{Move, Planner};
+use super::plan::{Move, Planner, file_of};
 use super::rust::{Edits, Item, Kind, Token, split_at_commas};
+use super::{Day, includes};
 
 impl Planner<'_> {
     pub(super) fn follow_paths(
@@ -43,14 +43,39 @@ impl Planner<'_> {
         Ok(())
     }
 
+    /// Puts each file that `item` includes into the folder of its module.
+    pub(super) fn follow_includes(
+        &mut self,
+        file: &Move,
+        item: &Item,
+        edits: &mut Edits,
+    ) -> Result<()> {
+        let folder = file_of(&file.module).with_extension("");
+        for argument in includes::arguments_in(file.source.tokens_of(item)) {
+            let line = || self.repository.quote(&file.source, argument);
+            let path = includes::file_named_by(&file.source, argument)
+                .with_context(|| format!("it includes a file by a computed name: {}", line()))?;
+            let content = self.repository.included(&path)?;
+            // Two files of one name may come from two folders.
+            let name = self.repository.shown(&path).replace(['/', '\\', ':'], "-");
+            let way = format!("{}/{name}", folder.file_name().unwrap_or_default().display());
+            edits.replace(argument.bytes.clone(), format!("{way:?}"));
+            self.plan.files.insert(folder.join(name), content);
+        }
+        Ok(())
+    }
+
     /// `name` begins a path, and so may be the name of a crate.
     fn follow_crate(&mut self, file: &Move, name: &Token, edits: &mut Edits) -> Result<()> {
         if let Some(library) = &file.new_library
-            && name.text == file.package.library_name
+            && file.package.library_name() == Some(&name.text)
         {
             edits.replace(name.bytes.clone(), format!("crate::{}", library.join("::")));
         } else if let Some(new_name) = self.add_crate(&file.package, &name.text)? {
-            edits.replace(name.bytes.clone(), new_name);
+            // After `use name;`, the code goes on with the old name.
+            let is_alone = file.source.text[name.bytes.end..].starts_with(';');
+            let alias = if is_alone { format!(" as {}", name.text) } else { String::new() };
+            edits.replace(name.bytes.clone(), new_name + &alias);
         }
         Ok(())
     }
@@ -136,6 +161,21 @@ impl Planner<'_> {
     /// The folder in `days/` for the days in `folder`, if it has any.
     fn group_of_days_in(&self, folder: &Path) -> Option<String> {
         Some(self.days.found.values().find(|day| day.path.starts_with(folder))?.id.group())
+    }
+}
+
+/// The project lacks the old package's features, so each `feature = "name"` gets its old value.
+pub(super) fn settle_features(file: &Move, item: &Item, edits: &mut Edits) {
+    for four in file.source.tokens_of(item).windows(4) {
+        let [before, key, equals, value] = four else { continue };
+        let name = value.text.trim_matches('"');
+        if matches!(before.text.as_str(), "(" | ",")
+            && (key.text.as_str(), equals.text.as_str()) == ("feature", "=")
+            && file.package.features.contains_key(name)
+        {
+            let is_on = file.package.turned_on().contains(name);
+            edits.replace(key.bytes.start..value.bytes.end, format!("{is_on} /* {name} */"));
+        }
     }
 }
 

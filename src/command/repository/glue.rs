@@ -2,20 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, bail};
-
+use super::includes;
 use super::rust::{Attribute, Edits, Item, Kind, Source};
 
 const RUNNER_MACROS: [&str; 3] = ["solution", "aoc_lib", "aoc_main"];
 const RUNNER_CRATES: [&str; 2] = ["aoc_runner", "aoc_runner_derive"];
-const INCLUDES: [&str; 3] = ["include", "include_str", "include_bytes"];
 /// A test with one of these words reads a file that has stayed behind.
 const READS: [&str; 5] = ["read_to_string", "read_file", "read_file_part", "File", "DAY"];
 
 /// The indices of the items of `source` that are glue.
 ///
 /// `entries` are the functions that tinsel will call. With none, the file's public items count.
-pub fn find(source: &Source, entries: &[&str]) -> Result<BTreeSet<usize>> {
+pub fn find(source: &Source, entries: &[&str]) -> BTreeSet<usize> {
     let mut entries: BTreeSet<_> = entries.iter().copied().collect();
     if entries.is_empty() {
         let public = source.items.iter().filter(|item| !item.is_private && !is_driver(item));
@@ -25,10 +23,6 @@ pub fn find(source: &Source, entries: &[&str]) -> Result<BTreeSet<usize>> {
 
     let mut glue = BTreeSet::new();
     for (index, item) in source.items.iter().enumerate() {
-        if needed.contains(&index) && includes_a_file(source, item) {
-            let name = source.path.file_name().unwrap_or_default().display();
-            bail!("the solution in {name} includes a file, which may be its author's input");
-        }
         if is_of_a_runner(source, item) || (!needed.contains(&index) && is_unwanted(source, item)) {
             glue.insert(index);
         }
@@ -42,7 +36,7 @@ pub fn find(source: &Source, entries: &[&str]) -> Result<BTreeSet<usize>> {
             }
         }
         if glue.len() == count {
-            return Ok(glue);
+            return glue;
         }
     }
 }
@@ -106,13 +100,8 @@ fn is_driver(item: &Item) -> bool {
 
 fn is_unwanted(source: &Source, item: &Item) -> bool {
     is_driver(item)
-        || includes_a_file(source, item)
+        || !includes::arguments_in(source.tokens_of(item)).is_empty()
         || (item.is_for_tests() && mentions_any(source, item, &READS))
-}
-
-fn includes_a_file(source: &Source, item: &Item) -> bool {
-    let mut pairs = source.tokens_of(item).windows(2);
-    pairs.any(|pair| INCLUDES.contains(&pair[0].text.as_str()) && pair[1].text == "!")
 }
 
 fn mentions_any(source: &Source, item: &Item, words: &[&str]) -> bool {
@@ -125,15 +114,19 @@ fn depends_on(source: &Source, item: &Item, glue: &BTreeSet<usize>) -> bool {
         let mut glue = glue.iter().map(|&index| &source.items[index]);
         return glue.any(|glue| !imports_macros(glue) && used.contains(glue.name.as_str()));
     };
-    // A name that nothing mentions may be a trait's, whose methods are in use.
+    // A name that no other code mentions may be a trait's, whose methods are in use.
     let is_only_for_glue = |name: &String| {
+        let may_be_a_trait = name.starts_with(char::is_uppercase);
         let mut users = Vec::new();
         for (index, other) in source.items.iter().enumerate() {
-            if other.bytes != item.bytes && mentions_any(source, other, &[name]) {
+            let says_nothing =
+                other.bytes == item.bytes || (may_be_a_trait && other.is_for_tests());
+            if !says_nothing && mentions_any(source, other, &[name]) {
                 users.push(index);
             }
         }
         !users.is_empty() && users.iter().all(|index| glue.contains(index))
     };
-    item.is_private && !has_glob && names.iter().all(is_only_for_glue)
+    let is_harmless = mentions_any(source, item, &["std", "core"]);
+    item.is_private && !has_glob && !is_harmless && names.iter().all(is_only_for_glue)
 }

@@ -6,21 +6,13 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
-use super::plan::{Move, Planner, file_of, first_free};
+use super::plan::{Move, Planner, file_of};
 use super::rust::{Kind, Source};
 use crate::base::files;
 use crate::puzzle::is_module_name;
 
 /// The module for the types and functions that stood beside the old `mod` lines.
 const COMMON: &str = "common";
-
-#[derive(Clone, Default)]
-pub struct Helpers {
-    /// The new name of each helper, by the path of its old module without `.rs`.
-    names: BTreeMap<PathBuf, String>,
-    /// For each old parent module, the names that moved code takes from it.
-    taken: BTreeMap<PathBuf, BTreeSet<String>>,
-}
 
 /// A module of the old crate that does not move as a whole, because it has days in it.
 #[derive(Clone)]
@@ -45,6 +37,10 @@ impl Parent {
         Self { folder: file.package.root_folder(), group: None }
     }
 
+    fn new_folder(&self) -> PathBuf {
+        Path::new("days").join(self.group.as_deref().unwrap_or_default())
+    }
+
     /// The names of the new module for its helper `name`.
     fn module_for(&self, name: &str) -> Vec<String> {
         match &self.group {
@@ -63,21 +59,19 @@ impl Planner<'_> {
         name: &str,
     ) -> Result<String> {
         let stem = parent.folder.join(name);
-        if let Some(name) = self.plan.helpers.names.get(&stem) {
-            return Ok(name.clone());
-        }
-        let new_name = self.free_name(parent, name, &stem);
-        self.plan.helpers.names.insert(stem.clone(), new_name.clone());
-        let module = parent.module_for(&new_name);
+        self.place(&stem, &parent.new_folder(), name, |planner, new_name| {
+            planner.add_helper_as(user, &stem, parent.module_for(new_name))
+        })
+    }
 
-        if let Some(path) = file_of_module(&stem) {
+    fn add_helper_as(&mut self, user: &Move, stem: &Path, module: Vec<String>) -> Result<()> {
+        if let Some(path) = file_of_module(stem) {
             let helper = Move { is_uprooted: true, ..self.helper(user, &path, module)? };
-            self.add_module(&helper, None, &mut BTreeMap::new())?;
-            return Ok(new_name);
+            return self.add_module(&helper, None, &mut BTreeMap::new());
         }
         // A folder with no file of its own was declared by a macro, or inline.
         let mut declarations = String::new();
-        for (_, path) in files::list(&stem) {
+        for (_, path) in files::list(stem) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             // Where there are both `name.rs` and `name/`, only the first of them counts.
             if is_module_name(&name)
@@ -89,8 +83,8 @@ impl Planner<'_> {
                 self.add_module(&helper, None, &mut BTreeMap::new())?;
             }
         }
-        self.plan.files.insert(file_of(&module), declarations);
-        Ok(new_name)
+        self.plan.files.insert(file_of(&module), declarations.into());
+        Ok(())
     }
 
     /// Plans a module with the items of `parent`'s own file that `names` need, and gives its name.
@@ -101,33 +95,54 @@ impl Planner<'_> {
         names: BTreeSet<String>,
     ) -> Result<Option<String>> {
         let Some(source) = self.file_of_parent(parent)? else { return Ok(None) };
-        let taken = self.plan.helpers.taken.entry(parent.folder.clone()).or_default();
-        let has_new_names = !names.is_subset(taken);
-        taken.extend(names);
-        let taken = taken.clone();
-        let needed = source.needed_by(taken.iter().map(String::as_str).collect());
-
-        let key = parent.folder.join("*");
-        let name = match self.plan.helpers.names.get(&key) {
-            Some(name) if !has_new_names => return Ok(Some(name.clone())),
-            Some(name) => name.clone(),
-            None => self.free_name(parent, COMMON, &key),
+        let plan_as = |planner: &mut Self, name: &str| {
+            let common = planner.helper(user, &source.path, parent.module_for(name))?;
+            planner.add_to_excerpt(common, parent, &names)
         };
-        self.plan.helpers.names.insert(key, name.clone());
-        let mut common = self.helper(user, &source.path, parent.module_for(&name))?;
-        common.source = Rc::new(Source::parse(&source.path, excerpt(&source, &needed, parent))?);
-        self.add_module(&common, None, &mut BTreeMap::new())?;
+        let name = self.place(&source.path, &parent.new_folder(), COMMON, plan_as)?;
+        // A module that had its place already may still lack these names.
+        plan_as(self, &name)?;
         Ok(Some(name))
+    }
+
+    /// Plans the excerpt of `whole` anew, unless it has all of `names` already.
+    fn add_to_excerpt(
+        &mut self,
+        whole: Move,
+        parent: &Parent,
+        names: &BTreeSet<String>,
+    ) -> Result<()> {
+        let path = file_of(&whole.module);
+        let mut taken = match self.plan.excerpts.get(&path) {
+            Some(taken) if names.is_subset(taken) => return Ok(()),
+            Some(taken) => taken.clone(),
+            None => names_defined_in(&self.project.folder.join(&path)),
+        };
+        taken.extend(names.iter().cloned());
+        self.plan.excerpts.insert(path.clone(), taken.clone());
+        // The helpers that the excerpt names may ask for more of it.
+        loop {
+            let needed = whole.source.needed_by(taken.iter().map(String::as_str).collect());
+            let text = excerpt(&whole.source, &needed, parent);
+            let source = Rc::new(Source::parse(&whole.source.path, text)?);
+            self.add_module(&Move { source, ..whole.clone() }, None, &mut BTreeMap::new())?;
+            if self.plan.excerpts[&path] == taken {
+                return Ok(());
+            }
+            taken = self.plan.excerpts[&path].clone();
+        }
     }
 
     /// Notes the lines that the root of a file's old crate had for the whole crate.
     pub(super) fn add_root_lines(&mut self, file: &Move) -> Result<()> {
-        let root = match file.new_root {
-            Some(_) => Some(Rc::clone(&file.source)),
-            // A root that does not parse must not stop the days that need nothing from it.
-            None => self.file_of_parent(&Parent::root_of(file)).unwrap_or_default(),
-        };
-        for line in root.iter().flat_map(|root| super::glue::root_lines(root)) {
+        let mut lines = super::glue::root_lines(&file.source);
+        // A root that does not parse must not stop the days that need nothing from it.
+        if file.new_root.is_none()
+            && let Ok(Some(root)) = self.file_of_parent(&Parent::root_of(file))
+        {
+            lines.extend(super::glue::root_lines(&root));
+        }
+        for line in lines {
             if let Some((_, name)) = line.split_once("extern crate ") {
                 self.add_crate(&file.package, name.trim_end_matches(';'))?;
             }
@@ -140,33 +155,6 @@ impl Planner<'_> {
         let source = self.repository.source(path).context("a helper cannot be read")?;
         let package = Rc::clone(&user.package);
         Ok(Move { source, package, module, new_root: None, new_library: None, is_uprooted: false })
-    }
-
-    /// A name for the helper at `stem`. A taken name will do if its module is an exact copy.
-    fn free_name(&self, parent: &Parent, name: &str, stem: &Path) -> String {
-        let folder = Path::new("days").join(parent.group.as_deref().unwrap_or_default());
-        let is_free = |name: &String| {
-            let place = self.project.join(&folder).join(name);
-            let is_planned = self.plan.files.contains_key(&folder.join(name).with_extension("rs"));
-            let is_taken = place.exists() || place.with_extension("rs").exists();
-            !is_planned && (!is_taken || self.is_copy_of(stem, &place))
-        };
-        first_free(name, is_free)
-    }
-
-    /// Whether the module at `copy` has the same files as the one at `stem`.
-    fn is_copy_of(&self, stem: &Path, copy: &Path) -> bool {
-        let mut pairs = Vec::new();
-        if let Some(top) = file_of_module(stem) {
-            pairs.push((top, copy.with_extension("rs")));
-        }
-        for path in self.repository.files_in(stem) {
-            if super::is_rust(path) && *path != stem.join("mod.rs") {
-                pairs.push((path.clone(), copy.join(path.strip_prefix(stem).unwrap_or(path))));
-            }
-        }
-        let text = |path: &Path| files::read_text(path).ok().flatten();
-        !pairs.is_empty() && pairs.iter().all(|(one, other)| text(one) == text(other))
     }
 
     fn file_of_parent(&self, parent: &Parent) -> Result<Option<Rc<Source>>> {
@@ -188,6 +176,19 @@ impl Planner<'_> {
 /// The file of the module whose path without `.rs` is `stem`.
 pub fn file_of_module(stem: &Path) -> Option<PathBuf> {
     [stem.with_extension("rs"), stem.join("mod.rs")].into_iter().find(|path| path.is_file())
+}
+
+/// The names in the excerpt that an earlier import has left at `path`, if there is one.
+fn names_defined_in(path: &Path) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for item in Source::read(path, "").into_iter().flat_map(|source| source.items) {
+        match item.kind {
+            Kind::Use { names: imported, .. } => names.extend(imported),
+            _ if item.name.is_empty() => {}
+            _ => names.extend([item.name]),
+        }
+    }
+    names
 }
 
 /// The `needed` items of a parent module, made public. Its modules move alone, and are imported.

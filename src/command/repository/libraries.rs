@@ -1,20 +1,20 @@
 //! Brings along the crates that moved code names: those of a registry, and the repository's own.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
-use anyhow::Result;
-use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
+use anyhow::{Context, Result, ensure};
+use toml_edit::{DocumentMut, Item, Table, value};
 
-use super::package::{Dependency, Package};
-use super::paths::Meaning;
-use super::plan::{Planner, first_free};
-use super::{DEEPEST, is_built, is_rust};
+use super::package::Package;
+use super::places::{numbered, place_of_crate};
+use super::plan::Planner;
+use super::{includes, is_rust};
 use crate::base::files;
+use crate::cargo::metadata::Dependency;
 
 /// The folder of a project that takes the repository's own libraries.
-const CRATES: &str = "crates";
+pub const CRATES: &str = "crates";
 
 impl Planner<'_> {
     /// Plans the crate that code in `package` means by `name`, if it means one.
@@ -24,150 +24,194 @@ impl Planner<'_> {
         if name == "tinsel" {
             return Ok(None);
         }
-        if name == package.library_name && package.library.is_some() {
-            return self.add_own_crate(package, name);
+        let mut dependencies = package.active_dependencies();
+        if package.library.is_some() {
+            let (name, path) = (package.name.clone(), Some(package.folder.clone()));
+            let own = Dependency { name, path, uses_default_features: true, ..Default::default() };
+            dependencies.push(own);
         }
         // The code that a crate such as `pest_derive` writes needs the crate `pest`.
         let companion = name.trim_end_matches("_derive").trim_end_matches("_macros");
-        for (key, dependency) in &package.dependencies {
-            let spellings = [key.replace('-', "_"), key.replace('-', "")];
-            let is_meant = spellings.iter().any(|spelt| spelt == name || spelt == companion);
-            if !is_meant || key.starts_with("aoc-runner") || dependency.is_optional() {
+        let mut new_name = None;
+        for dependency in dependencies {
+            let spellings = self.spellings_of(&dependency);
+            let is_meant = spellings.iter().any(|spelt| spelt == name);
+            let is_needed = is_meant || spellings.iter().any(|spelt| spelt == companion);
+            if is_needed && !dependency.name.starts_with("aoc-runner") {
+                let moved = self.moved(package, dependency, CRATES)?;
+                let key = self.declare(moved);
+                if is_meant && key.replace('-', "_") != name && key.replace('-', "") != name {
+                    new_name = Some(key.replace('-', "_"));
+                }
+            }
+        }
+        Ok(new_name)
+    }
+
+    /// The names that code may have for a crate. Only a download's own manifest could tell which.
+    fn spellings_of(&self, dependency: &Dependency) -> Vec<String> {
+        if let (Some(folder), None) = (&dependency.path, &dependency.rename)
+            && let Ok(library) = self.repository.package_in(folder)
+            && let Some(name) = library.library_name()
+        {
+            return vec![name.to_owned()];
+        }
+        vec![dependency.key().replace('-', "_"), dependency.key().replace('-', "")]
+    }
+
+    /// A dependency of `package` as it is after the move. `way` leads to the folder of libraries.
+    fn moved(
+        &mut self,
+        package: &Package,
+        mut dependency: Dependency,
+        way: &str,
+    ) -> Result<Dependency> {
+        match &dependency.path {
+            Some(folder) if folder.starts_with(&self.repository.base) => {
+                let library = self.repository.package_in(folder)?;
+                let plan_as = |planner: &mut Self, name: &str| planner.add_library(&library, name);
+                dependency.name = self.place(folder, Path::new(CRATES), &library.name, plan_as)?;
+                dependency.path = Some(format!("{way}/{}", dependency.name).into());
+                dependency.req.clear();
+            }
+            Some(_) => {}
+            None => ensure_is_as_published(package, &dependency)?,
+        }
+        Ok(dependency)
+    }
+
+    /// Gives the name that the project has for a crate. Another version of it gets another name.
+    fn declare(&mut self, mut new: Dependency) -> String {
+        let mut declared = self.plan.dependencies.clone();
+        for mut own in self.project.dependencies.clone() {
+            if let Some(path) = &own.path {
+                own.path = Some(path.strip_prefix(&self.project.folder).unwrap_or(path).into());
+            }
+            declared.push(own);
+        }
+        if let Some(old) = declared.iter().find(|old| old.is_same_crate(&new)) {
+            new.rename = old.rename.clone();
+        } else {
+            let (key, mut number) = (new.key().to_owned(), 1);
+            while declared.iter().any(|old| old.key() == new.key()) {
+                number += 1;
+                new.rename = Some(numbered(&key, number));
+            }
+        }
+
+        let key = new.key().to_owned();
+        let is_in_its_table =
+            |old: &Dependency| old.key() == key && old.kind == new.kind && old.target == new.target;
+        if let Some(old) = declared.iter().find(|old| is_in_its_table(old)) {
+            if new.uses_default_features && !old.uses_default_features {
+                new.features.push("default".to_owned());
+            }
+            new.features.retain(|feature| !old.features.contains(feature));
+            if !new.features.is_empty() {
+                let mut merged = old.clone();
+                merged.features.extend(new.features);
+                self.plan.dependencies.retain(|old| !is_in_its_table(old));
+                self.plan.dependencies.push(merged);
+            }
+        } else {
+            self.plan.dependencies.push(new);
+        }
+        key
+    }
+
+    /// Plans a copy of a package's library, without its programs.
+    fn add_library(&mut self, package: &Package, name: &str) -> Result<()> {
+        let library = package.library.as_ref().context("a crate that it uses has no library")?;
+        let inside = |path: &Path| -> Result<PathBuf> {
+            let outside = || format!("{} needs {}", package.name, self.repository.shown(path));
+            Ok(path.strip_prefix(&package.folder).ok().with_context(outside)?.to_owned())
+        };
+        let text_of = |path: &Path| -> Result<Item> {
+            Ok(value(inside(path)?.display().to_string().replace('\\', "/")))
+        };
+        let mut manifest = DocumentMut::new();
+        let edition = package.edition.to_string();
+        let about = [("name", name), ("version", "0.1.0"), ("edition", &edition)];
+        manifest["package"] = Item::Table(Table::from_iter(about));
+        if let Some(script) = &package.build_script {
+            manifest["package"]["build"] = text_of(script)?;
+        }
+        manifest["lib"] = Item::Table(Table::from_iter([("path", text_of(&library.src_path)?)]));
+        if library.kind == ["proc-macro"] {
+            manifest["lib"]["proc-macro"] = value(true);
+        }
+        let features = package.features.iter();
+        let features = features.map(|(name, on)| (name, Item::Value(on.iter().collect())));
+        manifest["features"] = Item::Table(features.collect());
+
+        let folder = place_of_crate(name);
+        for (path, content) in self.files_of_library(package)? {
+            self.plan.files.insert(folder.join(inside(&path)?), content);
+        }
+        for old in package.dependencies.iter().filter(|it| it.kind.as_deref() != Some("dev")) {
+            let mut new = self.moved(package, old.clone(), "..")?;
+            // Its code and its features go on using the old name.
+            if new.path.is_some() {
+                let spelt = self.spellings_of(old).remove(0);
+                let is_key = spelt == old.key().replace('-', "_");
+                new.rename = Some(if is_key { old.key().to_owned() } else { spelt });
+            }
+            new.write_into(&mut manifest);
+        }
+        self.plan.files.insert(folder.join("Cargo.toml"), manifest.to_string().into());
+        Ok(())
+    }
+
+    /// The files that the compiler reads for a library, with their content.
+    ///
+    /// A macro may declare a module, so a Rust file counts as soon as the code says its name.
+    fn files_of_library(&self, package: &Package) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let repository = self.repository;
+        let root = package.root_folder();
+        let mut others = files::walk(&root, super::DEEPEST, |path| !super::is_built(path));
+        others.retain(|path| is_rust(path) && !path.starts_with(root.join("bin")));
+        others.retain(|path| *path != root.join("main.rs"));
+
+        let mut unread = Vec::from_iter(package.library_root().map(Path::to_owned));
+        unread.extend(package.build_script.clone());
+        let mut words = BTreeSet::from(["mod".to_owned()]);
+        let mut found = Vec::new();
+        while let Some(path) = unread.pop() {
+            others.retain(|other| *other != path);
+            // If the compiler misses such a file, it says so.
+            if repository.ensure_may_be_copied(&path).is_err() {
                 continue;
             }
-            match self.package_behind(dependency)? {
-                Some(own) => return self.add_own_crate(&own, name),
-                None => self.declare(key, dependency.clone()),
+            let source = repository.source(&path)?;
+            for argument in includes::arguments_in(&source.tokens) {
+                if let Some(path) = includes::file_named_by(&source, argument)
+                    && let Ok(content) = repository.included(&path)
+                {
+                    found.push((path, content));
+                }
             }
-        }
-        Ok(None)
-    }
-
-    fn add_own_crate(&mut self, library: &Package, name: &str) -> Result<Option<String>> {
-        let place = self.add_library(library)?;
-        let declaration = InlineTable::from_iter([("path", format!("{CRATES}/{place}"))]);
-        self.declare(&place, Dependency { declaration, is_for_tests: false });
-        Ok(Some(place.replace('-', "_")).filter(|new_name| new_name != name))
-    }
-
-    /// The package of a dependency that lies in the repository.
-    fn package_behind(&self, dependency: &Dependency) -> Result<Option<Rc<Package>>> {
-        match dependency.path() {
-            Some(folder) if folder.starts_with(&self.repository.base) => {
-                Ok(Some(self.repository.package_in(folder)?))
+            for token in &source.tokens {
+                let text = token.text.trim_matches('"').trim_end_matches(".rs");
+                words.extend(text.split('/').map(str::to_owned));
             }
-            _ => Ok(None),
+            let is_named = |path: &mut PathBuf| {
+                let names = path.strip_prefix(&root).unwrap_or(path).with_extension("");
+                names.iter().all(|name| words.contains(&*name.to_string_lossy()))
+            };
+            unread.extend(others.extract_if(.., is_named));
+            found.push((path, source.text.clone().into()));
         }
-    }
-
-    /// Of two declarations the newer version stays, with the features of both.
-    fn declare(&mut self, name: &str, mut new: Dependency) {
-        if let Some(mut old) = self.plan.dependencies.remove(name) {
-            if version_of(&old) >= version_of(&new) {
-                std::mem::swap(&mut old, &mut new);
-            }
-            new.is_for_tests &= old.is_for_tests;
-            let mut features = [features_of(&new), features_of(&old)].concat();
-            features.sort();
-            features.dedup();
-            if !features.is_empty() {
-                new.declaration.insert("features", features.into_iter().collect());
-            }
-        }
-        self.plan.dependencies.insert(name.to_owned(), new);
-    }
-
-    /// Plans a copy of a package's library, without its programs, and gives its new name.
-    fn add_library(&mut self, package: &Package) -> Result<String> {
-        if let Some(name) = self.plan.libraries.get(&package.folder) {
-            return Ok(name.clone());
-        }
-        let files = library_files(package)?;
-        let is_free = |name: &String| {
-            let place = self.project.join(CRATES).join(name);
-            let is_copy = files.iter().all(|(path, text)| {
-                files::read_text(&place.join(path)).is_ok_and(|old| old.as_ref() == Some(text))
-            });
-            (!place.exists() || is_copy) && !self.plan.libraries.values().any(|other| other == name)
-        };
-        let name = package.name.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
-        let name = first_free(&name, is_free);
-        self.plan.libraries.insert(package.folder.clone(), name.clone());
-
-        let folder = Path::new(CRATES).join(&name);
-        for (path, text) in files {
-            self.plan.files.insert(folder.join(path), text);
-        }
-        let manifest = self.manifest_of(package, &name)?;
-        self.plan.files.insert(folder.join("Cargo.toml"), manifest.to_string());
-        Ok(name)
-    }
-
-    fn manifest_of(&mut self, package: &Package, name: &str) -> Result<DocumentMut> {
-        let mut manifest = DocumentMut::new();
-        manifest["package"] = Item::Table(Table::from_iter([
-            ("name", name.to_owned()),
-            ("version", "0.1.0".to_owned()),
-            ("edition", package.edition.to_string()),
-        ]));
-        for key in ["lib", "features"] {
-            if let Some(table) = package.manifest.get(key).and_then(Item::as_table) {
-                let entries = table.iter().filter(|(key, _)| *key != "name");
-                manifest[key] =
-                    Item::Table(entries.map(|(key, item)| (key, item.clone())).collect());
-            }
-        }
-        let mut dependencies = Table::new();
-        for (key, dependency) in package.dependencies.iter().filter(|(_, d)| !d.is_for_tests) {
-            let mut declaration = dependency.declaration.clone();
-            if let Some(own) = self.package_behind(dependency)? {
-                let place = self.add_library(&own)?;
-                declaration.insert("path", format!("../{place}").into());
-                declaration.insert("package", place.into());
-                declaration.remove("version");
-            }
-            dependencies[key] = value(declaration);
-        }
-        manifest["dependencies"] = Item::Table(dependencies);
-        Ok(manifest)
+        Ok(found)
     }
 }
 
-/// The text of each file of a package's library, by its path in the package.
-fn library_files(package: &Package) -> Result<BTreeMap<PathBuf, String>> {
-    let root = package.root_folder();
-    let programs = [root.join("bin"), root.join("main.rs")];
-    let is_wanted = |path: &Path| !is_built(path) && !programs.iter().any(|it| it == path);
-    let mut paths = files::walk(&root, DEEPEST, is_wanted);
-    paths.retain(|path| path.is_file());
-    // The code comes first, because it tells which other files it includes.
-    paths.sort_by_key(|path| !is_rust(path));
-
-    let mut texts: BTreeMap<PathBuf, String> = BTreeMap::new();
-    for path in paths {
-        let Ok(relative) = path.strip_prefix(&package.folder) else { continue };
-        let quoted_name = format!("{}\"", path.file_name().unwrap_or_default().display());
-        let may_be_an_input = Meaning::of(relative).day.is_some() || quoted_name.contains("input");
-        let is_included = || texts.values().any(|code| code.contains(&quoted_name));
-        if is_rust(&path) || (!may_be_an_input && is_included()) {
-            texts.insert(relative.to_owned(), files::read_text(&path)?.unwrap_or_default());
-        }
+/// `cargo metadata` does not tell of a patch, and in the project one would hold for all its days.
+fn ensure_is_as_published(package: &Package, dependency: &Dependency) -> Result<()> {
+    let text = files::read_text(&package.workspace.join("Cargo.toml"))?.unwrap_or_default();
+    let manifest: DocumentMut = text.parse()?;
+    for table in ["patch", "replace"] {
+        let name = &dependency.name;
+        ensure!(!manifest.contains_key(table), "it uses {name}, which its [{table}] may change");
     }
-    Ok(texts)
-}
-
-/// The numbers of a version such as `^0.12.1`.
-fn version_of(dependency: &Dependency) -> Vec<u64> {
-    let version = dependency.declaration.get("version").and_then(|version| version.as_str());
-    let numbers = version.unwrap_or_default().split(|c: char| !c.is_ascii_digit());
-    numbers.filter_map(|number| number.parse().ok()).collect()
-}
-
-fn features_of(dependency: &Dependency) -> Vec<String> {
-    let features = dependency.declaration.get("features").and_then(|list| list.as_array());
-    features
-        .into_iter()
-        .flatten()
-        .filter_map(|feature| Some(feature.as_str()?.to_owned()))
-        .collect()
+    Ok(())
 }

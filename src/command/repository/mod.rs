@@ -4,29 +4,35 @@
 //! a [`Planner`] works out the files that a project needs for them. Nothing here writes a file.
 
 mod day;
+mod dependency;
 mod follow;
 mod glue;
 mod helpers;
+mod includes;
 mod libraries;
 mod package;
 pub mod paths;
+mod places;
 mod plan;
 mod rust;
 mod years;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
 pub use day::{Day, Days, Refusal};
-pub use package::Dependency;
 pub use plan::{Plan, Planner};
 pub use years::Year;
 
 use crate::base::files::{self, shown};
+use crate::cargo::metadata::Metadata;
+use crate::settings::without_secrets;
 use package::Package;
 use paths::Meaning;
 use rust::{Aliases, Source};
@@ -40,6 +46,10 @@ pub struct Repository {
     pub files: Vec<PathBuf>,
     /// The folder from which on the names in a path have a meaning.
     base: PathBuf,
+    /// Where cargo is started, so that the repository's toolchain file and settings do not count.
+    home: PathBuf,
+    /// The files and folders that its git ignores.
+    ignored: Vec<PathBuf>,
     sources: RefCell<BTreeMap<PathBuf, Rc<Source>>>,
     packages: RefCell<BTreeMap<PathBuf, Rc<Package>>>,
     /// The aliases of types that the helpers in a crate's root folder declare.
@@ -47,7 +57,8 @@ pub struct Repository {
 }
 
 impl Repository {
-    pub fn read(folder: &Path) -> Result<Self> {
+    /// `home` is the root of the user's own project.
+    pub fn read(folder: &Path, home: &Path) -> Result<Self> {
         let top = dunce::canonicalize(folder)
             .with_context(|| format!("cannot read {}", shown(folder)))?;
         ensure!(top.is_dir(), "{} is not a folder", shown(folder));
@@ -69,7 +80,8 @@ impl Repository {
         let project = top.ancestors().find(|folder| !paths::is_part_of_a_layout(folder));
         let base = project.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let (sources, packages, aliases) = Default::default();
-        Ok(Self { top, files, base, sources, packages, aliases })
+        let (home, ignored) = (home.to_owned(), ignored_in(&top));
+        Ok(Self { top, files, base, home, ignored, sources, packages, aliases })
     }
 
     pub fn meaning(&self, path: &Path) -> Meaning {
@@ -81,11 +93,28 @@ impl Repository {
         path.strip_prefix(&self.top).unwrap_or(path).display().to_string()
     }
 
+    /// The line of a token with its place, as a message shows it.
+    fn quote(&self, source: &Source, token: &Token) -> String {
+        let index = source.text[..token.bytes.start].matches('\n').count();
+        let line = source.text.lines().nth(index).unwrap_or_default().trim();
+        format!("`{line:.120}` ({}:{})", self.shown(&source.path), index + 1)
+    }
+
     /// The files in `folder`, at any depth.
     fn files_in(&self, folder: &Path) -> &[PathBuf] {
         let start = self.files.partition_point(|path| path.as_path() < folder);
         let length = self.files[start..].partition_point(|path| path.starts_with(folder));
         &self.files[start..start + length]
+    }
+
+    /// What git ignores may hold a token, and the project would commit its copy.
+    fn ensure_may_be_copied(&self, path: &Path) -> Result<()> {
+        let name = self.shown(path);
+        let real = dunce::canonicalize(path).with_context(|| format!("cannot read {name}"))?;
+        ensure!(real.starts_with(&self.base), "it needs {name}, which is outside the repository");
+        let is_ignored = self.ignored.iter().any(|it| real.starts_with(it) || path.starts_with(it));
+        ensure!(!is_ignored, "it needs {name}, which git ignores and which may hold a secret");
+        Ok(())
     }
 
     fn source(&self, path: &Path) -> Result<Rc<Source>> {
@@ -108,10 +137,50 @@ impl Repository {
         if let Some(package) = self.packages.borrow().get(folder) {
             return Ok(Rc::clone(package));
         }
-        let package = Rc::new(Package::read(folder)?);
-        self.packages.borrow_mut().insert(folder.to_owned(), Rc::clone(&package));
+        self.read_package(folder)
+    }
+
+    /// Asks cargo, and remembers all members of the package's workspace.
+    fn read_package(&self, folder: &Path) -> Result<Rc<Package>> {
+        if !folder.join("Cargo.toml").is_file() {
+            return Ok(Rc::new(Package::without_manifest(folder)));
+        }
+        let cargo = std::env::var_os("CARGO").unwrap_or("cargo".into());
+        let metadata = Metadata::read(tool(cargo, &self.home), folder)
+            .context("cargo cannot read its manifest")?;
+        let mut packages = self.packages.borrow_mut();
+        for member in &metadata.packages {
+            let package = Package::of(member, &metadata.workspace_root);
+            packages.insert(package.folder.clone(), Rc::new(package));
+        }
+        // The root of a workspace need not be a package.
+        let package = match metadata.package_in(folder) {
+            Some(member) => Package::of(member, &metadata.workspace_root),
+            None => Package::without_manifest(folder),
+        };
+        let package = Rc::new(package);
+        packages.insert(folder.to_owned(), Rc::clone(&package));
         Ok(package)
     }
+}
+
+fn tool(program: impl AsRef<OsStr>, folder: &Path) -> Command {
+    let mut tool = Command::new(program);
+    without_secrets(&mut tool).current_dir(folder).stdin(Stdio::null());
+    tool
+}
+
+/// Without git, or outside a repository, nothing is ignored.
+fn ignored_in(top: &Path) -> Vec<PathBuf> {
+    let mut git = tool("git", top);
+    // A monitor is a program that the repository's own settings would have git run.
+    git.args(["-c", "core.fsmonitor=false", "ls-files", "-z", "--others", "--ignored"]);
+    let Ok(output) = git.args(["--exclude-standard", "--directory"]).output() else {
+        return Vec::new();
+    };
+    let names = String::from_utf8_lossy(&output.stdout);
+    // Where the whole folder is ignored, the repository is somebody else's, around it.
+    names.split_terminator('\0').filter(|name| *name != "./").map(|name| top.join(name)).collect()
 }
 
 /// Whether a folder holds what a tool has built or installed.

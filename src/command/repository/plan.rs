@@ -6,11 +6,13 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::helpers::{Helpers, file_of_module};
-use super::package::{Dependency, Package};
+use super::follow::settle_features;
+use super::helpers::file_of_module;
+use super::package::Package;
 use super::rust::{Edits, Kind, Source};
 use super::{Day, Days, Refusal, Repository, glue};
 use crate::base::text::with_line_ends_of;
+use crate::cargo::metadata::Dependency;
 use crate::puzzle::PuzzleId;
 
 /// Ends a circle of modules that declare each other by `#[path]`.
@@ -21,8 +23,9 @@ pub struct Plan {
     /// Each day that moves, with the file that it comes from.
     pub days: BTreeMap<PuzzleId, PathBuf>,
     /// The new files, by their paths in the project.
-    pub files: BTreeMap<PathBuf, String>,
-    pub dependencies: BTreeMap<String, Dependency>,
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The crates that the project lacks, or has with too few features.
+    pub dependencies: Vec<Dependency>,
     /// Lines for `days/main.rs`, such as `#![feature(…)]`.
     pub root_lines: BTreeSet<String>,
     /// The newest edition among the days.
@@ -30,16 +33,18 @@ pub struct Plan {
     /// The `Cargo.lock` and the toolchain file of the first day that has them.
     pub lock_file: Option<PathBuf>,
     pub toolchain_file: Option<PathBuf>,
-    pub(super) helpers: Helpers,
-    /// The new name of each library, by the folder of its old package.
-    pub(super) libraries: BTreeMap<PathBuf, String>,
+    /// The files that hold a part of an old parent module, each with the names that it is for.
+    /// Only these can grow in a later import.
+    pub excerpts: BTreeMap<PathBuf, BTreeSet<String>>,
+    /// The new place of each helper and library, by its old one.
+    pub(super) places: BTreeMap<PathBuf, PathBuf>,
 }
 
 pub struct Planner<'a> {
     pub(super) repository: &'a Repository,
     pub(super) days: &'a Days,
-    /// The root of the project, whose names are taken.
-    pub(super) project: &'a Path,
+    /// The project, whose names are taken.
+    pub(super) project: Rc<Package>,
     pub(super) plan: Plan,
     /// The days that planned code has named.
     pub(super) named_days: Vec<PuzzleId>,
@@ -67,8 +72,10 @@ impl Plan {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(repository: &'a Repository, days: &'a Days, project: &'a Path) -> Self {
-        Self { repository, days, project, plan: Plan::default(), named_days: Vec::new() }
+    /// `root` is that of the project. It need not exist yet.
+    pub fn new(repository: &'a Repository, days: &'a Days, root: &Path) -> Result<Self> {
+        let project = repository.read_package(root)?;
+        Ok(Self { repository, days, project, plan: Plan::default(), named_days: Vec::new() })
     }
 
     /// Plans a day with all that it needs. A day that is refused leaves nothing behind.
@@ -76,9 +83,9 @@ impl<'a> Planner<'a> {
         let before = self.plan.clone();
         self.named_days = vec![day.id.clone()];
         while let Some(id) = self.named_days.pop() {
-            let stem = self.project.join("days").join(id.group()).join(id.stem());
-            let is_there = self.plan.days.contains_key(&id) || file_of_module(&stem).is_some();
-            if !is_there && let Err(error) = self.add_day(&self.days.found[&id]) {
+            if !self.plan.days.contains_key(&id)
+                && let Err(error) = self.add_day(&self.days.found[&id])
+            {
                 self.plan = before;
                 return Err(Refusal::new(Some(day.id.clone()), &day.path, &error));
             }
@@ -99,8 +106,8 @@ impl<'a> Planner<'a> {
         for name in ["rust-toolchain.toml", "rust-toolchain"] {
             plan.toolchain_file = plan.toolchain_file.take().or(package.file_named(name));
         }
-        if let Some(text) = day.examples_file()? {
-            plan.files.insert(day.id.examples_path().into(), text);
+        if let Some(text) = day.examples_file(self.repository)? {
+            plan.files.insert(day.id.examples_path().into(), text.into());
         }
 
         let module = vec![day.id.group(), day.id.stem()];
@@ -112,6 +119,8 @@ impl<'a> Planner<'a> {
         if !day.solvers.is_empty() {
             self.wrap(day, top, &module, moved)?;
         }
+        let fits = self.fits_in(&file_of(&module).with_extension(""));
+        ensure!(fits, "it uses its own {}, and the project has another", day.id);
         Ok(())
     }
 
@@ -125,20 +134,21 @@ impl<'a> Planner<'a> {
 
         let mut candidates = Vec::new();
         if is_a_package {
-            candidates.extend(package.library.clone());
+            candidates.extend(package.library_root().map(Path::to_owned));
         }
         let folder = day.path.parent().unwrap_or(own_folder);
         if folder.starts_with(own_folder) {
             candidates.extend([folder.join("main.rs")].into_iter().chain(file_of_module(folder)));
         }
+        let library_name = package.library_name().unwrap_or_default();
         let mut top = is_in_one_file.then(|| day.path.clone());
         for candidate in candidates.iter().filter(|path| path.is_file()) {
             let declares = |path: &Path| {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
                 self.repository.source(candidate).is_ok_and(|s| s.item_named(&name).is_some())
             };
-            let is_used_library = package.library.as_ref() == Some(candidate)
-                && day.solvers.iter().any(|solver| solver.source.mentions(&package.library_name));
+            let is_used_library = package.library_root() == Some(candidate)
+                && day.solvers.iter().any(|solver| solver.source.mentions(library_name));
             if is_used_library || *candidate == day.path || declares(&day.path) {
                 top = Some(candidate.clone());
                 break;
@@ -146,7 +156,7 @@ impl<'a> Planner<'a> {
         }
 
         let Some(path) = top else { return Ok(None) };
-        let is_library = is_a_package && package.library.as_ref() == Some(&path);
+        let is_library = is_a_package && package.library_root() == Some(&path);
         Ok(Some(Move {
             new_root: (is_library || is_a_program(&path)).then(|| module.to_vec()),
             new_library: is_library.then(|| module.to_vec()),
@@ -207,6 +217,7 @@ impl<'a> Planner<'a> {
         let source = &file.source;
         let name = self.repository.shown(&source.path);
         ensure!(file.module.len() < DEEPEST_MODULE, "the modules of {name} go round in a circle");
+        self.repository.ensure_may_be_copied(&source.path)?;
         moved.insert(source.path.clone(), file.module.clone());
 
         let mut entries = Vec::new();
@@ -217,7 +228,7 @@ impl<'a> Planner<'a> {
             }
         }
         let is_tinsel = file.package.is_tinsel_project();
-        let glue = if is_tinsel { BTreeSet::new() } else { glue::find(source, &entries)? };
+        let glue = if is_tinsel { BTreeSet::new() } else { glue::find(source, &entries) };
         let mut edits = Edits::default();
         glue::turn_off(source, &glue, &mut edits);
         self.add_root_lines(file)?;
@@ -227,6 +238,8 @@ impl<'a> Planner<'a> {
                 continue;
             }
             self.follow_paths(file, item, &mut edits)?;
+            self.follow_includes(file, item, &mut edits)?;
+            settle_features(file, item, &mut edits);
             if let Kind::ModuleFile = item.kind {
                 let mut path = file_of_module(&folder_of_modules(file).join(&item.name));
                 if let Some(attribute) = item.attribute("path") {
@@ -241,19 +254,21 @@ impl<'a> Planner<'a> {
                 self.add_module(&child, day, moved)?;
             }
         }
-        self.plan.files.insert(file_of(&file.module), edits.apply(&source.text));
+        self.plan.files.insert(file_of(&file.module), edits.apply(&source.text).into());
         Ok(())
     }
 
     fn append(&mut self, module: &[String], code: &str) {
-        let text = self.plan.files.entry(file_of(module)).or_default();
+        let file = self.plan.files.entry(file_of(module)).or_default();
+        let text = String::from_utf8_lossy(file);
         if !code.is_empty() {
             let gap = match text.chars().last() {
                 None => "",
                 Some('\n') => "\n",
                 Some(_) => "\n\n",
             };
-            *text += &with_line_ends_of(text, format!("{gap}{code}"));
+            let addition = with_line_ends_of(&text, format!("{gap}{code}"));
+            file.extend(addition.bytes());
         }
     }
 }
@@ -263,10 +278,8 @@ impl Days {
     pub fn by_package(&self, ids: &[PuzzleId]) -> BTreeMap<String, Vec<&Day>> {
         let mut sets: BTreeMap<String, Vec<&Day>> = BTreeMap::new();
         for day in ids.iter().filter_map(|id| self.found.get(id)) {
-            let mut needs = day.package.edition.to_string();
-            for (name, dependency) in &day.package.dependencies {
-                needs += &format!(" {name} = {}", dependency.declaration);
-            }
+            let Package { edition, dependencies, .. } = &*day.package;
+            let mut needs = format!("{edition} {dependencies:?}");
             // A feature needs another compiler, and must not keep the other days from building.
             for solver in &day.solvers {
                 needs += &glue::root_lines(&solver.source).concat();
@@ -280,12 +293,6 @@ impl Days {
 /// The path in the project of the file for a module.
 pub(super) fn file_of(module: &[String]) -> PathBuf {
     Path::new("days").join(module.iter().collect::<PathBuf>()).with_extension("rs")
-}
-
-/// `name`, or else `name2` and so on.
-pub(super) fn first_free(name: &str, is_free: impl FnMut(&String) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{name}{number}"));
-    [name.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
 }
 
 /// Whether a file is the root of a crate, as every program is.

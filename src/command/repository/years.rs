@@ -54,7 +54,7 @@ impl Repository {
 
     /// The year in aoc-runner's `aoc_lib! { year = 2023 }`.
     fn year_of_package(&self, path: &Path) -> Option<u16> {
-        let root = self.source(self.package_of(path).ok()?.library.as_ref()?).ok()?;
+        let root = self.source(self.package_of(path).ok()?.library_root()?).ok()?;
         let call = root.items.iter().find(|item| item.calls_macro("aoc_lib"))?;
         root.tokens_of(call).iter().find_map(|token| paths::year_in(&token.text))
     }

@@ -9,13 +9,21 @@ use tinsel::Part;
 use super::Day;
 use crate::base::files;
 use crate::examples::{Known, file_with};
+use crate::repository::Repository;
 use crate::repository::rust::{Token, closing_of, split_at_commas};
 
 impl Day {
     /// The text of the day's examples file, if it has any example.
-    pub(in crate::repository) fn examples_file(&self) -> Result<Option<String>> {
+    pub(in crate::repository) fn examples_file(
+        &self,
+        repository: &Repository,
+    ) -> Result<Option<String>> {
         let Some(solver) = self.solvers.first() else {
-            return files::read_text(&self.package.folder.join(self.id.examples_path()));
+            let path = self.package.folder.join(self.id.examples_path());
+            return match repository.ensure_may_be_copied(&path) {
+                Ok(()) => files::read_text(&path),
+                Err(_) => Ok(None),
+            };
         };
         let source = &solver.source;
         let mut values: BTreeMap<PathBuf, BTreeMap<Part, String>> = BTreeMap::new();
@@ -32,7 +40,7 @@ impl Day {
         let mut examples = Vec::new();
         for (path, values) in values {
             let input = files::read_text(&path)?.unwrap_or_default();
-            if !input.trim().is_empty() {
+            if !input.trim().is_empty() && repository.ensure_may_be_copied(&path).is_ok() {
                 examples.push(Known { input, values });
             }
         }

@@ -92,7 +92,6 @@ impl Repository {
 
     /// With aoc-runner, a day's file may have any name.
     fn day_by_attribute(&self, path: &Path) -> Option<u8> {
-        self.package_of(path).ok()?.dependencies.get("aoc-runner")?;
         files::read_text(path).ok()??.find("#[aoc(")?;
         runner::day_of(&*self.source(path).ok()?)
     }

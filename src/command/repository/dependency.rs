@@ -1,0 +1,87 @@
+//! Writes a dependency into a manifest, and tells when two are one crate.
+
+use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
+
+use crate::cargo::metadata::Dependency;
+
+impl Dependency {
+    /// Its name in the manifest.
+    pub fn key(&self) -> &str {
+        self.rename.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Whether cargo would take one crate for both. It can then have only one name.
+    pub fn is_same_crate(&self, other: &Self) -> bool {
+        let (own, others) = (self.series(), other.series());
+        (&self.name, &self.source, &self.path) == (&other.name, &other.source, &other.path)
+            && (own.starts_with(&others) || others.starts_with(&own))
+    }
+
+    /// The numbers that all compatible versions share: 1 for `^1.2`, and 0.12 for `^0.12.1`.
+    fn series(&self) -> Vec<u64> {
+        let mut series = Vec::new();
+        for number in self.req.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse) {
+            series.push(number);
+            if number > 0 {
+                break;
+            }
+        }
+        series
+    }
+
+    /// Declares it in `manifest`. A declaration that is there already only gains features.
+    pub fn write_into(&self, manifest: &mut DocumentMut) {
+        let mut section = manifest.as_item_mut();
+        if let Some(target) = &self.target {
+            section = table_in(table_in(section, "target"), target);
+        }
+        let entry = match &self.kind {
+            Some(kind) => &mut table_in(section, &format!("{kind}-dependencies"))[self.key()],
+            None => &mut table_in(section, "dependencies")[self.key()],
+        };
+        if entry.is_none() {
+            *entry = self.declaration();
+        }
+        if !self.features.is_empty() {
+            if let Some(version) = entry.as_str() {
+                *entry = value(InlineTable::from_iter([("version", version)]));
+            }
+            entry["features"] = Item::Value(self.features.iter().collect());
+        }
+    }
+
+    fn declaration(&self) -> Item {
+        let version = self.req.trim_start_matches('^');
+        let mut table = InlineTable::new();
+        if self.rename.is_some() {
+            table.insert("package", self.name.as_str().into());
+        }
+        if let Some(path) = &self.path {
+            table.insert("path", path.display().to_string().into());
+        } else if let Some(address) = self.source.as_ref().and_then(|it| it.strip_prefix("git+")) {
+            let (url, query) = address.split_once('?').unwrap_or((address, ""));
+            table.insert("git", url.into());
+            table.extend(query.split_once('='));
+        } else {
+            table.insert("version", version.into());
+        }
+        if !self.uses_default_features {
+            table.insert("default-features", false.into());
+        }
+        if self.optional {
+            table.insert("optional", true.into());
+        }
+        if table.len() == 1 && table.contains_key("version") {
+            value(version)
+        } else {
+            value(table)
+        }
+    }
+}
+
+/// The table of that name, which gets a heading only if it has entries.
+fn table_in<'a>(outer: &'a mut Item, name: &str) -> &'a mut Item {
+    let mut empty = Table::new();
+    empty.set_implicit(true);
+    outer[name].or_insert(Item::Table(empty))
+}
