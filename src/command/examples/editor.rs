@@ -211,7 +211,7 @@ impl Editor {
     }
 }
 
-/// The text of a new file with these examples.
+/// The text of a new file with these examples, each proposed until it has passed.
 pub fn file_with(examples: &[Known]) -> String {
     let mut tables = ArrayOfTables::new();
     for Known { input, values } in examples {
@@ -219,6 +219,7 @@ pub fn file_with(examples: &[Known]) -> String {
         for (part, text) in values {
             set_expected(&mut table, *part, text);
         }
+        table["proposed"] = value(true);
         tables.push(table);
     }
     let mut document = DocumentMut::new();

@@ -15,6 +15,9 @@ use crate::puzzle::calendar::Calendar;
 use crate::repository::{Plan, Planner, Repository};
 use crate::settings::cache_folder;
 
+/// The first nightly that is sure to have all of the `rust-version` that the library needs.
+const OLDEST_NIGHTLY: &str = "nightly-2025-09-14";
+
 pub struct Guest {
     /// Days whose packages differ in edition or dependencies are in different projects.
     pub projects: Vec<Project>,
@@ -42,13 +45,18 @@ impl Project {
         write_copy(&home)?;
 
         let mut refusals = days.refused.clone();
+        let mut parsed_twice = Vec::new();
         for (needs, set) in days.by_package(ids) {
             let root = home.join(format!("guest-{:.12}", files::fingerprint([needs])));
             // No name is taken in a project that starts empty.
             let nowhere = root.join("nothing");
             let mut planner = Planner::new(&repository, &days, &nowhere)?;
             for day in set {
-                refusals.extend(planner.add(day).err());
+                match planner.add(day) {
+                    Ok(()) if day.parses_twice() => parsed_twice.push(day.id.to_string()),
+                    Ok(()) => {}
+                    Err(refusal) => refusals.push(refusal),
+                }
             }
             let plan = planner.finish();
             let mut project = self.stage(&plan, &root)?;
@@ -57,11 +65,15 @@ impl Project {
             // In a folder of the user's, cargo would take the guest's crates for the user's own.
             project.surroundings.build_folder = Some(home.join("target"));
             if plan.needs_nightly() {
-                let toolchain = channel_in(&plan).unwrap_or("nightly".to_owned());
+                let toolchain = nightly_for(channel_in(&plan));
                 guest.differences = vec![format!("its days with #![feature] use {toolchain}")];
                 project.surroundings.toolchain = Some(toolchain);
             }
             guest.projects.push(project);
+        }
+        if !parsed_twice.is_empty() {
+            let days = parsed_twice.join(", ");
+            guest.differences.push(format!("its parser runs once for each part in {days}"));
         }
         for refusal in refusals {
             let reason = format!("{}: {}", repository.shown(&refusal.path), refusal.reason);
@@ -134,9 +146,34 @@ fn only_year(ids: &[PuzzleId]) -> Option<u16> {
     ids.iter().filter_map(PuzzleId::year).all(|other| other == year).then_some(year)
 }
 
+/// The pinned nightly, unless it is too old to build the library.
+fn nightly_for(pinned: Option<String>) -> String {
+    match pinned {
+        Some(name) if name.starts_with("nightly-20") && name.as_str() >= OLDEST_NIGHTLY => name,
+        _ => "nightly".to_owned(),
+    }
+}
+
 /// The toolchain that the repository asks rustup for.
 fn channel_in(plan: &Plan) -> Option<String> {
     let text = files::read_text(plan.toolchain_file.as_ref()?).ok()??;
     let Ok(settings) = text.parse::<DocumentMut>() else { return Some(text.trim().to_owned()) };
     settings.get("toolchain")?.get("channel").and_then(Item::as_str).map(str::to_owned)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pinned_nightly_is_used_only_if_it_can_build_the_library() {
+        assert_eq!(env!("CARGO_PKG_RUST_VERSION"), "1.91", "OLDEST_NIGHTLY must follow it");
+        for (pinned, used) in [
+            ("nightly-2024-12-01", "nightly"),
+            ("nightly-2025-12-01", "nightly-2025-12-01"),
+            ("stable", "nightly"),
+        ] {
+            assert_eq!(nightly_for(Some(pinned.to_owned())), used);
+        }
+    }
 }

@@ -49,7 +49,8 @@ pub fn turn_off(source: &Source, glue: &BTreeSet<usize>, edits: &mut Edits) {
             continue;
         }
         for attribute in &item.attributes {
-            if matches!(attribute.name.as_str(), "aoc" | "aoc_generator") {
+            let makes_a_program = is_driver(item) && attribute.name != "doc";
+            if makes_a_program || matches!(attribute.name.as_str(), "aoc" | "aoc_generator") {
                 comment_out(source, attribute, edits);
             }
         }

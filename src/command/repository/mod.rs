@@ -35,7 +35,7 @@ use crate::cargo::metadata::Metadata;
 use crate::settings::without_secrets;
 use package::Package;
 use paths::Meaning;
-use rust::{Aliases, Source};
+use rust::Source;
 
 const DEEPEST: usize = 9;
 const MOST_ENTRIES: usize = 250_000;
@@ -52,8 +52,8 @@ pub struct Repository {
     ignored: Vec<PathBuf>,
     sources: RefCell<BTreeMap<PathBuf, Rc<Source>>>,
     packages: RefCell<BTreeMap<PathBuf, Rc<Package>>>,
-    /// The aliases of types that the helpers in a crate's root folder declare.
-    aliases: RefCell<BTreeMap<PathBuf, Aliases>>,
+    /// The files in each crate's root folder that belong to no day.
+    helpers: RefCell<BTreeMap<PathBuf, Vec<Rc<Source>>>>,
 }
 
 impl Repository {
@@ -79,9 +79,9 @@ impl Repository {
         // that of a backup.
         let project = top.ancestors().find(|folder| !paths::is_part_of_a_layout(folder));
         let base = project.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
-        let (sources, packages, aliases) = Default::default();
+        let (sources, packages, helpers) = Default::default();
         let (home, ignored) = (home.to_owned(), ignored_in(&top));
-        Ok(Self { top, files, base, home, ignored, sources, packages, aliases })
+        Ok(Self { top, files, base, home, ignored, sources, packages, helpers })
     }
 
     pub fn meaning(&self, path: &Path) -> Meaning {
@@ -94,7 +94,7 @@ impl Repository {
     }
 
     /// The line of a token with its place, as a message shows it.
-    fn quote(&self, source: &Source, token: &Token) -> String {
+    fn quote(&self, source: &Source, token: &rust::Token) -> String {
         let index = source.text[..token.bytes.start].matches('\n').count();
         let line = source.text.lines().nth(index).unwrap_or_default().trim();
         format!("`{line:.120}` ({}:{})", self.shown(&source.path), index + 1)

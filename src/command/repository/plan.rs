@@ -156,6 +156,11 @@ impl<'a> Planner<'a> {
         }
 
         let Some(path) = top else { return Ok(None) };
+        // The registry looks for this name at the top, so a file that uses it goes one level down.
+        if !day.solvers.is_empty() && self.repository.source(&path)?.mentions(&day.id.struct_name())
+        {
+            return Ok(None);
+        }
         let is_library = is_a_package && package.library_root() == Some(&path);
         Ok(Some(Move {
             new_root: (is_library || is_a_program(&path)).then(|| module.to_vec()),
@@ -177,7 +182,7 @@ impl<'a> Planner<'a> {
     ) -> Result<()> {
         let top_source = top.as_ref().map(|top| &*top.source);
         let name = day.id.struct_name();
-        ensure!(!top_source.is_some_and(|top| top.mentions(&name)), "it has a `{name}` of its own");
+        let is_in_one_file = day.solvers.iter().all(|solver| solver.source.path == day.path);
 
         let mut declarations = String::new();
         let mut modules = BTreeMap::new();
@@ -198,12 +203,21 @@ impl<'a> Planner<'a> {
                 declarations += &format!("mod {name};\n");
             }
             let below = moved[path][module.len()..].join("::");
+            if !below.is_empty() && is_in_one_file {
+                // Beside the functions, the wrapper can name what the parser gives, and keep it.
+                self.append(&moved[path], &day.wrapper("Wrapped", Some(&solver.source), &modules));
+                self.append(
+                    module,
+                    &format!("{declarations}pub use self::{below}::Wrapped as {name};\n"),
+                );
+                return Ok(());
+            }
             if !below.is_empty() && modules.insert(path.clone(), below).is_none() {
                 self.append(&moved[path], &day.adapters(path));
             }
         }
         self.append(module, &declarations);
-        self.append(module, &day.wrapper(top_source, &modules));
+        self.append(module, &day.wrapper(&name, top_source, &modules));
         Ok(())
     }
 

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use tinsel::Part;
 
-use crate::repository::rust::{
-    Aliases, Item, Kind, Signature, Source, Token, Type, split_at_commas,
-};
+use super::callers::Caller;
+use crate::repository::Repository;
+use crate::repository::package::Package;
+use crate::repository::rust::{Aliases, Item, Signature, Source, Type};
 
 const INTEGERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
 
@@ -17,10 +18,21 @@ pub struct Solver {
     /// The name of an alternative. The part's main solution has none.
     pub rival: Option<String>,
     pub source: Rc<Source>,
-    /// Whether the old runner left the final newline on the text.
-    pub keeps_newline: bool,
+    pub text: Text,
+    /// Whether the old runner cloned the parser's result, which shows that it can be cloned.
+    pub clones_parsed: bool,
     pub parser: Option<Call>,
     pub function: Call,
+}
+
+/// What the old runner left of the ends of the text, from the most to the least.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Text {
+    #[default]
+    Whole,
+    WithoutNewline,
+    TrimmedAtEnd,
+    Trimmed,
 }
 
 #[derive(Clone, PartialEq)]
@@ -65,16 +77,24 @@ pub struct Gives {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wrapping {
     Bare,
+    /// `None` means that the part is not solved yet.
     Option,
+    /// An `Option` whose `None` is a failure.
+    Required,
     Result,
 }
 
 /// A file with solutions, and what it takes to understand it.
 pub struct File<'a> {
+    pub repository: &'a Repository,
+    pub package: &'a Package,
     pub source: &'a Rc<Source>,
-    pub aliases: &'a Aliases,
+    pub aliases: Aliases,
     /// The files whose `main` may call the solutions.
-    pub callers: &'a [Rc<Source>],
+    pub files_of_day: &'a [Rc<Source>],
+    /// The files of its package that belong to no day.
+    pub helpers: &'a [Rc<Source>],
+    pub callers: Vec<Caller<'a>>,
 }
 
 impl Gives {
@@ -97,7 +117,7 @@ impl Gives {
 impl File<'_> {
     /// How the text becomes a parameter's type, if that is a type for text.
     pub fn text_for(&self, parameter: &Type) -> Option<Takes> {
-        Some(Takes::Text(match parameter.key(self.aliases).as_str() {
+        Some(Takes::Text(match parameter.key(&self.aliases).as_str() {
             "&str" | "impl AsRef<str>" => "TEXT",
             "String" => "TEXT.to_owned()",
             "&String" => "&TEXT.to_owned()",
@@ -108,121 +128,53 @@ impl File<'_> {
 
     /// As `text_for`, and a list of strings is the lines, where the old runner speaks of lines.
     pub fn text_or_lines_for(&self, parameter: &Type) -> Option<Takes> {
-        let lines = match parameter.key(self.aliases).as_str() {
+        let lines = match parameter.key(&self.aliases).as_str() {
             "Vec<&str>" => "TEXT.lines().collect()",
             "&[&str]" | "&Vec<&str>" => "&TEXT.lines().collect::<Vec<_>>()",
             "Vec<String>" => "TEXT.lines().map(String::from).collect()",
             "&[String]" | "&Vec<String>" => "&TEXT.lines().map(String::from).collect::<Vec<_>>()",
             _ => return self.text_for(parameter),
         };
-        self.main_mentions(|word| word.ends_with("lines")).then_some(Takes::Text(lines))
+        self.caller_mentions(|word| word.ends_with("lines")).then_some(Takes::Text(lines))
     }
 
     /// How a parser's result is passed to a parameter, if the two types join up.
     pub fn passing(&self, parsed: &Type, parameter: &Type) -> Option<Passing> {
-        let given = parsed.key(self.aliases);
-        let wanted = parameter.resolved(self.aliases);
+        let given = parsed.key(&self.aliases);
+        let wanted = parameter.resolved(&self.aliases);
         let passing = match wanted {
-            Type::Reference(_) if wanted.key(self.aliases) == given => {
+            Type::Reference(_) if wanted.key(&self.aliases) == given => {
                 return Some(Passing::AsItIs);
             }
             Type::Reference(_) => Passing::Reference,
             Type::MutableReference(_) => Passing::Mutable,
-            _ => return (wanted.key(self.aliases) == given).then_some(Passing::Owned),
+            _ => return (wanted.key(&self.aliases) == given).then_some(Passing::Owned),
         };
         // A reference is coerced, as from `&Vec<u8>` to `&[u8]`.
-        let owner = parsed.resolved(self.aliases);
-        let inner = owner.members().first().map(|inner| inner.key(self.aliases));
+        let owner = parsed.resolved(&self.aliases);
+        let inner = owner.members().first().map(|inner| inner.key(&self.aliases));
         let coerced = match (owner, owner.name(), inner) {
             (_, "String", _) => "str".to_owned(),
             (Type::Array(..), _, Some(inner)) | (_, "Vec", Some(inner)) => format!("[{inner}]"),
             (_, "Box" | "Rc" | "Arc", Some(inner)) => inner,
             _ => given.clone(),
         };
-        let target = wanted.members()[0].key(self.aliases);
+        let target = wanted.members()[0].key(&self.aliases);
         (target == given || target == coerced).then_some(passing)
     }
 
     pub fn call(&self, function: &Item, signature: &Signature, takes: Takes) -> Result<Call> {
         let name = function.name.clone();
         ensure!(!signature.is_unsafe_or_async, "`{name}` is unsafe or async");
-        ensure!(!self.is_mapped(&name), "`main` calls `{name}` on pieces of the input");
         let taken = if let Takes::Members(count) = takes { count } else { 1 };
         let mut constants = Vec::new();
         if signature.parameters.len() > taken {
-            constants = self.constants_for(&name, signature.parameters.len())?;
+            constants = self.constants_for(&name)?;
         }
-        Ok(Call { name, takes, constants, gives: Gives::of(&signature.output, self.aliases) })
+        Ok(Call { name, takes, constants, gives: Gives::of(&signature.output, &self.aliases) })
     }
 
-    /// The arguments after the first, where `main` calls the function with constants, and only so.
-    fn constants_for(&self, name: &str, count: usize) -> Result<Vec<String>> {
-        let mut calls = Vec::new();
-        for (caller, tokens) in self.mains() {
-            for open in 1..tokens.len() {
-                if tokens[open].text == "(" && self.is_named_last(&tokens[..open], name) {
-                    let arguments = split_at_commas(tokens, open).into_iter().skip(1);
-                    let constants = arguments.map(|argument| self.constant(caller, argument));
-                    calls.push(constants.collect::<Option<Vec<_>>>());
-                }
-            }
-        }
-        calls.dedup();
-        match &calls[..] {
-            [Some(constants)] if constants.len() + 1 == count => Ok(constants.clone()),
-            _ => bail!("`{name}` takes more than the input, and `main` gives it no constants"),
-        }
-    }
-
-    /// Whether `main` has a function in `lines().map(part1)`, or in a closure there.
-    fn is_mapped(&self, name: &str) -> bool {
-        let mut triples = self.mains().into_iter().flat_map(|(_, tokens)| tokens.windows(3));
-        triples.any(|three| {
-            let is_passed = three[0].text.ends_with("map") && three[1].text == "(";
-            let is_in_closure = three[1].text == "|" && three[0].is_word();
-            three[2].text == name && (is_passed || is_in_closure)
-        })
-    }
-
-    /// Whether `tokens` end in the name of this file's function, and not of another file's.
-    fn is_named_last(&self, tokens: &[Token], name: &str) -> bool {
-        match tokens {
-            [.., module, colons, last] if colons.text == "::" => {
-                last.text == name && self.source.path.with_extension("").ends_with(&module.text)
-            }
-            [.., last] => last.text == name,
-            [] => false,
-        }
-    }
-
-    /// The text of an argument that is made of literals and of the file's own constants.
-    fn constant(&self, caller: &Source, argument: &[Token]) -> Option<String> {
-        for token in argument.iter().filter(|token| token.is_word()) {
-            let is_own = self.source.item_named(&token.text).is_some_and(|item| {
-                matches!(item.kind, Kind::Other) && caller.path == self.source.path
-            });
-            if !is_own && !matches!(token.text.as_str(), "true" | "false") {
-                return None;
-            }
-        }
-        Some(caller.text[argument.first()?.bytes.start..argument.last()?.bytes.end].to_owned())
-    }
-
-    pub fn main_mentions(&self, test: impl Fn(&str) -> bool) -> bool {
-        let mut tokens = self.mains().into_iter().flat_map(|(_, tokens)| tokens);
-        tokens.any(|token| test(&token.text))
-    }
-
-    /// The tokens of the functions that drove the day before.
-    fn mains(&self) -> Vec<(&Source, &[Token])> {
-        let mut mains = Vec::new();
-        for caller in self.callers {
-            for (function, _) in caller.functions() {
-                if matches!(function.name.as_str(), "main" | "run") {
-                    mains.push((&**caller, caller.tokens_of(function)));
-                }
-            }
-        }
-        mains
+    pub fn caller_mentions(&self, test: impl Fn(&str) -> bool) -> bool {
+        self.callers.iter().flat_map(|caller| caller.tokens).any(|token| test(&token.text))
     }
 }

@@ -18,14 +18,19 @@ impl Day {
         &self,
         repository: &Repository,
     ) -> Result<Option<String>> {
-        let Some(solver) = self.solvers.first() else {
+        if self.solvers.is_empty() {
             let path = self.package.folder.join(self.id.examples_path());
             return match repository.ensure_may_be_copied(&path) {
                 Ok(()) => files::read_text(&path),
                 Err(_) => Ok(None),
             };
-        };
-        let source = &solver.source;
+        }
+        let examples = self.examples(repository)?;
+        Ok(if examples.is_empty() { None } else { Some(file_with(&examples)) })
+    }
+
+    pub(super) fn examples(&self, repository: &Repository) -> Result<Vec<Known>> {
+        let source = &self.solvers[0].source;
         let mut values: BTreeMap<PathBuf, BTreeMap<Part, String>> = BTreeMap::new();
         for tests in source.items.iter().filter(|item| item.is_for_tests()) {
             for test in source.tokens_of(tests).split(|token| token.text == "fn") {
@@ -44,7 +49,7 @@ impl Day {
                 examples.push(Known { input, values });
             }
         }
-        Ok((!examples.is_empty()).then(|| file_with(&examples)))
+        Ok(examples)
     }
 
     /// The file behind `read_file("examples", DAY)` or `read_file_part("examples", DAY, 2)`.

@@ -1,9 +1,13 @@
 //! Finds the days of a repository, and the functions that solve their parts.
 
+mod callers;
 mod calls;
 mod examples;
 mod plain;
 mod runner;
+mod supply;
+#[cfg(test)]
+mod tests;
 mod wrapper;
 
 use std::collections::BTreeMap;
@@ -20,6 +24,7 @@ use crate::base::files;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::{Date, PuzzleId};
 pub(super) use calls::Solver;
+use calls::Text;
 
 /// A day with more Rust files than this is something else with a number in its name.
 const MOST_FILES: usize = 60;
@@ -140,7 +145,25 @@ impl Repository {
             bail!("it has no function for a part, such as `fn part1(input: &str) -> u32`");
         };
         let path = first.source.path.clone();
-        Ok(Day { id: id.clone(), package: self.package_of(&path)?, path, solvers })
+        self.ensure_no_part_is_missed(paths, &solvers)?;
+        let mut day = Day { id: id.clone(), package: self.package_of(&path)?, path, solvers };
+        if day.examples(self)?.iter().any(|example| !example.input.ends_with('\n')) {
+            day.drop_final_newline();
+        }
+        Ok(day)
+    }
+
+    /// A file for a part in which no variable is made is only a stub.
+    fn ensure_no_part_is_missed(&self, paths: &[&Path], solvers: &[Solver]) -> Result<()> {
+        for path in paths {
+            if let Some(part) = self.meaning(path).part
+                && solvers.iter().all(|solver| solver.part != part)
+                && self.source(path)?.mentions("let")
+            {
+                bail!("{} has no function for part {part} that tinsel knows", self.shown(path));
+            }
+        }
+        Ok(())
     }
 
     /// The files in groups, with those first whose paths have the fewest unexplained words.
@@ -158,37 +181,44 @@ impl Repository {
     /// `others` are all files of the day, of which any may hold the `main` that calls a part.
     fn solvers_in(&self, path: &Path, id: &PuzzleId, others: &[&Path]) -> Result<Vec<Solver>> {
         let source = self.source(path)?;
-        let aliases = self.aliases_for(&source)?;
-        if runner::day_of(&source).is_some() {
-            return runner::solvers(&source, id, &aliases);
-        }
-        let mut callers = vec![Rc::clone(&source)];
+        let package = self.package_of(path)?;
+        let mut files_of_day = vec![Rc::clone(&source)];
         for other in others.iter().filter(|other| **other != path) {
-            let is_another_parts = self.meaning(other).part.is_some();
+            let part = self.meaning(other).part;
+            let is_another_parts = part.is_some() && part != self.meaning(path).part;
             if !is_another_parts && let Ok(other) = self.source(other) {
-                callers.push(other);
+                files_of_day.push(other);
             }
         }
-        let file = calls::File { source: &source, aliases: &aliases, callers: &callers };
-        plain::solvers(&file, self.meaning(path).part)
+        let helpers = self.helpers_in(&package.root_folder());
+        let mut aliases = Aliases::new();
+        for other in helpers.iter().chain([&source]) {
+            other.add_aliases(&mut aliases);
+        }
+        let file = calls::File {
+            repository: self,
+            package: &package,
+            source: &source,
+            aliases,
+            files_of_day: &files_of_day,
+            helpers: &helpers,
+            callers: Vec::new(),
+        };
+        match runner::day_of(&source) {
+            Some(_) => runner::solvers(&file, id),
+            None => plain::solvers(file, self.meaning(path).part),
+        }
     }
 
-    /// The aliases of types in a file, and those that it may have from the rest of its package.
-    fn aliases_for(&self, source: &Source) -> Result<Aliases> {
-        let root = self.package_of(&source.path)?.root_folder();
-        let mut by_root = self.aliases.borrow_mut();
-        let shared = by_root.entry(root).or_insert_with_key(|root| {
-            let mut aliases = Aliases::new();
+    /// The Rust files in a crate's folder that belong to no day.
+    fn helpers_in(&self, root: &Path) -> Vec<Rc<Source>> {
+        let mut by_root = self.helpers.borrow_mut();
+        let helpers = by_root.entry(root.to_owned()).or_insert_with(|| {
             let paths = self.files_in(root).iter();
             let helpers = paths.filter(|path| is_rust(path) && self.meaning(path).day.is_none());
-            for helper in helpers.take(MOST_FILES).filter_map(|path| self.source(path).ok()) {
-                helper.add_aliases(&mut aliases);
-            }
-            aliases
+            helpers.take(MOST_FILES).filter_map(|path| self.source(path).ok()).collect()
         });
-        let mut aliases = shared.clone();
-        source.add_aliases(&mut aliases);
-        Ok(aliases)
+        helpers.clone()
     }
 
     fn ensure_one_file_for_each_part(&self, solvers: &[Solver]) -> Result<()> {
@@ -201,6 +231,15 @@ impl Repository {
             }
         }
         Ok(())
+    }
+}
+
+impl Day {
+    /// For a day whose own input or example has no final newline, and whose code may rely on that.
+    pub fn drop_final_newline(&mut self) {
+        for solver in &mut self.solvers {
+            solver.text = solver.text.max(Text::WithoutNewline);
+        }
     }
 }
 

@@ -1,16 +1,16 @@
 //! Solutions that aoc-runner's attributes mark, such as `#[aoc(day1, part2, Fast)]`.
 
 use std::rc::Rc;
-use std::slice;
 
 use anyhow::{Context, Result, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
-use super::calls::{Call, File, Passing, Solver, Takes};
+use super::calls::{Call, File, Passing, Solver, Takes, Text, Wrapping};
 use crate::puzzle::PuzzleId;
+use crate::repository::is_rust;
 use crate::repository::paths::as_part;
-use crate::repository::rust::{Aliases, Item, Signature, Source};
+use crate::repository::rust::{Item, Signature, Source};
 
 /// A function, with the arguments of one of its attributes.
 struct Marked<'a> {
@@ -26,8 +26,9 @@ pub fn day_of(source: &Source) -> Option<u8> {
     marked(source, "aoc").first()?.day
 }
 
-pub fn solvers(source: &Rc<Source>, id: &PuzzleId, aliases: &Aliases) -> Result<Vec<Solver>> {
-    let file = File { source, aliases, callers: slice::from_ref(source) };
+pub fn solvers(file: &File, id: &PuzzleId) -> Result<Vec<Solver>> {
+    let source = file.source;
+    ensure_no_generator_elsewhere(file)?;
     let generators = marked(source, "aoc_generator");
     let mut solutions = marked(source, "aoc");
     // The solution with no name becomes the main one, and else the first does.
@@ -45,23 +46,50 @@ pub fn solvers(source: &Rc<Source>, id: &PuzzleId, aliases: &Aliases) -> Result<
             _ => Some(name.clone()),
         };
         let parser = match generator_for(&solution, &generators) {
-            Some(generator) => Some(call_on_text(&file, generator)?),
+            Some(generator) => Some(call_on_text(file, generator)?),
             None => None,
         };
-        let function = match &parser {
-            Some(parser) => call_on_parsed(&file, &solution, parser)?,
-            None => call_on_text(&file, &solution)?,
+        let mut function = match &parser {
+            Some(parser) => call_on_parsed(file, &solution, parser)?,
+            None => call_on_text(file, &solution)?,
         };
-        let source = Rc::clone(source);
-        solvers.push(Solver { part, rival, source, keeps_newline: false, parser, function });
+        if function.gives.wrapping == Wrapping::Option {
+            function.gives.wrapping = Wrapping::Required;
+        }
+        let (source, text) = (Rc::clone(source), Text::WithoutNewline);
+        solvers.push(Solver { part, rival, source, text, clones_parsed: false, parser, function });
     }
     Ok(solvers)
 }
 
+/// A generator counts for its whole crate, and the wrapper can call only one in the day's file.
+fn ensure_no_generator_elsewhere(file: &File) -> Result<()> {
+    let repository = file.repository;
+    for path in repository.files_in(&file.package.root_folder()) {
+        // A file with solutions of its own for this day is another version of it.
+        if is_rust(path)
+            && let Ok(other) = repository.source(path)
+            && day_of(&other) != day_of(file.source)
+        {
+            for generator in marked(&other, "aoc_generator") {
+                let line = repository.quote(&other, &other.tokens_of(generator.function)[0]);
+                ensure!(
+                    generator.day != day_of(file.source),
+                    "its generator is in another file: {line}"
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The generator for the solution's name, else the one for its part, else the day's.
+///
+/// aoc-runner knows only those that it has met before the solution.
 fn generator_for<'a>(solution: &Marked, generators: &'a [Marked]) -> Option<&'a Marked<'a>> {
     let applies = |generator: &&Marked| {
-        (generator.part.is_none() || generator.part == solution.part)
+        generator.function.bytes.start < solution.function.bytes.start
+            && (generator.part.is_none() || generator.part == solution.part)
             && (generator.name.is_none() || generator.name == solution.name)
     };
     generators.iter().filter(applies).max_by_key(|g| (g.name.is_some(), g.part.is_some()))

@@ -8,23 +8,23 @@ use std::path::{Path, PathBuf};
 use tinsel::Part;
 
 use super::Day;
-use super::calls::{Call, Gives, Passing, Solver, Takes, Wrapping};
+use super::calls::{Call, Gives, Passing, Solver, Takes, Text, Wrapping};
 use crate::repository::rust::{Kind, Source, Type};
 
 const ANSWER: &str = "tinsel::Result<tinsel::Answer>";
 
 impl Day {
-    /// The code for the end of the day's top file, which is `top` unless it is a new one.
+    /// The code for the end of `top`, which is `None` for a new file. It declares the type `name`.
     ///
     /// `modules` has the path from there to each other file that solves a part.
     pub(in crate::repository) fn wrapper(
         &self,
+        name: &str,
         top: Option<&Source>,
         modules: &BTreeMap<PathBuf, String>,
     ) -> String {
-        let name = self.id.struct_name();
         let ok = top.map_or("Ok", ok_in);
-        let shared = if modules.is_empty() { self.shared_parser() } else { None };
+        let shared = self.shared_parser();
         let (field, value) = match shared {
             Some(parser) => (parser.gives.value.to_string(), parsing(&self.solvers[0], "input")),
             None => ("tinsel::Input".to_owned(), "input".to_owned()),
@@ -44,7 +44,7 @@ impl Day {
             let body = match main {
                 Some(solver) => match modules.get(&solver.source.path) {
                     Some(module) => format!("{module}::answer{part}(self.0)"),
-                    None if shared.is_some() => answering(solver, "self.0"),
+                    None if shared.is_some() => answering(solver, &lent(solver, "self.0")),
                     None => answering_from_input(solver, "self.0"),
                 },
                 None if part == Part::One => format!("{ok}(tinsel::Answer::Unsolved)"),
@@ -67,13 +67,43 @@ impl Day {
         code.join("\n")
     }
 
+    /// The calls that the wrapper makes, as in `part1(&parse(input.text()))`.
+    pub fn calls(&self) -> String {
+        let mut calls = Vec::new();
+        for solver in self.solvers.iter().filter(|solver| solver.rival.is_none()) {
+            let mut argument = text(solver, "input");
+            if let Some(parser) = &solver.parser {
+                argument = calling(parser, &argument);
+            }
+            calls.push(format!("`{}`", calling(&solver.function, &argument)));
+        }
+        calls.join(" and ")
+    }
+
+    /// Whether the wrapper runs one parser twice for the two parts.
+    pub fn parses_twice(&self) -> bool {
+        let mains: Vec<_> = self.solvers.iter().filter(|solver| solver.rival.is_none()).collect();
+        let [one, two] = mains[..] else { return false };
+        let is_the_same = one.parser == two.parser && one.source.path == two.source.path;
+        one.parser.is_some() && is_the_same && self.shared_parser().is_none()
+    }
+
+    /// The part that no function was found for, if there is one.
+    pub fn missing_part(&self) -> Option<Part> {
+        let is_missing = |part: &Part| self.solvers.iter().all(|solver| solver.part != *part);
+        [Part::One, Part::Two].into_iter().find(|part| !self.solvers.is_empty() && is_missing(part))
+    }
+
     fn rivals(&self, shared: Option<&Call>) -> String {
         let mut lines = String::new();
         for solver in &self.solvers {
             let Some(name) = &solver.rival else { continue };
             let part = format!("tinsel::Part::{:?}", solver.part);
             let entry = if shared.is_some() && shared == solver.parser.as_ref() {
-                format!("parsed({part}, {name:?}, |day| {})", answering(solver, "day.0"))
+                format!(
+                    "parsed({part}, {name:?}, |day| {})",
+                    answering(solver, &lent(solver, "day.0"))
+                )
             } else {
                 format!("raw({part}, {name:?}, |input| {})", answering_from_input(solver, "input"))
             };
@@ -89,15 +119,17 @@ impl Day {
     fn shared_parser(&self) -> Option<&Call> {
         let first = self.solvers.first()?;
         let parser = first.parser.as_ref()?;
+        let can_be_cloned = self.solvers.iter().any(|solver| solver.clones_parsed);
         for solver in self.solvers.iter().filter(|solver| solver.rival.is_none()) {
-            let is_used_up =
-                matches!(solver.function.takes, Takes::Parsed(Passing::Mutable | Passing::Owned));
-            if is_used_up || solver.parser.as_ref() != Some(parser) {
+            let is_alike = solver.parser.as_ref() == Some(parser)
+                && solver.text == first.text
+                && solver.source.path == first.source.path;
+            if !is_alike || (uses_up(solver) && !can_be_cloned) {
                 return None;
             }
         }
         // Through a `RefCell`, one part could change what the other starts from.
-        let may_change = first.source.mentions("cell") && first.source.mentions("RefCell");
+        let may_change = first.source.mentions("RefCell") || first.source.mentions("Mutex");
         let value = &parser.gives.value;
         let lends_a_copy = matches!(parser.takes, Takes::Text(code) if code.starts_with('&'));
         let borrows =
@@ -107,6 +139,15 @@ impl Day {
             || value.contains(&|inner| cannot_be_written(inner, &first.source));
         if is_unfit { None } else { Some(parser) }
     }
+}
+
+fn uses_up(solver: &Solver) -> bool {
+    matches!(solver.function.takes, Takes::Parsed(Passing::Mutable | Passing::Owned))
+}
+
+/// The parsed value that both parts share, or a copy for a part that uses it up.
+fn lent(solver: &Solver, shared: &str) -> String {
+    if uses_up(solver) { format!("{shared}.clone()") } else { shared.to_owned() }
 }
 
 /// Whether a type is `impl Trait`, or leaves out a lifetime that a struct's field must name.
@@ -140,6 +181,7 @@ fn answering(solver: &Solver, argument: &str) -> String {
     let answer = match wrapping {
         Wrapping::Bare => format!("{call}.{into}"),
         Wrapping::Option => format!("{call}.map_or(tinsel::Answer::Unsolved, |it| it.{into})"),
+        Wrapping::Required => format!("{call}.ok_or(\"it gave None\")?.{into}"),
         Wrapping::Result => format!("{call}{OR_FAIL}.{into}"),
     };
     format!("{}({answer})", ok_in(&solver.source))
@@ -153,7 +195,9 @@ fn parsing(solver: &Solver, input: &str) -> String {
     let call = calling(parser, &text(solver, input));
     match parser.gives.wrapping {
         Wrapping::Bare => call,
-        Wrapping::Option => format!("{call}.ok_or(\"{} gave None\")?", parser.name),
+        Wrapping::Option | Wrapping::Required => {
+            format!("{call}.ok_or(\"{} gave None\")?", parser.name)
+        }
         Wrapping::Result => format!("{call}{OR_FAIL}"),
     }
 }
@@ -172,8 +216,12 @@ fn calling(call: &Call, argument: &str) -> String {
 }
 
 fn text(solver: &Solver, input: &str) -> String {
-    let method = if solver.keeps_newline { "text_with_newline" } else { "text" };
-    format!("{input}.{method}()")
+    match solver.text {
+        Text::Whole => format!("{input}.text_with_newline()"),
+        Text::WithoutNewline => format!("{input}.text()"),
+        Text::TrimmedAtEnd => format!("{input}.text().trim_end()"),
+        Text::Trimmed => format!("{input}.text().trim()"),
+    }
 }
 
 /// A file that imports anyhow's `Ok` hides the usual one.

@@ -121,6 +121,13 @@ impl Source {
         self.items.iter().find(|item| item.name == name)
     }
 
+    pub fn signature_of(&self, name: &str) -> Option<&Signature> {
+        match &self.item_named(name)?.kind {
+            Kind::Function(signature) => Some(signature),
+            _ => None,
+        }
+    }
+
     /// Adds the file's aliases, and takes out those that a type of its own hides.
     pub fn add_aliases(&self, aliases: &mut Aliases) {
         for item in &self.items {

@@ -1,0 +1,136 @@
+//! What is made of invented days: the calls of the wrapper, or the reason to leave them.
+
+use crate::base::files;
+use crate::puzzle::calendar::Calendar;
+use crate::repository::{Days, Repository};
+
+const FUNCTIONS: &str = "\
+    fn parse(text: &str) -> Vec<u32> { todo!() }
+    fn other(text: &str) -> Vec<u32> { todo!() }
+    fn part1(all: &[u32]) -> u32 { todo!() }
+    fn part2(all: &[u32]) -> u32 { todo!() }\n";
+
+fn days_in(sources: &[(&str, &str)]) -> Days {
+    let folder = tempfile::tempdir().unwrap();
+    let top = folder.path().join("old");
+    for (path, text) in sources {
+        files::write(&top.join(path), text).unwrap();
+    }
+    Repository::read(&top, folder.path()).unwrap().days(Calendar::now(), Some(2021))
+}
+
+#[track_caller]
+fn check(sources: &[(&str, &str)], expected: &str) {
+    let days = days_in(sources);
+    let outcome = match days.found.values().next() {
+        Some(day) => day.calls(),
+        None => days.refused[0].reason.clone(),
+    };
+    assert!(outcome.contains(expected), "{sources:#?}\ngave: {outcome}\nand not: {expected}");
+}
+
+fn check_main(functions: &str, body: &str, expected: &str) {
+    check(&[("src/day01.rs", &format!("{functions}\nfn main() {{\n{body}\n}}"))], expected);
+}
+
+#[test]
+fn a_caller_that_reads_trims_parses_and_prints_is_followed() {
+    let whole = "`part1(&parse(input.text_with_newline()))`";
+    for (body, calls) in [
+        ("let v = parse(&fs::read_to_string(format!(\"{}\", 1 + 1))?); dbg!(part1(&v));", whole),
+        ("let mut t = String::new(); stdin().read_to_string(&mut t)?; part1(&parse(&t));", whole),
+        ("let t = match read(\"a\") { Ok(t) => t, Err(_) => panic!() }; part1(&parse(&t));", whole),
+        ("let v = parse(T); { let v = 1; } let a = part1(&v); assert_eq!(a, 3);", whole),
+        ("part1(&other(include_str!(\"a\")));", "`part1(&other(input.text_with_newline()))`"),
+        ("let t = T.trim(); part1(&parse(t));", "`part1(&parse(input.text().trim()))`"),
+        ("let name = a.trim(); part1(&parse(T));", whole),
+    ] {
+        check_main(FUNCTIONS, &format!("{body}\npart2(&parse(T));"), calls);
+    }
+}
+
+#[test]
+fn a_caller_that_does_more_is_quoted() {
+    for (before, line, after) in [
+        ("let mut v = parse(T);", "v.sort();", "part1(&v);"),
+        ("let mut v = parse(T);", "tidy(&mut v);", "part1(&v);"),
+        ("", "let t = T.replace(' ', \"\");", "part1(&parse(&t));"),
+        ("let v = parse(T);", "part1(&v[1..]);", ""),
+        ("let v = parse(T);", "let v = sorted(v);", "part1(&v);"),
+        ("let v = parse(T);", "println!(\"{}\", part1(&v) + 1);", ""),
+        ("let a = part1(&parse(T));", "println!(\"{}\", 2 * a);", ""),
+        ("for t in T.lines() {", "part1(&parse(t));", "}"),
+        ("", "T.lines().map(part1);", ""),
+        ("part1(&parse(T));", "part1(&other(T));", ""),
+    ] {
+        check_main(FUNCTIONS, &format!("{before}\n{line}\n{after}"), &format!(": `{line}` (src"));
+    }
+}
+
+#[test]
+fn state_that_one_call_leaves_for_the_next_is_not_dropped() {
+    let changing = FUNCTIONS.replace("&[u32]", "&mut Vec<u32>");
+    check_main(
+        &changing,
+        "let mut v = parse(T);\npart1(&mut v);\npart2(&mut v);",
+        "`part1(&mut v);`",
+    );
+    let with_static = "static SIZE: AtomicU32 = AtomicU32::new(0);
+        fn set_up() {\nSIZE.store(7, Relaxed);\n}
+        fn part1(text: &str) -> u32 { SIZE.load(Relaxed) }";
+    check_main(with_static, "set_up(); part1(T);", "`SIZE.store(7, Relaxed);`");
+}
+
+#[test]
+fn a_caller_in_another_function_or_file_counts_too() {
+    let solve = "fn solve(t: &str) -> (u32, u32) {\nlet mut v = parse(t);\nv.sort();\n\
+                 (part1(&v), part2(&v)) }";
+    check(&[("src/day01.rs", &format!("{FUNCTIONS}{solve}"))], "`v.sort();`");
+
+    let day = ("src/day01.rs", "pub fn part1(text: &str) -> u32 { 1 }");
+    let main = ("src/main.rs", "fn main() { day01::part1(&tools::load(1)); day02::part1(x.y); }");
+    for (rest, expected) in [("trim_end()", "text().trim_end()"), ("to_lowercase()", "tools.rs:1")]
+    {
+        let load = format!("pub fn load(n: u8) -> String {{ read_to_string(n).unwrap().{rest} }}");
+        check(&[day, main, ("src/tools.rs", &load)], expected);
+    }
+}
+
+#[test]
+fn further_arguments_are_repeated_if_they_are_constant() {
+    let part = "struct Limit(u32); fn part1(text: &str, limit: Limit) -> u32 { 1 }";
+    check_main(part, "part1(T, self::Limit(5));", ", self::Limit(5))`");
+    check_main(part, "let limit = Limit(5); part1(T, limit);", ", (Limit(5)))`");
+    check_main(part, "let mut n = 5; n += 1;\npart1(T, Limit(n));", "`part1(T, Limit(n));`");
+}
+
+#[test]
+fn a_second_part_is_found_or_missed_aloud() {
+    let parts = "fn part1(t: &str) -> u32 { 1 } fn NAME(t: &str) -> u32 { 2 }";
+    for (name, expected) in [("part2_quick", "`part2_quick(input"), ("basins", "solves part 2")] {
+        check_main(&parts.replace("NAME", name), &format!("part1(T); {name}(T);"), expected);
+    }
+    let files = [("day01/part1.rs", parts), ("day01/part2.rs", "fn main() { let a = 1; }")];
+    check(&files, "has no function for part 2");
+}
+
+#[test]
+fn a_generator_counts_in_its_whole_crate_for_the_solutions_after_it() {
+    let generator = "#[aoc_generator(day1)] fn digits(text: &str) -> Vec<u8> { todo!() }";
+    let solution = "#[aoc(day1, part1)] fn sum(all: &[u8]) -> u32 { 1 }";
+    check(&[("src/day1.rs", &format!("{generator}{solution}"))], "sum(&digits(input.text()))");
+    check(&[("src/day1.rs", &format!("{solution}{generator}"))], "sum(input.text().as_bytes())");
+    check(&[("src/day1.rs", solution), ("src/tools.rs", generator)], "is in another file");
+}
+
+#[test]
+fn a_parser_runs_once_where_its_result_is_known_to_be_cloned() {
+    let by_value = FUNCTIONS.replace("&[u32]", "Vec<u32>");
+    for (body, is_twice) in [
+        ("let v = parse(T); part1(v.clone()); part2(v);", false),
+        ("part1(parse(T)); part2(parse(T));", true),
+    ] {
+        let days = days_in(&[("src/day01.rs", &format!("{by_value} fn main() {{ {body} }}"))]);
+        assert_eq!(days.found.values().next().unwrap().parses_twice(), is_twice, "{body}");
+    }
+}
