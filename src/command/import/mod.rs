@@ -1,24 +1,27 @@
 //! Brings in what other tools have saved: inputs and answers, and on request the days' code.
 //!
 //! [`search`] finds the candidates for inputs, [`decide`] chooses among them, and
-//! [`Store::import`] copies. `repository/` plans the move of the days.
+//! [`Store::import`] copies. `days.rs` moves the days in, and `evidence.rs` tries them out.
 
 mod candidates;
+mod days;
 mod decision;
+mod evidence;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use crate::base::files::{self, shown};
-use crate::project::{Adoption, Project};
-use crate::puzzle::PuzzleId;
+use crate::project::Project;
 use crate::puzzle::calendar::Calendar;
-use crate::repository::{Planner, Refusal, Repository};
+use crate::repository::Repository;
 use crate::store::{Knowledge, Store};
 use candidates::search;
+pub use days::{Copied, MovedDays};
 use decision::decide;
 pub use decision::{Choice, Skip};
+pub use evidence::Standing;
 
 pub struct Import<'a> {
     pub repository: &'a Repository,
@@ -53,19 +56,12 @@ pub enum Imported {
     Occupied(PathBuf),
 }
 
-pub struct MovedDays {
-    /// Each day with the file that it comes from.
-    pub moved: Vec<(PuzzleId, PathBuf)>,
-    /// The days that the project has code for already.
-    pub kept: Vec<(PuzzleId, PathBuf)>,
-    pub refused: Vec<Refusal>,
-    pub adoption: Adoption,
-}
-
 impl Import<'_> {
     pub fn run(&self) -> Result<Report> {
         let candidates = search(self.repository);
-        let mut days = if self.wants_days { Some(self.plan_days()?) } else { None };
+        let decision = decide(&candidates, self.calendar, self.given_year);
+        let mut days =
+            if self.wants_days { Some(self.move_days(&decision.choices)?) } else { None };
         let day_count = days.as_ref().map_or(0, MovedDays::count);
         ensure!(
             !candidates.is_empty() || day_count > 0,
@@ -73,16 +69,6 @@ impl Import<'_> {
             shown(&self.repository.top),
             if self.wants_days { ", and no day, such as src/day02.rs" } else { "" }
         );
-        if let Some(days) = &days
-            && !self.is_dry_run
-        {
-            self.project.adopt(&days.adoption)?;
-        }
-
-        let decision = decide(&candidates, self.calendar, self.given_year);
-        if let Some(days) = &mut days {
-            days.note_line_ends(&decision.choices);
-        }
         let mut inputs = Vec::new();
         for choice in decision.choices {
             let imported = if self.is_dry_run {
@@ -92,78 +78,17 @@ impl Import<'_> {
             };
             inputs.push((choice, imported));
         }
+        if let Some(days) = &mut days {
+            self.try_out(&mut days.copied)?;
+        }
         let (skips, doubts) = (decision.skips, decision.doubts);
         Ok(Report { inputs, skips, doubts, candidates: candidates.len(), days })
-    }
-
-    fn plan_days(&self) -> Result<MovedDays> {
-        let days = self.repository.days(self.calendar, self.given_year);
-        let written = self.project.written();
-        let mut planner = Planner::new(self.repository, &days, &self.project.root)?;
-        let mut kept = Vec::new();
-        let mut refused = Vec::new();
-        for refusal in &days.refused {
-            match &refusal.id {
-                Some(id) if written.contains(id) => kept.push((id.clone(), refusal.path.clone())),
-                _ => refused.push(refusal.clone()),
-            }
-        }
-        for day in days.found.values() {
-            if written.contains(&day.id) {
-                kept.push((day.id.clone(), day.path.clone()));
-            } else {
-                refused.extend(planner.add(day).err());
-            }
-        }
-        refused.sort_by_key(|refusal| refusal.id.clone());
-        let mut plan = planner.finish();
-        let adoption = self.project.adoption_of(&plan)?;
-        plan.days.retain(|id, _| !written.contains(id));
-        Ok(MovedDays { moved: plan.days.into_iter().collect(), kept, refused, adoption })
-    }
-}
-
-impl MovedDays {
-    /// Code that relies on its own input's line ends would be wrong without a word.
-    fn note_line_ends(&mut self, inputs: &[Choice]) {
-        let (mut with_crlf, mut without_newline) = (Vec::new(), Vec::new());
-        for (id, _) in &self.moved {
-            let stem = Path::new("days").join(id.group()).join(id.stem());
-            let mut files = self.adoption.new_files.iter().collect::<Vec<_>>();
-            files.retain(|(path, _)| path.with_extension("").starts_with(&stem));
-            let mentions = |text: &str| {
-                files.iter().any(|(_, code)| String::from_utf8_lossy(code).contains(text))
-            };
-            if mentions(r#"split("\r\n"#) || mentions(r#"split_once("\r\n"#) {
-                with_crlf.push(id.to_string());
-            }
-            let input = inputs.iter().find(|input| Some(input.date) == id.date());
-            if mentions("text_with_newline") && input.is_some_and(|it| !it.bytes.ends_with(b"\n")) {
-                without_newline.push(id.to_string());
-            }
-        }
-        self.note_days(&with_crlf, "split at \\r\\n, and under tinsel every line ends in \\n");
-        self.note_days(
-            &without_newline,
-            "had an input with no final newline. If one fails, change its `text_with_newline()` \
-             to `text()`",
-        );
-    }
-
-    fn note_days(&mut self, days: &[String], news: &str) {
-        if !days.is_empty() {
-            self.adoption.notes.push(format!("these days {news}: {}", days.join(", ")));
-        }
-    }
-
-    fn count(&self) -> usize {
-        self.moved.len() + self.kept.len() + self.refused.len()
     }
 }
 
 impl Report {
     pub fn has_left_anything(&self) -> bool {
-        !self.doubts.is_empty() || self.days.as_ref().is_some_and(|days| !days.refused.is_empty())
+        !self.doubts.is_empty() || self.days.as_ref().is_some_and(MovedDays::has_failed)
     }
 }
 

@@ -1,8 +1,9 @@
-//! Takes the days of another repository into a project. It overwrites nothing.
+//! Takes the days of another repository into a project. It loses nothing, and can be undone.
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, value};
@@ -11,28 +12,37 @@ use super::Project;
 use super::layout::MARKERS;
 use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
+use crate::puzzle::PuzzleId;
 use crate::repository::Plan;
 
 /// What a plan changes in a project.
+#[derive(Default)]
 pub struct Adoption {
     /// The files that the project does not have yet, by their paths in it.
     pub new_files: BTreeMap<PathBuf, Vec<u8>>,
-    pub new_dependencies: Vec<String>,
+    /// Each with the first day that needs it.
+    pub new_dependencies: Vec<(String, PuzzleId)>,
     /// A sentence for each thing that the user should know.
     pub notes: Vec<String>,
     /// The new text of the files that gain something, such as the manifest.
     edited: BTreeMap<PathBuf, Vec<u8>>,
+    /// The old text of those, and of the lock file, which a build goes on to change.
+    before: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl Adoption {
+    /// Whether it adds anything that is compiled for every day.
+    pub fn concerns_all_days(&self) -> bool {
+        !self.new_dependencies.is_empty()
+            || self.new_files.keys().any(|path| path.parent() == Some(Path::new("days")))
+            || self.edited.keys().any(|path| !path.ends_with("Cargo.toml"))
+    }
 }
 
 impl Project {
     /// Works out what `plan` changes, and changes nothing yet.
     pub fn adoption_of(&self, plan: &Plan) -> Result<Adoption> {
-        let mut adoption = Adoption {
-            new_files: BTreeMap::new(),
-            new_dependencies: Vec::new(),
-            notes: Vec::new(),
-            edited: BTreeMap::new(),
-        };
+        let mut adoption = Adoption::default();
         if plan.days.is_empty() {
             return Ok(adoption);
         }
@@ -54,12 +64,37 @@ impl Project {
         }
         self.edit_manifest(plan, &mut adoption)?;
         self.edit_registry(plan, &mut adoption)?;
+        for path in adoption.edited.keys().chain([&self.root.join("Cargo.lock")]) {
+            if path.is_file() {
+                adoption.before.insert(path.clone(), fs::read(path)?);
+            }
+        }
         Ok(adoption)
+    }
+
+    /// Undoes [`Self::adopt`], also where that was cut short.
+    pub fn take_back(&self, adoption: &Adoption) -> Result<()> {
+        for path in adoption.new_files.keys().map(|path| self.root.join(path)) {
+            if path.exists() {
+                fs::remove_file(&path)
+                    .with_context(|| format!("cannot remove {}", shown(&path)))?;
+            }
+            // Only an empty folder can be removed.
+            let mut folders = path.ancestors().skip(1);
+            while folders.next().is_some_and(|folder| fs::remove_dir(folder).is_ok()) {}
+        }
+        for (path, text) in &adoption.before {
+            files::write(path, text)?;
+        }
+        self.register()
     }
 
     pub fn adopt(&self, adoption: &Adoption) -> Result<()> {
         for path in adoption.edited.keys() {
             files::ensure_writable(path)?;
+        }
+        for path in adoption.new_files.keys() {
+            files::remove_drafts(&self.root.join(path).with_file_name(""), Duration::ZERO);
         }
         // If this is cut short, a later import must not find a day that lacks its helpers.
         let is_a_day = |path: &PathBuf| path.iter().count() == 3 && path.starts_with("days");
@@ -95,8 +130,8 @@ impl Project {
         }
         for dependency in &plan.dependencies {
             dependency.write_into(&mut manifest);
-            adoption.new_dependencies.push(dependency.key().to_owned());
         }
+        adoption.new_dependencies = plan.first_users.clone().into_iter().collect();
         let new = with_line_ends_of(&old, manifest.to_string());
         if new != old {
             adoption.edited.insert(path, new.into());

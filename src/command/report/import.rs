@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::files::shown;
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
-use crate::import::{Import, Imported, MovedDays, Report};
+use crate::import::{Copied, Import, Imported, MovedDays, Report, Standing};
 
 #[derive(Default)]
 struct Tally {
@@ -73,14 +73,20 @@ fn add_inputs(import: &Import, report: &Report, lines: &mut Vec<Line>) -> Tally 
 }
 
 fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
-    let mut other_files: Vec<_> = days.adoption.new_files.keys().collect();
-    for (id, path) in &days.moved {
+    let mut other_files: Vec<_> = days.files.iter().collect();
+    for copied in &days.copied {
+        let (id, path) = (&copied.day.id, &copied.day.path);
         let stem = Path::new("days").join(id.group()).join(id.stem());
         let has_examples = other_files.iter().any(|file| **file == stem.with_extension("toml"));
         other_files.retain(|file| !file.with_extension("").starts_with(&stem));
         let examples = if has_examples { ", with its examples" } else { "" };
         let place = stem.with_extension("rs");
-        lines.push(about(import, path, &format!("{id}, as {}{examples}", place.display())));
+        let news = format!("{id}, as {}{examples}; {}", place.display(), state_of(copied));
+        if copied.standing.has_failed() {
+            lines.push(Line::Error(format!("{}: {news}", import.repository.shown(path))));
+        } else {
+            lines.push(about(import, path, &news));
+        }
     }
     for (id, path) in &days.kept {
         lines.push(about(import, path, &format!("skipped: the project has {id} already")));
@@ -88,10 +94,11 @@ fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
     for file in other_files {
         lines.push(Line::Result(one_line(&format!("helper: {}", file.display()))));
     }
-    for name in &days.adoption.new_dependencies {
-        lines.push(Line::Result(one_line(&format!("dependency: {name}"))));
+    for (name, id) in &days.dependencies {
+        let news = format!("dependency: {name}, first for {id}; every day's build now includes it");
+        lines.push(Line::Result(one_line(&news)));
     }
-    lines.extend(days.adoption.notes.iter().cloned().map(Line::Note));
+    lines.extend(days.notes.iter().cloned().map(Line::Note));
     for refusal in &days.refused {
         let place = import.repository.shown(&refusal.path);
         let day = refusal.id.as_ref().map_or("it".to_owned(), ToString::to_string);
@@ -99,16 +106,39 @@ fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
     }
 }
 
+/// What is known of a copied day. One that disagrees shows the call, which may be the cause.
+pub fn state_of(Copied { day, standing }: &Copied) -> String {
+    let state = match standing {
+        Standing::NotBuilt => "not built yet".to_owned(),
+        Standing::Broken(error) => format!("it does not build: {error}"),
+        Standing::Unproven => "it builds, and has no example or known answer".to_owned(),
+        Standing::PassesAnExample => "an example bears it out".to_owned(),
+        Standing::GivesAKnownAnswer => "a known answer bears it out".to_owned(),
+        Standing::InDoubt(why) | Standing::Wrong(why) => match day.calls().as_str() {
+            "" => why.clone(),
+            calls => format!("{why}; tinsel calls {calls}"),
+        },
+    };
+    match day.missing_part() {
+        Some(part) => format!("no function for part {part} was found; {state}"),
+        None => state,
+    }
+}
+
 fn summary_of(days: &MovedDays, import: &Import) -> String {
     let verb = if import.is_dry_run { "Would move" } else { "Moved" };
-    let moved = counted(days.moved.len(), "day");
+    let broken = days.copied.iter().filter(|it| matches!(it.standing, Standing::Broken(_))).count();
+    let moved = counted(days.copied.len() - broken, "day");
     let mut summary = format!("{verb} {moved}; left {}.", days.refused.len());
+    if broken > 0 {
+        summary += &format!(" Copied, and to be mended before they build: {broken}.");
+    }
     if !days.refused.is_empty() {
         summary += " `tinsel new --day N` starts a day by hand.";
     }
     if import.is_dry_run {
         summary += "\nNext: the same command without --dry-run";
-    } else if !days.moved.is_empty() {
+    } else if !days.copied.is_empty() {
         summary += "\nNext: tinsel check";
     }
     summary

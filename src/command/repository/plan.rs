@@ -20,12 +20,13 @@ const DEEPEST_MODULE: usize = 12;
 
 #[derive(Clone, Default)]
 pub struct Plan {
-    /// Each day that moves, with the file that it comes from.
-    pub days: BTreeMap<PuzzleId, PathBuf>,
+    pub days: BTreeSet<PuzzleId>,
     /// The new files, by their paths in the project.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The crates that the project lacks, or has with too few features.
     pub dependencies: Vec<Dependency>,
+    /// The first day that needs each of them, by its name in the manifest.
+    pub first_users: BTreeMap<String, PuzzleId>,
     /// Lines for `days/main.rs`, such as `#![feature(…)]`.
     pub root_lines: BTreeSet<String>,
     /// The newest edition among the days.
@@ -83,7 +84,7 @@ impl<'a> Planner<'a> {
         let before = self.plan.clone();
         self.named_days = vec![day.id.clone()];
         while let Some(id) = self.named_days.pop() {
-            if !self.plan.days.contains_key(&id)
+            if !self.plan.days.contains(&id)
                 && let Err(error) = self.add_day(&self.days.found[&id])
             {
                 self.plan = before;
@@ -100,7 +101,7 @@ impl<'a> Planner<'a> {
     fn add_day(&mut self, day: &Day) -> Result<()> {
         let package = &day.package;
         let plan = &mut self.plan;
-        plan.days.insert(day.id.clone(), day.path.clone());
+        plan.days.insert(day.id.clone());
         plan.edition = plan.edition.max(package.edition);
         plan.lock_file = plan.lock_file.take().or(package.file_named("Cargo.lock"));
         for name in ["rust-toolchain.toml", "rust-toolchain"] {
@@ -118,6 +119,9 @@ impl<'a> Planner<'a> {
         }
         if !day.solvers.is_empty() {
             self.wrap(day, top, &module, moved)?;
+        }
+        for dependency in &self.plan.dependencies {
+            self.plan.first_users.entry(dependency.key().to_owned()).or_insert(day.id.clone());
         }
         let fits = self.fits_in(&file_of(&module).with_extension(""));
         ensure!(fits, "it uses its own {}, and the project has another", day.id);

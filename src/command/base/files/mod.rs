@@ -14,7 +14,9 @@ use anyhow::{Context, Result};
 pub use listing::{list, walk};
 pub use obstacles::ensure_no_broken_link;
 pub use reading::{MIB, TEXT_LIMIT, read_at_most, read_bytes, read_text};
-pub use writing::{ensure_writable, is_own_write, write, write_dated, write_new, write_private};
+pub use writing::{
+    ensure_writable, is_own_write, remove_drafts, write, write_dated, write_new, write_private,
+};
 
 use super::terminal::Spinner;
 

@@ -77,7 +77,7 @@ fn write_through_draft(path: &Path, content: &[u8], access: Access) -> io::Resul
         _ => Path::new("."),
     };
     fs::create_dir_all(folder)?;
-    remove_abandoned_drafts(folder);
+    remove_drafts(folder, DRAFT_LIFE);
 
     let mut builder = tempfile::Builder::new();
     if let Some(permissions) = system::permissions(access) {
@@ -95,12 +95,13 @@ fn write_through_draft(path: &Path, content: &[u8], access: Access) -> io::Resul
     Ok(())
 }
 
-fn remove_abandoned_drafts(folder: &Path) {
+/// Removes the drafts that killed processes have left in a folder at least `age` ago.
+pub fn remove_drafts(folder: &Path, age: Duration) {
     let Ok(entries) = fs::read_dir(folder) else { return };
     for entry in entries.flatten() {
         if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)
             && let Some(written_at) = modified(&entry.path())
-            && written_at.elapsed().unwrap_or_default() > DRAFT_LIFE
+            && written_at.elapsed().unwrap_or_default() >= age
         {
             let _ = fs::remove_file(entry.path());
         }

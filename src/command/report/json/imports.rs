@@ -5,8 +5,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::DayName;
-use crate::import::{Import, Imported, Report};
+use crate::import::{Import, Imported, Report, Standing};
 use crate::puzzle::PuzzleId;
+use crate::report::import::state_of;
 
 #[derive(Default, Serialize)]
 struct Document {
@@ -28,6 +29,8 @@ struct Entry {
     from: String,
     status: Status,
     reason: Option<String>,
+    /// What came of building and running a day that was copied.
+    standing: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -43,7 +46,7 @@ pub fn document(import: &Import, report: &Report) -> String {
         let name = id.map(DayName::from);
         let (year, day) = name.map_or((None, None), |name| (name.year, Some(name.day)));
         let from = import.repository.shown(path);
-        Entry { year, day, from, status, reason: reason.map(str::to_owned) }
+        Entry { year, day, from, status, reason: reason.map(str::to_owned), standing: None }
     };
     let errors = report.doubts.clone();
     let mut document = Document { dry_run: import.is_dry_run, errors, ..Document::default() };
@@ -63,8 +66,20 @@ pub fn document(import: &Import, report: &Report) -> String {
     }
 
     if let Some(days) = &report.days {
-        for (id, path) in &days.moved {
-            document.days.push(entry(Some(id), path, Status::Copied, None));
+        for copied in &days.copied {
+            let (standing, is_amiss) = match copied.standing {
+                Standing::NotBuilt => ("not-built", false),
+                Standing::Broken(_) => ("broken", true),
+                Standing::Unproven => ("builds", false),
+                Standing::PassesAnExample => ("example", false),
+                Standing::GivesAKnownAnswer => ("known-answer", false),
+                Standing::InDoubt(_) => ("in-doubt", true),
+                Standing::Wrong(_) => ("wrong", true),
+            };
+            let needs_a_word = is_amiss || copied.day.missing_part().is_some();
+            let reason = if needs_a_word { Some(state_of(copied)) } else { None };
+            let day = entry(Some(&copied.day.id), &copied.day.path, Status::Copied, None);
+            document.days.push(Entry { standing: Some(standing), reason, ..day });
         }
         for (id, path) in &days.kept {
             document.days.push(entry(Some(id), path, Status::Present, None));
@@ -77,10 +92,9 @@ pub fn document(import: &Import, report: &Report) -> String {
                 Some(&left.reason),
             ));
         }
-        let adoption = &days.adoption;
-        document.files = adoption.new_files.keys().map(|path| path.display().to_string()).collect();
-        document.dependencies = adoption.new_dependencies.clone();
-        document.notes.extend(adoption.notes.iter().cloned());
+        document.files = days.files.iter().map(|path| path.display().to_string()).collect();
+        document.dependencies = days.dependencies.iter().map(|(name, _)| name.clone()).collect();
+        document.notes.extend(days.notes.iter().cloned());
     }
     super::document(document)
 }

@@ -13,6 +13,7 @@ use crate::repository::rust::{Aliases, Item, Signature, Source, Type};
 const INTEGERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
 
 /// The way from a day's input to the answer of one part.
+#[derive(Clone)]
 pub struct Solver {
     pub part: Part,
     /// The name of an alternative. The part's main solution has none.

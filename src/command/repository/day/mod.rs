@@ -35,6 +35,7 @@ pub struct Days {
     pub refused: Vec<Refusal>,
 }
 
+#[derive(Clone)]
 pub struct Day {
     pub id: PuzzleId,
     /// The file that solves its first part.
@@ -235,6 +236,11 @@ impl Repository {
 }
 
 impl Day {
+    pub fn splits_at_crlf(&self) -> bool {
+        let splits = [r#"split("\r\n"#, r#"split_once("\r\n"#];
+        self.solvers.iter().any(|it| splits.iter().any(|split| it.source.text.contains(split)))
+    }
+
     /// For a day whose own input or example has no final newline, and whose code may rely on that.
     pub fn drop_final_newline(&mut self) {
         for solver in &mut self.solvers {

@@ -16,7 +16,7 @@ fn days_in(sources: &[(&str, &str)]) -> Days {
     for (path, text) in sources {
         files::write(&top.join(path), text).unwrap();
     }
-    Repository::read(&top, folder.path()).unwrap().days(Calendar::now(), Some(2021))
+    Repository::read(&top, folder.path()).unwrap().days(Calendar::new(None), Some(2021))
 }
 
 #[track_caller]
