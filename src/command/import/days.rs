@@ -111,7 +111,7 @@ impl Mover<'_> {
         project.take_back(&adoption)?;
         built?;
         if let [day] = planned[..] {
-            let reason = anyhow!("what it needs would stop the project's other days: {harm}");
+            let reason = anyhow!(harm);
             self.result.refused.push(Refusal::new(Some(day.id.clone()), &day.path, &reason));
             return Ok(());
         }
@@ -120,13 +120,17 @@ impl Mover<'_> {
         self.add(back)
     }
 
-    /// The error that other days would have because of the `new` ones, if there is any.
+    /// Why the `new` days cannot stay, if they cannot.
     fn harm(&self, new: &[PuzzleId], adoption: &Adoption, broken: &Broken) -> Option<String> {
         // With no working day to show otherwise, the fault may be in what all days share.
         if self.working.is_empty() && broken.len() == new.len() && adoption.concerns_all_days() {
-            return broken.values().next().cloned();
+            let error = broken.values().next()?;
+            return Some(format!(
+                "it does not build, and adds code that all days would share: {error}"
+            ));
         }
-        self.working.iter().find_map(|id| broken.get(id)).cloned()
+        let (id, error) = broken.iter().find(|(id, _)| self.working.contains(id))?;
+        Some(format!("what it needs would stop {id}: {error}"))
     }
 
     fn build(&self, ids: &[PuzzleId]) -> Result<Broken> {

@@ -48,8 +48,6 @@ pub struct Repository {
     base: PathBuf,
     /// Where cargo is started, so that the repository's toolchain file and settings do not count.
     home: PathBuf,
-    /// The files and folders that its git ignores.
-    ignored: Vec<PathBuf>,
     sources: RefCell<BTreeMap<PathBuf, Rc<Source>>>,
     packages: RefCell<BTreeMap<PathBuf, Rc<Package>>>,
     /// The files in each crate's root folder that belong to no day.
@@ -80,8 +78,7 @@ impl Repository {
         let project = top.ancestors().find(|folder| !paths::is_part_of_a_layout(folder));
         let base = project.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let (sources, packages, helpers) = Default::default();
-        let (home, ignored) = (home.to_owned(), ignored_in(&top));
-        Ok(Self { top, files, base, home, ignored, sources, packages, helpers })
+        Ok(Self { top, files, base, home: home.to_owned(), sources, packages, helpers })
     }
 
     pub fn meaning(&self, path: &Path) -> Meaning {
@@ -112,8 +109,13 @@ impl Repository {
         let name = self.shown(path);
         let real = dunce::canonicalize(path).with_context(|| format!("cannot read {name}"))?;
         ensure!(real.starts_with(&self.base), "it needs {name}, which is outside the repository");
-        let is_ignored = self.ignored.iter().any(|it| real.starts_with(it) || path.starts_with(it));
-        ensure!(!is_ignored, "it needs {name}, which git ignores and which may hold a secret");
+        // Where the whole folder is ignored, that is by a repository around it, and says nothing.
+        let is_private = is_ignored(&real) && !is_ignored(&self.top);
+        let is_hidden = real.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
+        ensure!(
+            !is_private && !is_hidden,
+            "it needs {name}, which is hidden or ignored by git, and may hold a secret"
+        );
         Ok(())
     }
 
@@ -171,16 +173,12 @@ fn tool(program: impl AsRef<OsStr>, folder: &Path) -> Command {
 }
 
 /// Without git, or outside a repository, nothing is ignored.
-fn ignored_in(top: &Path) -> Vec<PathBuf> {
-    let mut git = tool("git", top);
+fn is_ignored(path: &Path) -> bool {
+    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let mut git = tool("git", folder);
     // A monitor is a program that the repository's own settings would have git run.
-    git.args(["-c", "core.fsmonitor=false", "ls-files", "-z", "--others", "--ignored"]);
-    let Ok(output) = git.args(["--exclude-standard", "--directory"]).output() else {
-        return Vec::new();
-    };
-    let names = String::from_utf8_lossy(&output.stdout);
-    // Where the whole folder is ignored, the repository is somebody else's, around it.
-    names.split_terminator('\0').filter(|name| *name != "./").map(|name| top.join(name)).collect()
+    git.args(["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--"]).arg(path);
+    git.output().is_ok_and(|output| output.status.success())
 }
 
 /// Whether a folder holds what a tool has built or installed.

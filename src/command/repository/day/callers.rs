@@ -8,7 +8,7 @@ use anyhow::{Error, Result, anyhow, bail};
 
 use super::calls::File;
 use crate::repository::paths::year_in;
-use crate::repository::rust::{Item, Source, Token, closing_of, split_at_commas};
+use crate::repository::rust::{Item, Kind, Source, Token, closing_of, split_at_commas};
 
 /// The functions that a day's old runner starts at.
 const STARTS: [&str; 6] = ["main", "run", "solve", "process", "solution", "answer"];
@@ -17,7 +17,6 @@ const STARTS: [&str; 6] = ["main", "run", "solve", "process", "solution", "answe
 #[derive(Clone, Copy)]
 pub struct Caller<'a> {
     pub source: &'a Source,
-    pub item: &'a Item,
     pub tokens: &'a [Token],
     /// Whether it stands in a file for all days, where only `day01::part1` means this day's.
     is_for_all_days: bool,
@@ -37,8 +36,8 @@ pub struct Binding {
 }
 
 impl<'a> Caller<'a> {
-    pub fn new(source: &'a Source, item: &'a Item) -> Self {
-        Self { source, item, tokens: source.tokens_of(item), is_for_all_days: false }
+    pub fn new(source: &'a Source, item: &Item) -> Self {
+        Self { source, tokens: source.tokens_of(item), is_for_all_days: false }
     }
 
     /// The text of a token. Past either end it is empty.
@@ -154,8 +153,13 @@ impl<'a> File<'a> {
             if Rc::ptr_eq(source, self.source) {
                 inner = source.needed_by(entries.iter().copied().collect());
             }
-            for index in source.needed_by(STARTS.into()).difference(&inner) {
-                self.callers.push(Caller::new(source, &source.items[*index]));
+            let reached = source.needed_by(STARTS.into());
+            for (index, item) in source.items.iter().enumerate() {
+                // A runner of the author's own comes in through a trait.
+                let is_a_method = matches!(item.kind, Kind::Impl { .. }) && !item.is_for_tests();
+                if (is_a_method || reached.contains(&index)) && !inner.contains(&index) {
+                    self.callers.push(Caller::new(source, item));
+                }
             }
         }
         let module = self.module_name();

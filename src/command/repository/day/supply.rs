@@ -20,8 +20,6 @@ const CONVERSIONS: &str = "unwrap ok Ok Err Some clone to_owned to_string to_vec
     as_str as_bytes as_ref as_slice from_utf8 lock black_box cfg";
 /// A list of lines is made with these.
 const LINE_WORDS: &str = "lines map map_while collect";
-/// A type with one of these can change behind a shared reference.
-const CELLS: &str = "Cell RefCell Mutex RwLock OnceCell OnceLock";
 const OPERATORS: &str = "+ - * / % ^";
 /// Ends a circle of functions or constants.
 const MOST_STEPS: usize = 200;
@@ -118,11 +116,9 @@ impl File<'_> {
         for index in self.source.needed_by([part].into()) {
             let item = &self.source.items[index];
             let mut words = self.source.tokens_of(item).iter().map(|token| token.text.as_str());
-            let can_change =
-                |word: &str| word == "mut" || word.starts_with("Atomic") || is_in(word, CELLS);
             if matches!(item.kind, Kind::Other)
                 && !prepares.contains(&index)
-                && words.any(can_change)
+                && words.any(|word| word == "mut" || self.source.is_a_cell(word))
                 && let Some(site) = self.sites_of(&item.name).first()
             {
                 let what = format!("its caller may change `{}` for `{part}`", item.name);
@@ -223,11 +219,10 @@ impl<'a> Trail<'a> {
             let is_bound_here = uses(range.clone()).count() > 1 && !self.file.gives_something(name);
             return if is_bound_here { Ok(()) } else { self.follow_parameter(caller, index) };
         };
-        let has_cells =
-            self.file.source.tokens.iter().any(|it| matches!(&*it.text, "RefCell" | "Mutex"));
         let is_mutable = caller.has(pattern, "mut") || caller.text(value.start + 1) == "mut";
         self.follow(caller, value.clone())?;
-        let may_change_unseen = has_cells && self.supply.parser.is_some();
+        let may_change_unseen =
+            self.supply.parser.as_ref().is_some_and(|parser| self.file.source.gives_cells(parser));
         for at in uses(value.end..index).filter(|&at| caller.is_variable(at)) {
             let before = caller.text_before(at, 1);
             let is_filled = is_in(caller.text_before(at, 4), READS);
@@ -241,15 +236,19 @@ impl<'a> Trail<'a> {
         Ok(())
     }
 
-    /// A caller's own first parameter is what its callers give it, or else the text.
+    /// A caller's own parameter is what its callers give it, or else the text.
     fn follow_parameter(&mut self, caller: &Caller, index: usize) -> Result<()> {
-        let first =
-            caller.tokens.iter().position(|it| it.text == caller.item.name).unwrap_or(0) + 2;
-        if caller.text(first) != caller.text(index) {
+        let start = (0..index).rfind(|&at| caller.text(at) == "fn").unwrap_or(0);
+        let signature = Site { caller: *caller, at: start + 1 };
+        let parameters = if signature.is_call() { signature.arguments() } else { Vec::new() };
+        let Some(position) =
+            parameters.iter().position(|it| caller.text(it.start) == caller.text(index))
+        else {
             return self.object(caller, index);
-        }
-        for site in self.file.sites_of(&caller.item.name).iter().filter(|site| site.is_call()) {
-            if let Some(argument) = site.arguments().into_iter().next() {
+        };
+        for site in self.file.sites_of(caller.text(start + 1)).iter().filter(|site| site.is_call())
+        {
+            if let Some(argument) = site.arguments().into_iter().nth(position) {
                 self.follow(&site.caller, argument)?;
             }
         }

@@ -75,6 +75,10 @@ fn state_that_one_call_leaves_for_the_next_is_not_dropped() {
         "let mut v = parse(T);\npart1(&mut v);\npart2(&mut v);",
         "`part1(&mut v);`",
     );
+    let cells = FUNCTIONS.replace("Vec<u32>", "Map").replace("[u32]", "Map");
+    let body = "let v = parse(T);\npart1(&v);\npart2(&v);";
+    check_main(&format!("struct Map(Vec<Cell<u8>>); {cells}"), body, "`part1(&v);` (src");
+    check_main(&format!("enum Cell {{}} struct Map(Vec<Cell>); {cells}"), body, "`part2(&parse(");
     let with_static = "static SIZE: AtomicU32 = AtomicU32::new(0);
         fn set_up() {\nSIZE.store(7, Relaxed);\n}
         fn part1(text: &str) -> u32 { SIZE.load(Relaxed) }";
@@ -86,6 +90,13 @@ fn a_caller_in_another_function_or_file_counts_too() {
     let solve = "fn solve(t: &str) -> (u32, u32) {\nlet mut v = parse(t);\nv.sort();\n\
                  (part1(&v), part2(&v)) }";
     check(&[("src/day01.rs", &format!("{FUNCTIONS}{solve}"))], "`v.sort();`");
+
+    for (call, expected) in
+        [("part1(&parse(t))", "`part1(&parse(input"), ("part1(&parse(t)) + 1", "+ 1")]
+    {
+        let method = format!("struct A; impl Rig for A {{ fn one(&self, t: &str) {{ {call} }} }}");
+        check(&[("src/day01.rs", &format!("{FUNCTIONS}{method}"))], expected);
+    }
 
     let day = ("src/day01.rs", "pub fn part1(text: &str) -> u32 { 1 }");
     let main = ("src/main.rs", "fn main() { day01::part1(&tools::load(1)); day02::part1(x.y); }");

@@ -129,7 +129,7 @@ impl Day {
             }
         }
         // Through a `RefCell`, one part could change what the other starts from.
-        let may_change = first.source.mentions("RefCell") || first.source.mentions("Mutex");
+        let may_change = first.source.gives_cells(&parser.name);
         let value = &parser.gives.value;
         let lends_a_copy = matches!(parser.takes, Takes::Text(code) if code.starts_with('&'));
         let borrows =

@@ -128,6 +128,27 @@ impl Source {
         }
     }
 
+    /// Whether a word names a type that can change behind a shared reference.
+    pub fn is_a_cell(&self, word: &str) -> bool {
+        let cells = ["Cell", "RefCell", "Mutex", "RwLock", "OnceCell", "OnceLock"];
+        (cells.contains(&word) || word.starts_with("Atomic")) && self.item_named(word).is_none()
+    }
+
+    /// Whether what a function gives may have such a type in it.
+    pub fn gives_cells(&self, function: &str) -> bool {
+        let Some(signature) = self.signature_of(function) else { return false };
+        let output = signature.output.to_string();
+        let mut words: BTreeSet<_> = output.split(|c: char| !c.is_alphanumeric()).collect();
+        words.remove("");
+        for index in self.needed_by(words.clone()) {
+            let item = &self.items[index];
+            if matches!(item.kind, Kind::Type { .. } | Kind::Alias(_)) {
+                words.extend(self.tokens_of(item).iter().map(|token| token.text.as_str()));
+            }
+        }
+        words.iter().any(|word| self.is_a_cell(word))
+    }
+
     /// Adds the file's aliases, and takes out those that a type of its own hides.
     pub fn add_aliases(&self, aliases: &mut Aliases) {
         for item in &self.items {
