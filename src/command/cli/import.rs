@@ -1,10 +1,11 @@
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
 use super::Exit;
 use super::context::Context;
-use crate::base::terminal;
+use crate::base::{system, terminal};
 use crate::import::Import;
 use crate::report::{self, json};
 use crate::repository::Repository;
@@ -37,6 +38,7 @@ pub struct Args {
 
 pub fn import(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.workspace.project()?;
+    let never = AtomicBool::new(false);
     let import = Import {
         project,
         // AOC_YEAR says what the user works on now, and nothing about old files.
@@ -46,6 +48,7 @@ pub fn import(context: &Context, args: &Args) -> Result<Exit> {
         calendar: context.calendar,
         wants_days: args.days,
         is_dry_run: args.dry_run,
+        is_interrupted: if args.days && !args.dry_run { system::catch_ctrl_c() } else { &never },
     };
     let report = import.run()?;
     if args.json {

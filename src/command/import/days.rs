@@ -99,17 +99,15 @@ impl Mover<'_> {
         }
 
         let all = [self.working.as_slice(), &new].concat();
-        let built = project.adopt(&adoption).and_then(|()| self.build(&all));
-        let harm = match &built {
-            Ok(broken) => self.harm(&new, &adoption, broken),
-            Err(error) => Some(error.to_string()),
+        let broken = match project.adopt(&adoption).and_then(|()| self.build(&all)) {
+            Ok(broken) => broken,
+            Err(error) => return project.take_back(&adoption).and(Err(error)),
         };
-        let Some(harm) = harm else {
-            self.note(&new, adoption, &built?);
+        let Some(harm) = self.harm(&new, &adoption, &broken) else {
+            self.note(&new, adoption, &broken);
             return Ok(());
         };
         project.take_back(&adoption)?;
-        built?;
         if let [day] = planned[..] {
             let reason = anyhow!(harm);
             self.result.refused.push(Refusal::new(Some(day.id.clone()), &day.path, &reason));
@@ -135,6 +133,7 @@ impl Mover<'_> {
 
     fn build(&self, ids: &[PuzzleId]) -> Result<Broken> {
         let builds = self.import.project.build(ids, Profile::Checked)?;
+        self.import.ensure_not_interrupted()?;
         Ok(builds.into_iter().flat_map(|build| build.broken).collect())
     }
 

@@ -40,6 +40,7 @@ impl Import<'_> {
         let workspace = Workspace::Project(self.project.clone(), self.calendar);
         let loaded = workspace.load(&ids, Profile::Checked)?;
         for Copied { day, standing } in &mut days {
+            self.ensure_not_interrupted()?;
             *standing = match &loaded[&day.id] {
                 Ok(day) => Standing::after(&self.run_on_known(&workspace, day)?),
                 Err(failure) => Standing::Broken(failure.message.clone()),

@@ -9,6 +9,7 @@ mod decision;
 mod evidence;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
 
@@ -32,6 +33,8 @@ pub struct Import<'a> {
     pub given_year: Option<u16>,
     pub wants_days: bool,
     pub is_dry_run: bool,
+    /// Ctrl-C sets this, so that days which are not tried out yet can be taken back.
+    pub is_interrupted: &'a AtomicBool,
 }
 
 /// What an import has done, or would do.
@@ -83,6 +86,14 @@ impl Import<'_> {
         }
         let (skips, doubts) = (decision.skips, decision.doubts);
         Ok(Report { inputs, skips, doubts, candidates: candidates.len(), days })
+    }
+
+    fn ensure_not_interrupted(&self) -> Result<()> {
+        ensure!(
+            !self.is_interrupted.load(Relaxed),
+            "the import was stopped; run it again to go on"
+        );
+        Ok(())
     }
 }
 

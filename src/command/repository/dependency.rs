@@ -85,3 +85,22 @@ fn table_in<'a>(outer: &'a mut Item, name: &str) -> &'a mut Item {
     empty.set_implicit(true);
     outer[name].or_insert(Item::Table(empty))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn versions_are_one_crate_where_cargo_would_unify_them() {
+        let of = |req: &str| Dependency { req: req.to_owned(), ..Dependency::default() };
+        for (one, other, is_same) in [
+            ("^1", "^1.4.2", true),
+            ("^0.12", "^0.12.1", true),
+            ("*", "^3", true),
+            ("^0.4", "^1", false),
+            ("^0.12", "^0.13", false),
+        ] {
+            assert_eq!(of(one).is_same_crate(&of(other)), is_same, "{one} and {other}");
+        }
+    }
+}
