@@ -52,14 +52,15 @@ impl Planner<'_> {
     ) -> Result<()> {
         let folder = file_of(&file.module).with_extension("");
         for argument in includes::arguments_in(file.source.tokens_of(item)) {
-            let line = || self.repository.quote(&file.source, argument);
-            let path = includes::file_named_by(&file.source, argument)
+            let line = || self.repository.quote(&file.source, &argument[0]);
+            let path = includes::file_named_by(argument, &file.source, &file.package)
                 .with_context(|| format!("it includes a file by a computed name: {}", line()))?;
             let content = self.repository.included(&path)?;
             // Two files of one name may come from two folders.
             let name = self.repository.shown(&path).replace(['/', '\\', ':'], "-");
             let way = format!("{}/{name}", folder.file_name().unwrap_or_default().display());
-            edits.replace(argument.bytes.clone(), format!("{way:?}"));
+            let bytes = argument[0].bytes.start..argument[argument.len() - 1].bytes.end;
+            edits.replace(bytes, format!("{way:?}"));
             self.plan.files.insert(folder.join(name), content);
         }
         Ok(())

@@ -5,28 +5,44 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Repository;
+use super::package::Package;
 use super::paths::words_of;
-use super::rust::{Source, Token};
+use super::rust::{Source, Token, split_at_commas};
 use crate::base::files::{self, MIB};
 
 const MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
 const SIZE_LIMIT: u64 = 256 * MIB;
 
-/// The first token of the argument of each `include!` and its kin.
-pub fn arguments_in(tokens: &[Token]) -> Vec<&Token> {
+/// The argument of each `include!` and its kin.
+pub fn arguments_in(tokens: &[Token]) -> Vec<&[Token]> {
     let mut arguments = Vec::new();
-    for four in tokens.windows(4) {
-        // Where the path is a macro's parameter, it is the macro's caller that includes a file.
-        if MACROS.contains(&four[0].text.as_str()) && four[1].text == "!" && four[3].text != "$" {
-            arguments.push(&four[3]);
+    for (index, three) in tokens.windows(3).enumerate() {
+        if MACROS.contains(&three[0].text.as_str())
+            && three[1].text == "!"
+            && three[2].nesting() > 0
+        {
+            arguments.extend(split_at_commas(tokens, index + 2));
         }
     }
+    // Where the path is a macro's parameter, it is the macro's caller that includes a file.
+    arguments.retain(|argument| argument.iter().all(|token| token.text != "$"));
     arguments
 }
 
-/// The file that a string in `source` names.
-pub fn file_named_by(source: &Source, argument: &Token) -> Option<PathBuf> {
-    let name = syn::parse_str::<syn::LitStr>(&argument.text).ok()?.value();
+/// The file that an argument names: by a string, or by strings and the package's folder.
+pub fn file_named_by(argument: &[Token], source: &Source, package: &Package) -> Option<PathBuf> {
+    let mut name = String::new();
+    for (index, token) in argument.iter().enumerate() {
+        if token.text == "\"CARGO_MANIFEST_DIR\"" {
+            name += package.folder.to_str()?;
+        } else if token.is_literal() && (index < 3 || argument[index - 3].text != "env") {
+            name += &syn::parse_str::<syn::LitStr>(&token.text).ok()?.value();
+        } else if token.is_literal()
+            || (token.is_word() && !matches!(&*token.text, "concat" | "env"))
+        {
+            return None;
+        }
+    }
     let path = source.path.parent()?.join(name);
     Some(dunce::canonicalize(&path).unwrap_or(path))
 }

@@ -184,7 +184,7 @@ impl Planner<'_> {
             }
             let source = repository.source(&path)?;
             for argument in includes::arguments_in(&source.tokens) {
-                if let Some(path) = includes::file_named_by(&source, argument)
+                if let Some(path) = includes::file_named_by(argument, &source, package)
                     && let Ok(content) = repository.included(&path)
                 {
                     found.push((path, content));

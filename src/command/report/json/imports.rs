@@ -76,8 +76,12 @@ pub fn document(import: &Import, report: &Report) -> String {
                 Standing::InDoubt(_) => ("in-doubt", true),
                 Standing::Wrong(_) => ("wrong", true),
             };
-            let needs_a_word = is_amiss || copied.day.missing_part().is_some();
-            let reason = if needs_a_word { Some(state_of(copied)) } else { None };
+            if let Some(part) = copied.day.missing_part() {
+                document
+                    .notes
+                    .push(format!("{}: no function for part {part} was found", copied.day.id));
+            }
+            let reason = if is_amiss { Some(state_of(copied)) } else { None };
             let day = entry(Some(&copied.day.id), &copied.day.path, Status::Copied, None);
             document.days.push(Entry { standing: Some(standing), reason, ..day });
         }
