@@ -14,6 +14,7 @@ mod keys;
 mod manual;
 mod morning;
 mod moving_in;
+mod moving_safely;
 mod other_people;
 mod output;
 mod projects;

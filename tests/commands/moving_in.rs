@@ -9,12 +9,14 @@ const TWO_PARTS: &str = "fn part1(text: &str) -> usize { text.len() }\n\
 pub fn repository(sandbox: &Sandbox, name: &str, files: &[(&str, &str)]) {
     let manifest = "[package]\nname = \"old\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
     sandbox.write(format!("{name}/Cargo.toml"), manifest);
+    // Cargo refuses a package that has no target.
+    sandbox.write(format!("{name}/examples/old.rs"), "fn main() {}\n");
     for (path, text) in files {
         sandbox.write(format!("{name}/{path}"), text);
     }
 }
 
-fn answers(sandbox: &Sandbox) -> String {
+pub fn answers(sandbox: &Sandbox) -> String {
     sandbox.run("--json").ok().parts("answer")
 }
 
@@ -129,7 +131,7 @@ fn a_day_that_cannot_be_wrapped_is_named_and_stops_no_other() {
             ("src/day02.rs", "fn part1(text: &str) -> u32 {\n1 +\n}"),
             ("src/day03.rs", "fn main() { println!(\"3\") }"),
             ("src/day04.rs", "fn part1(text: &str) { println!(\"{text}\") }"),
-            ("src/day05.rs", "fn part1(_: &str) -> usize { include_str!(\"in.txt\").len() }"),
+            ("src/day05.rs", "fn part1(_: &str) -> usize { include_str!(\"input.txt\").len() }"),
             ("src/day06.rs", "fn part1(text: &str, size: usize) -> usize { text.len() + size }"),
             ("src/day07.rs", &deep),
             ("src/day08.rs", &negated),
@@ -147,8 +149,8 @@ fn a_day_that_cannot_be_wrapped_is_named_and_stops_no_other() {
         .has("day 2 was left, because src/day02.rs does not parse: line 3")
         .has("day 3 was left, because it has no function for a part")
         .has("`part1` gives no answer back")
-        .has("includes a file")
-        .has("`main` calls `part1` on pieces of the input")
+        .has("which may be its author's input")
+        .has("what `part1` gets: `fn main() { TEXT.lines().map(part1); }`")
         .has("`part1` takes more than the input")
         .has("src/day07.rs does not parse: line 1: it is nested too deeply")
         .has("src/day08.rs does not parse")
@@ -172,12 +174,13 @@ fn a_helper_never_takes_the_place_of_the_projects_own() {
 }
 
 #[test]
-fn a_day_that_expects_other_line_ends_is_named() {
+fn a_day_gets_its_own_final_newline_and_is_named_if_it_expects_other_line_ends() {
     let sandbox = Sandbox::project();
-    let day = r#"fn part1(text: &str) -> usize { text.split("\r\n").count() }"#;
+    let day = r#"fn part1(text: &str) -> usize { text.split("\r\n").count() + text.len() }"#;
     repository(&sandbox, "aoc-2021", &[("src/day01.rs", day), ("inputs/01.txt", "a\r\nb")]);
     let output = sandbox.run("import aoc-2021 --days").ok();
-    output.has("every line ends in \\n: 2021 day 1").has("no final newline");
+    output.has("2021 day 1 splits at \\r\\n").has("no function for part 2 was found");
+    assert_eq!(answers(&sandbox), "4 -");
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn a_folder_is_raced_on_the_users_input_and_only_read() {
 
     let output = sandbox.run("race --day 1 --against friend --budget 0.2 --json").ok();
     assert_eq!(output.entrant(2, "main@friend")["answers"].to_string(), r#"["2","44"]"#);
-    assert_eq!(std::fs::read_dir(sandbox.root.join("friend")).unwrap().count(), 3);
+    assert_eq!(std::fs::read_dir(sandbox.root.join("friend")).unwrap().count(), 4);
 
     sandbox.replace("friend/src/day01.rs", "203", "204");
     sandbox.run("race --day 1 --against ./friend --budget 0.2").fails_with("it answers 45");

@@ -1,0 +1,166 @@
+//! An import keeps the meaning of what it moves, and harms nothing that was there.
+
+use crate::moving_in::{answers, repository};
+use crate::support::Sandbox;
+
+fn manifest(name: &str, rest: &str) -> String {
+    format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"\n{rest}")
+}
+
+#[test]
+fn all_that_a_manifest_says_still_holds_after_the_move() {
+    let sandbox = Sandbox::project();
+    let own_manifest = sandbox.read("Cargo.toml");
+    let own_name = own_manifest.split('"').nth(1).unwrap();
+    let days = manifest(
+        own_name,
+        "[lib]\nname = 'own'\n\
+         [features]\ndefault = ['fast']\nfast = ['dep:spare']\nslow = []\n\
+         [dependencies]\nspare = { path = 'spare', optional = true }\n\
+         [target.'cfg(all())'.dependencies]\nsizes = { path = 'sizes', features = ['big'] }\n",
+    );
+    let day = "fn part1(_: &str) -> String {\n\
+        let on = [cfg!(feature = \"fast\"), cfg!(feature = \"slow\")];\n\
+        format!(\"{:?}\", (own::N, spare::N, measures::SIZE, measures::BUILT, on)).replace(' ', \"\")\n}\n\
+        fn part2(text: &str) -> u8 { include_bytes!(\"table.bin\")[text.len()] }\n";
+    let sizes = "pub const SIZE: u8 = if cfg!(feature = \"big\") { 71 } else { 7 };\n\
+        pub const BUILT: &str = env!(\"BUILT\");\n";
+    let files = [
+        ("Cargo.toml", days.as_str()),
+        ("src/lib.rs", r#"include!(concat!(env!("CARGO_MANIFEST_DIR"), "/n.in"));"#),
+        ("n.in", "pub const N: u8 = 1;\n"),
+        ("src/bin/day01.rs", day),
+        ("src/bin/table.bin", "abc"),
+        ("spare/Cargo.toml", &manifest("spare", "")),
+        ("spare/src/lib.rs", "pub const N: u8 = 2;\n"),
+        (
+            "sizes/Cargo.toml",
+            &manifest("sizes", "[lib]\nname = 'measures'\n[features]\nbig = []\n"),
+        ),
+        ("sizes/build.rs", "fn main() { println!(\"cargo:rustc-env=BUILT=3\") }\n"),
+        ("sizes/src/lib.rs", sizes),
+        ("rust-toolchain", "no-such-toolchain\n"),
+        ("inputs/01.txt", "x\n"),
+    ];
+    repository(&sandbox, "aoc-2021", &files);
+    sandbox.run("import aoc-2021 --days").ok().has("dependency: sizes, first for 2021 day 1");
+    assert_eq!(answers(&sandbox), "(1,2,71,\"3\",[true,false]) 99");
+    assert!(!sandbox.exists("aoc-2021/Cargo.lock") && !sandbox.exists("aoc-2021/target"));
+}
+
+#[test]
+fn what_would_stop_the_users_days_is_left_and_a_broken_day_is_counted_apart() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["7", "8"]);
+    sandbox.input(1, "x");
+    let files = [
+        ("src/day01.rs", "pub fn part1(_: &str) -> u32 { 1 }"),
+        ("src/day02.rs", "pub fn part1(t: &str) -> u32 { crate::day01::part1(t) }"),
+        ("src/day03.rs", "pub fn part1(_: &str) -> u32 { crate::util::grow(1) }"),
+        ("src/util.rs", "pub fn grow(gen: u32) -> u32 { gen + 1 }"),
+        ("src/day04.rs", "pub fn part1(_: &str) -> u32 { \"four\" }"),
+        ("src/day05.rs", "struct Day05(u32); fn part1(_: &str) -> u32 { Day05(5).0 }"),
+        ("src/day06.rs", "fn part1(_: &str) -> u32 { 6 }"),
+        ("2021_05_input.txt", "x\n"),
+        ("2021_05a_answer.txt", "5\n"),
+        ("2021_06_input.txt", "x\n"),
+        ("2021_06a_answer.txt", "60\n"),
+    ];
+    repository(&sandbox, "aoc-2021", &files);
+    let output = sandbox.run("import aoc-2021 --days").exits(1);
+    output
+        .has("day 2 was left, because it uses its own 2021 day 1, and the project has another")
+        .has("day 3 was left, because what it needs would stop 2021 day 1")
+        .has("it does not build")
+        .has("a known answer bears it out")
+        .has("part 1 gives 6: expected 60; tinsel calls `part1(input.text_with_newline())`")
+        .has("Moved 2 days; left 2. Copied, and to be mended before they build: 1.");
+    assert!(!sandbox.exists("days/util.rs") && sandbox.exists("days/y2021/day04.rs"));
+    assert_eq!(sandbox.first_answer(1), "7");
+}
+
+#[test]
+fn a_second_import_finds_the_helpers_of_the_first() {
+    let sandbox = Sandbox::project();
+    let first = "pub fn size(p: crate::P) -> u32 { p.0 }\n\
+        pub fn part1(_: &str) -> u32 { size(crate::common::p(1)) }\n";
+    let files = [
+        (
+            "src/main.rs",
+            "mod common;\npub struct P(pub u32);\nconst MORE: u32 = 5;\nfn main() {}\n",
+        ),
+        ("src/common.rs", "pub fn p(n: u32) -> crate::P { crate::P(n) }\n"),
+        ("src/day01.rs", first),
+        ("inputs/01.txt", "x\n"),
+        ("inputs/02.txt", "x\n"),
+    ];
+    repository(&sandbox, "aoc-2021", &files);
+    sandbox.run("import aoc-2021 --days").ok().has("Moved 1 day");
+
+    let second = "fn part1(_: &str) -> u32 { crate::day01::size(crate::common::p(crate::MORE)) }";
+    sandbox.write("aoc-2021/src/day02.rs", second);
+    sandbox.write("days/y2021/.tinsel-draft-left", "");
+    sandbox.run("import aoc-2021 --days").ok().has("Moved 1 day").lacks("helper:");
+    assert_eq!(answers(&sandbox), "1 - 5 -");
+    assert!(!sandbox.exists("days/y2021/.tinsel-draft-left"));
+}
+
+#[test]
+fn nothing_is_copied_that_git_ignores_or_the_compiler_does_not_read() {
+    let sandbox = Sandbox::project();
+    let library = "pub const N: u32 = 1;\npub const FILE: &str = \"src/session.txt\";\n";
+    let files = [
+        (".gitignore", "src/secret.rs\nsrc/key.txt\n"),
+        ("src/lib.rs", library),
+        ("src/session.txt", "token"),
+        ("src/unused.rs", "// token"),
+        ("src/secret.rs", "pub const N: u32 = 2;"),
+        ("src/key.txt", "token"),
+        ("src/bin/day01.rs", "fn part1(_: &str) -> u32 { old::N }"),
+        ("src/day02.rs", "fn part1(_: &str) -> u32 { crate::secret::N }"),
+        (
+            "src/day03.rs",
+            "fn part1(t: &str) -> usize { t.len() + include_str!(\"key.txt\").len() }",
+        ),
+    ];
+    repository(&sandbox, "aoc-2021", &files);
+    sandbox.git("-C aoc-2021 init --quiet");
+    let output = sandbox.run("import aoc-2021 --days --dry-run").exits(1).has("Would move 1 day");
+    output
+        .has("secret.rs, which is hidden or ignored by git")
+        .has("key.txt, which is hidden or ignored by git")
+        .has("lib.rs")
+        .lacks("session.txt")
+        .lacks("unused.rs");
+}
+
+#[test]
+fn an_imported_example_blocks_nothing_until_it_has_passed() {
+    let sandbox = Sandbox::project();
+    let day = "pub fn part_one(text: &str) -> Option<usize> { Some(text.len() + SIZE) }\n\
+        const SIZE: usize = if cfg!(test) { 10 } else { 70 };\n\
+        #[test] fn example() { assert_eq!(part_one(&read_file(\"examples\", DAY)), Some(11)); }\n";
+    let files =
+        [("src/bin/01.rs", day), ("data/examples/01.txt", "x"), ("data/inputs/01.txt", "ab\n")];
+    repository(&sandbox, "aoc-2021", &files);
+    sandbox.run("import aoc-2021 --days").ok().has("gives 71 on the proposed example 1");
+    sandbox.run("check").ok().has("72");
+}
+
+#[test]
+fn a_pair_of_answers_is_worked_out_once_wherever_its_function_lies() {
+    let sandbox = Sandbox::project();
+    let counting = "use std::sync::atomic::{AtomicU32, Ordering::Relaxed};\n\
+        static CALLS: AtomicU32 = AtomicU32::new(1);\n\
+        pub fn solve(_: &str) -> (u32, u32) { let n = CALLS.fetch_add(1, Relaxed); (n, n) }\n";
+    let files = [
+        ("src/day01/mod.rs", "pub mod solution;\n"),
+        ("src/day01/solution.rs", counting),
+        ("src/bin/02.rs", "#[rig::day(2)]\nfn main(text: &str) -> (usize, u8) { (text.len(), 4) }"),
+        ("inputs/01.txt", "x\n"),
+        ("inputs/02.txt", "x\n"),
+    ];
+    repository(&sandbox, "aoc-2021", &files);
+    sandbox.run("import aoc-2021 --days").ok();
+    assert_eq!(answers(&sandbox), "1 1 2 4");
+}
