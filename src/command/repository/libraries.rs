@@ -93,7 +93,9 @@ impl Planner<'_> {
             new.rename = old.rename.clone();
         } else {
             let (key, mut number) = (new.key().to_owned(), 1);
-            while declared.iter().any(|old| old.key() == new.key()) {
+            // Code knows both `md-5` and `md5` by one name.
+            let letters = |it: &Dependency| it.key().replace(['-', '_'], "");
+            while declared.iter().any(|old| letters(old) == letters(&new)) {
                 number += 1;
                 new.rename = Some(numbered(&key, number));
             }

@@ -77,7 +77,11 @@ pub fn place_of_crate(name: &str) -> PathBuf {
 }
 
 pub fn numbered(name: &str, number: usize) -> String {
-    if number == 1 { name.to_owned() } else { format!("{name}{number}") }
+    match number {
+        1 => name.to_owned(),
+        _ if name.ends_with(|c: char| c.is_ascii_digit()) => format!("{name}_{number}"),
+        _ => format!("{name}{number}"),
+    }
 }
 
 /// Whether `new` has all the lines of `old`, in their order.
