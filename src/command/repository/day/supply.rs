@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::callers::{Binding, Caller, Site};
 use super::calls::{File, Text};
 use crate::repository::paths::words_of;
-use crate::repository::rust::{Kind, Type, closing_of};
+use crate::repository::rust::{Kind, closing_of};
 
 /// These give the text of a file, whatever their arguments are.
 const READS: &str = "read_to_string read_to_end read open stdin include_str include_bytes";
@@ -54,8 +54,9 @@ impl File<'_> {
                 is_in_reader: false,
             };
             if !site.is_call() {
-                let start = site.start();
-                if site.caller.text_before(start, 2).ends_with("map") {
+                // A function that is handed on may be called on pieces, or on what has been changed.
+                let (caller, start) = (&site.caller, site.start());
+                if caller.text_before(start, 2).ends_with("map") || caller.has(0..start, "mut") {
                     return trail.object(&site.caller, site.at).map(|()| None);
                 }
                 continue;
@@ -88,26 +89,21 @@ impl File<'_> {
                 _ => break,
             }
         }
-        let [outer, before] = [2, 1].map(|distance| caller.text_before(value.start, distance));
-        let is_converted = before == "(" && self.gives_something(outer);
-        let is_computed_on = matches!(caller.text(end), "." | "[")
-            || is_in(caller.text(end), OPERATORS)
-            || is_in(before, OPERATORS)
-            || (before == "=" && is_in(outer, OPERATORS));
-        if is_converted || is_computed_on {
+        if !only_shows(caller, value.start..end) {
             let what = format!("its caller does more with what `{part}` gives");
             return Err(self.objection(&what, caller, value.start));
         }
         for index in (end..caller.tokens.len()).filter(|&index| caller.is_variable(index)) {
-            if caller.binding_of(index).is_some_and(|it| it.value == (value.start..end)) {
+            let holds_it = |it: Binding| {
+                let is_in_a_tuple =
+                    caller.text(it.value.start) == "(" && it.value.contains(&value.start);
+                is_in_a_tuple || it.value == (value.start..end)
+            };
+            if caller.binding_of(index).is_some_and(holds_it) {
                 self.ensure_only_shown(caller, index..index + 1, part)?;
             }
         }
         Ok(())
-    }
-
-    fn gives_something(&self, name: &str) -> bool {
-        self.source.signature_of(name).is_some_and(|it| it.output != Type::Tuple(Vec::new()))
     }
 
     /// A caller may hand something to a part through a `static`.
@@ -216,7 +212,7 @@ impl<'a> Trail<'a> {
         let uses = |range: Range<usize>| range.filter(move |&at| caller.text(at) == name);
         let Some(Binding { pattern, value }) = caller.binding_of(index) else {
             // A closure or an arm in this very expression may have bound it.
-            let is_bound_here = uses(range.clone()).count() > 1 && !self.file.gives_something(name);
+            let is_bound_here = uses(range.clone()).count() > 1;
             return if is_bound_here { Ok(()) } else { self.follow_parameter(caller, index) };
         };
         let is_mutable = caller.has(pattern, "mut") || caller.text(value.start + 1) == "mut";
@@ -278,6 +274,30 @@ impl<'a> Trail<'a> {
         let what = format!("its caller does more than read and parse what `{}` gets", self.part);
         Err(self.file.objection(&what, caller, index))
     }
+}
+
+/// Whether the code right around a value only keeps it, prints it or hands it to a statement.
+fn only_shows(caller: &Caller, value: Range<usize>) -> bool {
+    let [outer, before] = [2, 1].map(|distance| caller.text_before(value.start, distance));
+    let is_widened =
+        caller.text(value.end) == "as" && is_in(caller.text(value.end + 1), "u64 i64 usize");
+    let stands_alone = is_in(before, "( , = { } ; > | & match return")
+        && !(before == "=" && is_in(outer, OPERATORS))
+        && (is_in(caller.text(value.end), ") , ; { } = else") || is_widened);
+
+    let close = caller.next_outside_brackets(value.end, &[]);
+    let open = (0..value.start)
+        .rfind(|&at| caller.text(at) == "(" && closing_of(caller.tokens, at) == close);
+    let Some(open) = open else { return stands_alone };
+    let name = caller.text_before(open, 1);
+    let is_converted = name.starts_with(char::is_lowercase)
+        && !is_in(name, CONVERSIONS)
+        && !is_in(name, "match return")
+        && before != "|"
+        && !is_in(caller.text(close + 1), "; }");
+    let is_in_another_base =
+        [":x}", ":X}", ":b}", ":o}"].iter().any(|it| caller.text(open + 1).contains(it));
+    stands_alone && !is_converted && !is_in_another_base
 }
 
 impl Site<'_> {
