@@ -164,3 +164,37 @@ fn a_pair_of_answers_is_worked_out_once_wherever_its_function_lies() {
     sandbox.run("import aoc-2021 --days").ok();
     assert_eq!(answers(&sandbox), "1 1 2 4");
 }
+
+#[test]
+fn a_trait_stays_imported_and_a_macro_may_include_what_its_caller_names() {
+    let sandbox = Sandbox::project();
+    let day = "use crate::tools::Twice;\n\
+        fn part1(text: &str) -> usize { text.twice() }\n\
+        #[test] fn real() { use crate::tools::Twice; std::fs::read_to_string(\"in\").unwrap(); }\n";
+    let tools = "macro_rules! embedded { ($path:literal) => { include_bytes!($path) }; }\n\
+        pub trait Twice { fn twice(&self) -> usize; }\n\
+        impl Twice for str { fn twice(&self) -> usize { 2 * self.len() } }\n";
+    let files = [("src/day01.rs", day), ("src/tools.rs", tools), ("inputs/01.txt", "x\n")];
+    repository(&sandbox, "aoc-2021", &files);
+    sandbox.run("import aoc-2021 --days").ok();
+    assert_eq!(answers(&sandbox), "4 -");
+}
+
+#[test]
+fn the_plan_keeps_versions_apart_leaves_a_patched_crate_and_finds_a_loose_feature() {
+    let sandbox = Sandbox::project();
+    for (day, rest) in [
+        (1, "bell = '0.4'"),
+        (2, "bell = '1'"),
+        (3, "bell = '1.2'"),
+        (4, "bell = '1'\n[patch.crates-io]\nbell = { path = 'fork' }"),
+    ] {
+        let manifest = manifest("day", &format!("[dependencies]\n{rest}\n"));
+        sandbox.write(format!("aoc-2021/day{day}/Cargo.toml"), manifest);
+        sandbox.write(format!("aoc-2021/day{day}/src/main.rs"), "fn p1(_: &str) -> u8 { bell::N }");
+    }
+    sandbox.write("aoc-2021/d5p1.rs", "#![feature(bells)]\npub fn run(_: &str) -> u8 { 1 }");
+    let output = sandbox.run("import aoc-2021 --days --dry-run --json").exits(1);
+    assert_eq!(output.json()["dependencies"].to_string(), r#"["bell","bell2"]"#);
+    output.has("it uses bell, which its [patch] may change").has("use #![feature]");
+}

@@ -150,3 +150,13 @@ fn a_parser_runs_once_where_its_result_is_known_to_be_cloned() {
         assert_eq!(days.found.values().next().unwrap().parses_twice(), is_twice, "{body}");
     }
 }
+
+#[test]
+fn none_is_a_failure_under_aoc_runner_and_unsolved_elsewhere() {
+    let part = "fn part1(text: &str) -> Option<u32> { None }";
+    for (attribute, expected) in [("#[aoc(day1, part1)]", ".ok_or("), ("", "Answer::Unsolved")] {
+        let days = days_in(&[("src/day1.rs", &format!("{attribute} {part}"))]);
+        let wrapper = days.found.values().next().unwrap().wrapper("A", None, &Default::default());
+        assert!(wrapper.contains(expected), "{wrapper}");
+    }
+}
