@@ -31,6 +31,8 @@ struct Entry {
     reason: Option<String>,
     /// What came of building and running a day that was copied.
     standing: Option<&'static str>,
+    /// The part of such a day that no function was found for.
+    missing_part: Option<u8>,
 }
 
 #[derive(Serialize)]
@@ -46,7 +48,15 @@ pub fn document(import: &Import, report: &Report) -> String {
         let name = id.map(DayName::from);
         let (year, day) = name.map_or((None, None), |name| (name.year, Some(name.day)));
         let from = import.repository.shown(path);
-        Entry { year, day, from, status, reason: reason.map(str::to_owned), standing: None }
+        Entry {
+            year,
+            day,
+            from,
+            status,
+            reason: reason.map(str::to_owned),
+            standing: None,
+            missing_part: None,
+        }
     };
     let errors = report.doubts.clone();
     let mut document = Document { dry_run: import.is_dry_run, errors, ..Document::default() };
@@ -76,14 +86,10 @@ pub fn document(import: &Import, report: &Report) -> String {
                 Standing::InDoubt(_) => ("in-doubt", true),
                 Standing::Wrong(_) => ("wrong", true),
             };
-            if let Some(part) = copied.day.missing_part() {
-                document
-                    .notes
-                    .push(format!("{}: no function for part {part} was found", copied.day.id));
-            }
             let reason = if is_amiss { Some(state_of(copied)) } else { None };
             let day = entry(Some(&copied.day.id), &copied.day.path, Status::Copied, None);
-            document.days.push(Entry { standing: Some(standing), reason, ..day });
+            let missing_part = copied.day.missing_part().map(super::part_number);
+            document.days.push(Entry { standing: Some(standing), reason, missing_part, ..day });
         }
         for (id, path) in &days.kept {
             document.days.push(entry(Some(id), path, Status::Present, None));

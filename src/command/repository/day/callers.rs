@@ -125,6 +125,15 @@ impl<'a> Caller<'a> {
 }
 
 impl Site<'_> {
+    /// The index at which the path to the function begins.
+    pub fn start(&self) -> usize {
+        let mut start = self.at;
+        while start >= 2 && self.caller.text(start - 1) == "::" {
+            start -= 2;
+        }
+        start
+    }
+
     pub fn is_call(&self) -> bool {
         self.caller.text(self.at + 1) == "("
     }

@@ -5,6 +5,7 @@ mod calls;
 mod examples;
 mod plain;
 mod runner;
+mod shown;
 mod supply;
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! Follows a part's argument back to the input, and its answer on to where it is printed.
+//! Follows a part's argument back to the input.
 //!
 //! A wrapper reads, trims, parses and calls. Whatever else lies on that way is an objection.
 
@@ -14,13 +14,14 @@ use crate::repository::rust::{Kind, closing_of};
 /// These give the text of a file, whatever their arguments are.
 const READS: &str = "read_to_string read_to_end read open stdin include_str include_bytes";
 /// The arguments of these matter only when something has failed.
-const CHECKS: &str = "expect context with_context map_err ok_or unwrap_or_else panic eprintln exit";
+pub const CHECKS: &str =
+    "expect context with_context map_err ok_or unwrap_or_else panic eprintln exit";
 /// These hand a value on as it is.
-const CONVERSIONS: &str = "unwrap ok Ok Err Some clone to_owned to_string to_vec into from new \
+pub const CONVERSIONS: &str = "unwrap ok Ok Err Some clone to_owned to_string to_vec into from new \
     as_str as_bytes as_ref as_slice from_utf8 lock black_box cfg";
 /// A list of lines is made with these.
 const LINE_WORDS: &str = "lines map map_while collect";
-const OPERATORS: &str = "+ - * / % ^";
+pub const OPERATORS: &str = "+ - * / % ^";
 /// Ends a circle of functions or constants.
 const MOST_STEPS: usize = 200;
 
@@ -57,7 +58,7 @@ impl File<'_> {
                 // A function that is handed on may be called on pieces, or on what has been changed.
                 let (caller, start) = (&site.caller, site.start());
                 if caller.text_before(start, 2).ends_with("map") || caller.has(0..start, "mut") {
-                    return trail.object(&site.caller, site.at).map(|()| None);
+                    trail.object(caller, site.at)?;
                 }
                 continue;
             }
@@ -74,36 +75,6 @@ impl File<'_> {
             found = Some(supply);
         }
         Ok(found)
-    }
-
-    /// `value` is the call of a part, or a variable that holds its result.
-    fn ensure_only_shown(&self, caller: &Caller, value: Range<usize>, part: &str) -> Result<()> {
-        let mut end = value.end;
-        loop {
-            let method = caller.text(end + 1);
-            match caller.text(end) {
-                "?" => end += 1,
-                "." if is_in(method, CONVERSIONS) || is_in(method, CHECKS) => {
-                    end = closing_of(caller.tokens, end + 2) + 1;
-                }
-                _ => break,
-            }
-        }
-        if !only_shows(caller, value.start..end) {
-            let what = format!("its caller does more with what `{part}` gives");
-            return Err(self.objection(&what, caller, value.start));
-        }
-        for index in (end..caller.tokens.len()).filter(|&index| caller.is_variable(index)) {
-            let holds_it = |it: Binding| {
-                let is_in_a_tuple =
-                    caller.text(it.value.start) == "(" && it.value.contains(&value.start);
-                is_in_a_tuple || it.value == (value.start..end)
-            };
-            if caller.binding_of(index).is_some_and(holds_it) {
-                self.ensure_only_shown(caller, index..index + 1, part)?;
-            }
-        }
-        Ok(())
     }
 
     /// A caller may hand something to a part through a `static`.
@@ -171,9 +142,10 @@ impl<'a> Trail<'a> {
 
         if let Some(function) = function {
             if let Some(read) = function.tokens.iter().position(|it| is_in(&it.text, READS)) {
-                // What comes before the reading only makes the file's name.
+                // The statements before the reading only make the file's name.
+                let start = (0..read).rfind(|&at| is_in(function.text(at), "; {")).unwrap_or(0);
                 let outer = std::mem::replace(&mut self.is_in_reader, true);
-                self.follow(&function, read..function.tokens.len())?;
+                self.follow(&function, start..function.tokens.len())?;
                 self.is_in_reader = outer;
                 return Ok(close);
             }
@@ -276,41 +248,6 @@ impl<'a> Trail<'a> {
     }
 }
 
-/// Whether the code right around a value only keeps it, prints it or hands it to a statement.
-fn only_shows(caller: &Caller, value: Range<usize>) -> bool {
-    let [outer, before] = [2, 1].map(|distance| caller.text_before(value.start, distance));
-    let is_widened =
-        caller.text(value.end) == "as" && is_in(caller.text(value.end + 1), "u64 i64 usize");
-    let stands_alone = is_in(before, "( , = { } ; > | & match return")
-        && !(before == "=" && is_in(outer, OPERATORS))
-        && (is_in(caller.text(value.end), ") , ; { } = else") || is_widened);
-
-    let close = caller.next_outside_brackets(value.end, &[]);
-    let open = (0..value.start)
-        .rfind(|&at| caller.text(at) == "(" && closing_of(caller.tokens, at) == close);
-    let Some(open) = open else { return stands_alone };
-    let name = caller.text_before(open, 1);
-    let is_converted = name.starts_with(char::is_lowercase)
-        && !is_in(name, CONVERSIONS)
-        && !is_in(name, "match return")
-        && before != "|"
-        && !is_in(caller.text(close + 1), "; }");
-    let is_in_another_base =
-        [":x}", ":X}", ":b}", ":o}"].iter().any(|it| caller.text(open + 1).contains(it));
-    stands_alone && !is_converted && !is_in_another_base
-}
-
-impl Site<'_> {
-    /// The index at which the path to the function begins.
-    fn start(&self) -> usize {
-        let mut start = self.at;
-        while start >= 2 && self.caller.text(start - 1) == "::" {
-            start -= 2;
-        }
-        start
-    }
-}
-
-fn is_in(word: &str, list: &str) -> bool {
+pub fn is_in(word: &str, list: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }

@@ -103,6 +103,9 @@ fn a_caller_in_another_function_or_file_counts_too() {
         check(&[("src/day01.rs", &format!("{FUNCTIONS}{method}"))], expected);
     }
 
+    let load = "fn load() -> String {\ntidy(read_to_string(NAME).unwrap())\n}";
+    check_main(&format!("{FUNCTIONS}{load}"), "part1(&parse(&load()));", "`tidy(read_to_string");
+
     let day = ("src/day01.rs", "pub fn part1(text: &str) -> u32 { 1 }");
     let main = ("src/main.rs", "fn main() { day01::part1(&tools::load(1)); day02::part1(x.y); }");
     for (rest, expected) in [("trim_end()", "text().trim_end()"), ("to_lowercase()", "tools.rs:1")]

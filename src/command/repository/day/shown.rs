@@ -1,0 +1,71 @@
+//! Follows a part's result on to where its caller prints it, which is all that a wrapper does.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::callers::{Binding, Caller};
+use super::calls::File;
+use super::supply::{CHECKS, CONVERSIONS, OPERATORS, is_in};
+use crate::repository::rust::closing_of;
+
+impl File<'_> {
+    /// `value` is the call of a part, or a variable that holds its result.
+    pub fn ensure_only_shown(
+        &self,
+        caller: &Caller,
+        value: Range<usize>,
+        part: &str,
+    ) -> Result<()> {
+        let mut end = value.end;
+        loop {
+            let method = caller.text(end + 1);
+            match caller.text(end) {
+                "?" => end += 1,
+                "." if is_in(method, CONVERSIONS) || is_in(method, CHECKS) => {
+                    end = closing_of(caller.tokens, end + 2) + 1;
+                }
+                _ => break,
+            }
+        }
+        if !only_shows(caller, value.start..end) {
+            let what = format!("its caller does more with what `{part}` gives");
+            return Err(self.objection(&what, caller, value.start));
+        }
+        for index in (end..caller.tokens.len()).filter(|&index| caller.is_variable(index)) {
+            let holds_it = |it: Binding| {
+                let is_in_a_tuple =
+                    caller.text(it.value.start) == "(" && it.value.contains(&value.start);
+                is_in_a_tuple || it.value == (value.start..end)
+            };
+            if caller.binding_of(index).is_some_and(holds_it) {
+                self.ensure_only_shown(caller, index..index + 1, part)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the code right around a value only keeps it, prints it or hands it to a statement.
+fn only_shows(caller: &Caller, value: Range<usize>) -> bool {
+    let [outer, before] = [2, 1].map(|distance| caller.text_before(value.start, distance));
+    let is_widened =
+        caller.text(value.end) == "as" && is_in(caller.text(value.end + 1), "u64 i64 usize");
+    let stands_alone = is_in(before, "( , = { } ; > | & match return")
+        && !(before == "=" && is_in(outer, OPERATORS))
+        && (is_in(caller.text(value.end), ") , ; { } = else") || is_widened);
+
+    let close = caller.next_outside_brackets(value.end, &[]);
+    let open = (0..value.start)
+        .rfind(|&at| caller.text(at) == "(" && closing_of(caller.tokens, at) == close);
+    let Some(open) = open else { return stands_alone };
+    let name = caller.text_before(open, 1);
+    let is_converted = name.starts_with(char::is_lowercase)
+        && !is_in(name, CONVERSIONS)
+        && !is_in(name, "match return")
+        && before != "|"
+        && !is_in(caller.text(close + 1), "; }");
+    let is_in_another_base =
+        [":x}", ":X}", ":b}", ":o}"].iter().any(|it| caller.text(open + 1).contains(it));
+    stands_alone && !is_converted && !is_in_another_base
+}
