@@ -33,7 +33,8 @@ fn a_folder_is_raced_on_the_users_input_and_only_read() {
     assert_eq!(std::fs::read_dir(sandbox.root.join("friend")).unwrap().count(), 4);
 
     sandbox.replace("friend/src/day01.rs", "203", "204");
-    sandbox.run("race --day 1 --against ./friend --budget 0.2").fails_with("it answers 45");
+    let output = sandbox.run("race --day 1 --against ./friend --budget 0.2");
+    output.fails_with("it answers 45").has("In friend, tinsel calls `part1(");
     sandbox.run("race --day 2 --against ./friend").fails_with("no Rust solution that can enter");
     sandbox.run("race --day 1 --against ./nowhere").fails_with("cannot read ./nowhere");
 }

@@ -128,6 +128,9 @@ fn others(context: &Context, args: &Args, day: &LoadedDay, asked: Parts) -> Resu
     let (id, ids) = (&day.id, slice::from_ref(&day.id));
     let opponent = Opponent::find(context.workspace.project()?, name, ids, context.calendar)?;
     let label = &opponent.label;
+    if let Some(calls) = opponent.calls(id) {
+        terminal::note(format!("in {label}, tinsel calls {calls}"));
+    }
     match (opponent.load_for_answers(ids)?.remove(id), opponent.refusal(id)) {
         (Some(Ok(theirs)), _) => {
             Ok(vec![Solver::solution(format!("{MAIN}@{label}"), &theirs, MAIN)])

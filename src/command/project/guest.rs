@@ -23,6 +23,8 @@ pub struct Guest {
     pub projects: Vec<Project>,
     /// Why a day that the folder has is in none of them.
     pub refusals: BTreeMap<PuzzleId, String>,
+    /// The calls that the wrapper of each day makes, which are shown if the day disagrees.
+    pub calls: BTreeMap<PuzzleId, String>,
     /// How they are built differently from the user's project, one phrase for each difference.
     pub differences: Vec<String>,
     /// The projects stay as they are for as long as this is held.
@@ -39,6 +41,7 @@ impl Project {
         let mut guest = Guest {
             projects: Vec::new(),
             refusals: BTreeMap::new(),
+            calls: BTreeMap::new(),
             differences: Vec::new(),
             _lock: files::lock(&home.join("lock"))?,
         };
@@ -52,6 +55,9 @@ impl Project {
             let nowhere = root.join("nothing");
             let mut planner = Planner::new(&repository, &days, &nowhere)?;
             for day in set {
+                if !day.calls().is_empty() {
+                    guest.calls.insert(day.id.clone(), day.calls());
+                }
                 match planner.add(day) {
                     Ok(()) if day.parses_twice() => parsed_twice.push(day.id.to_string()),
                     Ok(()) => {}

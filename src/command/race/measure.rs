@@ -52,7 +52,16 @@ impl<'a, 'code> Measuring<'a, 'code> {
         budget: Duration,
     ) -> Result<Measured> {
         let deadline = Instant::now() + budget;
+        let disagrees = all
+            .iter()
+            .any(|it| matches!(it.side, Side::Against { .. }) && it.fault_in(parts).is_some());
         let mut race = Self::new(Timer { setup, parts }, all);
+        if let Some(against) = setup.against
+            && let Some(calls) = against.calls
+            && disagrees
+        {
+            race.notes.push(format!("In {}, tinsel calls {calls}.", against.label));
+        }
         if race.span == Span::Process {
             race.take_first_calls(budget, deadline)?;
         } else {

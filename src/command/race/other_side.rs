@@ -26,6 +26,7 @@ pub struct OtherSide {
     differences: Vec<String>,
     /// Why a day that the folder has cannot enter.
     absences: BTreeMap<PuzzleId, String>,
+    calls: BTreeMap<PuzzleId, String>,
 }
 
 /// Where `--against` finds its days, and what it calls them.
@@ -78,6 +79,14 @@ impl Opponent {
         Ok(days)
     }
 
+    /// How tinsel calls the folder's code for a day.
+    pub fn calls(&self, id: &PuzzleId) -> Option<&String> {
+        match &self.origin {
+            Origin::Revision(_) => None,
+            Origin::Folder(guest) => guest.calls.get(id),
+        }
+    }
+
     /// Why the folder's code for a day could not be wrapped.
     pub fn refusal(&self, id: &PuzzleId) -> Option<&String> {
         match &self.origin {
@@ -98,7 +107,7 @@ impl OtherSide {
                 let built =
                     Built::build(&workspace, ids, timed).context("cannot build the revision")?;
                 let differences = revision.differences_once_built();
-                return Ok(Self { label, built, differences, absences });
+                return Ok(Self { label, built, differences, absences, calls: BTreeMap::new() });
             }
         };
 
@@ -120,14 +129,15 @@ impl OtherSide {
                 "{label} has no Rust solution that can enter; --with enters any program{reasons}"
             );
         }
-        let differences = guest.differences.clone();
-        Ok(Self { label, built: Built::without_checks(days), differences, absences })
+        let (differences, calls) = (guest.differences.clone(), guest.calls.clone());
+        Ok(Self { label, built: Built::without_checks(days), differences, absences, calls })
     }
 
     pub fn against(&self, id: &PuzzleId) -> Result<Against<'_>> {
-        let Self { label, built, differences, absences } = self;
+        let Self { label, built, differences, absences, calls } = self;
         let builds = built.builds(id).context(format!("at {label}"))?;
         let absence = absences.get(id).map(String::as_str);
-        Ok(Against { label, builds, absence, differences, is_folder: !built.has_checks() })
+        let calls = calls.get(id).map(String::as_str);
+        Ok(Against { label, builds, absence, calls, differences, is_folder: !built.has_checks() })
     }
 }

@@ -32,6 +32,8 @@ pub struct Against<'a> {
     pub builds: Option<Builds<'a>>,
     /// Why it does not, where it has code for the day.
     pub absence: Option<&'a str>,
+    /// How tinsel calls its functions, if it has wrapped them.
+    pub calls: Option<&'a str>,
     /// How it was built differently from today's code.
     pub differences: &'a [String],
     /// Whether it is somebody else's code, whose answers come from its timed build.
