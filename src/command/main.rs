@@ -3,6 +3,7 @@
 //! `docs/architecture.md` says what each module is for, and which others it may use.
 
 mod base;
+mod build;
 mod cargo;
 mod cli;
 mod examples;

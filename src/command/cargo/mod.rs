@@ -1,3 +1,230 @@
-//! What cargo says about a project or about somebody's repository.
+//! Runs cargo, and reads what cargo says. Nothing here knows of days.
 
+pub mod config;
+mod context;
+pub mod dep_info;
+pub mod environment;
+pub mod messages;
 pub mod metadata;
+mod profile;
+pub mod runner;
+
+use std::env;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::thread;
+
+use anyhow::{Context, Result};
+
+pub use context::CargoContext;
+pub use profile::{Checks, Profile};
+
+use crate::base::files;
+use crate::base::terminal::{self, Spinner};
+use config::{CargoConfig, manifest_in};
+use messages::{Compilation, is_local};
+use metadata::Metadata;
+use profile::UsersSettings;
+
+/// The binary that holds the days.
+pub const WORKER: &str = "tinsel-days";
+
+/// How the names begin of the variables that change what cargo builds.
+const BUILD_VARIABLES: [&str; 7] = [
+    "CARGO_BUILD_",
+    "CARGO_ENCODED_",
+    "CARGO_PROFILE_",
+    "CARGO_TARGET_",
+    "CARGO_UNSTABLE_",
+    "RUSTC",
+    "RUSTFLAGS",
+];
+
+/// The first words of the lines with which cargo tells how far it is.
+const PROGRESS_WORDS: [&str; 8] = [
+    "Adding",
+    "Blocking",
+    "Compiling",
+    "Downloaded",
+    "Downloading",
+    "Finished",
+    "Locking",
+    "Updating",
+];
+
+/// Cargo, set up for one project and one profile.
+pub struct Cargo {
+    /// The folder of the project's package.
+    root: PathBuf,
+    context: CargoContext,
+    pub profile: Profile,
+    pub checks: Checks,
+    users: UsersSettings,
+    pub metadata: Metadata,
+    /// What `rustc -vV` prints.
+    compiler: Option<String>,
+}
+
+impl Cargo {
+    pub fn new(
+        root: &Path,
+        context: &CargoContext,
+        profile: Profile,
+        checks: Checks,
+    ) -> Result<Self> {
+        // Each of the two questions takes a while, so they are asked at once.
+        let (metadata, compiler) = thread::scope(|scope| {
+            let compiler = scope.spawn(|| context.ask_rustc(&["-vV"]));
+            (context.metadata(root), compiler.join().expect("asking does not panic"))
+        });
+        let metadata = metadata?;
+        let users = UsersSettings {
+            config: CargoConfig::load(&context.folder, &context.config_files),
+            manifest: manifest_in(&metadata.workspace_root).unwrap_or_default(),
+            library_is_apart: !config::is_tinsel(root),
+        };
+        Ok(Self {
+            root: root.to_owned(),
+            context: context.clone(),
+            profile,
+            checks,
+            users,
+            metadata,
+            compiler,
+        })
+    }
+
+    /// The folder that the compiler's relative paths start from.
+    pub fn workspace(&self) -> &Path {
+        &self.metadata.workspace_root
+    }
+
+    /// Compiles the worker, with `stamp` in it.
+    ///
+    /// The compiler's list of what it has read comes here and not to cargo, which therefore never
+    /// takes the worker for fresh.
+    pub fn compile(&self, rustc_args: &[String], stamp: &str) -> Result<Compilation> {
+        let mut cargo = self.command("rustc");
+        self.profile.apply(&mut cargo, self.checks, &self.users);
+        cargo.args(["--bin", WORKER, "--message-format=json-diagnostic-rendered-ansi"]);
+        if !self.users.library_is_apart {
+            cargo.arg("--no-default-features");
+        }
+        cargo.args(["--", "--emit=dep-info=-"]).args(rustc_args);
+        if self.checks == Checks::Off {
+            cargo.arg("-Coverflow-checks=off");
+        }
+        if self.profile == Profile::Native {
+            cargo.arg("-Ctarget-cpu=native");
+        }
+        cargo.env("TINSEL_STAMP", stamp);
+        Ok(Compilation::read(&self.run(cargo)?))
+    }
+
+    /// Does to `Cargo.lock` what a build would do. If that fails, the build fails too and says why.
+    pub fn update_lock_file(&self) -> Result<()> {
+        let mut cargo = self.command("update");
+        cargo.arg("--workspace");
+        self.run(cargo)?;
+        Ok(())
+    }
+
+    /// The fingerprint of the compiler and of all that cargo is told, apart from the manifests.
+    ///
+    /// It is `None` if any of that is unknown.
+    pub fn settings(&self) -> Option<String> {
+        if !self.users.config.is_understood {
+            return None;
+        }
+        let mut settings = vec![self.compiler.clone()?];
+        settings.extend(self.profile.settings(&self.users));
+        for file in &self.users.config.files {
+            settings.push(format!("{:?}{}", file.base, file.document));
+        }
+        let mut variables: Vec<_> = env::vars_os().collect();
+        variables.sort();
+        for (name, value) in variables {
+            if BUILD_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+                settings.push(format!("{name:?}={value:?}"));
+            }
+        }
+        Some(files::fingerprint(settings))
+    }
+
+    /// The files that may tell cargo what the local packages are. Most of them do not exist.
+    pub fn manifests(&self, compilation: &Compilation) -> Vec<PathBuf> {
+        let mut packages = vec![self.root.as_path()];
+        for library in compilation.libraries.iter().filter(|it| is_local(&it.package_id)) {
+            packages.extend(library.manifest_path.parent());
+        }
+        let mut paths = ["Cargo.toml", "Cargo.lock"].map(|it| self.workspace().join(it)).to_vec();
+        for package in packages {
+            paths.push(package.join("build.rs"));
+            // A package inherits from a workspace of its own, whose root may be any of these.
+            paths.extend(package.ancestors().map(|folder| folder.join("Cargo.toml")));
+        }
+        paths
+    }
+
+    /// Whether cargo gives the compiler its own value of a variable, whatever it is here.
+    pub fn sets_itself(variable: &str) -> bool {
+        variable.starts_with("CARGO_PKG_") || variable.starts_with("CARGO_MANIFEST_")
+    }
+
+    fn command(&self, subcommand: &str) -> Command {
+        let mut cargo = self.context.cargo();
+        cargo.args([subcommand, "--color=never", "--manifest-path"]);
+        cargo.arg(self.root.join("Cargo.toml"));
+        for file in &self.context.config_files {
+            cargo.arg("--config").arg(file);
+        }
+        cargo.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_VERBOSE", "false");
+        cargo.env("CARGO_TERM_PROGRESS_WHEN", "never");
+
+        // `cargo run` sets these, and build scripts that watch them would run again without it.
+        for (name, _) in env::vars_os() {
+            if Self::sets_itself(&name.to_string_lossy()) {
+                cargo.env_remove(&name);
+            }
+        }
+        cargo
+    }
+
+    /// Cargo's lines of progress go to a spinner, and are not in the output.
+    fn run(&self, mut cargo: Command) -> Result<Output> {
+        let args: Vec<_> = cargo.get_args().map(|arg| arg.to_string_lossy()).collect();
+        terminal::detail(format!("cargo {}", args.join(" ")));
+        let child = cargo.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = child.context("cannot run cargo; is Rust installed and on the PATH?")?;
+        let errors = BufReader::new(child.stderr.take().expect("it is piped"));
+        let waiting = thread::spawn(move || child.wait_with_output());
+        let stderr = self.show_progress(errors)?;
+        let output = waiting.join().expect("waiting does not panic")?;
+        Ok(Output { stderr, ..output })
+    }
+
+    /// Gives the lines that are about something else.
+    fn show_progress(&self, errors: impl BufRead) -> io::Result<Vec<u8>> {
+        let own_package = format!("({})", self.root.display());
+        let mut other_lines = Vec::new();
+        let mut spinner: Option<Spinner> = None;
+        for line in errors.split(b'\n') {
+            let line = line?;
+            let text = String::from_utf8_lossy(&line);
+            let (word, rest) = text.trim().split_once(' ').unwrap_or_default();
+            if !PROGRESS_WORDS.contains(&word) {
+                other_lines.extend(line.iter().chain(b"\n"));
+            } else if word == "Finished" || rest.ends_with(&own_package) {
+                // The caller's spinner names the days.
+                spinner = None;
+            } else {
+                let (subject, _place) = rest.split_once(" (").unwrap_or((rest, ""));
+                let activity = format!("{} {subject}", word.to_lowercase());
+                terminal::detail(&activity);
+                spinner.get_or_insert_with(|| Spinner::start("")).update(activity);
+            }
+        }
+        Ok(other_lines)
+    }
+}

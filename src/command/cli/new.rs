@@ -5,7 +5,9 @@ use super::flags::Which;
 use super::{Exit, run, watch};
 use crate::base::files::shown;
 use crate::base::terminal;
-use crate::project::{Profile, Scaffold};
+use crate::build::build;
+use crate::cargo::Profile;
+use crate::project::Scaffold;
 use crate::puzzle::calendar::year_to_wait_in;
 use crate::puzzle::{Date, PuzzleId, is_module_name};
 use crate::report;
@@ -127,10 +129,10 @@ fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> R
     let (fetcher, project) = (context.fetcher(), context.workspace.project()?);
     // A missing token is told before the countdown, while there is still time to log in.
     if context.site.credentials()?.is_some() && args.wait {
-        project.build(&[date.into()], Profile::Checked)?;
+        build(project, &[date.into()], Profile::Checked)?;
         if (date.unlock() - context.clock.now()).num_seconds() > SECONDS_TO_SPARE {
             // A race builds the dependencies again, without overflow checks.
-            project.build(&[date.into()], Profile::Timed)?;
+            build(project, &[date.into()], Profile::Timed)?;
         }
         context.clock.wait_for_unlock(date);
     }
@@ -156,7 +158,7 @@ fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> R
         terminal::print(report::new_day::fetched(&input, &page, &examples));
     }
     if args.wait {
-        project.build(&[date.into()], Profile::Checked)?;
+        build(project, &[date.into()], Profile::Checked)?;
     }
     Ok(())
 }

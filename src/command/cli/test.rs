@@ -7,7 +7,10 @@ use super::Exit;
 use super::context::Context;
 use super::flags::Which;
 use crate::base::terminal;
-use crate::project::{Profile, Program, Project};
+use crate::build::Program;
+use crate::build::build;
+use crate::cargo::Profile;
+use crate::project::Project;
 use crate::puzzle::PuzzleId;
 
 #[derive(clap::Args)]
@@ -25,7 +28,7 @@ pub fn test(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.workspace.project()?;
     let ids = context.days_at_hand(&args.which)?;
     let mut has_failed = false;
-    for build in project.build(&ids, Profile::Test)? {
+    for build in build(project, &ids, Profile::Test)? {
         for id in build.broken.keys() {
             terminal::error(format!("{id} does not compile"));
             has_failed = true;

@@ -7,7 +7,9 @@ use anyhow::{Result, anyhow};
 
 use super::evidence::Standing;
 use super::{Choice, Import};
-use crate::project::{Adoption, Profile};
+use crate::build::build;
+use crate::cargo::Profile;
+use crate::project::Adoption;
 use crate::puzzle::PuzzleId;
 use crate::repository::{Day, Days, Planner, Refusal};
 
@@ -132,7 +134,7 @@ impl Mover<'_> {
     }
 
     fn build(&self, ids: &[PuzzleId]) -> Result<Broken> {
-        let builds = self.import.project.build(ids, Profile::Checked)?;
+        let builds = build(self.import.project, ids, Profile::Checked)?;
         self.import.ensure_not_interrupted()?;
         Ok(builds.into_iter().flat_map(|build| build.broken).collect())
     }

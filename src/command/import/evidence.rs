@@ -7,9 +7,9 @@ use tinsel::internal::{MAIN, Params, Parts};
 
 use super::Import;
 use super::days::Copied;
+use crate::cargo::Profile;
 use crate::examples::confirm_passed;
 use crate::process::{LoadedDay, Prints, Timeout, Workspace};
-use crate::project::Profile;
 use crate::run::results::{DayResult, Verdict};
 use crate::run::{Inputs, MainInput, Plan, run_day};
 

@@ -11,7 +11,7 @@ use tinsel::internal::{Kind, Parts, Record, Request};
 use super::connection::{Interrupted, Prints, Stop, Worker};
 use super::outcome::{Failure, FailureKind};
 use crate::base::text::one_line;
-use crate::project::Program;
+use crate::build::Program;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 

@@ -16,7 +16,7 @@ use super::catalog::LoadedDay;
 use super::suspension::{self, Follower};
 use crate::base::files::{MIB, shown};
 use crate::base::{system, terminal};
-use crate::project::Program;
+use crate::build::Program;
 use crate::puzzle::PuzzleId;
 
 /// How often a wait looks at the clock, and lets its caller show what it has so far.

@@ -2,7 +2,6 @@
 
 use std::env;
 use std::path::PathBuf;
-use std::process::Command;
 use std::slice;
 
 use anyhow::{Result, bail};
@@ -10,12 +9,15 @@ use anyhow::{Result, bail};
 use super::catalog::{Catalog, Days, LoadedDay};
 use super::outcome::{Failure, FailureKind};
 use crate::base::files::{self, shown};
+use crate::build::Program;
+use crate::build::build;
+use crate::cargo::CargoContext;
+use crate::cargo::Profile;
 use crate::cargo::metadata::Metadata;
 use crate::examples::{self, Example};
-use crate::project::{Profile, Program, Project};
+use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
-use crate::settings::without_secrets;
 use crate::store::{PuzzleInput, Source};
 
 pub enum Workspace {
@@ -62,7 +64,9 @@ impl Workspace {
     pub fn load(&self, ids: &[PuzzleId], profile: Profile) -> Result<Days> {
         let mut all = match self {
             Self::Installed(catalog) => catalog.days.clone(),
-            Self::Project(project, calendar) => build(project, ids, profile, *calendar)?,
+            Self::Project(project, calendar) => {
+                build_and_describe(project, ids, profile, *calendar)?
+            }
         };
         let mut days = Days::new();
         for id in ids {
@@ -109,9 +113,9 @@ impl Workspace {
 
 /// Advice for a user outside any project, who may be in a workspace that has one as a member.
 pub fn way_to_a_project() -> String {
-    let mut cargo = Command::new("cargo");
-    without_secrets(&mut cargo).env("RUSTUP_AUTO_INSTALL", "0");
     let here = env::current_dir().unwrap_or_default();
+    let mut cargo = CargoContext::of(&here).cargo();
+    cargo.env("RUSTUP_AUTO_INSTALL", "0");
     if let Some(folder) = here.ancestors().find(|folder| folder.join("Cargo.toml").is_file())
         && let Ok(metadata) = Metadata::read(cargo, folder)
         && let Some(member) =
@@ -122,14 +126,14 @@ pub fn way_to_a_project() -> String {
     "`tinsel init DIR` makes one".to_owned()
 }
 
-fn build(
+fn build_and_describe(
     project: &Project,
     ids: &[PuzzleId],
     profile: Profile,
     calendar: Calendar,
 ) -> Result<Days> {
     let mut days = Days::new();
-    for build in project.build(ids, profile)? {
+    for build in build(project, ids, profile)? {
         if let Some(program) = build.program {
             let mut held = Catalog::of(program, calendar)?.days;
             held.retain(|id, _| build.ids.contains(id));

@@ -47,7 +47,7 @@ impl Project {
             return Ok(adoption);
         }
         ensure!(
-            !self.has_first_library(),
+            !self.lacks_kit(),
             "imported days need a newer library than this project's; run `tinsel init .` first"
         );
         for (path, text) in &plan.files {

@@ -66,14 +66,14 @@ impl Project {
             }
             let plan = planner.finish();
             let mut project = self.stage(&plan, &root)?;
-            project.surroundings = self.surroundings.clone();
-            project.surroundings.target = Some(home.join("target"));
+            project.context = self.context.clone();
+            project.context.target = Some(home.join("target"));
             // In a folder of the user's, cargo would take the guest's crates for the user's own.
-            project.surroundings.build_folder = Some(home.join("target"));
+            project.context.build_folder = Some(home.join("target"));
             if plan.needs_nightly() {
                 let toolchain = nightly_for(channel_in(&plan));
                 guest.differences = vec![format!("its days with #![feature] use {toolchain}")];
-                project.surroundings.toolchain = Some(toolchain);
+                project.context.toolchain = Some(toolchain);
             }
             guest.projects.push(project);
         }

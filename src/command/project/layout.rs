@@ -87,15 +87,6 @@ impl Layout {
         }
     }
 
-    /// The files in `days/` that a build of `modules` is made from.
-    pub fn files_of(&self, modules: &[&Module]) -> Vec<PathBuf> {
-        let mut files = self.shared_files();
-        for module in modules {
-            files.extend(module.files());
-        }
-        files
-    }
-
     /// The files that are part of every build.
     pub fn shared_files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
@@ -177,7 +168,7 @@ pub fn without_dots(path: &Path) -> PathBuf {
 }
 
 /// The Rust files in a folder, at any depth.
-pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+fn files_under(folder: &Path) -> Vec<PathBuf> {
     let mut paths = files::walk(folder, DEEPEST, |_| true);
     paths.retain(|path| path.extension().unwrap_or_default() == "rs");
     paths

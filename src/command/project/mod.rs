@@ -1,60 +1,38 @@
-//! A project of days: finding it, keeping its registry, building it and adding to it.
+//! A project of days: what lies in it, its registry, and the templates that add to it.
 
 mod adopt;
-mod blame;
-mod builds;
-mod cache;
-mod cargo;
-mod compile;
-mod config;
-mod corner;
-mod dep_info;
-mod environment;
-mod fresh;
 mod guest;
-mod identifiers;
+pub mod identifiers;
 pub mod init;
-mod inputs;
-mod layout;
-mod ledger;
-mod messages;
-mod profile;
-mod program;
+pub mod layout;
 mod registry;
 mod revision;
-mod runner;
 mod scaffold;
-mod uses;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use toml_edit::{DocumentMut, Item};
+use toml_edit::Item;
 
 pub use adopt::Adoption;
-use cargo::Surroundings;
 pub use guest::Guest;
-pub use inputs::{Contents, content_of};
 use layout::Layout;
-pub use profile::Profile;
-pub use program::Program;
 pub use revision::Revision;
 pub use scaffold::Scaffold;
 
-use crate::base::files;
+use crate::base::files::{self, Contents};
 use crate::cargo::metadata::Metadata;
+use crate::cargo::{CargoContext, config};
+use crate::examples::DaySettings;
 use crate::puzzle::PuzzleId;
-
-/// The binary that holds the days.
-pub const WORKER: &str = "tinsel-days";
 
 #[derive(Clone)]
 pub struct Project {
     pub root: PathBuf,
     /// Whether this is tinsel's own package, where the launcher and the days share a manifest.
     is_tinsel: bool,
-    surroundings: Surroundings,
+    pub context: CargoContext,
     /// Every file that a build in this process has read. Clones share it, so a watcher
     /// sees it grow.
     files_read: Arc<Mutex<Contents>>,
@@ -66,24 +44,24 @@ impl Project {
         folder.ancestors().find_map(Self::at)
     }
 
-    fn at(root: &Path) -> Option<Self> {
+    pub fn at(root: &Path) -> Option<Self> {
         if !root.join("days/main.rs").is_file() || !root.join("Cargo.toml").is_file() {
             return None;
         }
         Some(Self {
             root: root.to_owned(),
-            is_tinsel: package_name_in(root).as_deref() == Some("tinsel"),
-            surroundings: Surroundings::of(root),
+            is_tinsel: config::is_tinsel(root),
+            context: CargoContext::of(root),
             files_read: Arc::default(),
         })
     }
 
-    fn metadata(&self) -> Result<Metadata> {
-        Metadata::read(self.surroundings.cargo(), &self.root)
+    pub fn metadata(&self) -> Result<Metadata> {
+        self.context.metadata(&self.root)
     }
 
-    /// Whether it depends on the library of tinsel 0.1, as far as that shows without a build.
-    fn has_first_library(&self) -> bool {
+    /// Whether its library is too old to have `kit`, as far as that shows without a build.
+    pub fn lacks_kit(&self) -> bool {
         let Ok(metadata) = self.metadata() else { return false };
         let Some(package) = metadata.package_in(&self.root) else { return false };
         let Some(library) = package.dependencies.iter().find(|it| it.name == "tinsel") else {
@@ -99,9 +77,13 @@ impl Project {
     }
 
     /// The settings that a timed build inherits, which are those of the workspace.
-    fn release_profile(&self) -> Option<Item> {
-        let manifest = manifest_in(&self.metadata().ok()?.workspace_root)?;
+    pub fn release_profile(&self) -> Option<Item> {
+        let manifest = config::manifest_in(&self.metadata().ok()?.workspace_root)?;
         config::item_at(&manifest, &["profile", "release"]).cloned()
+    }
+
+    pub fn settings_of(&self, id: &PuzzleId) -> DaySettings {
+        DaySettings::read(&self.root.join(id.examples_path()))
     }
 
     pub fn written(&self) -> Vec<PuzzleId> {
@@ -145,22 +127,20 @@ impl Project {
         files
     }
 
-    /// The files that the code of `ids` is made from, as far as that shows without a build.
-    pub fn sources_of(&self, ids: &[PuzzleId]) -> Result<Vec<PathBuf>> {
+    /// The files that the code of `ids` is surely made from. A build brings the others to light.
+    pub fn sources_of(&self, ids: &[PuzzleId]) -> Vec<PathBuf> {
         let layout = Layout::scan(&self.root);
-        let modules = uses::Graph::new(&layout).needed_by(ids)?;
-        let mut sources = layout.files_of(&modules);
-        sources.extend(self.library_files());
+        let mut sources = layout.shared_files();
+        for module in &layout.modules {
+            if module.id.as_ref().is_some_and(|id| ids.contains(id)) {
+                sources.extend(module.files());
+            }
+        }
         for folder in self.root.ancestors() {
             sources.push(folder.join("Cargo.toml"));
             sources.extend(config::file_of(folder));
         }
-        Ok(sources)
-    }
-
-    /// The Rust files of the project's own library, if it has one.
-    fn library_files(&self) -> Vec<PathBuf> {
-        if self.is_tinsel { Vec::new() } else { layout::files_under(&self.root.join("src")) }
+        sources
     }
 
     /// The files that the compiler has read for this process, as they were then.
@@ -168,19 +148,7 @@ impl Project {
         self.files_read.lock().unwrap().clone()
     }
 
-    fn note_files_read(&self, contents: &Contents) {
+    pub fn note_files_read(&self, contents: &Contents) {
         self.files_read.lock().unwrap().extend(contents.clone());
     }
-}
-
-/// The `Cargo.toml` in a folder. If it cannot be read, that is for cargo to complain about.
-fn manifest_in(folder: &Path) -> Option<DocumentMut> {
-    let Ok(Some(text)) = files::read_text(&folder.join("Cargo.toml")) else { return None };
-    text.parse().ok()
-}
-
-fn package_name_in(folder: &Path) -> Option<String> {
-    let manifest = manifest_in(folder)?;
-    let name = config::item_at(&manifest, &["package", "name"])?.as_str()?;
-    Some(name.to_owned())
 }

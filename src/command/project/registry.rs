@@ -15,7 +15,7 @@ impl Project {
     }
 
     /// Gives the text of `days/main.rs` as it now stands.
-    pub(super) fn register_in(&self, layout: &Layout) -> Result<String> {
+    pub fn register_in(&self, layout: &Layout) -> Result<String> {
         let old = files::read_text(&layout.main)?.unwrap_or_default();
         let users_part = replace_block(&old, MARKERS, "")
             .with_context(|| format!("cannot list the days in {}", shown(&layout.main)))?;

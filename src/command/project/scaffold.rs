@@ -25,7 +25,7 @@ impl Project {
     pub fn scaffold(&self, id: &PuzzleId) -> Result<Scaffold> {
         let template = match files::read_text(&self.root.join(OWN_TEMPLATE))? {
             Some(own) => own,
-            None if self.has_first_library() => DAY.replace("tinsel::kit", "tinsel::prelude"),
+            None if self.lacks_kit() => DAY.replace("tinsel::kit", "tinsel::prelude"),
             None => DAY.to_owned(),
         };
         let path = self.root.join("days").join(id.group()).join(id.stem() + ".rs");

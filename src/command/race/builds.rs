@@ -7,8 +7,8 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 
 use crate::base::files::shown;
+use crate::cargo::Profile;
 use crate::process::{Days, LoadedDay, Workspace};
-use crate::project::Profile;
 use crate::puzzle::PuzzleId;
 
 /// A save between the two builds makes both start again, this often at most.

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail};
 use super::builds::Built;
 use super::setup::Against;
 use crate::base::text::one_line;
+use crate::cargo::Profile;
 use crate::process::{Days, Workspace};
-use crate::project::{Guest, Profile, Project, Revision};
+use crate::project::{Guest, Project, Revision};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 

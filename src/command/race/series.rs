@@ -12,8 +12,8 @@ use super::results::DayRace;
 use super::setup::Setup;
 use super::{load, race_day};
 use crate::base::terminal;
+use crate::cargo::Profile;
 use crate::process::Timeout;
-use crate::project::Profile;
 use crate::puzzle::PuzzleId;
 use crate::run::InputFinder;
 

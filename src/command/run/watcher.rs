@@ -10,8 +10,8 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::{Event, Events};
-use crate::base::files::{self, MIB};
-use crate::project::{Contents, Project, content_of};
+use crate::base::files::{self, Contents, MIB, content_of};
+use crate::project::Project;
 use crate::puzzle::PuzzleId;
 
 /// The pause between two looks. Saves that follow each other more closely count as one.
@@ -69,7 +69,7 @@ impl Watcher {
 
 impl Watched {
     fn snapshot(&self) -> Snapshot {
-        let mut paths = self.project.sources_of(&self.ids).unwrap_or_default();
+        let mut paths = self.project.sources_of(&self.ids);
         paths.extend(self.project.files_read().into_keys());
         paths.extend_from_slice(&self.data);
         let mut snapshot = Snapshot::new();

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use tinsel::Part;
 use tinsel::internal::{MAIN, Params};
 
+use crate::cargo::Profile;
 use crate::fetch::Fetcher;
 use crate::process::{Job, Prints, Workspace};
-use crate::project::Profile;
 use crate::puzzle::letters::Reading;
 use crate::puzzle::{Date, PuzzleId};
 use crate::run::results::DayResult;

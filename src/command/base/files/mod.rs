@@ -1,5 +1,6 @@
 //! Bounded reads, atomic writes, listings of folders, and locks between processes.
 
+mod contents;
 mod listing;
 mod obstacles;
 mod reading;
@@ -11,6 +12,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
+pub use contents::{Contents, content_of, files_in, fingerprint};
 pub use listing::{list, walk};
 pub use obstacles::ensure_no_broken_link;
 pub use reading::{MIB, TEXT_LIMIT, read_at_most, read_bytes, read_text};
@@ -50,17 +52,4 @@ pub fn shown(path: &Path) -> String {
     };
     // A path that was joined from pieces would mix both kinds of slash on Windows.
     path.display().to_string().replace('/', std::path::MAIN_SEPARATOR_STR)
-}
-
-/// The first 128 bits of the SHA-256 of `pieces`, in hex.
-pub fn fingerprint<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> String {
-    let mut digest = ring::digest::Context::new(&ring::digest::SHA256);
-    for piece in pieces {
-        digest.update(piece.as_ref());
-    }
-    let mut hex = String::new();
-    for byte in &digest.finish().as_ref()[..16] {
-        hex += &format!("{byte:02x}");
-    }
-    hex
 }

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use toml_edit::InlineTable;
 
-use super::{Project, WORKER};
+use super::Project;
 use crate::base::files::{self, shown};
+use crate::cargo::WORKER;
 use crate::store;
 pub(super) use library::{CORE, write_copy};
 use workflow::Workflow;

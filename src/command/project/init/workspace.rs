@@ -7,13 +7,12 @@ use toml_edit::Array;
 
 use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
-use crate::cargo::metadata::Metadata;
-use crate::project::cargo::Surroundings;
-use crate::project::manifest_in;
+use crate::cargo::CargoContext;
+use crate::cargo::config::manifest_in;
 
 /// The root of the workspace that cargo finds from a folder which has no manifest yet.
 pub fn around(folder: &Path) -> Option<PathBuf> {
-    let mut cargo = Surroundings::of(folder).cargo();
+    let mut cargo = CargoContext::of(folder).cargo();
     cargo.args(["locate-project", "--workspace", "--message-format=plain"]);
     let manifest = String::from_utf8(cargo.output().ok()?.stdout).ok()?;
     let root = Path::new(manifest.trim_end()).parent()?;
@@ -22,7 +21,7 @@ pub fn around(folder: &Path) -> Option<PathBuf> {
 
 /// Gives the path of the workspace's manifest, if that had to be changed.
 pub fn join(root: &Path, workspace: &Path) -> Result<Option<PathBuf>> {
-    match Metadata::read(Surroundings::of(root).cargo(), root) {
+    match CargoContext::of(root).metadata(root) {
         Err(complaint) if complaint.to_string().contains("believes it's in a workspace") => {}
         // The workspace takes the folder in already, or leaves it out.
         _ => return Ok(None),

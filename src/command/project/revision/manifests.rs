@@ -8,9 +8,8 @@ use toml_edit::{DocumentMut, Item, TableLike, value};
 
 use super::Export;
 use crate::base::files::{self, shown};
-use crate::project::config::item_at;
+use crate::cargo::config::{item_at, manifest_in};
 use crate::project::layout::without_dots;
-use crate::project::manifest_in;
 
 impl Export {
     pub(super) fn repair_manifests(&self, tracked: &[PathBuf]) -> Result<()> {

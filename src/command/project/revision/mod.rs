@@ -10,10 +10,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::cargo::Cargo;
-use super::profile::Checks;
-use super::{Profile, Project};
+use super::Project;
 use crate::base::files;
+use crate::cargo::{Cargo, Checks, Profile};
 use crate::settings::cache_folder;
 
 pub struct Revision {
@@ -68,8 +67,10 @@ impl Project {
             .with_context(|| format!("{revision} holds no tinsel project"))?;
         let differences = export.match_settings(self, &mut project)?;
         // In today's target folder, the dependencies are built already.
-        project.surroundings.target = Some(self.metadata()?.target_directory);
-        if let Ok(cargo) = Cargo::new(&project, Profile::Checked, Checks::OfProfile) {
+        project.context.target = Some(self.metadata()?.target_directory);
+        if let Ok(cargo) =
+            Cargo::new(&project.root, &project.context, Profile::Checked, Checks::OfProfile)
+        {
             cargo.update_lock_file()?;
         }
         Ok(Revision {
@@ -87,7 +88,7 @@ impl Revision {
     /// link or an absolute path.
     pub fn differences_once_built(&self) -> Vec<String> {
         let mut differences = self.differences.clone();
-        let target = self.project.surroundings.target.as_deref().unwrap_or(&self.top);
+        let target = self.project.context.target.as_deref().unwrap_or(&self.top);
         for path in self.project.files_read().keys().filter(|path| !path.starts_with(target)) {
             if let Ok(path) = dunce::canonicalize(path)
                 && path.starts_with(&self.top)

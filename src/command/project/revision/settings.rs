@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use super::Export;
 use crate::base::files;
-use crate::project::cargo::Surroundings;
-use crate::project::{Project, config};
+use crate::cargo::{CargoContext, config};
+use crate::project::Project;
 use crate::settings::without_secrets;
 
 /// One kind of settings file in one folder of the repository.
@@ -22,7 +22,7 @@ struct Pair {
 }
 
 impl Export {
-    /// Sets the surroundings that `past` is built in, and names what still differs from `today`.
+    /// Sets the context that `past` is built in, and names what still differs from `today`.
     pub(super) fn match_settings(
         &self,
         today: &Project,
@@ -31,7 +31,7 @@ impl Export {
         let configs = self.pairs(config::file_of);
         let toolchains = self.pairs(toolchain_file_of);
         // In today's folder, cargo finds all that it finds for today's build.
-        past.surroundings = today.surroundings.clone();
+        past.context = today.context.clone();
         let mut differences = Vec::new();
         if release_profile(today) != release_profile(past) {
             differences.push("the release profile in Cargo.toml differs".to_owned());
@@ -49,11 +49,10 @@ impl Export {
         let toolchain_file = toolchains.into_iter().filter_map(|pair| pair.then).next_back();
         let toolchain_folder = toolchain_file.as_deref().unwrap_or(&self.top).parent();
         let toolchain = toolchain_folder.and_then(active_toolchain);
-        past.surroundings =
-            Surroundings { config_files, toolchain, ..Surroundings::of(&past.root) };
+        past.context = CargoContext { config_files, toolchain, ..CargoContext::of(&past.root) };
 
-        let now = today.surroundings.ask_rustc(&["--version"]).unwrap_or_default();
-        let then = past.surroundings.ask_rustc(&["--version"]).unwrap_or_default();
+        let now = today.context.ask_rustc(&["--version"]).unwrap_or_default();
+        let then = past.context.ask_rustc(&["--version"]).unwrap_or_default();
         if now != then {
             differences.push(format!("the compiler is {then} there, and {now} today"));
         }

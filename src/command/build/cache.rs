@@ -10,14 +10,14 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::cargo::Cargo;
-use super::corner::Corner;
-use super::environment::{self, Additions};
-use super::inputs::{BuildInputs, files_in};
-use super::messages::Artifact;
+use super::inputs::BuildInputs;
+use super::lock::BuildLock;
 use super::program::{self, Program};
-use super::runner;
-use crate::base::files::{self, MIB, shown};
+use crate::base::files::{self, MIB, files_in, shown};
+use crate::cargo::Cargo;
+use crate::cargo::environment::{self, Additions};
+use crate::cargo::messages::Artifact;
+use crate::cargo::runner;
 
 /// The most that all workers in one target folder take, unless more than that are running.
 const MOST_BYTES: u64 = 256 * MIB;
@@ -65,8 +65,8 @@ struct Stored {
 }
 
 impl WorkerCache {
-    pub fn new(corner: &Corner, kind: String) -> Self {
-        Self { folder: corner.path.join("workers"), kind }
+    pub fn new(lock: &BuildLock, kind: String) -> Self {
+        Self { folder: lock.folder.join("workers"), kind }
     }
 
     /// The workers, with those that hold the most days first.
@@ -182,7 +182,7 @@ mod tests {
     #[test]
     fn a_full_cache_keeps_what_is_in_use_and_line_numbers_go_along() {
         let target = tempfile::tempdir().unwrap();
-        let cache = WorkerCache::new(&Corner::lock(target.path()).unwrap(), "kind".to_owned());
+        let cache = WorkerCache::new(&BuildLock::take(target.path()).unwrap(), "kind".to_owned());
         let [executable, lines] = ["built", "built.dSYM"].map(|name| target.path().join(name));
         files::write(&executable, "code").unwrap();
         files::write(&lines.join("Contents/lines"), "").unwrap();

@@ -1,8 +1,8 @@
 //! Finds the module that an error of the compiler belongs to.
 
-use super::layout::Module;
-use super::messages::{Diagnostic, Span};
 use crate::base::terminal;
+use crate::cargo::messages::{Diagnostic, SourcePlace};
+use crate::project::layout::Module;
 
 /// The module that an error is in, or whose line in the registry it is on.
 ///
@@ -23,11 +23,15 @@ pub fn module_of<'a>(
     None
 }
 
-fn is_registry(place: &Span) -> bool {
+fn is_registry(place: &SourcePlace) -> bool {
     place.file_name.replace('\\', "/").ends_with("days/main.rs")
 }
 
-fn registered_at<'a>(place: &Span, modules: &[&'a Module], registry: &str) -> Option<&'a Module> {
+fn registered_at<'a>(
+    place: &SourcePlace,
+    modules: &[&'a Module],
+    registry: &str,
+) -> Option<&'a Module> {
     if !is_registry(place) {
         return None;
     }

@@ -1,4 +1,4 @@
-//! tinsel's own corner of the target folder.
+//! The lock on tinsel's own folder in the target folder.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -12,20 +12,20 @@ const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55
 # All that this folder holds can be built again. See https://bford.info/cachedir/
 ";
 
-/// The corner, locked. A build holds it until it has copied its worker away from the shared path.
-pub struct Corner {
-    pub path: PathBuf,
+/// All workers are compiled to one path, so a build holds this until it has copied its own away.
+pub struct BuildLock {
+    pub folder: PathBuf,
     _lock: File,
 }
 
-impl Corner {
-    pub fn lock(target: &Path) -> Result<Self> {
+impl BuildLock {
+    pub fn take(target: &Path) -> Result<Self> {
         // Cargo tags only a target folder that it makes itself, and tinsel gets there first. A
         // folder that is there already and has another name may hold the user's own files too.
         if !target.exists() || target.ends_with("target") {
             files::write_new(&target.join("CACHEDIR.TAG"), CACHE_TAG)?;
         }
-        let path = target.join("tinsel");
-        Ok(Self { _lock: files::lock(&path.join(".build.lock"))?, path })
+        let folder = target.join("tinsel");
+        Ok(Self { _lock: files::lock(&folder.join(".build.lock"))?, folder })
     }
 }

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use cargo_platform::{Cfg, Platform};
 use toml_edit::Item;
 
-use super::cargo::Cargo;
+use super::Cargo;
 use super::config::{ConfigFile, entries_at, item_at};
 
 /// The runner and its arguments. Mostly there is none, and then this is empty.
@@ -49,7 +49,7 @@ fn triple(cargo: &Cargo) -> Option<String> {
 /// Whether a condition such as `cfg(unix)` holds for the target.
 fn holds_for(condition: &str, triple: &str, cargo: &Cargo) -> bool {
     let Ok(condition @ Platform::Cfg(_)) = condition.parse() else { return false };
-    let facts = cargo.project.surroundings.ask_rustc(&["--print=cfg", "--target", triple]);
+    let facts = cargo.context.ask_rustc(&["--print=cfg", "--target", triple]);
     let facts: Vec<Cfg> = facts.unwrap_or_default().lines().flat_map(str::parse).collect();
     condition.matches(triple, &facts)
 }

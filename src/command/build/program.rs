@@ -5,9 +5,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::WORKER;
-use super::environment::Environment;
-use super::inputs::Contents;
+use crate::base::files::Contents;
+use crate::cargo::WORKER;
+use crate::cargo::environment::Environment;
 use crate::settings::without_secrets;
 
 #[derive(Default)]

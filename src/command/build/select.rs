@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::identifiers::identifiers;
-use super::layout::{Layout, MARKERS, Module};
 use crate::base::files;
 use crate::base::text::replace_block;
+use crate::project::identifiers::identifiers;
+use crate::project::layout::{Layout, MARKERS, Module};
 use crate::puzzle::PuzzleId;
 
 pub struct Graph<'a> {

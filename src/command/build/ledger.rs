@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::dep_info::Step;
-use super::inputs::Contents;
-use crate::base::files::{self, shown};
+use crate::base::files::{self, Contents, shown};
+use crate::cargo::dep_info::Step;
 
 pub struct Ledger {
     folder: PathBuf,

@@ -4,7 +4,7 @@ use std::env::consts::EXE_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::messages::{Artifact, ScriptRun};
+use super::messages::{Artifact, Compilation, ScriptRun, is_local};
 use crate::base::files;
 
 /// The files and the variables that one step of a build has read.
@@ -63,8 +63,23 @@ impl Reads {
 }
 
 impl Step {
+    /// What was done for the libraries and their build scripts. `None` is a step with no list.
+    pub fn all_of(compilation: &Compilation, workspace: &Path) -> Vec<Option<Self>> {
+        let mut steps = Vec::new();
+        for library in &compilation.libraries {
+            steps.push(Self::of_library(library, workspace));
+        }
+        for script in &compilation.scripts {
+            let compiled =
+                compilation.libraries.iter().find(|it| it.package_id == script.package_id);
+            let package = compiled.and_then(|library| library.manifest_path.parent());
+            steps.push(package.and_then(|package| Self::of_script(script, package)));
+        }
+        steps
+    }
+
     /// `None` if the compiler's list is not where it writes that.
-    pub fn of_library(library: &Artifact, workspace: &Path) -> Option<Self> {
+    fn of_library(library: &Artifact, workspace: &Path) -> Option<Self> {
         let list = list_beside(library)?;
         let mut outputs = vec![list.with_extension(EXE_EXTENSION)];
         for file in &library.filenames {
@@ -76,7 +91,7 @@ impl Step {
     }
 
     /// `None` if the script's output is not where either of cargo's layouts keeps that.
-    pub fn of_script(script: &ScriptRun, package: &Path) -> Option<Self> {
+    fn of_script(script: &ScriptRun, package: &Path) -> Option<Self> {
         let places = ["output", "run/stdout"].map(|name| script.out_dir.with_file_name(name));
         let list = places.into_iter().find(|path| path.is_file())?;
         let reads = Reads::of_script(&text_of(&list)?, package);
@@ -92,7 +107,7 @@ impl Step {
 
     /// Whether its source is a folder that the user can edit, and no download.
     pub fn is_local(&self) -> bool {
-        super::messages::is_local(&self.package_id)
+        is_local(&self.package_id)
     }
 }
 

@@ -5,8 +5,6 @@ use std::process::Output;
 
 use serde::Deserialize;
 
-use super::dep_info::Step;
-
 /// The compiler's codes for a path, a method, a field, an operator or a trait that it cannot find.
 const CODES_OF_MISSING_ITEMS: [&str; 10] =
     ["E0277", "E0368", "E0369", "E0432", "E0433", "E0599", "E0600", "E0608", "E0609", "E0614"];
@@ -70,7 +68,7 @@ pub struct Diagnostic {
     pub rendered: Option<String>,
     level: String,
     code: Option<ErrorCode>,
-    spans: Vec<Span>,
+    spans: Vec<SourcePlace>,
 }
 
 #[derive(Deserialize)]
@@ -79,7 +77,7 @@ struct ErrorCode {
 }
 
 #[derive(Deserialize)]
-pub struct Span {
+pub struct SourcePlace {
     pub file_name: String,
     pub line_start: usize,
     is_primary: bool,
@@ -88,7 +86,7 @@ pub struct Span {
 
 #[derive(Deserialize)]
 struct Expansion {
-    span: Span,
+    span: SourcePlace,
 }
 
 impl Compilation {
@@ -115,20 +113,6 @@ impl Compilation {
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
-    }
-
-    /// What was done for the libraries and their build scripts. `None` is a step with no list.
-    pub fn steps(&self, workspace: &Path) -> Vec<Option<Step>> {
-        let mut steps = Vec::new();
-        for library in &self.libraries {
-            steps.push(Step::of_library(library, workspace));
-        }
-        for script in &self.scripts {
-            let compiled = self.libraries.iter().find(|it| it.package_id == script.package_id);
-            let package = compiled.and_then(|library| library.manifest_path.parent());
-            steps.push(package.and_then(|package| Step::of_script(script, package)));
-        }
-        steps
     }
 
     pub fn is_made_by_a_script(&self, path: &Path) -> bool {
@@ -181,7 +165,7 @@ impl Diagnostic {
     }
 
     /// Where the fault is, and then each macro call that led there.
-    pub fn places(&self) -> Vec<&Span> {
+    pub fn places(&self) -> Vec<&SourcePlace> {
         let mut places = Vec::new();
         for mut span in self.spans.iter().filter(|span| span.is_primary) {
             places.push(span);

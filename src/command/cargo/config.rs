@@ -124,3 +124,15 @@ pub fn entries_at<'a>(document: &'a DocumentMut, keys: &[&str]) -> Vec<(&'a str,
         None => Vec::new(),
     }
 }
+
+/// The `Cargo.toml` in a folder. If it cannot be read, that is for cargo to complain about.
+pub fn manifest_in(folder: &Path) -> Option<DocumentMut> {
+    let Ok(Some(text)) = files::read_text(&folder.join("Cargo.toml")) else { return None };
+    text.parse().ok()
+}
+
+/// Whether a folder holds tinsel's own package, where the launcher and the days share a manifest.
+pub fn is_tinsel(folder: &Path) -> bool {
+    let manifest = manifest_in(folder).unwrap_or_default();
+    item_at(&manifest, &["package", "name"]).and_then(Item::as_str) == Some("tinsel")
+}

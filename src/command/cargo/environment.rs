@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use toml_edit::Item;
 
-use super::cargo::Cargo;
+use super::Cargo;
 use super::config::entries_at;
 use super::messages::Compilation;
+use super::metadata::Package;
 use crate::base::files;
 use crate::base::system::LIBRARY_PATH;
-use crate::cargo::metadata::Package;
 
 pub type Environment = BTreeMap<String, OsString>;
 
@@ -32,7 +32,7 @@ pub struct Additions {
 pub fn of_worker(cargo: &Cargo, additions: &Additions) -> Environment {
     let mut environment = Environment::new();
     add_settings(&mut environment, cargo);
-    if let Some(package) = cargo.metadata.package_in(&cargo.project.root) {
+    if let Some(package) = cargo.metadata.package_in(&cargo.root) {
         add_package(&mut environment, package);
     }
     if let Some(folder) = &additions.out_dir {
@@ -135,7 +135,7 @@ impl Additions {
             needs_dynamic_std = true;
         }
         if needs_dynamic_std {
-            let folder = cargo.project.surroundings.ask_rustc(&["--print=target-libdir"]);
+            let folder = cargo.context.ask_rustc(&["--print=target-libdir"]);
             additions.library_folders.extend(folder.map(PathBuf::from));
         }
         additions.libraries.retain(|path| path.extension() == Some(DLL_EXTENSION.as_ref()));

@@ -2,19 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
-use super::cargo::Cargo;
-use super::layout::MARKERS;
-use crate::base::files;
+use crate::base::files::{self, Contents, content_of};
 use crate::base::text::replace_block;
-
-/// The fingerprint of each file's content.
-pub type Contents = BTreeMap<PathBuf, String>;
+use crate::cargo::Cargo;
+use crate::project::layout::MARKERS;
 
 #[derive(Deserialize, Serialize)]
 pub struct BuildInputs {
@@ -65,29 +60,4 @@ pub fn value_of(variable: &str) -> String {
         }
         _ => String::new(),
     }
-}
-
-/// The fingerprint of a file's or a folder's content. It is empty for what cannot be read.
-pub fn content_of(path: &Path) -> String {
-    if path.is_dir() {
-        let files = files_in(path).into_iter();
-        return files::fingerprint(files.map(|file| format!("{file:?}{}", content_of(&file))));
-    }
-    if !path.is_file() {
-        return String::new();
-    }
-    fs::read(path).map(|bytes| files::fingerprint([bytes])).unwrap_or_default()
-}
-
-/// A file itself, or the files in a folder but for git's and cargo's own.
-pub fn files_in(path: &Path) -> Vec<PathBuf> {
-    let is_a_tools = |path: &Path| path.ends_with(".git") || path.join("CACHEDIR.TAG").exists();
-    let tree = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    let mut files = Vec::new();
-    for entry in tree.filter_entry(|entry| !is_a_tools(entry.path())).flatten() {
-        if entry.file_type().is_file() {
-            files.push(entry.into_path());
-        }
-    }
-    files
 }

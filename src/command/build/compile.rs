@@ -5,27 +5,29 @@ use std::slice;
 
 use anyhow::Result;
 
+use super::attempt::{Attempt, Selection};
 use super::blame;
-use super::builds::{Broken, Build};
 use super::cache::{Label, Warning, WorkerCache};
-use super::cargo::Cargo;
-use super::corner::Corner;
-use super::environment::Additions;
-use super::fresh::{Attempt, Selection};
-use super::inputs::{BuildInputs, content_of, value_of};
-use super::layout::{Layout, Module};
-use super::messages::Compilation;
-use super::profile::Profile;
+use super::inputs::{BuildInputs, value_of};
+use super::lock::BuildLock;
 use super::program::Program;
-use super::uses::Graph;
-use crate::base::files;
+use super::select::Graph;
+use super::{Broken, Build};
+use crate::base::files::{self, content_of};
 use crate::base::terminal::{self, Spinner};
 use crate::base::text::counted;
+use crate::cargo::Cargo;
+use crate::cargo::Profile;
+use crate::cargo::environment::Additions;
+use crate::cargo::messages::Compilation;
+use crate::project::Project;
+use crate::project::layout::{Layout, Module};
 use crate::puzzle::PuzzleId;
 
 pub struct Compiler<'a> {
-    cargo: &'a Cargo<'a>,
-    corner: &'a Corner,
+    project: &'a Project,
+    cargo: &'a Cargo,
+    lock: &'a BuildLock,
     layout: &'a Layout,
     /// The text of `days/main.rs`.
     registry: String,
@@ -38,10 +40,17 @@ pub struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(cargo: &'a Cargo, corner: &'a Corner, layout: &'a Layout, registry: String) -> Self {
+    pub fn new(
+        project: &'a Project,
+        cargo: &'a Cargo,
+        lock: &'a BuildLock,
+        layout: &'a Layout,
+        registry: String,
+    ) -> Self {
         Self {
+            project,
             cargo,
-            corner,
+            lock,
             layout,
             registry,
             graph: Graph::new(layout),
@@ -165,9 +174,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn compile(&mut self, modules: &[&Module]) -> Result<Attempt> {
-        let (layout, counts_allocations) = (self.layout, self.counts_allocations);
-        let attempt =
-            Selection { layout, modules, counts_allocations }.compile(self.cargo, self.corner)?;
+        let Self { project, layout, counts_allocations, .. } = *self;
+        let attempt = Selection { project, layout, modules, counts_allocations }
+            .compile(self.cargo, self.lock)?;
 
         // The days, or a crate that they use, may have an allocator of their own.
         let has_two_allocators = attempt.compilation.errors().any(|error| {

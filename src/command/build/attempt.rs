@@ -6,22 +6,23 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 
-use super::cargo::Cargo;
-use super::corner::Corner;
-use super::dep_info::{Reads, Step};
-use super::inputs::{Contents, content_of, files_in};
-use super::layout::{Layout, Module};
 use super::ledger::Ledger;
-use super::messages::Compilation;
-use super::profile::Profile;
-use crate::base::files::{self, shown};
+use super::lock::BuildLock;
+use crate::base::files::{self, Contents, content_of, files_in, shown};
 use crate::base::{system, terminal};
+use crate::cargo::Cargo;
+use crate::cargo::Profile;
+use crate::cargo::dep_info::{Reads, Step};
+use crate::cargo::messages::Compilation;
+use crate::project::Project;
+use crate::project::layout::{Layout, Module};
 
 /// Each cause of doubt takes one more run of cargo, and so does each save that disturbs a run.
 const MOST_RUNS: usize = 6;
 
 /// What goes into one worker.
 pub struct Selection<'a> {
+    pub project: &'a Project,
     pub layout: &'a Layout,
     pub modules: &'a [&'a Module],
     pub counts_allocations: bool,
@@ -43,13 +44,13 @@ pub struct Attempt {
 }
 
 impl Selection<'_> {
-    pub fn compile(&self, cargo: &Cargo, corner: &Corner) -> Result<Attempt> {
-        let ledger = Ledger::in_folder(&corner.path);
+    pub fn compile(&self, cargo: &Cargo, lock: &BuildLock) -> Result<Attempt> {
+        let ledger = Ledger::in_folder(&lock.folder);
         let mut files_before = Contents::new();
         let mut doubt = String::new();
         for _ in 0..MOST_RUNS {
-            let attempt = self.run_cargo(cargo, corner)?;
-            cargo.project.note_files_read(&attempt.files);
+            let attempt = self.run_cargo(cargo, lock)?;
+            self.project.note_files_read(&attempt.files);
             let disturbed = attempt.disturbed_files(&files_before);
             let outdated = attempt.outdated_steps(&ledger, &disturbed)?;
             for output in outdated.iter().flat_map(|step| &step.outputs) {
@@ -69,13 +70,13 @@ impl Selection<'_> {
         bail!("no build can be trusted after {MOST_RUNS} tries: {doubt}")
     }
 
-    fn run_cargo(&self, cargo: &Cargo, corner: &Corner) -> Result<Attempt> {
+    fn run_cargo(&self, cargo: &Cargo, lock: &BuildLock) -> Result<Attempt> {
         if !cargo.workspace().join("Cargo.lock").exists() {
             // A lock file that is written during the build would disturb it.
             cargo.update_lock_file()?;
         }
         // For each command line cargo keeps another executable, so the selection goes in a file.
-        let selection_file = corner.path.join("selection.args");
+        let selection_file = lock.folder.join("selection.args");
         let started_at = fs::write(&selection_file, self.selection_args(cargo.profile))
             .and_then(|()| selection_file.metadata()?.modified())
             .with_context(|| format!("cannot write {}", shown(&selection_file)))?;
@@ -108,7 +109,7 @@ impl Attempt {
             Reads::of_compiler(&compilation.dep_info, cargo.workspace());
         let mut is_known_in_full = !paths.is_empty();
         let mut local_steps = Vec::new();
-        for step in compilation.steps(cargo.workspace()) {
+        for step in Step::all_of(&compilation, cargo.workspace()) {
             let Some(mut step) = step else {
                 is_known_in_full = false;
                 continue;

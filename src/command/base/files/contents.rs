@@ -1,0 +1,48 @@
+//! Fingerprints of what files hold.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+/// The fingerprint of each file's content.
+pub type Contents = BTreeMap<PathBuf, String>;
+
+/// The first 128 bits of the SHA-256 of `pieces`, in hex.
+pub fn fingerprint<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> String {
+    let mut digest = ring::digest::Context::new(&ring::digest::SHA256);
+    for piece in pieces {
+        digest.update(piece.as_ref());
+    }
+    let mut hex = String::new();
+    for byte in &digest.finish().as_ref()[..16] {
+        hex += &format!("{byte:02x}");
+    }
+    hex
+}
+
+/// The fingerprint of a file's or a folder's content. It is empty for what cannot be read.
+pub fn content_of(path: &Path) -> String {
+    if path.is_dir() {
+        let files = files_in(path).into_iter();
+        return fingerprint(files.map(|file| format!("{file:?}{}", content_of(&file))));
+    }
+    if !path.is_file() {
+        return String::new();
+    }
+    fs::read(path).map(|bytes| fingerprint([bytes])).unwrap_or_default()
+}
+
+/// A file itself, or the files in a folder but for git's and cargo's own.
+pub fn files_in(path: &Path) -> Vec<PathBuf> {
+    let is_a_tools = |path: &Path| path.ends_with(".git") || path.join("CACHEDIR.TAG").exists();
+    let tree = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in tree.filter_entry(|entry| !is_a_tools(entry.path())).flatten() {
+        if entry.file_type().is_file() {
+            files.push(entry.into_path());
+        }
+    }
+    files
+}

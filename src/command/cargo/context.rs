@@ -1,0 +1,72 @@
+//! Where and how cargo and the compiler are started.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+
+use super::metadata::Metadata;
+use crate::settings::without_secrets;
+
+/// What cargo takes its toolchain and its settings from.
+#[derive(Clone)]
+pub struct CargoContext {
+    /// The folder that cargo runs in. It looks for its toolchain and its settings in there, and in
+    /// the folders above.
+    pub folder: PathBuf,
+    /// More files of settings, of which a later one overrides an earlier one.
+    pub config_files: Vec<PathBuf>,
+    /// A toolchain of rustup's, in place of the one that `folder` would select.
+    pub toolchain: Option<String>,
+    /// The target folder, in place of the one that the settings name.
+    pub target: Option<PathBuf>,
+    /// The folder for intermediate files, where the settings may name one of its own.
+    pub build_folder: Option<PathBuf>,
+}
+
+impl CargoContext {
+    pub fn of(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            config_files: Vec::new(),
+            toolchain: None,
+            target: None,
+            build_folder: None,
+        }
+    }
+
+    /// A program of the toolchain, such as `cargo`, unless `variable` names another in its place.
+    fn tool(&self, name: &str, variable: &str) -> Command {
+        let mut tool = Command::new(env::var_os(variable).unwrap_or_else(|| name.into()));
+        without_secrets(&mut tool).current_dir(&self.folder).stdin(Stdio::null());
+        if let Some(toolchain) = &self.toolchain {
+            tool.env("RUSTUP_TOOLCHAIN", toolchain);
+        }
+        tool
+    }
+
+    pub fn cargo(&self) -> Command {
+        let mut cargo = self.tool("cargo", "CARGO");
+        if let Some(folder) = &self.target {
+            cargo.env("CARGO_TARGET_DIR", folder);
+        }
+        if let Some(folder) = &self.build_folder {
+            cargo.env("CARGO_BUILD_BUILD_DIR", folder);
+        }
+        cargo
+    }
+
+    pub fn metadata(&self, package: &Path) -> Result<Metadata> {
+        Metadata::read(self.cargo(), package)
+    }
+
+    /// What the compiler prints when it is given `arguments`.
+    pub fn ask_rustc(&self, arguments: &[&str]) -> Option<String> {
+        let output = self.tool("rustc", "RUSTC").args(arguments).output().ok()?;
+        if !output.status.success() {
+            return None;
+        }
+        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+}
