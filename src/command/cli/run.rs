@@ -180,7 +180,10 @@ fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Re
     words.push(day.program.path.clone().into());
     words.extend(file.arguments(&day, &solution.name, parts, &flags::params(&args.param)));
     if let Some(time) = args.repeat {
-        ensure!(!day.has_first_library(), "--repeat needs a newer library; run `tinsel init .`");
+        ensure!(
+            !day.speaks_first_protocol(),
+            "--repeat needs a newer library; run `tinsel init .`"
+        );
         words.push(time.as_secs_f64().to_string().into());
     }
     let program = system::program_for(&words[0].to_string_lossy());

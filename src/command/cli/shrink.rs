@@ -12,10 +12,10 @@ use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::examples::mending;
-use crate::process::LoadedDay;
-use crate::race::Opponent;
+use crate::opponent::Opponent;
+use crate::process::{LoadedDay, Solver};
 use crate::report::{self, json};
-use crate::shrink::{self, Code, Comparison, Evidence, Solver};
+use crate::shrink::{self, Comparison, Evidence};
 use crate::store::Source;
 
 #[derive(clap::Args)]
@@ -70,7 +70,7 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let others = others(context, args, &day, parts)?;
     let input = context.input_finder(given_input(args.input.as_deref(), &ids)?).find(id)?;
 
-    let mut main = Solver::solution(MAIN.to_owned(), &day, MAIN);
+    let mut main = Solver::of_solution(&day, day.solution(MAIN)?, None);
     let limit = day.timeout.unwrap_or(BATCH_TIMEOUT.max(args.budget));
     let mut fault = match shrink::compare(&main, &others, parts, &input.text, limit)? {
         Comparison::Fault(fault) => *fault,
@@ -114,26 +114,27 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
 
 /// The solutions that `main` is compared with.
 fn others(context: &Context, args: &Args, day: &LoadedDay, asked: Parts) -> Result<Vec<Solver>> {
-    if let Some((name, line)) = args.with.clone() {
-        return Ok(vec![Solver { name, day: day.clone(), code: Code::Command { line, asked } }]);
+    if let Some((name, line)) = &args.with {
+        return Ok(vec![Solver::of_command(day, name, line, asked)]);
     }
     if let Some(name) = &args.solution {
-        return Ok(vec![Solver::solution(day.solution(name)?.name.clone(), day, name)]);
+        return Ok(vec![Solver::of_solution(day, day.solution(name)?, None)]);
     }
     let Some(name) = &args.against else {
         let rivals = day.solutions.iter().filter(|solution| solution.name != MAIN);
-        return Ok(rivals.map(|it| Solver::solution(it.name.clone(), day, &it.name)).collect());
+        return Ok(rivals.map(|it| Solver::of_solution(day, it, None)).collect());
     };
 
     let (id, ids) = (&day.id, slice::from_ref(&day.id));
     let opponent = Opponent::find(context.workspace.project()?, name, ids, context.calendar)?;
     let label = &opponent.label;
-    if let Some(calls) = opponent.calls(id) {
+    if let Some(calls) = opponent.calls.get(id) {
         terminal::note(format!("in {label}, tinsel calls {calls}"));
     }
-    match (opponent.load_for_answers(ids)?.remove(id), opponent.refusal(id)) {
+    let profile = opponent.profile_for_answers(Profile::Checked, Profile::Timed);
+    match (opponent.load(ids, profile, context.calendar)?.remove(id), opponent.absences.get(id)) {
         (Some(Ok(theirs)), _) => {
-            Ok(vec![Solver::solution(format!("{MAIN}@{label}"), &theirs, MAIN)])
+            Ok(vec![Solver::of_solution(&theirs, theirs.solution(MAIN)?, Some(label))])
         }
         (Some(Err(failure)), _) => bail!("{id} of {label} cannot run: {}", failure.message),
         (None, Some(reason)) => bail!("{id} of {label} cannot be wrapped: {reason}"),

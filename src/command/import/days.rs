@@ -9,9 +9,9 @@ use super::evidence::Standing;
 use super::{Choice, Import};
 use crate::build::build;
 use crate::cargo::Profile;
-use crate::project::Adoption;
+
 use crate::puzzle::PuzzleId;
-use crate::repository::{Day, Days, Planner, Refusal};
+use crate::repository::{Adoption, Day, Days, Planner, Refusal};
 
 /// Days that do not compile, each with its first error.
 type Broken = BTreeMap<PuzzleId, String>;
@@ -92,7 +92,7 @@ impl Mover<'_> {
             }
         }
         let plan = planner.finish();
-        let adoption = project.adoption_of(&plan)?;
+        let adoption = Adoption::of(project, &plan)?;
         // A day may have brought along another one that it uses.
         let new: Vec<_> = plan.days.iter().filter(|id| !written.contains(id)).cloned().collect();
         if is_dry_run || new.is_empty() {
@@ -101,15 +101,15 @@ impl Mover<'_> {
         }
 
         let all = [self.working.as_slice(), &new].concat();
-        let broken = match project.adopt(&adoption).and_then(|()| self.build(&all)) {
+        let broken = match adoption.apply(project).and_then(|()| self.build(&all)) {
             Ok(broken) => broken,
-            Err(error) => return project.take_back(&adoption).and(Err(error)),
+            Err(error) => return adoption.take_back(project).and(Err(error)),
         };
         let Some(harm) = self.harm(&new, &adoption, &broken) else {
             self.note(&new, adoption, &broken);
             return Ok(());
         };
-        project.take_back(&adoption)?;
+        adoption.take_back(project)?;
         if let [day] = planned[..] {
             let reason = anyhow!(harm);
             self.result.refused.push(Refusal::new(Some(day.id.clone()), &day.path, &reason));

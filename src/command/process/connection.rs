@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use tinsel::internal::{Message, PROTOCOL_VERSION, Params, Record, Request, SERVE_FLAG};
 
-use super::catalog::LoadedDay;
+use super::day::LoadedDay;
+use super::outcome::{Failure, FailureKind};
 use super::suspension::{self, Follower};
 use crate::base::files::{MIB, shown};
 use crate::base::{system, terminal};
@@ -77,9 +78,21 @@ pub enum Stop {
     Interrupted,
 }
 
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Crash(how) => Self::new(FailureKind::Crash, how),
+            Stop::Timeout(how) => Self::new(FailureKind::Timeout, how),
+            Stop::Interrupted => Self::new(FailureKind::Crash, Interrupted.to_string()),
+        }
+    }
+}
+
 pub struct Worker {
     /// The version of the protocol that its copy of the library speaks.
     pub protocol: u64,
+    /// The name of the day that it has loaded.
+    pub(super) day: String,
     child: Child,
     /// The worker ends when this closes, however the launcher ends.
     requests: ChildStdin,
@@ -118,6 +131,7 @@ impl Worker {
         let printed_bytes = Arc::default();
         let mut worker = Self {
             protocol: PROTOCOL_VERSION,
+            day: String::new(),
             requests: child.stdin.take().expect("it is piped"),
             records: read_records(child.stdout.take().expect("it is piped")),
             prints: read_prints(child.stderr.take(), prints, Arc::clone(&printed_bytes)),
@@ -161,6 +175,7 @@ impl Worker {
 
     /// Answered by [`Record::Done`], like any request.
     pub fn load(&mut self, id: &PuzzleId, params: &Params, text: &str) {
+        self.day = id.to_string();
         self.send(&Request::Load {
             day: id.key(),
             params: params.clone(),
@@ -215,7 +230,7 @@ impl Worker {
     }
 
     /// The records up to the next [`Record::Done`].
-    pub fn answer(&mut self, timeout: Option<Duration>) -> Result<Vec<Record>, Stop> {
+    pub fn reply(&mut self, timeout: Option<Duration>) -> Result<Vec<Record>, Stop> {
         let mut records = Vec::new();
         loop {
             match self.next(timeout, &mut || ())? {

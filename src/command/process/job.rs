@@ -7,15 +7,13 @@ use anyhow::Result;
 use tinsel::Part;
 use tinsel::internal::{Kind, Params, Parts, Record, Request};
 
-use super::catalog::{LoadedDay, Solution};
 use super::connection::{Printed, Prints, Worker, ensure_not_interrupted};
+use super::day::{LoadedDay, Solution};
 use super::outcome::{Failure, FailureKind, Outcome};
 use crate::base::terminal::Spinner;
 
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
-    pub day: &'a LoadedDay,
-    pub solution: &'a Solution,
-    /// The solution must have all of these parts.
     pub parts: Parts,
     pub text: &'a str,
     pub params: &'a Params,
@@ -53,16 +51,23 @@ impl Solved {
 }
 
 impl Job<'_> {
-    pub fn run(&self) -> Result<Solved> {
-        self.run_showing(&mut |_| ())
+    /// The solution must have all of the job's parts.
+    pub fn run(&self, day: &LoadedDay, solution: &Solution) -> Result<Solved> {
+        self.run_showing(day, solution, &mut |_| ())
     }
 
     /// `show` gets the results so far whenever a phase takes a while.
-    pub fn run_showing(&self, show: &mut dyn FnMut(&Solved)) -> Result<Solved> {
+    pub fn run_showing(
+        &self,
+        day: &LoadedDay,
+        solution: &Solution,
+        show: &mut dyn FnMut(&Solved),
+    ) -> Result<Solved> {
         let mut solved = Solved::default();
         while let Some(open_parts) = self.parts.filter(|part| !solved.parts.contains_key(&part)) {
-            let mut worker = Worker::start_for(self.day, self.prints)?;
-            self.attempt(&mut worker, open_parts, &mut solved, show);
+            let mut worker = Worker::start_for(day, self.prints)?;
+            worker.load(&day.id, self.params, self.text);
+            self.attempt(&mut worker, solution, open_parts, &mut solved, show);
             let printed = worker.end();
             solved.printed.tail += &printed.tail;
             solved.printed.lines += printed.lines;
@@ -75,21 +80,18 @@ impl Job<'_> {
     fn attempt(
         &self,
         worker: &mut Worker,
+        solution: &Solution,
         parts: Parts,
         solved: &mut Solved,
         show: &mut dyn FnMut(&Solved),
     ) {
-        worker.load(&self.day.id, self.params, self.text);
-        if let Err(stop) = worker.answer(None) {
+        if let Err(stop) = worker.reply(None) {
             return solved.fail(parts, &stop.into());
         }
-        let solution = self.solution.name.clone();
-        worker.send(&Request::Solve { solution, parts, wanted: self.parts });
+        worker.send(&Request::Solve { solution: solution.name.clone(), parts, wanted: self.parts });
 
         // A rival may use the day's parser for one part, and read the input itself for the other.
-        if let Some(parsed_parts) =
-            parts.filter(|part| self.solution.kind(part) == Some(Kind::Parsed))
-        {
+        if let Some(parsed_parts) = parts.filter(|part| solution.kind(part) == Some(Kind::Parsed)) {
             match self.await_parsing(worker, &mut || show(solved)) {
                 Ok(ns) => solved.parse_ns = solved.parse_ns.or(Some(ns)),
                 Err(Failure { kind, message }) => {
@@ -103,7 +105,7 @@ impl Job<'_> {
                 Ok(outcome) => {
                     solved.parts.insert(part, outcome);
                 }
-                Err(failure) if self.solution.is_one_pass() => return solved.fail(parts, &failure),
+                Err(failure) if solution.is_one_pass() => return solved.fail(parts, &failure),
                 Err(failure) => {
                     solved.fail(Parts::Only(part), &failure);
                     if matches!(failure.kind, FailureKind::Crash | FailureKind::Timeout) {
@@ -127,7 +129,7 @@ impl Job<'_> {
         worker: &mut Worker,
         on_idle: &mut dyn FnMut(),
     ) -> Result<u64, Failure> {
-        let _spinner = Spinner::start(format!("{}, parse", self.day.id));
+        let _spinner = Spinner::start(format!("{}, parse", worker.day));
         match worker.next(self.timeout, on_idle)? {
             Record::Parsed { ns } => Ok(ns),
             other => Err(Failure::of_unexpected(other)),
@@ -140,7 +142,7 @@ impl Job<'_> {
         part: Part,
         on_idle: &mut dyn FnMut(),
     ) -> Result<Outcome, Failure> {
-        let _spinner = Spinner::start(format!("{}, part {part}", self.day.id));
+        let _spinner = Spinner::start(format!("{}, part {part}", worker.day));
         match worker.next(self.timeout, on_idle)? {
             Record::Solved { answer: Some(answer), ns, .. } => Ok(Outcome::solved(&answer, ns)),
             Record::Solved { answer: None, .. } => Ok(Outcome::Unsolved),

@@ -2,7 +2,6 @@
 
 use tinsel::internal::Record;
 
-use super::connection::{Interrupted, Stop};
 use crate::puzzle::letters::Reading;
 
 const ON_OVERFLOW: &str = "If it wraps on purpose, use `wrapping_add` and its like, or put \
@@ -104,14 +103,4 @@ fn is_overflow(panic: &str) -> bool {
     let line = panic.lines().next().unwrap_or_default();
     let is_division = line.contains("divide") || line.contains("remainder");
     line.starts_with("attempt to") && line.ends_with("with overflow") && !is_division
-}
-
-impl From<Stop> for Failure {
-    fn from(stop: Stop) -> Self {
-        match stop {
-            Stop::Crash(how) => Self::new(FailureKind::Crash, how),
-            Stop::Timeout(how) => Self::new(FailureKind::Timeout, how),
-            Stop::Interrupted => Self::new(FailureKind::Crash, Interrupted.to_string()),
-        }
-    }
 }

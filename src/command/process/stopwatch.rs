@@ -12,8 +12,8 @@ use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempPath};
 use tinsel::internal::{ALONE_FLAG, Message, Params, Parts, Request};
 
-use super::catalog::LoadedDay;
 use super::connection::{CONFINED_MEMORY, Prints, Worker};
+use super::day::LoadedDay;
 use super::outcome::{Failure, FailureKind};
 use crate::base::files::{MIB, read_at_most};
 use crate::base::system;
@@ -109,12 +109,12 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    pub fn new(day: &LoadedDay, text: &str, timeout: Duration) -> Result<Self> {
+    pub fn new(day: &LoadedDay, text: &str, timeout: Option<Duration>) -> Result<Self> {
         Ok(Self {
             input: InputFile::new(text)?,
             id: day.id.clone(),
             is_confined: day.is_confined,
-            timeout,
+            timeout: timeout.unwrap_or(Duration::MAX),
             anchor: Worker::start(&day.program, Prints::Discard)?,
         })
     }

@@ -6,7 +6,8 @@ use std::slice;
 
 use anyhow::{Result, bail};
 
-use super::catalog::{Catalog, Days, LoadedDay};
+use super::catalog::Catalog;
+use super::day::{Days, LoadedDay};
 use super::outcome::{Failure, FailureKind};
 use crate::base::files::{self, shown};
 use crate::build::Program;

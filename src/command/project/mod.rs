@@ -1,12 +1,9 @@
 //! A project of days: what lies in it, its registry, and the templates that add to it.
 
-mod adopt;
-mod guest;
 pub mod identifiers;
 pub mod init;
 pub mod layout;
 mod registry;
-mod revision;
 mod scaffold;
 
 use std::path::{Path, PathBuf};
@@ -15,10 +12,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 use toml_edit::Item;
 
-pub use adopt::Adoption;
-pub use guest::Guest;
 use layout::Layout;
-pub use revision::Revision;
 pub use scaffold::Scaffold;
 
 use crate::base::files::{self, Contents};

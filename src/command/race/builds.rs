@@ -1,43 +1,45 @@
-//! Days built twice: with checks and counters for their answers and allocations, and with neither
-//! for their times.
+//! One side's days, built twice: with checks and counters for their answers and allocations, and
+//! with neither for their times.
 
 use std::path::Path;
-use std::rc::Rc;
 
 use anyhow::{Result, bail};
 
 use crate::base::files::shown;
 use crate::cargo::Profile;
-use crate::process::{Days, LoadedDay, Workspace};
+use crate::process::{Days, LoadedDay};
 use crate::puzzle::PuzzleId;
 
 /// A save between the two builds makes both start again, this often at most.
 const MOST_RESTARTS: usize = 2;
 
-pub struct Built {
+pub struct BuiltDays {
     checked: Days,
-    /// `None` where the one build serves for both.
-    timed: Option<Days>,
+    timed: Days,
 }
 
 /// One day in both builds.
 #[derive(Clone, Copy)]
-pub struct Builds<'a> {
+pub struct BuiltDay<'a> {
     pub checked: &'a LoadedDay,
     pub timed: &'a LoadedDay,
 }
 
-impl Built {
-    /// Builds those of `ids` that `workspace` has, both times from the same sources.
-    pub fn build(workspace: &Workspace, ids: &[PuzzleId], timed: Profile) -> Result<Self> {
+impl BuiltDays {
+    /// Has `load` build `ids` in the profile for answers and in the timed one, from the same sources.
+    pub fn build(
+        load: &dyn Fn(&[PuzzleId], Profile) -> Result<Days>,
+        ids: &[PuzzleId],
+        [for_answers, timed]: [Profile; 2],
+    ) -> Result<Self> {
         let mut restarts = 0;
         loop {
-            let mut written = workspace.written();
-            written.retain(|id| ids.contains(id));
-            let checked = workspace.load(&written, Profile::Counted)?;
-            written.retain(|id| checked[id].is_ok());
-            let built = Self { checked, timed: Some(workspace.load(&written, timed)?) };
-
+            let checked = load(ids, for_answers)?;
+            if for_answers == timed {
+                return Ok(Self { timed: checked.clone(), checked });
+            }
+            let working: Vec<_> = checked.values().flatten().map(|day| day.id.clone()).collect();
+            let built = Self { checked, timed: load(&working, timed)? };
             match built.file_saved_in_between() {
                 None => return Ok(built),
                 Some(path) if restarts == MOST_RESTARTS => {
@@ -48,32 +50,19 @@ impl Built {
         }
     }
 
-    /// Somebody else's code may wrap on purpose, so its answers come from the timed build too.
-    pub fn without_checks(timed: Days) -> Self {
-        Self { checked: timed, timed: None }
-    }
-
-    pub fn has_checks(&self) -> bool {
-        self.timed.is_some()
-    }
-
-    fn timed(&self) -> &Days {
-        self.timed.as_ref().unwrap_or(&self.checked)
-    }
-
     fn file_saved_in_between(&self) -> Option<&Path> {
         // The timed days share one program, and the checked ones may have a few.
-        let timed = self.timed().values().flatten().next()?;
-        let mut programs: Vec<_> =
-            self.checked.values().flatten().map(|day| &day.program).collect();
-        programs.dedup_by(|one, other| Rc::ptr_eq(one, other));
-        programs.iter().find_map(|checked| timed.program.file_changed_since(checked))
+        let timed = self.timed.values().flatten().next()?;
+        self.checked
+            .values()
+            .flatten()
+            .find_map(|day| timed.program.file_changed_since(&day.program))
     }
 
     /// `None` for a day that was not there to build.
-    pub fn builds(&self, id: &PuzzleId) -> Result<Option<Builds<'_>>> {
-        match (self.checked.get(id), self.timed().get(id)) {
-            (Some(Ok(checked)), Some(Ok(timed))) => Ok(Some(Builds { checked, timed })),
+    pub fn day(&self, id: &PuzzleId) -> Result<Option<BuiltDay<'_>>> {
+        match (self.checked.get(id), self.timed.get(id)) {
+            (Some(Ok(checked)), Some(Ok(timed))) => Ok(Some(BuiltDay { checked, timed })),
             (Some(Err(failure)), _) | (_, Some(Err(failure))) => {
                 bail!("it cannot run: {}", failure.message)
             }

@@ -25,7 +25,7 @@ impl Clock {
     }
 
     /// A step that is no whole number of nanoseconds makes equal readings differ by one.
-    pub(super) fn of_readings(mut readings: Vec<u64>) -> Self {
+    pub fn of_readings(mut readings: Vec<u64>) -> Self {
         readings.push(0);
         readings.sort_unstable();
         let gaps = readings.windows(2).map(|pair| pair[1] - pair[0]);

@@ -1,27 +1,27 @@
 //! Who takes part. Every entrant first runs once with overflow checks, for its answers.
 
 use std::collections::BTreeMap;
-use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tinsel::Part;
-use tinsel::internal::{Kind, Params, Parts};
+use tinsel::internal::{Kind, Parts};
 
-use super::builds::Builds;
-use super::printed;
+use super::builds::BuiltDay;
 use super::results::{Entry, Fault, FaultKind, Side};
+use super::samples::{Measured, Unranked};
 use super::setup::Setup;
 use crate::base::terminal::Spinner;
-use crate::process::stopwatch::{Finished, Stopwatch};
-use crate::process::{Failure, FailureKind, Outcome};
-use crate::process::{Job, Prints, Solution, Solved};
+use crate::opponent::Opponent;
+use crate::process::{LoadedDay, Solved, Solver};
 use crate::run::results::Verdict;
 
-pub struct Entrant<'a> {
-    pub name: String,
+pub struct Entrant {
+    /// It has the day in the build that answers come from.
+    pub solver: Solver,
+    /// The day in the build that is timed.
+    pub timed: LoadedDay,
     pub side: Side,
-    pub code: Code<'a>,
     /// The run that checked its answers. The number of rounds is planned from its times.
     pub checked: Solved,
     /// All that the checked run took, with the start of its process.
@@ -31,29 +31,24 @@ pub struct Entrant<'a> {
     pub faults: BTreeMap<Part, Fault>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Code<'a> {
-    Solution { builds: Builds<'a>, solution: &'a Solution },
-    Command(&'a str),
-}
-
 /// Runs every solution and command once. What keeps one from entering is added to `problems`.
-pub fn enter_all<'a>(setup: &Setup<'a>, problems: &mut Vec<String>) -> Result<Vec<Entrant<'a>>> {
+pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entrant>> {
     let _spinner = Spinner::start(format!("{}, checking answers", setup.today.checked.id));
     let mut all = enter_solutions(setup, setup.today, None)?;
-    if let Some(against) = setup.against
-        && let Some(builds) = against.builds
+    if let Some(against) = &setup.against
+        && let Ok(day) = against.built
     {
-        all.extend(enter_solutions(setup, builds, Some(against.label))?);
+        all.extend(enter_solutions(setup, day, Some(against.opponent))?);
     }
     for (name, line) in setup.commands {
-        all.push(enter_command(setup, name, line)?);
+        let solver = Solver::of_command(setup.today.timed, name, line, setup.parts);
+        all.push(Entrant::enter(setup, solver, setup.today, Side::Command)?);
     }
 
     let mut entrants: Vec<Entrant> = Vec::new();
     for entrant in all {
-        let name = &entrant.name;
-        if entrants.iter().any(|other| other.name == *name) {
+        let name = &entrant.solver.name;
+        if entrants.iter().any(|other| other.solver.name == *name) {
             problems.push(format!("two entrants are called {name:?}; the second was left out"));
         } else {
             entrants.push(entrant);
@@ -65,80 +60,37 @@ pub fn enter_all<'a>(setup: &Setup<'a>, problems: &mut Vec<String>) -> Result<Ve
     Ok(entrants)
 }
 
-/// `label` is that of the other side of `--against`, and `None` for today's code.
-fn enter_solutions<'a>(
+/// `opponent` is `None` for today's code.
+fn enter_solutions(
     setup: &Setup,
-    builds: Builds<'a>,
-    label: Option<&str>,
-) -> Result<Vec<Entrant<'a>>> {
+    day: BuiltDay,
+    opponent: Option<&Opponent>,
+) -> Result<Vec<Entrant>> {
     let mut entrants = Vec::new();
-    for solution in &builds.checked.solutions {
-        let Some(parts) = setup.parts.filter(|part| solution.kind(part).is_some()) else {
-            continue;
-        };
-        if solution.is_one_pass() && parts != Parts::Both {
+    for solution in &day.checked.solutions {
+        let parts = setup.parts.filter(|part| solution.kind(part).is_some());
+        if parts.is_none() || (solution.is_one_pass() && parts != Some(Parts::Both)) {
             continue;
         }
-        let own_name = solution.name.clone();
-        let (name, side) = match label {
-            Some(label) => (format!("{own_name}@{label}"), Side::Against { solution: own_name }),
-            None => (own_name, Side::Today),
+        let side = match opponent {
+            Some(opponent) => {
+                Side::Against { solution: solution.name.clone(), is_folder: opponent.is_folder() }
+            }
+            None => Side::Today,
         };
-        let started = Instant::now();
-        let checked = run_checked(setup, builds, solution, parts, &setup.input.text, setup.params)?;
-        let code = Code::Solution { builds, solution };
-        entrants.push(Entrant::new(name, side, code, checked, started.elapsed()));
+        let solver = Solver::of_solution(day.checked, solution, opponent.map(|it| &*it.label));
+        entrants.push(Entrant::enter(setup, solver, day, side)?);
     }
     Ok(entrants)
 }
 
-fn enter_command<'a>(setup: &Setup, name: &str, line: &'a str) -> Result<Entrant<'a>> {
-    // Each gets its own, which takes along whatever a command that timed out has left running.
-    let stopwatch = Stopwatch::new(setup.today.timed, &setup.input.text, setup.timeout)?;
-    let started = Instant::now();
-    let run = stopwatch.run(stopwatch.command(line), Stdio::inherit());
-    let mut checked = Solved::default();
-    match run.and_then(|finished| answers_of_command(&finished, setup)) {
-        Ok(outcomes) => checked.parts = outcomes,
-        Err(failure) => checked.fail(setup.parts, &failure),
-    }
-    let code = Code::Command(line);
-    Ok(Entrant::new(name.to_owned(), Side::Command, code, checked, started.elapsed()))
-}
-
-pub fn run_checked(
-    setup: &Setup,
-    builds: Builds,
-    solution: &Solution,
-    parts: Parts,
-    text: &str,
-    params: &Params,
-) -> Result<Solved> {
-    let timeout = Some(setup.timeout);
-    Job { day: builds.checked, solution, parts, text, params, timeout, prints: Prints::Hide }.run()
-}
-
-pub fn answers_of_command(
-    finished: &Finished,
-    setup: &Setup,
-) -> Result<BTreeMap<Part, Outcome>, Failure> {
-    let answers = printed::answers_in(&finished.output, setup.parts, setup.today.checked.parts)
-        .map_err(|complaint| Failure::new(FailureKind::Error, complaint.to_string()))?;
-    let mut outcomes = BTreeMap::new();
-    for (part, answer) in answers {
-        if setup.parts.contains(part) {
-            // The process has one time, which goes to the first of its parts.
-            let ns = if outcomes.is_empty() { finished.ns } else { 0 };
-            outcomes.insert(part, Outcome::solved(&answer, ns));
-        }
-    }
-    Ok(outcomes)
-}
-
-impl<'a> Entrant<'a> {
-    fn new(name: String, side: Side, code: Code<'a>, checked: Solved, wall: Duration) -> Self {
-        let (verdicts, faults) = (BTreeMap::new(), BTreeMap::new());
-        Self { name, side, code, checked, checked_wall: wall, verdicts, faults }
+impl Entrant {
+    fn enter(setup: &Setup, solver: Solver, day: BuiltDay, side: Side) -> Result<Self> {
+        let started = Instant::now();
+        let checked = solver.solve(setup.job())?;
+        let (checked_wall, timed) = (started.elapsed(), day.timed.clone());
+        let (verdicts, faults) = Default::default();
+        Ok(Self { solver, timed, side, checked, checked_wall, verdicts, faults })
     }
 
     /// The answer that it gave in its checked run.
@@ -150,10 +102,8 @@ impl<'a> Entrant<'a> {
     pub fn is_entered_in(&self, parts: Parts) -> bool {
         let has_attempted =
             |part| self.checked.parts.get(&part).is_some_and(|outcome| !outcome.is_unsolved());
-        match self.code {
-            Code::Solution { solution, .. } if !solution.is_one_pass() => {
-                parts.iter().all(has_attempted)
-            }
+        match self.solver.solution() {
+            Some(solution) if !solution.is_one_pass() => parts.iter().all(has_attempted),
             // Its time cannot be split, so it races only for exactly the parts that it answers.
             _ => Parts::Both.filter(has_attempted) == Some(parts),
         }
@@ -164,16 +114,19 @@ impl<'a> Entrant<'a> {
     }
 
     pub fn uses_todays_parser(&self, parts: Parts) -> bool {
-        match self.code {
-            Code::Solution { solution, .. } if self.side == Side::Today => {
-                parts.iter().all(|part| solution.kind(part) == Some(Kind::Parsed))
-            }
-            _ => false,
-        }
+        let Some(solution) = self.solver.solution() else { return false };
+        self.side == Side::Today
+            && parts.iter().all(|part| solution.kind(part) == Some(Kind::Parsed))
     }
 
-    pub fn has_first_library(&self) -> bool {
-        matches!(self.code, Code::Solution { builds, .. } if builds.timed.has_first_library())
+    /// Takes its times out of a race in which it has a fault, and lists it as unranked.
+    pub fn set_aside_if_at_fault(&self, race: &mut Measured) {
+        if self.is_entered_in(race.parts)
+            && let Some(fault) = self.fault_in(race.parts)
+        {
+            race.timed.retain(|samples| samples.entry.name != self.solver.name);
+            race.unranked.push(Unranked { entry: self.entry(race.parts), fault: fault.clone() });
+        }
     }
 
     /// What the results of the race for `parts` say about it, apart from its times.
@@ -193,6 +146,6 @@ impl<'a> Entrant<'a> {
         }
         let answers =
             parts.iter().filter_map(|part| self.answer(part)).map(str::to_owned).collect();
-        Entry { name: self.name.clone(), side: self.side.clone(), verdict, answers }
+        Entry { name: self.solver.name.clone(), side: self.side.clone(), verdict, answers }
     }
 }

@@ -5,9 +5,10 @@ use anyhow::Result;
 use tinsel::Part;
 use tinsel::internal::{MAIN, Parts};
 
-use super::entrant::{Code, Entrant, run_checked};
+use super::entrant::Entrant;
 use super::results::{Fault, FaultKind, Side};
 use super::setup::Setup;
+use crate::process::Job;
 use crate::run::results::{Claim, Verdict, disagreement};
 
 /// Gives a fault to each entrant that is not right, and a sentence if the entrants disagree.
@@ -66,7 +67,7 @@ fn open_claims<'a>(entrants: &'a [Entrant], part: Part) -> Vec<Claim<'a>> {
     let mut claims = Vec::new();
     for entrant in entrants {
         if let Some(answer) = open_answer(entrant, part) {
-            claims.push(Claim { solution: &entrant.name, answer });
+            claims.push(Claim { solution: &entrant.solver.name, answer });
         }
     }
     claims
@@ -85,7 +86,7 @@ fn trusted_answer(claims: &[Claim]) -> Option<String> {
 
 /// The number of the first confirmed example that a solution gets wrong.
 fn failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option<usize>> {
-    let Code::Solution { builds, solution } = entrant.code else { return Ok(None) };
+    let Some(solution) = entrant.solver.solution() else { return Ok(None) };
     let only = Parts::Only(part);
     let needed = if solution.is_one_pass() { Parts::Both } else { only };
     for (example, number) in setup.examples.iter().zip(1..) {
@@ -95,8 +96,8 @@ fn failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option
         if !applies || example.is_proposed(part) || may_ignore_params {
             continue;
         }
-        let solved =
-            run_checked(setup, builds, solution, only, &example.input(), &example.params())?;
+        let (text, params) = (&example.input(), &example.params());
+        let solved = entrant.solver.solve(Job { parts: only, text, params, ..setup.job() })?;
         if solved.parts[&part].answer() != example.expected(part).as_deref() {
             return Ok(Some(number));
         }

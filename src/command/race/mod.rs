@@ -4,27 +4,17 @@
 //! another program. In each round of a race, every entrant is timed once, which gives one sample.
 
 mod builds;
-mod changes;
 mod clock;
 mod entrant;
-mod first_calls;
-mod hot_calls;
 mod judge;
 mod load;
 mod measure;
-mod other_side;
-pub mod printed;
-mod rank;
+pub mod rank;
 pub mod results;
-mod rivals_time;
 mod samples;
 mod series;
 mod setup;
-mod stages;
 pub mod stats;
-#[cfg(test)]
-pub mod tests;
-mod timer;
 
 use std::time::Instant;
 
@@ -33,8 +23,7 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 pub use clock::SHORTEST_READING_NS;
-use measure::Measuring;
-pub use other_side::Opponent;
+use measure::{measure, rivals_time};
 use results::{Caveat, DayRace, Span};
 pub use series::{Terms, race_days};
 use setup::Setup;
@@ -58,12 +47,12 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     for (index, &parts) in schedule.iter().enumerate() {
         let races_left = (schedule.len() - index) as u32;
         let share = deadline.saturating_duration_since(Instant::now()) / races_left;
-        measured.push(Measuring::run(setup, &mut entrants, parts, share)?);
+        measured.push(measure(setup, &mut entrants, parts, share)?);
     }
 
     let mut off_the_clock = Vec::new();
     let mut sides = vec![setup.today];
-    sides.extend(setup.against.and_then(|against| against.builds));
+    sides.extend(setup.against.iter().flat_map(|against| against.built.clone()));
     for builds in sides.iter().filter(|_| entrants.len() > 1) {
         off_the_clock.extend(rivals_time::time_in_rivals(builds.timed, setup)?);
     }
@@ -74,7 +63,9 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
         if let Some(time) = off_the_clock.iter().max().filter(|_| race.span != Span::Process) {
             race.caveats.push(Caveat::WorkInRivals { ns: time.as_nanos() as f64 });
         }
-        measure::set_aside_faults(&mut race, entrants.iter());
+        for entrant in &entrants {
+            entrant.set_aside_if_at_fault(&mut race);
+        }
         races.push(rank::rank(race));
     }
     let day = setup.today.checked;

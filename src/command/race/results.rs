@@ -27,9 +27,8 @@ pub struct Race {
     pub finding: Finding,
     /// The clear winner in a hot loop, if that is not the first in the standings.
     pub hot_winner: Option<String>,
-    pub changes: Vec<Change>,
+    pub comparisons: Vec<Comparison>,
     pub uncompared: Vec<Uncompared>,
-    pub duels: Vec<Duel>,
     pub caveats: Vec<Caveat>,
     /// Whatever was not built or measured alike, or not checked in full.
     pub notes: Vec<String>,
@@ -98,6 +97,7 @@ pub enum Side {
     /// From the other side of `--against`, where it is called `solution`.
     Against {
         solution: String,
+        is_folder: bool,
     },
     /// A program that `--with` entered.
     Command,
@@ -153,28 +153,24 @@ pub enum FaultKind {
     DiffersWhenTimed,
 }
 
-/// One of today's solutions, against its namesake on the other side of `--against`.
-pub struct Change {
-    pub name: String,
-    pub against: String,
-    pub ratio: Ratio,
-}
-
-/// A solution for which there is no [`Change`].
+/// A solution for which there is no [`Comparison`].
 pub struct Uncompared {
     pub name: String,
     pub against: String,
     pub reason: String,
 }
 
-/// Today's `main` against one entrant from elsewhere.
-pub struct Duel {
+/// One of today's solutions against its namesake from elsewhere, or `main` against a command.
+pub struct Comparison {
+    pub name: String,
     pub other: String,
+    /// The label of the opponent whose solution the other is. A command has none.
+    pub against: Option<String>,
     /// The kind of call that the two times are of.
     pub basis: Basis,
     pub own_ns: f64,
     pub other_ns: f64,
-    /// The time of `main` as a multiple of the other's.
+    /// Its time as a multiple of the other's.
     pub ratio: Ratio,
 }
 
@@ -194,6 +190,17 @@ pub struct Timings {
 impl From<Failure> for Fault {
     fn from(failure: Failure) -> Self {
         Self { kind: FaultKind::Failed(failure.kind), reason: failure.message }
+    }
+}
+
+impl Entry {
+    /// The name that it has in its own day. A command has none.
+    pub fn solution(&self) -> Option<&str> {
+        match &self.side {
+            Side::Today => Some(&self.name),
+            Side::Against { solution, .. } => Some(solution),
+            Side::Command => None,
+        }
     }
 }
 
@@ -260,8 +267,12 @@ impl DayRace {
 
     /// Makes a problem of each solution that is more than `percent` slower than its namesake.
     pub fn fail_if_slower(&mut self, percent: f64) {
-        for Change { name, against, ratio } in self.races.iter().flat_map(|race| &race.changes) {
-            if ratio.exceeds(percent) {
+        for Comparison { name, against, ratio, .. } in
+            self.races.iter().flat_map(|race| &race.comparisons)
+        {
+            if let Some(against) = against
+                && ratio.exceeds(percent)
+            {
                 let growth = 100.0 * (ratio.middle - 1.0);
                 self.problems.push(format!(
                     "{name} is {growth:.0}% slower than at {against}; the limit is {percent}%"
@@ -275,11 +286,11 @@ impl DayRace {
         !self.problems.is_empty() || standings.any(|standing| standing.fault().is_some())
     }
 
-    /// The duel with `other` over as many parts as both have, and the race that it is from.
-    pub fn duel_with(&self, other: &str) -> Option<(&Race, &Duel)> {
+    /// `main` against `other` over as many parts as both have, and the race that this is from.
+    pub fn comparison_with(&self, other: &str) -> Option<(&Race, &Comparison)> {
         for race in self.races.iter().rev() {
-            if let Some(duel) = race.duels.iter().find(|duel| duel.other == other) {
-                return Some((race, duel));
+            if let Some(comparison) = race.comparisons.iter().find(|it| it.other == other) {
+                return Some((race, comparison));
             }
         }
         None

@@ -4,7 +4,7 @@ use tinsel::internal::Parts;
 
 use super::clock::Clock;
 use super::results::{Basis, Caveat, Entry, Fault, Heap, Span};
-use super::stats::{FLOOR_BETWEEN_PROGRAMS, Ratio, median};
+use super::stats::median;
 
 pub struct Measured {
     pub parts: Parts,
@@ -31,8 +31,6 @@ pub struct Samples {
     pub parse: Vec<f64>,
     pub hot: Vec<f64>,
     pub calls_per_batch: u64,
-    /// Whose program it is, where that is not the user's own.
-    pub owner: Option<String>,
     pub heap: Option<Heap>,
     /// It was too slow for the budget.
     pub ran_once: bool,
@@ -44,14 +42,13 @@ pub struct Unranked {
 }
 
 impl Samples {
-    pub fn new(entry: Entry, owner: Option<String>) -> Self {
+    pub fn new(entry: Entry) -> Self {
         Self {
             entry,
             first: Vec::new(),
             parse: Vec::new(),
             hot: Vec::new(),
             calls_per_batch: 1,
-            owner,
             heap: None,
             ran_once: false,
         }
@@ -63,15 +60,6 @@ impl Samples {
 
     pub fn first_ns(&self) -> f64 {
         median(&self.first).unwrap_or(0.0)
-    }
-
-    /// Its time as a multiple of the time of `baseline`, in one of so many `comparisons`.
-    pub fn ratio_to(&self, baseline: &Self, basis: Basis, comparisons: usize) -> Ratio {
-        let mut ratio = Ratio::of(self.times(basis), baseline.times(basis), comparisons);
-        if self.owner != baseline.owner {
-            ratio.floor = FLOOR_BETWEEN_PROGRAMS;
-        }
-        ratio
     }
 }
 

@@ -2,19 +2,20 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::Params;
 
-use super::builds::Built;
-use super::other_side::{Opponent, OtherSide};
+use super::builds::BuiltDays;
 use super::results::DayRace;
-use super::setup::Setup;
+use super::setup::{OpponentsDay, Setup};
 use super::{load, race_day};
 use crate::base::terminal;
 use crate::cargo::Profile;
+use crate::opponent::Opponent;
 use crate::process::Timeout;
 use crate::puzzle::PuzzleId;
+use crate::puzzle::calendar::Calendar;
 use crate::run::InputFinder;
 
 const BUDGET_PER_DAY: Duration = Duration::from_secs(5);
@@ -39,8 +40,13 @@ pub struct Terms {
 
 struct Series<'a> {
     terms: &'a Terms,
-    today: Built,
-    other: Option<OtherSide>,
+    today: BuiltDays,
+    other: Option<BuiltOpponent>,
+}
+
+struct BuiltOpponent {
+    opponent: Opponent,
+    days: BuiltDays,
 }
 
 pub fn race_days(
@@ -52,13 +58,15 @@ pub fn race_days(
     let other = match &terms.against {
         Some(name) => {
             let project = inputs.workspace.project()?;
-            let opponent = Opponent::find(project, name, ids, inputs.fetcher.calendar)?;
-            Some(OtherSide::build(opponent, ids, terms.profile)?)
+            let calendar = inputs.fetcher.calendar;
+            let opponent = Opponent::find(project, name, ids, calendar)?;
+            Some(BuiltOpponent::build(opponent, ids, terms.profile, calendar)?)
         }
         None => None,
     };
-    let series =
-        Series { terms, today: Built::build(inputs.workspace, ids, terms.profile)?, other };
+    let load = |ids: &[PuzzleId], profile| inputs.workspace.load(ids, profile);
+    let today = BuiltDays::build(&load, ids, [Profile::Counted, terms.profile])?;
+    let series = Series { terms, today, other };
 
     let mut spent = Duration::ZERO;
     let mut days = Vec::new();
@@ -96,10 +104,10 @@ impl Series<'_> {
         budget: Duration,
     ) -> Result<Option<DayRace>> {
         let Terms { part, params, timeout, commands, .. } = self.terms;
-        let today = self.today.builds(id)?.context("it was not built")?;
+        let today = self.today.day(id)?.context("it was not built")?;
         let Some(parts) = today.checked.parts_within(*part) else { return Ok(None) };
         let input = inputs.find(id)?;
-        let against = self.other.as_ref().map(|other| other.against(id)).transpose()?;
+        let against = self.other.as_ref().map(|other| other.day(id)).transpose()?;
         let setup = Setup {
             today,
             against,
@@ -110,8 +118,48 @@ impl Series<'_> {
             params,
             examples: &inputs.workspace.examples(id)?,
             budget,
-            timeout: timeout.for_day(today.checked).unwrap_or(Duration::MAX),
+            timeout: timeout.for_day(today.checked),
         };
         Ok(Some(race_day(&setup)?))
+    }
+}
+
+impl BuiltOpponent {
+    fn build(
+        opponent: Opponent,
+        ids: &[PuzzleId],
+        timed: Profile,
+        calendar: Calendar,
+    ) -> Result<Self> {
+        let profiles = [opponent.profile_for_answers(Profile::Counted, timed), timed];
+        let days =
+            BuiltDays::build(&|ids, profile| opponent.load(ids, profile, calendar), ids, profiles)
+                .with_context(|| format!("cannot build {}", opponent.label))?;
+        let built = Self { opponent, days };
+        if !built.opponent.is_folder() {
+            return Ok(built);
+        }
+        let mut reasons = String::new();
+        for id in ids {
+            match built.day(id)?.built {
+                Ok(_) => return Ok(built),
+                Err(reason) => reasons += &format!("\n{id}: {reason}"),
+            }
+        }
+        let label = &built.opponent.label;
+        bail!("{label} has no Rust solution that can enter; --with enters any program{reasons}")
+    }
+
+    fn day(&self, id: &PuzzleId) -> Result<OpponentsDay<'_>> {
+        let Opponent { label, absences, .. } = &self.opponent;
+        let built = match self.days.day(id) {
+            Ok(Some(day)) => Ok(day),
+            Ok(None) => {
+                Err(absences.get(id).cloned().unwrap_or(format!("{label} does not have it")))
+            }
+            Err(error) if self.opponent.is_folder() => Err(error.to_string()),
+            Err(error) => return Err(error.context(format!("at {label}"))),
+        };
+        Ok(OpponentsDay { opponent: &self.opponent, built })
     }
 }

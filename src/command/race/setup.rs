@@ -1,15 +1,18 @@
+//! All that one day's races need.
+
 use std::time::Duration;
 
 use tinsel::internal::{Params, Parts};
 
-use super::builds::Builds;
+use super::builds::BuiltDay;
 use crate::examples::Example;
+use crate::opponent::Opponent;
+use crate::process::{Job, Prints};
 use crate::store::{Knowledge, PuzzleInput};
 
-/// All that one day's races need.
 pub struct Setup<'a> {
-    pub today: Builds<'a>,
-    pub against: Option<Against<'a>>,
+    pub today: BuiltDay<'a>,
+    pub against: Option<OpponentsDay<'a>>,
     /// Other programs, as names and command lines.
     pub commands: &'a [(String, String)],
     pub parts: Parts,
@@ -20,22 +23,20 @@ pub struct Setup<'a> {
     pub examples: &'a [Example],
     pub budget: Duration,
     /// The most time that any one call may take.
-    pub timeout: Duration,
+    pub timeout: Option<Duration>,
 }
 
-/// The other side of `--against`.
-#[derive(Clone, Copy)]
-pub struct Against<'a> {
-    /// What follows the `@` in its entrants' names.
-    pub label: &'a str,
-    /// `None` if it does not have this day.
-    pub builds: Option<Builds<'a>>,
-    /// Why it does not, where it has code for the day.
-    pub absence: Option<&'a str>,
-    /// How tinsel calls its functions, if it has wrapped them.
-    pub calls: Option<&'a str>,
-    /// How it was built differently from today's code.
-    pub differences: &'a [String],
-    /// Whether it is somebody else's code, whose answers come from its timed build.
-    pub is_folder: bool,
+/// What an opponent has for the day.
+pub struct OpponentsDay<'a> {
+    pub opponent: &'a Opponent,
+    /// An error says why it has nothing that can enter.
+    pub built: Result<BuiltDay<'a>, String>,
+}
+
+impl Setup<'_> {
+    /// The run that checks an entrant's answers.
+    pub fn job(&self) -> Job<'_> {
+        let Self { parts, params, timeout, .. } = *self;
+        Job { parts, text: &self.input.text, params, timeout, prints: Prints::Hide }
+    }
 }

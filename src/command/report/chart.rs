@@ -2,8 +2,9 @@
 
 use tinsel::internal::MAIN;
 
+use super::comparison::opponents;
 use super::figures::time;
-use super::{cells, comparison, standings};
+use super::{cells, standings};
 use crate::base::text::one_line;
 use crate::race::results::DayRace;
 
@@ -58,7 +59,7 @@ impl Chart {
     }
 
     pub fn of_days(days: &[DayRace]) -> Self {
-        let opponents = comparison::opponents(days);
+        let opponents = opponents(days);
         if !opponents.is_empty() {
             return Self::of_sides(days, &opponents[..opponents.len().min(COLOURS.len() - 1)]);
         }
@@ -77,13 +78,14 @@ impl Chart {
     fn of_sides(days: &[DayRace], opponents: &[&str]) -> Self {
         let mut rows = Vec::new();
         for day in days {
-            let duels: Vec<_> = opponents.iter().map(|name| day.duel_with(name)).collect();
-            let Some((race, first)) = duels.iter().flatten().next() else { continue };
+            let comparisons: Vec<_> =
+                opponents.iter().map(|name| day.comparison_with(name)).collect();
+            let Some((race, first)) = comparisons.iter().flatten().next() else { continue };
             let mut times = vec![Some(first.own_ns)];
-            for duel in &duels {
+            for comparison in &comparisons {
                 // Times of other parts than those of the row do not belong in it.
-                let alike = duel.filter(|(other_race, _)| other_race.parts == race.parts);
-                times.push(alike.map(|(_, duel)| duel.other_ns));
+                let alike = comparison.filter(|(other_race, _)| other_race.parts == race.parts);
+                times.push(alike.map(|(_, comparison)| comparison.other_ns));
             }
             rows.push(Row::Times(cells::titled(&day.id, day.title.as_deref()), times));
         }

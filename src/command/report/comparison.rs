@@ -16,7 +16,7 @@ pub fn opponents(days: &[DayRace]) -> Vec<&str> {
     for standing in days.iter().flat_map(|day| &day.races).flat_map(|race| &race.standings) {
         let is_opponent = match &standing.entry.side {
             Side::Today => false,
-            Side::Against { solution } => solution == MAIN,
+            Side::Against { solution, .. } => solution == MAIN,
             Side::Command => true,
         };
         if is_opponent && !names.contains(&standing.entry.name.as_str()) {
@@ -37,24 +37,24 @@ pub fn render(days: &[DayRace], opponent: &str, width: Option<usize>) -> String 
         Column::left(""),
         Column::left("").cuttable(),
     ]);
-    let mut duels = Vec::new();
+    let mut comparisons = Vec::new();
     let mut is_by_process = false;
     for day in days {
         let mut row = vec![day.id.to_string(), day.title.clone().unwrap_or_default()];
         let mut remarks = Vec::new();
-        if let Some((race, duel)) = day.duel_with(opponent) {
-            row.extend([duel.own_ns, duel.other_ns].map(|ns| time_cell(Some(ns))));
+        if let Some((race, comparison)) = day.comparison_with(opponent) {
+            row.extend([comparison.own_ns, comparison.other_ns].map(|ns| time_cell(Some(ns))));
             row.extend([
-                factor(duel.ratio.middle) + "×",
-                interval(duel.ratio).dimmed().to_string(),
+                factor(comparison.ratio.middle) + "×",
+                interval(comparison.ratio).dimmed().to_string(),
             ]);
-            remarks.push(verdict(duel.ratio.gap()));
+            remarks.push(verdict(comparison.ratio.gap()));
             remarks.extend(partial(race, day));
-            if duel.basis == Basis::Hot {
+            if comparison.basis == Basis::Hot {
                 remarks.push("hot".to_owned());
             }
             is_by_process |= race.span == Span::Process;
-            duels.push(duel);
+            comparisons.push(comparison);
         } else {
             row.extend(vec![String::new(); 4]);
             remarks.push("not compared".yellow().to_string());
@@ -69,12 +69,12 @@ pub fn render(days: &[DayRace], opponent: &str, width: Option<usize>) -> String 
         table.row(row);
     }
 
-    let own = sum(duels.iter().map(|duel| Some(duel.own_ns)));
-    let other = sum(duels.iter().map(|duel| Some(duel.other_ns)));
+    let own = sum(comparisons.iter().map(|comparison| Some(comparison.own_ns)));
+    let other = sum(comparisons.iter().map(|comparison| Some(comparison.other_ns)));
     let mut row = vec!["total".bold().to_string(), String::new(), time_cell(own), time_cell(other)];
     if let (Some(own), Some(other)) = (own, other) {
         row.extend([factor(own / other.max(1.0)) + "×", String::new()]);
-        row.push(format!("of {}", counted(duels.len(), "day")));
+        row.push(format!("of {}", counted(comparisons.len(), "day")));
     }
     table.row(row);
     let span =
@@ -94,7 +94,7 @@ fn verdict(gap: Gap) -> String {
     }
 }
 
-/// A remark for a duel that leaves out a part which one of the two has.
+/// A remark for a comparison that leaves out a part which one of the two has.
 fn partial(race: &Race, day: &DayRace) -> Option<String> {
     match race.parts {
         Parts::Only(part) if day.races.len() > 1 => Some(format!("part {part} only")),

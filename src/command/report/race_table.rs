@@ -21,11 +21,14 @@ pub fn render(days: &[DayRace], width: Option<usize>) -> String {
     for day in days {
         for race in &day.races {
             let race_name = standings::name(race).to_lowercase();
-            for change in &race.changes {
+            for change in &race.comparisons {
                 let is_clear = matches!(change.ratio.gap(), Gap::Slower | Gap::Faster);
                 // The table has `main`, and these lines are for its rivals.
-                if is_clear && change.name != MAIN {
-                    lines.push(format!("{}, {race_name}: {}", day.id, verdict::change(change)));
+                if is_clear
+                    && change.name != MAIN
+                    && let Some(sentence) = verdict::change(change)
+                {
+                    lines.push(format!("{}, {race_name}: {sentence}", day.id));
                 }
             }
         }

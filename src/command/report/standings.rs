@@ -36,8 +36,8 @@ pub fn render(race: &Race, width: Option<usize>) -> String {
     for remark in remarks(race) {
         lines.push(format!("  {}", one_line(&remark).yellow()));
     }
-    for one in &race.changes {
-        lines.push(format!("  {}", change(one)));
+    for change in race.comparisons.iter().filter_map(change) {
+        lines.push(format!("  {change}"));
     }
     lines.join("\n")
 }

@@ -7,8 +7,8 @@ use super::{board, race_table, run_table, standings};
 use crate::base::terminal::Line;
 use crate::process::{Failure, FailureKind, Outcome};
 use crate::puzzle::Date;
+use crate::race::rank::tests::{measured, rank, steady};
 use crate::race::results::DayRace;
-use crate::race::tests::{measured, rank, steady};
 use crate::run::results::{DayResult, ExampleResult, Origin, PartResult, Verdict};
 use crate::site::board::Board;
 use crate::store::Source;
@@ -83,7 +83,7 @@ fn one_race() {
 #[test]
 fn several_days_against_another_side() {
     let mut days = [1, 2, 3].map(|day| day_race(day, "Sleigh Bells", 4e5 * f64::from(day)));
-    days[1].races[0].duels.clear();
+    days[1].races[0].comparisons.clear();
     insta::assert_snapshot!(at_both_widths(|width| race_table::render(&days, width)));
 }
 

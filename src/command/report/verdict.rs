@@ -4,7 +4,7 @@ use owo_colors::OwoColorize;
 
 use super::figures::{factor, time};
 use crate::base::text::one_line;
-use crate::race::results::{Caveat, Change, Finding, Race, Span};
+use crate::race::results::{Caveat, Comparison, Finding, Race, Span};
 use crate::race::stats::{FLOOR, Gap, Interval, Ratio, median};
 
 /// A parser that takes this many times as long as the parts may well be doing their work.
@@ -86,7 +86,9 @@ fn listed(first: &str, others: &[String]) -> String {
     text
 }
 
-pub fn change(Change { name, against, ratio }: &Change) -> String {
+/// A sentence on a solution and its namesake. There is none for a command.
+pub fn change(Comparison { name, against, ratio, .. }: &Comparison) -> Option<String> {
+    let against = against.as_ref()?;
     let verdict = match ratio.gap() {
         Gap::Slower => "slower".red().to_string(),
         Gap::Faster => "faster".green().to_string(),
@@ -97,7 +99,7 @@ pub fn change(Change { name, against, ratio }: &Change) -> String {
     let range =
         if ratio.interval.is_some() { format!(" ({})", interval(*ratio)) } else { String::new() };
     let (name, against, ratio) = (one_line(name), one_line(against), factor(ratio.middle));
-    format!("{name} takes {ratio}×{range} its time at {against}: {verdict}.")
+    Some(format!("{name} takes {ratio}×{range} its time at {against}: {verdict}."))
 }
 
 pub fn interval(ratio: Ratio) -> String {

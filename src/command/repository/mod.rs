@@ -1,8 +1,9 @@
 //! Reads somebody's repository of solutions, and plans their move into a tinsel project.
 //!
 //! [`Repository::read`] lists the files, [`Repository::days`] finds the functions of each day, and
-//! a [`Planner`] works out the files that a project needs for them. Nothing here writes a file.
+//! a [`Planner`] works out the files that a project needs for them. Only an [`Adoption`] writes any.
 
+mod adoption;
 mod day;
 mod dependency;
 mod follow;
@@ -19,20 +20,19 @@ mod years;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
+pub use adoption::Adoption;
 pub use day::{Day, Days, Refusal};
 pub use plan::{Plan, Planner};
 pub use years::Year;
 
 use crate::base::files::{self, shown};
-use crate::cargo::metadata::Metadata;
-use crate::settings::without_secrets;
+use crate::cargo::CargoContext;
+use crate::git::is_ignored;
 use package::Package;
 use paths::Meaning;
 use rust::Source;
@@ -147,8 +147,8 @@ impl Repository {
         if !folder.join("Cargo.toml").is_file() {
             return Ok(Rc::new(Package::without_manifest(folder)));
         }
-        let cargo = std::env::var_os("CARGO").unwrap_or("cargo".into());
-        let metadata = Metadata::read(tool(cargo, &self.home), folder)
+        let metadata = CargoContext::of(&self.home)
+            .metadata(folder)
             .context("cargo cannot read its manifest")?;
         let mut packages = self.packages.borrow_mut();
         for member in &metadata.packages {
@@ -164,21 +164,6 @@ impl Repository {
         packages.insert(folder.to_owned(), Rc::clone(&package));
         Ok(package)
     }
-}
-
-fn tool(program: impl AsRef<OsStr>, folder: &Path) -> Command {
-    let mut tool = Command::new(program);
-    without_secrets(&mut tool).current_dir(folder).stdin(Stdio::null());
-    tool
-}
-
-/// Without git, or outside a repository, nothing is ignored.
-fn is_ignored(path: &Path) -> bool {
-    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let mut git = tool("git", folder);
-    // A monitor is a program that the repository's own settings would have git run.
-    git.args(["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--"]).arg(path);
-    git.output().is_ok_and(|output| output.status.success())
 }
 
 /// Whether a folder holds what a tool has built or installed.

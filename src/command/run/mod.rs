@@ -146,7 +146,7 @@ impl Run<'_> {
         }
         let (text, params) = (&example.input(), &overridden(example.params(), overrides));
         let Task { solution, parts } = task;
-        let solved = Job { day: self.day, solution, parts, text, params, timeout, prints }.run()?;
+        let solved = Job { parts, text, params, timeout, prints }.run(self.day, solution)?;
 
         let unread = solved.unread_params();
         let is_main = solution.name == MAIN;
@@ -203,8 +203,8 @@ impl Run<'_> {
         let prints = if holds_back { Prints::Hide } else { *prints };
         for &Task { solution, parts } in &self.tasks {
             let (text, timeout) = (&input.text, timeout.for_day(self.day));
-            let job = Job { day: self.day, solution, parts, text, params, timeout, prints };
-            let solved = job.run_showing(&mut |so_far| {
+            let job = Job { parts, text, params, timeout, prints };
+            let solved = job.run_showing(self.day, solution, &mut |so_far| {
                 let mut result = self.result.clone();
                 result.add(&solution.name, so_far, known);
                 show(&result);

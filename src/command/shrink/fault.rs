@@ -4,10 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use tinsel::Part;
-use tinsel::internal::Parts;
+use tinsel::internal::{Params, Parts};
 
-use super::Solver;
-use crate::process::{Failure, FailureKind, Outcome};
+use crate::process::{Failure, FailureKind, Job, Outcome, Prints, Solver};
 
 /// A try may take this many times as long as the whole input did, and this much more.
 const PATIENCE: u32 = 3;
@@ -62,7 +61,7 @@ pub fn compare(
             Comparison::Fault(Box::new(Fault { part, other, evidence, timeout }))
         };
         let started = Instant::now();
-        let outcome = main.solve(part, text, limit)?;
+        let outcome = solve(main, part, text, limit)?;
         let took = started.elapsed();
         if let Some(failure) = outcome.failure().filter(|failure| is_raised_by_code(failure)) {
             return Ok(fault(None, Evidence::Failure(failure.clone()), took));
@@ -73,7 +72,7 @@ pub fn compare(
         let mut names = Vec::new();
         for other in others {
             let started = Instant::now();
-            let outcome = other.solve(part, text, limit)?;
+            let outcome = solve(other, part, text, limit)?;
             obstacle = obstacle.or(obstacle_in(&outcome, other, part, limit));
             let Some(answer) = outcome.answer() else { continue };
             if answer != own {
@@ -94,6 +93,12 @@ pub fn compare(
         );
     }
     Ok(Comparison::NoFault(agreements))
+}
+
+pub(super) fn solve(solver: &Solver, part: Part, text: &str, timeout: Duration) -> Result<Outcome> {
+    let (parts, params) = (Parts::Only(part), &Params::new());
+    let job = Job { parts, text, params, timeout: Some(timeout), prints: Prints::Discard };
+    Ok(solver.solve(job)?.parts.remove(&part).unwrap_or(Outcome::Unsolved))
 }
 
 /// A crash or a timeout has no place in the code by which a cut could be told to show the same.

@@ -2,7 +2,6 @@
 
 mod fault;
 mod search;
-mod solver;
 
 use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,13 +12,12 @@ use anyhow::{Result, bail, ensure};
 
 pub use fault::{Agreement, Comparison, Evidence, Fault, compare};
 pub use search::Shrunk;
-pub use solver::{Code, Solver};
 
 use crate::base::system;
 use crate::base::terminal::Spinner;
 use crate::base::text::{counted, one_line};
-use crate::process::{Interrupted, set_interrupted};
-use fault::{is_raised_by_code, is_same_failure};
+use crate::process::{Interrupted, Solver, set_interrupted};
+use fault::{is_raised_by_code, is_same_failure, solve};
 use search::Reply;
 
 /// How often the smallest text is run again. On two lines, chance repeats itself every other time.
@@ -104,13 +102,13 @@ impl Tries<'_> {
     /// `None` unless `text` shows this very fault. A hang or another failure does not.
     fn evidence_on(&mut self, text: &str) -> Result<Option<Evidence>> {
         let Fault { part, other, evidence, timeout } = self.fault;
-        let outcome = self.main.solve(*part, text, *timeout)?;
+        let outcome = solve(self.main, *part, text, *timeout)?;
         if let Evidence::Failure(first) = evidence {
             let same = outcome.failure().filter(|failure| is_same_failure(first, failure));
             return Ok(same.cloned().map(Evidence::Failure));
         }
         let (Some(own), Some(other)) = (outcome.answer(), other) else { return Ok(None) };
-        let outcome = other.solve(*part, text, *timeout)?;
+        let outcome = solve(other, *part, text, *timeout)?;
         let Some(other) = outcome.answer() else { return Ok(None) };
         if other == own {
             self.has_agreed = true;
@@ -143,7 +141,7 @@ impl Tries<'_> {
         if let (Some(solver), Evidence::Answers { other: answer, .. }) = (other, evidence)
             && !self.evidence.is_empty()
             && !self.has_agreed
-            && solver.solve(*part, NONSENSE, *timeout)?.answer() == Some(answer)
+            && solve(solver, *part, NONSENSE, *timeout)?.answer() == Some(answer)
         {
             bail!(
                 "{} says {} whatever it is given, so it does not read the input. A program gets \
@@ -163,7 +161,7 @@ impl Tries<'_> {
             Evidence::Failure(_) => [None, None],
         };
         for (solver, earlier) in [self.main].into_iter().chain(other).zip(earlier_answers) {
-            let outcome = solver.solve(*part, text, *timeout)?;
+            let outcome = solve(solver, *part, text, *timeout)?;
             if outcome.failure().is_some_and(|failure| !is_raised_by_code(failure)) {
                 return Ok(Some(&solver.name));
             }

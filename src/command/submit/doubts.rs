@@ -79,15 +79,13 @@ impl Question<'_> {
     fn answer_to(&self, sample: &PuzzleInput) -> Option<String> {
         let day = self.workspace.load_one(&self.id, Profile::Checked).ok()?;
         let job = Job {
-            day: &day,
-            solution: day.solution(MAIN).ok()?,
             parts: day.parts_within(Some(self.part))?,
             text: &sample.text,
             params: &Params::new(),
             timeout: Some(SAMPLE_TIMEOUT),
             prints: Prints::Hide,
         };
-        Some(job.run().ok()?.parts[&self.part].answer()?.to_owned())
+        Some(job.run(&day, day.solution(MAIN).ok()?).ok()?.parts[&self.part].answer()?.to_owned())
     }
 }
 

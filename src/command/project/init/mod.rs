@@ -13,7 +13,7 @@ use super::Project;
 use crate::base::files::{self, shown};
 use crate::cargo::WORKER;
 use crate::store;
-pub(super) use library::{CORE, write_copy};
+pub use library::{CORE, write_copy};
 use workflow::Workflow;
 
 /// Cargo refuses these names for a package, or they would clash with tinsel's own.
@@ -21,7 +21,7 @@ const RESERVED_NAMES: [&str; 7] =
     ["tinsel", WORKER, "build", "deps", "examples", "incremental", "test"];
 
 /// The path and the template of each file of a new project.
-pub(super) const PROJECT_FILES: [(&str, &str); 7] = [
+pub const PROJECT_FILES: [(&str, &str); 7] = [
     ("Cargo.toml", include_str!("../../../../templates/project/manifest.toml")),
     ("days/main.rs", include_str!("../../../../templates/project/registry.txt")),
     (".tinsel/main.rs", include_str!("../../../../templates/project/handover.txt")),

@@ -1,13 +1,12 @@
 //! The GitHub workflow of a new project. GitHub looks for it only at a repository's top.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use anyhow::Result;
 
 use super::{Dependency, package_name, words_of};
 use crate::base::files;
-use crate::settings::without_secrets;
+use crate::git;
 
 const TEMPLATE: &str = include_str!("../../../../templates/project/workflow.yml");
 
@@ -51,14 +50,6 @@ pub fn write(root: &Path, dependency: &Dependency) -> Result<Workflow> {
 /// The top of the git repository that the project will be part of.
 fn repository_around(root: &Path) -> Option<&Path> {
     let top = root.ancestors().find(|folder| folder.join(".git").exists())?;
-    if is_ignored(root) { None } else { Some(top) }
-}
-
-/// Whether git ignores the project.
-///
-/// A repository of dotfiles in the home folder, for example, ignores the projects below it.
-fn is_ignored(root: &Path) -> bool {
-    let mut git = Command::new("git");
-    without_secrets(&mut git).args(["check-ignore", "--quiet", "Cargo.toml"]).current_dir(root);
-    git.stdin(Stdio::null()).output().is_ok_and(|output| output.status.success())
+    // A repository of dotfiles in the home folder, for example, ignores the projects below it.
+    if git::is_ignored(&root.join("Cargo.toml")) { None } else { Some(top) }
 }

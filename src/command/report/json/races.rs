@@ -132,7 +132,7 @@ fn race<'a>(day: &'a DayRace, race: &'a results::Race) -> Race<'a> {
         winner: race.winner(),
         summary: sentence(race),
         solutions: race.standings.iter().map(solution).collect(),
-        changes: race.changes.iter().map(change).collect(),
+        changes: race.comparisons.iter().filter_map(change).collect(),
         uncompared: race.uncompared.iter().map(uncompared).collect(),
         notes: &race.notes,
     }
@@ -166,19 +166,19 @@ fn measurements(figures: &Figures) -> Measurements {
     }
 }
 
-fn change(change: &results::Change) -> Change<'_> {
+fn change(change: &results::Comparison) -> Option<Change<'_>> {
     let word = match change.ratio.gap() {
         Gap::Slower => "slower",
         Gap::Faster => "faster",
         Gap::Tie => "same",
         Gap::TooClose | Gap::TooFewRounds => "unclear",
     };
-    Change {
+    Some(Change {
         name: &change.name,
-        against: &change.against,
+        against: change.against.as_ref()?,
         change: word,
         ratio: ratio(change.ratio),
-    }
+    })
 }
 
 fn uncompared(

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::setup::Setup;
 use crate::process::{LoadedDay, Prints, Worker};
+use crate::race::setup::Setup;
 
 /// A request to a worker may take this long even if it asks for no work.
 const SHORTEST_WORK: Duration = Duration::from_micros(300);
@@ -23,7 +23,7 @@ pub fn time_in_rivals(day: &LoadedDay, setup: &Setup) -> Result<Option<Duration>
         let mut worker = Worker::start(&day.program, Prints::Discard)?;
         let started = Instant::now();
         worker.load(&day.id, setup.params, "");
-        let _ = worker.answer(Some(setup.timeout));
+        let _ = worker.reply(setup.timeout);
         least = least.min(started.elapsed());
         if least < SHORTEST_WORK {
             return Ok(None);

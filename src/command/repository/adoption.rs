@@ -8,12 +8,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, value};
 
-use super::Project;
-use super::layout::MARKERS;
+use super::Plan;
 use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
+use crate::project::Project;
+use crate::project::layout::MARKERS;
 use crate::puzzle::PuzzleId;
-use crate::repository::Plan;
 
 /// What a plan changes in a project.
 #[derive(Default)]
@@ -37,21 +37,19 @@ impl Adoption {
             || self.new_files.keys().any(|path| path.parent() == Some(Path::new("days")))
             || self.edited.keys().any(|path| !path.ends_with("Cargo.toml"))
     }
-}
 
-impl Project {
     /// Works out what `plan` changes, and changes nothing yet.
-    pub fn adoption_of(&self, plan: &Plan) -> Result<Adoption> {
-        let mut adoption = Adoption::default();
+    pub fn of(project: &Project, plan: &Plan) -> Result<Self> {
+        let mut adoption = Self::default();
         if plan.days.is_empty() {
             return Ok(adoption);
         }
         ensure!(
-            !self.lacks_kit(),
+            !project.lacks_kit(),
             "imported days need a newer library than this project's; run `tinsel init .` first"
         );
         for (path, text) in &plan.files {
-            let place = self.root.join(path);
+            let place = project.root.join(path);
             if place.symlink_metadata().is_err() {
                 adoption.new_files.insert(path.clone(), text.clone());
             } else if fs::read(&place)? == *text {
@@ -62,9 +60,9 @@ impl Project {
                 adoption.notes.push(format!("{} is there already, and was kept", shown(&place)));
             }
         }
-        self.edit_manifest(plan, &mut adoption)?;
-        self.edit_registry(plan, &mut adoption)?;
-        for path in adoption.edited.keys().chain([&self.root.join("Cargo.lock")]) {
+        adoption.edit_manifest(project, plan)?;
+        adoption.edit_registry(project, plan)?;
+        for path in adoption.edited.keys().chain([&project.root.join("Cargo.lock")]) {
             if path.is_file() {
                 adoption.before.insert(path.clone(), fs::read(path)?);
             }
@@ -72,9 +70,9 @@ impl Project {
         Ok(adoption)
     }
 
-    /// Undoes [`Self::adopt`], also where that was cut short.
-    pub fn take_back(&self, adoption: &Adoption) -> Result<()> {
-        for path in adoption.new_files.keys().map(|path| self.root.join(path)) {
+    /// Undoes [`Self::apply`], also where that was cut short.
+    pub fn take_back(&self, project: &Project) -> Result<()> {
+        for path in self.new_files.keys().map(|path| project.root.join(path)) {
             if path.exists() {
                 fs::remove_file(&path)
                     .with_context(|| format!("cannot remove {}", shown(&path)))?;
@@ -83,47 +81,47 @@ impl Project {
             let mut folders = path.ancestors().skip(1);
             while folders.next().is_some_and(|folder| fs::remove_dir(folder).is_ok()) {}
         }
-        for (path, text) in &adoption.before {
+        for (path, text) in &self.before {
             files::write(path, text)?;
         }
-        self.register()
+        project.register()
     }
 
-    pub fn adopt(&self, adoption: &Adoption) -> Result<()> {
-        for path in adoption.edited.keys() {
+    pub fn apply(&self, project: &Project) -> Result<()> {
+        for path in self.edited.keys() {
             files::ensure_writable(path)?;
         }
-        for path in adoption.new_files.keys() {
-            files::remove_drafts(&self.root.join(path).with_file_name(""), Duration::ZERO);
+        for path in self.new_files.keys() {
+            files::remove_drafts(&project.root.join(path).with_file_name(""), Duration::ZERO);
         }
         // If this is cut short, a later import must not find a day that lacks its helpers.
         let is_a_day = |path: &PathBuf| path.iter().count() == 3 && path.starts_with("days");
         let (days, others): (Vec<_>, Vec<_>) =
-            adoption.new_files.iter().partition(|(path, _)| is_a_day(path));
+            self.new_files.iter().partition(|(path, _)| is_a_day(path));
         for (path, text) in others {
-            files::write_new(&self.root.join(path), text)?;
+            files::write_new(&project.root.join(path), text)?;
         }
-        for (path, text) in &adoption.edited {
+        for (path, text) in &self.edited {
             files::write(path, text)?;
         }
         for (path, text) in days.into_iter().rev() {
-            files::write_new(&self.root.join(path), text)?;
+            files::write_new(&project.root.join(path), text)?;
         }
-        self.register()
+        project.register()
     }
 
-    fn edit_manifest(&self, plan: &Plan, adoption: &mut Adoption) -> Result<()> {
-        let path = self.root.join("Cargo.toml");
+    fn edit_manifest(&mut self, project: &Project, plan: &Plan) -> Result<()> {
+        let path = project.root.join("Cargo.toml");
         let old = files::read_text(&path)?.unwrap_or_default();
         let mut manifest: DocumentMut =
             old.parse().with_context(|| format!("cannot read {}", shown(&path)))?;
 
         let edition = plan.edition.to_string();
         let own_edition = manifest["package"].get("edition").and_then(Item::as_str);
-        if own_edition != Some(&edition) && self.written().is_empty() {
+        if own_edition != Some(&edition) && project.written().is_empty() {
             manifest["package"]["edition"] = value(edition);
         } else if let Some(own) = own_edition.filter(|own| *own != edition) {
-            adoption.notes.push(format!(
+            self.notes.push(format!(
                 "these days were written for edition {edition}, and the project stays on {own} for \
                  the sake of its own"
             ));
@@ -131,16 +129,16 @@ impl Project {
         for dependency in &plan.dependencies {
             dependency.write_into(&mut manifest);
         }
-        adoption.new_dependencies = plan.first_users.clone().into_iter().collect();
+        self.new_dependencies = plan.first_users.clone().into_iter().collect();
         let new = with_line_ends_of(&old, manifest.to_string());
         if new != old {
-            adoption.edited.insert(path, new.into());
+            self.edited.insert(path, new.into());
         }
         Ok(())
     }
 
-    fn edit_registry(&self, plan: &Plan, adoption: &mut Adoption) -> Result<()> {
-        let path = self.root.join("days/main.rs");
+    fn edit_registry(&mut self, project: &Project, plan: &Plan) -> Result<()> {
+        let path = project.root.join("days/main.rs");
         let old = files::read_text(&path)?.unwrap_or_default();
         let mut new = old.clone();
         for line in &plan.root_lines {
@@ -151,13 +149,13 @@ impl Project {
             }
         }
         if plan.needs_nightly() {
-            adoption.notes.push(
+            self.notes.push(
                 "these days use #![feature], so the project now needs `rustup override set nightly`"
                     .to_owned(),
             );
         }
         if new != old {
-            adoption.edited.insert(path, new.into());
+            self.edited.insert(path, new.into());
         }
         Ok(())
     }

@@ -30,3 +30,11 @@ pub fn output_of(git: &mut Command) -> Result<String> {
 pub fn run(folder: &Path, args: &[&str]) -> Result<String> {
     output_of(&mut command(folder, args))
 }
+
+/// Without git, or outside a repository, nothing is ignored.
+pub fn is_ignored(path: &Path) -> bool {
+    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    // A monitor is a program that the repository's own settings would have git run.
+    let mut git = command(folder, &["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--"]);
+    output_of(git.arg(path)).is_ok()
+}

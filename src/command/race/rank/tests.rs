@@ -3,12 +3,14 @@
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::clock::Clock;
-use super::rank::close_pairs;
-pub use super::rank::rank;
-use super::results::{Basis, Caveat, Entry, Fault, FaultKind, Finding, Heap, Race, Side, Span};
-use super::samples::{Measured, Samples, Unranked};
-use super::stats::Gap;
+use super::close_pairs;
+pub use super::rank;
+use crate::race::clock::Clock;
+use crate::race::results::{
+    Basis, Caveat, Entry, Fault, FaultKind, Finding, Heap, Race, Side, Span,
+};
+use crate::race::samples::{Measured, Samples, Unranked};
+use crate::race::stats::Gap;
 use crate::report::standings::render;
 use crate::report::verdict::sentence;
 use crate::run::results::Verdict;
@@ -20,7 +22,9 @@ const WINDOWS: Clock = Clock { step_ns: 100.0 };
 
 fn entry(name: &str) -> Entry {
     let side = match name.split_once('@') {
-        Some((solution, _)) => Side::Against { solution: solution.to_owned() },
+        Some((solution, label)) => {
+            Side::Against { solution: solution.to_owned(), is_folder: label == "bob" }
+        }
         None => Side::Today,
     };
     Entry { name: name.to_owned(), side, verdict: Verdict::Unknown, answers: Vec::new() }
@@ -28,7 +32,7 @@ fn entry(name: &str) -> Entry {
 
 /// An entrant that takes the same time in each of 30 rounds.
 pub fn steady(name: &str, first_ns: f64) -> Samples {
-    Samples { first: vec![first_ns; 30], ..Samples::new(entry(name), None) }
+    Samples { first: vec![first_ns; 30], ..Samples::new(entry(name)) }
 }
 
 impl Samples {
@@ -264,7 +268,8 @@ fn every_solution_of_either_side_is_compared_or_named() {
             steady("wrong@HEAD", US),
         ])
     });
-    let changes: Vec<_> = race.changes.iter().map(|one| (&*one.name, one.ratio.gap())).collect();
+    let changes: Vec<_> =
+        race.comparisons.iter().map(|one| (&*one.name, one.ratio.gap())).collect();
     assert_eq!(changes, [("main", Gap::Slower), ("short", Gap::Faster)]);
     let uncompared: Vec<_> = race.uncompared.iter().map(|one| [&*one.name, &*one.reason]).collect();
     let expected = [
@@ -303,15 +308,14 @@ fn a_lone_solution_shows_its_spread_and_a_short_first_call_shows_as_such() {
 
 #[test]
 fn somebody_elses_program_must_differ_by_more_than_a_rival() {
-    for (owner, ratio, gap, expected) in [
-        (None, 1.08, Gap::Faster, "main is the fastest: main@bob takes 1.08× as long."),
-        (Some("bob"), 1.08, Gap::Tie, "A tie: main and main@bob are within 10%."),
-        (Some("bob"), 1.12, Gap::Faster, "main is the fastest: main@bob takes 1.12× as long."),
+    for (label, ratio, gap, expected) in [
+        ("HEAD", 1.08, Gap::Faster, "main is the fastest: main@HEAD takes 1.08× as long."),
+        ("bob", 1.08, Gap::Tie, "A tie: main and main@bob are within 10%."),
+        ("bob", 1.12, Gap::Faster, "main is the fastest: main@bob takes 1.12× as long."),
     ] {
-        let theirs = Samples { owner: owner.map(str::to_owned), ..steady("main@bob", ratio * MS) };
-        let timed = [steady("main", MS), theirs];
-        let race = rank(Measured { against: Some("bob".to_owned()), ..measured(timed) });
-        assert_eq!((race.changes[0].ratio.gap(), sentence(&race).as_str()), (gap, expected));
+        let timed = [steady("main", MS), steady(&format!("main@{label}"), ratio * MS)];
+        let race = rank(Measured { against: Some(label.to_owned()), ..measured(timed) });
+        assert_eq!((race.comparisons[0].ratio.gap(), sentence(&race).as_str()), (gap, expected));
     }
 }
 

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::git;
 use crate::base::files::shown;
+use crate::git;
 
 /// `top` is the work tree's top folder, and `index` is a scratch file for git.
 ///

@@ -1,18 +1,19 @@
 //! Makes calls under the clock. No time leaves this file unless its answers were the checked ones.
 
 use std::process::Stdio;
+use std::time::Instant;
 
 use tinsel::Part;
 use tinsel::internal::{Parts, Record, Request};
 
-use super::entrant::{Code, Entrant, answers_of_command};
-use super::results::{Fault, FaultKind};
-use super::setup::Setup;
 use crate::base::text::one_line;
 use crate::process::stopwatch::Stopwatch;
-use crate::process::{Failure, Outcome};
-use crate::process::{LoadedDay, Prints, Worker};
+use crate::process::{Code, Failure, LoadedDay, Outcome, Prints, Worker};
 use crate::puzzle::letters::Reading;
+use crate::race::clock::Clock;
+use crate::race::entrant::Entrant;
+use crate::race::results::{Fault, FaultKind, Span};
+use crate::race::setup::Setup;
 
 /// The time of one call, in nanoseconds.
 #[derive(Clone, Copy, Default)]
@@ -29,10 +30,14 @@ impl Time {
 }
 
 /// Times the entrants of the race for `parts`.
-#[derive(Clone, Copy)]
 pub struct Timer<'a> {
     pub setup: &'a Setup<'a>,
     pub parts: Parts,
+    pub span: Span,
+    pub clock: Clock,
+    pub deadline: Instant,
+    /// All entrants are timed in the same way, so the oldest library decides which.
+    speaks_first_protocol: bool,
 }
 
 /// What a worker said to one request.
@@ -42,29 +47,68 @@ struct Reply {
     answers: Vec<(Part, Option<String>)>,
 }
 
-impl Timer<'_> {
+impl<'a> Timer<'a> {
+    pub fn new(
+        setup: &'a Setup,
+        parts: Parts,
+        entrants: &[&mut Entrant],
+        deadline: Instant,
+    ) -> Self {
+        let span = if entrants.iter().any(|entrant| entrant.solver.solution().is_none()) {
+            Span::Process
+        } else if entrants.iter().all(|entrant| entrant.uses_todays_parser(parts)) {
+            Span::WithoutParsing
+        } else {
+            Span::WithParsing
+        };
+        let speaks_first_protocol = entrants.iter().any(|it| it.timed.speaks_first_protocol());
+        Self { setup, parts, span, clock: Clock::measured(), deadline, speaks_first_protocol }
+    }
+
+    /// As much of a call's time as this race is about.
+    pub fn ns_of(&self, time: Time) -> f64 {
+        if self.span == Span::WithoutParsing { time.solve } else { time.total() }
+    }
+
+    /// `None` unless whole processes are timed.
+    pub fn stopwatch(&self) -> anyhow::Result<Option<Stopwatch>> {
+        if self.span != Span::Process {
+            return Ok(None);
+        }
+        let Setup { today, input, timeout, .. } = self.setup;
+        Ok(Some(Stopwatch::new(today.timed, &input.text, *timeout)?))
+    }
+
     /// A worker that has the input, and has called no solution yet.
-    pub fn start(self, day: &LoadedDay) -> anyhow::Result<Worker> {
+    pub fn start(&self, day: &LoadedDay) -> anyhow::Result<Worker> {
         let mut worker = Worker::start(&day.program, Prints::Discard)?;
         worker.load(&day.id, self.setup.params, &self.setup.input.text);
         // If it has died, the next request shows that.
-        let _ = worker.answer(None);
+        let _ = worker.reply(None);
         Ok(worker)
+    }
+
+    pub fn first_call(&self, worker: &mut Worker, entrant: &Entrant) -> Result<Time, Fault> {
+        if self.speaks_first_protocol {
+            self.single_call(worker, entrant)
+        } else {
+            Ok(self.batches(worker, entrant, 1, 1)?[0])
+        }
     }
 
     /// Times `batches` runs of `calls` calls each, and gives each batch's time for one call.
     pub fn batches(
-        self,
+        &self,
         worker: &mut Worker,
         entrant: &Entrant,
         calls: u64,
         batches: usize,
     ) -> Result<Vec<Time>, Fault> {
-        let Code::Solution { solution, .. } = entrant.code else { return Ok(Vec::new()) };
+        let Some(solution) = entrant.solver.solution() else { return Ok(Vec::new()) };
         let (name, parts) = (solution.name.clone(), self.parts);
         let request = Request::Time { solution: name, parts, calls, batches: batches as u64 };
         let mut reply = self.ask(worker, &request)?;
-        if entrant.has_first_library() {
+        if entrant.timed.speaks_first_protocol() {
             // It keeps the answers of a batch to itself, so the call after them stands for all.
             self.single_call(worker, entrant)?;
         } else {
@@ -81,8 +125,8 @@ impl Timer<'_> {
     }
 
     /// Times one call as a plain run does, which is the way that every library gives answers for.
-    pub fn single_call(self, worker: &mut Worker, entrant: &Entrant) -> Result<Time, Fault> {
-        let Code::Solution { solution, .. } = entrant.code else { return Ok(Time::default()) };
+    fn single_call(&self, worker: &mut Worker, entrant: &Entrant) -> Result<Time, Fault> {
+        let Some(solution) = entrant.solver.solution() else { return Ok(Time::default()) };
         let (solution, parts) = (solution.name.clone(), self.parts);
         let reply = self.ask(worker, &Request::Solve { solution, parts, wanted: parts })?;
         self.check(entrant, &reply.answers)?;
@@ -93,21 +137,21 @@ impl Timer<'_> {
     }
 
     /// Times a process from its start to its exit.
-    pub fn whole_process(self, stopwatch: &Stopwatch, entrant: &Entrant) -> Result<Time, Fault> {
-        let command = match entrant.code {
-            Code::Command(line) => stopwatch.command(line),
-            Code::Solution { builds, solution } => {
-                let (day, params) = (builds.timed, self.setup.params);
+    pub fn whole_process(&self, stopwatch: &Stopwatch, entrant: &Entrant) -> Result<Time, Fault> {
+        let command = match &entrant.solver.code {
+            Code::Command { line, .. } => stopwatch.command(line),
+            Code::Solution(solution) => {
+                let (day, params) = (&entrant.timed, self.setup.params);
                 let mut worker = day.program.command();
                 worker.args(stopwatch.input.arguments(day, &solution.name, self.parts, params));
                 worker
             }
         };
         let finished = stopwatch.run(command, Stdio::null()).map_err(failed_when_timed)?;
-        if let Code::Command(_) = entrant.code {
-            let outcomes = answers_of_command(&finished, self.setup).map_err(failed_when_timed)?;
+        if entrant.solver.solution().is_none() {
+            let solved = entrant.solver.answers_of(&finished).map_err(failed_when_timed)?;
             let mut answers = Vec::new();
-            for (part, outcome) in outcomes {
+            for (part, outcome) in solved.parts {
                 answers.push((part, outcome.answer().map(str::to_owned)));
             }
             self.check(entrant, &answers)?;
@@ -117,10 +161,10 @@ impl Timer<'_> {
         Ok(Time { parse: None, solve: finished.ns as f64 })
     }
 
-    fn ask(self, worker: &mut Worker, request: &Request) -> Result<Reply, Fault> {
+    fn ask(&self, worker: &mut Worker, request: &Request) -> Result<Reply, Fault> {
         worker.send(request);
         // The timeout is for each of parsing and two parts.
-        let records = worker.answer(Some(self.setup.timeout.saturating_mul(3)));
+        let records = worker.reply(self.setup.timeout.map(|timeout| timeout.saturating_mul(3)));
         let mut reply = Reply::default();
         for record in records.map_err(|stop| failed_when_timed(stop.into()))? {
             match record {
@@ -143,7 +187,7 @@ impl Timer<'_> {
     }
 
     /// Each part of the race must have been answered, and only ever as in the checked run.
-    fn check(self, entrant: &Entrant, answers: &[(Part, Option<String>)]) -> Result<(), Fault> {
+    fn check(&self, entrant: &Entrant, answers: &[(Part, Option<String>)]) -> Result<(), Fault> {
         for part in self.parts.iter() {
             let checked = entrant.answer(part).unwrap_or_default();
             let differs = |timed: &str| Fault {
@@ -167,7 +211,7 @@ impl Timer<'_> {
     }
 
     /// A worker that runs alone prints its answers one after another, and a picture takes lines.
-    fn check_printed(self, entrant: &Entrant, output: &str) -> Result<(), Fault> {
+    fn check_printed(&self, entrant: &Entrant, output: &str) -> Result<(), Fault> {
         let mut checked = Vec::new();
         for part in self.parts.iter() {
             if let Outcome::Solved { reading, .. } = &entrant.checked.parts[&part] {
@@ -175,7 +219,7 @@ impl Timer<'_> {
             }
         }
         let printed = filled_lines(output);
-        let is_same = if entrant.has_first_library() {
+        let is_same = if entrant.timed.speaks_first_protocol() {
             is_among_prints(&checked, &printed)
         } else {
             checked == printed

@@ -1,13 +1,16 @@
 //! Turns a race's samples into standings and a finding. It is a pure function of them.
 
-use super::changes;
-use super::clock::Clock;
-use super::results::{Basis, Figures, Finding, Placing, Race, Span, Standing};
-use super::samples::{ClosePair, Measured, Samples};
-use super::stats::{FEWEST_ROUNDS, FLOOR, Gap, Ratio, median, spread};
+mod pair;
+mod sides;
+#[cfg(test)]
+pub mod tests;
 
-/// Whether a function is inlined into its loop makes a difference of about this much.
-const SMALLEST_GAP_NS: f64 = 3.0;
+use crate::race::clock::Clock;
+use crate::race::results::{Basis, Comparison, Figures, Finding, Placing, Race, Span, Standing};
+use crate::race::samples::{ClosePair, Measured, Samples};
+use crate::race::stats::{FEWEST_ROUNDS, Gap, Ratio, median, spread};
+use pair::{first_calls_tell_apart, hot_calls_tell_apart, ratio_of};
+
 /// A single run that is this much slower needs no interval.
 const OBVIOUS_RATIO: f64 = 10.0;
 
@@ -43,7 +46,7 @@ pub fn rank(race: Measured) -> Race {
         let placing = Placing::Unranked(unranked.fault.clone());
         standings.push(Standing { entry: unranked.entry.clone(), placing });
     }
-    let (changes, uncompared) = changes::compare_sides(&race);
+    let comparisons = sides::comparisons(&race);
     Race {
         parts: race.parts,
         span: race.span,
@@ -52,9 +55,8 @@ pub fn rank(race: Measured) -> Race {
         standings,
         finding: order.finding(),
         hot_winner: other_hot_winner(&race, &order),
-        changes,
-        uncompared,
-        duels: changes::duels(&race),
+        uncompared: sides::uncompared(&race, &comparisons),
+        comparisons,
         caveats: race.caveats.clone(),
         notes: race.notes.clone(),
     }
@@ -62,7 +64,12 @@ pub fn rank(race: Measured) -> Race {
 
 /// The pairs whose verdict more rounds could settle.
 pub fn close_pairs(race: &Measured) -> Vec<ClosePair> {
-    let mut pairs = changes::close_pairs(race);
+    let mut pairs = Vec::new();
+    for Comparison { name, other, basis, ratio, .. } in sides::comparisons(race) {
+        if ratio.gap() == Gap::TooClose {
+            pairs.push(ClosePair { names: [name, other], basis });
+        }
+    }
     let order = decide(race);
     if let Finding::TooClose(_) = order.finding() {
         let leader = &order.places[0].samples.entry.name;
@@ -104,7 +111,7 @@ fn decide(race: &Measured) -> Order<'_> {
     let leader = order.places[0].samples;
     for place in by_first_call {
         if first_calls_tell_apart(quickest, place.samples, race.clock) {
-            let ratio = place.samples.ratio_to(leader, Basis::FirstCall, pairs);
+            let ratio = ratio_of(place.samples, leader, Basis::FirstCall, pairs);
             order.places.push(Place { ratio, ..place });
         }
     }
@@ -136,34 +143,11 @@ fn other_hot_winner(race: &Measured, order: &Order) -> Option<String> {
     }
 }
 
-/// Long readings always do. A short one still tells apart from one that is a good deal longer.
-pub fn first_calls_tell_apart(one: &Samples, other: &Samples, clock: Clock) -> bool {
-    let shorter = one.first_ns().min(other.first_ns());
-    let longer = one.first_ns().max(other.first_ns());
-    shorter >= clock.shortest_reading_ns() || longer > FLOOR * (shorter + clock.margin_ns())
-}
-
-pub fn hot_calls_tell_apart(one: &Samples, other: &Samples, clock: Clock) -> bool {
-    let (Some(one_ns), Some(other_ns)) = (median(&one.hot), median(&other.hot)) else {
-        return false;
-    };
-    let (faster, ns) = if one_ns < other_ns { (one, one_ns) } else { (other, other_ns) };
-    let difference = (one_ns - other_ns).abs();
-
-    let is_floor_too_low = ns * (FLOOR - 1.0) < SMALLEST_GAP_NS;
-    if is_floor_too_low && difference < SMALLEST_GAP_NS {
-        return false;
-    }
-    // A batch of the shortest functions is only just long enough, so half of the bound will do.
-    let calls = faster.calls_per_batch as f64;
-    ns * calls >= clock.shortest_reading_ns() / 2.0 || difference * calls > clock.margin_ns()
-}
-
 /// Whether `slower` is beaten even if each of the short readings of `quickest` came out too low.
 fn gap_beyond_margin(slower: &Samples, quickest: &Samples, clock: Clock, pairs: usize) -> Gap {
     let at_most: Vec<_> = quickest.first.iter().map(|ns| ns + clock.margin_ns()).collect();
     let at_most = Samples { first: at_most, ..quickest.clone() };
-    match gap_of(slower.ratio_to(&at_most, Basis::FirstCall, pairs), slower, quickest) {
+    match gap_of(ratio_of(slower, &at_most, Basis::FirstCall, pairs), slower, quickest) {
         Gap::Tie | Gap::Faster => Gap::TooClose,
         gap => gap,
     }
@@ -179,7 +163,7 @@ fn gap_of(ratio: Ratio, samples: &Samples, leader: &Samples) -> Gap {
 fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, pairs: usize) -> Vec<Place<'a>> {
     // The leader is the one that the others beat by least, which does not depend on their order.
     let beaten_by = |candidate: &Samples| {
-        let ratios = entrants.iter().map(|other| candidate.ratio_to(other, basis, pairs).middle);
+        let ratios = entrants.iter().map(|other| ratio_of(candidate, other, basis, pairs).middle);
         ratios.fold(1.0, f64::max)
     };
     let Some(leader) = entrants.iter().min_by(|a, b| beaten_by(a).total_cmp(&beaten_by(b))) else {
@@ -188,7 +172,7 @@ fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, pairs: usize) -> Vec<Pla
 
     let mut places = Vec::new();
     for &samples in entrants {
-        let ratio = samples.ratio_to(leader, basis, pairs);
+        let ratio = ratio_of(samples, leader, basis, pairs);
         places.push(Place { samples, basis, ratio, gap: gap_of(ratio, samples, leader) });
     }
     places.sort_by(|a, b| a.ratio.middle.total_cmp(&b.ratio.middle));

@@ -1,0 +1,111 @@
+//! A copy of the project as of a git revision. The work tree and the index are left alone.
+
+mod checkout;
+mod manifests;
+mod settings;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Opponent;
+use crate::base::files;
+use crate::cargo::{Cargo, Checks, Profile};
+use crate::git;
+use crate::project::Project;
+use crate::settings::cache_folder;
+
+/// The user's files as they are today.
+pub struct WorkTree {
+    top: PathBuf,
+    /// The target folder and the cache, which may lie in the work tree.
+    foreign_folders: [PathBuf; 2],
+}
+
+/// A repository, and a copy of its files as of one commit.
+struct Export {
+    /// The top folder of the work tree.
+    top: PathBuf,
+    /// The folder that stands for `top` in the copy.
+    copy: PathBuf,
+    /// The way from either of them to the project.
+    prefix: PathBuf,
+    commit: String,
+}
+
+pub fn commit_of(project: &Project, revision: &str) -> Result<String> {
+    let commit = format!("{revision}^{{commit}}");
+    git::run(&project.root, &["rev-parse", "--verify", "--end-of-options", &commit])
+}
+
+pub fn export(own: &Project, revision: &str) -> Result<Opponent> {
+    let prefix = git::run(&own.root, &["rev-parse", "--show-prefix"])
+        .context("--against needs a git repository")?;
+    let top = git::run(&own.root, &["rev-parse", "--show-toplevel"])?;
+    let commit = commit_of(own, revision).ok();
+    let commit = commit.with_context(|| format!("git knows no revision {revision:?}"))?;
+
+    // Outside the project, where cargo cannot take the copy for a member of its workspace.
+    let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
+    let home = cache_folder()?.join("revisions").join(name);
+    let mut opponent = Opponent::new(revision.to_owned(), files::lock(&home.join("lock"))?);
+    let export = Export { top: top.into(), copy: home.join("tree"), prefix: prefix.into(), commit };
+    export.write(&home)?;
+
+    let mut project = Project::at(export.copy.join(&export.prefix).components().as_path())
+        .with_context(|| format!("{revision} holds no tinsel project"))?;
+    opponent.differences = export.match_settings(own, &mut project)?;
+    // In today's target folder, the dependencies are built already.
+    let target = own.metadata()?.target_directory;
+    project.context.target = Some(target.clone());
+    if let Ok(cargo) =
+        Cargo::new(&project.root, &project.context, Profile::Checked, Checks::OfProfile)
+    {
+        cargo.update_lock_file()?;
+    }
+    opponent.projects.push(project);
+    opponent.work_tree = Some(WorkTree { top: export.top, foreign_folders: [target, home] });
+    Ok(opponent)
+}
+
+impl WorkTree {
+    /// Names one of its files that a revision's builds have read, as by an absolute path.
+    pub fn file_read_by(&self, revision: &Project) -> Option<String> {
+        let foreign_folders: Vec<_> =
+            self.foreign_folders.iter().flat_map(dunce::canonicalize).collect();
+        for path in revision.files_read().into_keys().flat_map(dunce::canonicalize) {
+            if path.starts_with(&self.top)
+                && !foreign_folders.iter().any(|folder| path.starts_with(folder))
+                && !path.ends_with("Cargo.toml")
+            {
+                return Some(format!("it takes {} as that is today", files::shown(&path)));
+            }
+        }
+        None
+    }
+}
+
+impl Export {
+    /// Writes the commit's files, unless they are the ones that are there.
+    fn write(&self, home: &Path) -> Result<()> {
+        let marker = home.join("exported");
+        if files::read_text(&marker)?.as_ref() == Some(&self.commit) && self.copy.is_dir() {
+            return Ok(());
+        }
+        files::write(&marker, "")?;
+        if self.copy.exists() {
+            fs::remove_dir_all(&self.copy)
+                .with_context(|| format!("cannot remove {}", self.copy.display()))?;
+        }
+        let tracked = checkout::write(&self.top, &self.commit, &self.copy, &home.join("index"))?;
+        self.repair_manifests(&tracked)?;
+        files::write(&marker, &self.commit)
+    }
+
+    /// Whether git tracks a file of the work tree today.
+    fn is_tracked_today(&self, path: &Path) -> bool {
+        let mut git = git::command(&self.top, &["ls-files", "--error-unmatch", "--"]);
+        git::output_of(git.arg(path)).is_ok()
+    }
+}

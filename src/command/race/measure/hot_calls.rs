@@ -1,0 +1,159 @@
+//! The figures beside a first call's: allocations, and the time in a warm loop.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tinsel::internal::{Record, Request};
+
+use super::sampler::Sampler;
+use super::timer::{Time, Timer};
+use crate::base::terminal::Spinner;
+use crate::process::Worker;
+use crate::race::results::{FaultKind, Heap, Span};
+use crate::race::stats::{FEWEST_ROUNDS, STAGES, median};
+
+/// A batch is short, so that its parsed values stay in the cache and few batches are preempted.
+const BATCH_NS: f64 = 30_000.0;
+/// A batch grows to be long enough for the clock, but its parsing may not make it longer than this.
+const LONGEST_BATCH_NS: f64 = 2_000_000.0;
+/// The time of an empty function. A batch needs no more calls than would make that long enough.
+const SHORTEST_CALL_NS: f64 = 2.0;
+/// The first batches of a sample win back the caches and the branch predictor.
+const WARMING_BATCHES: usize = 2;
+const BATCHES: usize = 7;
+
+/// The solutions of one build share a process, so that its quirks touch them all alike.
+pub type Workers = BTreeMap<PathBuf, Worker>;
+
+/// Takes as many rounds of hot samples as fit, if a few do.
+pub fn take(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
+    let _spinner = Spinner::start(format!("{}, racing hot", timer.setup.today.timed.id));
+    let most_rounds = if samplers.len() == 1 { FEWEST_ROUNDS } else { STAGES[0].rounds };
+    let calls_for_a_few_rounds = 3 * BATCHES * samplers.len();
+    let mut workers = Workers::new();
+    let mut sized = Vec::new();
+    let mut round_ns = 0.0;
+    for sampler in samplers.iter_mut().filter(|sampler| sampler.is_running()) {
+        if has_time_for(calls_for_a_few_rounds, sampler, timer)
+            && let Some(batch_ns) = size_batches(sampler, timer, &mut workers)?
+        {
+            round_ns += batch_ns * BATCHES as f64;
+            sized.push(sampler);
+        }
+    }
+    let ns_left = timer.deadline.saturating_duration_since(Instant::now()).as_nanos() as f64;
+    take_rounds(timer, sized, most_rounds.min((ns_left / round_ns) as usize), workers)
+}
+
+pub fn take_rounds(
+    timer: &Timer,
+    mut samplers: Vec<&mut Sampler>,
+    rounds: usize,
+    mut workers: Workers,
+) -> Result<()> {
+    let is_short = |it: &&mut Sampler| it.samples.first_ns() < timer.clock.shortest_reading_ns();
+    let may_decide = timer.setup.against.is_some() && samplers.iter().any(is_short);
+    for _ in 0..rounds {
+        if Instant::now() >= timer.deadline {
+            break;
+        }
+        if may_decide {
+            // Each side has a process, and the quirks of one must not pass for a difference.
+            workers.clear();
+        }
+        samplers.retain(|sampler| sampler.is_running() && !sampler.fails_when_called_again);
+        fastrand::shuffle(&mut samplers);
+        for sampler in &mut samplers {
+            let started = Instant::now();
+            let calls = sampler.samples.calls_per_batch;
+            if let Some(batches) = run_batches(sampler, timer, &mut workers, calls, BATCHES)? {
+                let warm: Vec<_> =
+                    batches[WARMING_BATCHES..].iter().map(|&time| timer.ns_of(time)).collect();
+                sampler.samples.hot.extend(median(&warm));
+            }
+            sampler.spent_on_hot_calls += started.elapsed();
+        }
+    }
+    Ok(())
+}
+
+/// Finds how many calls go in an entrant's batch, and gives the time of such a batch.
+fn size_batches(
+    sampler: &mut Sampler,
+    timer: &Timer,
+    workers: &mut Workers,
+) -> Result<Option<f64>> {
+    let shortest_reading = timer.clock.shortest_reading_ns();
+    let mut calls = 1.0;
+    let mut call_ns = 0.0;
+    // A single call may be too short for the clock, so the first size is only a guess.
+    for _ in 0..2 {
+        let Some(batches) = run_batches(sampler, timer, workers, calls as u64, 3)? else {
+            return Ok(None);
+        };
+        call_ns = batches[2].total().max(1.0);
+        let for_the_clock = 2.0 * shortest_reading / timer.ns_of(batches[2]).max(1.0);
+        let wanted = (BATCH_NS / call_ns).max(for_the_clock.min(LONGEST_BATCH_NS / call_ns));
+        calls = wanted.min(shortest_reading / SHORTEST_CALL_NS).ceil();
+    }
+    sampler.samples.calls_per_batch = calls as u64;
+    Ok(Some(calls * call_ns))
+}
+
+/// `None` if the entrant is to have no more hot calls.
+fn run_batches(
+    sampler: &mut Sampler,
+    timer: &Timer,
+    workers: &mut Workers,
+    calls: u64,
+    batches: usize,
+) -> Result<Option<Vec<Time>>> {
+    let day = &sampler.entrant.timed;
+    let mut worker = match workers.remove(&day.program.path) {
+        Some(worker) => worker,
+        None => timer.start(day)?,
+    };
+    let mut fault = match timer.batches(&mut worker, sampler.entrant, calls, batches) {
+        Ok(times) => {
+            workers.insert(day.program.path.clone(), worker);
+            return Ok(Some(times));
+        }
+        Err(fault) => fault,
+    };
+
+    sampler.samples.hot.clear();
+    if fault.kind == FaultKind::DiffersWhenTimed {
+        fault.reason += "; that was in a process where other calls had run before";
+        sampler.disqualify(&fault);
+    } else {
+        // A solution that refuses to run twice in a process has given no wrong answer.
+        sampler.fails_when_called_again = true;
+    }
+    Ok(None)
+}
+
+/// Counts in the checked build, so that the timed one has the system's allocator as it is.
+pub fn count_allocations(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
+    for sampler in samplers.iter_mut().filter(|it| it.is_running() && has_time_for(1, it, timer)) {
+        let solver = &sampler.entrant.solver;
+        let Some(solution) = solver.solution() else { continue };
+        let mut worker = timer.start(&solver.day)?;
+        worker.send(&Request::Count {
+            solution: solution.name.clone(),
+            parts: timer.parts,
+            with_parse: timer.span != Span::WithoutParsing,
+        });
+        let records = worker.reply(timer.setup.timeout);
+        if let Ok(&[Record::Counted { allocations, peak_bytes }]) = records.as_deref() {
+            sampler.samples.heap = Some(Heap { allocations, peak_bytes });
+        }
+    }
+    Ok(())
+}
+
+fn has_time_for(calls: usize, sampler: &Sampler, timer: &Timer) -> bool {
+    let call = Duration::from_nanos(sampler.checked_time.total() as u64);
+    Instant::now() + call * calls as u32 <= timer.deadline
+}

@@ -1,0 +1,84 @@
+//! Takes the samples of one race.
+
+mod first_calls;
+mod hot_calls;
+pub mod rivals_time;
+mod sampler;
+mod stages;
+mod timer;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tinsel::internal::Parts;
+
+use super::entrant::Entrant;
+use super::results::{Caveat, Side, Span};
+use super::samples::Measured;
+use super::setup::Setup;
+use sampler::{Sampler, samples_so_far};
+use timer::Timer;
+
+/// The part of a race's time that goes to first calls, where there are hot calls too.
+const FIRST_CALL_SHARE: f64 = 0.7;
+
+/// A fault that shows under the clock is added to its entrant.
+pub fn measure(
+    setup: &Setup,
+    all: &mut [Entrant],
+    parts: Parts,
+    budget: Duration,
+) -> Result<Measured> {
+    let is_at_fault = |entrant: &Entrant| entrant.fault_in(parts).is_some();
+    let opponent_is_at_fault =
+        all.iter().any(|it| matches!(it.side, Side::Against { .. }) && is_at_fault(it));
+    let mut entrants: Vec<_> = all.iter_mut().collect();
+    entrants.retain(|entrant| entrant.is_entered_in(parts) && !is_at_fault(entrant));
+    let timer = Timer::new(setup, parts, &entrants, Instant::now() + budget);
+    let mut samplers: Vec<_> = entrants.into_iter().map(|it| Sampler::new(it, &timer)).collect();
+
+    if timer.span == Span::Process {
+        first_calls::take(&timer, &mut samplers, budget)?;
+    } else {
+        first_calls::take(&timer, &mut samplers, budget.mul_f64(FIRST_CALL_SHARE))?;
+        hot_calls::count_allocations(&timer, &mut samplers)?;
+        hot_calls::take(&timer, &mut samplers)?;
+    }
+    stages::take_later_ones(&timer, &mut samplers)?;
+
+    let mut race = samples_so_far(&timer, &samplers);
+    for Sampler { entrant, .. } in samplers.iter().filter(|it| it.entrant.checked.printed.lines > 0)
+    {
+        race.caveats.push(Caveat::Prints(entrant.solver.name.clone()));
+    }
+    race.notes = notes(setup, &samplers, opponent_is_at_fault);
+    Ok(race)
+}
+
+/// Whatever was not built or measured alike, or not checked in full.
+fn notes(setup: &Setup, samplers: &[Sampler], opponent_is_at_fault: bool) -> Vec<String> {
+    let mut notes = Vec::new();
+    for sampler in samplers.iter().filter(|sampler| sampler.fails_when_called_again) {
+        let name = &sampler.entrant.solver.name;
+        notes.push(format!("{name} fails when it is called again, and has no hot time."));
+    }
+    if samplers
+        .iter()
+        .any(|it| it.entrant.timed.speaks_first_protocol() && !it.samples.hot.is_empty())
+    {
+        notes.push(
+            "The library of tinsel 0.1 is in this race: of its hot calls, only one after each \
+             batch has its answer checked."
+                .to_owned(),
+        );
+    }
+    let Some(against) = &setup.against else { return notes };
+    let (label, differences) = (&against.opponent.label, against.opponent.differences().join("; "));
+    if opponent_is_at_fault && let Some(calls) = against.opponent.calls.get(&setup.today.timed.id) {
+        notes.push(format!("In {label}, tinsel calls {calls}."));
+    }
+    if !differences.is_empty() {
+        notes.push(format!("{label} is not built as today's code is: {differences}."));
+    }
+    notes
+}

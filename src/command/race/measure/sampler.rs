@@ -1,0 +1,77 @@
+//! One entrant, while its samples for one race are being taken.
+
+use std::time::Duration;
+
+use tinsel::internal::Parts;
+
+use super::timer::{Time, Timer};
+use crate::race::entrant::Entrant;
+use crate::race::results::Fault;
+use crate::race::samples::{Measured, Samples};
+
+pub struct Sampler<'a> {
+    pub entrant: &'a mut Entrant,
+    pub samples: Samples,
+    /// The time of a call in its checked run.
+    pub checked_time: Time,
+    /// What its checked run says about the cost of one more, with the start of its process.
+    pub expected_cost: Duration,
+    pub spent_on_first_calls: Duration,
+    pub spent_on_hot_calls: Duration,
+    pub fails_when_called_again: bool,
+    parts: Parts,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(entrant: &'a mut Entrant, timer: &Timer) -> Self {
+        let parts = timer.parts;
+        let mut checked_time = Time::default();
+        let mut expected_cost = entrant.checked_wall;
+        for (&part, outcome) in &entrant.checked.parts {
+            let ns = outcome.ns().unwrap_or(0);
+            if parts.contains(part) {
+                checked_time.solve += ns as f64;
+            } else {
+                expected_cost = expected_cost.saturating_sub(Duration::from_nanos(ns));
+            }
+        }
+        if entrant.solver.solution().is_some_and(|solution| solution.needs_parse(parts)) {
+            checked_time.parse = entrant.checked.parse_ns.map(|ns| ns as f64);
+        }
+        Self {
+            samples: Samples::new(entrant.entry(parts)),
+            entrant,
+            checked_time,
+            expected_cost,
+            spent_on_first_calls: Duration::ZERO,
+            spent_on_hot_calls: Duration::ZERO,
+            fails_when_called_again: false,
+            parts,
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.entrant.fault_in(self.parts).is_none() && !self.samples.ran_once
+    }
+
+    pub fn disqualify(&mut self, fault: &Fault) {
+        for part in self.parts.iter() {
+            self.entrant.faults.insert(part, fault.clone());
+        }
+    }
+}
+
+pub fn samples_so_far(timer: &Timer, samplers: &[Sampler]) -> Measured {
+    let against = timer.setup.against.as_ref();
+    Measured {
+        parts: timer.parts,
+        span: timer.span,
+        clock: timer.clock,
+        against: against.map(|against| against.opponent.label.clone()),
+        absence: against.and_then(|against| against.built.clone().err()),
+        timed: samplers.iter().map(|sampler| sampler.samples.clone()).collect(),
+        unranked: Vec::new(),
+        caveats: Vec::new(),
+        notes: Vec::new(),
+    }
+}

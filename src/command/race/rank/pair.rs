@@ -1,0 +1,62 @@
+//! The comparison of two entrants: on which figure, and with what result.
+
+use crate::race::clock::Clock;
+use crate::race::results::{Basis, Side};
+use crate::race::samples::Samples;
+use crate::race::stats::{FLOOR, FLOOR_BETWEEN_PROGRAMS, Ratio, median};
+
+/// Whether a function is inlined into its loop makes a difference of about this much.
+const SMALLEST_GAP_NS: f64 = 3.0;
+
+/// The time of `one` as a multiple of that of `baseline`, in one of so many `comparisons`.
+pub fn ratio_of(one: &Samples, baseline: &Samples, basis: Basis, comparisons: usize) -> Ratio {
+    let mut ratio = Ratio::of(one.times(basis), baseline.times(basis), comparisons);
+    if owner_of(one) != owner_of(baseline) {
+        ratio.floor = FLOOR_BETWEEN_PROGRAMS;
+    }
+    ratio
+}
+
+/// Whose program an entrant is in, where that is not the user's own.
+fn owner_of(samples: &Samples) -> Option<&str> {
+    let name = &samples.entry.name;
+    match &samples.entry.side {
+        Side::Against { solution, is_folder: true } => name.strip_prefix(solution),
+        Side::Command => Some(name),
+        _ => None,
+    }
+}
+
+/// The figure that suits these two. `None` if both are too short for the clock.
+pub fn basis_for(one: &Samples, other: &Samples, clock: Clock) -> Option<Basis> {
+    if first_calls_tell_apart(one, other, clock) {
+        Some(Basis::FirstCall)
+    } else if hot_calls_tell_apart(one, other, clock) {
+        Some(Basis::Hot)
+    } else {
+        None
+    }
+}
+
+/// Long readings always do. A short one still tells apart from one that is a good deal longer.
+pub fn first_calls_tell_apart(one: &Samples, other: &Samples, clock: Clock) -> bool {
+    let shorter = one.first_ns().min(other.first_ns());
+    let longer = one.first_ns().max(other.first_ns());
+    shorter >= clock.shortest_reading_ns() || longer > FLOOR * (shorter + clock.margin_ns())
+}
+
+pub fn hot_calls_tell_apart(one: &Samples, other: &Samples, clock: Clock) -> bool {
+    let (Some(one_ns), Some(other_ns)) = (median(&one.hot), median(&other.hot)) else {
+        return false;
+    };
+    let (faster, ns) = if one_ns < other_ns { (one, one_ns) } else { (other, other_ns) };
+    let difference = (one_ns - other_ns).abs();
+
+    let is_floor_too_low = ns * (FLOOR - 1.0) < SMALLEST_GAP_NS;
+    if is_floor_too_low && difference < SMALLEST_GAP_NS {
+        return false;
+    }
+    // A batch of the shortest functions is only just long enough, so half of the bound will do.
+    let calls = faster.calls_per_batch as f64;
+    ns * calls >= clock.shortest_reading_ns() / 2.0 || difference * calls > clock.margin_ns()
+}
