@@ -17,8 +17,12 @@ const SPINNER_DELAY: Duration = Duration::from_millis(200);
 const SPINNER_TICK: Duration = Duration::from_millis(80);
 
 static VERBOSE: AtomicBool = AtomicBool::new(false);
-static SCREEN: Mutex<Screen> =
-    Mutex::new(Screen { activities: Vec::new(), bar: None, mid_line: false, output: Output::Open });
+static SCREEN: Mutex<Console> = Mutex::new(Console {
+    activities: Vec::new(),
+    bar: None,
+    mid_line: false,
+    output: Output::Open,
+});
 
 /// The state of standard output.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +34,7 @@ pub enum Output {
     Failed,
 }
 
-struct Screen {
+struct Console {
     /// What is going on, the innermost last.
     activities: Vec<Activity>,
     bar: Option<ProgressBar>,
@@ -45,7 +49,7 @@ struct Activity {
     shows_elapsed: bool,
 }
 
-impl Screen {
+impl Console {
     /// The screen, with the spinner out of the way until the guard is dropped.
     fn cleared() -> MutexGuard<'static, Self> {
         let mut screen = SCREEN.lock().unwrap();
@@ -126,7 +130,7 @@ impl Spinner {
 
 impl Drop for Spinner {
     fn drop(&mut self) {
-        Screen::cleared().activities.truncate(self.0);
+        Console::cleared().activities.truncate(self.0);
     }
 }
 
@@ -164,7 +168,7 @@ pub fn pass_on(bytes: &[u8]) {
 }
 
 fn out_bytes(stdout: &mut dyn Write, bytes: &[u8]) {
-    let mut screen = Screen::at_line_start();
+    let mut screen = Console::at_line_start();
     if screen.output != Output::Open {
         return;
     }
@@ -184,13 +188,13 @@ pub fn output() -> Output {
 
 /// Prints a line that is no result. It may hold colours.
 pub fn aside(text: impl Display) {
-    let _screen = Screen::at_line_start();
+    let _screen = Console::at_line_start();
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
 /// Passes on what a solution prints, as it is.
 pub fn relay(bytes: &[u8]) {
-    let mut screen = Screen::cleared();
+    let mut screen = Console::cleared();
     screen.mid_line = !bytes.ends_with(b"\n");
     let _ = io::stderr().write_all(bytes);
 }

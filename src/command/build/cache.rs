@@ -58,7 +58,7 @@ pub struct Warning {
 
 /// What a worker's `label.json` holds.
 #[derive(Deserialize, Serialize)]
-struct Stored {
+struct LabelFile {
     label: Label,
     /// The length of the executable, which shows a copy that was cut short.
     length: u64,
@@ -86,7 +86,7 @@ impl WorkerCache {
         let folder = self.folder.join(format!("{}-{}", self.kind, label.stamp));
         let complaint = || format!("cannot write in {}", shown(&folder));
         let length = copy(worker, &folder).with_context(complaint)?;
-        let stored = Stored { label, length };
+        let stored = LabelFile { label, length };
         // A label that is damaged only costs a build, so this write need not be durable.
         fs::write(folder.join(LABEL), serde_json::to_vec(&stored)?).with_context(complaint)?;
         Ok(Cached { folder, label: stored.label })
@@ -116,7 +116,7 @@ impl WorkerCache {
 impl Cached {
     /// `None` for a worker whose copy or label was cut short.
     fn read(folder: PathBuf) -> Option<Self> {
-        let stored: Stored = serde_json::from_slice(&fs::read(folder.join(LABEL)).ok()?).ok()?;
+        let stored: LabelFile = serde_json::from_slice(&fs::read(folder.join(LABEL)).ok()?).ok()?;
         let is_whole = program::path_in(&folder).metadata().ok()?.len() == stored.length;
         is_whole.then_some(Self { folder, label: stored.label })
     }

@@ -6,20 +6,20 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::base::files;
+use crate::base::lexer::words_in;
 use crate::base::text::replace_block;
-use crate::project::identifiers::identifiers;
 use crate::project::layout::{Layout, MARKERS, Module};
 use crate::puzzle::PuzzleId;
 
 pub struct Graph<'a> {
     layout: &'a Layout,
     /// For all code that has been read so far, the indices of the modules that it names.
-    named: BTreeMap<Code, Vec<usize>>,
+    named: BTreeMap<Namer, Vec<usize>>,
 }
 
 /// Code that may use modules.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Code {
+enum Namer {
     /// The files that are part of every build.
     Shared,
     /// The module with this index in the layout.
@@ -41,10 +41,10 @@ impl<'a> Graph<'a> {
                 && ids.contains(id)
             {
                 needed.insert(index);
-                unread.push(Code::Module(index));
+                unread.push(Namer::Module(index));
             }
         }
-        unread.push(Code::Shared);
+        unread.push(Namer::Shared);
 
         while needed.len() < modules.len()
             && let Some(code) = unread.pop()
@@ -52,14 +52,14 @@ impl<'a> Graph<'a> {
             for &index in self.named_by(code)? {
                 let is_new = needed.insert(index);
                 if is_new {
-                    unread.push(Code::Module(index));
+                    unread.push(Namer::Module(index));
                 }
             }
         }
         Ok(needed.into_iter().map(|index| &modules[index]).collect())
     }
 
-    fn named_by(&mut self, code: Code) -> Result<&[usize]> {
+    fn named_by(&mut self, code: Namer) -> Result<&[usize]> {
         if !self.named.contains_key(&code) {
             let named = self.read_names(code)?;
             self.named.insert(code, named);
@@ -68,11 +68,11 @@ impl<'a> Graph<'a> {
     }
 
     /// The indices of the modules that `code` names.
-    fn read_names(&self, code: Code) -> Result<Vec<usize>> {
+    fn read_names(&self, code: Namer) -> Result<Vec<usize>> {
         let modules = &self.layout.modules;
         let (own_group, paths) = match code {
-            Code::Module(index) => (modules[index].group.as_str(), modules[index].files()),
-            Code::Shared => ("", self.layout.shared_files()),
+            Namer::Module(index) => (modules[index].group.as_str(), modules[index].files()),
+            Namer::Shared => ("", self.layout.shared_files()),
         };
         let mut source = String::new();
         for path in paths {
@@ -85,15 +85,25 @@ impl<'a> Graph<'a> {
             }
         }
 
-        let words: BTreeSet<_> = identifiers(&source).into_iter().collect();
-        let mut named = Vec::new();
-        for (index, Module { group, name, .. }) in modules.iter().enumerate() {
-            let reaches_group = group == own_group || words.contains(group.as_str());
-            if reaches_group && words.contains(name.as_str()) {
-                named.push(index);
+        let named_by = |words: BTreeSet<&str>| {
+            let mut named = Vec::new();
+            for (index, Module { group, name, .. }) in modules.iter().enumerate() {
+                let reaches_group = group == own_group || words.contains(group.as_str());
+                if reaches_group && words.contains(name.as_str()) {
+                    named.push(index);
+                }
             }
+            named
+        };
+        // Lexing takes a while, and is only needed to leave out a name in a comment or a string.
+        let mentioned =
+            named_by(source.split(|c: char| !c.is_alphanumeric() && c != '_').collect());
+        if !mentioned.is_empty()
+            && let Ok(words) = words_in(&source)
+        {
+            return Ok(named_by(words.iter().map(String::as_str).collect()));
         }
-        Ok(named)
+        Ok(mentioned)
     }
 }
 

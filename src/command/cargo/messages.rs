@@ -40,7 +40,7 @@ enum Message {
 pub struct Artifact {
     pub package_id: String,
     pub manifest_path: PathBuf,
-    target: Target,
+    target: ArtifactTarget,
     pub filenames: Vec<PathBuf>,
     pub executable: Option<PathBuf>,
     /// Cargo saw no reason to compile it again.
@@ -49,7 +49,7 @@ pub struct Artifact {
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct ArtifactTarget {
     kind: Vec<String>,
 }
 

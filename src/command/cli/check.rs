@@ -12,7 +12,7 @@ use crate::cargo::Profile;
 use crate::process::Prints;
 use crate::run::check::{Check, Recording};
 use crate::run::results::DayResult;
-use crate::run::{Inputs, Plan, run_day};
+use crate::run::{Inputs, Plan, proposals, run_day};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -79,7 +79,7 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
             }
             Ok(day) => check.day(day)?,
         };
-        context.settle_proposals(&of_day[0]);
+        proposals::settle(&context.workspace, &of_day[0]);
         results.extend(of_day);
     }
 

@@ -1,14 +1,12 @@
 //! What every command starts from.
 
 use std::env;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result};
-use tinsel::Part;
 
 use crate::base::terminal;
-use crate::examples::{self, extract::Form, proposing::Proposer};
+use crate::examples::{extract::Form, proposing::Proposer};
 use crate::fetch::Fetcher;
 use crate::process::Workspace;
 use crate::project::Project;
@@ -16,7 +14,6 @@ use crate::puzzle::calendar::Calendar;
 use crate::puzzle::clock::Clock;
 use crate::puzzle::{Date, PuzzleId};
 use crate::run::InputFinder;
-use crate::run::results::DayResult;
 use crate::settings::{Account, Settings, cache_folder};
 use crate::site::Site;
 use crate::site::page::Page;
@@ -75,48 +72,14 @@ impl Context {
         }
     }
 
-    pub fn examples_file(&self, id: &PuzzleId) -> Result<PathBuf> {
-        Ok(self.workspace.project()?.root.join(id.examples_path()))
-    }
-
     pub fn proposer<'a>(&self, date: Date, page: &'a Page) -> Result<Proposer<'a>> {
         let id = date.into();
-        let (file, parts) = (self.examples_file(&id)?, self.calendar.parts_of(&id, 2));
+        let (file, parts) = (self.workspace.examples_file(&id)?, self.calendar.parts_of(&id, 2));
         Ok(Proposer { file, parts, page, form: self.form_of_input(&id) })
     }
 
     /// Examples can be proposed without an input, so a damaged one is not reported here.
     pub fn form_of_input(&self, id: &PuzzleId) -> Option<Form> {
         Some(Form::of(&self.store.cached(id).ok()??.text))
-    }
-
-    /// Drops the proposed values for `part` that a solution which the site has accepted missed.
-    pub fn drop_proposals(&self, result: &DayResult, part: Part) {
-        let Ok(file) = self.examples_file(&result.id) else { return };
-        for missed in result.missed_proposals.iter().filter(|missed| missed.part == part) {
-            match examples::drop_disproved(&file, missed) {
-                Ok(true) => terminal::note(format!(
-                    "dropped the proposed value {} of example {}: the site has accepted this \
-                     solution of part {part}, which gives another",
-                    missed.example.expected(part).unwrap_or_default(),
-                    missed.number
-                )),
-                Ok(false) => {}
-                Err(error) => terminal::warn(error.context("cannot drop a proposed example")),
-            }
-        }
-    }
-
-    /// Confirms the proposed values that have passed in a run, and drops those that it disproves.
-    pub fn settle_proposals(&self, result: &DayResult) {
-        for &part in &result.accepted_parts {
-            self.drop_proposals(result, part);
-        }
-        if !result.passed_proposals.is_empty()
-            && let Ok(file) = self.examples_file(&result.id)
-            && let Err(error) = examples::confirm_passed(&file, &result.passed_proposals)
-        {
-            terminal::warn(error.context("cannot mark a proposed example as confirmed"));
-        }
     }
 }

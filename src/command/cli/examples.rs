@@ -83,10 +83,10 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
         }
     }
     if is_mending {
-        mend(context, args, &id, &offer)?.apply(&context.examples_file(&id)?)?;
+        mend(context, args, &id, &offer)?.apply(&context.workspace.examples_file(&id)?)?;
     }
     if args.confirm {
-        confirm_all(&context.examples_file(&id)?)?;
+        confirm_all(&context.workspace.examples_file(&id)?)?;
     }
 
     let examples = context.workspace.examples(&id)?;

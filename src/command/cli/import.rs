@@ -6,9 +6,9 @@ use anyhow::Result;
 use super::Exit;
 use super::context::Context;
 use crate::base::{system, terminal};
+use crate::foreign_rust::Repository;
 use crate::import::Import;
 use crate::report::{self, json};
-use crate::repository::Repository;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Exit;
 use crate::base::files::shown;
 use crate::base::terminal;
-use crate::project::init::{self, Dependency, Initialised};
+use crate::project::init::{self, Initialised, LibrarySource};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -27,9 +27,9 @@ pub struct Args {
 
 pub fn init(Args { dir, git, path }: Args) -> Result<Exit> {
     let dependency = match (git, path) {
-        (Some(url), _) => Dependency::Git(url),
-        (None, Some(path)) => Dependency::Path(path),
-        (None, None) => Dependency::Copy,
+        (Some(url), _) => LibrarySource::Git(url),
+        (None, Some(path)) => LibrarySource::Path(path),
+        (None, None) => LibrarySource::Copy,
     };
     match init::init(&dir, &dependency)? {
         Initialised::CoreUpdated => terminal::out(format!(

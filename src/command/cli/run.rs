@@ -16,7 +16,7 @@ use crate::process::stopwatch::InputFile;
 use crate::process::{LoadedDay, Prints};
 use crate::puzzle::PuzzleId;
 use crate::run::results::DayResult;
-use crate::run::{InputFinder, Inputs, MainInput, Memo, Plan, run_day};
+use crate::run::{InputFinder, Inputs, MainInput, Memo, Plan, proposals, run_day};
 use crate::settings::Account;
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
@@ -119,7 +119,7 @@ pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<
             }
             Ok(day) => run_on_input(&day, &plan, &mut finder, &mut screen)?,
         };
-        context.settle_proposals(&result);
+        proposals::settle(&context.workspace, &result);
         if args.example && ids.len() == 1 {
             result.require_an_example();
         }

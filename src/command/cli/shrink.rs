@@ -15,7 +15,7 @@ use crate::examples::mending;
 use crate::opponent::Opponent;
 use crate::process::{LoadedDay, Solver};
 use crate::report::{self, json};
-use crate::shrink::{self, Comparison, Evidence};
+use crate::shrink::{self, Diagnosis, Evidence};
 use crate::store::Source;
 
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ pub struct Args {
 pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let ids = context.days_at_hand(&args.which)?;
     let [id] = ids.as_slice() else { bail!("shrink is for one day; say which with --day") };
-    let file = if args.save { Some(context.examples_file(id)?) } else { None };
+    let file = if args.save { Some(context.workspace.examples_file(id)?) } else { None };
     let day = context.workspace.load_one(id, Profile::Checked)?;
     let parts = day.parts_within(args.part).context("this day has no part 2")?;
     let others = others(context, args, &day, parts)?;
@@ -73,8 +73,8 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let mut main = Solver::of_solution(&day, day.solution(MAIN)?, None);
     let limit = day.timeout.unwrap_or(BATCH_TIMEOUT.max(args.budget));
     let mut fault = match shrink::compare(&main, &others, parts, &input.text, limit)? {
-        Comparison::Fault(fault) => *fault,
-        Comparison::NoFault(agreements) => {
+        Diagnosis::Symptom(fault) => *fault,
+        Diagnosis::Agreement(agreements) => {
             if args.json {
                 terminal::out(json::shrinks::agreement(id, args.part, &agreements));
             } else {

@@ -3,21 +3,20 @@ use std::slice;
 
 use anyhow::{Context as _, Result, ensure};
 use tinsel::Part;
-use tinsel::internal::{MAIN, Params};
+use tinsel::internal::MAIN;
 
 use super::Exit;
 use super::context::Context;
 use super::flags::{self, Which};
 use super::screen::Screen;
 use crate::base::terminal;
-use crate::cargo::Profile;
 use crate::process::{Prints, ensure_not_interrupted};
 use crate::puzzle::{Date, PuzzleId};
 use crate::report::{self, json};
+use crate::run::proposals;
 use crate::run::results::DayResult;
-use crate::run::{Inputs, MainInput, Memo, Plan, run_day};
-use crate::submit::doubts::{self, Candidate, Question};
-use crate::submit::{Ending, Receipt, Submission};
+use crate::submit::doubts::{self, AnswerToSend, Question};
+use crate::submit::{Ending, Receipt, Submission, compute};
 
 #[derive(clap::Args, Default)]
 #[command(after_help = "\
@@ -73,7 +72,7 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
 
     let question = Question { workspace: &context.workspace, id: date.into(), part, input };
     let mut run = None;
-    let Candidate { answer, doubt } = if context.calendar.is_final_star(date, part) {
+    let AnswerToSend { answer, doubt } = if context.calendar.is_final_star(date, part) {
         doubts::final_star(fetcher, date, &known)?
     } else if let Some(typed) = &args.answer {
         question.typed(typed)?
@@ -94,15 +93,14 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
         terminal::print(vec![report::receipt::line(&submission, &receipt)]);
     }
 
-    let is_rejected = matches!(receipt.ending, Ending::Wrong | Ending::TooHigh | Ending::TooLow);
-    if is_rejected && run.is_some() {
+    if receipt.ending.is_rejection() && run.is_some() {
         terminal::note("`tinsel shrink` finds the lines on which another solution disagrees");
     }
     if !receipt.ending.is_success() {
         return Ok(Exit::Failure);
     }
     if let Some(result) = &run {
-        context.drop_proposals(result, part);
+        proposals::drop_missed(&context.workspace, result, part);
     }
     if receipt.was_sent
         && part == Part::One
@@ -114,35 +112,11 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
 }
 
 fn solve(context: &Context, args: &Args, question: &Question, solution: &str) -> Result<DayResult> {
-    let Question { workspace, id, part, input } = question;
+    let id = &question.id;
     ensure!(context.written.contains(id), "{id} is not written; give the answer to send");
-    let day = workspace.load_one(id, Profile::Checked)?;
-    let plan = Plan {
-        solution: Some(solution.to_owned()),
-        part: Some(*part),
-        timeout: flags::timeout(None, 1),
-        params: Params::new(),
-        prints: if args.json { Prints::Hide } else { Prints::Show },
-    };
-    let memo = Memo { day: &day, input };
-    let recalled = if solution == MAIN { memo.recall(*part) } else { None };
-    let main = match recalled {
-        Some(_) => MainInput::None,
-        None => MainInput::Found { input, known: context.store.known(id, input) },
-    };
-    let inputs =
-        Inputs { examples: workspace.examples(id), main, account: context.store.account.clone() };
     let mut screen = if args.json { Screen::ErrorsOnly } else { Screen::for_days(1) };
-    let mut result = run_day(&day, &plan, inputs, &mut |so_far| screen.show(so_far))?;
-    if let Some(outcome) = recalled {
-        terminal::note(format!(
-            "part {part} was not computed again: its build and input are as in an earlier run"
-        ));
-        result.add_recalled(*part, outcome, input);
-    } else {
-        memo.keep(&result);
-    }
-    context.settle_proposals(&result);
+    let prints = if args.json { Prints::Hide } else { Prints::Show };
+    let result = compute(question, solution, &context.store, prints, &mut |it| screen.show(it))?;
     screen.finish(slice::from_ref(&result));
     Ok(result)
 }
@@ -152,19 +126,7 @@ fn ask(submission: &Submission, run: Option<&DayResult>) -> Result<bool> {
         io::stdin().is_terminal(),
         "nothing was sent: there is no terminal to ask at; --yes sends without asking"
     );
-    let Submission { date, part, answer, .. } = submission;
-    let mut examples = run.into_iter().flat_map(|run| &run.examples);
-    let mismatch = examples.find(|it| it.result.part == *part && it.disagrees());
-    let question = if submission.is_final_star() {
-        format!("Claim the final star of {}?", date.year)
-    } else if let Some(example) = mismatch {
-        let mismatch = example.mismatch();
-        let mismatch = mismatch.lines().next().unwrap_or_default();
-        format!("Beware: {mismatch}.\nSend {answer} for {date}, part {part}?")
-    } else {
-        format!("Send {answer} for {date}, part {part}?")
-    };
-    let is_confirmed = terminal::confirm(&question)?;
+    let is_confirmed = terminal::confirm(&report::receipt::question(submission, run))?;
     // In `--watch`, a save may have made the answer outdated while the question stood.
     ensure_not_interrupted().context("nothing was sent")?;
     Ok(is_confirmed)

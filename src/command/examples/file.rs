@@ -39,7 +39,7 @@ enum Scalar {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct ExamplesFile {
     #[serde(rename = "version")]
     _version: Option<i64>,
     #[serde(default)]
@@ -128,8 +128,8 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Example>> {
     Ok(examples)
 }
 
-fn parse_file(path: &Path, text: &str) -> Result<File> {
-    let file: File = versioned::parse(path, &normalise(text.to_owned()))?;
+fn parse_file(path: &Path, text: &str) -> Result<ExamplesFile> {
+    let file: ExamplesFile = versioned::parse(path, &normalise(text.to_owned()))?;
     if file.timeout.is_some_and(|seconds| !(0.001..1e9).contains(&seconds)) {
         bail!("{}: timeout must be a positive number of seconds", files::shown(path));
     }

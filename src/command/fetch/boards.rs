@@ -15,7 +15,7 @@ use crate::store::lock_beside;
 const FRESH_SECONDS: i64 = 900;
 
 #[derive(Deserialize, Serialize)]
-struct Cached {
+struct CachedBoard {
     version: i64,
     /// The time of the request, in Unix seconds.
     fetched_at: i64,
@@ -40,7 +40,7 @@ impl Fetcher<'_> {
         let _lock = lock_beside(&path)?;
         let now = self.clock.now().timestamp();
         if let Some(text) = files::read_text(&path)? {
-            let cached: Cached = versioned::parse(&path, &text)?;
+            let cached: CachedBoard = versioned::parse(&path, &text)?;
             let age = now.saturating_sub(cached.fetched_at);
             // The age is negative after the clock was set back.
             if (-FRESH_SECONDS..FRESH_SECONDS).contains(&age) {
@@ -51,7 +51,7 @@ impl Fetcher<'_> {
         let json =
             self.site.board(year, link).context(format!("cannot fetch board {}", link.id))?;
         let board = Board::parse(&json)?;
-        let cached = Cached { version: FORMAT_VERSION, fetched_at: now, json };
+        let cached = CachedBoard { version: FORMAT_VERSION, fetched_at: now, json };
         files::write_private(&path, &toml_edit::ser::to_string(&cached)?)?;
         Ok(FetchedBoard { board, age_seconds: 0 })
     }

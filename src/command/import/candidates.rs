@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::repository::paths::{Meaning, words_of, year_in};
-use crate::repository::{Repository, Year};
+use crate::foreign_rust::paths::{Meaning, words_of, year_in};
+use crate::foreign_rust::{Repository, Year};
 
 const EXTENSIONS: [&str; 4] = ["txt", "in", "input", "dat"];
 /// A name with one of these words is an input's, in any folder that gives its day.
@@ -13,7 +13,7 @@ const INPUT_WORDS: [&str; 7] = ["input", "inputs", "in", "data", "real", "actual
 const DOUBTFUL_WORDS: [&str; 5] = ["solution", "solutions", "problem", "problems", "code"];
 
 /// A file that is named as an input, and where its answers would be.
-pub struct Candidate {
+pub struct FoundInput {
     pub path: PathBuf,
     pub year: Year,
     pub day: u8,
@@ -29,7 +29,7 @@ pub struct Candidate {
     pub examples: Vec<PathBuf>,
 }
 
-pub fn search(repository: &Repository) -> Vec<Candidate> {
+pub fn search(repository: &Repository) -> Vec<FoundInput> {
     let mut candidates = Vec::new();
     let mut examples: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
     for path in &repository.files {
@@ -71,7 +71,7 @@ fn is_named_as_input(path: &Path, meaning: &Meaning) -> bool {
     is_text && has_day && meaning.part.is_none() && !has_any(&folder_words, &DOUBTFUL_WORDS)
 }
 
-fn candidate(repository: &Repository, path: &Path, meaning: &Meaning, day: u8) -> Candidate {
+fn candidate(repository: &Repository, path: &Path, meaning: &Meaning, day: u8) -> FoundInput {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let folder = name_of(path.parent().unwrap_or(path));
     // aocd keeps `2022_02_input.txt` in a folder for each account.
@@ -83,7 +83,7 @@ fn candidate(repository: &Repository, path: &Path, meaning: &Meaning, day: u8) -
     let is_account =
         aocd_date.is_some() && folder.trim_start_matches("year").parse::<u16>().is_err();
     let mut below_inputs = path.iter().skip_while(|name| *name != "input" && *name != "inputs");
-    Candidate {
+    FoundInput {
         path: path.to_owned(),
         year: repository.year_of(path),
         day,

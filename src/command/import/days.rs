@@ -1,20 +1,16 @@
 //! Moves days into the project and builds them. What would stop other days is taken back.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::evidence::Standing;
+use super::evidence::{Copied, Proof};
 use super::{Choice, Import};
-use crate::build::build;
+use crate::build::{Broken, build};
 use crate::cargo::Profile;
 
+use crate::foreign_rust::{Adoption, FoundDay, FoundDays, LeftDay, Planner};
 use crate::puzzle::PuzzleId;
-use crate::repository::{Adoption, Day, Days, Planner, Refusal};
-
-/// Days that do not compile, each with its first error.
-type Broken = BTreeMap<PuzzleId, String>;
 
 #[derive(Default)]
 pub struct MovedDays {
@@ -22,7 +18,7 @@ pub struct MovedDays {
     pub copied: Vec<Copied>,
     /// The days that the project has code for already.
     pub kept: Vec<(PuzzleId, PathBuf)>,
-    pub refused: Vec<Refusal>,
+    pub refused: Vec<LeftDay>,
     /// The new files, by their paths in the project.
     pub files: Vec<PathBuf>,
     /// Each new crate, with the first day that needs it.
@@ -31,14 +27,9 @@ pub struct MovedDays {
     pub notes: Vec<String>,
 }
 
-pub struct Copied {
-    pub day: Day,
-    pub standing: Standing,
-}
-
 struct Mover<'a> {
     import: &'a Import<'a>,
-    days: &'a Days,
+    days: &'a FoundDays,
     /// The project's days that build, and must go on building.
     working: Vec<PuzzleId>,
     result: MovedDays,
@@ -80,7 +71,7 @@ impl Import<'_> {
 
 impl Mover<'_> {
     /// Moves days in together. If that does harm, it tries each half, down to the day at fault.
-    fn add(&mut self, days: &[&Day]) -> Result<()> {
+    fn add(&mut self, days: &[&FoundDay]) -> Result<()> {
         let Import { repository, project, is_dry_run, .. } = *self.import;
         let written = project.written();
         let mut planner = Planner::new(repository, self.days, &project.root)?;
@@ -112,7 +103,7 @@ impl Mover<'_> {
         adoption.take_back(project)?;
         if let [day] = planned[..] {
             let reason = anyhow!(harm);
-            self.result.refused.push(Refusal::new(Some(day.id.clone()), &day.path, &reason));
+            self.result.refused.push(LeftDay::new(Some(day.id.clone()), &day.path, &reason));
             return Ok(());
         }
         let (front, back) = planned.split_at(planned.len() / 2);
@@ -143,11 +134,11 @@ impl Mover<'_> {
         let result = &mut self.result;
         for id in new {
             let standing = match broken.get(id) {
-                Some(error) => Standing::Broken(error.clone()),
-                None if self.import.is_dry_run => Standing::NotBuilt,
+                Some(error) => Proof::Broken(error.clone()),
+                None if self.import.is_dry_run => Proof::NotBuilt,
                 None => {
                     self.working.push(id.clone());
-                    Standing::Unproven
+                    Proof::Unproven
                 }
             };
             let day = self.days.found[id].clone();

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 use tinsel::Part;
 
-use super::candidates::Candidate;
+use super::candidates::FoundInput;
 use crate::base::files::{self, shown};
 use crate::puzzle::Date;
 use crate::puzzle::calendar::Calendar;
@@ -43,8 +43,8 @@ pub struct Skip {
 }
 
 /// A candidate that claims a day.
-struct Claim<'a> {
-    candidate: &'a Candidate,
+struct Contender<'a> {
+    candidate: &'a FoundInput,
     /// This is an error if the file cannot be read. Such a claim still keeps the other claims to
     /// its day from being taken, because the file may be the right one.
     content: Result<Content>,
@@ -56,7 +56,7 @@ struct Content {
 }
 
 /// `given_year` is the year of the candidates whose path gives no year.
-pub fn decide(candidates: &[Candidate], calendar: Calendar, given_year: Option<u16>) -> Decision {
+pub fn decide(candidates: &[FoundInput], calendar: Calendar, given_year: Option<u16>) -> Decision {
     let mut decision = Decision::default();
     let claims = decision.claims_by_day(candidates, calendar, given_year);
 
@@ -99,10 +99,10 @@ pub fn decide(candidates: &[Candidate], calendar: Calendar, given_year: Option<u
 impl Decision {
     fn claims_by_day<'a>(
         &mut self,
-        candidates: &'a [Candidate],
+        candidates: &'a [FoundInput],
         calendar: Calendar,
         given_year: Option<u16>,
-    ) -> BTreeMap<Date, Vec<Claim<'a>>> {
+    ) -> BTreeMap<Date, Vec<Contender<'a>>> {
         let mut claims: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for candidate in candidates {
             let content = read(candidate);
@@ -124,7 +124,7 @@ impl Decision {
                 }
             };
             match calendar.ensure_exists(date) {
-                Ok(()) => claims.entry(date).or_default().push(Claim { candidate, content }),
+                Ok(()) => claims.entry(date).or_default().push(Contender { candidate, content }),
                 Err(error) => self.skip(candidate, &error),
             }
         }
@@ -135,22 +135,23 @@ impl Decision {
     }
 
     /// An example that is named as an input is nearly always much shorter than the real one.
-    fn skip_examples(&mut self, claims: &mut Vec<Claim>) {
-        let length = |claim: &Claim| claim.content.as_ref().ok().map(|content| content.bytes.len());
+    fn skip_examples(&mut self, claims: &mut Vec<Contender>) {
+        let length =
+            |claim: &Contender| claim.content.as_ref().ok().map(|content| content.bytes.len());
         let longest = claims.iter().filter_map(length).max().unwrap_or(0);
         let is_short =
-            |claim: &mut Claim| length(claim).is_some_and(|n| n * EXAMPLE_RATIO < longest);
+            |claim: &mut Contender| length(claim).is_some_and(|n| n * EXAMPLE_RATIO < longest);
         for claim in claims.extract_if(.., is_short) {
             let reason = anyhow!("it is far shorter than the day's other input, as an example is");
             self.skip(claim.candidate, &reason);
         }
     }
 
-    fn skip(&mut self, candidate: &Candidate, reason: &anyhow::Error) {
+    fn skip(&mut self, candidate: &FoundInput, reason: &anyhow::Error) {
         self.skips.push(Skip { path: candidate.path.clone(), reason: reason.to_string() });
     }
 
-    fn choose(&mut self, date: Date, claims: Vec<Claim>, calendar: Calendar) -> Result<()> {
+    fn choose(&mut self, date: Date, claims: Vec<Contender>, calendar: Calendar) -> Result<()> {
         let mut candidates = Vec::new();
         let mut paths = Vec::new();
         let mut contents = Vec::new();
@@ -184,7 +185,7 @@ impl Decision {
     }
 }
 
-fn read(candidate: &Candidate) -> Result<Content> {
+fn read(candidate: &FoundInput) -> Result<Content> {
     let place = shown(&candidate.path);
     files::ensure_no_broken_link(&candidate.path)?;
     let bytes = files::read_bytes(&candidate.path, INPUT_LIMIT)?;
@@ -206,10 +207,10 @@ fn is_puzzle_text(bytes: &[u8]) -> bool {
 }
 
 /// The shelves that may belong to different people, where there are several.
-fn contested_shelves(claims: &BTreeMap<Date, Vec<Claim>>) -> BTreeSet<String> {
+fn contested_shelves(claims: &BTreeMap<Date, Vec<Contender>>) -> BTreeSet<String> {
     let mut shelves = BTreeSet::new();
     let mut contested = BTreeSet::new();
-    for Claim { candidate, .. } in claims.values().flatten() {
+    for Contender { candidate, .. } in claims.values().flatten() {
         shelves.insert(&candidate.shelf);
         if candidate.is_shelved_among_inputs {
             contested.insert(candidate.shelf.clone());
@@ -232,7 +233,7 @@ fn contested_shelves(claims: &BTreeMap<Date, Vec<Claim>>) -> BTreeSet<String> {
 }
 
 /// The answer that the files beside all copies of an input agree on.
-fn agreed_answer(candidates: &[&Candidate], part: Part) -> Result<Option<String>> {
+fn agreed_answer(candidates: &[&FoundInput], part: Part) -> Result<Option<String>> {
     let mut paths_by_answer = BTreeMap::new();
     for candidate in candidates {
         let path = &candidate.answers[part as usize];

@@ -6,9 +6,9 @@ use anyhow::Result;
 use tinsel::internal::{MAIN, Params, Parts};
 
 use super::Import;
-use super::days::Copied;
 use crate::cargo::Profile;
 use crate::examples::confirm_passed;
+use crate::foreign_rust::FoundDay;
 use crate::process::{LoadedDay, Prints, Timeout, Workspace};
 use crate::run::results::{DayResult, Verdict};
 use crate::run::{Inputs, MainInput, Plan, run_day};
@@ -16,9 +16,14 @@ use crate::run::{Inputs, MainInput, Plan, run_day};
 /// A slow day must not hold up the import. `check` waits longer.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
+pub struct Copied {
+    pub day: FoundDay,
+    pub standing: Proof,
+}
+
 /// What is known of a day that was copied.
 #[derive(Clone, PartialEq)]
-pub enum Standing {
+pub enum Proof {
     /// A dry run builds nothing.
     NotBuilt,
     /// It holds the compiler's first error.
@@ -35,15 +40,15 @@ pub enum Standing {
 impl Import<'_> {
     pub(super) fn try_out(&self, days: &mut [Copied]) -> Result<()> {
         let mut days: Vec<_> =
-            days.iter_mut().filter(|it| it.standing == Standing::Unproven).collect();
+            days.iter_mut().filter(|it| it.standing == Proof::Unproven).collect();
         let ids: Vec<_> = days.iter().map(|copied| copied.day.id.clone()).collect();
         let workspace = Workspace::Project(self.project.clone(), self.calendar);
         let loaded = workspace.load(&ids, Profile::Checked)?;
         for Copied { day, standing } in &mut days {
             self.ensure_not_interrupted()?;
             *standing = match &loaded[&day.id] {
-                Ok(day) => Standing::after(&self.run_on_known(&workspace, day)?),
-                Err(failure) => Standing::Broken(failure.message.clone()),
+                Ok(day) => Proof::after(&self.run_on_known(&workspace, day)?),
+                Err(failure) => Proof::Broken(failure.message.clone()),
             };
         }
         Ok(())
@@ -75,7 +80,7 @@ impl Import<'_> {
     }
 }
 
-impl Standing {
+impl Proof {
     fn after(result: &DayResult) -> Self {
         for solved in &result.parts {
             if let (Verdict::Wrong(reason), Some(answer)) =

@@ -14,15 +14,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::{Result, ensure};
 
 use crate::base::files::{self, shown};
+use crate::foreign_rust::Repository;
 use crate::project::Project;
 use crate::puzzle::calendar::Calendar;
-use crate::repository::Repository;
 use crate::store::{Knowledge, Store};
 use candidates::search;
-pub use days::{Copied, MovedDays};
+pub use days::MovedDays;
 use decision::decide;
 pub use decision::{Choice, Skip};
-pub use evidence::Standing;
+pub use evidence::{Copied, Proof};
 
 pub struct Import<'a> {
     pub repository: &'a Repository,

@@ -9,11 +9,11 @@ use toml_edit::{DocumentMut, Item, table};
 use super::Opponent;
 use crate::base::files;
 use crate::base::text::one_line;
+use crate::foreign_rust::{Adoption, MovePlan, Planner, Repository};
 use crate::project::Project;
 use crate::project::init::{CORE, PROJECT_FILES, write_copy};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
-use crate::repository::{Adoption, Plan, Planner, Repository};
 use crate::settings::cache_folder;
 
 /// The first nightly that is sure to have all of the `rust-version` that the library needs.
@@ -82,7 +82,7 @@ pub fn wrap(
 }
 
 /// Writes a project for `plan` at `root`, unless the one that is there was made from the same.
-fn stage(own: &Project, plan: &Plan, root: &Path) -> Result<Project> {
+fn stage(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project> {
     let manifest = manifest_for(own, root)?;
     let lock = match &plan.lock_file {
         Some(path) => files::read_text(path)?,
@@ -146,7 +146,7 @@ fn nightly_for(pinned: Option<String>) -> String {
 }
 
 /// The toolchain that the repository asks rustup for.
-fn channel_in(plan: &Plan) -> Option<String> {
+fn channel_in(plan: &MovePlan) -> Option<String> {
     let text = files::read_text(plan.toolchain_file.as_ref()?).ok()??;
     let Ok(settings) = text.parse::<DocumentMut>() else { return Some(text.trim().to_owned()) };
     settings.get("toolchain")?.get("channel").and_then(Item::as_str).map(str::to_owned)

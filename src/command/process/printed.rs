@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use crate::repository::paths::{as_part, words_of};
+use crate::foreign_rust::paths::{as_part, words_of};
 
 /// A label with one of these words is that of a time or of an example's answer.
 const OTHER_NEWS: [&str; 7] = ["time", "took", "elapsed", "duration", "example", "sample", "test"];

@@ -4,9 +4,9 @@ use std::process::Child;
 use std::sync::Mutex;
 use std::time::Duration;
 
-static STATE: Mutex<State> = Mutex::new(State { groups: Vec::new(), total: Duration::ZERO });
+static STATE: Mutex<Pauses> = Mutex::new(Pauses { groups: Vec::new(), total: Duration::ZERO });
 
-struct State {
+struct Pauses {
     /// The process group of each running worker.
     groups: Vec<u32>,
     total: Duration,

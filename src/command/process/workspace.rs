@@ -85,6 +85,10 @@ impl Workspace {
         }
     }
 
+    pub fn examples_file(&self, id: &PuzzleId) -> Result<PathBuf> {
+        Ok(self.project()?.root.join(id.examples_path()))
+    }
+
     pub fn examples(&self, id: &PuzzleId) -> Result<Vec<Example>> {
         match self.shipped(&id.examples_path())? {
             Some(Shipped { path, text }) => examples::parse(&path, &text),

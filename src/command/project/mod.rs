@@ -1,6 +1,5 @@
 //! A project of days: what lies in it, its registry, and the templates that add to it.
 
-pub mod identifiers;
 pub mod init;
 pub mod layout;
 mod registry;

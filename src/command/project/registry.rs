@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 
 use super::Project;
-use super::identifiers::identifiers;
 use super::layout::{Layout, MARKERS, Module};
 use crate::base::files::{self, shown};
+use crate::base::lexer::words_in;
 use crate::base::text::replace_block;
 
 impl Project {
@@ -30,10 +30,11 @@ impl Project {
     ///
     /// The `mod` lines stand outside the macro, where rustfmt and editors can follow them.
     fn block(&self, layout: &Layout, users_part: &str) -> String {
-        let users_words = identifiers(users_part);
+        let users_words = words_in(users_part).unwrap_or_default();
         let mut block = String::new();
         for Module { name, .. } in &layout.helpers {
-            let is_declared_by_user = users_words.windows(2).any(|pair| pair == ["mod", name]);
+            let is_declared_by_user =
+                users_words.windows(2).any(|pair| pair[0] == "mod" && pair[1] == *name);
             if !is_declared_by_user {
                 block += &format!(
                     "#[cfg_attr(only, allow(unused_imports, unused_macros))]\nmod {name};\n\n"

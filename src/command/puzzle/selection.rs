@@ -11,10 +11,10 @@ use super::{Date, PuzzleId, is_module_name};
 
 /// The value of `--day`: `2`, `02`, `1-5,7` or a bonus day's name.
 #[derive(Clone, Debug, PartialEq)]
-pub struct DayList(Vec<Item>);
+pub struct DayList(Vec<ListEntry>);
 
 #[derive(Clone, Debug, PartialEq)]
-enum Item {
+enum ListEntry {
     Days(RangeInclusive<u8>),
     Bonus(String),
 }
@@ -31,23 +31,23 @@ impl FromStr for DayList {
     }
 }
 
-fn parse_item(text: &str) -> Result<Item, String> {
+fn parse_item(text: &str) -> Result<ListEntry, String> {
     // `day02` would pass for the name of a bonus day, so it is tried first.
     if let Some(number) = text.strip_prefix("day")
         && let Ok(day) = parse_day(number)
     {
-        return Ok(Item::Days(day..=day));
+        return Ok(ListEntry::Days(day..=day));
     }
     let name = text.to_lowercase().replace('-', "_");
     if is_module_name(&name) {
-        return Ok(Item::Bonus(name));
+        return Ok(ListEntry::Bonus(name));
     }
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let days = parse_day(first)?..=parse_day(last)?;
     if days.is_empty() {
         return Err("a range runs upwards".to_owned());
     }
-    Ok(Item::Days(days))
+    Ok(ListEntry::Days(days))
 }
 
 fn parse_day(text: &str) -> Result<u8, String> {
@@ -106,10 +106,10 @@ impl DayList {
 
 impl Scope<'_> {
     /// The puzzles that one item of a list means, of which there is at least one.
-    fn puzzles_of(&self, item: &Item) -> Vec<PuzzleId> {
+    fn puzzles_of(&self, item: &ListEntry) -> Vec<PuzzleId> {
         match item {
-            Item::Bonus(name) => vec![PuzzleId::Bonus(name.clone())],
-            Item::Days(days) => {
+            ListEntry::Bonus(name) => vec![PuzzleId::Bonus(name.clone())],
+            ListEntry::Days(days) => {
                 days.clone().map(|day| Date { year: self.year_of(day), day }.into()).collect()
             }
         }
@@ -210,8 +210,8 @@ mod tests {
             let Ok(DayList(items)) = list.parse() else { continue };
             for item in items {
                 match item {
-                    Item::Days(days) => assert!(days.count() <= 25 && !list.starts_with("26")),
-                    Item::Bonus(name) => assert!(name.starts_with('x') && !name.contains('/')),
+                    ListEntry::Days(days) => assert!(days.count() <= 25 && !list.starts_with("26")),
+                    ListEntry::Bonus(name) => assert!(name.starts_with('x') && !name.contains('/')),
                 }
             }
         }

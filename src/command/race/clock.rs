@@ -12,15 +12,16 @@ const FEWEST_STEPS: f64 = 100.0;
 const COLD_CALL_NS: f64 = 300.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Clock {
+pub struct Resolution {
     /// The least by which two readings can differ: 100 ns on Windows, and 42 ns on Apple silicon.
     pub step_ns: f64,
 }
 
-impl Clock {
+impl Resolution {
     /// The clock of this machine, which a worker reads too.
     pub fn measured() -> Self {
-        static CLOCK: LazyLock<Clock> = LazyLock::new(|| Clock::of_readings(take_readings()));
+        static CLOCK: LazyLock<Resolution> =
+            LazyLock::new(|| Resolution::of_readings(take_readings()));
         *CLOCK
     }
 

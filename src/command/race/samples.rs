@@ -2,14 +2,14 @@
 
 use tinsel::internal::Parts;
 
-use super::clock::Clock;
+use super::clock::Resolution;
 use super::results::{Basis, Caveat, Entry, Fault, Heap, Span};
 use super::stats::median;
 
 pub struct Measured {
     pub parts: Parts,
     pub span: Span,
-    pub clock: Clock,
+    pub clock: Resolution,
     /// The label of the other side of `--against`.
     pub against: Option<String>,
     /// Why that side's code for this day could not enter.

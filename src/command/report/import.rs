@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::files::shown;
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
-use crate::import::{Copied, Import, Imported, MovedDays, Report, Standing};
+use crate::import::{Copied, Import, Imported, MovedDays, Proof, Report};
 
 #[derive(Default)]
 struct Tally {
@@ -109,12 +109,12 @@ fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
 /// What is known of a copied day. One that disagrees shows the call, which may be the cause.
 pub fn state_of(Copied { day, standing }: &Copied) -> String {
     let state = match standing {
-        Standing::NotBuilt => "not built yet".to_owned(),
-        Standing::Broken(error) => format!("it does not build: {error}"),
-        Standing::Unproven => "it builds, and has no example or known answer".to_owned(),
-        Standing::PassesAnExample => "an example bears it out".to_owned(),
-        Standing::GivesAKnownAnswer => "a known answer bears it out".to_owned(),
-        Standing::InDoubt(why) | Standing::Wrong(why) => match day.calls().as_str() {
+        Proof::NotBuilt => "not built yet".to_owned(),
+        Proof::Broken(error) => format!("it does not build: {error}"),
+        Proof::Unproven => "it builds, and has no example or known answer".to_owned(),
+        Proof::PassesAnExample => "an example bears it out".to_owned(),
+        Proof::GivesAKnownAnswer => "a known answer bears it out".to_owned(),
+        Proof::InDoubt(why) | Proof::Wrong(why) => match day.calls().as_str() {
             "" => why.clone(),
             calls => format!("{why}; tinsel calls {calls}"),
         },
@@ -127,7 +127,7 @@ pub fn state_of(Copied { day, standing }: &Copied) -> String {
 
 fn summary_of(days: &MovedDays, import: &Import) -> String {
     let verb = if import.is_dry_run { "Would move" } else { "Moved" };
-    let broken = days.copied.iter().filter(|it| matches!(it.standing, Standing::Broken(_))).count();
+    let broken = days.copied.iter().filter(|it| matches!(it.standing, Proof::Broken(_))).count();
     let moved = counted(days.copied.len() - broken, "day");
     let mut summary = format!("{verb} {moved}; left {}.", days.refused.len());
     if broken > 0 {

@@ -5,7 +5,7 @@ use owo_colors::{OwoColorize, Style};
 use super::markdown::escaped;
 use crate::puzzle::Date;
 use crate::settings::SITE_URL;
-use crate::site::article::{Article, Block, BlockKind, Span};
+use crate::site::article::{Article, Block, BlockKind, Inline};
 
 /// Longer lines are hard to read.
 const WIDEST: usize = 100;
@@ -38,7 +38,7 @@ fn is_item(block: &Block) -> bool {
     matches!(block.kind, BlockKind::Item(_))
 }
 
-fn styled(span: &Span, kind: BlockKind) -> String {
+fn styled(span: &Inline, kind: BlockKind) -> String {
     let mut style = Style::new();
     if span.style.code || kind == BlockKind::Code {
         style = style.cyan();
@@ -90,7 +90,7 @@ fn as_markdown(block: &Block, date: Date) -> String {
     }
 }
 
-fn spans_as_markdown(spans: &[Span], date: Date) -> String {
+fn spans_as_markdown(spans: &[Inline], date: Date) -> String {
     let mut line = String::new();
     for span in spans {
         let mut marked = span_as_markdown(span, date);
@@ -119,7 +119,7 @@ fn with_opening_escaped(line: &str) -> String {
     if is_markup { format!("{number}\\{rest}") } else { line.to_owned() }
 }
 
-fn span_as_markdown(Span { text, style }: &Span, date: Date) -> String {
+fn span_as_markdown(Inline { text, style }: &Inline, date: Date) -> String {
     // Markdown wants the spaces outside the marks.
     let core = if style.code { text } else { text.trim() };
     if core.is_empty() {

@@ -1,9 +1,10 @@
-//! What became of a submitted answer.
+//! The question before an answer is sent, and what became of the answer.
 
 use owo_colors::OwoColorize;
 
 use crate::base::terminal::Line;
 use crate::base::text::{one_line, wait_in_words};
+use crate::run::results::DayResult;
 use crate::submit::{Ending, Receipt, Submission};
 
 pub fn line(submission: &Submission, receipt: &Receipt) -> Line {
@@ -40,4 +41,20 @@ pub fn line(submission: &Submission, receipt: &Receipt) -> Line {
         text += &format!(" Wait {} before the next answer.", wait_in_words(seconds));
     }
     Line::Result(text)
+}
+
+/// What the user is asked before an answer is sent.
+pub fn question(submission: &Submission, run: Option<&DayResult>) -> String {
+    let Submission { date, part, answer, .. } = submission;
+    let mut examples = run.into_iter().flat_map(|run| &run.examples);
+    let mismatch = examples.find(|it| it.result.part == *part && it.disagrees());
+    if submission.is_final_star() {
+        format!("Claim the final star of {}?", date.year)
+    } else if let Some(example) = mismatch {
+        let mismatch = example.mismatch();
+        let mismatch = mismatch.lines().next().unwrap_or_default();
+        format!("Beware: {mismatch}.\nSend {answer} for {date}, part {part}?")
+    } else {
+        format!("Send {answer} for {date}, part {part}?")
+    }
 }

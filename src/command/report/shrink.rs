@@ -6,7 +6,7 @@ use tinsel::internal::MAIN;
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line, printable};
 use crate::process::FailureKind;
-use crate::shrink::{Agreement, Evidence, Finding};
+use crate::shrink::{Agreement, Evidence, Reduction};
 
 /// A search that was stopped early may have much left.
 const MOST_LINES: usize = 40;
@@ -32,8 +32,8 @@ pub fn parts_not_compared(agreements: &[Agreement]) -> Vec<Line> {
     lines
 }
 
-pub fn finding(finding: &Finding, width: Option<usize>) -> Vec<Line> {
-    let Finding { fault, shrunk, on_whole_lines, on_smallest, runs } = finding;
+pub fn finding(finding: &Reduction, width: Option<usize>) -> Vec<Line> {
+    let Reduction { fault, shrunk, on_whole_lines, on_smallest, runs } = finding;
     let width = width.unwrap_or(USUAL_WIDTH);
     let numbers: Vec<_> = shrunk.lines.iter().map(|index| format!("{}:", index + 1)).collect();
 
@@ -65,7 +65,7 @@ pub fn finding(finding: &Finding, width: Option<usize>) -> Vec<Line> {
     lines
 }
 
-fn claims(finding: &Finding, evidence: &Evidence) -> String {
+fn claims(finding: &Reduction, evidence: &Evidence) -> String {
     match (evidence, &finding.fault.other) {
         (Evidence::Answers { own, other }, Some(solver)) => {
             one_line(&format!("{MAIN} says {own}, and {} says {other}", solver.name))

@@ -27,7 +27,7 @@ pub struct Check<'a> {
 }
 
 /// One account's input, which may be unreadable.
-struct Stored {
+struct AccountsInput {
     store: Store,
     input: Result<PuzzleInput>,
 }
@@ -56,7 +56,7 @@ impl Check<'_> {
     }
 
     /// Every account's cached input, or only the named account's. Where there is none, the sample.
-    fn inputs(&self, id: &PuzzleId) -> Vec<Stored> {
+    fn inputs(&self, id: &PuzzleId) -> Vec<AccountsInput> {
         let mut stores = self.store.accounts_with(id);
         if self.store.account.name().is_some() {
             stores.retain(|store| store.account == self.store.account);
@@ -65,11 +65,11 @@ impl Check<'_> {
         if stores.is_empty()
             && let Some(input) = self.workspace.sample(id).transpose()
         {
-            inputs.push(Stored { store: self.store.clone(), input });
+            inputs.push(AccountsInput { store: self.store.clone(), input });
         }
         for store in stores {
             if let Some(input) = store.cached(id).transpose() {
-                inputs.push(Stored { store, input });
+                inputs.push(AccountsInput { store, input });
             }
         }
         inputs
@@ -79,10 +79,10 @@ impl Check<'_> {
     fn on_input(
         &self,
         day: &LoadedDay,
-        stored: Stored,
+        stored: AccountsInput,
         first: Option<&DayResult>,
     ) -> Result<DayResult> {
-        let Stored { store, input } = stored;
+        let AccountsInput { store, input } = stored;
         let examples =
             if first.is_none() { self.workspace.examples(&day.id) } else { Ok(Vec::new()) };
         let run_on = |main| {

@@ -16,12 +16,12 @@ pub enum Event {
 
 #[derive(Default)]
 pub struct Events {
-    state: Mutex<State>,
+    state: Mutex<Queue>,
     signal: Condvar,
 }
 
 #[derive(Default)]
-struct State {
+struct Queue {
     queue: VecDeque<Event>,
     is_idle: bool,
 }

@@ -24,7 +24,7 @@ pub struct Memo<'a> {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Stored {
+struct MemoFile {
     version: i64,
     /// The fingerprint of the whole program that gave the answer.
     program: String,
@@ -52,13 +52,13 @@ impl Memo<'_> {
 
     pub fn recall(&self, part: Part) -> Option<Outcome> {
         let path = self.path(part).ok()?;
-        let stored: Stored = versioned::parse(&path, &files::read_text(&path).ok()??).ok()?;
+        let stored: MemoFile = versioned::parse(&path, &files::read_text(&path).ok()??).ok()?;
         (stored.program == self.program().ok()?).then(|| Outcome::solved(&stored.answer, stored.ns))
     }
 
     fn store(&self, part: Part, answer: &str, ns: u64) -> Result<()> {
         let (program, answer) = (self.program()?, answer.to_owned());
-        let stored = Stored { version: FORMAT_VERSION, program, answer, ns };
+        let stored = MemoFile { version: FORMAT_VERSION, program, answer, ns };
         files::write_private(&self.path(part)?, &toml_edit::ser::to_string(&stored)?)
     }
 

@@ -7,6 +7,7 @@ mod events;
 mod finder;
 mod memo;
 mod plan;
+pub mod proposals;
 pub mod results;
 mod watcher;
 

@@ -15,12 +15,12 @@ const LONGEST_FOREIGN_VALUE: usize = 200;
 
 pub struct Dotenv {
     path: PathBuf,
-    lines: Vec<Line>,
+    lines: Vec<DotenvLine>,
     /// Why the file could not be read at all.
     unreadable: Option<String>,
 }
 
-struct Line {
+struct DotenvLine {
     number: usize,
     /// The name in upper case. The first word of a broken line counts as its name.
     name: String,
@@ -106,7 +106,7 @@ impl Dotenv {
     }
 }
 
-fn parse(text: &str) -> Vec<Line> {
+fn parse(text: &str) -> Vec<DotenvLine> {
     let text = tinsel::internal::normalise(text.to_owned());
     let all: Vec<_> = text.lines().map(str::trim).collect();
     let mut lines = Vec::new();
@@ -126,11 +126,11 @@ fn parse(text: &str) -> Vec<Line> {
             {
                 value = expanded;
             }
-            lines.push(Line { number, name: name.to_uppercase(), value: Some(value) });
+            lines.push(DotenvLine { number, name: name.to_uppercase(), value: Some(value) });
         } else if let Some(length) = foreign_value_length(&all[index..]) {
             lines_taken = length;
         } else {
-            lines.push(Line { number, name: first_word(line).to_uppercase(), value: None });
+            lines.push(DotenvLine { number, name: first_word(line).to_uppercase(), value: None });
         }
         index += lines_taken;
     }

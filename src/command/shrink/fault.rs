@@ -23,7 +23,7 @@ pub enum Evidence {
     Failure(Failure),
 }
 
-pub struct Fault {
+pub struct Symptom {
     pub part: Part,
     /// `None` where `main` fails by itself.
     pub other: Option<Solver>,
@@ -39,10 +39,10 @@ pub struct Agreement {
     pub names: Vec<String>,
 }
 
-pub enum Comparison {
-    Fault(Box<Fault>),
+pub enum Diagnosis {
+    Symptom(Box<Symptom>),
     /// At least one of these has a name.
-    NoFault(Vec<Agreement>),
+    Agreement(Vec<Agreement>),
 }
 
 /// Looks for the first part on which `main` fails, or one of `others` disagrees with it.
@@ -52,13 +52,13 @@ pub fn compare(
     parts: Parts,
     text: &str,
     limit: Duration,
-) -> Result<Comparison> {
+) -> Result<Diagnosis> {
     let mut obstacle = None;
     let mut agreements = Vec::new();
     for part in parts.iter() {
         let fault = |other, evidence, took: Duration| {
             let timeout = limit.min(PATIENCE * took + GRACE);
-            Comparison::Fault(Box::new(Fault { part, other, evidence, timeout }))
+            Diagnosis::Symptom(Box::new(Symptom { part, other, evidence, timeout }))
         };
         let started = Instant::now();
         let outcome = solve(main, part, text, limit)?;
@@ -92,7 +92,7 @@ pub fn compare(
              give --against or --with"
         );
     }
-    Ok(Comparison::NoFault(agreements))
+    Ok(Diagnosis::Agreement(agreements))
 }
 
 pub(super) fn solve(solver: &Solver, part: Part, text: &str, timeout: Duration) -> Result<Outcome> {

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-pub use fault::{Agreement, Comparison, Evidence, Fault, compare};
+pub use fault::{Agreement, Diagnosis, Evidence, Symptom, compare};
 pub use search::Shrunk;
 
 use crate::base::system;
@@ -18,7 +18,7 @@ use crate::base::terminal::Spinner;
 use crate::base::text::{counted, one_line};
 use crate::process::{Interrupted, Solver, set_interrupted};
 use fault::{is_raised_by_code, is_same_failure, solve};
-use search::Reply;
+use search::Trial;
 
 /// How often the smallest text is run again. On two lines, chance repeats itself every other time.
 const REPEATS: usize = 10;
@@ -27,8 +27,8 @@ const FEW_BYTES: usize = 100;
 /// A text that is no puzzle's input.
 const NONSENSE: &str = "?\n";
 
-pub struct Finding {
-    pub fault: Fault,
+pub struct Reduction {
+    pub fault: Symptom,
     pub shrunk: Shrunk,
     pub on_whole_lines: Evidence,
     pub on_smallest: Evidence,
@@ -39,7 +39,7 @@ pub struct Finding {
 /// The tries of one search.
 struct Tries<'a> {
     main: &'a Solver,
-    fault: &'a Fault,
+    fault: &'a Symptom,
     count: usize,
     /// Each text that has shown the fault.
     evidence: HashMap<String, Evidence>,
@@ -48,7 +48,7 @@ struct Tries<'a> {
 }
 
 /// Ends early, with the best so far, when `budget` is spent or Ctrl-C is pressed.
-pub fn shrink(main: &Solver, fault: Fault, text: &str, budget: Duration) -> Result<Finding> {
+pub fn shrink(main: &Solver, fault: Symptom, text: &str, budget: Duration) -> Result<Reduction> {
     stop_workers_after(budget);
     let evidence = HashMap::new();
     let mut tries = Tries { main, fault: &fault, count: 0, evidence, has_agreed: false };
@@ -63,7 +63,7 @@ pub fn shrink(main: &Solver, fault: Fault, text: &str, budget: Duration) -> Resu
         _ => {}
     }
     let runs = tries.count;
-    Ok(Finding { fault, shrunk, on_whole_lines, on_smallest, runs })
+    Ok(Reduction { fault, shrunk, on_whole_lines, on_smallest, runs })
 }
 
 impl Tries<'_> {
@@ -74,12 +74,12 @@ impl Tries<'_> {
             Ok(true) => {
                 let size = counted(cut.lines().count(), "line");
                 spinner.update(format!("shrinking: {size}, {}", counted(cut.len(), "byte")));
-                Reply::ShowsFault
+                Trial::ShowsFault
             }
-            Ok(false) => Reply::DoesNot,
+            Ok(false) => Trial::DoesNot,
             Err(cause) => {
                 error = Some(cause);
-                Reply::Stop
+                Trial::Stop
             }
         });
         match error {
@@ -101,7 +101,7 @@ impl Tries<'_> {
 
     /// `None` unless `text` shows this very fault. A hang or another failure does not.
     fn evidence_on(&mut self, text: &str) -> Result<Option<Evidence>> {
-        let Fault { part, other, evidence, timeout } = self.fault;
+        let Symptom { part, other, evidence, timeout } = self.fault;
         let outcome = solve(self.main, *part, text, *timeout)?;
         if let Evidence::Failure(first) = evidence {
             let same = outcome.failure().filter(|failure| is_same_failure(first, failure));
@@ -137,7 +137,7 @@ impl Tries<'_> {
     /// A right answer may well outlast every cut. But it does not outlast nonsense too, unless it
     /// is a count of nothing, and then some cut has made both sides agree.
     fn ensure_other_reads_input(&self) -> Result<()> {
-        let Fault { part, other, evidence, timeout } = self.fault;
+        let Symptom { part, other, evidence, timeout } = self.fault;
         if let (Some(solver), Evidence::Answers { other: answer, .. }) = (other, evidence)
             && !self.evidence.is_empty()
             && !self.has_agreed
@@ -155,7 +155,7 @@ impl Tries<'_> {
 
     /// Runs `text` again, and names the side that does not finish. Another result is an error.
     fn obstacle_to_repeat(&self, text: &str, evidence: &Evidence) -> Result<Option<&str>> {
-        let Fault { part, other, timeout, .. } = self.fault;
+        let Symptom { part, other, timeout, .. } = self.fault;
         let earlier_answers = match evidence {
             Evidence::Answers { own, other } => [Some(own.as_str()), Some(other.as_str())],
             Evidence::Failure(_) => [None, None],
@@ -178,7 +178,7 @@ impl Tries<'_> {
     }
 }
 
-impl Finding {
+impl Reduction {
     /// Whether so little of `input` is left that it may go where git commits it.
     pub fn may_be_published(&self, input: &str) -> bool {
         let left = self.shrunk.smallest.len();

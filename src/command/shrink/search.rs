@@ -6,7 +6,7 @@ use std::collections::HashSet;
 const SHORT_TEXT: usize = 48;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reply {
+pub enum Trial {
     ShowsFault,
     DoesNot,
     /// The search is to end with what it has.
@@ -23,14 +23,14 @@ pub struct Shrunk {
 }
 
 struct Search<'a> {
-    test: &'a mut dyn FnMut(&str) -> Reply,
+    test: &'a mut dyn FnMut(&str) -> Trial,
     /// The texts that are known not to show the fault.
     in_vain: HashSet<String>,
     is_stopped: bool,
 }
 
 /// `text` must show the fault. Every text that `test` gets ends in one newline.
-pub fn shrink(text: &str, test: &mut dyn FnMut(&str) -> Reply) -> Shrunk {
+pub fn shrink(text: &str, test: &mut dyn FnMut(&str) -> Trial) -> Shrunk {
     let mut search = Search { test, in_vain: HashSet::new(), is_stopped: false };
     let all: Vec<_> = text.lines().collect();
     let lines = search.cut((0..all.len()).collect(), |kept| joined(kept.iter().map(|&i| all[i])));
@@ -110,12 +110,12 @@ impl Search<'_> {
             return false;
         }
         let reply = (self.test)(&text);
-        self.is_stopped = reply == Reply::Stop;
+        self.is_stopped = reply == Trial::Stop;
         // Long texts hardly ever come again, and would fill the memory.
-        if reply == Reply::DoesNot && text.len() < 1 << 12 {
+        if reply == Trial::DoesNot && text.len() < 1 << 12 {
             self.in_vain.insert(text);
         }
-        reply == Reply::ShowsFault
+        reply == Trial::ShowsFault
     }
 }
 
@@ -135,7 +135,7 @@ mod tests {
     use super::*;
 
     fn shrunk(text: &str, mut has_fault: impl FnMut(&str) -> bool) -> Shrunk {
-        shrink(text, &mut |text| if has_fault(text) { Reply::ShowsFault } else { Reply::DoesNot })
+        shrink(text, &mut |text| if has_fault(text) { Trial::ShowsFault } else { Trial::DoesNot })
     }
 
     #[test]
@@ -194,7 +194,7 @@ mod tests {
 
     #[test]
     fn a_stopped_search_gives_the_best_so_far_and_asks_no_more() {
-        let mut replies = vec![Reply::Stop, Reply::ShowsFault];
+        let mut replies = vec![Trial::Stop, Trial::ShowsFault];
         let result = shrink("a\nb\nc\nd\n", &mut |_| replies.pop().unwrap());
         assert_eq!((result.smallest.as_str(), result.is_complete), ("c\nd\n", false));
     }

@@ -7,7 +7,7 @@ pub type Article = Vec<Block>;
 
 pub struct Block {
     pub kind: BlockKind,
-    pub spans: Vec<Span>,
+    pub spans: Vec<Inline>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub struct Style {
     pub link: Option<String>,
 }
 
-pub struct Span {
+pub struct Inline {
     pub text: String,
     pub style: Style,
 }
@@ -47,7 +47,7 @@ pub(super) fn read(element: &Element) -> Article {
 struct Reader {
     blocks: Vec<Block>,
     /// The spans of the block that is being read.
-    spans: Vec<Span>,
+    spans: Vec<Inline>,
 }
 
 impl Reader {
@@ -94,7 +94,7 @@ impl Reader {
         match self.spans.last_mut() {
             Some(last) if last.style == *style => last.text += &text,
             _ if text.is_empty() => {}
-            _ => self.spans.push(Span { text, style: style.clone() }),
+            _ => self.spans.push(Inline { text, style: style.clone() }),
         }
     }
 

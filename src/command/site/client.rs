@@ -10,7 +10,7 @@ use chrono::TimeDelta;
 use tinsel::Part;
 
 use super::board::BoardLink;
-use super::http::{Http, PROXY_REFUSAL, Response};
+use super::http::{Http, HttpResponse, PROXY_REFUSAL};
 use super::page::Page;
 use super::refusal::Refusal;
 use super::throttle;
@@ -189,7 +189,7 @@ impl Site {
     }
 
     /// Tries again after a failure that may pass.
-    fn get(&self, path: &str, credentials: Option<&Credentials>) -> Result<Response> {
+    fn get(&self, path: &str, credentials: Option<&Credentials>) -> Result<HttpResponse> {
         let http = self.http()?;
         let mut attempt = 1;
         loop {
@@ -213,16 +213,16 @@ impl Site {
     }
 
     /// A 500 is a malformed token or an outage. A request without the token tells which.
-    fn is_bad_token(&self, response: &Response, credentials: Option<&Credentials>) -> bool {
+    fn is_bad_token(&self, response: &HttpResponse, credentials: Option<&Credentials>) -> bool {
         if response.status != 500 || credentials.is_none() {
             return false;
         }
         let Ok(http) = self.http() else { return false };
-        matches!(http.get("/about", None), Ok(Response { status: 200, .. }))
+        matches!(http.get("/about", None), Ok(HttpResponse { status: 200, .. }))
     }
 
     /// The body of a 200, or what another status means. Neither body nor target is ever shown.
-    fn accept(&self, response: Response, credentials: Option<&Credentials>) -> Result<Vec<u8>> {
+    fn accept(&self, response: HttpResponse, credentials: Option<&Credentials>) -> Result<Vec<u8>> {
         let refusal = || Refusal::find_in(&String::from_utf8_lossy(&response.body));
         match (response.status, credentials) {
             (200, _) => Ok(response.body),
@@ -277,7 +277,7 @@ impl Site {
     }
 }
 
-fn outage(response: &Response) -> anyhow::Error {
+fn outage(response: &HttpResponse) -> anyhow::Error {
     let mut message = format!("the site is down or overloaded (HTTP {})", response.status);
     if let Some(pause) = response.retry_after.filter(|pause| *pause > LONGEST_PAUSE) {
         let seconds = pause.as_secs().try_into().unwrap_or(i64::MAX);

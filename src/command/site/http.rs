@@ -25,14 +25,14 @@ pub struct Http {
     timeout: Duration,
 }
 
-pub struct Response {
+pub struct HttpResponse {
     pub status: u16,
     pub retry_after: Option<Duration>,
     pub body: Vec<u8>,
 }
 
 /// An exchange that gave no whole response.
-pub struct Fault {
+pub struct Mishap {
     pub error: anyhow::Error,
     /// Another try may succeed.
     pub is_transient: bool,
@@ -40,7 +40,7 @@ pub struct Fault {
     pub may_have_arrived: bool,
 }
 
-impl From<anyhow::Error> for Fault {
+impl From<anyhow::Error> for Mishap {
     fn from(error: anyhow::Error) -> Self {
         Self { error, is_transient: false, may_have_arrived: false }
     }
@@ -72,7 +72,7 @@ impl Http {
         })
     }
 
-    pub fn get(&self, path: &str, token: Option<&Token>) -> Result<Response, Fault> {
+    pub fn get(&self, path: &str, token: Option<&Token>) -> Result<HttpResponse, Mishap> {
         throttle::take_turn()?;
         self.exchange("GET", path, self.client.get(format!("{}{path}", self.base)), token)
     }
@@ -84,7 +84,7 @@ impl Http {
         path: &str,
         token: &Token,
         form: &[(&str, &str)],
-    ) -> Result<Response, Fault> {
+    ) -> Result<HttpResponse, Mishap> {
         let request = self.client.post(format!("{}{path}", self.base)).form(form);
         self.exchange("POST", path, request, Some(token))
     }
@@ -95,7 +95,7 @@ impl Http {
         path: &str,
         mut request: RequestBuilder,
         token: Option<&Token>,
-    ) -> Result<Response, Fault> {
+    ) -> Result<HttpResponse, Mishap> {
         // A query may hold a board's key.
         let activity = format!("{method} {}", path.split('?').next().unwrap_or_default());
         let _spinner = Spinner::start(&activity);
@@ -114,13 +114,13 @@ impl Http {
         let retry_after = retry_after(response.headers());
         let length = response.content_length().unwrap_or(0);
         match read_at_most(response, length, REPLY_LIMIT) {
-            Ok(body) => Ok(Response { status, retry_after, body }),
+            Ok(body) => Ok(HttpResponse { status, retry_after, body }),
             Err(error) => Err(self.fault_in_reading(error)),
         }
     }
 
     /// Only the innermost cause is kept: reqwest's own message holds the whole URL.
-    fn fault_in_sending(&self, error: reqwest::Error) -> Fault {
+    fn fault_in_sending(&self, error: reqwest::Error) -> Mishap {
         let timed_out = error.is_timeout();
         let may_have_arrived = !error.is_connect();
         let cause = anyhow!(error.without_url()).root_cause().to_string();
@@ -140,10 +140,10 @@ impl Http {
         } else {
             anyhow!("cannot connect to {}: {cause}", self.base)
         };
-        Fault { error, is_transient, may_have_arrived }
+        Mishap { error, is_transient, may_have_arrived }
     }
 
-    fn fault_in_reading(&self, error: anyhow::Error) -> Fault {
+    fn fault_in_reading(&self, error: anyhow::Error) -> Mishap {
         let is_transient = error.is::<io::Error>();
         let error = if error.chain().any(is_timeout) {
             self.too_slow()
@@ -152,7 +152,7 @@ impl Http {
         } else {
             error.context("the reply was refused")
         };
-        Fault { error, is_transient, may_have_arrived: true }
+        Mishap { error, is_transient, may_have_arrived: true }
     }
 
     fn too_slow(&self) -> anyhow::Error {

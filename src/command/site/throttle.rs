@@ -16,7 +16,7 @@ const INTERVAL_MS: i64 = 3000;
 const BURST: i64 = 4;
 
 #[derive(Default, Deserialize, Serialize)]
-struct State {
+struct Pace {
     version: i64,
     /// When the whole burst is available again, in Unix milliseconds.
     rested_at_ms: i64,
@@ -36,13 +36,13 @@ pub fn take_turn() -> Result<()> {
 fn try_turn() -> Result<Option<Duration>> {
     let path = cache_folder()?.join("throttle.toml");
     let _lock = files::lock(&path.with_extension("lock"))?;
-    let before: State = match files::read_text(&path)? {
+    let before: Pace = match files::read_text(&path)? {
         Some(text) => versioned::parse(&path, &text).context("delete the file to start afresh")?,
-        None => State::default(),
+        None => Pace::default(),
     };
     let Turn { rested_at_ms, wait } = schedule(before.rested_at_ms, Utc::now().timestamp_millis());
     if rested_at_ms != before.rested_at_ms {
-        let state = State { version: FORMAT_VERSION, rested_at_ms };
+        let state = Pace { version: FORMAT_VERSION, rested_at_ms };
         files::write(&path, toml_edit::ser::to_string(&state)?)?;
     }
     Ok(wait)

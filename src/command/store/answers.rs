@@ -27,7 +27,7 @@ pub struct OpenBook<'a> {
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-struct Contents {
+struct BookFile {
     version: i64,
     #[serde(default)]
     inputs: BTreeMap<String, Knowledge>,
@@ -189,7 +189,7 @@ impl AnswerBook {
     pub fn all(&self) -> Result<BTreeMap<String, Knowledge>> {
         files::ensure_no_broken_link(&self.path)?;
         let Some(text) = files::read_text(&self.path)? else { return Ok(BTreeMap::new()) };
-        let mut inputs = versioned::parse::<Contents>(&self.path, &text)?.inputs;
+        let mut inputs = versioned::parse::<BookFile>(&self.path, &text)?.inputs;
         for known in inputs.values_mut() {
             known.part1.tidy();
             known.part2.tidy();
@@ -220,7 +220,7 @@ impl OpenBook<'_> {
         let after = knowledge.clone();
         if after != before {
             inputs.retain(|_, knowledge| !is_default(knowledge));
-            let contents = Contents { version: FORMAT_VERSION, inputs };
+            let contents = BookFile { version: FORMAT_VERSION, inputs };
             files::write(&self.book.path, toml_edit::ser::to_string_pretty(&contents)?)?;
         }
         Ok(after)

@@ -18,7 +18,7 @@ use crate::store::{Knowledge, PuzzleInput};
 const SAMPLE_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// An answer, and the strongest doubt about it.
-pub struct Candidate {
+pub struct AnswerToSend {
     pub answer: String,
     pub doubt: Option<String>,
 }
@@ -33,7 +33,7 @@ pub struct Question<'a> {
 
 impl Question<'_> {
     /// Takes the answer that the day gave in a run.
-    pub fn computed(&self, result: &DayResult) -> Result<Candidate> {
+    pub fn computed(&self, result: &DayResult) -> Result<AnswerToSend> {
         let part = self.part;
         let answer = result.answer(part);
         let answer = answer.context(format!("part {part} gave no answer, so nothing was sent"))?;
@@ -45,7 +45,7 @@ impl Question<'_> {
     }
 
     /// Takes an answer that the user typed, and may have copied from the wrong run.
-    pub fn typed(&self, text: &str) -> Result<Candidate> {
+    pub fn typed(&self, text: &str) -> Result<AnswerToSend> {
         let mut candidate = self.candidate(Reading::of(text).text)?;
         if candidate.doubt.is_none()
             && let Some(sample) = self.workspace.sample(&self.id)?
@@ -57,7 +57,7 @@ impl Question<'_> {
         Ok(candidate)
     }
 
-    fn candidate(&self, answer: String) -> Result<Candidate> {
+    fn candidate(&self, answer: String) -> Result<AnswerToSend> {
         ensure!(!answer.is_empty(), "the answer is empty, so nothing was sent");
         ensure!(
             !answer.contains('\n'),
@@ -72,7 +72,7 @@ impl Question<'_> {
                 doubt = Some("it is the answer to an example".to_owned());
             }
         }
-        Ok(Candidate { answer, doubt })
+        Ok(AnswerToSend { answer, doubt })
     }
 
     /// `None` if the day gives no answer soon, for whatever reason.
@@ -100,13 +100,13 @@ fn odd_form(answer: &str) -> Option<String> {
 }
 
 /// The claim to the last day's second star, which is in doubt unless the page offers that star.
-pub fn final_star(fetcher: Fetcher, date: Date, known: &Knowledge) -> Result<Candidate> {
+pub fn final_star(fetcher: Fetcher, date: Date, known: &Knowledge) -> Result<AnswerToSend> {
     let is_offered = known.final_star
         || fetcher.store.cached_page(date)?.is_some_and(|page| page.offers_final_star)
         || fetcher.fresh_page(date)?.offers_final_star;
     let doubt = format!("the site gives it only for all other stars of {}", date.year);
     let doubt = if is_offered { None } else { Some(doubt) };
-    Ok(Candidate { answer: super::FINAL_STAR.to_owned(), doubt })
+    Ok(AnswerToSend { answer: super::FINAL_STAR.to_owned(), doubt })
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Sends an answer, so that no guess is lost or sent twice, whatever stops the process.
 
+mod computing;
 pub mod doubts;
 mod receipt;
 mod verdict;
@@ -8,6 +9,7 @@ use anyhow::Result;
 use chrono::DateTime;
 use tinsel::Part;
 
+pub use computing::compute;
 pub use receipt::{Ending, Receipt};
 
 use crate::base::text::wait_in_words;

@@ -18,6 +18,10 @@ pub enum Ending {
 }
 
 impl Ending {
+    pub fn is_rejection(self) -> bool {
+        matches!(self, Self::Wrong | Self::TooHigh | Self::TooLow)
+    }
+
     pub fn is_success(self) -> bool {
         matches!(self, Self::Right | Self::AlreadyAccepted)
     }

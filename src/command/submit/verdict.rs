@@ -65,7 +65,7 @@ impl Submission<'_> {
         let known = known.part(self.part);
         match ending {
             Ending::Right => !self.is_final_star() && known.contradicts(self.answer).is_some(),
-            Ending::Wrong | Ending::TooHigh | Ending::TooLow => {
+            _ if ending.is_rejection() => {
                 reply.is_someone_elses || known.answer.as_deref() == Some(self.answer)
             }
             _ => false,

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
 
 use super::{modified, obstacles, shown};
 use crate::base::system::{self, Access};
@@ -31,11 +32,20 @@ pub fn write_private(path: &Path, content: &str) -> Result<()> {
 
 /// Writes a file unless there is one, and says whether it did.
 pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> {
-    let is_new = path.symlink_metadata().is_err();
-    if is_new {
-        write(path, content)?;
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
     }
-    Ok(is_new)
+    ensure_writable(path)?;
+    let mut own_writes = OWN_WRITES.lock().unwrap();
+    // Another process may have made the file meanwhile.
+    let written = draft_for(path, content.as_ref(), Access::Usual)
+        .and_then(|draft| Ok(draft.persist_noclobber(path)?));
+    match written {
+        Ok(_) => own_writes.insert(path.to_owned(), modified(path)),
+        Err(_) if path.exists() => return Ok(false),
+        Err(error) => return Err(error).context(format!("cannot write {}", shown(path))),
+    };
+    Ok(true)
 }
 
 /// As [`write()`], with a modification time of the caller's choice.
@@ -57,7 +67,10 @@ fn replace(path: &Path, content: &[u8], access: Access, time: Option<SystemTime>
     ensure_writable(path)?;
     // The watcher waits for this lock, and so never sees the file before it is noted as our own.
     let mut own_writes = OWN_WRITES.lock().unwrap();
-    write_through_draft(path, content, access)
+    // A link stays a link, and its target gets the content.
+    let target = dunce::canonicalize(path).unwrap_or(path.to_owned());
+    draft_for(&target, content, access)
+        .and_then(|draft| Ok(draft.persist(&target)?))
         .with_context(|| format!("cannot write {}", shown(path)))?;
     // Some file systems let nobody set a time, and the content matters more.
     if let Some(time) = time
@@ -69,9 +82,7 @@ fn replace(path: &Path, content: &[u8], access: Access, time: Option<SystemTime>
     Ok(())
 }
 
-fn write_through_draft(path: &Path, content: &[u8], access: Access) -> io::Result<()> {
-    // A link stays a link, and its target gets the content.
-    let target = dunce::canonicalize(path).unwrap_or(path.to_owned());
+fn draft_for(target: &Path, content: &[u8], access: Access) -> io::Result<NamedTempFile> {
     let folder = match target.parent() {
         Some(parent) if parent.as_os_str() != "" => parent,
         _ => Path::new("."),
@@ -91,8 +102,7 @@ fn write_through_draft(path: &Path, content: &[u8], access: Access) -> io::Resul
     }
     draft.as_file_mut().write_all(content)?;
     draft.as_file().sync_all()?;
-    draft.persist(target)?;
-    Ok(())
+    Ok(draft)
 }
 
 /// Removes the drafts that killed processes have left in a folder at least `age` ago.

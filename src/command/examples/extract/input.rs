@@ -6,7 +6,7 @@ use tinsel::Part;
 use tinsel::internal::normalise;
 
 use super::{Form, last_sentence};
-use crate::site::article::{Article, Block, BlockKind, Span};
+use crate::site::article::{Article, Block, BlockKind, Inline};
 use crate::site::page::Page;
 
 /// Words in the sentence before a piece of code, and how strongly any of them announces an input.
@@ -119,7 +119,7 @@ fn listed_examples(part: Part, article: &Article) -> Vec<Candidate> {
         }
         let code: Vec<_> = block.spans.iter().filter(|span| span.style.code).collect();
         let Some((input, rest)) = code.split_first() else { continue };
-        let is_number = |span: &&&Span| span.text.parse::<i128>().is_ok();
+        let is_number = |span: &&&Inline| span.text.parse::<i128>().is_ok();
         let stressed = rest.iter().rev().find(|span| span.style.emphasis);
         let numbers: Vec<_> = rest.iter().filter(is_number).collect();
         let value = stressed.or(if numbers.len() == 1 { Some(numbers[0]) } else { None });

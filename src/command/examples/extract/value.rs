@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::last_sentence;
-use crate::site::article::{Article, Block, BlockKind, Span};
+use crate::site::article::{Article, Block, BlockKind, Inline};
 
 /// The ways in which a page marks a result, from the least to the most convincing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,17 +83,17 @@ fn marking_of(block: &Block, at: usize, text: &str) -> Option<Marking> {
 }
 
 /// In `<em>at most <code>9</code> times</em>`, the stress is on a rule and not on a result.
-fn is_inside_emphasised_phrase(spans: &[Span], at: usize) -> bool {
+fn is_inside_emphasised_phrase(spans: &[Inline], at: usize) -> bool {
     let has_neighbours = at > 0 && at + 1 < spans.len();
     has_neighbours && is_emphasised_prose(&spans[at - 1]) && is_emphasised_prose(&spans[at + 1])
 }
 
-fn is_emphasised_prose(span: &Span) -> bool {
+fn is_emphasised_prose(span: &Inline) -> bool {
     span.style.emphasis && !span.style.code
 }
 
 /// Whether the sentence that goes on in `rest` is a question, and so gives no result.
-fn ends_in_question_mark(rest: &[Span]) -> bool {
+fn ends_in_question_mark(rest: &[Inline]) -> bool {
     for span in rest {
         if !span.style.code
             && let Some(end) = span.text.find(['.', '?', '!', ':'])

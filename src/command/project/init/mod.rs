@@ -32,7 +32,7 @@ pub const PROJECT_FILES: [(&str, &str); 7] = [
 ];
 
 /// Where a project gets the library from.
-pub enum Dependency {
+pub enum LibrarySource {
     Copy,
     Git(String),
     Path(PathBuf),
@@ -50,9 +50,9 @@ pub enum Initialised {
     CoreUpdated,
 }
 
-pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
+pub fn init(folder: &Path, dependency: &LibrarySource) -> Result<Initialised> {
     if Project::at(folder).is_some() {
-        let has_copy = folder.join(CORE).is_dir() && matches!(dependency, Dependency::Copy);
+        let has_copy = folder.join(CORE).is_dir() && matches!(dependency, LibrarySource::Copy);
         ensure!(
             has_copy,
             "{} is a tinsel project already; its Cargo.toml says where tinsel comes from",
@@ -73,7 +73,7 @@ pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
     std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
     let root = dunce::canonicalize(folder)?;
     let workspace = workspace::around(&root);
-    if matches!(dependency, Dependency::Copy) {
+    if matches!(dependency, LibrarySource::Copy) {
         if let Some(workspace) = &workspace
             && let Some(core) = library::copy_in(workspace)
         {
@@ -98,11 +98,11 @@ pub fn init(folder: &Path, dependency: &Dependency) -> Result<Initialised> {
 }
 
 /// What follows `tinsel =` among the dependencies in the manifest.
-fn declaration(dependency: &Dependency) -> Result<String> {
+fn declaration(dependency: &LibrarySource) -> Result<String> {
     let (key, place) = match dependency {
-        Dependency::Copy => return Ok(format!("{{ path = {CORE:?} }}")),
-        Dependency::Git(url) => ("git", url.clone()),
-        Dependency::Path(path) => {
+        LibrarySource::Copy => return Ok(format!("{{ path = {CORE:?} }}")),
+        LibrarySource::Git(url) => ("git", url.clone()),
+        LibrarySource::Path(path) => {
             ensure!(
                 path.join("src/library/lib.rs").is_file() || path.join("src/lib.rs").is_file(),
                 "{} is not a checkout of tinsel",

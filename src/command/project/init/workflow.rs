@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Dependency, package_name, words_of};
+use super::{LibrarySource, package_name, words_of};
 use crate::base::files;
 use crate::git;
 
@@ -17,10 +17,10 @@ pub struct Workflow {
     pub is_above_project: bool,
 }
 
-pub fn write(root: &Path, dependency: &Dependency) -> Result<Workflow> {
+pub fn write(root: &Path, dependency: &LibrarySource) -> Result<Workflow> {
     // A JSON string is a YAML string too.
     let source = match dependency {
-        Dependency::Git(url) => serde_json::to_string(url)?,
+        LibrarySource::Git(url) => serde_json::to_string(url)?,
         _ => "${{ vars.TINSEL_GIT }}".to_owned(),
     };
     let top = repository_around(root).unwrap_or(root);

@@ -29,9 +29,9 @@ impl Reading {
 }
 
 /// One column of a picture, with a bit for each pixel. The top pixel is the lowest bit.
-type Column = u16;
+type PixelColumn = u16;
 
-const BLANK: Column = 0;
+const BLANK: PixelColumn = 0;
 
 fn read(picture: &str) -> Option<String> {
     if let Some(letters) = read_bitmap(&ink::usual_bitmap(picture)) {
@@ -70,7 +70,7 @@ fn read_bitmap(bitmap: &Bitmap) -> Option<String> {
 }
 
 /// Every second column, if the columns come in equal pairs.
-fn halved(columns: &[Column]) -> Option<Vec<Column>> {
+fn halved(columns: &[PixelColumn]) -> Option<Vec<PixelColumn>> {
     let mut halved = Vec::new();
     for pair in columns.chunks(2) {
         match *pair {
@@ -82,7 +82,7 @@ fn halved(columns: &[Column]) -> Option<Vec<Column>> {
 }
 
 /// The letters from left to right, unless some ink is no letter.
-fn spell(mut columns: &[Column], font: Font) -> Option<String> {
+fn spell(mut columns: &[PixelColumn], font: Font) -> Option<String> {
     let mut letters = String::new();
     while let Some(start) = columns.iter().position(|&column| column != BLANK) {
         let (letter, rest) = first_letter(&columns[start..], font)?;
@@ -93,7 +93,7 @@ fn spell(mut columns: &[Column], font: Font) -> Option<String> {
 }
 
 /// The letter that `columns` start with, and the columns after it.
-fn first_letter(columns: &[Column], font: Font) -> Option<(char, &[Column])> {
+fn first_letter(columns: &[PixelColumn], font: Font) -> Option<(char, &[PixelColumn])> {
     for &Glyph(letter, rows) in font {
         let Some(rest) = columns.strip_prefix(columns_of(rows).as_slice()) else { continue };
         let has_gap_after = rest.is_empty() || rest[0] == BLANK;
@@ -106,7 +106,7 @@ fn first_letter(columns: &[Column], font: Font) -> Option<(char, &[Column])> {
 }
 
 /// The columns of a glyph that hold any ink, from left to right.
-fn columns_of(rows: &[u8]) -> Vec<Column> {
+fn columns_of(rows: &[u8]) -> Vec<PixelColumn> {
     let mut columns = Vec::new();
     for bit in (0..u8::BITS).rev() {
         let mut column = BLANK;

@@ -10,7 +10,7 @@ use crate::base::text::one_line;
 use crate::process::stopwatch::Stopwatch;
 use crate::process::{Code, Failure, LoadedDay, Outcome, Prints, Worker};
 use crate::puzzle::letters::Reading;
-use crate::race::clock::Clock;
+use crate::race::clock::Resolution;
 use crate::race::entrant::Entrant;
 use crate::race::results::{Fault, FaultKind, Span};
 use crate::race::setup::Setup;
@@ -34,7 +34,7 @@ pub struct Timer<'a> {
     pub setup: &'a Setup<'a>,
     pub parts: Parts,
     pub span: Span,
-    pub clock: Clock,
+    pub clock: Resolution,
     pub deadline: Instant,
     /// All entrants are timed in the same way, so the oldest library decides which.
     speaks_first_protocol: bool,
@@ -42,7 +42,7 @@ pub struct Timer<'a> {
 
 /// What a worker said to one request.
 #[derive(Default)]
-struct Reply {
+struct Readings {
     times: Vec<Time>,
     answers: Vec<(Part, Option<String>)>,
 }
@@ -62,7 +62,7 @@ impl<'a> Timer<'a> {
             Span::WithParsing
         };
         let speaks_first_protocol = entrants.iter().any(|it| it.timed.speaks_first_protocol());
-        Self { setup, parts, span, clock: Clock::measured(), deadline, speaks_first_protocol }
+        Self { setup, parts, span, clock: Resolution::measured(), deadline, speaks_first_protocol }
     }
 
     /// As much of a call's time as this race is about.
@@ -161,11 +161,11 @@ impl<'a> Timer<'a> {
         Ok(Time { parse: None, solve: finished.ns as f64 })
     }
 
-    fn ask(&self, worker: &mut Worker, request: &Request) -> Result<Reply, Fault> {
+    fn ask(&self, worker: &mut Worker, request: &Request) -> Result<Readings, Fault> {
         worker.send(request);
         // The timeout is for each of parsing and two parts.
         let records = worker.reply(self.setup.timeout.map(|timeout| timeout.saturating_mul(3)));
-        let mut reply = Reply::default();
+        let mut reply = Readings::default();
         for record in records.map_err(|stop| failed_when_timed(stop.into()))? {
             match record {
                 Record::Timed { parse_ns, solve_ns } => {

@@ -5,7 +5,7 @@ mod sides;
 #[cfg(test)]
 pub mod tests;
 
-use crate::race::clock::Clock;
+use crate::race::clock::Resolution;
 use crate::race::results::{Basis, Comparison, Figures, Finding, Placing, Race, Span, Standing};
 use crate::race::samples::{ClosePair, Measured, Samples};
 use crate::race::stats::{FEWEST_ROUNDS, Gap, Ratio, median, spread};
@@ -118,7 +118,7 @@ fn decide(race: &Measured) -> Order<'_> {
     order
 }
 
-fn by_hot_calls<'a>(entrants: &[&'a Samples], clock: Clock, pairs: usize) -> Order<'a> {
+fn by_hot_calls<'a>(entrants: &[&'a Samples], clock: Resolution, pairs: usize) -> Order<'a> {
     let places = in_order(entrants, Basis::Hot, pairs);
     let is_too_short = match places.as_slice() {
         [first, second, ..] => !hot_calls_tell_apart(first.samples, second.samples, clock),
@@ -144,7 +144,7 @@ fn other_hot_winner(race: &Measured, order: &Order) -> Option<String> {
 }
 
 /// Whether `slower` is beaten even if each of the short readings of `quickest` came out too low.
-fn gap_beyond_margin(slower: &Samples, quickest: &Samples, clock: Clock, pairs: usize) -> Gap {
+fn gap_beyond_margin(slower: &Samples, quickest: &Samples, clock: Resolution, pairs: usize) -> Gap {
     let at_most: Vec<_> = quickest.first.iter().map(|ns| ns + clock.margin_ns()).collect();
     let at_most = Samples { first: at_most, ..quickest.clone() };
     match gap_of(ratio_of(slower, &at_most, Basis::FirstCall, pairs), slower, quickest) {

@@ -1,6 +1,6 @@
 //! The comparison of two entrants: on which figure, and with what result.
 
-use crate::race::clock::Clock;
+use crate::race::clock::Resolution;
 use crate::race::results::{Basis, Side};
 use crate::race::samples::Samples;
 use crate::race::stats::{FLOOR, FLOOR_BETWEEN_PROGRAMS, Ratio, median};
@@ -28,7 +28,7 @@ fn owner_of(samples: &Samples) -> Option<&str> {
 }
 
 /// The figure that suits these two. `None` if both are too short for the clock.
-pub fn basis_for(one: &Samples, other: &Samples, clock: Clock) -> Option<Basis> {
+pub fn basis_for(one: &Samples, other: &Samples, clock: Resolution) -> Option<Basis> {
     if first_calls_tell_apart(one, other, clock) {
         Some(Basis::FirstCall)
     } else if hot_calls_tell_apart(one, other, clock) {
@@ -39,13 +39,13 @@ pub fn basis_for(one: &Samples, other: &Samples, clock: Clock) -> Option<Basis> 
 }
 
 /// Long readings always do. A short one still tells apart from one that is a good deal longer.
-pub fn first_calls_tell_apart(one: &Samples, other: &Samples, clock: Clock) -> bool {
+pub fn first_calls_tell_apart(one: &Samples, other: &Samples, clock: Resolution) -> bool {
     let shorter = one.first_ns().min(other.first_ns());
     let longer = one.first_ns().max(other.first_ns());
     shorter >= clock.shortest_reading_ns() || longer > FLOOR * (shorter + clock.margin_ns())
 }
 
-pub fn hot_calls_tell_apart(one: &Samples, other: &Samples, clock: Clock) -> bool {
+pub fn hot_calls_tell_apart(one: &Samples, other: &Samples, clock: Resolution) -> bool {
     let (Some(one_ns), Some(other_ns)) = (median(&one.hot), median(&other.hot)) else {
         return false;
     };

@@ -5,7 +5,7 @@ use tinsel::internal::Parts;
 
 use super::close_pairs;
 pub use super::rank;
-use crate::race::clock::Clock;
+use crate::race::clock::Resolution;
 use crate::race::results::{
     Basis, Caveat, Entry, Fault, FaultKind, Finding, Heap, Race, Side, Span,
 };
@@ -17,8 +17,8 @@ use crate::run::results::Verdict;
 
 const US: f64 = 1e3;
 const MS: f64 = 1e6;
-const FINE: Clock = Clock { step_ns: 1.0 };
-const WINDOWS: Clock = Clock { step_ns: 100.0 };
+const FINE: Resolution = Resolution { step_ns: 1.0 };
+const WINDOWS: Resolution = Resolution { step_ns: 100.0 };
 
 fn entry(name: &str) -> Entry {
     let side = match name.split_once('@') {
@@ -218,16 +218,16 @@ fn the_step_of_a_clock_shows_in_its_readings() {
     let step_of = |step: f64| {
         let readings =
             (0..300).map(|turn| (step * f64::from(turn / 7 + 1)) as u64 + turn as u64 % 2);
-        Clock::of_readings(readings.collect()).step_ns
+        Resolution::of_readings(readings.collect()).step_ns
     };
     assert!((99.0..=100.0).contains(&step_of(100.0)) && (40.0..=42.0).contains(&step_of(41.67)));
-    assert_eq!([FINE, WINDOWS].map(Clock::shortest_reading_ns), [US, 10.0 * US]);
+    assert_eq!([FINE, WINDOWS].map(Resolution::shortest_reading_ns), [US, 10.0 * US]);
 }
 
 #[test]
 fn a_coarse_clock_names_no_winner_for_a_small_gap_and_still_finds_a_large_one() {
     let mut rng = fastrand::Rng::with_seed(100);
-    let mut winners = |ns: f64, true_ratio: f64, clock: Clock| {
+    let mut winners = |ns: f64, true_ratio: f64, clock: Resolution| {
         let mut entrant = |name, ns: f64| {
             let mut read = || ((ns / clock.step_ns + rng.f64()).floor()) * clock.step_ns;
             Samples { first: (0..30).map(|_| read()).collect(), ..steady(name, ns) }.hot(ns)
@@ -242,7 +242,7 @@ fn a_coarse_clock_names_no_winner_for_a_small_gap_and_still_finds_a_large_one() 
         }
         count
     };
-    for clock in [WINDOWS, Clock { step_ns: 41.67 }] {
+    for clock in [WINDOWS, Resolution { step_ns: 41.67 }] {
         for ns in [1.1 * US, 1.85 * US, 4.5 * US, 10.5 * US] {
             assert_eq!(winners(ns, 1.04, clock), 0, "{ns} ns on {clock:?}");
             assert_eq!(winners(ns, 1.6, clock), 100, "{ns} ns on {clock:?}");

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::DayName;
-use crate::import::{Import, Imported, Report, Standing};
+use crate::import::{Import, Imported, Proof, Report};
 use crate::puzzle::PuzzleId;
 use crate::report::import::state_of;
 
@@ -78,13 +78,13 @@ pub fn document(import: &Import, report: &Report) -> String {
     if let Some(days) = &report.days {
         for copied in &days.copied {
             let (standing, is_amiss) = match copied.standing {
-                Standing::NotBuilt => ("not-built", false),
-                Standing::Broken(_) => ("broken", true),
-                Standing::Unproven => ("builds", false),
-                Standing::PassesAnExample => ("example", false),
-                Standing::GivesAKnownAnswer => ("known-answer", false),
-                Standing::InDoubt(_) => ("in-doubt", true),
-                Standing::Wrong(_) => ("wrong", true),
+                Proof::NotBuilt => ("not-built", false),
+                Proof::Broken(_) => ("broken", true),
+                Proof::Unproven => ("builds", false),
+                Proof::PassesAnExample => ("example", false),
+                Proof::GivesAKnownAnswer => ("known-answer", false),
+                Proof::InDoubt(_) => ("in-doubt", true),
+                Proof::Wrong(_) => ("wrong", true),
             };
             let reason = if is_amiss { Some(state_of(copied)) } else { None };
             let day = entry(Some(&copied.day.id), &copied.day.path, Status::Copied, None);

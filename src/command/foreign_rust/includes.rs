@@ -5,40 +5,44 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::Repository;
-use super::package::Package;
+use super::package::ForeignPackage;
 use super::paths::words_of;
-use super::rust::{Source, Token, split_at_commas};
+use super::syntax::{Lexeme, RustFile, split_at_commas};
 use crate::base::files::{self, MIB};
 
 const MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
 const SIZE_LIMIT: u64 = 256 * MIB;
 
 /// The argument of each `include!` and its kin.
-pub fn arguments_in(tokens: &[Token]) -> Vec<&[Token]> {
+pub fn arguments_in(lexemes: &[Lexeme]) -> Vec<&[Lexeme]> {
     let mut arguments = Vec::new();
-    for (index, three) in tokens.windows(3).enumerate() {
+    for (index, three) in lexemes.windows(3).enumerate() {
         if MACROS.contains(&three[0].text.as_str())
             && three[1].text == "!"
             && three[2].nesting() > 0
         {
-            arguments.extend(split_at_commas(tokens, index + 2));
+            arguments.extend(split_at_commas(lexemes, index + 2));
         }
     }
     // Where the path is a macro's parameter, it is the macro's caller that includes a file.
-    arguments.retain(|argument| argument.iter().all(|token| token.text != "$"));
+    arguments.retain(|argument| argument.iter().all(|lexeme| lexeme.text != "$"));
     arguments
 }
 
 /// The file that an argument names: by a string, or by strings and the package's folder.
-pub fn file_named_by(argument: &[Token], source: &Source, package: &Package) -> Option<PathBuf> {
+pub fn file_named_by(
+    argument: &[Lexeme],
+    source: &RustFile,
+    package: &ForeignPackage,
+) -> Option<PathBuf> {
     let mut name = String::new();
-    for (index, token) in argument.iter().enumerate() {
-        if token.text == "\"CARGO_MANIFEST_DIR\"" {
+    for (index, lexeme) in argument.iter().enumerate() {
+        if lexeme.text == "\"CARGO_MANIFEST_DIR\"" {
             name += package.folder.to_str()?;
-        } else if token.is_literal() && (index < 3 || argument[index - 3].text != "env") {
-            name += &syn::parse_str::<syn::LitStr>(&token.text).ok()?.value();
-        } else if token.is_literal()
-            || (token.is_word() && !matches!(&*token.text, "concat" | "env"))
+        } else if lexeme.is_literal() && (index < 3 || argument[index - 3].text != "env") {
+            name += &syn::parse_str::<syn::LitStr>(&lexeme.text).ok()?.value();
+        } else if lexeme.is_literal()
+            || (lexeme.is_word() && !matches!(&*lexeme.text, "concat" | "env"))
         {
             return None;
         }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, Table, value};
 
-use super::package::Package;
+use super::package::ForeignPackage;
 use super::places::{numbered, place_of_crate};
-use super::plan::Planner;
+use super::planner::Planner;
 use super::{includes, is_rust};
 use crate::base::files;
 use crate::cargo::metadata::Dependency;
@@ -20,7 +20,11 @@ impl Planner<'_> {
     /// Plans the crate that code in `package` means by `name`, if it means one.
     ///
     /// It gives the crate's new name where the project has another crate of the old one.
-    pub(super) fn add_crate(&mut self, package: &Package, name: &str) -> Result<Option<String>> {
+    pub(super) fn add_crate(
+        &mut self,
+        package: &ForeignPackage,
+        name: &str,
+    ) -> Result<Option<String>> {
         if name == "tinsel" {
             return Ok(None);
         }
@@ -62,7 +66,7 @@ impl Planner<'_> {
     /// A dependency of `package` as it is after the move. `way` leads to the folder of libraries.
     fn moved(
         &mut self,
-        package: &Package,
+        package: &ForeignPackage,
         mut dependency: Dependency,
         way: &str,
     ) -> Result<Dependency> {
@@ -122,7 +126,7 @@ impl Planner<'_> {
     }
 
     /// Plans a copy of a package's library, without its programs.
-    fn add_library(&mut self, package: &Package, name: &str) -> Result<()> {
+    fn add_library(&mut self, package: &ForeignPackage, name: &str) -> Result<()> {
         let library = package.library.as_ref().context("a crate that it uses has no library")?;
         let inside = |path: &Path| -> Result<PathBuf> {
             let outside = || format!("{} needs {}", package.name, self.repository.shown(path));
@@ -167,7 +171,7 @@ impl Planner<'_> {
     /// The files that the compiler reads for a library, with their content.
     ///
     /// A macro may declare a module, so a Rust file counts as soon as the code says its name.
-    fn files_of_library(&self, package: &Package) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    fn files_of_library(&self, package: &ForeignPackage) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         let repository = self.repository;
         let root = package.root_folder();
         let mut others = files::walk(&root, super::DEEPEST, |path| !super::is_built(path));
@@ -185,15 +189,15 @@ impl Planner<'_> {
                 continue;
             }
             let source = repository.source(&path)?;
-            for argument in includes::arguments_in(&source.tokens) {
+            for argument in includes::arguments_in(&source.lexemes) {
                 if let Some(path) = includes::file_named_by(argument, &source, package)
                     && let Ok(content) = repository.included(&path)
                 {
                     found.push((path, content));
                 }
             }
-            for token in &source.tokens {
-                let text = token.text.trim_matches('"').trim_end_matches(".rs");
+            for lexeme in &source.lexemes {
+                let text = lexeme.text.trim_matches('"').trim_end_matches(".rs");
                 words.extend(text.split('/').map(str::to_owned));
             }
             let is_named = |path: &mut PathBuf| {
@@ -208,7 +212,7 @@ impl Planner<'_> {
 }
 
 /// `cargo metadata` does not tell of a patch, and in the project one would hold for all its days.
-fn ensure_is_as_published(package: &Package, dependency: &Dependency) -> Result<()> {
+fn ensure_is_as_published(package: &ForeignPackage, dependency: &Dependency) -> Result<()> {
     let text = files::read_text(&package.workspace.join("Cargo.toml"))?.unwrap_or_default();
     let manifest: DocumentMut = text.parse()?;
     for table in ["patch", "replace"] {

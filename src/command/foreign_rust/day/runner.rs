@@ -6,14 +6,15 @@ use anyhow::{Context, Result, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
-use super::calls::{Call, File, Passing, Solver, Takes, Text, Wrapping};
+use super::callers::DayFile;
+use super::calls::{Call, PartFunction, Passing, Takes, Text, Wrapping};
+use crate::foreign_rust::is_rust;
+use crate::foreign_rust::paths::as_part;
+use crate::foreign_rust::syntax::{Item, RustFile, Signature};
 use crate::puzzle::PuzzleId;
-use crate::repository::is_rust;
-use crate::repository::paths::as_part;
-use crate::repository::rust::{Item, Signature, Source};
 
 /// A function, with the arguments of one of its attributes.
-struct Marked<'a> {
+struct RunnerFunction<'a> {
     function: &'a Item,
     signature: &'a Signature,
     day: Option<u8>,
@@ -22,11 +23,11 @@ struct Marked<'a> {
 }
 
 /// The day of the file's first solution, if it uses aoc-runner.
-pub fn day_of(source: &Source) -> Option<u8> {
+pub fn day_of(source: &RustFile) -> Option<u8> {
     marked(source, "aoc").first()?.day
 }
 
-pub fn solvers(file: &File, id: &PuzzleId) -> Result<Vec<Solver>> {
+pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
     let source = file.source;
     ensure_no_generator_elsewhere(file)?;
     let generators = marked(source, "aoc_generator");
@@ -34,7 +35,7 @@ pub fn solvers(file: &File, id: &PuzzleId) -> Result<Vec<Solver>> {
     // The solution with no name becomes the main one, and else the first does.
     solutions.sort_by_key(|solution| solution.name.is_some());
 
-    let mut solvers: Vec<Solver> = Vec::new();
+    let mut solvers: Vec<PartFunction> = Vec::new();
     for solution in solutions {
         let name = &solution.function.name;
         let is_this_day = solution.day == id.date().map(|date| date.day);
@@ -57,13 +58,21 @@ pub fn solvers(file: &File, id: &PuzzleId) -> Result<Vec<Solver>> {
             function.gives.wrapping = Wrapping::Required;
         }
         let (source, text) = (Rc::clone(source), Text::WithoutNewline);
-        solvers.push(Solver { part, rival, source, text, clones_parsed: false, parser, function });
+        solvers.push(PartFunction {
+            part,
+            rival,
+            source,
+            text,
+            clones_parsed: false,
+            parser,
+            function,
+        });
     }
     Ok(solvers)
 }
 
 /// A generator counts for its whole crate, and the wrapper can call only one in the day's file.
-fn ensure_no_generator_elsewhere(file: &File) -> Result<()> {
+fn ensure_no_generator_elsewhere(file: &DayFile) -> Result<()> {
     let repository = file.repository;
     for path in repository.files_in(&file.package.root_folder()) {
         // A file with solutions of its own for this day is another version of it.
@@ -72,7 +81,7 @@ fn ensure_no_generator_elsewhere(file: &File) -> Result<()> {
             && day_of(&other) != day_of(file.source)
         {
             for generator in marked(&other, "aoc_generator") {
-                let line = repository.quote(&other, &other.tokens_of(generator.function)[0]);
+                let line = repository.quote(&other, &other.lexemes_of(generator.function)[0]);
                 ensure!(
                     generator.day != day_of(file.source),
                     "its generator is in another file: {line}"
@@ -86,8 +95,11 @@ fn ensure_no_generator_elsewhere(file: &File) -> Result<()> {
 /// The generator for the solution's name, else the one for its part, else the day's.
 ///
 /// aoc-runner knows only those that it has met before the solution.
-fn generator_for<'a>(solution: &Marked, generators: &'a [Marked]) -> Option<&'a Marked<'a>> {
-    let applies = |generator: &&Marked| {
+fn generator_for<'a>(
+    solution: &RunnerFunction,
+    generators: &'a [RunnerFunction],
+) -> Option<&'a RunnerFunction<'a>> {
+    let applies = |generator: &&RunnerFunction| {
         generator.function.bytes.start < solution.function.bytes.start
             && (generator.part.is_none() || generator.part == solution.part)
             && (generator.name.is_none() || generator.name == solution.name)
@@ -95,13 +107,13 @@ fn generator_for<'a>(solution: &Marked, generators: &'a [Marked]) -> Option<&'a 
     generators.iter().filter(applies).max_by_key(|g| (g.name.is_some(), g.part.is_some()))
 }
 
-fn call_on_text(file: &File, marked: &Marked) -> Result<Call> {
+fn call_on_text(file: &DayFile, marked: &RunnerFunction) -> Result<Call> {
     let takes = marked.signature.parameters.first().and_then(|first| file.text_for(first));
     let takes = takes.with_context(|| format!("`{}` takes no text", marked.function.name))?;
     file.call(marked.function, marked.signature, takes)
 }
 
-fn call_on_parsed(file: &File, marked: &Marked, parser: &Call) -> Result<Call> {
+fn call_on_parsed(file: &DayFile, marked: &RunnerFunction, parser: &Call) -> Result<Call> {
     let first = marked.signature.parameters.first();
     let passing = first.and_then(|first| file.passing(&parser.gives.value, first));
     file.call(
@@ -111,7 +123,7 @@ fn call_on_parsed(file: &File, marked: &Marked, parser: &Call) -> Result<Call> {
     )
 }
 
-fn marked<'a>(source: &'a Source, attribute: &str) -> Vec<Marked<'a>> {
+fn marked<'a>(source: &'a RustFile, attribute: &str) -> Vec<RunnerFunction<'a>> {
     let mut all = Vec::new();
     for (function, signature) in source.functions() {
         for attribute in function.attributes.iter().filter(|a| a.name == attribute) {
@@ -119,7 +131,7 @@ fn marked<'a>(source: &'a Source, attribute: &str) -> Vec<Marked<'a>> {
             let day = words.next().and_then(|word| word.strip_prefix("day")?.parse().ok());
             let part = words.next().and_then(|word| as_part(word.strip_prefix("part")?));
             let name = words.next().filter(|word| !word.is_empty()).map(str::to_owned);
-            all.push(Marked { function, signature, day, part, name });
+            all.push(RunnerFunction { function, signature, day, part, name });
         }
     }
     all

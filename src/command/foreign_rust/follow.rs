@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::helpers::{Parent, file_of_module};
-use super::plan::{Move, Planner, file_of};
-use super::rust::{Edits, Item, Kind, Token, split_at_commas};
-use super::{Day, includes};
+use super::planner::{Move, Planner, file_of};
+use super::syntax::{Edits, Item, Kind, Lexeme, split_at_commas};
+use super::{FoundDay, includes};
 
 impl Planner<'_> {
     pub(super) fn follow_paths(
@@ -17,25 +17,25 @@ impl Planner<'_> {
         item: &Item,
         edits: &mut Edits,
     ) -> Result<()> {
-        let tokens = file.source.tokens_of(item);
+        let lexemes = file.source.lexemes_of(item);
         // In an inline module, `super` is the file itself.
         let super_has_changed = file.is_uprooted && !matches!(item.kind, Kind::InlineModule);
-        for (index, token) in tokens.iter().enumerate() {
-            let previous = if index > 0 { tokens[index - 1].text.as_str() } else { "" };
-            let starts_a_path = previous != "::" && tokens.get(index + 1).is_some_and(is_colons);
-            let rest = tokens.get(index + 2..).unwrap_or_default();
-            match token.text.as_str() {
+        for (index, lexeme) in lexemes.iter().enumerate() {
+            let previous = if index > 0 { lexemes[index - 1].text.as_str() } else { "" };
+            let starts_a_path = previous != "::" && lexemes.get(index + 1).is_some_and(is_colons);
+            let rest = lexemes.get(index + 2..).unwrap_or_default();
+            match lexeme.text.as_str() {
                 "crate" if starts_a_path => match &file.new_root {
-                    Some(root) => edits.insert(token.bytes.end, format!("::{}", root.join("::"))),
+                    Some(root) => edits.insert(lexeme.bytes.end, format!("::{}", root.join("::"))),
                     None => self.follow(file, &Parent::root_of(file), rest, edits)?,
                 },
                 "super" if starts_a_path && super_has_changed => {
                     let parent = Parent::of(file);
-                    mend_super(file, &parent, token, edits);
+                    mend_super(file, &parent, lexeme, edits);
                     self.follow(file, &parent, rest, edits)?;
                 }
                 _ if starts_a_path || matches!(previous, "use" | "crate") => {
-                    self.follow_crate(file, token, edits)?;
+                    self.follow_crate(file, lexeme, edits)?;
                 }
                 _ => {}
             }
@@ -51,7 +51,7 @@ impl Planner<'_> {
         edits: &mut Edits,
     ) -> Result<()> {
         let folder = file_of(&file.module).with_extension("");
-        for argument in includes::arguments_in(file.source.tokens_of(item)) {
+        for argument in includes::arguments_in(file.source.lexemes_of(item)) {
             let line = || self.repository.quote(&file.source, &argument[0]);
             let path = includes::file_named_by(argument, &file.source, &file.package)
                 .with_context(|| format!("it includes a file by a computed name: {}", line()))?;
@@ -67,7 +67,7 @@ impl Planner<'_> {
     }
 
     /// `name` begins a path, and so may be the name of a crate.
-    fn follow_crate(&mut self, file: &Move, name: &Token, edits: &mut Edits) -> Result<()> {
+    fn follow_crate(&mut self, file: &Move, name: &Lexeme, edits: &mut Edits) -> Result<()> {
         if let Some(library) = &file.new_library
             && file.package.library_name() == Some(&name.text)
         {
@@ -86,7 +86,7 @@ impl Planner<'_> {
         &mut self,
         file: &Move,
         parent: &Parent,
-        rest: &[Token],
+        rest: &[Lexeme],
         edits: &mut Edits,
     ) -> Result<()> {
         let Some(head) = rest.first() else { return Ok(()) };
@@ -134,13 +134,13 @@ impl Planner<'_> {
         &mut self,
         file: &Move,
         parent: &Parent,
-        star: &Token,
+        star: &Lexeme,
         edits: &mut Edits,
     ) -> Result<()> {
         let mut words = BTreeSet::new();
-        for token in &file.source.tokens {
-            if token.is_word() && token.text != "main" {
-                words.insert(token.text.clone());
+        for lexeme in &file.source.lexemes {
+            if lexeme.is_word() && lexeme.text != "main" {
+                words.insert(lexeme.text.clone());
             }
         }
         if let Some(common) = self.add_common(file, parent, words)? {
@@ -150,7 +150,7 @@ impl Planner<'_> {
     }
 
     /// The day whose module has the path `stem`, without `.rs`.
-    fn day_at(&self, stem: &Path) -> Option<&Day> {
+    fn day_at(&self, stem: &Path) -> Option<&FoundDay> {
         let may_hold_several_days = stem.is_dir() && self.repository.meaning(stem).day.is_none();
         if may_hold_several_days {
             return None;
@@ -167,7 +167,7 @@ impl Planner<'_> {
 
 /// The project lacks the old package's features, so each `feature = "name"` gets its old value.
 pub(super) fn settle_features(file: &Move, item: &Item, edits: &mut Edits) {
-    for four in file.source.tokens_of(item).windows(4) {
+    for four in file.source.lexemes_of(item).windows(4) {
         let [before, key, equals, value] = four else { continue };
         let name = value.text.trim_matches('"');
         if matches!(before.text.as_str(), "(" | ",")
@@ -181,7 +181,7 @@ pub(super) fn settle_features(file: &Move, item: &Item, edits: &mut Edits) {
 }
 
 /// Makes the word `super` lead to the place of the old parent's helpers, unless it still does.
-fn mend_super(file: &Move, parent: &Parent, word: &Token, edits: &mut Edits) {
+fn mend_super(file: &Move, parent: &Parent, word: &Lexeme, edits: &mut Edits) {
     let new_parent = &file.module[..file.module.len() - 1];
     if new_parent == parent.group.as_slice() {
         return;
@@ -192,6 +192,6 @@ fn mend_super(file: &Move, parent: &Parent, word: &Token, edits: &mut Edits) {
     }
 }
 
-fn is_colons(token: &Token) -> bool {
-    token.text == "::"
+fn is_colons(lexeme: &Lexeme) -> bool {
+    lexeme.text == "::"
 }

@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use tinsel::Part;
 
-use super::Day;
+use super::FoundDay;
 use crate::base::files;
 use crate::examples::{Known, file_with};
-use crate::repository::Repository;
-use crate::repository::rust::{Token, closing_of, split_at_commas};
+use crate::foreign_rust::Repository;
+use crate::foreign_rust::syntax::{Lexeme, closing_of, split_at_commas};
 
-impl Day {
+impl FoundDay {
     /// The text of the day's examples file, if it has any example.
-    pub(in crate::repository) fn examples_file(
+    pub(in crate::foreign_rust) fn examples_file(
         &self,
         repository: &Repository,
     ) -> Result<Option<String>> {
@@ -33,7 +33,7 @@ impl Day {
         let source = &self.solvers[0].source;
         let mut values: BTreeMap<PathBuf, BTreeMap<Part, String>> = BTreeMap::new();
         for tests in source.items.iter().filter(|item| item.is_for_tests()) {
-            for test in source.tokens_of(tests).split(|token| token.text == "fn") {
+            for test in source.lexemes_of(tests).split(|lexeme| lexeme.text == "fn") {
                 if let Some(path) = self.example_read_by(test)
                     && let Some(part) = self.part_called_by(test)
                     && let Some(value) = value_expected_by(test)
@@ -53,7 +53,7 @@ impl Day {
     }
 
     /// The file behind `read_file("examples", DAY)` or `read_file_part("examples", DAY, 2)`.
-    fn example_read_by(&self, test: &[Token]) -> Option<PathBuf> {
+    fn example_read_by(&self, test: &[Lexeme]) -> Option<PathBuf> {
         let open = only_position(test, "\"examples\"")?.checked_sub(1)?;
         let suffix = match split_at_commas(test, open)[..] {
             [_, _] => String::new(),
@@ -65,9 +65,9 @@ impl Day {
         paths.into_iter().find(|path| path.is_file())
     }
 
-    fn part_called_by(&self, test: &[Token]) -> Option<Part> {
-        // The first token is the test's own name.
-        let is_called = |name: &str| test.iter().skip(1).any(|token| token.text == name);
+    fn part_called_by(&self, test: &[Lexeme]) -> Option<Part> {
+        // The first lexeme is the test's own name.
+        let is_called = |name: &str| test.iter().skip(1).any(|lexeme| lexeme.text == name);
         let mut called = self.solvers.iter().filter(|solver| is_called(&solver.function.name));
         let solver = called.next()?;
         if called.next().is_none() { Some(solver.part) } else { None }
@@ -75,12 +75,12 @@ impl Day {
 }
 
 /// The one literal in a test's one `Some(…)`.
-fn value_expected_by(test: &[Token]) -> Option<String> {
+fn value_expected_by(test: &[Lexeme]) -> Option<String> {
     only_position(test, "assert_eq")?;
     let open = only_position(test, "Some")? + 1;
     let inside = test.get(open + 1..closing_of(test, open))?;
     let sign = if inside.first()?.text == "-" { "-" } else { "" };
-    let mut literals = inside.iter().filter(|token| token.is_literal());
+    let mut literals = inside.iter().filter(|lexeme| lexeme.is_literal());
     let (literal, None) = (literals.next()?, literals.next()) else { return None };
     match syn::parse_str(&literal.text).ok()? {
         syn::Lit::Int(number) => Some(format!("{sign}{}", number.base10_digits())),
@@ -89,7 +89,7 @@ fn value_expected_by(test: &[Token]) -> Option<String> {
     }
 }
 
-fn only_position(tokens: &[Token], text: &str) -> Option<usize> {
-    let first = tokens.iter().position(|token| token.text == text)?;
-    tokens[first + 1..].iter().all(|token| token.text != text).then_some(first)
+fn only_position(lexemes: &[Lexeme], text: &str) -> Option<usize> {
+    let first = lexemes.iter().position(|lexeme| lexeme.text == text)?;
+    lexemes[first + 1..].iter().all(|lexeme| lexeme.text != text).then_some(first)
 }

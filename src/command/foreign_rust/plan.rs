@@ -8,79 +8,25 @@ use anyhow::{Context, Result, ensure};
 
 use super::follow::settle_features;
 use super::helpers::file_of_module;
-use super::package::Package;
-use super::rust::{Edits, Kind, Source};
-use super::{Day, Days, Refusal, Repository, glue};
+use super::package::ForeignPackage;
+use super::planner::{Move, MovePlan, Planner, file_of};
+use super::syntax::{Edits, Kind};
+use super::{FoundDay, FoundDays, LeftDay, Repository, glue};
 use crate::base::text::with_line_ends_of;
-use crate::cargo::metadata::Dependency;
 use crate::puzzle::PuzzleId;
 
 /// Ends a circle of modules that declare each other by `#[path]`.
 const DEEPEST_MODULE: usize = 12;
 
-#[derive(Clone, Default)]
-pub struct Plan {
-    pub days: BTreeSet<PuzzleId>,
-    /// The new files, by their paths in the project.
-    pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// The crates that the project lacks, or has with too few features.
-    pub dependencies: Vec<Dependency>,
-    /// The first day that needs each of them, by its name in the manifest.
-    pub first_users: BTreeMap<String, PuzzleId>,
-    /// Lines for `days/main.rs`, such as `#![feature(…)]`.
-    pub root_lines: BTreeSet<String>,
-    /// The newest edition among the days.
-    pub edition: u16,
-    /// The `Cargo.lock` and the toolchain file of the first day that has them.
-    pub lock_file: Option<PathBuf>,
-    pub toolchain_file: Option<PathBuf>,
-    /// The files that hold a part of an old parent module, each with the names that it is for.
-    /// Only these can grow in a later import.
-    pub excerpts: BTreeMap<PathBuf, BTreeSet<String>>,
-    /// The new place of each helper and library, by its old one.
-    pub(super) places: BTreeMap<PathBuf, PathBuf>,
-}
-
-pub struct Planner<'a> {
-    pub(super) repository: &'a Repository,
-    pub(super) days: &'a Days,
-    /// The project, whose names are taken.
-    pub(super) project: Rc<Package>,
-    pub(super) plan: Plan,
-    /// The days that planned code has named.
-    pub(super) named_days: Vec<PuzzleId>,
-}
-
-/// A Rust file on its way into the project.
-#[derive(Clone)]
-pub(super) struct Move {
-    pub source: Rc<Source>,
-    pub package: Rc<Package>,
-    /// The names of its new module, from `days/` down.
-    pub module: Vec<String>,
-    /// The module that the root of its old crate has become, if that root moves as a whole.
-    pub new_root: Option<Vec<String>>,
-    /// The module that its package's library has become, if that moves as a whole.
-    pub new_library: Option<Vec<String>>,
-    /// Whether it loses its parent module, which changes what `super` means.
-    pub is_uprooted: bool,
-}
-
-impl Plan {
-    pub fn needs_nightly(&self) -> bool {
-        self.root_lines.iter().any(|line| line.starts_with("#![feature"))
-    }
-}
-
 impl<'a> Planner<'a> {
     /// `root` is that of the project. It need not exist yet.
-    pub fn new(repository: &'a Repository, days: &'a Days, root: &Path) -> Result<Self> {
+    pub fn new(repository: &'a Repository, days: &'a FoundDays, root: &Path) -> Result<Self> {
         let project = repository.read_package(root)?;
-        Ok(Self { repository, days, project, plan: Plan::default(), named_days: Vec::new() })
+        Ok(Self { repository, days, project, plan: MovePlan::default(), named_days: Vec::new() })
     }
 
     /// Plans a day with all that it needs. A day that is refused leaves nothing behind.
-    pub fn add(&mut self, day: &Day) -> Result<(), Refusal> {
+    pub fn add(&mut self, day: &FoundDay) -> Result<(), LeftDay> {
         let before = self.plan.clone();
         self.named_days = vec![day.id.clone()];
         while let Some(id) = self.named_days.pop() {
@@ -88,17 +34,17 @@ impl<'a> Planner<'a> {
                 && let Err(error) = self.add_day(&self.days.found[&id])
             {
                 self.plan = before;
-                return Err(Refusal::new(Some(day.id.clone()), &day.path, &error));
+                return Err(LeftDay::new(Some(day.id.clone()), &day.path, &error));
             }
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Plan {
+    pub fn finish(self) -> MovePlan {
         self.plan
     }
 
-    fn add_day(&mut self, day: &Day) -> Result<()> {
+    fn add_day(&mut self, day: &FoundDay) -> Result<()> {
         let package = &day.package;
         let plan = &mut self.plan;
         plan.days.insert(day.id.clone());
@@ -129,7 +75,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The file that becomes `dayNN.rs`. Two programs, one for each part, have none.
-    fn top_of(&self, day: &Day, module: &[String]) -> Result<Option<Move>> {
+    fn top_of(&self, day: &FoundDay, module: &[String]) -> Result<Option<Move>> {
         let package = &day.package;
         let meaning = self.repository.meaning(&day.path);
         let own_folder = day.path.ancestors().nth(meaning.names_below_day).unwrap_or(&day.path);
@@ -179,7 +125,7 @@ impl<'a> Planner<'a> {
     /// Appends the `impl Day`. `moved` has the new module of each file that has moved so far.
     fn wrap(
         &mut self,
-        day: &Day,
+        day: &FoundDay,
         top: Option<Move>,
         module: &[String],
         mut moved: BTreeMap<PathBuf, Vec<String>>,
@@ -229,7 +175,7 @@ impl<'a> Planner<'a> {
     pub(super) fn add_module(
         &mut self,
         file: &Move,
-        day: Option<&Day>,
+        day: Option<&FoundDay>,
         moved: &mut BTreeMap<PathBuf, Vec<String>>,
     ) -> Result<()> {
         let source = &file.source;
@@ -291,12 +237,12 @@ impl<'a> Planner<'a> {
     }
 }
 
-impl Days {
+impl FoundDays {
     /// The days in sets that can be built together, because their packages ask for the same.
-    pub fn by_package(&self, ids: &[PuzzleId]) -> BTreeMap<String, Vec<&Day>> {
-        let mut sets: BTreeMap<String, Vec<&Day>> = BTreeMap::new();
+    pub fn by_package(&self, ids: &[PuzzleId]) -> BTreeMap<String, Vec<&FoundDay>> {
+        let mut sets: BTreeMap<String, Vec<&FoundDay>> = BTreeMap::new();
         for day in ids.iter().filter_map(|id| self.found.get(id)) {
-            let Package { edition, dependencies, .. } = &*day.package;
+            let ForeignPackage { edition, dependencies, .. } = &*day.package;
             let mut needs = format!("{edition} {dependencies:?}");
             // A feature needs another compiler, and must not keep the other days from building.
             for solver in &day.solvers {
@@ -306,11 +252,6 @@ impl Days {
         }
         sets
     }
-}
-
-/// The path in the project of the file for a module.
-pub(super) fn file_of(module: &[String]) -> PathBuf {
-    Path::new("days").join(module.iter().collect::<PathBuf>()).with_extension("rs")
 }
 
 /// Whether a file is the root of a crate, as every program is.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::plan::Planner;
+use super::planner::Planner;
 use crate::base::files;
 
 /// Names in `days/` that mean something to tinsel.

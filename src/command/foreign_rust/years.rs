@@ -56,7 +56,7 @@ impl Repository {
     fn year_of_package(&self, path: &Path) -> Option<u16> {
         let root = self.source(self.package_of(path).ok()?.library_root()?).ok()?;
         let call = root.items.iter().find(|item| item.calls_macro("aoc_lib"))?;
-        root.tokens_of(call).iter().find_map(|token| paths::year_in(&token.text))
+        root.lexemes_of(call).iter().find_map(|lexeme| paths::year_in(&lexeme.text))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The tokens of a file in one flat list, with brackets as tokens of their own.
+//! Cuts Rust source into one flat list of lexemes, in which each bracket is one.
 
 use std::ops::Range;
 
@@ -9,13 +9,13 @@ use proc_macro2::{Delimiter, LexError, Spacing, TokenStream, TokenTree};
 const DEEPEST: usize = 100;
 const LONGEST_RUN: usize = 3000;
 
-pub struct Token {
-    /// `::` and `..` are one token each.
+pub struct Lexeme {
+    /// `::` and `..` are one lexeme each.
     pub text: String,
     pub bytes: Range<usize>,
 }
 
-impl Token {
+impl Lexeme {
     pub fn is_word(&self) -> bool {
         self.text.starts_with(|c: char| c.is_alphabetic() || c == '_') && !self.is_literal()
     }
@@ -41,25 +41,31 @@ pub fn lex(text: &str) -> Result<TokenStream> {
     })
 }
 
-pub fn flatten(stream: TokenStream) -> Result<Vec<Token>> {
-    let mut tokens = Vec::new();
-    append(stream, 0, 0, &mut tokens)?;
-    Ok(tokens)
+/// The words of some source, outside its comments and strings.
+pub fn words_in(text: &str) -> Result<Vec<String>> {
+    let lexemes = flatten(lex(text)?)?;
+    Ok(lexemes.into_iter().filter(Lexeme::is_word).map(|lexeme| lexeme.text).collect())
 }
 
-/// A run is the tokens that the parser may be inside of. `outer_run` is that around the brackets.
+pub fn flatten(stream: TokenStream) -> Result<Vec<Lexeme>> {
+    let mut lexemes = Vec::new();
+    append(stream, 0, 0, &mut lexemes)?;
+    Ok(lexemes)
+}
+
+/// A run is the lexemes that the parser may be inside of. `outer_run` is that around the brackets.
 fn append(
     stream: TokenStream,
     depth: usize,
     outer_run: usize,
-    tokens: &mut Vec<Token>,
+    lexemes: &mut Vec<Lexeme>,
 ) -> Result<()> {
     let mut run = outer_run;
     // After `<` or `|`, a comma may stand inside a type or a closure, and then ends nothing.
     let mut may_be_in_a_list = false;
     let mut is_joined = false;
     for tree in stream {
-        if begins_anew(tokens, &tree, may_be_in_a_list) {
+        if begins_anew(lexemes, &tree, may_be_in_a_list) {
             run = outer_run;
             may_be_in_a_list = false;
         }
@@ -73,21 +79,21 @@ fn append(
                 Delimiter::Bracket => ["[", "]"],
                 Delimiter::Parenthesis | Delimiter::None => ["(", ")"],
             };
-            tokens.push(Token { text: open.to_owned(), bytes: group.span_open().byte_range() });
-            append(group.stream(), depth + 1, run, tokens)?;
-            tokens.push(Token { text: close.to_owned(), bytes: group.span_close().byte_range() });
+            lexemes.push(Lexeme { text: open.to_owned(), bytes: group.span_open().byte_range() });
+            append(group.stream(), depth + 1, run, lexemes)?;
+            lexemes.push(Lexeme { text: close.to_owned(), bytes: group.span_close().byte_range() });
             is_joined = false;
             continue;
         }
 
-        let token = Token { text: tree.to_string(), bytes: tree.span().byte_range() };
-        may_be_in_a_list |= matches!(token.text.as_str(), "<" | "|");
-        match tokens.last_mut() {
-            Some(last) if is_joined && last.text == token.text => {
-                last.text += &token.text;
-                last.bytes.end = token.bytes.end;
+        let lexeme = Lexeme { text: tree.to_string(), bytes: tree.span().byte_range() };
+        may_be_in_a_list |= matches!(lexeme.text.as_str(), "<" | "|");
+        match lexemes.last_mut() {
+            Some(last) if is_joined && last.text == lexeme.text => {
+                last.text += &lexeme.text;
+                last.bytes.end = lexeme.bytes.end;
             }
-            _ => tokens.push(token),
+            _ => lexemes.push(lexeme),
         }
         is_joined = matches!(&tree, TokenTree::Punct(punct)
             if punct.spacing() == Spacing::Joint && matches!(punct.as_char(), ':' | '.'));
@@ -96,7 +102,7 @@ fn append(
 }
 
 /// Whether `next` begins an item, a statement, the body of an arm or an entry of a list.
-fn begins_anew(before: &[Token], next: &TokenTree, may_be_in_a_list: bool) -> bool {
+fn begins_anew(before: &[Lexeme], next: &TokenTree, may_be_in_a_list: bool) -> bool {
     let [.., previous, last] = before else { return false };
     match (last.text.as_str(), next) {
         (";", _) => true,
@@ -109,23 +115,23 @@ fn begins_anew(before: &[Token], next: &TokenTree, may_be_in_a_list: bool) -> bo
 }
 
 /// The index of the bracket that closes the one at `open`.
-pub fn closing_of(tokens: &[Token], open: usize) -> usize {
+pub fn closing_of(lexemes: &[Lexeme], open: usize) -> usize {
     let mut depth = 0;
-    for (index, token) in tokens.iter().enumerate().skip(open) {
-        depth += token.nesting();
+    for (index, lexeme) in lexemes.iter().enumerate().skip(open) {
+        depth += lexeme.nesting();
         if depth == 0 {
             return index;
         }
     }
-    tokens.len()
+    lexemes.len()
 }
 
 /// The entries of the list that the bracket at `open` begins.
-pub fn split_at_commas(tokens: &[Token], open: usize) -> Vec<&[Token]> {
+pub fn split_at_commas(lexemes: &[Lexeme], open: usize) -> Vec<&[Lexeme]> {
     let mut depth = 0;
-    let entries = tokens[open + 1..closing_of(tokens, open)].split(move |token| {
-        depth += token.nesting();
-        depth == 0 && token.text == ","
+    let entries = lexemes[open + 1..closing_of(lexemes, open)].split(move |lexeme| {
+        depth += lexeme.nesting();
+        depth == 0 && lexeme.text == ","
     });
     entries.filter(|entry| !entry.is_empty()).collect()
 }
@@ -136,6 +142,13 @@ mod tests {
 
     fn is_accepted(text: &str) -> bool {
         flatten(lex(text).unwrap()).is_ok()
+    }
+
+    #[test]
+    fn comments_and_strings_name_nothing() {
+        let source = r##"use a::b; // day01
+            /* day02 */ '"' c "day03 \" day04" r#"day05 " day06"# r"\" d"##;
+        assert_eq!(words_in(source).unwrap(), ["use", "a", "b", "c", "d"]);
     }
 
     #[test]

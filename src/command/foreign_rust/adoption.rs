@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, value};
 
-use super::Plan;
+use super::MovePlan;
 use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
 use crate::project::Project;
@@ -39,7 +39,7 @@ impl Adoption {
     }
 
     /// Works out what `plan` changes, and changes nothing yet.
-    pub fn of(project: &Project, plan: &Plan) -> Result<Self> {
+    pub fn of(project: &Project, plan: &MovePlan) -> Result<Self> {
         let mut adoption = Self::default();
         if plan.days.is_empty() {
             return Ok(adoption);
@@ -110,7 +110,7 @@ impl Adoption {
         project.register()
     }
 
-    fn edit_manifest(&mut self, project: &Project, plan: &Plan) -> Result<()> {
+    fn edit_manifest(&mut self, project: &Project, plan: &MovePlan) -> Result<()> {
         let path = project.root.join("Cargo.toml");
         let old = files::read_text(&path)?.unwrap_or_default();
         let mut manifest: DocumentMut =
@@ -137,7 +137,7 @@ impl Adoption {
         Ok(())
     }
 
-    fn edit_registry(&mut self, project: &Project, plan: &Plan) -> Result<()> {
+    fn edit_registry(&mut self, project: &Project, plan: &MovePlan) -> Result<()> {
         let path = project.root.join("days/main.rs");
         let old = files::read_text(&path)?.unwrap_or_default();
         let mut new = old.clone();

@@ -18,37 +18,37 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 use tinsel::Part;
 
-use super::package::Package;
-use super::rust::{Aliases, Source};
+use super::package::ForeignPackage;
+use super::syntax::{Aliases, RustFile};
 use super::{Repository, is_rust};
 use crate::base::files;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::{Date, PuzzleId};
-pub(super) use calls::Solver;
+pub(super) use calls::PartFunction;
 use calls::Text;
 
 /// A day with more Rust files than this is something else with a number in its name.
 const MOST_FILES: usize = 60;
 
 #[derive(Default)]
-pub struct Days {
-    pub found: BTreeMap<PuzzleId, Day>,
-    pub refused: Vec<Refusal>,
+pub struct FoundDays {
+    pub found: BTreeMap<PuzzleId, FoundDay>,
+    pub refused: Vec<LeftDay>,
 }
 
 #[derive(Clone)]
-pub struct Day {
+pub struct FoundDay {
     pub id: PuzzleId,
     /// The file that solves its first part.
     pub path: PathBuf,
-    pub(super) package: Rc<Package>,
+    pub(super) package: Rc<ForeignPackage>,
     /// A tinsel project's day has none, as it needs no wrapping.
-    pub(super) solvers: Vec<Solver>,
+    pub(super) solvers: Vec<PartFunction>,
 }
 
 /// A day that cannot be wrapped.
 #[derive(Clone)]
-pub struct Refusal {
+pub struct LeftDay {
     /// `None` where its year is not known.
     pub id: Option<PuzzleId>,
     pub path: PathBuf,
@@ -57,8 +57,8 @@ pub struct Refusal {
 
 impl Repository {
     /// `given_year` is the year of the days whose path gives none.
-    pub fn days(&self, calendar: Calendar, given_year: Option<u16>) -> Days {
-        let mut days = Days::default();
+    pub fn days(&self, calendar: Calendar, given_year: Option<u16>) -> FoundDays {
+        let mut days = FoundDays::default();
         let mut files_by_day: BTreeMap<PuzzleId, Vec<&Path>> = BTreeMap::new();
         for path in self.files.iter().filter(|path| is_rust(path)) {
             match self.id_of(path, given_year) {
@@ -66,7 +66,7 @@ impl Repository {
                     files_by_day.entry(id).or_default().push(path);
                 }
                 Ok(_) => {}
-                Err(error) => days.refused.push(Refusal::new(None, path, &error)),
+                Err(error) => days.refused.push(LeftDay::new(None, path, &error)),
             }
         }
         for (id, paths) in files_by_day {
@@ -74,7 +74,7 @@ impl Repository {
                 Ok(day) => {
                     days.found.insert(id, day);
                 }
-                Err(error) => days.refused.push(Refusal::new(Some(id), paths[0], &error)),
+                Err(error) => days.refused.push(LeftDay::new(Some(id), paths[0], &error)),
             }
         }
         days
@@ -103,7 +103,7 @@ impl Repository {
         runner::day_of(&*self.source(path).ok()?)
     }
 
-    fn day(&self, id: &PuzzleId, paths: &[&Path]) -> Result<Day> {
+    fn day(&self, id: &PuzzleId, paths: &[&Path]) -> Result<FoundDay> {
         if paths.len() > MOST_FILES {
             bail!("it has {} Rust files, which is too many for a day", paths.len());
         }
@@ -111,7 +111,7 @@ impl Repository {
         if package.is_tinsel_project() {
             let stem = package.root_folder().join(id.group()).join(id.stem());
             if let Some(path) = super::helpers::file_of_module(&stem) {
-                return Ok(Day { id: id.clone(), path, package, solvers: Vec::new() });
+                return Ok(FoundDay { id: id.clone(), path, package, solvers: Vec::new() });
             }
         }
 
@@ -126,7 +126,9 @@ impl Repository {
                 }
             }
             // A file with an odd name, such as `day05_old.rs`, only fills in for a missing part.
-            found.retain(|new: &Solver| solvers.iter().all(|old: &Solver| old.part != new.part));
+            found.retain(|new: &PartFunction| {
+                solvers.iter().all(|old: &PartFunction| old.part != new.part)
+            });
             solvers.extend(found);
             let has_part = |part| solvers.iter().any(|solver| solver.part == part);
             if has_part(Part::One) && has_part(Part::Two) {
@@ -148,7 +150,7 @@ impl Repository {
         };
         let path = first.source.path.clone();
         self.ensure_no_part_is_missed(paths, &solvers)?;
-        let mut day = Day { id: id.clone(), package: self.package_of(&path)?, path, solvers };
+        let mut day = FoundDay { id: id.clone(), package: self.package_of(&path)?, path, solvers };
         if day.examples(self)?.iter().any(|example| !example.input.ends_with('\n')) {
             day.drop_final_newline();
         }
@@ -156,7 +158,7 @@ impl Repository {
     }
 
     /// A file for a part in which no variable is made is only a stub.
-    fn ensure_no_part_is_missed(&self, paths: &[&Path], solvers: &[Solver]) -> Result<()> {
+    fn ensure_no_part_is_missed(&self, paths: &[&Path], solvers: &[PartFunction]) -> Result<()> {
         for path in paths {
             if let Some(part) = self.meaning(path).part
                 && solvers.iter().all(|solver| solver.part != part)
@@ -181,7 +183,12 @@ impl Repository {
     }
 
     /// `others` are all files of the day, of which any may hold the `main` that calls a part.
-    fn solvers_in(&self, path: &Path, id: &PuzzleId, others: &[&Path]) -> Result<Vec<Solver>> {
+    fn solvers_in(
+        &self,
+        path: &Path,
+        id: &PuzzleId,
+        others: &[&Path],
+    ) -> Result<Vec<PartFunction>> {
         let source = self.source(path)?;
         let package = self.package_of(path)?;
         let mut files_of_day = vec![Rc::clone(&source)];
@@ -197,7 +204,7 @@ impl Repository {
         for other in helpers.iter().chain([&source]) {
             other.add_aliases(&mut aliases);
         }
-        let file = calls::File {
+        let file = callers::DayFile {
             repository: self,
             package: &package,
             source: &source,
@@ -213,7 +220,7 @@ impl Repository {
     }
 
     /// The Rust files in a crate's folder that belong to no day.
-    fn helpers_in(&self, root: &Path) -> Vec<Rc<Source>> {
+    fn helpers_in(&self, root: &Path) -> Vec<Rc<RustFile>> {
         let mut by_root = self.helpers.borrow_mut();
         let helpers = by_root.entry(root.to_owned()).or_insert_with(|| {
             let paths = self.files_in(root).iter();
@@ -223,7 +230,7 @@ impl Repository {
         helpers.clone()
     }
 
-    fn ensure_one_file_for_each_part(&self, solvers: &[Solver]) -> Result<()> {
+    fn ensure_one_file_for_each_part(&self, solvers: &[PartFunction]) -> Result<()> {
         for one in solvers {
             for other in solvers {
                 if one.part == other.part && one.source.path != other.source.path {
@@ -236,7 +243,7 @@ impl Repository {
     }
 }
 
-impl Day {
+impl FoundDay {
     pub fn splits_at_crlf(&self) -> bool {
         let splits = [r#"split("\r\n"#, r#"split_once("\r\n"#];
         self.solvers.iter().any(|it| splits.iter().any(|split| it.source.text.contains(split)))
@@ -250,7 +257,7 @@ impl Day {
     }
 }
 
-impl Refusal {
+impl LeftDay {
     pub fn new(id: Option<PuzzleId>, path: &Path, error: &anyhow::Error) -> Self {
         Self { id, path: path.to_owned(), reason: format!("{error:#}") }
     }

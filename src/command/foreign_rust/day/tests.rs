@@ -1,8 +1,8 @@
 //! What is made of invented days: the calls of the wrapper, or the reason to leave them.
 
 use crate::base::files;
+use crate::foreign_rust::{FoundDays, Repository};
 use crate::puzzle::calendar::Calendar;
-use crate::repository::{Days, Repository};
 
 const FUNCTIONS: &str = "\
     fn parse(text: &str) -> Vec<u32> { todo!() }
@@ -10,7 +10,7 @@ const FUNCTIONS: &str = "\
     fn part1(all: &[u32]) -> u32 { todo!() }
     fn part2(all: &[u32]) -> u32 { todo!() }\n";
 
-fn days_in(sources: &[(&str, &str)]) -> Days {
+fn days_in(sources: &[(&str, &str)]) -> FoundDays {
     let folder = tempfile::tempdir().unwrap();
     let top = folder.path().join("old");
     for (path, text) in sources {

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail, ensure};
 use tinsel::Part;
 
-use super::calls::{Call, File, Gives, Passing, Solver, Takes, Text, Wrapping};
+use super::callers::DayFile;
+use super::calls::{Call, Gives, PartFunction, Passing, Takes, Text, Wrapping};
 use super::supply::Supply;
-use crate::repository::paths::{as_part, words_of};
-use crate::repository::rust::{Item, Signature, Source, Type};
+use crate::foreign_rust::paths::{as_part, words_of};
+use crate::foreign_rust::syntax::{Item, RustFile, Signature, Type};
 
 /// The words that the name of a part's function may have around its number. The best come first.
 const NAME_WORDS: [&str; 12] = [
@@ -23,7 +24,7 @@ const PARSER_NAMES: [&str; 4] = ["parse", "parse_input", "generator", "input_gen
 type Function<'a> = (&'a Item, &'a Signature);
 
 /// `file_part` is the part that the file's path names, if it names one.
-pub fn solvers(mut file: File, file_part: Option<Part>) -> Result<Vec<Solver>> {
+pub fn solvers(mut file: DayFile, file_part: Option<Part>) -> Result<Vec<PartFunction>> {
     let source = &**file.source;
     let mut functions = Vec::new();
     for part in [Part::One, Part::Two] {
@@ -51,7 +52,7 @@ pub fn solvers(mut file: File, file_part: Option<Part>) -> Result<Vec<Solver>> {
 }
 
 /// Half a day must not pass for the whole, so what else its callers call must be accounted for.
-fn other_part(file: &File, found: &Solver) -> Result<Option<Solver>> {
+fn other_part(file: &DayFile, found: &PartFunction) -> Result<Option<PartFunction>> {
     let part = if found.part == Part::One { Part::Two } else { Part::One };
     let mut others = Vec::new();
     for (function, signature) in file.source.functions() {
@@ -64,8 +65,8 @@ fn other_part(file: &File, found: &Solver) -> Result<Option<Solver>> {
             has_input_and_output(signature) && known.parameters[0] == signature.parameters[0]
         });
         let mut sites = file.sites_of(name);
-        sites.retain(|site| site.caller.has(0..site.caller.tokens.len(), &found.function.name));
-        let reads = file.source.tokens_of(function).iter().any(|it| it.text == "read_to_string");
+        sites.retain(|site| site.caller.has(0..site.caller.lexemes.len(), &found.function.name));
+        let reads = file.source.lexemes_of(function).iter().any(|it| it.text == "read_to_string");
         if !is_known
             && (is_named_so || (is_alike && !reads))
             && let Some(site) = sites.pop()
@@ -96,7 +97,7 @@ fn part_named(name: &str) -> Option<Part> {
     }
 }
 
-fn function_named_for(source: &Source, part: Part) -> Option<Function<'_>> {
+fn function_named_for(source: &RustFile, part: Part) -> Option<Function<'_>> {
     let mut functions = source.functions();
     functions.retain(|(function, _)| part_named(&function.name) == Some(part));
     // Of `part1` and the `solve_p1` that it calls, the outer one counts, unless it only prints.
@@ -109,7 +110,7 @@ fn function_named_for(source: &Source, part: Part) -> Option<Function<'_>> {
 }
 
 /// In a file for one part, the function may have any name, even that of the other part.
-fn function_of_file(source: &Source, part: Part) -> Option<Function<'_>> {
+fn function_of_file(source: &RustFile, part: Part) -> Option<Function<'_>> {
     if let Some(function) = function_named_for(source, part) {
         return Some(function);
     }
@@ -127,7 +128,7 @@ fn function_of_file(source: &Source, part: Part) -> Option<Function<'_>> {
 }
 
 /// A `solve` that gives a pair gives both answers. So does a `main` that an attribute calls.
-fn solvers_of_a_pair(mut file: File) -> Result<Vec<Solver>> {
+fn solvers_of_a_pair(mut file: DayFile) -> Result<Vec<PartFunction>> {
     let mut solvers = Vec::new();
     let source = &**file.source;
     for (function, signature) in source.functions() {
@@ -163,7 +164,7 @@ fn solvers_of_a_pair(mut file: File) -> Result<Vec<Solver>> {
 }
 
 /// The macro that wrote the call is in the package's library, where a `trim` would show.
-fn text_under_an_attribute(file: &File) -> Text {
+fn text_under_an_attribute(file: &DayFile) -> Text {
     let mut roots = file.helpers.iter();
     match roots.find(|helper| file.package.library_root() == Some(&helper.path)) {
         Some(library) if library.mentions("trim") => Text::Trimmed,
@@ -172,7 +173,7 @@ fn text_under_an_attribute(file: &File) -> Text {
     }
 }
 
-fn solver(file: &File, part: Part, (function, signature): Function) -> Result<Solver> {
+fn solver(file: &DayFile, part: Part, (function, signature): Function) -> Result<PartFunction> {
     let name = &function.name;
     let parameter = signature.parameters.first();
     let parameter = parameter.with_context(|| format!("`{name}` reads its input by itself"))?;
@@ -209,7 +210,7 @@ fn solver(file: &File, part: Part, (function, signature): Function) -> Result<So
 }
 
 /// The call of the parser that the day's own code uses, and the way in which `function` takes it.
-fn parser_named(file: &File, name: &str, (function, wanted): Function) -> Result<(Call, Takes)> {
+fn parser_named(file: &DayFile, name: &str, (function, wanted): Function) -> Result<(Call, Takes)> {
     if let Some(parser) = file.source.item_named(name)
         && let Some(signature) = file.source.signature_of(name)
         && let Some(text) = signature.parameters.first().and_then(|it| file.text_or_lines_for(it))
@@ -225,7 +226,10 @@ fn parser_named(file: &File, name: &str, (function, wanted): Function) -> Result
 }
 
 /// Where no call is in sight, as behind a macro, the parser is the function whose result fits.
-fn parser_by_type(file: &File, (function, signature): Function) -> Result<Option<(Call, Takes)>> {
+fn parser_by_type(
+    file: &DayFile,
+    (function, signature): Function,
+) -> Result<Option<(Call, Takes)>> {
     let takes_text = file.text_for(&signature.parameters[0]).is_some();
     let mut parsers = Vec::new();
     for (parser, parser_signature) in file.source.functions() {
@@ -253,7 +257,12 @@ fn parser_by_type(file: &File, (function, signature): Function) -> Result<Option
 }
 
 /// How `parameters` take what a parser gives, which may be with or without its `Option`.
-fn join(file: &File, parser: &mut Call, signature: &Signature, wanted: &[Type]) -> Option<Takes> {
+fn join(
+    file: &DayFile,
+    parser: &mut Call,
+    signature: &Signature,
+    wanted: &[Type],
+) -> Option<Takes> {
     if let Some(passing) = file.passing(&parser.gives.value, &wanted[0]) {
         return Some(Takes::Parsed(passing));
     }
@@ -271,21 +280,21 @@ fn join(file: &File, parser: &mut Call, signature: &Signature, wanted: &[Type]) 
 }
 
 fn assemble(
-    file: &File,
+    file: &DayFile,
     part: Part,
     supply: &Supply,
     parser: Option<Call>,
     function: Call,
-) -> Solver {
+) -> PartFunction {
     let (source, text, clones_parsed) = (Rc::clone(file.source), supply.text, supply.is_cloned);
-    Solver { part, rival: None, source, text, clones_parsed, parser, function }
+    PartFunction { part, rival: None, source, text, clones_parsed, parser, function }
 }
 
 fn has_input_and_output(signature: &Signature) -> bool {
     !signature.parameters.is_empty() && signature.output != Type::Tuple(Vec::new())
 }
 
-fn is_called_by_a_part(file: &File, parser: &Item) -> bool {
+fn is_called_by_a_part(file: &DayFile, parser: &Item) -> bool {
     let functions = file.source.functions();
     functions.iter().any(|(function, _)| {
         let is_a_part = part_named(&function.name).is_some()
@@ -295,7 +304,7 @@ fn is_called_by_a_part(file: &File, parser: &Item) -> bool {
 }
 
 /// Whether `outer` calls `inner`, directly or not.
-fn calls(source: &Source, outer: &Item, inner: &Item) -> bool {
+fn calls(source: &RustFile, outer: &Item, inner: &Item) -> bool {
     let needed = source.needed_by(BTreeSet::from([outer.name.as_str()]));
     outer.name != inner.name && needed.iter().any(|&i| source.items[i].name == inner.name)
 }

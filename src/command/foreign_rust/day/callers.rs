@@ -6,9 +6,12 @@ use std::rc::Rc;
 
 use anyhow::{Error, Result, anyhow, bail};
 
-use super::calls::File;
-use crate::repository::paths::year_in;
-use crate::repository::rust::{Item, Kind, Source, Token, closing_of, split_at_commas};
+use crate::foreign_rust::Repository;
+use crate::foreign_rust::package::ForeignPackage;
+use crate::foreign_rust::paths::year_in;
+use crate::foreign_rust::syntax::{
+    Aliases, Item, Kind, Lexeme, RustFile, closing_of, split_at_commas,
+};
 
 /// The functions that a day's old runner starts at.
 const STARTS: [&str; 6] = ["main", "run", "solve", "process", "solution", "answer"];
@@ -16,33 +19,46 @@ const STARTS: [&str; 6] = ["main", "run", "solve", "process", "solution", "answe
 /// A function that drove the day before.
 #[derive(Clone, Copy)]
 pub struct Caller<'a> {
-    pub source: &'a Source,
-    pub tokens: &'a [Token],
+    pub source: &'a RustFile,
+    pub lexemes: &'a [Lexeme],
     /// Whether it stands in a file for all days, where only `day01::part1` means this day's.
     is_for_all_days: bool,
 }
 
+/// A file with solutions, and what it takes to understand it.
+pub struct DayFile<'a> {
+    pub repository: &'a Repository,
+    pub package: &'a ForeignPackage,
+    pub source: &'a Rc<RustFile>,
+    pub aliases: Aliases,
+    /// The files whose `main` may call the solutions.
+    pub files_of_day: &'a [Rc<RustFile>],
+    /// The files of its package that belong to no day.
+    pub helpers: &'a [Rc<RustFile>],
+    pub callers: Vec<Caller<'a>>,
+}
+
 /// A place where a caller names a function.
-pub struct Site<'a> {
+pub struct CallSite<'a> {
     pub caller: Caller<'a>,
-    /// The index of the name among the caller's tokens.
+    /// The index of the name among the caller's lexemes.
     pub at: usize,
 }
 
-/// A `let`, as indices of its caller's tokens.
+/// A `let`, as indices of its caller's lexemes.
 pub struct Binding {
     pub pattern: Range<usize>,
     pub value: Range<usize>,
 }
 
 impl<'a> Caller<'a> {
-    pub fn new(source: &'a Source, item: &Item) -> Self {
-        Self { source, tokens: source.tokens_of(item), is_for_all_days: false }
+    pub fn new(source: &'a RustFile, item: &Item) -> Self {
+        Self { source, lexemes: source.lexemes_of(item), is_for_all_days: false }
     }
 
-    /// The text of a token. Past either end it is empty.
+    /// The text of a lexeme. Past either end it is empty.
     pub fn text(&self, index: usize) -> &'a str {
-        self.tokens.get(index).map_or("", |token| &token.text)
+        self.lexemes.get(index).map_or("", |lexeme| &lexeme.text)
     }
 
     pub fn text_before(&self, index: usize, distance: usize) -> &'a str {
@@ -50,13 +66,13 @@ impl<'a> Caller<'a> {
     }
 
     pub fn has(&self, range: Range<usize>, word: &str) -> bool {
-        self.tokens[range].iter().any(|token| token.text == word)
+        self.lexemes[range].iter().any(|lexeme| lexeme.text == word)
     }
 
-    /// Whether a token is a variable, and not a keyword, a field, a call or a piece of a path.
+    /// Whether a lexeme is a variable, and not a keyword, a field, a call or a piece of a path.
     pub fn is_variable(&self, index: usize) -> bool {
         let keywords = ["as", "else", "false", "if", "let", "match", "mut", "return", "true"];
-        self.tokens[index].is_word()
+        self.lexemes[index].is_word()
             && self.text(index).starts_with(char::is_lowercase)
             && !keywords.contains(&self.text(index))
             && !matches!(self.text_before(index, 1), "." | "::" | "as" | "<")
@@ -76,7 +92,7 @@ impl<'a> Caller<'a> {
     pub fn binding_of(&self, index: usize) -> Option<Binding> {
         let (mut depth, mut outermost) = (0, 0);
         for start in (0..index).rev() {
-            depth -= self.tokens[start].nesting();
+            depth -= self.lexemes[start].nesting();
             outermost = depth.min(outermost);
             if self.text(start) == "let" && depth == outermost {
                 let binding = self.binding_at(start);
@@ -92,39 +108,39 @@ impl<'a> Caller<'a> {
     /// The first of `wanted` from `start` on, or else the end of the brackets around `start`.
     pub fn next_outside_brackets(&self, start: usize, wanted: &[&str]) -> usize {
         let mut depth = 0;
-        for (index, token) in self.tokens.iter().enumerate().skip(start) {
-            if depth == 0 && (wanted.contains(&token.text.as_str()) || token.nesting() < 0) {
+        for (index, lexeme) in self.lexemes.iter().enumerate().skip(start) {
+            if depth == 0 && (wanted.contains(&lexeme.text.as_str()) || lexeme.nesting() < 0) {
                 return index;
             }
-            depth += token.nesting();
+            depth += lexeme.nesting();
         }
-        self.tokens.len()
+        self.lexemes.len()
     }
 
     /// The code of an argument, if it depends on no variable but those that hold constants.
-    fn constant(&self, range: Range<usize>, own_file: &Source) -> Option<String> {
+    fn constant(&self, range: Range<usize>, own_file: &RustFile) -> Option<String> {
         let mut code = String::new();
-        let mut copied = self.tokens[range.start].bytes.start;
+        let mut copied = self.lexemes[range.start].bytes.start;
         for index in range.clone() {
-            let token = &self.tokens[index];
+            let lexeme = &self.lexemes[index];
             if self.is_variable(index) {
                 let Binding { pattern, value } = self.binding_of(index)?;
                 if pattern.len() != 1 || value.is_empty() {
                     return None;
                 }
-                code += &self.source.text[copied..token.bytes.start];
+                code += &self.source.text[copied..lexeme.bytes.start];
                 code += &format!("({})", self.constant(value, own_file)?);
-                copied = token.bytes.end;
-            } else if token.is_word() && self.source.path != own_file.path {
+                copied = lexeme.bytes.end;
+            } else if lexeme.is_word() && self.source.path != own_file.path {
                 // In the day's file, a name of another file's may mean something else.
-                token.text.parse::<bool>().ok()?;
+                lexeme.text.parse::<bool>().ok()?;
             }
         }
-        Some(code + &self.source.text[copied..self.tokens[range.end - 1].bytes.end])
+        Some(code + &self.source.text[copied..self.lexemes[range.end - 1].bytes.end])
     }
 }
 
-impl Site<'_> {
+impl CallSite<'_> {
     /// The index at which the path to the function begins.
     pub fn start(&self) -> usize {
         let mut start = self.at;
@@ -138,15 +154,15 @@ impl Site<'_> {
         self.caller.text(self.at + 1) == "("
     }
 
-    /// The index of the token after the call.
+    /// The index of the lexeme after the call.
     pub fn end(&self) -> usize {
-        closing_of(self.caller.tokens, self.at + 1) + 1
+        closing_of(self.caller.lexemes, self.at + 1) + 1
     }
 
     pub fn arguments(&self) -> Vec<Range<usize>> {
         let mut start = self.at + 2;
         let mut ranges = Vec::new();
-        for argument in split_at_commas(self.caller.tokens, self.at + 1) {
+        for argument in split_at_commas(self.caller.lexemes, self.at + 1) {
             ranges.push(start..start + argument.len());
             start += argument.len() + 1;
         }
@@ -154,7 +170,7 @@ impl Site<'_> {
     }
 }
 
-impl<'a> File<'a> {
+impl<'a> DayFile<'a> {
     /// Finds the callers of `entries`, which are the functions that tinsel is going to call.
     pub fn find_callers(&mut self, entries: &[&'a str]) {
         for source in self.files_of_day {
@@ -181,12 +197,12 @@ impl<'a> File<'a> {
         }
     }
 
-    pub fn sites_of(&self, name: &str) -> Vec<Site<'a>> {
+    pub fn sites_of(&self, name: &str) -> Vec<CallSite<'a>> {
         let mut sites = Vec::new();
         for &caller in &self.callers {
-            for at in 0..caller.tokens.len() {
+            for at in 0..caller.lexemes.len() {
                 if caller.text(at) == name && self.is_own_name(&caller, at) {
-                    sites.push(Site { caller, at });
+                    sites.push(CallSite { caller, at });
                 }
             }
         }
@@ -233,7 +249,7 @@ impl<'a> File<'a> {
 
     /// A reason to leave the day, with the line that shows it.
     pub fn objection(&self, what: &str, caller: &Caller, index: usize) -> Error {
-        anyhow!("{what}: {}", self.repository.quote(caller.source, &caller.tokens[index]))
+        anyhow!("{what}: {}", self.repository.quote(caller.source, &caller.lexemes[index]))
     }
 
     fn module_name(&self) -> String {

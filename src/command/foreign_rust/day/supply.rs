@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::callers::{Binding, Caller, Site};
-use super::calls::{File, Text};
-use crate::repository::paths::words_of;
-use crate::repository::rust::{Kind, closing_of};
+use super::callers::{Binding, CallSite, Caller, DayFile};
+use super::calls::Text;
+use crate::foreign_rust::paths::words_of;
+use crate::foreign_rust::syntax::{Kind, closing_of};
 
 /// These give the text of a file, whatever their arguments are.
 const READS: &str = "read_to_string read_to_end read open stdin include_str include_bytes";
@@ -34,7 +34,7 @@ pub struct Supply {
 }
 
 struct Trail<'a> {
-    file: &'a File<'a>,
+    file: &'a DayFile<'a>,
     part: &'a str,
     supply: Supply,
     steps: usize,
@@ -42,7 +42,7 @@ struct Trail<'a> {
     is_in_reader: bool,
 }
 
-impl File<'_> {
+impl DayFile<'_> {
     /// How the first `count` arguments of a function are made, unless no call of it is in sight.
     pub fn supply_of(&self, part: &str, count: usize) -> Result<Option<Supply>> {
         let mut found: Option<Supply> = None;
@@ -82,7 +82,7 @@ impl File<'_> {
         let prepares = self.source.needed_by(supply.parser.as_deref().into_iter().collect());
         for index in self.source.needed_by([part].into()) {
             let item = &self.source.items[index];
-            let mut words = self.source.tokens_of(item).iter().map(|token| token.text.as_str());
+            let mut words = self.source.lexemes_of(item).iter().map(|lexeme| lexeme.text.as_str());
             if matches!(item.kind, Kind::Other)
                 && !prepares.contains(&index)
                 && words.any(|word| word == "mut" || self.source.is_a_cell(word))
@@ -104,7 +104,7 @@ impl<'a> Trail<'a> {
             self.steps += 1;
             let (before, word) = (caller.text_before(index, 1), caller.text(index));
             let is_named =
-                caller.tokens[index].is_word() && !matches!(word, "match" | "if" | "mut");
+                caller.lexemes[index].is_word() && !matches!(word, "match" | "if" | "mut");
             let is_called =
                 before == "." || (is_named && matches!(caller.text(index + 1), "(" | "!"));
             let is_a_piece = word == "[" && !matches!(before, "&" | "<" | "!");
@@ -126,7 +126,7 @@ impl<'a> Trail<'a> {
         Ok(())
     }
 
-    /// Gives the index of the last token that it has dealt with.
+    /// Gives the index of the last lexeme that it has dealt with.
     fn follow_call(
         &mut self,
         caller: &Caller,
@@ -135,17 +135,17 @@ impl<'a> Trail<'a> {
     ) -> Result<usize> {
         let name = caller.text(index);
         let open = if caller.text(index + 1) == "!" { index + 2 } else { index + 1 };
-        let close = closing_of(caller.tokens, open);
+        let close = closing_of(caller.lexemes, open);
         let is_method = caller.text_before(index, 1) == ".";
         let function = if is_method { None } else { self.function_at(caller, index) };
         let has_lines = caller.has(range.start..index, "lines");
 
         if let Some(function) = function {
-            if let Some(read) = function.tokens.iter().position(|it| is_in(&it.text, READS)) {
+            if let Some(read) = function.lexemes.iter().position(|it| is_in(&it.text, READS)) {
                 // The statements before the reading only make the file's name.
                 let start = (0..read).rfind(|&at| is_in(function.text(at), "; {")).unwrap_or(0);
                 let outer = std::mem::replace(&mut self.is_in_reader, true);
-                self.follow(&function, start..function.tokens.len())?;
+                self.follow(&function, start..function.lexemes.len())?;
                 self.is_in_reader = outer;
                 return Ok(close);
             }
@@ -207,7 +207,7 @@ impl<'a> Trail<'a> {
     /// A caller's own parameter is what its callers give it, or else the text.
     fn follow_parameter(&mut self, caller: &Caller, index: usize) -> Result<()> {
         let start = (0..index).rfind(|&at| caller.text(at) == "fn").unwrap_or(0);
-        let signature = Site { caller: *caller, at: start + 1 };
+        let signature = CallSite { caller: *caller, at: start + 1 };
         let parameters = if signature.is_call() { signature.arguments() } else { Vec::new() };
         let Some(position) =
             parameters.iter().position(|it| caller.text(it.start) == caller.text(index))

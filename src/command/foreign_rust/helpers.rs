@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
-use super::plan::{Move, Planner, file_of};
-use super::rust::{Kind, Source};
+use super::planner::{Move, Planner, file_of};
+use super::syntax::{Kind, RustFile};
 use crate::base::files;
 use crate::puzzle::is_module_name;
 
@@ -124,7 +124,7 @@ impl Planner<'_> {
         loop {
             let needed = whole.source.needed_by(taken.iter().map(String::as_str).collect());
             let text = excerpt(&whole.source, &needed, parent);
-            let source = Rc::new(Source::parse(&whole.source.path, text)?);
+            let source = Rc::new(RustFile::parse(&whole.source.path, text)?);
             self.add_module(&Move { source, ..whole.clone() }, None, &mut BTreeMap::new())?;
             if self.plan.excerpts[&path] == taken {
                 return Ok(());
@@ -157,7 +157,7 @@ impl Planner<'_> {
         Ok(Move { source, package, module, new_root: None, new_library: None, is_uprooted: false })
     }
 
-    fn file_of_parent(&self, parent: &Parent) -> Result<Option<Rc<Source>>> {
+    fn file_of_parent(&self, parent: &Parent) -> Result<Option<Rc<RustFile>>> {
         let mut paths = Vec::from_iter(file_of_module(&parent.folder));
         if parent.group.is_none() {
             paths = vec![parent.folder.join("lib.rs"), parent.folder.join("main.rs")];
@@ -181,7 +181,7 @@ pub fn file_of_module(stem: &Path) -> Option<PathBuf> {
 /// The names in the excerpt that an earlier import has left at `path`, if there is one.
 fn names_defined_in(path: &Path) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
-    for item in Source::read(path, "").into_iter().flat_map(|source| source.items) {
+    for item in RustFile::read(path, "").into_iter().flat_map(|source| source.items) {
         match item.kind {
             Kind::Use { names: imported, .. } => names.extend(imported),
             _ if item.name.is_empty() => {}
@@ -192,7 +192,7 @@ fn names_defined_in(path: &Path) -> BTreeSet<String> {
 }
 
 /// The `needed` items of a parent module, made public. Its modules move alone, and are imported.
-fn excerpt(source: &Source, needed: &BTreeSet<usize>, parent: &Parent) -> String {
+fn excerpt(source: &RustFile, needed: &BTreeSet<usize>, parent: &Parent) -> String {
     let way_to_parent = match parent.group {
         Some(_) => format!("crate::{}", parent.folder.file_name().unwrap_or_default().display()),
         None => "crate".to_owned(),
@@ -202,7 +202,8 @@ fn excerpt(source: &Source, needed: &BTreeSet<usize>, parent: &Parent) -> String
         // A glob or a trait is in use without being named, but not one from a module of days.
         let may_be_in_use = match &item.kind {
             Kind::Use { names, has_glob } => {
-                let count = |name| source.tokens.iter().filter(|token| token.text == name).count();
+                let count =
+                    |name| source.lexemes.iter().filter(|lexeme| lexeme.text == name).count();
                 *has_glob || names.iter().any(|name| count(name.as_str()) == 1 && item.is_private)
             }
             _ => false,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::includes;
-use super::rust::{Attribute, Edits, Item, Kind, Source};
+use super::syntax::{Attribute, Edits, Item, Kind, RustFile};
 
 const RUNNER_MACROS: [&str; 3] = ["solution", "aoc_lib", "aoc_main"];
 const RUNNER_CRATES: [&str; 2] = ["aoc_runner", "aoc_runner_derive"];
@@ -13,7 +13,7 @@ const READS: [&str; 5] = ["read_to_string", "read_file", "read_file_part", "File
 /// The indices of the items of `source` that are glue.
 ///
 /// `entries` are the functions that tinsel will call. With none, the file's public items count.
-pub fn find(source: &Source, entries: &[&str]) -> BTreeSet<usize> {
+pub fn find(source: &RustFile, entries: &[&str]) -> BTreeSet<usize> {
     let mut entries: BTreeSet<_> = entries.iter().copied().collect();
     if entries.is_empty() {
         let public = source.items.iter().filter(|item| !item.is_private && !is_driver(item));
@@ -42,7 +42,7 @@ pub fn find(source: &Source, entries: &[&str]) -> BTreeSet<usize> {
 }
 
 /// Turns glue off in place, so that none of the user's code is lost.
-pub fn turn_off(source: &Source, glue: &BTreeSet<usize>, edits: &mut Edits) {
+pub fn turn_off(source: &RustFile, glue: &BTreeSet<usize>, edits: &mut Edits) {
     for (index, item) in source.items.iter().enumerate() {
         if glue.contains(&index) {
             edits.insert(item.bytes.start, "#[cfg(false)]\n");
@@ -61,7 +61,7 @@ pub fn turn_off(source: &Source, glue: &BTreeSet<usize>, edits: &mut Edits) {
 }
 
 /// The lines of a crate's root that only work in a crate's root, and so go to `days/main.rs`.
-pub fn root_lines(source: &Source) -> Vec<String> {
+pub fn root_lines(source: &RustFile) -> Vec<String> {
     let mut lines = Vec::new();
     for attribute in source.attributes.iter().filter(|attribute| attribute.name == "feature") {
         for feature in attribute.arguments.split(',').map(str::trim).filter(|f| !f.is_empty()) {
@@ -76,7 +76,7 @@ pub fn root_lines(source: &Source) -> Vec<String> {
     lines
 }
 
-fn comment_out(source: &Source, attribute: &Attribute, edits: &mut Edits) {
+fn comment_out(source: &RustFile, attribute: &Attribute, edits: &mut Edits) {
     let text = &source.text[attribute.bytes.clone()];
     let ends_its_line = source.text[attribute.bytes.end..].starts_with(['\r', '\n']);
     let fits_a_line = ends_its_line && !text.contains('\n');
@@ -88,7 +88,7 @@ fn imports_macros(item: &Item) -> bool {
     matches!(item.kind, Kind::ExternCrate) && item.attribute("macro_use").is_some()
 }
 
-fn is_of_a_runner(source: &Source, item: &Item) -> bool {
+fn is_of_a_runner(source: &RustFile, item: &Item) -> bool {
     let is_import = matches!(item.kind, Kind::Use { .. } | Kind::ExternCrate);
     RUNNER_MACROS.iter().any(|name| item.calls_macro(name))
         || imports_macros(item)
@@ -99,17 +99,17 @@ fn is_driver(item: &Item) -> bool {
     matches!(item.kind, Kind::Function(_)) && item.name == "main"
 }
 
-fn is_unwanted(source: &Source, item: &Item) -> bool {
+fn is_unwanted(source: &RustFile, item: &Item) -> bool {
     is_driver(item)
-        || !includes::arguments_in(source.tokens_of(item)).is_empty()
+        || !includes::arguments_in(source.lexemes_of(item)).is_empty()
         || (item.is_for_tests() && mentions_any(source, item, &READS))
 }
 
-fn mentions_any(source: &Source, item: &Item, words: &[&str]) -> bool {
-    source.tokens_of(item).iter().any(|token| words.contains(&token.text.as_str()))
+fn mentions_any(source: &RustFile, item: &Item, words: &[&str]) -> bool {
+    source.lexemes_of(item).iter().any(|lexeme| words.contains(&lexeme.text.as_str()))
 }
 
-fn depends_on(source: &Source, item: &Item, glue: &BTreeSet<usize>) -> bool {
+fn depends_on(source: &RustFile, item: &Item, glue: &BTreeSet<usize>) -> bool {
     let Kind::Use { names, has_glob } = &item.kind else {
         let used = source.names_in(item);
         let mut glue = glue.iter().map(|&index| &source.items[index]);

@@ -5,20 +5,18 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use tinsel::Part;
 
-use super::callers::Caller;
-use crate::repository::Repository;
-use crate::repository::package::Package;
-use crate::repository::rust::{Aliases, Item, Signature, Source, Type};
+use super::callers::DayFile;
+use crate::foreign_rust::syntax::{Aliases, Item, RustFile, Signature, Type};
 
 const INTEGERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
 
 /// The way from a day's input to the answer of one part.
 #[derive(Clone)]
-pub struct Solver {
+pub struct PartFunction {
     pub part: Part,
     /// The name of an alternative. The part's main solution has none.
     pub rival: Option<String>,
-    pub source: Rc<Source>,
+    pub source: Rc<RustFile>,
     pub text: Text,
     /// Whether the old runner cloned the parser's result, which shows that it can be cloned.
     pub clones_parsed: bool,
@@ -85,19 +83,6 @@ pub enum Wrapping {
     Result,
 }
 
-/// A file with solutions, and what it takes to understand it.
-pub struct File<'a> {
-    pub repository: &'a Repository,
-    pub package: &'a Package,
-    pub source: &'a Rc<Source>,
-    pub aliases: Aliases,
-    /// The files whose `main` may call the solutions.
-    pub files_of_day: &'a [Rc<Source>],
-    /// The files of its package that belong to no day.
-    pub helpers: &'a [Rc<Source>],
-    pub callers: Vec<Caller<'a>>,
-}
-
 impl Gives {
     pub fn of(output: &Type, aliases: &Aliases) -> Self {
         let resolved = output.resolved(aliases);
@@ -115,7 +100,7 @@ impl Gives {
     }
 }
 
-impl File<'_> {
+impl DayFile<'_> {
     /// How the text becomes a parameter's type, if that is a type for text.
     pub fn text_for(&self, parameter: &Type) -> Option<Takes> {
         Some(Takes::Text(match parameter.key(&self.aliases).as_str() {
@@ -176,6 +161,6 @@ impl File<'_> {
     }
 
     pub fn caller_mentions(&self, test: impl Fn(&str) -> bool) -> bool {
-        self.callers.iter().flat_map(|caller| caller.tokens).any(|token| test(&token.text))
+        self.callers.iter().flat_map(|caller| caller.lexemes).any(|lexeme| test(&lexeme.text))
     }
 }

@@ -7,20 +7,20 @@ use std::path::{Path, PathBuf};
 
 use tinsel::Part;
 
-use super::Day;
-use super::calls::{Call, Gives, Passing, Solver, Takes, Text, Wrapping};
-use crate::repository::rust::{Kind, Source, Type};
+use super::FoundDay;
+use super::calls::{Call, Gives, PartFunction, Passing, Takes, Text, Wrapping};
+use crate::foreign_rust::syntax::{Kind, RustFile, Type};
 
 const ANSWER: &str = "tinsel::Result<tinsel::Answer>";
 
-impl Day {
+impl FoundDay {
     /// The code for the end of `top`, which is `None` for a new file. It declares the type `name`.
     ///
     /// `modules` has the path from there to each other file that solves a part.
-    pub(in crate::repository) fn wrapper(
+    pub(in crate::foreign_rust) fn wrapper(
         &self,
         name: &str,
-        top: Option<&Source>,
+        top: Option<&RustFile>,
         modules: &BTreeMap<PathBuf, String>,
     ) -> String {
         let ok = top.map_or("Ok", ok_in);
@@ -56,7 +56,7 @@ impl Day {
     }
 
     /// The code for the end of a file below the top one, whose functions may be private.
-    pub(in crate::repository) fn adapters(&self, path: &Path) -> String {
+    pub(in crate::foreign_rust) fn adapters(&self, path: &Path) -> String {
         let mut code = Vec::new();
         for solver in self.solvers.iter().filter(|s| s.source.path == path && s.rival.is_none()) {
             let (part, body) = (solver.part, answering_from_input(solver, "input"));
@@ -141,23 +141,23 @@ impl Day {
     }
 }
 
-fn uses_up(solver: &Solver) -> bool {
+fn uses_up(solver: &PartFunction) -> bool {
     matches!(solver.function.takes, Takes::Parsed(Passing::Mutable | Passing::Owned))
 }
 
 /// The parsed value that both parts share, or a copy for a part that uses it up.
-fn lent(solver: &Solver, shared: &str) -> String {
+fn lent(solver: &PartFunction, shared: &str) -> String {
     if uses_up(solver) { format!("{shared}.clone()") } else { shared.to_owned() }
 }
 
 /// Whether a type is `impl Trait`, or leaves out a lifetime that a struct's field must name.
-fn cannot_be_written(written: &Type, source: &Source) -> bool {
+fn cannot_be_written(written: &Type, source: &RustFile) -> bool {
     match (written, source.item_named(written.name())) {
         (Type::Other(text), _) => text.starts_with("impl") || text.contains('\''),
         (Type::Named { lifetimes: 0, .. }, Some(item)) => match item.kind {
             Kind::Type { borrows } => borrows,
             _ => source
-                .tokens_of(item)
+                .lexemes_of(item)
                 .windows(2)
                 .any(|two| two[0].text == "<" && two[1].text == "'"),
         },
@@ -166,7 +166,7 @@ fn cannot_be_written(written: &Type, source: &Source) -> bool {
 }
 
 /// The expression that gives a part's answer from the `tinsel::Input` called `input`.
-fn answering_from_input(solver: &Solver, input: &str) -> String {
+fn answering_from_input(solver: &PartFunction, input: &str) -> String {
     match solver.parser {
         Some(_) => answering(solver, &parsing(solver, input)),
         None => answering(solver, &text(solver, input)),
@@ -174,7 +174,7 @@ fn answering_from_input(solver: &Solver, input: &str) -> String {
 }
 
 /// The expression for a part's answer. `argument` is the text or the parsed value.
-fn answering(solver: &Solver, argument: &str) -> String {
+fn answering(solver: &PartFunction, argument: &str) -> String {
     let Gives { wrapping, is_answer, .. } = solver.function.gives;
     let call = calling(&solver.function, argument);
     let into = if is_answer { "into()" } else { "to_string().into()" };
@@ -190,7 +190,7 @@ fn answering(solver: &Solver, argument: &str) -> String {
 /// A day's own error may have nothing but `Debug`.
 const OR_FAIL: &str = r#".map_err(|error| format!("{:?}", error))?"#;
 
-fn parsing(solver: &Solver, input: &str) -> String {
+fn parsing(solver: &PartFunction, input: &str) -> String {
     let Some(parser) = &solver.parser else { return input.to_owned() };
     let call = calling(parser, &text(solver, input));
     match parser.gives.wrapping {
@@ -215,7 +215,7 @@ fn calling(call: &Call, argument: &str) -> String {
     format!("{}({})", call.name, arguments.join(", "))
 }
 
-fn text(solver: &Solver, input: &str) -> String {
+fn text(solver: &PartFunction, input: &str) -> String {
     match solver.text {
         Text::Whole => format!("{input}.text_with_newline()"),
         Text::WithoutNewline => format!("{input}.text()"),
@@ -225,7 +225,7 @@ fn text(solver: &Solver, input: &str) -> String {
 }
 
 /// A file that imports anyhow's `Ok` hides the usual one.
-fn ok_in(source: &Source) -> &'static str {
+fn ok_in(source: &RustFile) -> &'static str {
     let imports_ok = |kind: &Kind| match kind {
         Kind::Use { names, has_glob } => {
             names.iter().any(|name| name == "Ok") || (*has_glob && source.mentions("anyhow"))
@@ -236,6 +236,6 @@ fn ok_in(source: &Source) -> &'static str {
 }
 
 /// The title in a first line such as `//! # Rock Paper Scissors`.
-fn title_in(source: &Source) -> Option<String> {
+fn title_in(source: &RustFile) -> Option<String> {
     Some(source.text.lines().next()?.strip_prefix("//! # ")?.trim().to_owned())
 }

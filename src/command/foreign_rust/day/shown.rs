@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::callers::{Binding, Caller};
-use super::calls::File;
+use super::callers::{Binding, Caller, DayFile};
 use super::supply::{CHECKS, CONVERSIONS, OPERATORS, is_in};
-use crate::repository::rust::closing_of;
+use crate::foreign_rust::syntax::closing_of;
 
-impl File<'_> {
+impl DayFile<'_> {
     /// `value` is the call of a part, or a variable that holds its result.
     pub fn ensure_only_shown(
         &self,
@@ -23,7 +22,7 @@ impl File<'_> {
             match caller.text(end) {
                 "?" => end += 1,
                 "." if is_in(method, CONVERSIONS) || is_in(method, CHECKS) => {
-                    end = closing_of(caller.tokens, end + 2) + 1;
+                    end = closing_of(caller.lexemes, end + 2) + 1;
                 }
                 _ => break,
             }
@@ -32,7 +31,7 @@ impl File<'_> {
             let what = format!("its caller does more with what `{part}` gives");
             return Err(self.objection(&what, caller, value.start));
         }
-        for index in (end..caller.tokens.len()).filter(|&index| caller.is_variable(index)) {
+        for index in (end..caller.lexemes.len()).filter(|&index| caller.is_variable(index)) {
             let holds_it = |it: Binding| {
                 let is_in_a_tuple =
                     caller.text(it.value.start) == "(" && it.value.contains(&value.start);
@@ -57,7 +56,7 @@ fn only_shows(caller: &Caller, value: Range<usize>) -> bool {
 
     let close = caller.next_outside_brackets(value.end, &[]);
     let open = (0..value.start)
-        .rfind(|&at| caller.text(at) == "(" && closing_of(caller.tokens, at) == close);
+        .rfind(|&at| caller.text(at) == "(" && closing_of(caller.lexemes, at) == close);
     let Some(open) = open else { return stands_alone };
     let name = caller.text_before(open, 1);
     let is_converted = name.starts_with(char::is_lowercase)

@@ -15,7 +15,8 @@ mod package;
 pub mod paths;
 mod places;
 mod plan;
-mod rust;
+mod planner;
+mod syntax;
 mod years;
 
 use std::cell::{Cell, RefCell};
@@ -26,16 +27,16 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 
 pub use adoption::Adoption;
-pub use day::{Day, Days, Refusal};
-pub use plan::{Plan, Planner};
+pub use day::{FoundDay, FoundDays, LeftDay};
+pub use planner::{MovePlan, Planner};
 pub use years::Year;
 
 use crate::base::files::{self, shown};
 use crate::cargo::CargoContext;
 use crate::git::is_ignored;
-use package::Package;
+use package::ForeignPackage;
 use paths::Meaning;
-use rust::Source;
+use syntax::RustFile;
 
 const DEEPEST: usize = 9;
 const MOST_ENTRIES: usize = 250_000;
@@ -48,10 +49,10 @@ pub struct Repository {
     base: PathBuf,
     /// Where cargo is started, so that the repository's toolchain file and settings do not count.
     home: PathBuf,
-    sources: RefCell<BTreeMap<PathBuf, Rc<Source>>>,
-    packages: RefCell<BTreeMap<PathBuf, Rc<Package>>>,
+    sources: RefCell<BTreeMap<PathBuf, Rc<RustFile>>>,
+    packages: RefCell<BTreeMap<PathBuf, Rc<ForeignPackage>>>,
     /// The files in each crate's root folder that belong to no day.
-    helpers: RefCell<BTreeMap<PathBuf, Vec<Rc<Source>>>>,
+    helpers: RefCell<BTreeMap<PathBuf, Vec<Rc<RustFile>>>>,
 }
 
 impl Repository {
@@ -90,9 +91,9 @@ impl Repository {
         path.strip_prefix(&self.top).unwrap_or(path).display().to_string()
     }
 
-    /// The line of a token with its place, as a message shows it.
-    fn quote(&self, source: &Source, token: &rust::Token) -> String {
-        let index = source.text[..token.bytes.start].matches('\n').count();
+    /// The line of a lexeme with its place, as a message shows it.
+    fn quote(&self, source: &RustFile, lexeme: &syntax::Lexeme) -> String {
+        let index = source.text[..lexeme.bytes.start].matches('\n').count();
         let line = source.text.lines().nth(index).unwrap_or_default().trim();
         format!("`{line:.120}` ({}:{})", self.shown(&source.path), index + 1)
     }
@@ -119,23 +120,23 @@ impl Repository {
         Ok(())
     }
 
-    fn source(&self, path: &Path) -> Result<Rc<Source>> {
+    fn source(&self, path: &Path) -> Result<Rc<RustFile>> {
         if let Some(source) = self.sources.borrow().get(path) {
             return Ok(Rc::clone(source));
         }
-        let source = Rc::new(Source::read(path, &self.shown(path))?);
+        let source = Rc::new(RustFile::read(path, &self.shown(path))?);
         self.sources.borrow_mut().insert(path.to_owned(), Rc::clone(&source));
         Ok(source)
     }
 
     /// The package that a file belongs to. A file with no manifest above it gets a bare one.
-    fn package_of(&self, path: &Path) -> Result<Rc<Package>> {
+    fn package_of(&self, path: &Path) -> Result<Rc<ForeignPackage>> {
         let mut folders = path.ancestors().skip(1).take_while(|f| f.starts_with(&self.base));
         let folder = folders.find(|folder| folder.join("Cargo.toml").is_file());
         self.package_in(folder.unwrap_or(&self.top))
     }
 
-    fn package_in(&self, folder: &Path) -> Result<Rc<Package>> {
+    fn package_in(&self, folder: &Path) -> Result<Rc<ForeignPackage>> {
         if let Some(package) = self.packages.borrow().get(folder) {
             return Ok(Rc::clone(package));
         }
@@ -143,22 +144,22 @@ impl Repository {
     }
 
     /// Asks cargo, and remembers all members of the package's workspace.
-    fn read_package(&self, folder: &Path) -> Result<Rc<Package>> {
+    fn read_package(&self, folder: &Path) -> Result<Rc<ForeignPackage>> {
         if !folder.join("Cargo.toml").is_file() {
-            return Ok(Rc::new(Package::without_manifest(folder)));
+            return Ok(Rc::new(ForeignPackage::without_manifest(folder)));
         }
         let metadata = CargoContext::of(&self.home)
             .metadata(folder)
             .context("cargo cannot read its manifest")?;
         let mut packages = self.packages.borrow_mut();
         for member in &metadata.packages {
-            let package = Package::of(member, &metadata.workspace_root);
+            let package = ForeignPackage::of(member, &metadata.workspace_root);
             packages.insert(package.folder.clone(), Rc::new(package));
         }
         // The root of a workspace need not be a package.
         let package = match metadata.package_in(folder) {
-            Some(member) => Package::of(member, &metadata.workspace_root),
-            None => Package::without_manifest(folder),
+            Some(member) => ForeignPackage::of(member, &metadata.workspace_root),
+            None => ForeignPackage::without_manifest(folder),
         };
         let package = Rc::new(package);
         packages.insert(folder.to_owned(), Rc::clone(&package));

@@ -12,7 +12,7 @@ const USUAL_EDITION: u16 = 2021;
 const LIBRARY_KINDS: [&str; 4] = ["lib", "rlib", "dylib", "proc-macro"];
 
 #[derive(Default)]
-pub struct Package {
+pub struct ForeignPackage {
     pub folder: PathBuf,
     pub workspace: PathBuf,
     pub name: String,
@@ -23,7 +23,7 @@ pub struct Package {
     pub features: BTreeMap<String, Vec<String>>,
 }
 
-impl Package {
+impl ForeignPackage {
     pub fn of(package: &metadata::Package, workspace: &Path) -> Self {
         let target = |kinds: &[&str]| {
             let mut targets = package.targets.iter();

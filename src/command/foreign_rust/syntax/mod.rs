@@ -1,8 +1,7 @@
-//! A Rust file as plain data: its tokens, and the items at its top level.
+//! A Rust file as plain data: its lexemes, and the items at its top level.
 
 mod edits;
 mod items;
-mod tokens;
 mod types;
 
 use std::collections::BTreeSet;
@@ -11,28 +10,29 @@ use std::thread;
 
 use anyhow::{Context, Result, anyhow};
 
+pub use crate::base::lexer::{Lexeme, closing_of, split_at_commas};
 pub use edits::Edits;
 pub use items::{Attribute, Item, Kind, Signature};
-pub use tokens::{Token, closing_of, split_at_commas};
 pub use types::{Aliases, Type};
 
 use crate::base::files::{self, MIB};
+use crate::base::lexer;
 use crate::base::text::decode;
 
 const SIZE_LIMIT: u64 = 4 * MIB;
 /// The parser recurses, and needs far more than a thread's usual stack in a debug build.
 const PARSER_STACK: usize = 256 << 20;
 
-pub struct Source {
+pub struct RustFile {
     pub path: PathBuf,
     pub text: String,
-    pub tokens: Vec<Token>,
+    pub lexemes: Vec<Lexeme>,
     /// The attributes of the file itself, such as `#![feature(…)]`.
     pub attributes: Vec<Attribute>,
     pub items: Vec<Item>,
 }
 
-impl Source {
+impl RustFile {
     /// `name` is what an error calls the file.
     pub fn read(path: &Path, name: &str) -> Result<Self> {
         let bytes = files::read_bytes(path, SIZE_LIMIT)?.context(format!("{name} is gone"))?;
@@ -43,41 +43,41 @@ impl Source {
     pub fn parse(path: &Path, text: String) -> Result<Self> {
         let path = path.to_owned();
         let parser = thread::Builder::new().stack_size(PARSER_STACK).spawn(move || {
-            let stream = tokens::lex(&text)?;
-            let tokens = tokens::flatten(stream.clone())?;
+            let stream = lexer::lex(&text)?;
+            let lexemes = lexer::flatten(stream.clone())?;
             let file: syn::File = syn::parse2(stream)
                 .map_err(|error| anyhow!("line {}: {error}", error.span().start().line))?;
             let attributes = file.attrs.iter().map(Attribute::of).collect();
             let items = file.items.iter().map(Item::of).collect();
-            Ok(Self { path, text, tokens, attributes, items })
+            Ok(Self { path, text, lexemes, attributes, items })
         })?;
         parser.join().ok().context("the parser gave up")?
     }
 
-    pub fn tokens_of(&self, item: &Item) -> &[Token] {
-        let start = self.tokens.partition_point(|token| token.bytes.start < item.bytes.start);
-        let end = self.tokens.partition_point(|token| token.bytes.start < item.bytes.end);
-        &self.tokens[start..end]
+    pub fn lexemes_of(&self, item: &Item) -> &[Lexeme] {
+        let start = self.lexemes.partition_point(|lexeme| lexeme.bytes.start < item.bytes.start);
+        let end = self.lexemes.partition_point(|lexeme| lexeme.bytes.start < item.bytes.end);
+        &self.lexemes[start..end]
     }
 
     pub fn mentions(&self, word: &str) -> bool {
-        self.tokens.iter().any(|token| token.text == word)
+        self.lexemes.iter().any(|lexeme| lexeme.text == word)
     }
 
     /// The words in an item that may name another item of this file, which a method does not.
     pub fn names_in(&self, item: &Item) -> BTreeSet<&str> {
         let mut names = BTreeSet::new();
         let mut before = ["", ""];
-        for token in self.tokens_of(item) {
+        for lexeme in self.lexemes_of(item) {
             let is_member = match before {
                 [_, "." | "fn"] => true,
                 [owner, "::"] => !matches!(owner, "self" | "super" | "crate"),
                 _ => false,
             };
-            if token.is_word() && !is_member {
-                names.insert(token.text.as_str());
+            if lexeme.is_word() && !is_member {
+                names.insert(lexeme.text.as_str());
             }
-            before = [before[1], &token.text];
+            before = [before[1], &lexeme.text];
         }
         names
     }
@@ -110,8 +110,8 @@ impl Source {
             }
             // What a macro defines shows only among its arguments.
             Kind::MacroCall { .. } => {
-                let tokens = self.tokens_of(item);
-                tokens.windows(2).any(|pair| pair[0].text == "ref" && is_named(&pair[1].text))
+                let lexemes = self.lexemes_of(item);
+                lexemes.windows(2).any(|pair| pair[0].text == "ref" && is_named(&pair[1].text))
             }
             _ => is_named(&item.name),
         }
@@ -143,7 +143,7 @@ impl Source {
         for index in self.needed_by(words.clone()) {
             let item = &self.items[index];
             if matches!(item.kind, Kind::Type { .. } | Kind::Alias(_)) {
-                words.extend(self.tokens_of(item).iter().map(|token| token.text.as_str()));
+                words.extend(self.lexemes_of(item).iter().map(|lexeme| lexeme.text.as_str()));
             }
         }
         words.iter().any(|word| self.is_a_cell(word))

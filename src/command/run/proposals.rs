@@ -1,0 +1,38 @@
+//! Changes a day's proposed examples by what a run has shown about them.
+
+use tinsel::Part;
+
+use super::results::DayResult;
+use crate::base::terminal;
+use crate::examples;
+use crate::process::Workspace;
+
+/// Drops the proposed values for `part` that a solution which the site has accepted missed.
+pub fn drop_missed(workspace: &Workspace, result: &DayResult, part: Part) {
+    let Ok(file) = workspace.examples_file(&result.id) else { return };
+    for missed in result.missed_proposals.iter().filter(|missed| missed.part == part) {
+        match examples::drop_disproved(&file, missed) {
+            Ok(true) => terminal::note(format!(
+                "dropped the proposed value {} of example {}: the site has accepted this \
+                     solution of part {part}, which gives another",
+                missed.example.expected(part).unwrap_or_default(),
+                missed.number
+            )),
+            Ok(false) => {}
+            Err(error) => terminal::warn(error.context("cannot drop a proposed example")),
+        }
+    }
+}
+
+/// Confirms the proposed values that have passed in a run, and drops those that it disproves.
+pub fn settle(workspace: &Workspace, result: &DayResult) {
+    for &part in &result.accepted_parts {
+        drop_missed(workspace, result, part);
+    }
+    if !result.passed_proposals.is_empty()
+        && let Ok(file) = workspace.examples_file(&result.id)
+        && let Err(error) = examples::confirm_passed(&file, &result.passed_proposals)
+    {
+        terminal::warn(error.context("cannot mark a proposed example as confirmed"));
+    }
+}
