@@ -126,7 +126,7 @@ impl<'a> Compiler<'a> {
         });
         let needed = self.graph.needed_by(ids)?;
         let mut attempt = self.compile(&needed)?;
-        if attempt.compilation.errors().any(|error| error.is_about_a_missing_item())
+        if attempt.compilation.errors().any(|error| self.graph.may_mend(&error.message, &needed))
             && let Some(wider) = self.compile_with_all_others(&needed)?
         {
             attempt = wider;

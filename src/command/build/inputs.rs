@@ -22,29 +22,32 @@ pub struct BuildInputs {
 }
 
 /// The project as it is now. No file is read twice.
-pub struct CurrentInputs {
-    /// `None` if cargo has a setting that cannot be read here, so that only a build can tell.
-    pub basis: Option<String>,
+pub struct CurrentInputs<'a> {
+    cargo: &'a Cargo,
+    /// All of `days/main.rs` that a worker depends on.
+    outline: String,
     contents: Contents,
 }
 
-impl CurrentInputs {
+impl<'a> CurrentInputs<'a> {
     /// `registry` is the text of `days/main.rs`, and `helpers` are the modules beside it.
-    pub fn new(cargo: &Cargo, registry: &str, helpers: &[&str]) -> Self {
+    pub fn new(cargo: &'a Cargo, registry: &str, helpers: &[&str]) -> Self {
         // tinsel writes the list of days, and hides from the compiler each day that a worker does
         // not hold. So a new day changes nothing that an older worker was compiled from.
         let outline = replace_block(registry, MARKERS, "").unwrap_or_default();
-        let mut basis = None;
-        if let Some(settings) = cargo.settings() {
-            basis = Some(files::fingerprint([settings, outline, helpers.join("\n")]));
-        }
-        Self { basis, contents: Contents::new() }
+        Self { cargo, outline: outline + &helpers.join("\n"), contents: Contents::new() }
     }
 
     pub fn are_same_as(&mut self, inputs: &BuildInputs) -> bool {
-        self.basis.as_ref() == Some(&inputs.basis)
-            && inputs.variables.iter().all(|(name, value)| value_of(name) == *value)
+        // The basis comes last, because it waits for the compiler to tell its version.
+        inputs.variables.iter().all(|(name, value)| value_of(name) == *value)
             && inputs.files.iter().all(|(path, content)| self.content_of(path) == content)
+            && self.basis().as_ref() == Some(&inputs.basis)
+    }
+
+    /// `None` if cargo has a setting that cannot be read here, so that only a build can tell.
+    pub fn basis(&self) -> Option<String> {
+        Some(files::fingerprint([&self.cargo.settings()?, &self.outline]))
     }
 
     fn content_of(&mut self, path: &Path) -> &String {

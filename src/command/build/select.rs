@@ -1,7 +1,7 @@
 //! Which modules a day needs. A module that its code names is taken to be used.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -10,6 +10,8 @@ use crate::base::lexer::words_in;
 use crate::base::text::replace_block;
 use crate::project::layout::{Layout, MARKERS, Module};
 use crate::puzzle::PuzzleId;
+
+const DECLARING: [&str; 4] = ["struct", "enum", "union", "trait"];
 
 pub struct Graph<'a> {
     layout: &'a Layout,
@@ -59,6 +61,28 @@ impl<'a> Graph<'a> {
         Ok(needed.into_iter().map(|index| &modules[index]).collect())
     }
 
+    /// Whether a module that is not `needed` could mend an error. It can only export a macro or a
+    /// symbol, or write an `impl` for a type or a trait that it shares with them.
+    pub fn may_mend(&self, message: &str, needed: &[&Module]) -> bool {
+        let words: Vec<_> = rough_words_in(message).collect();
+        if words.contains(&"crate") || message.starts_with("linking with") {
+            return true;
+        }
+        let declares_one = |files: Vec<PathBuf>| {
+            let source = read_all(&files).unwrap_or_default();
+            let source: Vec<_> = rough_words_in(&source).collect();
+            source.windows(2).any(|pair| DECLARING.contains(&pair[0]) && words.contains(&pair[1]))
+        };
+        let is_named_elsewhere = |module: &Module| {
+            let mut others = self.layout.modules.iter().filter(|other| !needed.contains(other));
+            others.any(|other| read_all(&other.files()).is_ok_and(|it| it.contains(&module.name)))
+        };
+        declares_one(self.layout.shared_files())
+            || needed
+                .iter()
+                .any(|module| declares_one(module.files()) && is_named_elsewhere(module))
+    }
+
     fn named_by(&mut self, code: Namer) -> Result<&[usize]> {
         if !self.named.contains_key(&code) {
             let named = self.read_names(code)?;
@@ -74,16 +98,9 @@ impl<'a> Graph<'a> {
             Namer::Module(index) => (modules[index].group.as_str(), modules[index].files()),
             Namer::Shared => ("", self.layout.shared_files()),
         };
-        let mut source = String::new();
-        for path in paths {
-            let text = read_source(&path)?;
-            if path == self.layout.main {
-                // The registry names every module, and uses none.
-                source += &replace_block(&text, MARKERS, "").unwrap_or(text);
-            } else {
-                source += &text;
-            }
-        }
+        let source = read_all(&paths)?;
+        // The registry names every module, and uses none.
+        let source = replace_block(&source, MARKERS, "").unwrap_or(source);
 
         let named_by = |words: BTreeSet<&str>| {
             let mut named = Vec::new();
@@ -96,8 +113,7 @@ impl<'a> Graph<'a> {
             named
         };
         // Lexing takes a while, and is only needed to leave out a name in a comment or a string.
-        let mentioned =
-            named_by(source.split(|c: char| !c.is_alphanumeric() && c != '_').collect());
+        let mentioned = named_by(rough_words_in(&source).collect());
         if !mentioned.is_empty()
             && let Ok(words) = words_in(&source)
         {
@@ -107,8 +123,53 @@ impl<'a> Graph<'a> {
     }
 }
 
-/// A file's text and a newline. A bad encoding is left for the compiler to report, against its day.
-fn read_source(path: &Path) -> Result<String> {
-    let bytes = files::read_bytes(path, u32::MAX.into())?.unwrap_or_default();
-    Ok(format!("{}\n", String::from_utf8_lossy(&bytes)))
+/// The words of a text, with those in its comments and strings.
+fn rough_words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The text of all the files. A bad encoding is left for the compiler to report, against its day.
+fn read_all(paths: &[PathBuf]) -> Result<String> {
+    let mut source = String::new();
+    for path in paths {
+        let bytes = files::read_bytes(path, u32::MAX.into())?.unwrap_or_default();
+        source += String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}');
+        source += "\n";
+    }
+    Ok(source)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_day_needs_what_it_names_and_only_shared_types_can_get_an_impl_elsewhere() {
+        let root = tempfile::tempdir().unwrap();
+        for (path, code) in [
+            ("common.rs", "pub struct Shared;"),
+            ("y2021/day01.rs", "use super::day02; struct Own; // day03"),
+            ("y2021/day02.rs", "pub struct Lent; use crate::y2020::vm;"),
+            ("y2021/day03.rs", "use super::day02::Lent;"),
+            ("y2020/day02.rs", ""),
+            ("y2020/vm.rs", ""),
+        ] {
+            files::write(&root.path().join("days").join(path), code).unwrap();
+        }
+        let layout = Layout::scan(root.path());
+        let mut graph = Graph::new(&layout);
+        let needed = graph.needed_by(&[PuzzleId::from_key("2021/1").unwrap()]).unwrap();
+        let keys: Vec<_> = needed.iter().map(|module| module.key()).collect();
+        assert_eq!(keys, ["y2020/vm", "2021/1", "2021/2"]);
+
+        for (message, may_be_mended) in [
+            ("no method named `add` found for struct `common::Shared`", true),
+            ("`Lent` doesn't implement `Display`", true),
+            ("could not find `number` in the crate root", true),
+            ("no method named `add` found for struct `Own`", false),
+            ("no method named `lenn` found for struct `Vec<u8>`", false),
+        ] {
+            assert_eq!(graph.may_mend(message, &needed), may_be_mended, "{message}");
+        }
+    }
 }

@@ -9,6 +9,17 @@ use toml_edit::{DocumentMut, Item};
 
 use crate::base::files;
 
+/// How the names begin of the variables that change what cargo builds.
+const BUILD_VARIABLES: [&str; 7] = [
+    "CARGO_BUILD_",
+    "CARGO_ENCODED_",
+    "CARGO_PROFILE_",
+    "CARGO_TARGET_",
+    "CARGO_UNSTABLE_",
+    "RUSTC",
+    "RUSTFLAGS",
+];
+
 /// Ends a chain of files that include each other.
 const DEEPEST_INCLUDE: usize = 8;
 
@@ -16,7 +27,7 @@ pub struct CargoConfig {
     /// A later file overrides an earlier one.
     pub files: Vec<ConfigFile>,
     /// False if a file could not be read, or names a compiler whose version is not asked.
-    pub is_understood: bool,
+    is_understood: bool,
 }
 
 pub struct ConfigFile {
@@ -64,6 +75,24 @@ impl CargoConfig {
         self.is_understood &= item_at(&document, &["build", "rustc"]).is_none();
         self.files.push(ConfigFile { base: folder.parent().unwrap_or(folder).into(), document });
         Some(())
+    }
+
+    /// The fingerprint of the files, and of the variables that can stand in for them.
+    ///
+    /// It is `None` if a file is not understood.
+    pub fn fingerprint(&self) -> Option<String> {
+        let mut settings = Vec::new();
+        for file in &self.files {
+            settings.push(format!("{:?}{}", file.base, file.document));
+        }
+        let mut variables: Vec<_> = env::vars_os().collect();
+        variables.sort();
+        for (name, value) in variables {
+            if BUILD_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+                settings.push(format!("{name:?}={value:?}"));
+            }
+        }
+        self.is_understood.then(|| files::fingerprint(settings))
     }
 
     /// Each list of flags for the compiler that the files hold, in order of rising precedence.

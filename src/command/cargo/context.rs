@@ -1,13 +1,16 @@
 //! Where and how cargo and the compiler are started.
 
 use std::env;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
 
+use super::config::CargoConfig;
 use super::metadata::Metadata;
-use crate::settings::without_secrets;
+use crate::base::files::{self, content_of, fingerprint};
+use crate::settings::{cache_folder, without_secrets};
 
 /// What cargo takes its toolchain and its settings from.
 #[derive(Clone)]
@@ -59,6 +62,32 @@ impl CargoContext {
 
     pub fn metadata(&self, package: &Path) -> Result<Metadata> {
         Metadata::read(self.cargo(), package)
+    }
+
+    /// Cargo's last answer, for as long as its settings and all manifests above are unchanged.
+    ///
+    /// To ask again would take half as long as all else that a run of an unchanged day does.
+    pub fn remembered_metadata(&self, package: &Path, config: &CargoConfig) -> Result<Metadata> {
+        let (Some(settings), Ok(cache)) = (config.fingerprint(), cache_folder()) else {
+            return self.metadata(package);
+        };
+        let mut question = vec![settings, format!("{:?}", (&self.folder, &self.target))];
+        question.extend(package.ancestors().map(|folder| content_of(&folder.join("Cargo.toml"))));
+        let question = fingerprint(question);
+        let path = cache.join("metadata").join(fingerprint([format!("{package:?}")]));
+        if let Ok(stored) = fs::read(&path)
+            && let Some(Ok(metadata)) =
+                stored.strip_prefix(question.as_bytes()).map(Metadata::parse)
+        {
+            return Ok(metadata);
+        }
+        let answer = Metadata::ask(self.cargo(), package)?;
+        let metadata = Metadata::parse(&answer)?;
+        // A manifest may name a workspace that lies elsewhere, whose changes would go unnoticed.
+        if package.starts_with(&metadata.workspace_root) {
+            let _ = files::write(&path, [question.as_bytes(), &answer].concat());
+        }
+        Ok(metadata)
     }
 
     /// What the compiler prints when it is given `arguments`.

@@ -5,10 +5,6 @@ use std::process::Output;
 
 use serde::Deserialize;
 
-/// The compiler's codes for a path, a method, a field, an operator or a trait that it cannot find.
-const CODES_OF_MISSING_ITEMS: [&str; 10] =
-    ["E0277", "E0368", "E0369", "E0432", "E0433", "E0599", "E0600", "E0608", "E0609", "E0614"];
-
 /// One run of cargo.
 #[derive(Default)]
 pub struct Compilation {
@@ -67,13 +63,7 @@ pub struct Diagnostic {
     pub message: String,
     pub rendered: Option<String>,
     level: String,
-    code: Option<ErrorCode>,
     spans: Vec<SourcePlace>,
-}
-
-#[derive(Deserialize)]
-struct ErrorCode {
-    code: String,
 }
 
 #[derive(Deserialize)]
@@ -154,14 +144,6 @@ impl Artifact {
 impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.level.starts_with("error")
-    }
-
-    /// Whether code elsewhere could mend it, with an `impl`, an exported macro or a symbol.
-    pub fn is_about_a_missing_item(&self) -> bool {
-        match &self.code {
-            Some(ErrorCode { code }) => CODES_OF_MISSING_ITEMS.contains(&code.as_str()),
-            None => self.message.starts_with("linking with"),
-        }
     }
 
     /// Where the fault is, and then each macro call that led there.

@@ -67,14 +67,22 @@ pub struct Dependency {
 
 impl Metadata {
     /// Asks `cargo` about the workspace of the package in `folder`. This writes no file.
-    pub fn read(mut cargo: Command, folder: &Path) -> Result<Self> {
+    pub fn read(cargo: Command, folder: &Path) -> Result<Self> {
+        Self::parse(&Self::ask(cargo, folder)?)
+    }
+
+    pub(super) fn ask(mut cargo: Command, folder: &Path) -> Result<Vec<u8>> {
         cargo.args(["metadata", "--no-deps", "--format-version=1", "--color=never"]);
         cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
         let output =
             cargo.output().context("cannot run cargo; is Rust installed and on the PATH?")?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "{}", complaint.trim().trim_start_matches("error: "));
-        serde_json::from_slice(&output.stdout).context("cannot read what `cargo metadata` says")
+        Ok(output.stdout)
+    }
+
+    pub(super) fn parse(json: &[u8]) -> Result<Self> {
+        serde_json::from_slice(json).context("cannot read what `cargo metadata` says")
     }
 
     /// The member whose manifest is in `folder`.

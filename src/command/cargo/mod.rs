@@ -9,6 +9,7 @@ pub mod metadata;
 mod profile;
 pub mod runner;
 
+use std::cell::LazyCell;
 use std::env;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -30,17 +31,6 @@ use profile::UsersSettings;
 /// The binary that holds the days.
 pub const WORKER: &str = "tinsel-days";
 
-/// How the names begin of the variables that change what cargo builds.
-const BUILD_VARIABLES: [&str; 7] = [
-    "CARGO_BUILD_",
-    "CARGO_ENCODED_",
-    "CARGO_PROFILE_",
-    "CARGO_TARGET_",
-    "CARGO_UNSTABLE_",
-    "RUSTC",
-    "RUSTFLAGS",
-];
-
 /// The first words of the lines with which cargo tells how far it is.
 const PROGRESS_WORDS: [&str; 8] = [
     "Adding",
@@ -53,6 +43,8 @@ const PROGRESS_WORDS: [&str; 8] = [
     "Updating",
 ];
 
+type Awaiting = Box<dyn FnOnce() -> Option<String>>;
+
 /// Cargo, set up for one project and one profile.
 pub struct Cargo {
     /// The folder of the project's package.
@@ -62,8 +54,8 @@ pub struct Cargo {
     pub checks: Checks,
     users: UsersSettings,
     pub metadata: Metadata,
-    /// What `rustc -vV` prints.
-    compiler: Option<String>,
+    /// What `rustc -vV` prints. That takes a while, and so goes on beside other work.
+    compiler: LazyCell<Option<String>, Awaiting>,
 }
 
 impl Cargo {
@@ -73,14 +65,13 @@ impl Cargo {
         profile: Profile,
         checks: Checks,
     ) -> Result<Self> {
-        // Each of the two questions takes a while, so they are asked at once.
-        let (metadata, compiler) = thread::scope(|scope| {
-            let compiler = scope.spawn(|| context.ask_rustc(&["-vV"]));
-            (context.metadata(root), compiler.join().expect("asking does not panic"))
-        });
-        let metadata = metadata?;
+        let asked = context.clone();
+        let asking = thread::spawn(move || asked.ask_rustc(&["-vV"]));
+        let compiler = LazyCell::new(Box::new(|| asking.join().ok().flatten()) as _);
+        let config = CargoConfig::load(&context.folder, &context.config_files);
+        let metadata = context.remembered_metadata(root, &config)?;
         let users = UsersSettings {
-            config: CargoConfig::load(&context.folder, &context.config_files),
+            config,
             manifest: manifest_in(&metadata.workspace_root).unwrap_or_default(),
             library_is_apart: !config::is_tinsel(root),
         };
@@ -134,21 +125,8 @@ impl Cargo {
     ///
     /// It is `None` if any of that is unknown.
     pub fn settings(&self) -> Option<String> {
-        if !self.users.config.is_understood {
-            return None;
-        }
-        let mut settings = vec![self.compiler.clone()?];
-        settings.extend(self.profile.settings(&self.users));
-        for file in &self.users.config.files {
-            settings.push(format!("{:?}{}", file.base, file.document));
-        }
-        let mut variables: Vec<_> = env::vars_os().collect();
-        variables.sort();
-        for (name, value) in variables {
-            if BUILD_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
-                settings.push(format!("{name:?}={value:?}"));
-            }
-        }
+        let mut settings = self.profile.settings(&self.users);
+        settings.extend([self.users.config.fingerprint()?, self.compiler.clone()?]);
         Some(files::fingerprint(settings))
     }
 
