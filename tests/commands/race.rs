@@ -97,7 +97,7 @@ fn allocations_are_counted_and_no_call_profits_from_a_memo() {
     let part_2 = output.entrant(1, "main");
     assert_eq!(part_2["allocations"], 0);
     assert!(part_2["hot_ns"].is_number());
-    assert!(output.json()["races"][1]["winner"].is_null());
+    assert_eq!(output.json()["races"][1].get("winner"), Some(&json!(null)));
 }
 
 #[test]
@@ -114,7 +114,8 @@ fn a_past_revision_is_raced_without_touching_tree_or_index() {
     let files = sandbox.git(list_files);
 
     let race = &sandbox.run("race --day 1 --against HEAD --json").ok().json()["races"][0];
-    assert_eq!(race["solutions"][0]["name"], "main@HEAD");
+    assert_eq!(race["winner"], "main@HEAD");
+    assert_eq!(race["changes"][0]["change"], "slower");
     sandbox
         .run("race --day 1 --against HEAD --fail-if-slower 50")
         .fails_with("slower than at HEAD; the limit is 50%");
@@ -128,21 +129,22 @@ fn a_past_revision_is_raced_without_touching_tree_or_index() {
 fn another_program_is_checked_and_raced_as_a_whole_process() {
     let sandbox = Sandbox::outside();
     sandbox.write("guide.txt", "A Y\r\nB X\r\nC Z");
-    let race = "race --day 2 --input guide.txt --budget 1 --timeout 2";
+    let race = "race --day 2 --input guide.txt --budget 1";
 
     let right = "--with 'sh=read a b; test $b = Y && echo 15 && echo 12'";
     let output = sandbox.run(&format!("{race} --json {right}")).ok();
     assert_eq!(output.json()["races"][2]["basis"], "process");
     assert!(output.entrant(2, "sh")["first_ns"].is_number());
 
-    let faulty = r#"--with 'off=printf "15\n13\n"' --with 'gone=./no-such-program'
-        --with chatty=yes --with 'idle=sleep 100'"#;
+    let faulty = r#"--with 'off=printf "15\n13\n"' --with 'gone=./no-such-program' --with chatty=yes"#;
     sandbox
         .run(&format!("{race} {faulty}"))
         .fails_with("off gets no rank: it answers 13, and most answer 12")
         .has("gone gets no rank: cannot start ./no-such-program")
-        .has("chatty gets no rank: cannot read its output")
-        .has("idle gets no rank: it was stopped after 2 s");
+        .has("chatty gets no rank: cannot read its output");
+    // On a slow machine the others may be stopped too, which does not matter here.
+    let idle = sandbox.run(&format!("{race} --timeout 0.2 --with 'idle=sleep 100'"));
+    idle.fails_with("idle gets no rank: it was stopped after 0.2 s");
 }
 
 #[test]

@@ -21,6 +21,7 @@ fn assert_no_file_has_a_secret(folder: &Path, allowed: &Path) {
 
 /// A command at work, and the sandbox that it has to itself.
 struct Trial {
+    line: String,
     running: Running,
     sandbox: Sandbox,
 }
@@ -54,7 +55,7 @@ fn start_every_command(reply_with: fn(&str) -> Option<Reply>) -> Vec<Trial> {
         sandbox.site.state().always = reply;
         let line = line.replace("KEY", KEY).replace("SITE", &sandbox.site.url);
         let running = sandbox.start_with_stdin(&format!("{line} --verbose"), TOKEN);
-        trials.push(Trial { running, sandbox });
+        trials.push(Trial { line, running, sandbox });
     }
     trials
 }
@@ -74,14 +75,12 @@ fn no_reply_or_failure_brings_a_secret_out() {
         |_| Some(Reply::Hanging),
     ];
     for reply in replies {
-        let mut requests = 0;
         // The commands run at once, because most of their time goes to pauses between tries.
-        for Trial { running, sandbox } in start_every_command(reply) {
+        for Trial { line, running, sandbox } in start_every_command(reply) {
             running.finish().lacks(TOKEN).lacks(KEY);
-            requests += sandbox.site.take_requests().len();
+            assert!(!sandbox.site.take_requests().is_empty(), "{line} made no request");
             assert_no_file_has_a_secret(&sandbox.home, &sandbox.config().join("tinsel/session"));
         }
-        assert!(requests >= 8);
     }
 }
 

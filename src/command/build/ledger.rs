@@ -44,3 +44,39 @@ fn entry_for(step: &Step, contents: &Contents) -> String {
     }
     files::fingerprint(pieces)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+    use crate::cargo::dep_info::Reads;
+
+    #[test]
+    fn an_entry_holds_only_for_the_same_package_content_and_compilation() {
+        let folder = tempfile::tempdir().unwrap();
+        let ledger = Ledger::in_folder(folder.path());
+        let list = folder.path().join("tools.d");
+        fs::write(&list, "").unwrap();
+        let step = |package: &str| Step {
+            package_id: package.to_owned(),
+            was_reused: true,
+            list: list.clone(),
+            reads: Reads { files: vec!["lib.rs".into()], variables: Vec::new() },
+            outputs: Vec::new(),
+        };
+        let contents = |own: &str, other: &str| {
+            Contents::from([("lib.rs".into(), own.into()), ("day.rs".into(), other.into())])
+        };
+
+        assert!(!ledger.vouches_for(&step("mine"), &contents("1", "1")));
+        ledger.record(&step("mine"), &contents("1", "1")).unwrap();
+        for (package, own, other, holds) in
+            [("mine", "1", "2", true), ("mine", "2", "1", false), ("theirs", "1", "1", false)]
+        {
+            assert_eq!(ledger.vouches_for(&step(package), &contents(own, other)), holds);
+        }
+        files::write_dated(&list, "", SystemTime::UNIX_EPOCH).unwrap();
+        assert!(!ledger.vouches_for(&step("mine"), &contents("1", "1")));
+    }
+}

@@ -1,4 +1,7 @@
 //! Which modules a day needs. A module that its code names is taken to be used.
+//!
+//! The compiler gets them as `--cfg only="2022/2"`. A module that is left out by mistake makes the
+//! build fail, and then `compile.rs` tries all of them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;

@@ -1,4 +1,7 @@
 //! The ways in which a worker is built.
+//!
+//! Answers come from `tinsel-checked`, which is optimised and incremental, with overflow checks. A
+//! race counts allocations in that profile, and takes its times from `tinsel-timed`.
 
 use std::collections::BTreeSet;
 use std::env;

@@ -1,7 +1,14 @@
 //! Reads somebody's repository of solutions, and plans their move into a tinsel project.
 //!
-//! [`Repository::read`] lists the files, [`Repository::days`] finds the functions of each day, and
-//! a [`Planner`] works out the files that a project needs for them. Only an [`Adoption`] writes any.
+//! 1. [`Repository::read`] lists the files. `paths.rs` reads a year, a day and a part from each
+//!    path, and `syntax/` turns a file into lexemes and items.
+//! 2. [`Repository::days`] finds the function for each part. `day/supply.rs` follows its argument
+//!    back through the day's own callers to the input, and `day/shown.rs` its result on to the
+//!    print. Both object to every step that a wrapper would not take.
+//! 3. A [`Planner`] lists the files that a project needs for a day. `glue.rs` turns off what tied
+//!    it to its old runner, and `follow.rs` follows its paths to the modules and crates that
+//!    `helpers.rs` and `libraries.rs` plan.
+//! 4. An [`Adoption`] writes the plan into a project. Nothing else here writes a file.
 
 mod adoption;
 mod day;

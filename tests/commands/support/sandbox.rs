@@ -137,6 +137,11 @@ impl Sandbox {
         command.env("CARGO_TARGET_DIR", target_folder::borrowed());
         command.env("CARGO_NET_OFFLINE", "true").env("AOC_BASE_URL", &self.site.url);
         command.envs(QUICK_BUILD);
+        // Through rustup, each of the many starts of the compiler would take longer.
+        let compiler = Path::new(&super::cargo()).with_file_name("rustc");
+        if compiler.is_absolute() && compiler.is_file() {
+            command.env("RUSTC", compiler);
+        }
         for (name, value) in &self.variables {
             match value {
                 Some(value) => command.env(name, value),
