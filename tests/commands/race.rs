@@ -113,7 +113,8 @@ fn a_past_revision_is_raced_without_touching_tree_or_index() {
     let list_files = "ls-files --stage --others --exclude-standard";
     let files = sandbox.git(list_files);
 
-    let race = &sandbox.run("race --day 1 --against HEAD --json").ok().json()["races"][0];
+    let output = sandbox.run("race --day 1 --against HEAD --json").ok().lacks("`rivals`");
+    let race = &output.json()["races"][0];
     assert_eq!(race["winner"], "main@HEAD");
     assert_eq!(race["changes"][0]["change"], "slower");
     sandbox

@@ -15,21 +15,21 @@ fn answers(sandbox: &Sandbox) -> String {
 }
 
 #[test]
-fn an_edit_outdates_only_its_own_worker_and_a_new_day_none() {
+fn the_day_saved_last_gets_a_worker_of_its_own_and_a_new_day_outdates_nothing() {
     let sandbox = Sandbox::project();
     // It answers with the stamp of the build that it is in, and has a warning.
     let stamp = "option_env!(\"TINSEL_STAMP\").unwrap()";
     day(&sandbox, 1, stamp, "#[warn(warnings, dead_code)] const IDLE: u8 = 0;");
-    for number in 2..=9 {
+    for number in 2..=5 {
         day(&sandbox, number, &number.to_string(), "");
     }
-    let first_build = answers(&sandbox).replace(" 2 3 4 5 6 7 8 9", "");
+    let first_build = answers(&sandbox).replace(" 2 3 4 5", "");
     sandbox.run("--day 2 --verbose").ok().lacks("cargo").lacks("IDLE");
 
-    day(&sandbox, 9, "99", "");
-    assert_eq!(answers(&sandbox), format!("{first_build} 2 3 4 5 6 7 8 99"));
-    day(&sandbox, 10, "10", "");
-    assert_eq!(answers(&sandbox), format!("{first_build} 2 3 4 5 6 7 8 99 10"));
+    day(&sandbox, 5, "55", "");
+    assert_eq!(answers(&sandbox), format!("{first_build} 2 3 4 55"));
+    day(&sandbox, 6, "6", "");
+    assert_eq!(answers(&sandbox), format!("{first_build} 2 3 4 55 6"));
     sandbox.run("--verbose").ok().lacks("cargo").has("IDLE");
 }
 

@@ -20,7 +20,7 @@ use crate::cargo::messages::Artifact;
 use crate::cargo::runner;
 
 /// The most that all workers in one target folder take, unless more than that are running.
-const MOST_BYTES: u64 = 256 * MIB;
+const MOST_BYTES: u64 = 320 * MIB;
 const LABEL: &str = "label.json";
 /// A launcher holds a shared lock on this file while it uses the worker. Its time is the last use.
 const IN_USE: &str = "in-use";

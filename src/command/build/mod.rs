@@ -30,7 +30,9 @@ use lock::BuildLock;
 pub use program::Program;
 
 /// An edit to one day outdates its whole worker, and this many days compile in a few seconds.
-const MOST_DAYS_IN_A_WORKER: usize = 8;
+const MOST_DAYS_IN_A_WORKER: usize = 6;
+/// This many days compile about as quickly as one, which makes a second worker not worth its start.
+const FEW_DAYS: usize = 4;
 
 /// Days that do not compile, each with its first error.
 pub type Broken = BTreeMap<PuzzleId, String>;
@@ -97,12 +99,28 @@ fn build_alike(project: &Project, mut ids: Vec<PuzzleId>, cargo: &Cargo) -> Resu
             builds.push(Build { ids: held, program: Some(program), broken: Broken::new() });
         }
     }
-    // A timed worker must hold all its days, and a test program runs once.
-    let most_days = if cargo.profile.is_checked() { MOST_DAYS_IN_A_WORKER } else { usize::MAX };
-    for group in ids.chunks(most_days) {
-        builds.push(compiler.build(group.to_vec(), &cache, current.basis().as_deref())?);
+    for group in groups(project, ids, cargo.profile) {
+        builds.push(compiler.build(group, &cache, current.basis().as_deref())?);
     }
     Ok(builds)
+}
+
+/// Shares days out among new workers.
+fn groups(project: &Project, mut ids: Vec<PuzzleId>, profile: Profile) -> Vec<Vec<PuzzleId>> {
+    if ids.is_empty() {
+        return Vec::new();
+    }
+    // A timed worker must hold all its days, and a test program runs once.
+    if ids.len() <= FEW_DAYS || !profile.is_checked() {
+        return vec![ids];
+    }
+    // The day that was saved last will likely be saved again. It is compiled alone, and last,
+    // because the compiler's incremental cache holds only its latest build.
+    let edited = project.last_edited(|id| ids.contains(id));
+    ids.retain(|id| Some(id) != edited.as_ref());
+    let mut groups: Vec<_> = ids.chunks(MOST_DAYS_IN_A_WORKER).map(Vec::from).collect();
+    groups.extend(edited.map(|id| vec![id]));
+    groups
 }
 
 /// A day's neighbours in a worker sway what is inlined, so both sides of a race need the same ones.

@@ -103,12 +103,7 @@ impl Cargo {
             cargo.arg("--no-default-features");
         }
         cargo.args(["--", "--emit=dep-info=-"]).args(rustc_args);
-        if self.checks == Checks::Off {
-            cargo.arg("-Coverflow-checks=off");
-        }
-        if self.profile == Profile::Native {
-            cargo.arg("-Ctarget-cpu=native");
-        }
+        cargo.args(self.profile.rustc_args(self.checks));
         cargo.env("TINSEL_STAMP", stamp);
         Ok(Compilation::read(&self.run(cargo)?))
     }
@@ -126,6 +121,7 @@ impl Cargo {
     /// It is `None` if any of that is unknown.
     pub fn settings(&self) -> Option<String> {
         let mut settings = self.profile.settings(&self.users);
+        settings.extend(self.profile.rustc_args(self.checks));
         settings.extend([self.users.config.fingerprint()?, self.compiler.clone()?]);
         Some(files::fingerprint(settings))
     }

@@ -76,6 +76,22 @@ impl Profile {
         }
     }
 
+    /// The compiler's arguments for the days, which their dependencies do not get.
+    pub fn rustc_args(self, checks: Checks) -> Vec<String> {
+        let mut args = Vec::new();
+        if checks == Checks::Off {
+            args.push("-Coverflow-checks=off".to_owned());
+        }
+        if self.is_timed() {
+            // Otherwise the same function can take half as long again from where it happens to lie.
+            args.push("-Cllvm-args=-align-all-functions=6".to_owned());
+        }
+        if self == Self::Native {
+            args.push("-Ctarget-cpu=native".to_owned());
+        }
+        args
+    }
+
     pub fn settings(self, users: &UsersSettings) -> Vec<String> {
         let (parent, mut fixed) = match self {
             Self::Test => return Vec::new(),

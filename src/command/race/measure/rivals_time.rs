@@ -22,8 +22,10 @@ pub fn time_in_rivals(day: &LoadedDay, setup: &Setup) -> Result<Option<Duration>
         // A table in a `static` is filled only once, so each probe needs a new process.
         let mut worker = Worker::start(&day.program, Prints::Discard)?;
         let started = Instant::now();
-        worker.load(&day.id, setup.params, "");
-        let _ = worker.reply(setup.timeout);
+        worker.load(&day.id, setup.params, "\n");
+        if worker.reply(setup.timeout).is_err() {
+            return Ok(None);
+        }
         least = least.min(started.elapsed());
         if least < SHORTEST_WORK {
             return Ok(None);
