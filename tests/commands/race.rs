@@ -137,7 +137,8 @@ fn another_program_is_checked_and_raced_as_a_whole_process() {
     assert_eq!(output.json()["races"][2]["basis"], "process");
     assert!(output.entrant(2, "sh")["first_ns"].is_number());
 
-    let faulty = r#"--with 'off=printf "15\n13\n"' --with 'gone=./no-such-program' --with chatty=yes"#;
+    let faulty =
+        r#"--with 'off=printf "15\n13\n"' --with 'gone=./no-such-program' --with chatty=yes"#;
     sandbox
         .run(&format!("{race} {faulty}"))
         .fails_with("off gets no rank: it answers 13, and most answer 12")

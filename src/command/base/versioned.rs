@@ -1,4 +1,4 @@
-//! Stored TOML files, which all carry a format version.
+//! Stored TOML files. One with another format version is refused.
 
 use std::ops::Range;
 use std::path::Path;

@@ -50,7 +50,7 @@ pub struct Args {
 }
 
 pub fn check(context: &Context, args: &Args) -> Result<Exit> {
-    let Context { workspace, store, .. } = context;
+    let Context { codebase, store, .. } = context;
     let ids = context.written_days(&args.which)?;
     let built = if args.build_all { &context.written } else { &ids };
     let plan = Plan {
@@ -67,19 +67,19 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     } else {
         Recording::WhereUnknown
     };
-    let check = Check { workspace, store, plan: &plan, recording };
+    let check = Check { codebase, store, plan: &plan, recording };
 
-    let days = workspace.load(built, Profile::Checked)?;
+    let days = codebase.load(built, Profile::Checked)?;
     let mut results = Vec::new();
     for id in &ids {
         let of_day = match &days[id] {
             Err(failure) => vec![plan.unrunnable(id, context.calendar, failure)],
             Ok(day) if args.example => {
-                vec![run_day(day, &plan, Inputs::of_examples(workspace, id), &mut |_| ())?]
+                vec![run_day(day, &plan, Inputs::of_examples(codebase, id), &mut |_| ())?]
             }
             Ok(day) => check.day(day)?,
         };
-        proposals::settle(&context.workspace, &of_day[0]);
+        proposals::settle(&context.codebase, &of_day[0]);
         results.extend(of_day);
     }
 

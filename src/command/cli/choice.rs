@@ -41,10 +41,10 @@ impl Context {
     /// The written days that the flags name, or else all of them.
     pub fn written_days(&self, which: &Which) -> Result<Vec<PuzzleId>> {
         if self.written.is_empty() {
-            self.workspace.project()?;
+            self.codebase.project()?;
         }
         let ids = self.select_written(which, &self.scope(which.year)?);
-        if !self.workspace.is_installed() {
+        if !self.codebase.is_installed() {
             return ids;
         }
         if let Err(error) = ids {
@@ -103,7 +103,7 @@ impl Context {
     }
 
     fn last_edited(&self, candidates: &[PuzzleId]) -> Result<PuzzleId> {
-        let project = self.workspace.project().context("--day is needed")?;
+        let project = self.codebase.project().context("--day is needed")?;
         let Some(id) = project.last_edited(|id| candidates.contains(id)) else {
             bail!("--day is needed. {}", listing(&self.written));
         };

@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result};
 use crate::base::terminal;
 use crate::examples::{extract::Form, proposing::Proposer};
 use crate::fetch::Fetcher;
-use crate::process::Workspace;
+use crate::process::Codebase;
 use crate::project::Project;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::clock::Clock;
@@ -25,7 +25,7 @@ pub struct Context {
     pub clock: Clock,
     pub site: Site,
     pub store: Store,
-    pub workspace: Workspace,
+    pub codebase: Codebase,
     /// The days that have code.
     pub written: Vec<PuzzleId>,
 }
@@ -40,7 +40,7 @@ impl Context {
         let clock = Clock::new()?;
         let site = Site::new(Rc::clone(&settings), clock);
 
-        let (store, workspace, written);
+        let (store, codebase, written);
         if let Some(project) = project {
             let (days, strays) = project.written_and_strays();
             for stray in strays {
@@ -48,13 +48,13 @@ impl Context {
             }
             written = days;
             store = Store::new(&project.root, account);
-            workspace = Workspace::Project(project, calendar);
+            codebase = Codebase::Project(project, calendar);
         } else {
             store = Store::new(&cache_folder()?, account);
-            workspace = Workspace::installed(calendar)?;
-            written = workspace.written();
+            codebase = Codebase::installed(calendar)?;
+            written = codebase.written();
         }
-        Ok(Self { settings, calendar, clock, site, store, workspace, written })
+        Ok(Self { settings, calendar, clock, site, store, codebase, written })
     }
 
     pub fn fetcher(&self) -> Fetcher<'_> {
@@ -64,7 +64,7 @@ impl Context {
     /// `given` is the input that `--input` names.
     pub fn input_finder(&self, given: Option<PuzzleInput>) -> InputFinder<'_> {
         InputFinder {
-            workspace: &self.workspace,
+            codebase: &self.codebase,
             fetcher: self.fetcher(),
             given,
             is_offline: false,
@@ -74,7 +74,7 @@ impl Context {
 
     pub fn proposer<'a>(&self, date: Date, page: &'a Page) -> Result<Proposer<'a>> {
         let id = date.into();
-        let (file, parts) = (self.workspace.examples_file(&id)?, self.calendar.parts_of(&id, 2));
+        let (file, parts) = (self.codebase.examples_file(&id)?, self.calendar.parts_of(&id, 2));
         Ok(Proposer { file, parts, page, form: self.form_of_input(&id) })
     }
 

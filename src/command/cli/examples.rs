@@ -83,13 +83,13 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
         }
     }
     if is_mending {
-        mend(context, args, &id, &offer)?.apply(&context.workspace.examples_file(&id)?)?;
+        mend(context, args, &id, &offer)?.apply(&context.codebase.examples_file(&id)?)?;
     }
     if args.confirm {
-        confirm_all(&context.workspace.examples_file(&id)?)?;
+        confirm_all(&context.codebase.examples_file(&id)?)?;
     }
 
-    let examples = context.workspace.examples(&id)?;
+    let examples = context.codebase.examples(&id)?;
     if args.json {
         terminal::out(json::others::examples(&id, &offer, &examples));
     } else if args.list {

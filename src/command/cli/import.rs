@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 pub fn import(context: &Context, args: &Args) -> Result<Exit> {
-    let project = context.workspace.project()?;
+    let project = context.codebase.project()?;
     let never = AtomicBool::new(false);
     let import = Import {
         project,

@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 pub fn new(context: &Context, args: &Args) -> Result<Exit> {
-    let project = context.workspace.project()?;
+    let project = context.codebase.project()?;
     let mut made = Vec::new();
     let ids = chosen(context, args)?;
     for id in &ids {
@@ -126,7 +126,7 @@ fn next_day(context: &Context, args: &Args, year: u16) -> Result<Date> {
 
 /// Gives a day its input, title and example, as far as the site can be asked.
 fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> Result<()> {
-    let (fetcher, project) = (context.fetcher(), context.workspace.project()?);
+    let (fetcher, project) = (context.fetcher(), context.codebase.project()?);
     // A missing token is told before the countdown, while there is still time to log in.
     if context.site.credentials()?.is_some() && args.wait {
         build(project, &[date.into()], Profile::Checked)?;
@@ -154,7 +154,7 @@ fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> R
         context.proposer(date, &page)?.propose_missing()?;
     }
     if !args.json {
-        let examples = context.workspace.examples(&date.into())?;
+        let examples = context.codebase.examples(&date.into())?;
         terminal::print(report::new_day::fetched(&input, &page, &examples));
     }
     if args.wait {

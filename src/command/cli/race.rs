@@ -98,7 +98,7 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
             "README.md is left as it is: it is for times with no --input and no --param",
         );
     } else if args.readme {
-        readme = Some(context.workspace.project()?.root.join("README.md"));
+        readme = Some(context.codebase.project()?.root.join("README.md"));
     }
     let terms = Terms {
         part: args.part,
@@ -136,7 +136,7 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
         }
     }
 
-    let has_overflow_checks = context.workspace.is_installed();
+    let has_overflow_checks = context.codebase.is_installed();
     terminal::out(if args.json {
         Races { days: &days, other_errors: &write_errors, has_overflow_checks }.document()
     } else if is_one_day {

@@ -94,7 +94,7 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
 pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<DayResult>> {
     let mut finder = input_finder(context, args, ids)?;
     let profile = if args.unchecked { Profile::Timed } else { Profile::Checked };
-    if args.unchecked && context.workspace.is_installed() {
+    if args.unchecked && context.codebase.is_installed() {
         terminal::note(
             "the installed worker always has overflow checks; --unchecked needs a project",
         );
@@ -109,17 +109,17 @@ pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<
     let mut screen = if args.json { Screen::Json } else { Screen::for_days(ids.len()) };
 
     let mut results = Vec::new();
-    for (id, day) in context.workspace.load(ids, profile)? {
+    for (id, day) in context.codebase.load(ids, profile)? {
         let mut result = match day {
             Err(failure) => plan.unrunnable(&id, context.calendar, &failure),
             Ok(day) if !plan.applies_to(&day) && ids.len() > 1 => continue,
             // A day that lacks the part or the solution says so without an input.
             Ok(day) if args.example || !plan.applies_to(&day) => {
-                run_day(&day, &plan, Inputs::of_examples(&context.workspace, &id), &mut |_| ())?
+                run_day(&day, &plan, Inputs::of_examples(&context.codebase, &id), &mut |_| ())?
             }
             Ok(day) => run_on_input(&day, &plan, &mut finder, &mut screen)?,
         };
-        proposals::settle(&context.workspace, &result);
+        proposals::settle(&context.codebase, &result);
         if args.example && ids.len() == 1 {
             result.require_an_example();
         }
@@ -145,7 +145,7 @@ fn run_on_input(
     finder: &mut InputFinder,
     screen: &mut Screen,
 ) -> Result<DayResult> {
-    let examples = finder.workspace.examples(&day.id);
+    let examples = finder.codebase.examples(&day.id);
     let show = &mut |so_far: &DayResult| screen.show(so_far);
     let input = match finder.find(&day.id) {
         Ok(input) => input,
@@ -167,7 +167,7 @@ fn run_on_input(
 fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
     let [id] = ids else { bail!("--under is for one day; say which with --day") };
     let profile = if args.unchecked { Profile::Timed } else { Profile::Debug };
-    let day = context.workspace.load_one(id, profile)?;
+    let day = context.codebase.load_one(id, profile)?;
     let input = input_finder(context, args, ids)?.find(id)?;
     let solution = day.solution(args.solution.as_deref().unwrap_or(MAIN))?;
     let parts = day.parts_within(args.part).context("this day has no part 2")?;

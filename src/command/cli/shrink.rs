@@ -64,8 +64,8 @@ pub struct Args {
 pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let ids = context.days_at_hand(&args.which)?;
     let [id] = ids.as_slice() else { bail!("shrink is for one day; say which with --day") };
-    let file = if args.save { Some(context.workspace.examples_file(id)?) } else { None };
-    let day = context.workspace.load_one(id, Profile::Checked)?;
+    let file = if args.save { Some(context.codebase.examples_file(id)?) } else { None };
+    let day = context.codebase.load_one(id, Profile::Checked)?;
     let parts = day.parts_within(args.part).context("this day has no part 2")?;
     let others = others(context, args, &day, parts)?;
     let input = context.input_finder(given_input(args.input.as_deref(), &ids)?).find(id)?;
@@ -126,7 +126,7 @@ fn others(context: &Context, args: &Args, day: &LoadedDay, asked: Parts) -> Resu
     };
 
     let (id, ids) = (&day.id, slice::from_ref(&day.id));
-    let opponent = Opponent::find(context.workspace.project()?, name, ids, context.calendar)?;
+    let opponent = Opponent::find(context.codebase.project()?, name, ids, context.calendar)?;
     let label = &opponent.label;
     if let Some(calls) = opponent.calls.get(id) {
         terminal::note(format!("in {label}, tinsel calls {calls}"));

@@ -70,7 +70,7 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
     let known = context.store.known(&date.into(), input)?;
     let part = args.part.unwrap_or(known.open_part());
 
-    let question = Question { workspace: &context.workspace, id: date.into(), part, input };
+    let question = Question { codebase: &context.codebase, id: date.into(), part, input };
     let mut run = None;
     let AnswerToSend { answer, doubt } = if context.calendar.is_final_star(date, part) {
         doubts::final_star(fetcher, date, &known)?
@@ -100,7 +100,7 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
         return Ok(Exit::Failure);
     }
     if let Some(result) = &run {
-        proposals::drop_missed(&context.workspace, result, part);
+        proposals::drop_missed(&context.codebase, result, part);
     }
     if receipt.was_sent
         && part == Part::One
@@ -139,7 +139,7 @@ fn open_part_two(context: &Context, args: &Args, date: Date) -> Result<()> {
         Some(page) if !page.answers.is_empty() => page,
         _ => context.fetcher().fresh_page(date)?,
     };
-    let has_own_file = context.written.contains(&id) && !context.workspace.is_installed();
+    let has_own_file = context.written.contains(&id) && !context.codebase.is_installed();
     let has_proposed = has_own_file && context.proposer(date, &page)?.propose_for(Part::Two)?;
 
     if !args.json
@@ -150,7 +150,7 @@ fn open_part_two(context: &Context, args: &Args, date: Date) -> Result<()> {
             report::puzzle::render(date, article, None, terminal::width())
         ));
         if has_proposed {
-            terminal::print(report::examples::examples(&context.workspace.examples(&id)?));
+            terminal::print(report::examples::examples(&context.codebase.examples(&id)?));
         }
     }
     if page.offers_final_star {

@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn test(context: &Context, args: &Args) -> Result<Exit> {
-    let project = context.workspace.project()?;
+    let project = context.codebase.project()?;
     let ids = context.days_at_hand(&args.which)?;
     let mut has_failed = false;
     for build in build(project, &ids, Profile::Test)? {

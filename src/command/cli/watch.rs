@@ -9,7 +9,7 @@ use super::keys::{Keys, LEGEND};
 use super::{Exit, read, run, submit};
 use crate::base::files::shown;
 use crate::base::terminal::{self, Output};
-use crate::process::{Interrupted, Workspace};
+use crate::process::{Codebase, Interrupted};
 use crate::project::Project;
 use crate::puzzle::{Date, PuzzleId};
 use crate::report::json;
@@ -25,7 +25,7 @@ struct Session<'a> {
 }
 
 pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
-    context.workspace.project()?;
+    context.codebase.project()?;
     watch_days(context, args, context.days_at_hand(&args.which)?)
 }
 
@@ -35,7 +35,7 @@ pub fn watch_days(context: &Context, args: &run::Args, ids: Vec<PuzzleId>) -> Re
         args.input.as_ref().is_none_or(|path| path != "-"),
         "--watch cannot read standard input twice; give --input a file"
     );
-    let (project, args, events) = (context.workspace.project()?, args.clone(), Arc::default());
+    let (project, args, events) = (context.codebase.project()?, args.clone(), Arc::default());
     let mut session = Session { context, project, args, ids, events };
     let mut keys = Keys::listen(&session.events);
     let mut _watcher = session.watcher();
@@ -83,7 +83,7 @@ impl Session<'_> {
     fn fresh_context(&self) -> Result<Context> {
         let mut context = Context::new(self.context.store.account.clone())?;
         // The watcher learns from this project which files the builds read.
-        context.workspace = Workspace::Project(self.project.clone(), context.calendar);
+        context.codebase = Codebase::Project(self.project.clone(), context.calendar);
         Ok(context)
     }
 

@@ -50,7 +50,7 @@ pub fn has_comment(table: &Table) -> bool {
     holds_comment(table.decor()) || table.iter().any(|(name, _)| entry_has_comment(table, name))
 }
 
-/// The input between `'''` lines, where it reads as it does on the page, if TOML allows that.
+/// The input as a `'''` block, which reads as on the page, or else as a quoted string.
 pub fn block_of(input: &str) -> Value {
     match format!("'''\n{input}'''").parse::<Value>() {
         Ok(literal) if literal.as_str() == Some(input) => literal,

@@ -9,7 +9,7 @@ use super::Import;
 use crate::cargo::Profile;
 use crate::examples::confirm_passed;
 use crate::foreign_rust::FoundDay;
-use crate::process::{LoadedDay, Prints, Timeout, Workspace};
+use crate::process::{Codebase, LoadedDay, Prints, Timeout};
 use crate::run::results::{DayResult, Verdict};
 use crate::run::{Inputs, MainInput, Plan, run_day};
 
@@ -42,19 +42,19 @@ impl Import<'_> {
         let mut days: Vec<_> =
             days.iter_mut().filter(|it| it.standing == Proof::Unproven).collect();
         let ids: Vec<_> = days.iter().map(|copied| copied.day.id.clone()).collect();
-        let workspace = Workspace::Project(self.project.clone(), self.calendar);
-        let loaded = workspace.load(&ids, Profile::Checked)?;
+        let codebase = Codebase::Project(self.project.clone(), self.calendar);
+        let loaded = codebase.load(&ids, Profile::Checked)?;
         for Copied { day, standing } in &mut days {
             self.ensure_not_interrupted()?;
             *standing = match &loaded[&day.id] {
-                Ok(day) => Proof::after(&self.run_on_known(&workspace, day)?),
+                Ok(day) => Proof::after(&self.run_on_known(&codebase, day)?),
                 Err(failure) => Proof::Broken(failure.message.clone()),
             };
         }
         Ok(())
     }
 
-    fn run_on_known(&self, workspace: &Workspace, day: &LoadedDay) -> Result<DayResult> {
+    fn run_on_known(&self, codebase: &Codebase, day: &LoadedDay) -> Result<DayResult> {
         let plan = Plan {
             solution: Some(MAIN.to_owned()),
             part: None,
@@ -70,7 +70,7 @@ impl Import<'_> {
         {
             main = MainInput::Found { input, known: Ok(known) };
         }
-        let (examples, account) = (workspace.examples(&day.id), self.store.account.clone());
+        let (examples, account) = (codebase.examples(&day.id), self.store.account.clone());
         let result = run_day(day, &plan, Inputs { examples, main, account }, &mut |_| ())?;
         if !result.passed_proposals.is_empty() {
             let file = self.project.root.join(day.id.examples_path());

@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::cargo::Profile;
-use crate::process::{Days, Workspace};
+use crate::process::{Codebase, Days};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
@@ -67,7 +67,7 @@ impl Opponent {
         for project in &self.projects {
             let mut written = project.written();
             written.retain(|id| ids.contains(id) && !days.contains_key(id));
-            days.extend(Workspace::Project(project.clone(), calendar).load(&written, profile)?);
+            days.extend(Codebase::Project(project.clone(), calendar).load(&written, profile)?);
         }
         Ok(days)
     }

@@ -1,6 +1,7 @@
 //! Starts workers and other programs, talks to them, and stops them.
 
 mod catalog;
+mod codebase;
 mod connection;
 mod day;
 mod job;
@@ -9,11 +10,10 @@ mod printed;
 mod solver;
 pub mod stopwatch;
 mod suspension;
-mod workspace;
 
+pub use codebase::{Codebase, way_to_a_project};
 pub use connection::{Interrupted, Prints, Worker, ensure_not_interrupted, set_interrupted};
 pub use day::{Days, LoadedDay, Solution, Timeout};
 pub use job::{Job, Solved};
 pub use outcome::{Failure, FailureKind, Outcome};
 pub use solver::{Code, Solver};
-pub use workspace::{Workspace, way_to_a_project};

@@ -31,12 +31,12 @@ impl Project {
     /// The `mod` lines stand outside the macro, where rustfmt and editors can follow them.
     fn block(&self, layout: &Layout, users_part: &str) -> String {
         let users_words = words_in(users_part).unwrap_or_default();
-        let mut block = String::new();
+        let mut declarations = String::new();
         for Module { name, .. } in &layout.helpers {
             let is_declared_by_user =
                 users_words.windows(2).any(|pair| pair[0] == "mod" && pair[1] == *name);
             if !is_declared_by_user {
-                block += &format!(
+                declarations += &format!(
                     "#[cfg_attr(only, allow(unused_imports, unused_macros))]\nmod {name};\n\n"
                 );
             }
@@ -44,28 +44,28 @@ impl Project {
         let mut entries = String::new();
         for modules in layout.modules.chunk_by(|a, b| a.group == b.group) {
             let group = &modules[0].group;
-            block += &format!("mod {group} {{\n");
+            declarations += &format!("mod {group} {{\n");
             entries += &format!("    {group} {{\n");
             for module in modules {
                 let key = module.key();
                 let name = &module.name;
-                block +=
+                declarations +=
                     &format!("    #[cfg(any(not(only), only = {key:?}))]\n    pub mod {name};\n");
                 if let Some(id) = &module.id {
                     entries += &format!("        {key:?} => {name}::{},\n", id.struct_name());
                 }
             }
-            block += "}\n\n";
+            declarations += "}\n\n";
             entries += "    }\n";
         }
         if self.is_tinsel {
             entries += &self.bundle(layout);
         }
         let separator = if entries.is_empty() { "" } else { "\n" };
-        format!("{block}tinsel::registry! {{{separator}{entries}}}\n")
+        format!("{declarations}tinsel::registry! {{{separator}{entries}}}\n")
     }
 
-    /// The examples and samples that `cargo install` puts into the worker, which outlives them.
+    /// The examples and samples that go into an installed worker, which has no checkout to read.
     fn bundle(&self, layout: &Layout) -> String {
         let mut lines = String::new();
         for module in &layout.modules {

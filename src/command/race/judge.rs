@@ -59,7 +59,7 @@ fn judge_by_known_answer(setup: &Setup, entrant: &mut Entrant, part: Part) {
 }
 
 /// An entrant's answer, unless that has been found wrong.
-fn open_answer<'a>(entrant: &'a Entrant, part: Part) -> Option<&'a str> {
+fn open_answer(entrant: &Entrant, part: Part) -> Option<&str> {
     if entrant.faults.contains_key(&part) { None } else { entrant.answer(part) }
 }
 

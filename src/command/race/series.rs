@@ -57,14 +57,14 @@ pub fn race_days(
     // A mistake in the revision's name should show before anything is built.
     let other = match &terms.against {
         Some(name) => {
-            let project = inputs.workspace.project()?;
+            let project = inputs.codebase.project()?;
             let calendar = inputs.fetcher.calendar;
             let opponent = Opponent::find(project, name, ids, calendar)?;
             Some(BuiltOpponent::build(opponent, ids, terms.profile, calendar)?)
         }
         None => None,
     };
-    let load = |ids: &[PuzzleId], profile| inputs.workspace.load(ids, profile);
+    let load = |ids: &[PuzzleId], profile| inputs.codebase.load(ids, profile);
     let today = BuiltDays::build(&load, ids, [Profile::Counted, terms.profile])?;
     let series = Series { terms, today, other };
 
@@ -116,7 +116,7 @@ impl Series<'_> {
             known: &inputs.known(id, &input, params)?,
             input: &input,
             params,
-            examples: &inputs.workspace.examples(id)?,
+            examples: &inputs.codebase.examples(id)?,
             budget,
             timeout: timeout.for_day(today.checked),
         };

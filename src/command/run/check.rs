@@ -6,7 +6,7 @@ use tinsel::internal::{MAIN, Parts};
 use super::results::DayResult;
 use super::{Inputs, MainInput, Memo, Plan, run_day};
 use crate::base::terminal;
-use crate::process::{LoadedDay, Workspace};
+use crate::process::{Codebase, LoadedDay};
 use crate::puzzle::PuzzleId;
 use crate::store::{Knowledge, PuzzleInput, Store};
 
@@ -20,7 +20,7 @@ pub enum Recording {
 }
 
 pub struct Check<'a> {
-    pub workspace: &'a Workspace,
+    pub codebase: &'a Codebase,
     pub store: &'a Store,
     pub plan: &'a Plan,
     pub recording: Recording,
@@ -63,7 +63,7 @@ impl Check<'_> {
         }
         let mut inputs = Vec::new();
         if stores.is_empty()
-            && let Some(input) = self.workspace.sample(id).transpose()
+            && let Some(input) = self.codebase.sample(id).transpose()
         {
             inputs.push(AccountsInput { store: self.store.clone(), input });
         }
@@ -84,7 +84,7 @@ impl Check<'_> {
     ) -> Result<DayResult> {
         let AccountsInput { store, input } = stored;
         let examples =
-            if first.is_none() { self.workspace.examples(&day.id) } else { Ok(Vec::new()) };
+            if first.is_none() { self.codebase.examples(&day.id) } else { Ok(Vec::new()) };
         let run_on = |main| {
             let inputs = Inputs { examples, main, account: store.account.clone() };
             run_day(day, self.plan, inputs, &mut |_| ())
@@ -119,7 +119,7 @@ impl Check<'_> {
                 "{id}: its input is missing, so its known answers were not checked"
             ));
         }
-        let examples = self.workspace.examples(id);
+        let examples = self.codebase.examples(id);
         let inputs = Inputs { examples, main: MainInput::None, account: Default::default() };
         run_day(day, self.plan, inputs, &mut |_| ())
     }

@@ -6,12 +6,12 @@ use tinsel::internal::Params;
 use crate::base::files::shown;
 use crate::base::terminal;
 use crate::fetch::Fetcher;
-use crate::process::Workspace;
+use crate::process::Codebase;
 use crate::puzzle::PuzzleId;
 use crate::store::{Knowledge, PuzzleInput};
 
 pub struct InputFinder<'a> {
-    pub workspace: &'a Workspace,
+    pub codebase: &'a Codebase,
     pub fetcher: Fetcher<'a>,
     /// The input that `--input` names. It goes to the first day that asks.
     pub given: Option<PuzzleInput>,
@@ -31,7 +31,7 @@ impl InputFinder<'_> {
         }
         let path = shown(&store.input_path(id));
         let Some(date) = id.date() else {
-            let sample = self.workspace.sample(id)?;
+            let sample = self.codebase.sample(id)?;
             return sample.context(format!("there is no input; put it in {path}"));
         };
         if site.credentials()?.is_some() {
@@ -40,7 +40,7 @@ impl InputFinder<'_> {
         }
 
         let hint = site.how_to_set_a_token();
-        let Some(sample) = self.workspace.sample(id)? else {
+        let Some(sample) = self.codebase.sample(id)? else {
             self.fetcher.ensure_open(date)?;
             bail!("there is no {path}, and no session token to fetch it with; {hint}");
         };

@@ -6,7 +6,7 @@ use tinsel::internal::{MAIN, Params, Parts};
 
 use super::results::DayResult;
 use crate::examples::Example;
-use crate::process::{Failure, LoadedDay, Prints, Solution, Timeout, Workspace};
+use crate::process::{Codebase, Failure, LoadedDay, Prints, Solution, Timeout};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::settings::Account;
@@ -54,8 +54,8 @@ pub(super) struct Task<'a> {
 
 impl Inputs<'_> {
     /// For a run of the examples alone.
-    pub fn of_examples(workspace: &Workspace, id: &PuzzleId) -> Self {
-        let examples = workspace.examples(id);
+    pub fn of_examples(codebase: &Codebase, id: &PuzzleId) -> Self {
+        let examples = codebase.examples(id);
         Self { examples, main: MainInput::ExamplesInstead, account: Account::default() }
     }
 }

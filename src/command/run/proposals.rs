@@ -5,11 +5,11 @@ use tinsel::Part;
 use super::results::DayResult;
 use crate::base::terminal;
 use crate::examples;
-use crate::process::Workspace;
+use crate::process::Codebase;
 
 /// Drops the proposed values for `part` that a solution which the site has accepted missed.
-pub fn drop_missed(workspace: &Workspace, result: &DayResult, part: Part) {
-    let Ok(file) = workspace.examples_file(&result.id) else { return };
+pub fn drop_missed(codebase: &Codebase, result: &DayResult, part: Part) {
+    let Ok(file) = codebase.examples_file(&result.id) else { return };
     for missed in result.missed_proposals.iter().filter(|missed| missed.part == part) {
         match examples::drop_disproved(&file, missed) {
             Ok(true) => terminal::note(format!(
@@ -25,12 +25,12 @@ pub fn drop_missed(workspace: &Workspace, result: &DayResult, part: Part) {
 }
 
 /// Confirms the proposed values that have passed in a run, and drops those that it disproves.
-pub fn settle(workspace: &Workspace, result: &DayResult) {
+pub fn settle(codebase: &Codebase, result: &DayResult) {
     for &part in &result.accepted_parts {
-        drop_missed(workspace, result, part);
+        drop_missed(codebase, result, part);
     }
     if !result.passed_proposals.is_empty()
-        && let Ok(file) = workspace.examples_file(&result.id)
+        && let Ok(file) = codebase.examples_file(&result.id)
         && let Err(error) = examples::confirm_passed(&file, &result.passed_proposals)
     {
         terminal::warn(error.context("cannot mark a proposed example as confirmed"));

@@ -112,7 +112,13 @@ fn known_tokens(variables: &[(OsString, OsString)]) -> Vec<Token> {
             texts.push(value.to_string_lossy().into_owned());
         }
     }
-    texts.iter().filter_map(|text| Token::parse(text).ok()?).collect()
+    let mut tokens = Vec::new();
+    for text in texts {
+        if let Ok(Some(token)) = Token::parse(&text) {
+            tokens.push(token);
+        }
+    }
+    tokens
 }
 
 fn is_token_variable(name: &OsStr) -> bool {

@@ -32,9 +32,10 @@ impl Store {
         for date in calendar.dates(year) {
             let known = self.best_known(&date.into())?;
             let answered = Parts::Both.iter().filter(|&part| known.part(part).answer.is_some());
+            let stars_on_calendar = on_calendar.get(&date.day).copied().unwrap_or(0);
             days.push(DayProgress {
                 day: date.day,
-                stars: known.stars().max(on_calendar.get(&date.day).copied().unwrap_or(0)),
+                stars: known.stars().max(stars_on_calendar),
                 written: written.contains(&date.into()),
                 answers: answered.count() as u8,
             });
@@ -48,7 +49,8 @@ impl Store {
         if let Ok(Some(input)) = self.cached(id) {
             return self.known(id, &input);
         }
-        if self.account.name().is_some() || !self.accounts_with(id).is_empty() {
+        let is_fresh_clone = self.account.name().is_none() && self.accounts_with(id).is_empty();
+        if !is_fresh_clone {
             return Ok(Knowledge::default());
         }
         let all = self.answers(id).all()?;

@@ -19,8 +19,8 @@ pub fn compute(
     prints: Prints,
     show: &mut dyn FnMut(&DayResult),
 ) -> Result<DayResult> {
-    let Question { workspace, id, part, input } = question;
-    let day = workspace.load_one(id, Profile::Checked)?;
+    let Question { codebase, id, part, input } = question;
+    let day = codebase.load_one(id, Profile::Checked)?;
     let plan = Plan {
         solution: Some(solution.to_owned()),
         part: Some(*part),
@@ -34,7 +34,7 @@ pub fn compute(
         Some(_) => MainInput::None,
         None => MainInput::Found { input, known: store.known(id, input) },
     };
-    let inputs = Inputs { examples: workspace.examples(id), main, account: store.account.clone() };
+    let inputs = Inputs { examples: codebase.examples(id), main, account: store.account.clone() };
     let mut result = run_day(&day, &plan, inputs, show)?;
     if let Some(outcome) = recalled {
         terminal::note(format!(
@@ -44,6 +44,6 @@ pub fn compute(
     } else {
         memo.keep(&result);
     }
-    proposals::settle(workspace, &result);
+    proposals::settle(codebase, &result);
     Ok(result)
 }

@@ -8,7 +8,7 @@ use tinsel::internal::{MAIN, Params};
 
 use crate::cargo::Profile;
 use crate::fetch::Fetcher;
-use crate::process::{Job, Prints, Workspace};
+use crate::process::{Codebase, Job, Prints};
 use crate::puzzle::letters::Reading;
 use crate::puzzle::{Date, PuzzleId};
 use crate::run::results::DayResult;
@@ -25,7 +25,7 @@ pub struct AnswerToSend {
 
 /// The part of a day that an answer is for.
 pub struct Question<'a> {
-    pub workspace: &'a Workspace,
+    pub codebase: &'a Codebase,
     pub id: PuzzleId,
     pub part: Part,
     pub input: &'a PuzzleInput,
@@ -48,7 +48,7 @@ impl Question<'_> {
     pub fn typed(&self, text: &str) -> Result<AnswerToSend> {
         let mut candidate = self.candidate(Reading::of(text).text)?;
         if candidate.doubt.is_none()
-            && let Some(sample) = self.workspace.sample(&self.id)?
+            && let Some(sample) = self.codebase.sample(&self.id)?
             && sample.text != self.input.text
             && self.answer_to(&sample).as_ref() == Some(&candidate.answer)
         {
@@ -65,7 +65,7 @@ impl Question<'_> {
              tinsel submit ANSWER"
         );
         let mut doubt = odd_form(&answer);
-        for example in self.workspace.examples(&self.id).unwrap_or_default() {
+        for example in self.codebase.examples(&self.id).unwrap_or_default() {
             let is_another_input = example.input() != self.input.text;
             let has_this_answer = example.expected(self.part).as_ref() == Some(&answer);
             if is_another_input && has_this_answer && !example.is_proposed(self.part) {
@@ -77,7 +77,7 @@ impl Question<'_> {
 
     /// `None` if the day gives no answer soon, for whatever reason.
     fn answer_to(&self, sample: &PuzzleInput) -> Option<String> {
-        let day = self.workspace.load_one(&self.id, Profile::Checked).ok()?;
+        let day = self.codebase.load_one(&self.id, Profile::Checked).ok()?;
         let job = Job {
             parts: day.parts_within(Some(self.part))?,
             text: &sample.text,

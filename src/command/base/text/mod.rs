@@ -28,9 +28,13 @@ pub fn one_line(text: &str) -> String {
     printable(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-/// Gives `edited`, which has LF line ends, the kind of line ends that `original` has.
+/// Gives `edited` the kind of line ends that `original` has.
 pub fn with_line_ends_of(original: &str, edited: String) -> String {
-    if original.contains("\r\n") { edited.replace('\n', "\r\n") } else { edited }
+    if original.contains("\r\n") {
+        edited.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        edited
+    }
 }
 
 /// A count with its noun, such as "1 day" or "3 days".

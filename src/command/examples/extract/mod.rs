@@ -22,7 +22,7 @@ const MOST_PROPOSALS: usize = 8;
 #[derive(Default)]
 pub struct Offer {
     pub candidates: Vec<Candidate>,
-    /// The texts that each part marks as a result would be, in the order of the page.
+    /// For each part, the texts that are marked like a result, in the order of the page.
     pub values: BTreeMap<Part, Vec<String>>,
 }
 
@@ -34,10 +34,10 @@ impl Offer {
     }
 }
 
-/// The examples of a part that have a value, with the likeliest first, which may have none.
+/// A part's examples that have a value, the likeliest first. If none has one, the likeliest alone.
 pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
     let Some(section) = Section::of(page, form, part) else { return Vec::new() };
-    let first_of_page =
+    let example_of_part_one =
         Section::of(page, form, Part::One).and_then(|first| first.likeliest().cloned());
     let likeliest = section.likeliest();
 
@@ -48,7 +48,7 @@ pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
             examples.extend(section.blocks.iter().filter(|other| other.is_sibling_of(example)));
             proposals.extend(examples.into_iter().map(|example| section.proposal(example)));
         }
-        None if first_of_page.is_some() => {
+        None if example_of_part_one.is_some() => {
             // Part 2 uses the example of part 1 again, up to a list of examples of its own.
             let end = section.listed.first().map_or(section.article.len(), |first| first.block);
             let value = value::guess(section.article, 0..end, "");
@@ -57,13 +57,17 @@ pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
         None => {}
     }
     // Where an input has many lines, the items of a list are only pieces of one.
-    if first_of_page.is_none_or(|first| first.text.lines().count() == 1) {
+    if example_of_part_one.is_none_or(|first| first.text.lines().count() == 1) {
         proposals.extend(section.listed.iter().map(|example| section.proposal(example)));
     }
 
-    let has_any_value = proposals.iter().any(|proposal| proposal.value.is_some());
-    proposals.retain(|it| it.value.is_some() || (!has_any_value && it.input.is_some()));
-    proposals.truncate(if has_any_value { MOST_PROPOSALS } else { 1 });
+    if proposals.iter().any(|proposal| proposal.value.is_some()) {
+        proposals.retain(|proposal| proposal.value.is_some());
+        proposals.truncate(MOST_PROPOSALS);
+    } else {
+        proposals.retain(|proposal| proposal.input.is_some());
+        proposals.truncate(1);
+    }
     proposals
 }
 

@@ -15,11 +15,12 @@ pub fn around(folder: &Path) -> Option<PathBuf> {
     let mut cargo = CargoContext::of(folder).cargo();
     cargo.args(["locate-project", "--workspace", "--message-format=plain"]);
     let manifest = String::from_utf8(cargo.output().ok()?.stdout).ok()?;
-    let root = Path::new(manifest.trim_end()).parent()?;
-    manifest_in(root)?.contains_key("workspace").then(|| root.to_owned())
+    let workspace = Path::new(manifest.trim_end()).parent()?;
+    let is_a_workspace = manifest_in(workspace)?.contains_key("workspace");
+    if is_a_workspace { Some(workspace.to_owned()) } else { None }
 }
 
-/// Gives the path of the workspace's manifest, if that had to be changed.
+/// Adds the project at `root` to the workspace's members. Gives the manifest's path if it changed.
 pub fn join(root: &Path, workspace: &Path) -> Result<Option<PathBuf>> {
     match CargoContext::of(root).metadata(root) {
         Err(complaint) if complaint.to_string().contains("believes it's in a workspace") => {}
@@ -33,7 +34,7 @@ pub fn join(root: &Path, workspace: &Path) -> Result<Option<PathBuf>> {
     let members = manifest["workspace"]["members"].or_insert(Array::new().into());
     members.as_array_mut().context("the workspace's members are not a list")?.push(member);
     let original = files::read_text(&path)?.unwrap_or_default();
-    let edited = manifest.to_string().replace("\r\n", "\n");
+    let edited = manifest.to_string();
     files::write(&path, with_line_ends_of(&original, edited))?;
     Ok(Some(path))
 }

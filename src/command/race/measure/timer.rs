@@ -37,7 +37,7 @@ pub struct Timer<'a> {
     pub clock: Resolution,
     pub deadline: Instant,
     /// All entrants are timed in the same way, so the oldest library decides which.
-    speaks_first_protocol: bool,
+    any_speaks_first_protocol: bool,
 }
 
 /// What a worker said to one request.
@@ -61,8 +61,15 @@ impl<'a> Timer<'a> {
         } else {
             Span::WithParsing
         };
-        let speaks_first_protocol = entrants.iter().any(|it| it.timed.speaks_first_protocol());
-        Self { setup, parts, span, clock: Resolution::measured(), deadline, speaks_first_protocol }
+        let any_speaks_first_protocol = entrants.iter().any(|it| it.timed.speaks_first_protocol());
+        Self {
+            setup,
+            parts,
+            span,
+            clock: Resolution::measured(),
+            deadline,
+            any_speaks_first_protocol,
+        }
     }
 
     /// As much of a call's time as this race is about.
@@ -89,10 +96,11 @@ impl<'a> Timer<'a> {
     }
 
     pub fn first_call(&self, worker: &mut Worker, entrant: &Entrant) -> Result<Time, Fault> {
-        if self.speaks_first_protocol {
+        if self.any_speaks_first_protocol {
             self.single_call(worker, entrant)
         } else {
-            Ok(self.batches(worker, entrant, 1, 1)?[0])
+            let (calls, batches) = (1, 1);
+            Ok(self.batches(worker, entrant, calls, batches)?[0])
         }
     }
 
@@ -124,7 +132,7 @@ impl<'a> Timer<'a> {
         Ok(reply.times)
     }
 
-    /// Times one call as a plain run does, which is the way that every library gives answers for.
+    /// Times one call by a plain run's request, to which even the first library gives answers.
     fn single_call(&self, worker: &mut Worker, entrant: &Entrant) -> Result<Time, Fault> {
         let Some(solution) = entrant.solver.solution() else { return Ok(Time::default()) };
         let (solution, parts) = (solution.name.clone(), self.parts);
@@ -247,11 +255,11 @@ fn is_among_prints(answers: &[&str], printed: &[&str]) -> bool {
     };
     let mut lines = printed.iter().rev();
     let mut answers = answers.iter().rev();
-    let is_last = match (lines.next(), answers.next()) {
+    let ends_in_last_answer = match (lines.next(), answers.next()) {
         (Some(line), Some(answer)) => ends_with(line, answer),
         (_, answer) => answer.is_none(),
     };
-    is_last && answers.all(|answer| lines.any(|line| ends_with(line, answer)))
+    ends_in_last_answer && answers.all(|answer| lines.any(|line| ends_with(line, answer)))
 }
 
 fn failed_when_timed(Failure { kind, message }: Failure) -> Fault {

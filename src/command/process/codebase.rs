@@ -21,7 +21,7 @@ use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::store::{PuzzleInput, Source};
 
-pub enum Workspace {
+pub enum Codebase {
     Project(Project, Calendar),
     /// The catalog is empty where no worker is installed beside the launcher.
     Installed(Catalog),
@@ -33,7 +33,7 @@ struct Shipped {
     text: String,
 }
 
-impl Workspace {
+impl Codebase {
     pub fn installed(calendar: Calendar) -> Result<Self> {
         Ok(Self::Installed(match Program::installed() {
             Some(program) => Catalog::of(program, calendar)?,
@@ -138,16 +138,17 @@ fn build_and_describe(
     calendar: Calendar,
 ) -> Result<Days> {
     let mut days = Days::new();
-    for build in build(project, ids, profile)? {
-        if let Some(program) = build.program {
+    for built in build(project, ids, profile)? {
+        if let Some(program) = built.program {
             let mut held = Catalog::of(program, calendar)?.days;
-            held.retain(|id, _| build.ids.contains(id));
+            held.retain(|id, _| built.ids.contains(id));
             days.extend(held);
         }
-        for (id, error) in build.broken {
+        for (id, error) in built.broken {
             days.insert(id, Err(Failure::new(FailureKind::BuildFailed, error)));
         }
     }
+    // A day that failed to build needs no settings.
     for day in days.values_mut().flatten() {
         day.timeout = project.settings_of(&day.id).timeout;
     }
