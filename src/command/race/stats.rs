@@ -6,6 +6,8 @@ const ERROR_RATE: f64 = 0.05;
 pub const FLOOR: f64 = 1.05;
 /// Copies in two different programs differ by more, as other code sways what is inlined.
 pub const FLOOR_BETWEEN_PROGRAMS: f64 = 1.10;
+/// No drift of a machine makes a call this many times as long, so such a gap needs no interval.
+const LARGE_GAP: f64 = 3.0;
 pub const FEWEST_ROUNDS: usize = 6;
 
 /// A race looks at its samples at the end of each stage, and goes on while it is too close to call.
@@ -40,6 +42,7 @@ pub struct Ratio {
     pub interval: Option<Interval>,
     /// The least ratio that is the solutions' own doing.
     pub floor: f64,
+    pub gap: Gap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,46 +82,47 @@ impl Ratio {
     /// Compares times round by round, so that a machine that drifts slows both sides alike.
     ///
     /// The interval is the sign test's, widened for the number of `comparisons` made at once. If
-    /// one side has gone on to a later stage, only the rounds that both ran in count.
-    pub fn of(times: &[f64], baseline: &[f64], comparisons: usize) -> Self {
+    /// one side has had more rounds, only those that both ran in count.
+    pub fn of(times: &[f64], baseline: &[f64], comparisons: usize, floor: f64) -> Self {
         let log_ratio = |time: f64, baseline: f64| (time.max(0.1) / baseline.max(0.1)).ln();
         let middle_of = |values: &[f64]| median(values).unwrap_or(0.0);
-        if times.len() != baseline.len() && times.len().min(baseline.len()) < STAGES[0].rounds {
-            let middle = log_ratio(middle_of(times), middle_of(baseline)).exp();
-            return Self { middle, interval: None, floor: FLOOR };
-        }
-
         let mut logs = Vec::new();
         for (&time, &baseline) in times.iter().zip(baseline) {
             logs.push(log_ratio(time, baseline));
         }
         let logs = sorted(logs);
+        let middle = if logs.len() < FEWEST_ROUNDS {
+            log_ratio(middle_of(times), middle_of(baseline)).exp()
+        } else {
+            middle_of(&logs).exp()
+        };
         let error_rate = error_rate_after(logs.len()) / comparisons.max(1) as f64;
-        let outliers = outliers_per_side(logs.len(), error_rate);
-        let interval = outliers.map(|outliers| Interval {
+        let interval = outliers_per_side(logs.len(), error_rate).map(|outliers| Interval {
             low: logs[outliers].exp(),
             high: logs[logs.len() - 1 - outliers].exp(),
         });
-        Self { middle: middle_of(&logs).exp(), interval, floor: FLOOR }
-    }
 
-    pub fn gap(self) -> Gap {
-        let Some(Interval { low, high }) = self.interval else { return Gap::TooFewRounds };
-        if low > self.floor {
-            Gap::Slower
-        } else if high < 1.0 / self.floor {
-            Gap::Faster
-        } else if low >= 1.0 / self.floor && high <= self.floor {
-            Gap::Tie
-        } else {
-            Gap::TooClose
-        }
+        let gap = match interval {
+            _ if middle > LARGE_GAP && are_all_longer(times, baseline, floor) => Gap::Slower,
+            _ if middle < 1.0 / LARGE_GAP && are_all_longer(baseline, times, floor) => Gap::Faster,
+            None => Gap::TooFewRounds,
+            Some(Interval { low, .. }) if low > floor => Gap::Slower,
+            Some(Interval { high, .. }) if high < 1.0 / floor => Gap::Faster,
+            Some(Interval { low, high }) if low >= 1.0 / floor && high <= floor => Gap::Tie,
+            Some(_) => Gap::TooClose,
+        };
+        Self { middle, interval, floor, gap }
     }
 
     /// The test of a gate. With no interval the middle decides, so that a gate never just passes.
     pub fn exceeds(self, percent: f64) -> bool {
         self.interval.map_or(self.middle, |interval| interval.low) > 1.0 + percent / 100.0
     }
+}
+
+fn are_all_longer(times: &[f64], others: &[f64], floor: f64) -> bool {
+    let longest_other = others.iter().copied().fold(0.0, f64::max);
+    times.iter().all(|&time| time > floor * longest_other)
 }
 
 /// How many of `count` sorted values can go at each end, with the median still between the rest.
@@ -162,9 +166,9 @@ mod tests {
             let times: Vec<_> = drift.iter().map(|speed| noisy(speed * true_ratio)).collect();
             let baseline: Vec<_> = drift.iter().map(|&speed| noisy(speed)).collect();
             let (forwards, backwards) =
-                (Ratio::of(&times, &baseline, 1), Ratio::of(&baseline, &times, 1));
-            assert_eq!(forwards.gap() == Gap::Slower, backwards.gap() == Gap::Faster);
-            forwards.gap()
+                (Ratio::of(&times, &baseline, 1, FLOOR), Ratio::of(&baseline, &times, 1, FLOOR));
+            assert_eq!(forwards.gap == Gap::Slower, backwards.gap == Gap::Faster);
+            forwards.gap
         };
         let mut count = 0;
         for _ in 0..500 {
@@ -190,7 +194,7 @@ mod tests {
             let mut times = Vec::new();
             let is_decided = |stage: &Stage| {
                 times.resize_with(stage.rounds, || FLOOR * (0.9 + 0.2 * rng.f64()));
-                Ratio::of(&times, &vec![1.0; stage.rounds], 1).gap() != Gap::TooClose
+                Ratio::of(&times, &vec![1.0; stage.rounds], 1, FLOOR).gap != Gap::TooClose
             };
             verdicts += usize::from(STAGES.iter().any(is_decided));
         }
@@ -204,12 +208,20 @@ mod tests {
     }
 
     #[test]
-    fn few_or_unpaired_rounds_give_a_ratio_and_no_verdict() {
-        for times in [&[30.0; 5][..], &[30.0]] {
-            let ratio = Ratio::of(times, &[10.0; 5], 1);
-            assert!((ratio.middle - 3.0).abs() < 1e-9);
-            assert_eq!(ratio.gap(), Gap::TooFewRounds);
-            assert!(ratio.exceeds(100.0) && !ratio.exceeds(250.0));
+    fn few_rounds_give_a_verdict_only_for_a_large_gap_that_every_sample_bears_out() {
+        let cases: [(&[f64], &[f64], Gap); 6] = [
+            (&[29.0; 5], &[10.0; 5], Gap::TooFewRounds),
+            (&[29.0], &[10.0; 30], Gap::TooFewRounds),
+            (&[31.0], &[10.0], Gap::Slower),
+            (&[10.0, 11.0, 25.0], &[1270.0], Gap::Faster),
+            (&[90.0, 90.0, 10.0], &[10.0; 3], Gap::TooFewRounds),
+            // The rounds that both ran in are enough for an interval.
+            (&[20.0; 8], &[10.0; 30], Gap::Slower),
+        ];
+        for (times, baseline, gap) in cases {
+            assert_eq!(Ratio::of(times, baseline, 1, FLOOR).gap, gap, "{times:?}");
         }
+        let ratio = Ratio::of(&[29.0], &[10.0], 1, FLOOR);
+        assert!(ratio.exceeds(100.0) && !ratio.exceeds(250.0));
     }
 }

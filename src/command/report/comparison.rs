@@ -3,12 +3,11 @@
 use owo_colors::OwoColorize;
 use tinsel::internal::{MAIN, Parts};
 
-use super::figures::{factor, sum, time_cell};
+use super::figures::{factor, interval, sum, time_cell};
 use super::table::{Column, Table};
-use super::verdict::interval;
+use super::verdict::gap;
 use crate::base::text::{counted, one_line};
 use crate::race::results::{Basis, DayRace, Race, Side, Span};
-use crate::race::stats::Gap;
 
 /// The names of the entrants that `main` is compared with: another side's `main`, and commands.
 pub fn opponents(days: &[DayRace]) -> Vec<&str> {
@@ -44,11 +43,7 @@ pub fn render(days: &[DayRace], opponent: &str, width: Option<usize>) -> String 
         let mut remarks = Vec::new();
         if let Some((race, comparison)) = day.comparison_with(opponent) {
             row.extend([comparison.own_ns, comparison.other_ns].map(|ns| time_cell(Some(ns))));
-            row.extend([
-                factor(comparison.ratio.middle) + "×",
-                interval(comparison.ratio).dimmed().to_string(),
-            ]);
-            remarks.push(verdict(comparison.ratio.gap()));
+            row.extend([gap(comparison.ratio), interval(comparison.ratio).dimmed().to_string()]);
             remarks.extend(partial(race, day));
             if comparison.basis == Basis::Hot {
                 remarks.push("hot".to_owned());
@@ -73,7 +68,7 @@ pub fn render(days: &[DayRace], opponent: &str, width: Option<usize>) -> String 
     let other = sum(comparisons.iter().map(|comparison| Some(comparison.other_ns)));
     let mut row = vec!["total".bold().to_string(), String::new(), time_cell(own), time_cell(other)];
     if let (Some(own), Some(other)) = (own, other) {
-        row.extend([factor(own / other.max(1.0)) + "×", String::new()]);
+        row.extend([factor(own / other.max(1.0)), String::new()]);
         row.push(format!("of {}", counted(comparisons.len(), "day")));
     }
     table.row(row);
@@ -81,17 +76,6 @@ pub fn render(days: &[DayRace], opponent: &str, width: Option<usize>) -> String 
         if is_by_process { "whole process against whole process" } else { "parsing included" };
     let heading = format!("{MAIN} against {name}");
     format!("{}  {}\n{}", heading.bold(), span.dimmed(), table.render(width))
-}
-
-/// What can be said about `main`.
-fn verdict(gap: Gap) -> String {
-    match gap {
-        Gap::Slower => "slower".red().to_string(),
-        Gap::Faster => "faster".green().to_string(),
-        Gap::Tie => "a tie".to_owned(),
-        Gap::TooClose => "too close".to_owned(),
-        Gap::TooFewRounds => "too few rounds".to_owned(),
-    }
 }
 
 /// A remark for a comparison that leaves out a part which one of the two has.

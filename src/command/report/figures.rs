@@ -5,6 +5,7 @@ use std::ops::Add;
 use owo_colors::OwoColorize;
 
 use crate::race::SHORTEST_READING_NS;
+use crate::race::stats::{Interval, Ratio};
 
 pub const UNRESOLVED: &str = "< 1 µs";
 
@@ -67,8 +68,34 @@ pub fn bytes(count: u64) -> String {
     }
 }
 
+/// How many times longer the longer of two times is, such as "1.08×", "2.7×" or "127×".
 pub fn factor(ratio: f64) -> String {
-    three_figures(ratio)
+    number_of_times(ratio) + "×"
+}
+
+fn number_of_times(ratio: f64) -> String {
+    let times = ratio.max(1.0 / ratio);
+    let decimals = match times {
+        ..1.495 => 2,
+        ..9.95 => 1,
+        _ => 0,
+    };
+    format!("{times:.decimals$}")
+}
+
+/// Such as "1.6× slower".
+pub fn relation(ratio: f64) -> String {
+    format!("{} {}", factor(ratio), if ratio < 1.0 { "faster" } else { "slower" })
+}
+
+/// The range in which a [`factor`] lies.
+pub fn interval(ratio: Ratio) -> String {
+    let Some(Interval { low, high }) = ratio.interval else { return String::new() };
+    if low < 1.0 && high > 1.0 {
+        return format!("up to {}", number_of_times(high.max(1.0 / low)));
+    }
+    let [least, most] = if low < 1.0 { [high, low] } else { [low, high] };
+    format!("{}–{}", number_of_times(least), number_of_times(most))
 }
 
 /// A bar that fills `share` of `width` cells. It is never empty.
@@ -85,6 +112,10 @@ mod tests {
     fn rounding_never_gives_a_fourth_figure() {
         let times = [0.31, 999.4, 999.6, 9_996.0, 99_960.0, 3.14e9].map(time);
         assert_eq!(times, ["0.3 ns", "999 ns", "1.00 µs", "10.0 µs", "100 µs", "3.14 s"]);
+        assert_eq!(
+            [1.084, 0.37, 127.3].map(relation),
+            ["1.08× slower", "2.7× faster", "127× slower"]
+        );
         assert_eq!([0, 1023, 8 << 20].map(bytes), ["0 B", "1023 B", "8.00 MiB"]);
     }
 }

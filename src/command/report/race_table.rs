@@ -22,7 +22,7 @@ pub fn render(days: &[DayRace], width: Option<usize>) -> String {
         for race in &day.races {
             let race_name = standings::name(race).to_lowercase();
             for change in &race.comparisons {
-                let is_clear = matches!(change.ratio.gap(), Gap::Slower | Gap::Faster);
+                let is_clear = matches!(change.ratio.gap, Gap::Slower | Gap::Faster);
                 // The table has `main`, and these lines are for its rivals.
                 if is_clear
                     && change.name != MAIN

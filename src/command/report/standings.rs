@@ -4,12 +4,15 @@ use owo_colors::OwoColorize;
 use tinsel::internal::Parts;
 
 use super::cells;
-use super::figures::{bar, bytes, factor, reading, reading_cell, spread_cell, time_cell};
+use super::figures::{
+    bar, bytes, factor, interval, reading, reading_cell, relation, spread_cell, time_cell,
+};
 use super::table::{Column, Table};
-use super::verdict::{caveats, change, interval, sentence, shared_parser_ns};
+use super::verdict::{caveats, change, sentence, shared_parser_ns};
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
 use crate::race::results::{Basis, DayRace, FaultKind, Figures, Placing, Race, Span, Uncompared};
+use crate::race::stats::Gap;
 
 const BAR_WIDTH: usize = 10;
 
@@ -143,7 +146,11 @@ fn ranked_row(race: &Race, place: usize, name: String, figures: &Figures) -> Vec
     row.extend([reading_cell(parse_ns), time_cell(figures.hot_ns)]);
     if ranked.len() > 1 {
         let slowest = ranked.iter().map(|(_, other)| other.ratio.middle).fold(1.0, f64::max);
-        row.push(factor(figures.ratio.middle) + "×");
+        row.push(match figures.ratio.gap {
+            _ if place == 0 => String::new(),
+            Gap::Slower => relation(figures.ratio.middle),
+            _ => factor(figures.ratio.middle),
+        });
         row.push(if place == 0 {
             String::new()
         } else {

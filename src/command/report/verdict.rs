@@ -2,10 +2,10 @@
 
 use owo_colors::OwoColorize;
 
-use super::figures::{factor, time};
+use super::figures::{factor, relation, time};
 use crate::base::text::one_line;
 use crate::race::results::{Caveat, Comparison, Finding, Race, Span};
-use crate::race::stats::{FLOOR, Gap, Interval, Ratio, median};
+use crate::race::stats::{FLOOR, Gap, Ratio, median};
 
 /// A parser that takes this many times as long as the parts may well be doing their work.
 const DWARFING_RATIO: f64 = 10.0;
@@ -18,7 +18,7 @@ pub fn sentence(race: &Race) -> String {
         Finding::Winner => {
             let (second, figures) = ranked[1];
             let ratio = factor(figures.ratio.middle);
-            format!("{first} is the fastest: {second} takes {ratio}× as long")
+            format!("{first} is the fastest: {ratio} faster than {second}")
         }
         Finding::Tie(others) => {
             let tied = ranked.iter().filter(|(name, _)| others.iter().any(|other| other == name));
@@ -88,23 +88,23 @@ fn listed(first: &str, others: &[String]) -> String {
 
 /// A sentence on a solution and its namesake. There is none for a command.
 pub fn change(Comparison { name, against, ratio, .. }: &Comparison) -> Option<String> {
-    let against = against.as_ref()?;
-    let verdict = match ratio.gap() {
-        Gap::Slower => "slower".red().to_string(),
-        Gap::Faster => "faster".green().to_string(),
-        Gap::Tie => "no change".to_owned(),
-        Gap::TooClose => "too close to call".to_owned(),
-        Gap::TooFewRounds => "too few rounds to call".to_owned(),
-    };
-    let range =
-        if ratio.interval.is_some() { format!(" ({})", interval(*ratio)) } else { String::new() };
-    let (name, against, ratio) = (one_line(name), one_line(against), factor(ratio.middle));
-    Some(format!("{name} takes {ratio}×{range} its time at {against}: {verdict}."))
+    let (name, other) = (one_line(name), format!("at {}", one_line(against.as_ref()?)));
+    let percent = 100.0 * (ratio.floor - 1.0);
+    Some(match ratio.gap {
+        Gap::Slower | Gap::Faster => format!("{name} is {} than {other}.", gap(*ratio)),
+        Gap::Tie => format!("{name} is as fast as {other}, within {percent:.0}%."),
+        Gap::TooClose => format!("{name} is about as fast as {other}: too close to call."),
+        Gap::TooFewRounds => format!("{name} may be as fast as {other}: too few rounds to call."),
+    })
 }
 
-pub fn interval(ratio: Ratio) -> String {
-    match ratio.interval {
-        Some(Interval { low, high }) => format!("{}–{}", factor(low), factor(high)),
-        None => String::new(),
+/// What a ratio says about the entrant that it is of, in a few words.
+pub fn gap(ratio: Ratio) -> String {
+    match ratio.gap {
+        Gap::Slower => relation(ratio.middle).red().to_string(),
+        Gap::Faster => relation(ratio.middle).green().to_string(),
+        Gap::Tie => "a tie".to_owned(),
+        Gap::TooClose => "too close".to_owned(),
+        Gap::TooFewRounds => "too few rounds".to_owned(),
     }
 }

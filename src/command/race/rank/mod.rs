@@ -5,21 +5,16 @@ mod sides;
 #[cfg(test)]
 pub mod tests;
 
-use crate::race::clock::Resolution;
 use crate::race::results::{Basis, Comparison, Figures, Finding, Placing, Race, Span, Standing};
 use crate::race::samples::{ClosePair, Measured, Samples};
-use crate::race::stats::{FEWEST_ROUNDS, Gap, Ratio, median, spread};
+use crate::race::stats::{Gap, Ratio, median, spread};
 use pair::{first_calls_tell_apart, hot_calls_tell_apart, ratio_of};
-
-/// A single run that is this much slower needs no interval.
-const OBVIOUS_RATIO: f64 = 10.0;
 
 /// An entrant's place in an order, and how it compares with the first one.
 struct Place<'a> {
     samples: &'a Samples,
     basis: Basis,
     ratio: Ratio,
-    gap: Gap,
 }
 
 struct Order<'a> {
@@ -66,14 +61,14 @@ pub fn rank(race: Measured) -> Race {
 pub fn close_pairs(race: &Measured) -> Vec<ClosePair> {
     let mut pairs = Vec::new();
     for Comparison { name, other, basis, ratio, .. } in sides::comparisons(race) {
-        if ratio.gap() == Gap::TooClose {
+        if ratio.gap == Gap::TooClose {
             pairs.push(ClosePair { names: [name, other], basis });
         }
     }
     let order = decide(race);
     if let Finding::TooClose(_) = order.finding() {
         let leader = &order.places[0].samples.entry.name;
-        for place in order.places[1..].iter().filter(|place| place.gap == Gap::TooClose) {
+        for place in order.places[1..].iter().filter(|place| place.ratio.gap == Gap::TooClose) {
             let names = [leader.clone(), place.samples.entry.name.clone()];
             pairs.push(ClosePair { names, basis: place.basis });
         }
@@ -84,44 +79,37 @@ pub fn close_pairs(race: &Measured) -> Vec<ClosePair> {
 /// First calls decide. Hot calls only decide among those whose first calls cannot be told apart.
 fn decide(race: &Measured) -> Order<'_> {
     let all: Vec<_> = race.timed.iter().collect();
-    let pairs = pairs_among(all.len());
     if race.span == Span::Process {
-        return Order { places: in_order(&all, Basis::Process, pairs), is_too_short: false };
+        return Order { places: in_order(&all, Basis::Process, race), is_too_short: false };
     }
-    let mut by_first_call = in_order(&all, Basis::FirstCall, pairs);
+    let by_first_call = in_order(&all, Basis::FirstCall, race);
     let quickest = match by_first_call.first() {
         Some(first) if first.samples.first_ns() < race.clock.shortest_reading_ns() => first.samples,
         _ => return Order { places: by_first_call, is_too_short: false },
     };
 
-    let mut level = Vec::new();
-    for place in &mut by_first_call {
-        if first_calls_tell_apart(quickest, place.samples, race.clock) {
-            place.gap = gap_beyond_margin(place.samples, quickest, race.clock, pairs);
-        } else {
-            level.push(place.samples);
-        }
-    }
+    let mut level = all.clone();
+    level.retain(|samples| !first_calls_tell_apart(quickest, samples, race.clock));
     let is_clear_leader = level.len() == 1 && all.len() > 1;
     if is_clear_leader || level.iter().any(|samples| samples.hot.is_empty()) {
         return Order { places: by_first_call, is_too_short: level.len() > 1 };
     }
 
-    let mut order = by_hot_calls(&level, race.clock, pairs);
+    let mut order = by_hot_calls(&level, race);
     let leader = order.places[0].samples;
     for place in by_first_call {
         if first_calls_tell_apart(quickest, place.samples, race.clock) {
-            let ratio = ratio_of(place.samples, leader, Basis::FirstCall, pairs);
+            let ratio = ratio_of(place.samples, leader, Basis::FirstCall, race);
             order.places.push(Place { ratio, ..place });
         }
     }
     order
 }
 
-fn by_hot_calls<'a>(entrants: &[&'a Samples], clock: Resolution, pairs: usize) -> Order<'a> {
-    let places = in_order(entrants, Basis::Hot, pairs);
+fn by_hot_calls<'a>(entrants: &[&'a Samples], race: &Measured) -> Order<'a> {
+    let places = in_order(entrants, Basis::Hot, race);
     let is_too_short = match places.as_slice() {
-        [first, second, ..] => !hot_calls_tell_apart(first.samples, second.samples, clock),
+        [first, second, ..] => !hot_calls_tell_apart(first.samples, second.samples, race.clock),
         _ => false,
     };
     Order { places, is_too_short }
@@ -134,7 +122,7 @@ fn other_hot_winner(race: &Measured, order: &Order) -> Option<String> {
         return None;
     }
     let all: Vec<_> = race.timed.iter().collect();
-    let hot = by_hot_calls(&all, race.clock, pairs_among(all.len()));
+    let hot = by_hot_calls(&all, race);
     let name = &hot.places[0].samples.entry.name;
     if hot.finding() == Finding::Winner && *name != first.samples.entry.name {
         Some(name.clone())
@@ -143,27 +131,11 @@ fn other_hot_winner(race: &Measured, order: &Order) -> Option<String> {
     }
 }
 
-/// Whether `slower` is beaten even if each of the short readings of `quickest` came out too low.
-fn gap_beyond_margin(slower: &Samples, quickest: &Samples, clock: Resolution, pairs: usize) -> Gap {
-    let at_most: Vec<_> = quickest.first.iter().map(|ns| ns + clock.margin_ns()).collect();
-    let at_most = Samples { first: at_most, ..quickest.clone() };
-    match gap_of(ratio_of(slower, &at_most, Basis::FirstCall, pairs), slower, quickest) {
-        Gap::Tie | Gap::Faster => Gap::TooClose,
-        gap => gap,
-    }
-}
-
-fn gap_of(ratio: Ratio, samples: &Samples, leader: &Samples) -> Gap {
-    let is_obvious =
-        samples.ran_once && leader.first.len() >= FEWEST_ROUNDS && ratio.middle > OBVIOUS_RATIO;
-    if is_obvious { Gap::Slower } else { ratio.gap() }
-}
-
 /// The entrants, the fastest first, each with its ratio to that one.
-fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, pairs: usize) -> Vec<Place<'a>> {
+fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, race: &Measured) -> Vec<Place<'a>> {
     // The leader is the one that the others beat by least, which does not depend on their order.
     let beaten_by = |candidate: &Samples| {
-        let ratios = entrants.iter().map(|other| ratio_of(candidate, other, basis, pairs).middle);
+        let ratios = entrants.iter().map(|other| ratio_of(candidate, other, basis, race).middle);
         ratios.fold(1.0, f64::max)
     };
     let Some(leader) = entrants.iter().min_by(|a, b| beaten_by(a).total_cmp(&beaten_by(b))) else {
@@ -172,16 +144,12 @@ fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, pairs: usize) -> Vec<Pla
 
     let mut places = Vec::new();
     for &samples in entrants {
-        let ratio = ratio_of(samples, leader, basis, pairs);
-        places.push(Place { samples, basis, ratio, gap: gap_of(ratio, samples, leader) });
+        let ratio = ratio_of(samples, leader, basis, race);
+        places.push(Place { samples, basis, ratio });
     }
     places.sort_by(|a, b| a.ratio.middle.total_cmp(&b.ratio.middle));
     places.sort_by_key(|place| place.samples.entry.name != leader.entry.name);
     places
-}
-
-fn pairs_among(entrants: usize) -> usize {
-    entrants * entrants.saturating_sub(1) / 2
 }
 
 fn figures(place: &Place) -> Figures {
@@ -210,7 +178,7 @@ impl Order<'_> {
         let mut unbeaten = Vec::new();
         let mut is_tie = true;
         for place in &self.places[1..] {
-            match place.gap {
+            match place.ratio.gap {
                 Gap::Slower => continue,
                 Gap::TooFewRounds => return Finding::TooFewRounds,
                 Gap::TooClose | Gap::Faster => is_tie = false,

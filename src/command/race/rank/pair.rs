@@ -2,17 +2,29 @@
 
 use crate::race::clock::Resolution;
 use crate::race::results::{Basis, Side};
-use crate::race::samples::Samples;
-use crate::race::stats::{FLOOR, FLOOR_BETWEEN_PROGRAMS, Ratio, median};
+use crate::race::samples::{Measured, Samples};
+use crate::race::stats::{FLOOR, FLOOR_BETWEEN_PROGRAMS, Gap, Ratio, median};
 
 /// Whether a function is inlined into its loop makes a difference of about this much.
 const SMALLEST_GAP_NS: f64 = 3.0;
 
-/// The time of `one` as a multiple of that of `baseline`, in one of so many `comparisons`.
-pub fn ratio_of(one: &Samples, baseline: &Samples, basis: Basis, comparisons: usize) -> Ratio {
-    let mut ratio = Ratio::of(one.times(basis), baseline.times(basis), comparisons);
-    if owner_of(one) != owner_of(baseline) {
-        ratio.floor = FLOOR_BETWEEN_PROGRAMS;
+/// The time of `one` as a multiple of that of `baseline`.
+///
+/// Every table and sentence takes its verdict from here, so that they cannot disagree.
+pub fn ratio_of(one: &Samples, baseline: &Samples, basis: Basis, race: &Measured) -> Ratio {
+    let floor = if owner_of(one) == owner_of(baseline) { FLOOR } else { FLOOR_BETWEEN_PROGRAMS };
+    let pairs = race.timed.len() * (race.timed.len() - 1) / 2;
+    let mut ratio = Ratio::of(one.times(basis), baseline.times(basis), pairs, floor);
+
+    let (slower, quicker) = if ratio.middle < 1.0 { (baseline, one) } else { (one, baseline) };
+    if basis == Basis::FirstCall && quicker.first_ns() < race.clock.shortest_reading_ns() {
+        // The slower must be beaten even if each short reading came out too low.
+        let at_most: Vec<_> = quicker.first.iter().map(|ns| ns + race.clock.margin_ns()).collect();
+        match Ratio::of(&slower.first, &at_most, pairs, floor).gap {
+            Gap::Slower => {}
+            Gap::TooFewRounds => ratio.gap = Gap::TooFewRounds,
+            _ => ratio.gap = Gap::TooClose,
+        }
     }
     ratio
 }

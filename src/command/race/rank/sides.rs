@@ -9,14 +9,13 @@ use crate::race::stats::median;
 
 /// Each pair is compared on the figure that suits it, so that no other entrant can hide a change.
 pub fn comparisons(race: &Measured) -> Vec<Comparison> {
-    let commands = race.timed.iter().filter(|it| it.entry.side == Side::Command).count();
     let mut comparisons = Vec::new();
     for own in race.timed.iter().filter(|samples| samples.entry.side == Side::Today) {
         for other in &race.timed {
             comparisons.extend(match &other.entry.side {
-                Side::Command if own.entry.name == MAIN => compare(own, other, race, commands),
+                Side::Command if own.entry.name == MAIN => compare(own, other, race),
                 Side::Against { solution, .. } if *solution == own.entry.name => {
-                    compare(own, other, race, solutions_in(race).len())
+                    compare(own, other, race)
                 }
                 _ => None,
             });
@@ -25,7 +24,7 @@ pub fn comparisons(race: &Measured) -> Vec<Comparison> {
     comparisons
 }
 
-fn compare(own: &Samples, other: &Samples, race: &Measured, count: usize) -> Option<Comparison> {
+fn compare(own: &Samples, other: &Samples, race: &Measured) -> Option<Comparison> {
     let basis = basis_for(own, other, race.clock)?;
     Some(Comparison {
         name: own.entry.name.clone(),
@@ -34,7 +33,7 @@ fn compare(own: &Samples, other: &Samples, race: &Measured, count: usize) -> Opt
         basis,
         own_ns: median(own.times(basis))?,
         other_ns: median(other.times(basis))?,
-        ratio: ratio_of(own, other, basis, count),
+        ratio: ratio_of(own, other, basis, race),
     })
 }
 

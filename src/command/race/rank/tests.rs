@@ -104,7 +104,7 @@ fn first_calls_give_each_finding() {
     let cases: [(Entrants, &str); 10] = [
         (
             || vec![steady("a", 30.0 * US), steady("b", 10.0 * US), steady("c", 20.0 * US)],
-            "b is the fastest: c takes 2.00× as long.",
+            "b is the fastest: 2.0× faster than c.",
         ),
         (
             || vec![steady("a", 10.0 * US), steady("b", 10.4 * US), steady("c", 90.0 * US)],
@@ -121,19 +121,19 @@ fn first_calls_give_each_finding() {
         ),
         (
             || vec![steady("a", 10.0 * US).stalls(5, 50.0), steady("b", 12.0 * US)],
-            "a is the fastest: b takes 1.20× as long.",
+            "a is the fastest: 1.20× faster than b.",
         ),
         (
-            || vec![steady("a", MS).rounds(5), steady("b", 3.0 * MS).rounds(5)],
+            || vec![steady("a", MS).rounds(5), steady("b", 2.9 * MS).rounds(5)],
+            "No verdict: too few rounds fit in the time. Raise --budget for one.",
+        ),
+        (
+            || vec![steady("a", MS), steady("b", 2.0 * MS).once()],
             "No verdict: too few rounds fit in the time. Raise --budget for one.",
         ),
         (
             || vec![steady("a", MS), steady("b", 4.0 * MS).once()],
-            "No verdict: too few rounds fit in the time. Raise --budget for one.",
-        ),
-        (
-            || vec![steady("a", MS), steady("b", 20.0 * MS).once()],
-            "a is the fastest: b takes 20.0× as long.",
+            "a is the fastest: 4.0× faster than b.",
         ),
         (|| vec![steady("a", MS)], "Only a is ranked."),
         (Vec::new, "No solution could be ranked."),
@@ -149,7 +149,7 @@ fn short_first_calls_leave_it_to_hot_ones_or_to_nobody() {
     check(
         || measured([steady("a", 400.0).hot(90.0), steady("b", 450.0).hot(30.0)]),
         Basis::Hot,
-        "b is the fastest: a takes 3.00× as long.",
+        "b is the fastest: 3.0× faster than a.",
     );
     check(
         || measured([steady("a", 400.0).hot(2.0), steady("b", 400.0).hot(4.0)]),
@@ -166,7 +166,7 @@ fn short_first_calls_leave_it_to_hot_ones_or_to_nobody() {
     check(
         || measured([steady("a", 400.0).hot(90.0), steady("b", 4.0 * US).hot(5.0)]),
         Basis::FirstCall,
-        "a is the fastest: b takes 10.0× as long.",
+        "a is the fastest: 10× faster than b.",
     );
 }
 
@@ -181,9 +181,9 @@ fn a_cache_loses_by_its_first_call_whatever_its_hot_time() {
         measured(entrants.map(|samples| samples.rounds(rounds)))
     };
     for memo_ns in [900.0, 2.5 * MS] {
-        check(|| with_memo(memo_ns, 30), Basis::Hot, "a is the fastest: b takes 2.00× as long.");
-        assert_eq!(rank(with_memo(memo_ns, 3)).finding, Finding::TooFewRounds);
+        check(|| with_memo(memo_ns, 30), Basis::Hot, "a is the fastest: 2.0× faster than b.");
     }
+    assert_eq!(rank(with_memo(900.0, 3)).finding, Finding::TooFewRounds);
     let race = rank(with_memo(2.5 * MS, 30));
     assert_eq!(race.ranked()[2].1.ratio.middle.round(), 6250.0);
     assert!(plain(&race, None).contains("memo is ranked on its first call"));
@@ -198,7 +198,7 @@ fn the_sentence_says_when_a_parser_that_was_left_out_dwarfs_the_parts() {
         span: Span::WithoutParsing,
         ..measured([steady("main", 2.0 * US).parser(ns), steady("b", 5.0 * US).parser(ns)])
     };
-    let verdict = "main is the fastest: b takes 2.50× as long";
+    let verdict = "main is the fastest: 2.5× faster than b";
     check(|| with_parser(20.0 * US), Basis::FirstCall, &format!("{verdict}."));
     let warned = format!("{verdict}, but the shared parser's 2.00 ms dwarfs them and is left out.");
     check(|| with_parser(2.0 * MS), Basis::FirstCall, &warned);
@@ -209,7 +209,7 @@ fn whole_processes_are_never_ranked_hot() {
     check(
         || Measured { span: Span::Process, ..measured([steady("a", MS), steady("py", 20.0 * MS)]) },
         Basis::Process,
-        "a is the fastest: py takes 20.0× as long.",
+        "a is the fastest: 20× faster than py.",
     );
 }
 
@@ -268,8 +268,7 @@ fn every_solution_of_either_side_is_compared_or_named() {
             steady("wrong@HEAD", US),
         ])
     });
-    let changes: Vec<_> =
-        race.comparisons.iter().map(|one| (&*one.name, one.ratio.gap())).collect();
+    let changes: Vec<_> = race.comparisons.iter().map(|one| (&*one.name, one.ratio.gap)).collect();
     assert_eq!(changes, [("main", Gap::Slower), ("short", Gap::Faster)]);
     let uncompared: Vec<_> = race.uncompared.iter().map(|one| [&*one.name, &*one.reason]).collect();
     let expected = [
@@ -309,13 +308,13 @@ fn a_lone_solution_shows_its_spread_and_a_short_first_call_shows_as_such() {
 #[test]
 fn somebody_elses_program_must_differ_by_more_than_a_rival() {
     for (label, ratio, gap, expected) in [
-        ("HEAD", 1.08, Gap::Faster, "main is the fastest: main@HEAD takes 1.08× as long."),
+        ("HEAD", 1.08, Gap::Faster, "main is the fastest: 1.08× faster than main@HEAD."),
         ("bob", 1.08, Gap::Tie, "A tie: main and main@bob are within 10%."),
-        ("bob", 1.12, Gap::Faster, "main is the fastest: main@bob takes 1.12× as long."),
+        ("bob", 1.12, Gap::Faster, "main is the fastest: 1.12× faster than main@bob."),
     ] {
         let timed = [steady("main", MS), steady(&format!("main@{label}"), ratio * MS)];
         let race = rank(Measured { against: Some(label.to_owned()), ..measured(timed) });
-        assert_eq!((race.comparisons[0].ratio.gap(), sentence(&race).as_str()), (gap, expected));
+        assert_eq!((race.comparisons[0].ratio.gap, sentence(&race).as_str()), (gap, expected));
     }
 }
 
@@ -328,7 +327,7 @@ fn the_sentence_says_what_else_has_swayed_the_times() {
     ] {
         let timed = [steady("a", MS), steady("b", 2.0 * MS)];
         let race = rank(Measured { caveats: vec![caveat], ..measured(timed) });
-        assert_eq!(sentence(&race), format!("a is the fastest: b takes 2.00× as long{end}"));
+        assert_eq!(sentence(&race), format!("a is the fastest: 2.0× faster than b{end}"));
     }
 }
 

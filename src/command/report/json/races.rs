@@ -167,7 +167,7 @@ fn measurements(figures: &Figures) -> Measurements {
 }
 
 fn change(change: &results::Comparison) -> Option<Change<'_>> {
-    let word = match change.ratio.gap() {
+    let word = match change.ratio.gap {
         Gap::Slower => "slower",
         Gap::Faster => "faster",
         Gap::Tie => "same",
