@@ -16,7 +16,7 @@ mod series;
 mod setup;
 pub mod stats;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tinsel::Part;
@@ -30,23 +30,19 @@ use setup::Setup;
 
 /// Checks every entrant's answers, times those that are right, and ranks them.
 fn race_day(setup: &Setup) -> Result<DayRace> {
-    let mut deadline = Instant::now() + setup.budget;
+    let deadline = Instant::now() + setup.budget;
     let mut problems = Vec::new();
     let mut entrants = entrant::enter_all(setup, &mut problems)?;
     for part in setup.parts.iter() {
         problems.extend(judge::judge(setup, &mut entrants, part)?);
-    }
-    // An entrant that is slower than the whole budget must not cost the others their rounds.
-    for entrant in entrants.iter().filter(|entrant| entrant.checked_wall > setup.budget) {
-        deadline += entrant.checked_wall;
     }
 
     let mut schedule = vec![Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both];
     schedule.retain(|&parts| entrants.iter().any(|entrant| entrant.is_entered_in(parts)));
     let mut measured = Vec::new();
     for (index, &parts) in schedule.iter().enumerate() {
-        let races_left = (schedule.len() - index) as u32;
-        let share = deadline.saturating_duration_since(Instant::now()) / races_left;
+        let time_left = deadline.saturating_duration_since(Instant::now());
+        let share = share_of(setup.budget, time_left, index, schedule.len());
         measured.push(measure(setup, &mut entrants, parts, share)?);
     }
 
@@ -71,4 +67,11 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     let day = setup.today.checked;
     let (title, origin) = (Some(day.title.clone()), Some(setup.input.into()));
     Ok(DayRace { id: day.id.clone(), title, origin, races, problems })
+}
+
+/// The time for the next of `count` races or days, when `done` of them have left `time_left`.
+///
+/// It is never under half of an even share, so that a slow entrant does not starve later ones.
+fn share_of(budget: Duration, time_left: Duration, done: usize, count: usize) -> Duration {
+    (time_left / (count - done) as u32).max(budget / (2 * count) as u32)
 }

@@ -124,6 +124,8 @@ pub struct Figures {
     pub heap: Option<Heap>,
     /// It was too slow for the budget.
     pub ran_once: bool,
+    /// That one run had overflow checks.
+    pub has_checks: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -32,8 +32,8 @@ pub struct Samples {
     pub hot: Vec<f64>,
     pub calls_per_batch: u64,
     pub heap: Option<Heap>,
-    /// It was too slow for the budget.
-    pub ran_once: bool,
+    /// Its one sample is from the run that checked its answers.
+    pub has_checks: bool,
 }
 
 pub struct Unranked {
@@ -50,12 +50,16 @@ impl Samples {
             hot: Vec::new(),
             calls_per_batch: 1,
             heap: None,
-            ran_once: false,
+            has_checks: false,
         }
     }
 
     pub fn times(&self, basis: Basis) -> &[f64] {
         if basis == Basis::Hot { &self.hot } else { &self.first }
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.first.len()
     }
 
     pub fn first_ns(&self) -> f64 {

@@ -9,7 +9,7 @@ use tinsel::internal::Params;
 use super::builds::BuiltDays;
 use super::results::DayRace;
 use super::setup::{OpponentsDay, Setup};
-use super::{load, race_day};
+use super::{load, race_day, share_of};
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::opponent::Opponent;
@@ -72,9 +72,8 @@ pub fn race_days(
     let mut days = Vec::new();
     let mut watches_load = terms.is_for_readme;
     for (index, id) in ids.iter().enumerate() {
-        let days_left = (ids.len() - index) as u32;
         let budget = match terms.budget {
-            Some(budget) => budget.saturating_sub(spent) / days_left,
+            Some(budget) => share_of(budget, budget.saturating_sub(spent), index, ids.len()),
             None => BUDGET_PER_DAY,
         };
         let started = Instant::now();

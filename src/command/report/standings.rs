@@ -186,8 +186,7 @@ fn remarks(race: &Race) -> Vec<String> {
     }
     for (name, figures) in race.ranked() {
         if figures.ran_once {
-            let is_checked_run = race.ranked().len() == 1 && race.span != Span::Process;
-            let how = if is_checked_run { ", with overflow checks" } else { "" };
+            let how = if figures.has_checks { ", with overflow checks" } else { "" };
             remarks.push(format!("{name} ran once{how}: the budget allows no more."));
         } else if figures.basis != race.basis {
             remarks.push(format!("{name} is ranked on its first call, which is longer."));

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use tinsel::internal::{Record, Request};
 
+use super::allowance::share_out;
 use super::sampler::Sampler;
 use super::timer::{Time, Timer};
 use crate::base::terminal::Spinner;
@@ -34,17 +35,19 @@ pub fn take(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     let calls_for_a_few_rounds = 3 * BATCHES * samplers.len();
     let mut workers = Workers::new();
     let mut sized = Vec::new();
-    let mut round_ns = 0.0;
+    let mut needs = Vec::new();
     for sampler in samplers.iter_mut().filter(|sampler| sampler.is_running()) {
         if has_time_for(calls_for_a_few_rounds, sampler, timer)
             && let Some(batch_ns) = size_batches(sampler, timer, &mut workers)?
         {
-            round_ns += batch_ns * BATCHES as f64;
+            needs.push(Duration::from_nanos(batch_ns as u64) * (BATCHES * most_rounds) as u32);
             sized.push(sampler);
         }
     }
-    let ns_left = timer.deadline.saturating_duration_since(Instant::now()).as_nanos() as f64;
-    take_rounds(timer, sized, most_rounds.min((ns_left / round_ns) as usize), workers)
+    for (sampler, share) in sized.iter_mut().zip(share_out(timer.time_left(), &needs)) {
+        sampler.hot_calls.limit = share;
+    }
+    take_rounds(timer, sized, most_rounds, workers)
 }
 
 pub fn take_rounds(
@@ -56,14 +59,12 @@ pub fn take_rounds(
     let is_short = |it: &&mut Sampler| it.samples.first_ns() < timer.clock.shortest_reading_ns();
     let may_decide = timer.setup.against.is_some() && samplers.iter().any(is_short);
     for _ in 0..rounds {
-        if Instant::now() >= timer.deadline {
-            break;
-        }
         if may_decide {
             // Each side has a process, and the quirks of one must not pass for a difference.
             workers.clear();
         }
         samplers.retain(|sampler| sampler.is_running() && !sampler.fails_when_called_again);
+        samplers.retain(|sampler| sampler.hot_calls.has_room(sampler.samples.hot.len()));
         fastrand::shuffle(&mut samplers);
         for sampler in &mut samplers {
             let started = Instant::now();
@@ -73,7 +74,7 @@ pub fn take_rounds(
                     batches[WARMING_BATCHES..].iter().map(|&time| timer.ns_of(time)).collect();
                 sampler.samples.hot.extend(median(&warm));
             }
-            sampler.spent_on_hot_calls += started.elapsed();
+            sampler.hot_calls.spent += started.elapsed();
         }
     }
     Ok(())
@@ -136,7 +137,10 @@ fn run_batches(
 
 /// Counts in the checked build, so that the timed one has the system's allocator as it is.
 pub fn count_allocations(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
-    for sampler in samplers.iter_mut().filter(|it| it.is_running() && has_time_for(1, it, timer)) {
+    let count = samplers.len();
+    for sampler in
+        samplers.iter_mut().filter(|it| it.is_running() && has_time_for(count, it, timer))
+    {
         let solver = &sampler.entrant.solver;
         let Some(solution) = solver.solution() else { continue };
         let mut worker = timer.start(&solver.day)?;
@@ -155,5 +159,5 @@ pub fn count_allocations(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> 
 
 fn has_time_for(calls: usize, sampler: &Sampler, timer: &Timer) -> bool {
     let call = Duration::from_nanos(sampler.checked_time.total() as u64);
-    Instant::now() + call * calls as u32 <= timer.deadline
+    call * calls as u32 <= timer.time_left()
 }

@@ -1,5 +1,6 @@
 //! Takes the samples of one race.
 
+mod allowance;
 mod first_calls;
 mod hot_calls;
 pub mod rivals_time;
@@ -21,6 +22,8 @@ use timer::Timer;
 
 /// The part of a race's time that goes to first calls, where there are hot calls too.
 const FIRST_CALL_SHARE: f64 = 0.7;
+/// With nobody to beat, an entrant takes only this part of the time.
+const SHARE_ALONE: f64 = 0.3;
 
 /// A fault that shows under the clock is added to its entrant.
 pub fn measure(
@@ -34,13 +37,25 @@ pub fn measure(
         all.iter().any(|it| matches!(it.side, Side::Against { .. }) && is_at_fault(it));
     let mut entrants: Vec<_> = all.iter_mut().collect();
     entrants.retain(|entrant| entrant.is_entered_in(parts) && !is_at_fault(entrant));
-    let timer = Timer::new(setup, parts, &entrants, Instant::now() + budget);
+    let time = if entrants.len() == 1 { budget.mul_f64(SHARE_ALONE) } else { budget };
+    let mut timer = Timer::new(setup, parts, &entrants, Instant::now() + time);
     let mut samplers: Vec<_> = entrants.into_iter().map(|it| Sampler::new(it, &timer)).collect();
 
-    if timer.span == Span::Process {
-        first_calls::take(&timer, &mut samplers, budget)?;
+    if let [alone] = &mut samplers[..]
+        && alone.expected_cost > budget
+        && timer.span != Span::Process
+    {
+        // Its time goes into no ratio, so it is not worth a second run to have it without checks.
+        first_calls::add(alone, &timer, alone.checked_time);
+        alone.samples.has_checks = true;
     } else {
-        first_calls::take(&timer, &mut samplers, budget.mul_f64(FIRST_CALL_SHARE))?;
+        first_calls::take(&timer, &mut samplers, time.mul_f64(FIRST_CALL_SHARE))?;
+    }
+    for Sampler { first_calls, .. } in &samplers {
+        // What a slow entrant has overdrawn is not taken from the others' hot calls.
+        timer.deadline += first_calls.spent.saturating_sub(first_calls.limit);
+    }
+    if timer.span != Span::Process {
         hot_calls::count_allocations(&timer, &mut samplers)?;
         hot_calls::take(&timer, &mut samplers)?;
     }

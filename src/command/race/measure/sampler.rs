@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use tinsel::internal::Parts;
 
+use super::allowance::Allowance;
 use super::timer::{Time, Timer};
 use crate::race::entrant::Entrant;
 use crate::race::results::Fault;
@@ -16,8 +17,8 @@ pub struct Sampler<'a> {
     pub checked_time: Time,
     /// What its checked run says about the cost of one more, with the start of its process.
     pub expected_cost: Duration,
-    pub spent_on_first_calls: Duration,
-    pub spent_on_hot_calls: Duration,
+    pub first_calls: Allowance,
+    pub hot_calls: Allowance,
     pub fails_when_called_again: bool,
     parts: Parts,
 }
@@ -43,15 +44,15 @@ impl<'a> Sampler<'a> {
             entrant,
             checked_time,
             expected_cost,
-            spent_on_first_calls: Duration::ZERO,
-            spent_on_hot_calls: Duration::ZERO,
+            first_calls: Allowance::default(),
+            hot_calls: Allowance::default(),
             fails_when_called_again: false,
             parts,
         }
     }
 
     pub fn is_running(&self) -> bool {
-        self.entrant.fault_in(self.parts).is_none() && !self.samples.ran_once
+        self.entrant.fault_in(self.parts).is_none()
     }
 
     pub fn disqualify(&mut self, fault: &Fault) {

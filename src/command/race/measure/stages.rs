@@ -1,6 +1,6 @@
 //! More rounds for the entrants that are still too close to call.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -15,15 +15,21 @@ use crate::race::stats::STAGES;
 pub fn take_later_ones(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     for pair in STAGES.windows(2) {
         let (done, wanted) = (pair[0].rounds, pair[1].rounds - pair[0].rounds);
-        let close = too_close(timer, samplers, Basis::FirstCall, done);
-        let spent = close.iter().map(|sampler| sampler.spent_on_first_calls).sum();
-        if let Some(rounds) = affordable(wanted, spent, done, timer.deadline) {
+        let mut close = too_close(timer, samplers, Basis::FirstCall, done);
+        let spent = close.iter().map(|sampler| sampler.first_calls.spent).sum();
+        if let Some(rounds) = affordable(wanted, spent, done, timer.time_left()) {
+            for sampler in &mut close {
+                sampler.first_calls.limit = sampler.first_calls.spent + timer.time_left();
+            }
             first_calls::take_rounds(timer, close, rounds)?;
         }
 
-        let close = too_close(timer, samplers, Basis::Hot, done);
-        let spent = close.iter().map(|sampler| sampler.spent_on_hot_calls).sum();
-        if let Some(rounds) = affordable(wanted, spent, done, timer.deadline) {
+        let mut close = too_close(timer, samplers, Basis::Hot, done);
+        let spent = close.iter().map(|sampler| sampler.hot_calls.spent).sum();
+        if let Some(rounds) = affordable(wanted, spent, done, timer.time_left()) {
+            for sampler in &mut close {
+                sampler.hot_calls.limit = sampler.hot_calls.spent + timer.time_left();
+            }
             hot_calls::take_rounds(timer, close, rounds, Workers::new())?;
         }
     }
@@ -60,8 +66,7 @@ fn too_close<'a, 'entrant>(
 /// How many of the `wanted` rounds fit in the time, given that `done` rounds have `spent` theirs.
 ///
 /// A later stage has a smaller share of the error rate, so a few more rounds would not pay.
-fn affordable(wanted: usize, spent: Duration, done: usize, deadline: Instant) -> Option<usize> {
-    let time_left = deadline.saturating_duration_since(Instant::now());
+fn affordable(wanted: usize, spent: Duration, done: usize, time_left: Duration) -> Option<usize> {
     let rounds = (time_left.div_duration_f64(spent) * done as f64) as usize;
     (!spent.is_zero() && rounds >= done / 3).then_some(rounds.min(wanted))
 }

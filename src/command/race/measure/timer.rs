@@ -1,7 +1,7 @@
 //! Makes calls under the clock. No time leaves this file unless its answers were the checked ones.
 
 use std::process::Stdio;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tinsel::Part;
 use tinsel::internal::{Parts, Record, Request};
@@ -70,6 +70,10 @@ impl<'a> Timer<'a> {
             deadline,
             any_speaks_first_protocol,
         }
+    }
+
+    pub fn time_left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
     }
 
     /// As much of a call's time as this race is about.

@@ -163,7 +163,8 @@ fn figures(place: &Place) -> Figures {
         basis: place.basis,
         ratio: place.ratio,
         heap: samples.heap,
-        ran_once: samples.ran_once,
+        ran_once: samples.rounds() == 1,
+        has_checks: samples.has_checks,
     }
 }
 

@@ -52,13 +52,9 @@ impl Samples {
         Self { parse: vec![ns; 30], ..self }
     }
 
-    fn rounds(mut self, count: usize) -> Self {
+    fn only(mut self, count: usize) -> Self {
         self.first.truncate(count);
         self
-    }
-
-    fn once(self) -> Self {
-        Self { ran_once: true, ..self.rounds(1) }
     }
 
     /// Multiplies the time of every `nth` round.
@@ -124,15 +120,15 @@ fn first_calls_give_each_finding() {
             "a is the fastest: 1.20× faster than b.",
         ),
         (
-            || vec![steady("a", MS).rounds(5), steady("b", 2.9 * MS).rounds(5)],
+            || vec![steady("a", MS).only(5), steady("b", 2.9 * MS).only(5)],
             "No verdict: too few rounds fit in the time. Raise --budget for one.",
         ),
         (
-            || vec![steady("a", MS), steady("b", 2.0 * MS).once()],
+            || vec![steady("a", MS), steady("b", 2.0 * MS).only(1)],
             "No verdict: too few rounds fit in the time. Raise --budget for one.",
         ),
         (
-            || vec![steady("a", MS), steady("b", 4.0 * MS).once()],
+            || vec![steady("a", MS), steady("b", 4.0 * MS).only(1)],
             "a is the fastest: 4.0× faster than b.",
         ),
         (|| vec![steady("a", MS)], "Only a is ranked."),
@@ -178,7 +174,7 @@ fn a_cache_loses_by_its_first_call_whatever_its_hot_time() {
             steady("b", 400.0).hot(200.0),
             steady("memo", memo_ns).hot(2.0),
         ];
-        measured(entrants.map(|samples| samples.rounds(rounds)))
+        measured(entrants.map(|samples| samples.only(rounds)))
     };
     for memo_ns in [900.0, 2.5 * MS] {
         check(|| with_memo(memo_ns, 30), Basis::Hot, "a is the fastest: 2.0× faster than b.");
