@@ -219,9 +219,13 @@ pub fn set_verbose(verbose: bool) {
     VERBOSE.store(verbose, Relaxed);
 }
 
+pub fn is_verbose() -> bool {
+    VERBOSE.load(Relaxed)
+}
+
 /// Says what is being done, under `--verbose`.
 pub fn detail(text: impl Display) {
-    if VERBOSE.load(Relaxed) {
+    if is_verbose() {
         labelled("·".dimmed(), text);
     }
 }

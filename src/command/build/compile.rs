@@ -204,7 +204,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn show_once(&mut self, text: &str) {
-        if self.already_shown.insert(text.to_owned()) {
+        let is_wanted = !self.project.is_opponents || terminal::is_verbose();
+        if is_wanted && self.already_shown.insert(text.to_owned()) {
             terminal::aside(text.strip_suffix('\n').unwrap_or(text));
         }
     }

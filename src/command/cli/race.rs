@@ -23,7 +23,7 @@ use crate::run::InputFinder;
 Examples:
   tinsel race --day 2
   tinsel race --day 2 --against HEAD --fail-if-slower 10
-  tinsel race --year 2022 --against ../a-friends-repo
+  tinsel race --year 2022 --against ../bob --against ../carol
   tinsel race --year 2022 --with 'py=python3 day{dd}.py {input}'
   tinsel race --year 2022 --readme --svg timings.svg")]
 pub struct Args {
@@ -58,9 +58,9 @@ pub struct Args {
     #[arg(long)]
     native: bool,
 
-    /// Also enter the day as it was at a git revision, or as another Rust repository has it
+    /// Also enter the day as it was at a git revision, or as another Rust repository has it; may be repeated
     #[arg(long, value_name = "REV-OR-PATH")]
-    against: Option<String>,
+    against: Vec<String>,
 
     /// Exit with 1 if a solution has become slower by more than this
     #[arg(long, value_name = "PERCENT", requires = "against", value_parser = percent)]

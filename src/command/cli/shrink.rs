@@ -126,7 +126,8 @@ fn others(context: &Context, args: &Args, day: &LoadedDay, asked: Parts) -> Resu
     };
 
     let (id, ids) = (&day.id, slice::from_ref(&day.id));
-    let opponent = Opponent::find(context.codebase.project()?, name, ids, context.calendar)?;
+    let names = slice::from_ref(name);
+    let opponent = &Opponent::find_all(&context.codebase, names, &[], ids, context.calendar)?[0];
     let label = &opponent.label;
     if let Some(calls) = opponent.calls.get(id) {
         terminal::note(format!("in {label}, tinsel calls {calls}"));

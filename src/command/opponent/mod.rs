@@ -9,8 +9,9 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
+use crate::base::text::one_line;
 use crate::cargo::Profile;
 use crate::process::{Codebase, Days};
 use crate::project::Project;
@@ -36,15 +37,43 @@ pub struct Opponent {
 }
 
 impl Opponent {
-    /// `name` is a folder if it looks like a path or is no revision.
-    pub fn find(own: &Project, name: &str, ids: &[PuzzleId], calendar: Calendar) -> Result<Self> {
-        let path = Path::new(name);
-        let looks_like_a_path = path.has_root() || path.starts_with(".") || path.starts_with("..");
-        if looks_like_a_path || (path.is_dir() && revision::commit_of(own, name).is_err()) {
-            folder::wrap(own, path, ids, calendar)
-        } else {
-            revision::export(own, name)
+    /// Finds each of `names` before any is built, so that a mistake in one shows at once.
+    ///
+    /// `commands` are the other programs that take part, as names and command lines.
+    pub fn find_all(
+        codebase: &Codebase,
+        names: &[String],
+        commands: &[(String, String)],
+        ids: &[PuzzleId],
+        calendar: Calendar,
+    ) -> Result<Vec<Self>> {
+        let mut opponents: Vec<Self> = Vec::new();
+        let mut folders = Vec::new();
+        for name in names {
+            let own = codebase.project()?;
+            let mut opponent = if is_a_folder(own, name) {
+                let folder = dunce::canonicalize(name).unwrap_or(name.into());
+                ensure!(!folders.contains(&folder), "--against names {name} twice");
+                folders.push(folder);
+                folder::wrap(own, Path::new(name), ids, calendar)?
+            } else {
+                revision::export(own, name, opponents.len() - folders.len())?
+            };
+            let is_taken = |label: &str| {
+                opponents.iter().any(|other| other.label == label)
+                    || commands.iter().any(|(name, _)| name == label)
+            };
+            // Many people call their folder `aoc`.
+            if is_taken(&opponent.label) {
+                opponent.label = one_line(name);
+            }
+            ensure!(!is_taken(&opponent.label), "two opponents are called {name}");
+            for project in &mut opponent.projects {
+                project.is_opponents = true;
+            }
+            opponents.push(opponent);
         }
+        Ok(opponents)
     }
 
     fn new(label: String, lock: File) -> Self {
@@ -80,4 +109,11 @@ impl Opponent {
         }
         differences
     }
+}
+
+/// A name is a folder's if it looks like a path or is no revision.
+fn is_a_folder(own: &Project, name: &str) -> bool {
+    let path = Path::new(name);
+    let looks_like_a_path = path.has_root() || path.starts_with(".") || path.starts_with("..");
+    looks_like_a_path || (path.is_dir() && revision::commit_of(own, name).is_err())
 }

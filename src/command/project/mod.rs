@@ -25,6 +25,8 @@ pub struct Project {
     pub root: PathBuf,
     /// Whether this is tinsel's own package, where the launcher and the days share a manifest.
     is_tinsel: bool,
+    /// Whether it is the other side of a race, whose compiler's messages the user need not see.
+    pub is_opponents: bool,
     pub context: CargoContext,
     /// Every file that a build in this process has read. Clones share it, so a watcher
     /// sees it grow.
@@ -44,6 +46,7 @@ impl Project {
         Some(Self {
             root: root.to_owned(),
             is_tinsel: config::is_tinsel(root),
+            is_opponents: false,
             context: CargoContext::of(root),
             files_read: Arc::default(),
         })

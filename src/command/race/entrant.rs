@@ -8,11 +8,11 @@ use tinsel::Part;
 use tinsel::internal::{Kind, Parts};
 
 use super::builds::BuiltDay;
-use super::results::{Entry, Fault, FaultKind, Side};
+use super::results::{Entry, Fault, FaultKind};
 use super::samples::{Measured, Unranked};
 use super::setup::Setup;
+use super::side::Side;
 use crate::base::terminal::Spinner;
-use crate::opponent::Opponent;
 use crate::process::{LoadedDay, Solved, Solver};
 use crate::run::results::Verdict;
 
@@ -22,6 +22,7 @@ pub struct Entrant {
     /// The day in the build that is timed.
     pub timed: LoadedDay,
     pub side: Side,
+    is_first_of_side: bool,
     /// The run that checked its answers. The number of rounds is planned from its times.
     pub checked: Solved,
     /// All that the checked run took, with the start of its process.
@@ -34,19 +35,20 @@ pub struct Entrant {
 /// Runs every solution and command once. What keeps one from entering is added to `problems`.
 pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entrant>> {
     let _spinner = Spinner::start(format!("{}, checking answers", setup.today.checked.id));
-    let mut all = enter_solutions(setup, setup.today, None)?;
-    if let Some(against) = &setup.against
-        && let Ok(day) = against.built
-    {
-        all.extend(enter_solutions(setup, day, Some(against.opponent))?);
+    let mut all = enter_solutions(setup, setup.today, &Side::own())?;
+    for other in &setup.opponents {
+        if let Some(day) = other.built {
+            all.extend(enter_solutions(setup, day, &Side::of(other.opponent))?);
+        }
     }
     for (name, line) in setup.commands {
         let solver = Solver::of_command(setup.today.timed, name, line, setup.parts);
-        all.push(Entrant::enter(setup, solver, setup.today, Side::Command)?);
+        all.push(Entrant::enter(setup, solver, setup.today, Side::of_command(name))?);
     }
 
     let mut entrants: Vec<Entrant> = Vec::new();
-    for entrant in all {
+    for mut entrant in all {
+        entrant.is_first_of_side = entrants.iter().all(|other| other.side != entrant.side);
         let name = &entrant.solver.name;
         if entrants.iter().any(|other| other.solver.name == *name) {
             problems.push(format!("two entrants are called {name:?}; the second was left out"));
@@ -60,26 +62,16 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
     Ok(entrants)
 }
 
-/// `opponent` is `None` for today's code.
-fn enter_solutions(
-    setup: &Setup,
-    day: BuiltDay,
-    opponent: Option<&Opponent>,
-) -> Result<Vec<Entrant>> {
+fn enter_solutions(setup: &Setup, day: BuiltDay, side: &Side) -> Result<Vec<Entrant>> {
+    let label = if side.is_own() { None } else { Some(side.name.as_str()) };
     let mut entrants = Vec::new();
     for solution in &day.checked.solutions {
         let parts = setup.parts.filter(|part| solution.kind(part).is_some());
         if parts.is_none() || (solution.is_one_pass() && parts != Some(Parts::Both)) {
             continue;
         }
-        let side = match opponent {
-            Some(opponent) => {
-                Side::Against { solution: solution.name.clone(), is_folder: opponent.is_folder() }
-            }
-            None => Side::Today,
-        };
-        let solver = Solver::of_solution(day.checked, solution, opponent.map(|it| &*it.label));
-        entrants.push(Entrant::enter(setup, solver, day, side)?);
+        let solver = Solver::of_solution(day.checked, solution, label);
+        entrants.push(Entrant::enter(setup, solver, day, side.clone())?);
     }
     Ok(entrants)
 }
@@ -90,7 +82,16 @@ impl Entrant {
         let checked = solver.solve(setup.job())?;
         let (checked_wall, timed) = (started.elapsed(), day.timed.clone());
         let (verdicts, faults) = Default::default();
-        Ok(Self { solver, timed, side, checked, checked_wall, verdicts, faults })
+        Ok(Self {
+            solver,
+            timed,
+            side,
+            is_first_of_side: false,
+            checked,
+            checked_wall,
+            verdicts,
+            faults,
+        })
     }
 
     /// The answer that it gave in its checked run.
@@ -115,8 +116,7 @@ impl Entrant {
 
     pub fn uses_todays_parser(&self, parts: Parts) -> bool {
         let Some(solution) = self.solver.solution() else { return false };
-        self.side == Side::Today
-            && parts.iter().all(|part| solution.kind(part) == Some(Kind::Parsed))
+        self.side.is_own() && parts.iter().all(|part| solution.kind(part) == Some(Kind::Parsed))
     }
 
     /// Takes its times out of a race in which it has a fault, and lists it as unranked.
@@ -146,6 +146,13 @@ impl Entrant {
         }
         let answers =
             parts.iter().filter_map(|part| self.answer(part)).map(str::to_owned).collect();
-        Entry { name: self.solver.name.clone(), side: self.side.clone(), verdict, answers }
+        Entry {
+            name: self.solver.name.clone(),
+            side: self.side.clone(),
+            solution: self.solver.solution().map(|solution| solution.name.clone()),
+            is_first_of_side: self.is_first_of_side,
+            verdict,
+            answers,
+        }
     }
 }

@@ -3,10 +3,10 @@
 
 use anyhow::Result;
 use tinsel::Part;
-use tinsel::internal::{MAIN, Parts};
+use tinsel::internal::Parts;
 
 use super::entrant::Entrant;
-use super::results::{Fault, FaultKind, Side};
+use super::results::{Fault, FaultKind};
 use super::setup::Setup;
 use crate::process::Job;
 use crate::run::results::{Claim, Verdict, disagreement};
@@ -27,7 +27,15 @@ pub fn judge(setup: &Setup, entrants: &mut [Entrant], part: Part) -> Result<Opti
         }
     }
 
-    let trusted = trusted_answer(&open_claims(entrants, part));
+    let trusted = trusted_answer(entrants, part);
+    // Somebody else's answer that nothing bears out must not hide the user's own times.
+    let mut own = open_claims(entrants, part);
+    own.retain(|claim| {
+        entrants.iter().any(|it| it.solver.name == claim.solution && it.side.is_own())
+    });
+    let is_own_side_split = disagreement(part, &own).is_some();
+    let own_answer = own.first().map(|claim| claim.answer.to_owned());
+
     for entrant in entrants.iter_mut() {
         let Some(answer) = open_answer(entrant, part) else { continue };
         let fault = match &trusted {
@@ -36,6 +44,7 @@ pub fn judge(setup: &Setup, entrants: &mut [Entrant], part: Part) -> Result<Opti
                 kind: FaultKind::Outvoted,
                 reason: format!("it answers {answer}, and most answer {trusted}"),
             },
+            None if !is_own_side_split && own_answer.as_deref() == Some(answer) => continue,
             None => Fault {
                 kind: FaultKind::Disputed,
                 reason: format!("it answers {answer}, and nothing shows who is right"),
@@ -74,10 +83,11 @@ fn open_claims<'a>(entrants: &'a [Entrant], part: Part) -> Vec<Claim<'a>> {
 }
 
 /// The answer that all give, or else the one that `main` shares with more than half of them.
-fn trusted_answer(claims: &[Claim]) -> Option<String> {
+fn trusted_answer(entrants: &[Entrant], part: Part) -> Option<String> {
+    let (claims, main) = (&open_claims(entrants, part), &entrants.first()?.solver.name);
     for claim in claims {
         let support = claims.iter().filter(|other| other.answer == claim.answer).count();
-        if support == claims.len() || (claim.solution == MAIN && 2 * support > claims.len()) {
+        if support == claims.len() || (claim.solution == main && 2 * support > claims.len()) {
             return Some(claim.answer.to_owned());
         }
     }
@@ -92,7 +102,7 @@ fn failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option
     for (example, number) in setup.examples.iter().zip(1..) {
         let applies = needed.iter().all(|part| example.expected(part).is_some());
         // Code from elsewhere may hold the real input's values in place of the parameters.
-        let may_ignore_params = entrant.side != Side::Today && !example.params().is_empty();
+        let may_ignore_params = !entrant.side.is_own() && !example.params().is_empty();
         if !applies || example.is_proposed(part) || may_ignore_params {
             continue;
         }

@@ -12,8 +12,10 @@ mod measure;
 pub mod rank;
 pub mod results;
 mod samples;
+pub mod scores;
 mod series;
 mod setup;
+pub mod side;
 pub mod stats;
 
 use std::time::{Duration, Instant};
@@ -24,14 +26,21 @@ use tinsel::internal::Parts;
 
 pub use clock::SHORTEST_READING_NS;
 use measure::{measure, rivals_time};
-use results::{Caveat, DayRace, Span};
+use results::{Caveat, DayRace};
 pub use series::{Terms, race_days};
 use setup::Setup;
+use side::{OtherSide, SideKind};
 
 /// Checks every entrant's answers, times those that are right, and ranks them.
 fn race_day(setup: &Setup) -> Result<DayRace> {
     let deadline = Instant::now() + setup.budget;
     let mut problems = Vec::new();
+    for OtherSide { side, obstacle } in setup.other_sides() {
+        // Otherwise `--fail-if-slower` would pass for lack of anything to compare with.
+        if let Some(obstacle) = obstacle.filter(|_| side.kind == SideKind::Revision) {
+            problems.push(format!("at {}: {obstacle}", side.name));
+        }
+    }
     let mut entrants = entrant::enter_all(setup, &mut problems)?;
     for part in setup.parts.iter() {
         problems.extend(judge::judge(setup, &mut entrants, part)?);
@@ -48,7 +57,7 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
 
     let mut off_the_clock = Vec::new();
     let mut sides = vec![setup.today];
-    sides.extend(setup.against.iter().flat_map(|against| against.built.clone()));
+    sides.extend(setup.opponents.iter().flat_map(|opponent| opponent.built));
     for builds in sides.iter().filter(|_| entrants.len() > 1) {
         off_the_clock.extend(rivals_time::time_in_rivals(builds.timed, setup)?);
     }
@@ -56,7 +65,7 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     // A fault that showed under the clock in one race costs the entrant its rank in all of them.
     let mut races = Vec::new();
     for mut race in measured {
-        if let Some(time) = off_the_clock.iter().max().filter(|_| race.span != Span::Process) {
+        if let Some(time) = off_the_clock.iter().max() {
             race.caveats.push(Caveat::WorkInRivals { ns: time.as_nanos() as f64 });
         }
         for entrant in &entrants {
@@ -66,7 +75,7 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     }
     let day = setup.today.checked;
     let (title, origin) = (Some(day.title.clone()), Some(setup.input.into()));
-    Ok(DayRace { id: day.id.clone(), title, origin, races, problems })
+    Ok(DayRace { id: day.id.clone(), title, origin, races, others: setup.other_sides(), problems })
 }
 
 /// The time for the next of `count` races or days, when `done` of them have left `time_left`.

@@ -1,8 +1,9 @@
 //! What a day's races found.
 
 use serde::Serialize;
-use tinsel::internal::{MAIN, Parts};
+use tinsel::internal::Parts;
 
+use super::side::{OtherSide, Side};
 use super::stats::Ratio;
 use crate::process::{Failure, FailureKind};
 use crate::puzzle::PuzzleId;
@@ -14,6 +15,7 @@ pub struct DayRace {
     pub title: Option<String>,
     pub origin: Option<Origin>,
     pub races: Vec<Race>,
+    pub others: Vec<OtherSide>,
     pub problems: Vec<String>,
 }
 
@@ -25,6 +27,7 @@ pub struct Race {
     /// The fastest comes first, and those with no rank come last.
     pub standings: Vec<Standing>,
     pub finding: Finding,
+    pub contest: Contest,
     /// The clear winner in a hot loop, if that is not the first in the standings.
     pub hot_winner: Option<String>,
     pub comparisons: Vec<Comparison>,
@@ -32,6 +35,13 @@ pub struct Race {
     pub caveats: Vec<Caveat>,
     /// Whatever was not built or measured alike, or not checked in full.
     pub notes: Vec<String>,
+}
+
+/// The race among the entrants that stand for their sides.
+pub struct Contest {
+    /// The fastest comes first. Only those with a rank are here.
+    pub standings: Vec<Standing>,
+    pub finding: Finding,
 }
 
 /// Something that sways the times, and is no part of solving the puzzle.
@@ -43,14 +53,12 @@ pub enum Caveat {
     WorkInRivals { ns: f64 },
 }
 
-/// What the clock is put around.
+/// What the clock is put around in a call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Span {
     /// All entrants share one parser, whose time would only hide their differences.
     WithoutParsing,
     WithParsing,
-    /// Another program is entered, so each entrant is timed from its start to its exit.
-    Process,
 }
 
 /// Which figure a race is ranked on.
@@ -87,20 +95,12 @@ pub struct Standing {
 pub struct Entry {
     pub name: String,
     pub side: Side,
+    /// The name that it has in its own day. A command has none.
+    pub solution: Option<String>,
+    /// Whether it stands for its side, as `main` does.
+    pub is_first_of_side: bool,
     pub verdict: Verdict,
     pub answers: Vec<String>,
-}
-
-#[derive(Clone, PartialEq)]
-pub enum Side {
-    Today,
-    /// From the other side of `--against`, where it is called `solution`.
-    Against {
-        solution: String,
-        is_folder: bool,
-    },
-    /// A program that `--with` entered.
-    Command,
 }
 
 pub enum Placing {
@@ -109,8 +109,11 @@ pub enum Placing {
 }
 
 pub struct Figures {
-    /// Where whole processes are timed, this is the time of one.
+    /// A command has no calls, so for it this is the time of its process.
     pub first_ns: f64,
+    /// Beside a command, every entrant is timed as a whole process too.
+    pub process_ns: Option<f64>,
+    pub process_spread_ns: Option<f64>,
     pub hot_ns: Option<f64>,
     /// The parser's time in a first call, whether or not `first_ns` includes it.
     pub parse_ns: Option<f64>,
@@ -158,18 +161,19 @@ pub enum FaultKind {
 /// A solution for which there is no [`Comparison`].
 pub struct Uncompared {
     pub name: String,
-    pub against: String,
+    pub against: Side,
     pub reason: String,
 }
 
 /// One of today's solutions against its namesake from elsewhere, or `main` against a command.
 pub struct Comparison {
     pub name: String,
-    pub other: String,
-    /// The label of the opponent whose solution the other is. A command has none.
-    pub against: Option<String>,
-    /// The kind of call that the two times are of.
+    pub against: Side,
+    /// Whether the two stand for their sides.
+    pub is_of_sides: bool,
+    /// The figure that the ratio is taken of.
     pub basis: Basis,
+    /// The times of a first call, or against a command those of a whole process.
     pub own_ns: f64,
     pub other_ns: f64,
     /// Its time as a multiple of the other's.
@@ -192,17 +196,6 @@ pub struct Timings {
 impl From<Failure> for Fault {
     fn from(failure: Failure) -> Self {
         Self { kind: FaultKind::Failed(failure.kind), reason: failure.message }
-    }
-}
-
-impl Entry {
-    /// The name that it has in its own day. A command has none.
-    pub fn solution(&self) -> Option<&str> {
-        match &self.side {
-            Side::Today => Some(&self.name),
-            Side::Against { solution, .. } => Some(solution),
-            Side::Command => None,
-        }
     }
 }
 
@@ -256,15 +249,42 @@ impl Race {
         ranked
     }
 
+    /// The entrant that stands for a side.
+    pub fn standing_of(&self, side: &Side) -> Option<&Standing> {
+        self.standings.iter().find(|it| it.entry.side == *side && it.entry.is_first_of_side)
+    }
+
+    pub fn has_commands(&self) -> bool {
+        self.ranked().iter().any(|(_, figures)| figures.process_ns.is_some())
+    }
+
+    pub fn is_disputed(&self) -> bool {
+        self.standings.iter().filter_map(Standing::fault).any(|it| it.kind == FaultKind::Disputed)
+    }
+
     pub fn includes_parse(&self) -> bool {
         self.span != Span::WithoutParsing
+    }
+}
+
+impl Contest {
+    /// The side that has beaten every other.
+    pub fn winner(&self) -> Option<&Side> {
+        if self.finding == Finding::Winner { Some(&self.standings[0].entry.side) } else { None }
     }
 }
 
 impl DayRace {
     pub fn failed(id: &PuzzleId, problem: String) -> Self {
         let problems = vec![problem];
-        Self { id: id.clone(), title: None, origin: None, races: Vec::new(), problems }
+        Self {
+            id: id.clone(),
+            title: None,
+            origin: None,
+            races: Vec::new(),
+            others: Vec::new(),
+            problems,
+        }
     }
 
     /// Makes a problem of each solution that is more than `percent` slower than its namesake.
@@ -272,12 +292,11 @@ impl DayRace {
         for Comparison { name, against, ratio, .. } in
             self.races.iter().flat_map(|race| &race.comparisons)
         {
-            if let Some(against) = against
-                && ratio.exceeds(percent)
-            {
+            if !against.is_command() && ratio.exceeds(percent) {
+                let other = against.after_than();
                 let growth = 100.0 * (ratio.middle - 1.0);
                 self.problems.push(format!(
-                    "{name} is {growth:.0}% slower than at {against}; the limit is {percent}%"
+                    "{name} is {growth:.0}% slower than {other}; the limit is {percent}%"
                 ));
             }
         }
@@ -289,13 +308,21 @@ impl DayRace {
     }
 
     /// `main` against `other` over as many parts as both have, and the race that this is from.
-    pub fn comparison_with(&self, other: &str) -> Option<(&Race, &Comparison)> {
+    pub fn comparison_with(&self, other: &Side) -> Option<(&Race, &Comparison)> {
         for race in self.races.iter().rev() {
-            if let Some(comparison) = race.comparisons.iter().find(|it| it.other == other) {
+            if let Some(comparison) =
+                race.comparisons.iter().find(|it| it.is_of_sides && it.against == *other)
+            {
                 return Some((race, comparison));
             }
         }
         None
+    }
+
+    /// The contest over the most parts in which the user's side has entered.
+    pub fn deciding_race(&self) -> Option<&Race> {
+        let has_entered = |race: &&Race| race.standing_of(&Side::own()).is_some();
+        self.races.iter().rfind(has_entered)
     }
 
     pub fn is_on_sample(&self) -> bool {
@@ -305,9 +332,8 @@ impl DayRace {
     pub fn timings(&self) -> Timings {
         let mut timings = Timings::default();
         let mut is_complete = true;
-        for race in self.races.iter().filter(|race| race.span != Span::Process) {
-            let main = race.standings.iter().find(|standing| standing.entry.name == MAIN);
-            let Some(main) = main else { continue };
+        for race in &self.races {
+            let Some(main) = race.standing_of(&Side::own()) else { continue };
             let Some(figures) = main.figures() else {
                 is_complete = false;
                 continue;

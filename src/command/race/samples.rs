@@ -4,16 +4,14 @@ use tinsel::internal::Parts;
 
 use super::clock::Resolution;
 use super::results::{Basis, Caveat, Entry, Fault, Heap, Span};
+use super::side::OtherSide;
 use super::stats::median;
 
 pub struct Measured {
     pub parts: Parts,
     pub span: Span,
     pub clock: Resolution,
-    /// The label of the other side of `--against`.
-    pub against: Option<String>,
-    /// Why that side's code for this day could not enter.
-    pub absence: Option<String>,
+    pub others: Vec<OtherSide>,
     pub timed: Vec<Samples>,
     pub unranked: Vec<Unranked>,
     pub caveats: Vec<Caveat>,
@@ -30,6 +28,8 @@ pub struct Samples {
     /// Of the day's parser in that call, whether or not the span includes it.
     pub parse: Vec<f64>,
     pub hot: Vec<f64>,
+    /// Of a whole process. They are only taken beside a command, which has no others.
+    pub process: Vec<f64>,
     pub calls_per_batch: u64,
     pub heap: Option<Heap>,
     /// Its one sample is from the run that checked its answers.
@@ -48,6 +48,7 @@ impl Samples {
             first: Vec::new(),
             parse: Vec::new(),
             hot: Vec::new(),
+            process: Vec::new(),
             calls_per_batch: 1,
             heap: None,
             has_checks: false,
@@ -55,15 +56,19 @@ impl Samples {
     }
 
     pub fn times(&self, basis: Basis) -> &[f64] {
-        if basis == Basis::Hot { &self.hot } else { &self.first }
+        match basis {
+            Basis::FirstCall => &self.first,
+            Basis::Hot => &self.hot,
+            Basis::Process => &self.process,
+        }
     }
 
     pub fn rounds(&self) -> usize {
-        self.first.len()
+        self.first.len().max(self.process.len())
     }
 
     pub fn first_ns(&self) -> f64 {
-        median(&self.first).unwrap_or(0.0)
+        median(&self.first).or(median(&self.process)).unwrap_or(0.0)
     }
 }
 

@@ -30,8 +30,8 @@ pub struct Terms {
     pub timeout: Timeout,
     /// The profile of the build that is timed.
     pub profile: Profile,
-    /// A git revision or a folder whose solutions enter too.
-    pub against: Option<String>,
+    /// The git revisions and the folders whose solutions enter too.
+    pub against: Vec<String>,
     /// Other programs, as names and command lines.
     pub commands: Vec<(String, String)>,
     /// Whether the times go into a README, where nobody will know how they came about.
@@ -41,7 +41,7 @@ pub struct Terms {
 struct Series<'a> {
     terms: &'a Terms,
     today: BuiltDays,
-    other: Option<BuiltOpponent>,
+    opponents: Vec<BuiltOpponent>,
 }
 
 struct BuiltOpponent {
@@ -54,19 +54,22 @@ pub fn race_days(
     terms: &Terms,
     inputs: &mut InputFinder,
 ) -> Result<Vec<DayRace>> {
-    // A mistake in the revision's name should show before anything is built.
-    let other = match &terms.against {
-        Some(name) => {
-            let project = inputs.codebase.project()?;
-            let calendar = inputs.fetcher.calendar;
-            let opponent = Opponent::find(project, name, ids, calendar)?;
-            Some(BuiltOpponent::build(opponent, ids, terms.profile, calendar)?)
+    let calendar = inputs.fetcher.calendar;
+    let mut opponents = Vec::new();
+    for opponent in
+        Opponent::find_all(inputs.codebase, &terms.against, &terms.commands, ids, calendar)?
+    {
+        let built = BuiltOpponent::build(opponent, ids, terms.profile, calendar)?;
+        match built.complaint_if_absent(ids) {
+            Some(complaint) if terms.against.len() + terms.commands.len() == 1 => bail!(complaint),
+            Some(complaint) => terminal::warn(complaint.lines().next().unwrap_or_default()),
+            None => {}
         }
-        None => None,
-    };
+        opponents.push(built);
+    }
     let load = |ids: &[PuzzleId], profile| inputs.codebase.load(ids, profile);
     let today = BuiltDays::build(&load, ids, [Profile::Counted, terms.profile])?;
-    let series = Series { terms, today, other };
+    let series = Series { terms, today, opponents };
 
     let mut spent = Duration::ZERO;
     let mut days = Vec::new();
@@ -106,10 +109,9 @@ impl Series<'_> {
         let today = self.today.day(id)?.context("it was not built")?;
         let Some(parts) = today.checked.parts_within(*part) else { return Ok(None) };
         let input = inputs.find(id)?;
-        let against = self.other.as_ref().map(|other| other.day(id)).transpose()?;
         let setup = Setup {
             today,
-            against,
+            opponents: self.opponents.iter().map(|opponent| opponent.day(id)).collect(),
             commands,
             parts,
             known: &inputs.known(id, &input, params)?,
@@ -134,31 +136,31 @@ impl BuiltOpponent {
         let days =
             BuiltDays::build(&|ids, profile| opponent.load(ids, profile, calendar), ids, profiles)
                 .with_context(|| format!("cannot build {}", opponent.label))?;
-        let built = Self { opponent, days };
-        if !built.opponent.is_folder() {
-            return Ok(built);
-        }
-        let mut reasons = String::new();
-        for id in ids {
-            match built.day(id)?.built {
-                Ok(_) => return Ok(built),
-                Err(reason) => reasons += &format!("\n{id}: {reason}"),
-            }
-        }
-        let label = &built.opponent.label;
-        bail!("{label} has no Rust solution that can enter; --with enters any program{reasons}")
+        Ok(Self { opponent, days })
     }
 
-    fn day(&self, id: &PuzzleId) -> Result<OpponentsDay<'_>> {
-        let Opponent { label, absences, .. } = &self.opponent;
-        let built = match self.days.day(id) {
-            Ok(Some(day)) => Ok(day),
-            Ok(None) => {
-                Err(absences.get(id).cloned().unwrap_or(format!("{label} does not have it")))
+    /// What to tell of a folder that can enter on none of the days.
+    fn complaint_if_absent(&self, ids: &[PuzzleId]) -> Option<String> {
+        let label = &self.opponent.label;
+        let mut complaint =
+            format!("{label} has no Rust solution that can enter; --with enters any program");
+        for id in ids {
+            let day = self.day(id);
+            if day.built.is_some() || !self.opponent.is_folder() {
+                return None;
             }
-            Err(error) if self.opponent.is_folder() => Err(error.to_string()),
-            Err(error) => return Err(error.context(format!("at {label}"))),
-        };
-        Ok(OpponentsDay { opponent: &self.opponent, built })
+            complaint.extend(day.obstacle.map(|obstacle| format!("\n{id}: {obstacle}")));
+        }
+        Some(complaint)
+    }
+
+    fn day(&self, id: &PuzzleId) -> OpponentsDay<'_> {
+        let opponent = &self.opponent;
+        match self.days.day(id) {
+            Ok(built) => {
+                OpponentsDay { opponent, built, obstacle: opponent.absences.get(id).cloned() }
+            }
+            Err(error) => OpponentsDay { opponent, built: None, obstacle: Some(error.to_string()) },
+        }
     }
 }

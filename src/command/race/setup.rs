@@ -5,6 +5,7 @@ use std::time::Duration;
 use tinsel::internal::{Params, Parts};
 
 use super::builds::BuiltDay;
+use super::side::{OtherSide, Side};
 use crate::examples::Example;
 use crate::opponent::Opponent;
 use crate::process::{Job, Prints};
@@ -12,7 +13,7 @@ use crate::store::{Knowledge, PuzzleInput};
 
 pub struct Setup<'a> {
     pub today: BuiltDay<'a>,
-    pub against: Option<OpponentsDay<'a>>,
+    pub opponents: Vec<OpponentsDay<'a>>,
     /// Other programs, as names and command lines.
     pub commands: &'a [(String, String)],
     pub parts: Parts,
@@ -29,11 +30,24 @@ pub struct Setup<'a> {
 /// What an opponent has for the day.
 pub struct OpponentsDay<'a> {
     pub opponent: &'a Opponent,
-    /// An error says why it has nothing that can enter.
-    pub built: Result<BuiltDay<'a>, String>,
+    /// `None` if it has nothing that can enter.
+    pub built: Option<BuiltDay<'a>>,
+    /// Why not, if it has code for the day.
+    pub obstacle: Option<String>,
 }
 
 impl Setup<'_> {
+    pub fn other_sides(&self) -> Vec<OtherSide> {
+        let mut others = Vec::new();
+        for OpponentsDay { opponent, obstacle, .. } in &self.opponents {
+            others.push(OtherSide { side: Side::of(opponent), obstacle: obstacle.clone() });
+        }
+        for (name, _) in self.commands {
+            others.push(OtherSide { side: Side::of_command(name), obstacle: None });
+        }
+        others
+    }
+
     /// The run that checks an entrant's answers.
     pub fn job(&self) -> Job<'_> {
         let Self { parts, params, timeout, .. } = *self;

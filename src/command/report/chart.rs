@@ -1,19 +1,18 @@
 //! An SVG chart of times. They are dots, because on a log scale a bar's length means nothing.
 
-use tinsel::internal::MAIN;
-
-use super::comparison::opponents;
 use super::figures::time;
 use super::{cells, standings};
 use crate::base::text::one_line;
-use crate::race::results::DayRace;
+use crate::race::results::{DayRace, Figures};
+use crate::race::scores::{Score, scores};
+use crate::race::side::Side;
 
 /// Mid tones on no background, which read on a light page and on a dark one.
 const INK: &str = "#7a828e";
-const COLOURS: [&str; 4] = ["#2f81f7", "#d9730d", "#2da44e", "#a371f7"];
+const COLOURS: [&str; 6] = ["#2f81f7", "#d9730d", "#2da44e", "#a371f7", "#db61a2", "#1b9aaa"];
 
-const WIDTH: f64 = 760.0;
 const PLOT_LEFT: f64 = 240.0;
+const PLOT_RIGHT: f64 = 676.0;
 const FIGURE_WIDTH: f64 = 64.0;
 const PLOT_TOP: f64 = 58.0;
 const ROW_HEIGHT: f64 = 21.0;
@@ -37,7 +36,6 @@ enum Row {
 struct Axis {
     lowest_power: i32,
     highest_power: i32,
-    right: f64,
 }
 
 impl Chart {
@@ -46,11 +44,24 @@ impl Chart {
         for race in &day.races {
             let parsing = if race.includes_parse() { "with parsing" } else { "without parsing" };
             rows.push(Row::Heading(format!("{}, {parsing}", standings::name(race))));
-            for (name, figures) in race.ranked() {
-                rows.push(Row::Times(
-                    name.to_owned(),
-                    vec![Some(figures.first_ns), figures.hot_ns],
-                ));
+            let mut processes = Vec::new();
+            for standing in &race.standings {
+                let (entry, Some(figures)) = (&standing.entry, standing.figures()) else {
+                    continue;
+                };
+                if !entry.side.is_command() {
+                    rows.push(Row::Times(
+                        entry.name.clone(),
+                        vec![Some(figures.first_ns), figures.hot_ns],
+                    ));
+                }
+                if figures.process_ns.is_some() {
+                    processes.push(Row::Times(entry.name.clone(), vec![figures.process_ns]));
+                }
+            }
+            if !processes.is_empty() {
+                rows.push(Row::Heading(format!("{}, as whole processes", standings::name(race))));
+                rows.extend(processes);
             }
         }
         let title = cells::titled(&day.id, day.title.as_deref());
@@ -59,9 +70,9 @@ impl Chart {
     }
 
     pub fn of_days(days: &[DayRace]) -> Self {
-        let opponents = opponents(days);
-        if !opponents.is_empty() {
-            return Self::of_sides(days, &opponents[..opponents.len().min(COLOURS.len() - 1)]);
+        let scores = scores(days);
+        if scores.len() > 1 {
+            return Self::of_sides(days, &scores);
         }
         let mut rows = Vec::new();
         for day in days {
@@ -75,30 +86,31 @@ impl Chart {
         Self { title: "Time to solve".to_owned(), series, written_series: 1, rows }
     }
 
-    fn of_sides(days: &[DayRace], opponents: &[&str]) -> Self {
+    /// Each clock has a section of its own, if two sides or more have times by it.
+    fn of_sides(days: &[DayRace], scores: &[Score]) -> Self {
         let mut rows = Vec::new();
-        for day in days {
-            let comparisons: Vec<_> =
-                opponents.iter().map(|name| day.comparison_with(name)).collect();
-            let Some((race, first)) = comparisons.iter().flatten().next() else { continue };
-            let mut times = vec![Some(first.own_ns)];
-            for comparison in &comparisons {
-                // Times of other parts than those of the row do not belong in it.
-                let alike = comparison.filter(|(other_race, _)| other_race.parts == race.parts);
-                times.push(alike.map(|(_, comparison)| comparison.other_ns));
-            }
-            rows.push(Row::Times(cells::titled(&day.id, day.title.as_deref()), times));
+        if scores.iter().filter(|score| !score.side.is_command()).count() > 1 {
+            rows.push(Row::Heading("First calls, with parsing".to_owned()));
+            rows.extend(rows_of_sides(days, scores, |side, figures| {
+                if side.is_command() { None } else { Some(figures.first_ns) }
+            }));
         }
-        let series = [MAIN].iter().chain(opponents).map(|name| cut(name)).collect();
-        Self { title: "Time to solve".to_owned(), series, written_series: 2, rows }
+        if scores.iter().any(|score| score.side.is_command()) {
+            rows.push(Row::Heading("Whole processes".to_owned()));
+            rows.extend(rows_of_sides(days, scores, |_, figures| figures.process_ns));
+        }
+        let mut series = Vec::new();
+        for Score { side, won, .. } in scores {
+            series.push(format!("{}, won {won}", cut(&side.heading())));
+        }
+        Self { title: "Time to solve".to_owned(), written_series: series.len(), series, rows }
     }
 
     pub fn svg(&self) -> String {
-        let axis =
-            Axis::around(&self.rows, WIDTH - 20.0 - FIGURE_WIDTH * self.written_series as f64);
+        let axis = Axis::around(&self.rows);
         let bottom = PLOT_TOP + ROW_HEIGHT * self.rows.len() as f64;
         let mut shapes = vec![text(8.0, 20.0, "font-size='15' font-weight='bold'", &self.title)];
-        let mut x = PLOT_LEFT;
+        let mut x = 26.0;
         for (series, name) in self.series.iter().enumerate() {
             shapes.extend([mark(series, x, 41.0), text(x + 11.0, 45.0, "", name)]);
             x += f64::max(96.0, 32.0 + 7.0 * name.chars().count() as f64);
@@ -109,14 +121,33 @@ impl Chart {
             shapes.extend(row.shapes(&axis, y, self.written_series));
         }
 
+        let width = x.max(PLOT_RIGHT + 20.0 + FIGURE_WIDTH * self.written_series as f64);
         let height = bottom + 28.0;
         let (title, shapes) = (escaped(&self.title), shapes.join("\n"));
         format!(
-            "<svg xmlns='http://www.w3.org/2000/svg' width='{WIDTH}' height='{height}' \
-             viewBox='0 0 {WIDTH} {height}' font-family='sans-serif' font-size='12' fill='{INK}' \
+            "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
+             viewBox='0 0 {width} {height}' font-family='sans-serif' font-size='12' fill='{INK}' \
              role='img'>\n<title>{title}</title>\n{shapes}\n</svg>\n"
         )
     }
+}
+
+fn rows_of_sides(
+    days: &[DayRace],
+    scores: &[Score],
+    time_in: fn(&Side, &Figures) -> Option<f64>,
+) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for day in days {
+        let Some(race) = day.deciding_race() else { continue };
+        let time_of =
+            |Score { side, .. }: &Score| time_in(side, race.standing_of(side)?.figures()?);
+        let times: Vec<_> = scores.iter().map(time_of).collect();
+        if times.iter().any(Option::is_some) {
+            rows.push(Row::Times(cells::titled(&day.id, day.title.as_deref()), times));
+        }
+    }
+    rows
 }
 
 impl Row {
@@ -130,7 +161,7 @@ impl Row {
         };
         let mut shapes = vec![
             text(20.0, baseline, "", &cut(label)),
-            line((PLOT_LEFT, y), (axis.right, y), 0.15),
+            line((PLOT_LEFT, y), (PLOT_RIGHT, y), 0.15),
         ];
         for (series, ns) in times.iter().enumerate() {
             if let Some(ns) = *ns {
@@ -138,8 +169,8 @@ impl Row {
             }
         }
         for (series, ns) in times.iter().enumerate().take(written_series) {
-            let x = WIDTH - 8.0 - FIGURE_WIDTH * (written_series - 1 - series) as f64;
-            let colour = if written_series > 1 { COLOURS[series] } else { INK };
+            let x = PLOT_RIGHT + 12.0 + FIGURE_WIDTH * (series + 1) as f64;
+            let colour = if written_series > 1 { COLOURS[series % COLOURS.len()] } else { INK };
             let attributes = format!("text-anchor='end' fill='{colour}'");
             shapes.extend(ns.map(|ns| text(x, baseline, &attributes, &time(ns))));
         }
@@ -148,7 +179,7 @@ impl Row {
 }
 
 impl Axis {
-    fn around(rows: &[Row], right: f64) -> Self {
+    fn around(rows: &[Row]) -> Self {
         let mut powers = Vec::new();
         for row in rows {
             if let Row::Times(_, times) = row {
@@ -157,13 +188,13 @@ impl Axis {
         }
         let lowest = powers.iter().copied().reduce(f64::min).unwrap_or(0.0).floor();
         let highest = powers.into_iter().fold(lowest + 1.0, f64::max).ceil();
-        Self { lowest_power: lowest as i32, highest_power: highest as i32, right }
+        Self { lowest_power: lowest as i32, highest_power: highest as i32 }
     }
 
     fn x_of(&self, ns: f64) -> f64 {
         let from_left = ns.max(1.0).log10() - f64::from(self.lowest_power);
         let share = from_left / f64::from(self.highest_power - self.lowest_power);
-        PLOT_LEFT + share * (self.right - PLOT_LEFT)
+        PLOT_LEFT + share * (PLOT_RIGHT - PLOT_LEFT)
     }
 
     /// A line and a label for each power of ten.
@@ -210,5 +241,6 @@ fn mark(series: usize, x: f64, y: f64) -> String {
         "m-3.5-3.5h7v7h-7z",
         "m0-4.5l4.5 8h-9z",
     ];
-    format!("<path d='M{x:.1} {y:.1}{}' fill='{}'/>", outlines[series], COLOURS[series])
+    let (outline, colour) = (outlines[series % outlines.len()], COLOURS[series % COLOURS.len()]);
+    format!("<path d='M{x:.1} {y:.1}{outline}' fill='{colour}'/>")
 }

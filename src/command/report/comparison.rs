@@ -1,62 +1,47 @@
-//! Several days of `main` beside the same days from elsewhere.
+//! Several days of the user's side beside those of one other.
 
 use owo_colors::OwoColorize;
 use tinsel::internal::{MAIN, Parts};
 
-use super::figures::{factor, interval, sum, time_cell};
+use super::figures::{interval, reading_cell, relation, sum};
+use super::standings::failures;
 use super::table::{Column, Table};
 use super::verdict::gap;
 use crate::base::text::{counted, one_line};
-use crate::race::results::{Basis, DayRace, Race, Side, Span};
+use crate::race::results::{Basis, DayRace, Race};
+use crate::race::side::Side;
+use crate::race::stats::FLOOR_BETWEEN_PROGRAMS;
 
-/// The names of the entrants that `main` is compared with: another side's `main`, and commands.
-pub fn opponents(days: &[DayRace]) -> Vec<&str> {
-    let mut names = Vec::new();
-    for standing in days.iter().flat_map(|day| &day.races).flat_map(|race| &race.standings) {
-        let is_opponent = match &standing.entry.side {
-            Side::Today => false,
-            Side::Against { solution, .. } => solution == MAIN,
-            Side::Command => true,
-        };
-        if is_opponent && !names.contains(&standing.entry.name.as_str()) {
-            names.push(&standing.entry.name);
-        }
-    }
-    names
-}
-
-pub fn render(days: &[DayRace], opponent: &str, width: Option<usize>) -> String {
-    let name = one_line(opponent);
+pub fn render(days: &[DayRace], opponent: &Side, width: Option<usize>) -> String {
+    let name = one_line(&opponent.heading());
     let mut table = Table::new([
         Column::left("day"),
         Column::left("title").optional(1),
         Column::right(MAIN),
         Column::right(&console::truncate_str(&name, 24, "…")),
-        Column::right("ratio"),
+        Column::right("main is"),
         Column::left(""),
         Column::left("").cuttable(),
     ]);
     let mut comparisons = Vec::new();
-    let mut is_by_process = false;
     for day in days {
         let mut row = vec![day.id.to_string(), day.title.clone().unwrap_or_default()];
         let mut remarks = Vec::new();
         if let Some((race, comparison)) = day.comparison_with(opponent) {
-            row.extend([comparison.own_ns, comparison.other_ns].map(|ns| time_cell(Some(ns))));
+            row.extend([comparison.own_ns, comparison.other_ns].map(|ns| reading_cell(Some(ns))));
             row.extend([gap(comparison.ratio), interval(comparison.ratio).dimmed().to_string()]);
             remarks.extend(partial(race, day));
             if comparison.basis == Basis::Hot {
-                remarks.push("hot".to_owned());
+                remarks.push("by hot calls".to_owned());
             }
-            is_by_process |= race.span == Span::Process;
             comparisons.push(comparison);
         } else {
-            row.extend(vec![String::new(); 4]);
+            // Beside a command the column holds whole processes, of which there is none here.
+            let own_ns = if opponent.is_command() { None } else { day.timings().total };
+            row.extend([reading_cell(own_ns), String::new(), String::new(), String::new()]);
             remarks.push("not compared".yellow().to_string());
         }
-        if day.has_failed() {
-            remarks.push("✗ failed".red().to_string());
-        }
+        remarks.extend(failures(day));
         if day.is_on_sample() {
             remarks.push("sample".yellow().to_string());
         }
@@ -66,14 +51,20 @@ pub fn render(days: &[DayRace], opponent: &str, width: Option<usize>) -> String 
 
     let own = sum(comparisons.iter().map(|comparison| Some(comparison.own_ns)));
     let other = sum(comparisons.iter().map(|comparison| Some(comparison.other_ns)));
-    let mut row = vec!["total".bold().to_string(), String::new(), time_cell(own), time_cell(other)];
+    let mut row =
+        vec!["total".bold().to_string(), String::new(), reading_cell(own), reading_cell(other)];
     if let (Some(own), Some(other)) = (own, other) {
-        row.extend([factor(own / other.max(1.0)), String::new()]);
+        // A sum has no interval, so only a gap that two programs cannot explain is put in words.
+        let is_clear = own.max(other) > FLOOR_BETWEEN_PROGRAMS * own.min(other);
+        row.extend([if is_clear { relation(own / other) } else { String::new() }, String::new()]);
         row.push(format!("of {}", counted(comparisons.len(), "day")));
     }
     table.row(row);
-    let span =
-        if is_by_process { "whole process against whole process" } else { "parsing included" };
+    let span = if opponent.is_command() {
+        "whole process against whole process"
+    } else {
+        "parsing included"
+    };
     let heading = format!("{MAIN} against {name}");
     format!("{}  {}\n{}", heading.bold(), span.dimmed(), table.render(width))
 }

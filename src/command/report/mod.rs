@@ -8,6 +8,7 @@ pub mod chart;
 mod comparison;
 pub mod examples;
 mod figures;
+mod group;
 pub mod import;
 pub mod json;
 pub mod markdown;

@@ -1,23 +1,25 @@
-//! The times of several days' `main`, as one table, or as one for each opponent.
+//! The times of several days' `main`, as one table, alone or beside other sides.
 
 use owo_colors::OwoColorize;
 use tinsel::internal::MAIN;
 
 use super::figures::{bar, reading_cell, spread_cell, sum};
 use super::table::{Column, Table};
-use super::{comparison, standings, verdict};
+use super::{comparison, group, standings, verdict};
 use crate::base::text::one_line;
 use crate::race::results::DayRace;
+use crate::race::scores::scores;
 use crate::race::stats::Gap;
 
 const BAR_WIDTH: usize = 10;
 
 pub fn render(days: &[DayRace], width: Option<usize>) -> String {
-    let opponents = comparison::opponents(days);
-    let tables: Vec<_> =
-        opponents.iter().map(|name| comparison::render(days, name, width)).collect();
-    let mut lines =
-        vec![if tables.is_empty() { table(days).render(width) } else { tables.join("\n\n") }];
+    let scores = scores(days);
+    let mut lines = vec![match &scores[..] {
+        [_] => table(days).render(width),
+        [_, other] => comparison::render(days, &other.side, width),
+        _ => group::render(days, &scores, width),
+    }];
     for day in days {
         for race in &day.races {
             let race_name = standings::name(race).to_lowercase();
@@ -25,7 +27,7 @@ pub fn render(days: &[DayRace], width: Option<usize>) -> String {
                 let is_clear = matches!(change.ratio.gap, Gap::Slower | Gap::Faster);
                 // The table has `main`, and these lines are for its rivals.
                 if is_clear
-                    && change.name != MAIN
+                    && !change.is_of_sides
                     && let Some(sentence) = verdict::change(change)
                 {
                     lines.push(format!("{}, {race_name}: {sentence}", day.id));
@@ -76,9 +78,7 @@ fn table(days: &[DayRace]) -> Table {
 
 fn remarks(day: &DayRace) -> String {
     let mut remarks = Vec::new();
-    if day.has_failed() {
-        remarks.push("✗ failed".red().to_string());
-    }
+    remarks.extend(standings::failures(day));
     if day.is_on_sample() {
         remarks.push("sample".yellow().to_string());
     }

@@ -11,8 +11,9 @@ use super::table::{Column, Table};
 use super::verdict::{caveats, change, sentence, shared_parser_ns};
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
-use crate::race::results::{Basis, DayRace, FaultKind, Figures, Placing, Race, Span, Uncompared};
-use crate::race::stats::Gap;
+use crate::race::results::{Basis, DayRace, Entry, FaultKind, Figures, Placing, Race, Uncompared};
+use crate::race::side::OtherSide;
+use crate::race::stats::{Gap, Ratio};
 
 const BAR_WIDTH: usize = 10;
 
@@ -65,9 +66,21 @@ fn doubts_of_day(day: &DayRace) -> Vec<Line> {
         // The sentence says these too, but a table of several days has none.
         lines.extend(caveats(race).iter().map(|it| Line::Warning(format!("{id}: {it}"))));
         for Uncompared { name, against, reason } in &race.uncompared {
-            lines.push(Line::Warning(format!(
-                "{id}: {name} was not compared with {against}: {reason}"
-            )));
+            // Somebody else need not have every day, nor the user's rivals.
+            if !against.is_foreign() {
+                let label = &against.name;
+                lines.push(Line::Warning(format!(
+                    "{id}: {name} was not compared with {label}: {reason}"
+                )));
+            }
+        }
+    }
+    for OtherSide { side, obstacle } in day.others.iter().filter(|it| it.side.is_foreign()) {
+        if let Some(obstacle) = obstacle {
+            lines.push(Line::Warning(one_line(&format!(
+                "{id}: {} cannot enter: {obstacle}",
+                side.name
+            ))));
         }
     }
     for problem in &day.problems {
@@ -98,7 +111,6 @@ fn terms(race: &Race) -> String {
     }
     let span = match shared_parser_ns(race) {
         Some(ns) => format!("without the shared parser's {}", reading(ns)),
-        None if race.span == Span::Process => "whole process against whole process".to_owned(),
         None => "parsing included".to_owned(),
     };
     let basis = if race.basis == Basis::Hot { ", ranked hot" } else { "" };
@@ -108,12 +120,15 @@ fn terms(race: &Race) -> String {
 fn table(race: &Race) -> Table {
     let mut table = Table::new([
         Column::left("").cuttable(),
-        Column::right(if race.span == Span::Process { "process" } else { "first call" }),
+        Column::right("first call"),
         Column::right("spread"),
         Column::right("parse").optional(3),
         Column::right("hot"),
         Column::right("ratio"),
-        Column::left(""),
+        Column::left("").optional(4),
+        Column::right("process"),
+        Column::right("ratio"),
+        Column::left("").optional(4),
         Column::left("").optional(1),
         Column::right("allocs").optional(2),
         Column::right("peak").optional(2),
@@ -121,7 +136,9 @@ fn table(race: &Race) -> Table {
     for (place, standing) in race.standings.iter().enumerate() {
         let name = one_line(&standing.entry.name);
         match &standing.placing {
-            Placing::Ranked(figures) => table.row(ranked_row(race, place, name, figures)),
+            Placing::Ranked(figures) => {
+                table.row(ranked_row(race, place, &standing.entry, figures))
+            }
             Placing::Unranked(fault) if fault.kind == FaultKind::Disputed => {
                 table.row([name, fault_label(fault.kind)]);
             }
@@ -133,7 +150,7 @@ fn table(race: &Race) -> Table {
     table.indented(2)
 }
 
-fn ranked_row(race: &Race, place: usize, name: String, figures: &Figures) -> Vec<String> {
+fn ranked_row(race: &Race, place: usize, entry: &Entry, figures: &Figures) -> Vec<String> {
     let is_winner = place == 0 && race.winner().is_some();
     let highlight = |text: String| if is_winner { text.green().bold().to_string() } else { text };
     let parse_ns = if race.includes_parse() { figures.parse_ns } else { None };
@@ -141,32 +158,39 @@ fn ranked_row(race: &Race, place: usize, name: String, figures: &Figures) -> Vec
     let ranked = race.ranked();
     // Where there are others, the ratio's interval says more.
     let spread = if ranked.len() == 1 { figures.spread() } else { None };
-    let first_ns = Some(figures.first_ns);
-    let mut row = vec![highlight(name), reading_cell(first_ns), spread_cell(spread, first_ns)];
+    let first_ns = if entry.side.is_command() { None } else { Some(figures.first_ns) };
+    let name = highlight(one_line(&entry.name));
+    let mut row = vec![name, reading_cell(first_ns), spread_cell(spread, first_ns)];
     row.extend([reading_cell(parse_ns), time_cell(figures.hot_ns)]);
-    if ranked.len() > 1 {
-        let slowest = ranked.iter().map(|(_, other)| other.ratio.middle).fold(1.0, f64::max);
-        row.push(match figures.ratio.gap {
-            _ if place == 0 => String::new(),
-            Gap::Slower => relation(figures.ratio.middle),
-            _ => factor(figures.ratio.middle),
-        });
-        row.push(if place == 0 {
-            String::new()
-        } else {
-            interval(figures.ratio).dimmed().to_string()
-        });
-        row.push(highlight(bar(figures.ratio.middle / slowest, BAR_WIDTH)));
+
+    // A ratio stands beside the times that it is taken of, so that no column mixes two clocks.
+    let is_by_process = figures.basis == Basis::Process;
+    row.extend(ratio_cells(figures.ratio, place > 0 && !is_by_process));
+    row.push(time_cell(figures.process_ns));
+    row.extend(ratio_cells(figures.ratio, place > 0 && is_by_process));
+    let slowest = ranked.iter().map(|(_, other)| other.ratio.middle).fold(1.0, f64::max);
+    let has_bars = ranked.len() > 1 && !race.has_commands();
+    row.push(if has_bars {
+        highlight(bar(figures.ratio.middle / slowest, BAR_WIDTH))
     } else {
-        row.extend([String::new(), String::new(), String::new()]);
-    }
+        String::new()
+    });
     if let Some(heap) = figures.heap {
         row.extend([heap.allocations.to_string(), bytes(heap.peak_bytes)]);
     }
     row
 }
 
-fn fault_label(kind: FaultKind) -> String {
+fn ratio_cells(ratio: Ratio, is_shown: bool) -> [String; 2] {
+    if !is_shown {
+        return Default::default();
+    }
+    let words =
+        if ratio.gap == Gap::Slower { relation(ratio.middle) } else { factor(ratio.middle) };
+    [words, interval(ratio).dimmed().to_string()]
+}
+
+pub fn fault_label(kind: FaultKind) -> String {
     let words = match kind {
         FaultKind::Failed(kind) => return cells::failure_label(kind),
         FaultKind::Disputed => return "? disputed".yellow().to_string(),
@@ -188,7 +212,7 @@ fn remarks(race: &Race) -> Vec<String> {
         if figures.ran_once {
             let how = if figures.has_checks { ", with overflow checks" } else { "" };
             remarks.push(format!("{name} ran once{how}: the budget allows no more."));
-        } else if figures.basis != race.basis {
+        } else if race.basis == Basis::Hot && figures.basis != race.basis {
             remarks.push(format!("{name} is ranked on its first call, which is longer."));
         }
     }
@@ -196,4 +220,22 @@ fn remarks(race: &Race) -> Vec<String> {
         remarks.push(format!("In a hot loop {name} wins, but a puzzle is solved only once."));
     }
     remarks
+}
+
+/// A remark on what has failed in a day, which names the entrants unless the user's `main` is one.
+pub fn failures(day: &DayRace) -> Option<String> {
+    if !day.has_failed() {
+        return None;
+    }
+    let mut names = Vec::new();
+    for standing in day.races.iter().flat_map(|race| &race.standings) {
+        let name = one_line(&standing.entry.name);
+        if standing.fault().is_some() && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    if names.is_empty() || day.timings().total.is_none() {
+        names = vec!["failed".to_owned()];
+    }
+    Some(format!("✗ {}", names.join(", ")).red().to_string())
 }

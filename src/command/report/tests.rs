@@ -7,7 +7,7 @@ use super::{board, race_table, run_table, standings};
 use crate::base::terminal::Line;
 use crate::process::{Failure, FailureKind, Outcome};
 use crate::puzzle::Date;
-use crate::race::rank::tests::{measured, rank, steady};
+use crate::race::rank::tests::{measured, others, py, rank, steady};
 use crate::race::results::DayRace;
 use crate::run::results::{DayResult, ExampleResult, Origin, PartResult, Verdict};
 use crate::site::board::Board;
@@ -49,9 +49,16 @@ fn day_race(day: u8, title: &str, main_ns: f64) -> DayRace {
         steady("main@HEAD", 1.5 * main_ns).parser(9e3).hot(main_ns / 2.0).allocating(12),
         steady("vectorised-by-hand", 20e3).hot(800.0).allocating(0),
     ]);
-    race.against = Some("HEAD".to_owned());
+    race.others = others(&["HEAD"]);
     let (id, title) = (Date { year: 2021, day }.into(), Some(title.to_owned()));
-    DayRace { id, title, origin: cached(), races: vec![rank(race)], problems: Vec::new() }
+    DayRace {
+        id,
+        title,
+        origin: cached(),
+        others: race.others.clone(),
+        races: vec![rank(race)],
+        problems: Vec::new(),
+    }
 }
 
 #[test]
@@ -92,9 +99,34 @@ fn several_days_of_races() {
     let mut days =
         [day_race(1, "Sleigh Bells", 12e3), day_race(2, "A Party With A Long Name", 3e6)];
     for day in &mut days {
+        day.others.clear();
         day.races[0].standings.retain(|standing| standing.entry.name != "main@HEAD");
     }
     insta::assert_snapshot!(at_both_widths(|width| race_table::render(&days, width)));
+}
+
+#[test]
+fn a_group() {
+    let of = |name, ns: f64| steady(name, ns).process(ns + 2e6);
+    let all = [
+        vec![of("main", 2.1e6), of("main@bob", 5.7e6), py(1.4e9)],
+        vec![of("main", 9.8e4), of("main@bob", 2.5e3), py(3.1e8)],
+        vec![steady("main", 1.2e6), steady("main@bob", 1.22e6)],
+        vec![of("main", 1e6), py(2e7)],
+    ];
+    let mut days = Vec::new();
+    for (timed, day) in all.into_iter().zip(1..) {
+        let races = vec![rank(measured(timed))];
+        days.push(DayRace {
+            races,
+            others: others(&["bob", "py"]),
+            ..day_race(day, "Sleigh Bells", 1.0)
+        });
+    }
+    days[3].others[0].obstacle = Some("it cannot run".to_owned());
+    insta::assert_snapshot!(at_both_widths(|width| {
+        race_table::render(&days, width) + "\n\n" + &standings::render_day(&days[1], width)
+    }));
 }
 
 #[test]

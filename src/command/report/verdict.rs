@@ -77,7 +77,7 @@ pub fn shared_parser_ns(race: &Race) -> Option<f64> {
 }
 
 /// "a, b and c".
-fn listed(first: &str, others: &[String]) -> String {
+pub fn listed(first: &str, others: &[String]) -> String {
     let mut text = first.to_owned();
     for (index, name) in others.iter().enumerate() {
         text += if index + 1 == others.len() { " and " } else { ", " };
@@ -88,7 +88,10 @@ fn listed(first: &str, others: &[String]) -> String {
 
 /// A sentence on a solution and its namesake. There is none for a command.
 pub fn change(Comparison { name, against, ratio, .. }: &Comparison) -> Option<String> {
-    let (name, other) = (one_line(name), format!("at {}", one_line(against.as_ref()?)));
+    if against.is_command() {
+        return None;
+    }
+    let (name, other) = (one_line(name), one_line(&against.after_than()));
     let percent = 100.0 * (ratio.floor - 1.0);
     Some(match ratio.gap {
         Gap::Slower | Gap::Faster => format!("{name} is {} than {other}.", gap(*ratio)),

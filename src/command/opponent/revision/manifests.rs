@@ -43,7 +43,7 @@ impl Export {
                 *path = value(place.to_string_lossy().into_owned());
             }
         });
-        mark_version(&mut manifest);
+        mark_version(&mut manifest, self.number);
         if manifest.to_string() != original {
             let path = self.copy.join(folder).join("Cargo.toml");
             // If the manifest is a link, the file that it leads to must stay as it is.
@@ -71,7 +71,7 @@ impl Export {
 
 /// Cargo would take a package for the one at the same place in today's project, and each build of
 /// one would replace that of the other. A mark after `+` sets it apart, and meets any requirement.
-fn mark_version(manifest: &mut DocumentMut) {
+fn mark_version(manifest: &mut DocumentMut, number: usize) {
     let mark = |package: &mut Item| {
         let version = match package.get("version") {
             Some(version) => version.as_str(),
@@ -79,7 +79,7 @@ fn mark_version(manifest: &mut DocumentMut) {
         };
         if let Some(version) = version {
             let separator = if version.contains('+') { '.' } else { '+' };
-            package["version"] = value(format!("{version}{separator}revision"));
+            package["version"] = value(format!("{version}{separator}revision{number}"));
         }
     };
     if manifest.contains_key("package") {

@@ -32,6 +32,7 @@ struct Export {
     /// The way from either of them to the project.
     prefix: PathBuf,
     commit: String,
+    number: usize,
 }
 
 pub fn commit_of(project: &Project, revision: &str) -> Result<String> {
@@ -39,7 +40,8 @@ pub fn commit_of(project: &Project, revision: &str) -> Result<String> {
     git::run(&project.root, &["rev-parse", "--verify", "--end-of-options", &commit])
 }
 
-pub fn export(own: &Project, revision: &str) -> Result<Opponent> {
+/// Revisions in one race have different numbers, and so each has a copy of its own.
+pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> {
     let prefix = git::run(&own.root, &["rev-parse", "--show-prefix"])
         .context("--against needs a git repository")?;
     let top = git::run(&own.root, &["rev-parse", "--show-toplevel"])?;
@@ -48,9 +50,10 @@ pub fn export(own: &Project, revision: &str) -> Result<Opponent> {
 
     // Outside the project, where cargo cannot take the copy for a member of its workspace.
     let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
-    let home = cache_folder()?.join("revisions").join(name);
+    let home = cache_folder()?.join("revisions").join(format!("{name}-{number}"));
     let mut opponent = Opponent::new(revision.to_owned(), files::lock(&home.join("lock"))?);
-    let export = Export { top: top.into(), copy: home.join("tree"), prefix: prefix.into(), commit };
+    let export =
+        Export { top: top.into(), copy: home.join("tree"), prefix: prefix.into(), commit, number };
     export.write(&home)?;
 
     let mut project = Project::at(export.copy.join(&export.prefix).components().as_path())

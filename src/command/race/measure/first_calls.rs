@@ -25,6 +25,11 @@ pub fn take(timer: &Timer, samplers: &mut [Sampler], budget: Duration) -> Result
     let needs: Vec<_> = samplers.iter().map(|it| it.expected_cost * rounds as u32).collect();
     for (sampler, share) in samplers.iter_mut().zip(share_out(budget, &needs)) {
         sampler.first_calls.limit = share;
+        // A command's checked run was like any other, and a slow one has no time for a second.
+        if sampler.entrant.side.is_command() && sampler.expected_cost > share.max(LONGEST_STALL) {
+            sampler.samples.process.push(sampler.checked_time.solve);
+            sampler.first_calls.spent = sampler.expected_cost;
+        }
     }
     take_rounds(timer, samplers.iter_mut().collect(), rounds)
 }
@@ -51,13 +56,17 @@ fn has_room(sampler: &Sampler) -> bool {
 
 fn take_one(sampler: &mut Sampler, timer: &Timer, stopwatch: Option<&Stopwatch>) -> Result<()> {
     let started = Instant::now();
-    let timed = match stopwatch {
-        Some(stopwatch) => timer.whole_process(stopwatch, sampler.entrant),
-        None => timer.first_call(&mut timer.start(&sampler.entrant.timed)?, sampler.entrant),
-    };
-    match timed {
-        Ok(time) => add(sampler, timer, time),
-        Err(fault) => sampler.disqualify(&fault),
+    if !sampler.entrant.side.is_command() {
+        match timer.first_call(&mut timer.start(&sampler.entrant.timed)?, sampler.entrant) {
+            Ok(time) => add(sampler, timer, time),
+            Err(fault) => sampler.disqualify(&fault),
+        }
+    }
+    if let Some(stopwatch) = stopwatch.filter(|_| sampler.is_running()) {
+        match timer.whole_process(stopwatch, sampler.entrant) {
+            Ok(time) => sampler.samples.process.push(time.solve),
+            Err(fault) => sampler.disqualify(&fault),
+        }
     }
     sampler.first_calls.spent += started.elapsed();
     Ok(())

@@ -37,7 +37,8 @@ pub fn take(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     let mut sized = Vec::new();
     let mut needs = Vec::new();
     for sampler in samplers.iter_mut().filter(|sampler| sampler.is_running()) {
-        if has_time_for(calls_for_a_few_rounds, sampler, timer)
+        if !sampler.entrant.side.is_command()
+            && has_time_for(calls_for_a_few_rounds, sampler, timer)
             && let Some(batch_ns) = size_batches(sampler, timer, &mut workers)?
         {
             needs.push(Duration::from_nanos(batch_ns as u64) * (BATCHES * most_rounds) as u32);
@@ -57,7 +58,7 @@ pub fn take_rounds(
     mut workers: Workers,
 ) -> Result<()> {
     let is_short = |it: &&mut Sampler| it.samples.first_ns() < timer.clock.shortest_reading_ns();
-    let may_decide = timer.setup.against.is_some() && samplers.iter().any(is_short);
+    let may_decide = !timer.setup.opponents.is_empty() && samplers.iter().any(is_short);
     for _ in 0..rounds {
         if may_decide {
             // Each side has a process, and the quirks of one must not pass for a difference.

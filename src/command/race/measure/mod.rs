@@ -14,13 +14,14 @@ use anyhow::Result;
 use tinsel::internal::Parts;
 
 use super::entrant::Entrant;
-use super::results::{Caveat, Side, Span};
+use super::results::Caveat;
 use super::samples::Measured;
-use super::setup::Setup;
+use super::setup::{OpponentsDay, Setup};
+use super::side::Side;
 use sampler::{Sampler, samples_so_far};
 use timer::Timer;
 
-/// The part of a race's time that goes to first calls, where there are hot calls too.
+/// The part of a race's time that goes to first calls, and not to hot ones.
 const FIRST_CALL_SHARE: f64 = 0.7;
 /// With nobody to beat, an entrant takes only this part of the time.
 const SHARE_ALONE: f64 = 0.3;
@@ -33,8 +34,8 @@ pub fn measure(
     budget: Duration,
 ) -> Result<Measured> {
     let is_at_fault = |entrant: &Entrant| entrant.fault_in(parts).is_some();
-    let opponent_is_at_fault =
-        all.iter().any(|it| matches!(it.side, Side::Against { .. }) && is_at_fault(it));
+    let at_fault: Vec<_> =
+        all.iter().filter(|it| is_at_fault(it)).map(|it| it.side.clone()).collect();
     let mut entrants: Vec<_> = all.iter_mut().collect();
     entrants.retain(|entrant| entrant.is_entered_in(parts) && !is_at_fault(entrant));
     let time = if entrants.len() == 1 { budget.mul_f64(SHARE_ALONE) } else { budget };
@@ -43,7 +44,7 @@ pub fn measure(
 
     if let [alone] = &mut samplers[..]
         && alone.expected_cost > budget
-        && timer.span != Span::Process
+        && !timer.has_commands
     {
         // Its time goes into no ratio, so it is not worth a second run to have it without checks.
         first_calls::add(alone, &timer, alone.checked_time);
@@ -55,10 +56,8 @@ pub fn measure(
         // What a slow entrant has overdrawn is not taken from the others' hot calls.
         timer.deadline += first_calls.spent.saturating_sub(first_calls.limit);
     }
-    if timer.span != Span::Process {
-        hot_calls::count_allocations(&timer, &mut samplers)?;
-        hot_calls::take(&timer, &mut samplers)?;
-    }
+    hot_calls::count_allocations(&timer, &mut samplers)?;
+    hot_calls::take(&timer, &mut samplers)?;
     stages::take_later_ones(&timer, &mut samplers)?;
 
     let mut race = samples_so_far(&timer, &samplers);
@@ -66,12 +65,12 @@ pub fn measure(
     {
         race.caveats.push(Caveat::Prints(entrant.solver.name.clone()));
     }
-    race.notes = notes(setup, &samplers, opponent_is_at_fault);
+    race.notes = notes(setup, &samplers, &at_fault);
     Ok(race)
 }
 
 /// Whatever was not built or measured alike, or not checked in full.
-fn notes(setup: &Setup, samplers: &[Sampler], opponent_is_at_fault: bool) -> Vec<String> {
+fn notes(setup: &Setup, samplers: &[Sampler], at_fault: &[Side]) -> Vec<String> {
     let mut notes = Vec::new();
     for sampler in samplers.iter().filter(|sampler| sampler.fails_when_called_again) {
         let name = &sampler.entrant.solver.name;
@@ -87,13 +86,16 @@ fn notes(setup: &Setup, samplers: &[Sampler], opponent_is_at_fault: bool) -> Vec
                 .to_owned(),
         );
     }
-    let Some(against) = &setup.against else { return notes };
-    let (label, differences) = (&against.opponent.label, against.opponent.differences().join("; "));
-    if opponent_is_at_fault && let Some(calls) = against.opponent.calls.get(&setup.today.timed.id) {
-        notes.push(format!("In {label}, tinsel calls {calls}."));
-    }
-    if !differences.is_empty() {
-        notes.push(format!("{label} is not built as today's code is: {differences}."));
+    for OpponentsDay { opponent, .. } in &setup.opponents {
+        let (label, differences) = (&opponent.label, opponent.differences().join("; "));
+        if at_fault.contains(&Side::of(opponent))
+            && let Some(calls) = opponent.calls.get(&setup.today.timed.id)
+        {
+            notes.push(format!("In {label}, tinsel calls {calls}."));
+        }
+        if !differences.is_empty() {
+            notes.push(format!("{label} is not built as today's code is: {differences}."));
+        }
     }
     notes
 }

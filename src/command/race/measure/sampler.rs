@@ -39,6 +39,9 @@ impl<'a> Sampler<'a> {
         if entrant.solver.solution().is_some_and(|solution| solution.needs_parse(parts)) {
             checked_time.parse = entrant.checked.parse_ns.map(|ns| ns as f64);
         }
+        if timer.has_commands && entrant.solver.solution().is_some() {
+            expected_cost *= 2;
+        }
         Self {
             samples: Samples::new(entrant.entry(parts)),
             entrant,
@@ -63,13 +66,11 @@ impl<'a> Sampler<'a> {
 }
 
 pub fn samples_so_far(timer: &Timer, samplers: &[Sampler]) -> Measured {
-    let against = timer.setup.against.as_ref();
     Measured {
         parts: timer.parts,
         span: timer.span,
         clock: timer.clock,
-        against: against.map(|against| against.opponent.label.clone()),
-        absence: against.and_then(|against| against.built.clone().err()),
+        others: timer.setup.other_sides(),
         timed: samplers.iter().map(|sampler| sampler.samples.clone()).collect(),
         unranked: Vec::new(),
         caveats: Vec::new(),

@@ -10,6 +10,7 @@ use super::timer::Timer;
 use super::{first_calls, hot_calls};
 use crate::race::rank::close_pairs;
 use crate::race::results::Basis;
+use crate::race::samples::Samples;
 use crate::race::stats::STAGES;
 
 pub fn take_later_ones(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
@@ -49,8 +50,9 @@ fn too_close<'a, 'entrant>(
     for sampler in samplers.iter() {
         sampler.entrant.set_aside_if_at_fault(&mut race);
     }
+    let rounds_of = |it: &Samples| if basis == Basis::Hot { it.hot.len() } else { it.rounds() };
     let has_all_rounds = |name: &String| {
-        race.timed.iter().any(|it| it.entry.name == *name && it.times(basis).len() == rounds)
+        race.timed.iter().any(|it| it.entry.name == *name && rounds_of(it) == rounds)
     };
     let mut names = Vec::new();
     for pair in close_pairs(&race) {

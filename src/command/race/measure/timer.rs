@@ -34,6 +34,8 @@ pub struct Timer<'a> {
     pub setup: &'a Setup<'a>,
     pub parts: Parts,
     pub span: Span,
+    /// If so, every entrant is timed as a whole process too.
+    pub has_commands: bool,
     pub clock: Resolution,
     pub deadline: Instant,
     /// All entrants are timed in the same way, so the oldest library decides which.
@@ -54,9 +56,10 @@ impl<'a> Timer<'a> {
         entrants: &[&mut Entrant],
         deadline: Instant,
     ) -> Self {
-        let span = if entrants.iter().any(|entrant| entrant.solver.solution().is_none()) {
-            Span::Process
-        } else if entrants.iter().all(|entrant| entrant.uses_todays_parser(parts)) {
+        let has_commands = entrants.iter().any(|entrant| entrant.side.is_command());
+        // Against others, all days are timed alike, whoever has entered.
+        let is_among_own = !has_commands && setup.opponents.is_empty();
+        let span = if is_among_own && entrants.iter().all(|it| it.uses_todays_parser(parts)) {
             Span::WithoutParsing
         } else {
             Span::WithParsing
@@ -66,6 +69,7 @@ impl<'a> Timer<'a> {
             setup,
             parts,
             span,
+            has_commands,
             clock: Resolution::measured(),
             deadline,
             any_speaks_first_protocol,
@@ -83,7 +87,7 @@ impl<'a> Timer<'a> {
 
     /// `None` unless whole processes are timed.
     pub fn stopwatch(&self) -> anyhow::Result<Option<Stopwatch>> {
-        if self.span != Span::Process {
+        if !self.has_commands {
             return Ok(None);
         }
         let Setup { today, input, timeout, .. } = self.setup;

@@ -5,7 +5,7 @@ mod sides;
 #[cfg(test)]
 pub mod tests;
 
-use crate::race::results::{Basis, Comparison, Figures, Finding, Placing, Race, Span, Standing};
+use crate::race::results::{Basis, Contest, FaultKind, Figures, Finding, Placing, Race, Standing};
 use crate::race::samples::{ClosePair, Measured, Samples};
 use crate::race::stats::{Gap, Ratio, median, spread};
 use pair::{first_calls_tell_apart, hot_calls_tell_apart, ratio_of};
@@ -24,19 +24,16 @@ struct Order<'a> {
 }
 
 pub fn rank(race: Measured) -> Race {
-    let order = decide(&race);
+    let all: Vec<_> = race.timed.iter().collect();
+    let order = decide(&all, &race);
     let basis = match order.places.first() {
+        _ if all.iter().any(|samples| samples.entry.side.is_command()) => Basis::Process,
         Some(first) => first.basis,
-        None if race.span == Span::Process => Basis::Process,
         None => Basis::FirstCall,
     };
     let rounds = order.places.iter().map(|place| place.samples.times(basis).len()).max();
 
-    let mut standings = Vec::new();
-    for place in &order.places {
-        let placing = Placing::Ranked(figures(place));
-        standings.push(Standing { entry: place.samples.entry.clone(), placing });
-    }
+    let mut standings = order.standings();
     for unranked in &race.unranked {
         let placing = Placing::Unranked(unranked.fault.clone());
         standings.push(Standing { entry: unranked.entry.clone(), placing });
@@ -49,6 +46,7 @@ pub fn rank(race: Measured) -> Race {
         rounds: rounds.unwrap_or(0),
         standings,
         finding: order.finding(),
+        contest: contest(&race),
         hot_winner: other_hot_winner(&race, &order),
         uncompared: sides::uncompared(&race, &comparisons),
         comparisons,
@@ -59,13 +57,8 @@ pub fn rank(race: Measured) -> Race {
 
 /// The pairs whose verdict more rounds could settle.
 pub fn close_pairs(race: &Measured) -> Vec<ClosePair> {
-    let mut pairs = Vec::new();
-    for Comparison { name, other, basis, ratio, .. } in sides::comparisons(race) {
-        if ratio.gap == Gap::TooClose {
-            pairs.push(ClosePair { names: [name, other], basis });
-        }
-    }
-    let order = decide(race);
+    let mut pairs = sides::close_pairs(race);
+    let order = decide(&Vec::from_iter(&race.timed), race);
     if let Finding::TooClose(_) = order.finding() {
         let leader = &order.places[0].samples.entry.name;
         for place in order.places[1..].iter().filter(|place| place.ratio.gap == Gap::TooClose) {
@@ -76,19 +69,46 @@ pub fn close_pairs(race: &Measured) -> Vec<ClosePair> {
     pairs
 }
 
-/// First calls decide. Hot calls only decide among those whose first calls cannot be told apart.
-fn decide(race: &Measured) -> Order<'_> {
-    let all: Vec<_> = race.timed.iter().collect();
-    if race.span == Span::Process {
-        return Order { places: in_order(&all, Basis::Process, race), is_too_short: false };
+fn contest(race: &Measured) -> Contest {
+    let firsts: Vec<_> = race.timed.iter().filter(|it| it.entry.is_first_of_side).collect();
+    let order = decide(&firsts, race);
+    // One whose answer may well be the right one has not been beaten.
+    let is_disputed = race.unranked.iter().any(|it| it.fault.kind == FaultKind::Disputed);
+    let finding = if is_disputed { Finding::NoContest } else { order.finding() };
+    Contest { standings: order.standings(), finding }
+}
+
+/// Solutions are ranked among themselves by their calls, and against commands by their processes.
+fn decide<'a>(entrants: &[&'a Samples], race: &Measured) -> Order<'a> {
+    let (mut finalists, solutions): (Vec<_>, Vec<_>) =
+        entrants.iter().partition(|samples| samples.entry.side.is_command());
+    let mut order = by_calls(&solutions, race);
+    if finalists.is_empty() {
+        return order;
     }
-    let by_first_call = in_order(&all, Basis::FirstCall, race);
+    finalists.extend(order.places.first().map(|place| place.samples));
+    let by_process = in_order(&finalists, Basis::Process, race);
+    if by_process[0].samples.entry.side.is_command() {
+        return Order { places: in_order(entrants, Basis::Process, race), is_too_short: false };
+    }
+    let process_ns = |place: &Place| median(&place.samples.process);
+    for command in by_process.into_iter().skip(1) {
+        let ahead =
+            order.places.iter().rposition(|place| process_ns(place) <= process_ns(&command));
+        order.places.insert(ahead.unwrap_or(0) + 1, command);
+    }
+    order
+}
+
+/// First calls decide. Hot calls only decide among those whose first calls cannot be told apart.
+fn by_calls<'a>(all: &[&'a Samples], race: &Measured) -> Order<'a> {
+    let by_first_call = in_order(all, Basis::FirstCall, race);
     let quickest = match by_first_call.first() {
         Some(first) if first.samples.first_ns() < race.clock.shortest_reading_ns() => first.samples,
         _ => return Order { places: by_first_call, is_too_short: false },
     };
 
-    let mut level = all.clone();
+    let mut level = all.to_vec();
     level.retain(|samples| !first_calls_tell_apart(quickest, samples, race.clock));
     let is_clear_leader = level.len() == 1 && all.len() > 1;
     if is_clear_leader || level.iter().any(|samples| samples.hot.is_empty()) {
@@ -156,6 +176,8 @@ fn figures(place: &Place) -> Figures {
     let samples = place.samples;
     Figures {
         first_ns: samples.first_ns(),
+        process_ns: median(&samples.process),
+        process_spread_ns: spread(&samples.process),
         hot_ns: median(&samples.hot),
         parse_ns: median(&samples.parse),
         spread_ns: spread(&samples.first),
@@ -169,6 +191,15 @@ fn figures(place: &Place) -> Figures {
 }
 
 impl Order<'_> {
+    fn standings(&self) -> Vec<Standing> {
+        let mut standings = Vec::new();
+        for place in &self.places {
+            let placing = Placing::Ranked(figures(place));
+            standings.push(Standing { entry: place.samples.entry.clone(), placing });
+        }
+        standings
+    }
+
     fn finding(&self) -> Finding {
         if self.places.len() < 2 {
             return Finding::NoContest;

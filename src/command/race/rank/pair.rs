@@ -1,7 +1,7 @@
 //! The comparison of two entrants: on which figure, and with what result.
 
 use crate::race::clock::Resolution;
-use crate::race::results::{Basis, Side};
+use crate::race::results::Basis;
 use crate::race::samples::{Measured, Samples};
 use crate::race::stats::{FLOOR, FLOOR_BETWEEN_PROGRAMS, Gap, Ratio, median};
 
@@ -12,7 +12,9 @@ const SMALLEST_GAP_NS: f64 = 3.0;
 ///
 /// Every table and sentence takes its verdict from here, so that they cannot disagree.
 pub fn ratio_of(one: &Samples, baseline: &Samples, basis: Basis, race: &Measured) -> Ratio {
-    let floor = if owner_of(one) == owner_of(baseline) { FLOOR } else { FLOOR_BETWEEN_PROGRAMS };
+    let (own, other) = (&one.entry.side, &baseline.entry.side);
+    let are_strangers = own != other && (own.is_foreign() || other.is_foreign());
+    let floor = if are_strangers { FLOOR_BETWEEN_PROGRAMS } else { FLOOR };
     let pairs = race.timed.len() * (race.timed.len() - 1) / 2;
     let mut ratio = Ratio::of(one.times(basis), baseline.times(basis), pairs, floor);
 
@@ -29,19 +31,11 @@ pub fn ratio_of(one: &Samples, baseline: &Samples, basis: Basis, race: &Measured
     ratio
 }
 
-/// Whose program an entrant is in, where that is not the user's own.
-fn owner_of(samples: &Samples) -> Option<&str> {
-    let name = &samples.entry.name;
-    match &samples.entry.side {
-        Side::Against { solution, is_folder: true } => name.strip_prefix(solution),
-        Side::Command => Some(name),
-        _ => None,
-    }
-}
-
-/// The figure that suits these two. `None` if both are too short for the clock.
+/// The finest figure that both have. `None` if both are too short for the clock.
 pub fn basis_for(one: &Samples, other: &Samples, clock: Resolution) -> Option<Basis> {
-    if first_calls_tell_apart(one, other, clock) {
+    if one.entry.side.is_command() || other.entry.side.is_command() {
+        Some(Basis::Process)
+    } else if first_calls_tell_apart(one, other, clock) {
         Some(Basis::FirstCall)
     } else if hot_calls_tell_apart(one, other, clock) {
         Some(Basis::Hot)

@@ -6,13 +6,12 @@ use tinsel::internal::Parts;
 use super::close_pairs;
 pub use super::rank;
 use crate::race::clock::Resolution;
-use crate::race::results::{
-    Basis, Caveat, Entry, Fault, FaultKind, Finding, Heap, Race, Side, Span,
-};
+use crate::race::results::{Basis, Caveat, Entry, Fault, FaultKind, Finding, Heap, Race, Span};
 use crate::race::samples::{Measured, Samples, Unranked};
+use crate::race::side::{OtherSide, Side, SideKind};
 use crate::race::stats::Gap;
 use crate::report::standings::render;
-use crate::report::verdict::sentence;
+use crate::report::verdict::{change, sentence};
 use crate::run::results::Verdict;
 
 const US: f64 = 1e3;
@@ -20,14 +19,33 @@ const MS: f64 = 1e6;
 const FINE: Resolution = Resolution { step_ns: 1.0 };
 const WINDOWS: Resolution = Resolution { step_ns: 100.0 };
 
-fn entry(name: &str) -> Entry {
-    let side = match name.split_once('@') {
-        Some((solution, label)) => {
-            Side::Against { solution: solution.to_owned(), is_folder: label == "bob" }
-        }
-        None => Side::Today,
+/// `py` is a command, `HEAD` a revision, and any other label a folder.
+fn side(name: &str) -> Side {
+    let kind = match name {
+        "py" => SideKind::Command,
+        "HEAD" => SideKind::Revision,
+        _ => SideKind::Folder,
     };
-    Entry { name: name.to_owned(), side, verdict: Verdict::Unknown, answers: Vec::new() }
+    Side { name: name.to_owned(), kind }
+}
+
+pub fn entry(name: &str) -> Entry {
+    let (solution, side) = match name.split_once('@') {
+        Some((solution, label)) => (Some(solution.to_owned()), side(label)),
+        None if name == "py" => (None, side(name)),
+        None => (Some(name.to_owned()), Side::own()),
+    };
+    let is_first_of_side = solution.as_ref().is_none_or(|name| name == "main");
+    let (name, verdict, answers) = (name.to_owned(), Verdict::Unknown, Vec::new());
+    Entry { name, side, solution, is_first_of_side, verdict, answers }
+}
+
+pub fn others(names: &[&str]) -> Vec<OtherSide> {
+    names.iter().map(|name| OtherSide { side: side(name), obstacle: None }).collect()
+}
+
+pub fn py(ns: f64) -> Samples {
+    Samples::new(entry("py")).process(ns)
 }
 
 /// An entrant that takes the same time in each of 30 rounds.
@@ -46,6 +64,10 @@ impl Samples {
 
     pub fn allocating(self, allocations: u64) -> Self {
         Self { heap: Some(Heap { allocations, peak_bytes: 750 * allocations }), ..self }
+    }
+
+    pub fn process(self, ns: f64) -> Self {
+        Self { process: vec![ns; 30], ..self }
     }
 
     pub fn parser(self, ns: f64) -> Self {
@@ -68,11 +90,10 @@ impl Samples {
 
 pub fn measured(timed: impl Into<Vec<Samples>>) -> Measured {
     Measured {
-        absence: None,
         parts: Parts::Only(Part::One),
         span: Span::WithParsing,
         clock: FINE,
-        against: None,
+        others: Vec::new(),
         timed: timed.into(),
         unranked: Vec::new(),
         caveats: Vec::new(),
@@ -201,12 +222,51 @@ fn the_sentence_says_when_a_parser_that_was_left_out_dwarfs_the_parts() {
 }
 
 #[test]
-fn whole_processes_are_never_ranked_hot() {
-    check(
-        || Measured { span: Span::Process, ..measured([steady("a", MS), steady("py", 20.0 * MS)]) },
-        Basis::Process,
-        "a is the fastest: 20× faster than py.",
-    );
+fn each_pair_is_compared_on_the_finest_clock_that_both_have() {
+    let main = || steady("main", 96.0 * US).process(1.8 * MS);
+    let bob = || steady("main@bob", 10.0 * US).process(1.8 * MS);
+    for (py_ns, expected, winner) in [
+        (20.0 * MS, "main@bob is the fastest: 9.6× faster than main.", Some("bob")),
+        (1.85 * MS, "A tie: main@bob and py are within 10%.", None),
+        (0.9 * MS, "py is the fastest: 2.0× faster than main.", Some("py")),
+    ] {
+        let timed = [main(), bob(), py(py_ns)];
+        let race = rank(Measured { others: others(&["bob", "py"]), ..measured(timed) });
+        assert_eq!((race.basis, sentence(&race).as_str()), (Basis::Process, expected));
+        assert_eq!(race.contest.winner().map(|side| &*side.name), winner);
+        let changes: Vec<_> = race.comparisons.iter().filter_map(change).collect();
+        let changes = console::strip_ansi_codes(&changes.concat()).into_owned();
+        assert_eq!(changes, "main is 9.6× slower than bob.");
+    }
+}
+
+#[test]
+fn a_day_goes_to_the_side_that_has_beaten_every_other_and_never_to_a_rival() {
+    let winner = |carol_ns: f64, daves_fault: FaultKind| {
+        let timed = [
+            steady("quick", US),
+            steady("main", MS),
+            steady("main@bob", 5.0 * MS).only(1),
+            steady("main@carol", carol_ns),
+        ];
+        let fault = Fault { kind: daves_fault, reason: String::new() };
+        let unranked = vec![Unranked { entry: entry("main@dave"), fault }];
+        rank(Measured { unranked, ..measured(timed) }).contest.winner().map(|side| side.heading())
+    };
+    assert_eq!(winner(2.0 * MS, FaultKind::Wrong).as_deref(), Some("main"));
+    assert_eq!(winner(0.5 * MS, FaultKind::Wrong).as_deref(), Some("carol"));
+    assert_eq!(winner(1.05 * MS, FaultKind::Wrong), None);
+    assert_eq!(winner(2.0 * MS, FaultKind::Disputed), None);
+}
+
+#[test]
+fn a_large_gap_reads_the_same_in_the_table_and_in_both_sentences() {
+    let timed = [steady("main", 4.0 * MS), steady("main@HEAD", 508.0 * MS).only(1)];
+    let text = plain(&rank(Measured { others: others(&["HEAD"]), ..measured(timed) }), None);
+    for words in ["508 ms  127× slower", "127× faster than main@HEAD.", "127× faster than at HEAD."]
+    {
+        assert!(text.contains(words), "{text}");
+    }
 }
 
 #[test]
@@ -250,7 +310,7 @@ fn a_coarse_clock_names_no_winner_for_a_small_gap_and_still_finds_a_large_one() 
 fn every_solution_of_either_side_is_compared_or_named() {
     let fault = Fault { kind: FaultKind::Wrong, reason: String::new() };
     let race = rank(Measured {
-        against: Some("HEAD".to_owned()),
+        others: others(&["HEAD"]),
         unranked: vec![Unranked { entry: entry("wrong"), fault }],
         ..measured([
             steady("main", 20.0 * US),
@@ -279,7 +339,7 @@ fn every_solution_of_either_side_is_compared_or_named() {
 #[test]
 fn only_the_pairs_that_hold_up_a_verdict_go_on_to_the_next_stage() {
     let race = Measured {
-        against: Some("HEAD".to_owned()),
+        others: others(&["HEAD"]),
         ..measured([
             steady("main", 10.0 * US),
             steady("near", 10.0 * US).stalls(2, 1.2),
@@ -309,7 +369,7 @@ fn somebody_elses_program_must_differ_by_more_than_a_rival() {
         ("bob", 1.12, Gap::Faster, "main is the fastest: 1.12× faster than main@bob."),
     ] {
         let timed = [steady("main", MS), steady(&format!("main@{label}"), ratio * MS)];
-        let race = rank(Measured { against: Some(label.to_owned()), ..measured(timed) });
+        let race = rank(Measured { others: others(&[label]), ..measured(timed) });
         assert_eq!((race.comparisons[0].ratio.gap, sentence(&race).as_str()), (gap, expected));
     }
 }

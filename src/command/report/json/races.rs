@@ -5,6 +5,7 @@ use tinsel::internal::Parts;
 
 use super::{DayName, failure_word, verdict_word};
 use crate::race::results::{self, Basis, DayRace, Fault, FaultKind, Figures, Standing};
+use crate::race::scores::scores;
 use crate::race::stats::{self, Gap};
 use crate::report::verdict::sentence;
 use crate::store::Source;
@@ -21,8 +22,16 @@ pub struct Races<'a> {
 #[derive(Serialize)]
 struct Document<'a> {
     races: Vec<Race<'a>>,
+    standings: Vec<Score>,
     errors: Vec<Error<'a>>,
     overflow_checks: bool,
+}
+
+#[derive(Serialize)]
+struct Score {
+    name: String,
+    days: usize,
+    won: usize,
 }
 
 #[derive(Serialize)]
@@ -113,7 +122,16 @@ impl Races<'_> {
         for error in self.other_errors {
             errors.push(Error { year: None, day: None, error });
         }
-        super::document(Document { races, errors, overflow_checks: self.has_overflow_checks })
+        let mut standings = Vec::new();
+        for score in scores(self.days) {
+            standings.push(Score { name: score.side.heading(), days: score.days, won: score.won });
+        }
+        super::document(Document {
+            races,
+            standings,
+            errors,
+            overflow_checks: self.has_overflow_checks,
+        })
     }
 }
 
@@ -155,8 +173,11 @@ fn solution(standing: &Standing) -> Solution<'_> {
 fn measurements(figures: &Figures) -> Measurements {
     let whole = |ns: f64| ns.round() as u64;
     Measurements {
-        first_ns: Some(whole(figures.first_ns)),
-        spread: figures.spread(),
+        first_ns: Some(whole(figures.process_ns.unwrap_or(figures.first_ns))),
+        spread: match figures.process_ns {
+            Some(ns) => figures.process_spread_ns.map(|spread| spread / ns),
+            None => figures.spread(),
+        },
         hot_ns: figures.hot_ns.map(whole),
         parse_ns: figures.parse_ns.map(whole),
         allocations: figures.heap.map(|heap| heap.allocations),
@@ -167,6 +188,9 @@ fn measurements(figures: &Figures) -> Measurements {
 }
 
 fn change(change: &results::Comparison) -> Option<Change<'_>> {
+    if change.against.is_command() {
+        return None;
+    }
     let word = match change.ratio.gap {
         Gap::Slower => "slower",
         Gap::Faster => "faster",
@@ -175,7 +199,7 @@ fn change(change: &results::Comparison) -> Option<Change<'_>> {
     };
     Some(Change {
         name: &change.name,
-        against: change.against.as_ref()?,
+        against: &change.against.name,
         change: word,
         ratio: ratio(change.ratio),
     })
@@ -184,7 +208,7 @@ fn change(change: &results::Comparison) -> Option<Change<'_>> {
 fn uncompared(
     results::Uncompared { name, against, reason }: &results::Uncompared,
 ) -> Uncompared<'_> {
-    Uncompared { name, against, reason }
+    Uncompared { name, against: &against.name, reason }
 }
 
 fn ratio(stats::Ratio { middle, interval, .. }: stats::Ratio) -> Ratio {

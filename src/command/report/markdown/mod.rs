@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::figures::{UNRESOLVED, reading, sum};
 use crate::base::text::{find_block, with_line_ends_of};
 use crate::puzzle::PuzzleId;
-use crate::race::results::DayRace;
+use crate::race::results::{DayRace, Race};
 use prose::Prose;
 
 const MARKERS: [&str; 2] = ["<!-- tinsel:begin -->", "<!-- tinsel:end -->"];
@@ -36,7 +36,8 @@ pub(super) fn escaped(text: &str) -> String {
 ///
 /// A README with no block gets one at its end.
 pub fn with_timings(readme: &str, days: &[DayRace]) -> Result<String> {
-    let timed = days.iter().filter(|day| day.timings().total.is_some());
+    let is_sound = |day: &&DayRace| !day.races.iter().any(Race::is_disputed);
+    let timed = days.iter().filter(is_sound).filter(|day| day.timings().total.is_some());
     let rows: Vec<_> = timed.map(|day| (day.id.clone(), row(day))).collect();
     with_rows(readme, &rows)
 }
