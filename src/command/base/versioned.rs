@@ -39,7 +39,10 @@ fn damaged(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -
         " (put a large number in quotes)"
     } else if message.contains("map, expected a sequence") {
         " (write [[name]], with two brackets)"
-    } else if message.contains("field `unchecked`") || message.contains("field `timeout`") {
+    } else if ["unchecked", "timeout", "slow"]
+        .iter()
+        .any(|it| message.contains(&format!("field `{it}`")))
+    {
         " (a day's settings go at the top, before the first example)"
     } else {
         ""

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use tinsel::Part;
+use tinsel::internal::MAIN;
 
 use super::Exit;
 use super::context::Context;
@@ -33,6 +34,10 @@ pub struct Args {
     /// Race only this part
     #[arg(long, short, value_parser = flags::part, value_name = "1|2", conflicts_with = "readme")]
     part: Option<Part>,
+
+    /// Enter only these solutions, slow ones too
+    #[arg(long, short, value_name = "NAMES", value_delimiter = ',')]
+    solution: Vec<String>,
 
     /// Take the input from a file, or with - from standard input
     #[arg(long, short, value_name = "FILE")]
@@ -93,15 +98,17 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 pub fn race(context: &Context, args: &Args) -> Result<Exit> {
     let ids = context.written_days(&args.which)?;
     let mut readme = None;
-    if args.readme && (args.input.is_some() || !args.param.is_empty()) {
+    let has_main = args.solution.is_empty() || args.solution.iter().any(|name| name == MAIN);
+    if args.readme && (args.input.is_some() || !args.param.is_empty() || !has_main) {
         terminal::warn(
-            "README.md is left as it is: it is for times with no --input and no --param",
+            "README.md is left as it is: it is for main, with no --input and no --param",
         );
     } else if args.readme {
         readme = Some(context.codebase.project()?.root.join("README.md"));
     }
     let terms = Terms {
         part: args.part,
+        solutions: args.solution.clone(),
         params: flags::params(&args.param),
         budget: args.budget,
         timeout: Timeout { given: args.timeout, usual: Some(BATCH_TIMEOUT) },

@@ -46,16 +46,20 @@ struct ExamplesFile {
     unchecked: bool,
     timeout: Option<f64>,
     #[serde(default)]
+    slow: Vec<String>,
+    #[serde(default)]
     example: Vec<Example>,
 }
 
 /// What stands at the top of the file, and holds for every command.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct DaySettings {
     /// The day wraps on purpose, and is built without overflow checks.
     pub is_unchecked: bool,
     /// The time that each part may take, unless `--timeout` says otherwise.
     pub timeout: Option<Duration>,
+    /// The rivals that run on a real input only when they are named.
+    pub slow: Vec<String>,
 }
 
 impl DaySettings {
@@ -63,7 +67,11 @@ impl DaySettings {
     pub fn read(path: &Path) -> Self {
         let Ok(Some(text)) = files::read_text(path) else { return Self::default() };
         let Ok(file) = parse_file(path, &text) else { return Self::default() };
-        Self { is_unchecked: file.unchecked, timeout: file.timeout.map(Duration::from_secs_f64) }
+        Self {
+            is_unchecked: file.unchecked,
+            timeout: file.timeout.map(Duration::from_secs_f64),
+            slow: file.slow,
+        }
     }
 }
 

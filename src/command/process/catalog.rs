@@ -68,6 +68,7 @@ impl Catalog {
                         program: Rc::clone(program),
                         protocol: worker.protocol,
                         timeout: None,
+                        slow: Vec::new(),
                         is_confined: false,
                     };
                     self.days.insert(id.clone(), Ok(day));

@@ -150,7 +150,9 @@ fn build_and_describe(
     }
     // A day that failed to build needs no settings.
     for day in days.values_mut().flatten() {
-        day.timeout = project.settings_of(&day.id).timeout;
+        let settings = project.settings_of(&day.id);
+        day.timeout = settings.timeout;
+        day.slow = settings.slow;
     }
     Ok(days)
 }

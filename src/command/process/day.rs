@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tinsel::Part;
-use tinsel::internal::{Kind, Parts};
+use tinsel::internal::{Kind, MAIN, Parts};
 
 use super::outcome::Failure;
 use crate::build::Program;
@@ -27,6 +27,8 @@ pub struct LoadedDay {
     pub protocol: u64,
     /// The time for each part that the day's settings ask for.
     pub timeout: Option<Duration>,
+    /// The rivals that the day's settings keep to the examples, unless they are named.
+    pub slow: Vec<String>,
     /// It is given damaged inputs by the hundred, so it gets little memory and no backtraces.
     pub is_confined: bool,
 }
@@ -77,6 +79,26 @@ impl LoadedDay {
             names.push(solution.name.as_str());
         }
         bail!("there is no solution {name:?}; this day has {}", names.join(", "))
+    }
+
+    /// A complaint if the day's settings call something slow that is no rival.
+    pub fn mistake_in_slow(&self) -> Option<String> {
+        let name = self.slow.iter().find(|name| *name == MAIN || self.solution(name).is_err())?;
+        Some(format!("`slow` in {} has {name:?}, which is no rival", self.id.examples_path()))
+    }
+
+    pub fn is_slow(&self, solution: &Solution) -> bool {
+        solution.name != MAIN && self.slow.contains(&solution.name)
+    }
+
+    /// A sentence on the rivals that are passed over, if there are any.
+    pub fn note_on_slow(&self) -> Option<String> {
+        let names = self.slow.join(", ");
+        let note = format!(
+            "{}: passed over on the input, as slow: {names}. --solution runs one.",
+            self.id
+        );
+        if self.slow.is_empty() { None } else { Some(note) }
     }
 
     /// The first release's library does not tell which answers it gave under the clock.

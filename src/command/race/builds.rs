@@ -59,6 +59,18 @@ impl BuiltDays {
             .find_map(|day| timed.program.file_changed_since(&day.program))
     }
 
+    /// Passes too if a day is broken, which may be the one that has the solution.
+    pub fn ensure_some_day_has(&self, solution: &str) -> Result<()> {
+        let mut complaint = Ok(());
+        for day in self.checked.values() {
+            match day.as_ref().map(|day| day.solution(solution)) {
+                Ok(Err(error)) => complaint = Err(error),
+                _ => return Ok(()),
+            }
+        }
+        complaint
+    }
+
     /// `None` for a day that was not there to build.
     pub fn day(&self, id: &PuzzleId) -> Result<Option<BuiltDay<'_>>> {
         match (self.checked.get(id), self.timed.get(id)) {

@@ -13,7 +13,7 @@ use super::samples::{Measured, Unranked};
 use super::setup::Setup;
 use super::side::Side;
 use crate::base::terminal::Spinner;
-use crate::process::{LoadedDay, Solved, Solver};
+use crate::process::{LoadedDay, Solution, Solved, Solver};
 use crate::run::results::Verdict;
 
 pub struct Entrant {
@@ -46,6 +46,7 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
         all.push(Entrant::enter(setup, solver, setup.today, Side::of_command(name))?);
     }
 
+    problems.extend(setup.today.checked.mistake_in_slow());
     let mut entrants: Vec<Entrant> = Vec::new();
     for mut entrant in all {
         entrant.is_first_of_side = entrants.iter().all(|other| other.side != entrant.side);
@@ -65,7 +66,7 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
 fn enter_solutions(setup: &Setup, day: BuiltDay, side: &Side) -> Result<Vec<Entrant>> {
     let label = if side.is_own() { None } else { Some(side.name.as_str()) };
     let mut entrants = Vec::new();
-    for solution in &day.checked.solutions {
+    for solution in chosen(setup, day.checked) {
         let parts = setup.parts.filter(|part| solution.kind(part).is_some());
         if parts.is_none() || (solution.is_one_pass() && parts != Some(Parts::Both)) {
             continue;
@@ -74,6 +75,19 @@ fn enter_solutions(setup: &Setup, day: BuiltDay, side: &Side) -> Result<Vec<Entr
         entrants.push(Entrant::enter(setup, solver, day, side.clone())?);
     }
     Ok(entrants)
+}
+
+/// An opponent that has none of the named solutions enters with its `main`.
+fn chosen<'a>(setup: &Setup, day: &'a LoadedDay) -> Vec<&'a Solution> {
+    let mut chosen = Vec::from_iter(&day.solutions);
+    if setup.solutions.is_empty() {
+        chosen.retain(|solution| !day.is_slow(solution) && !setup.today.checked.is_slow(solution));
+    } else if chosen.iter().any(|solution| setup.solutions.contains(&solution.name)) {
+        chosen.retain(|solution| setup.solutions.contains(&solution.name));
+    } else {
+        chosen.truncate(1);
+    }
+    chosen
 }
 
 impl Entrant {

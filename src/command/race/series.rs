@@ -23,6 +23,8 @@ const BUDGET_PER_DAY: Duration = Duration::from_secs(5);
 /// What the user has asked of the races of all days.
 pub struct Terms {
     pub part: Option<Part>,
+    /// The only solutions that are to enter, if any are named.
+    pub solutions: Vec<String>,
     pub params: Params,
     /// The time for all days together, once they are built.
     pub budget: Option<Duration>,
@@ -69,6 +71,9 @@ pub fn race_days(
     }
     let load = |ids: &[PuzzleId], profile| inputs.codebase.load(ids, profile);
     let today = BuiltDays::build(&load, ids, [Profile::Counted, terms.profile])?;
+    for name in &terms.solutions {
+        today.ensure_some_day_has(name)?;
+    }
     let series = Series { terms, today, opponents };
 
     let mut spent = Duration::ZERO;
@@ -98,21 +103,27 @@ pub fn race_days(
 }
 
 impl Series<'_> {
-    /// Gives `None` for a day that does not have the part that is asked for.
+    /// Gives `None` for a day that lacks the part or the solutions that are asked for.
     fn race(
         &self,
         id: &PuzzleId,
         inputs: &mut InputFinder,
         budget: Duration,
     ) -> Result<Option<DayRace>> {
-        let Terms { part, params, timeout, commands, .. } = self.terms;
+        let Terms { part, solutions, params, timeout, commands, .. } = self.terms;
         let today = self.today.day(id)?.context("it was not built")?;
         let Some(parts) = today.checked.parts_within(*part) else { return Ok(None) };
+        if !solutions.is_empty()
+            && solutions.iter().all(|name| today.checked.solution(name).is_err())
+        {
+            return Ok(None);
+        }
         let input = inputs.find(id)?;
         let setup = Setup {
             today,
             opponents: self.opponents.iter().map(|opponent| opponent.day(id)).collect(),
             commands,
+            solutions,
             parts,
             known: &inputs.known(id, &input, params)?,
             input: &input,

@@ -16,6 +16,8 @@ pub struct Setup<'a> {
     pub opponents: Vec<OpponentsDay<'a>>,
     /// Other programs, as names and command lines.
     pub commands: &'a [(String, String)],
+    /// The only solutions that are to enter. If this is empty, all do but the slow ones.
+    pub solutions: &'a [String],
     pub parts: Parts,
     pub input: &'a PuzzleInput,
     pub params: &'a Params,

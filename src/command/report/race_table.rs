@@ -1,7 +1,6 @@
 //! The times of several days' `main`, as one table, alone or beside other sides.
 
 use owo_colors::OwoColorize;
-use tinsel::internal::MAIN;
 
 use super::figures::{bar, reading_cell, spread_cell, sum};
 use super::table::{Column, Table};
@@ -87,7 +86,7 @@ fn remarks(day: &DayRace) -> String {
     }
     if let Some(race) = day.races.last()
         && let Some(winner) = race.winner()
-        && winner != MAIN
+        && !race.standings[0].entry.is_first_of_side
     {
         remarks.push(format!("{} is faster", one_line(winner)));
     }

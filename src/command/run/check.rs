@@ -5,7 +5,7 @@ use tinsel::internal::{MAIN, Parts};
 
 use super::results::DayResult;
 use super::{Inputs, MainInput, Memo, Plan, run_day};
-use crate::base::terminal;
+use crate::base::terminal::{self, Line};
 use crate::process::{Codebase, LoadedDay};
 use crate::puzzle::PuzzleId;
 use crate::store::{Knowledge, PuzzleInput, Store};
@@ -39,6 +39,10 @@ impl Check<'_> {
         for stored in self.inputs(&day.id) {
             let result = self.on_input(day, stored, results.first())?;
             results.push(result);
+        }
+        if let Some(first) = results.first_mut() {
+            first.problems.extend(day.mistake_in_slow());
+            terminal::print(Vec::from_iter(day.note_on_slow().map(Line::Note)));
         }
         if self.recording != Recording::Off && results.iter().any(DayResult::has_failed) {
             terminal::note(format!(

@@ -203,6 +203,9 @@ impl Run<'_> {
         let holds_back = *prints == Prints::Show && self.result.first_mismatch().is_some();
         let prints = if holds_back { Prints::Hide } else { *prints };
         for &Task { solution, parts } in &self.tasks {
+            if self.plan.solution.is_none() && self.day.is_slow(solution) {
+                continue;
+            }
             let (text, timeout) = (&input.text, timeout.for_day(self.day));
             let job = Job { parts, text, params, timeout, prints };
             let solved = job.run_showing(self.day, solution, &mut |so_far| {

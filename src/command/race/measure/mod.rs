@@ -72,6 +72,9 @@ pub fn measure(
 /// Whatever was not built or measured alike, or not checked in full.
 fn notes(setup: &Setup, samplers: &[Sampler], at_fault: &[Side]) -> Vec<String> {
     let mut notes = Vec::new();
+    if setup.solutions.is_empty() {
+        notes.extend(setup.today.checked.note_on_slow());
+    }
     for sampler in samplers.iter().filter(|sampler| sampler.fails_when_called_again) {
         let name = &sampler.entrant.solver.name;
         notes.push(format!("{name} fails when it is called again, and has no hot time."));
