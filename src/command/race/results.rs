@@ -114,6 +114,8 @@ pub struct Figures {
     /// Beside a command, every entrant is timed as a whole process too.
     pub process_ns: Option<f64>,
     pub process_spread_ns: Option<f64>,
+    /// The processor time of that process, or else of a first call.
+    pub cpu_ns: Option<f64>,
     pub hot_ns: Option<f64>,
     /// The parser's time in a first call, whether or not `first_ns` includes it.
     pub parse_ns: Option<f64>,
@@ -207,6 +209,12 @@ impl Timings {
 }
 
 impl Figures {
+    /// The processor time, where threads make it clearly longer than the time on the clock.
+    pub fn cpu_ns_of_threads(&self) -> Option<f64> {
+        let on_the_clock = self.process_ns.unwrap_or(self.first_ns);
+        self.cpu_ns.filter(|&ns| ns > 1.25 * on_the_clock + 5e5)
+    }
+
     /// The spread of the first calls, as a share of their median.
     pub fn spread(&self) -> Option<f64> {
         Some(self.spread_ns? / self.first_ns.max(1.0))

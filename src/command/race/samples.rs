@@ -30,6 +30,8 @@ pub struct Samples {
     pub hot: Vec<f64>,
     /// Of a whole process. They are only taken beside a command, which has no others.
     pub process: Vec<f64>,
+    /// Processor times of some first calls, or beside a command of the whole processes.
+    pub cpu: Vec<f64>,
     pub calls_per_batch: u64,
     pub heap: Option<Heap>,
     /// Its one sample is from the run that checked its answers.
@@ -48,6 +50,7 @@ impl Samples {
             first: Vec::new(),
             parse: Vec::new(),
             hot: Vec::new(),
+            cpu: Vec::new(),
             process: Vec::new(),
             calls_per_batch: 1,
             heap: None,

@@ -1,7 +1,7 @@
 //! The short pieces of text that several reports share.
 
 use owo_colors::OwoColorize;
-use tinsel::internal::MAIN;
+use tinsel::internal::{MAIN, Parts};
 
 use crate::base::text::{one_line, printable};
 use crate::process::{FailureKind, Outcome};
@@ -113,4 +113,11 @@ pub fn failure_label(kind: FailureKind) -> String {
 pub fn picture(result: &PartResult) -> Option<String> {
     let picture = printable(result.outcome.picture()?);
     Some(textwrap::indent(&picture, &" ".repeat(PICTURE_INDENT)))
+}
+
+pub fn parts(parts: Parts) -> String {
+    match parts {
+        Parts::Only(part) => format!("Part {part}"),
+        Parts::Both => "Both parts".to_owned(),
+    }
 }

@@ -1,7 +1,7 @@
 //! An SVG chart of times. They are dots, because on a log scale a bar's length means nothing.
 
+use super::cells;
 use super::figures::time;
-use super::{cells, standings};
 use crate::base::text::one_line;
 use crate::race::results::{DayRace, Figures};
 use crate::race::scores::{Score, scores};
@@ -43,7 +43,7 @@ impl Chart {
         let mut rows = Vec::new();
         for race in &day.races {
             let parsing = if race.includes_parse() { "with parsing" } else { "without parsing" };
-            rows.push(Row::Heading(format!("{}, {parsing}", standings::name(race))));
+            rows.push(Row::Heading(format!("{}, {parsing}", cells::parts(race.parts))));
             let mut processes = Vec::new();
             for standing in &race.standings {
                 let (entry, Some(figures)) = (&standing.entry, standing.figures()) else {
@@ -60,7 +60,10 @@ impl Chart {
                 }
             }
             if !processes.is_empty() {
-                rows.push(Row::Heading(format!("{}, as whole processes", standings::name(race))));
+                rows.push(Row::Heading(format!(
+                    "{}, as whole processes",
+                    cells::parts(race.parts)
+                )));
                 rows.extend(processes);
             }
         }

@@ -2,6 +2,7 @@
 //!
 //! A `width` is the number of the terminal's columns, and `None` where the output goes elsewhere.
 
+mod alone;
 pub mod board;
 mod cells;
 pub mod chart;

@@ -4,7 +4,7 @@ use owo_colors::OwoColorize;
 
 use super::figures::{bar, reading_cell, spread_cell, sum};
 use super::table::{Column, Table};
-use super::{comparison, group, standings, verdict};
+use super::{cells, comparison, group, standings, verdict};
 use crate::base::text::one_line;
 use crate::race::results::DayRace;
 use crate::race::scores::scores;
@@ -21,7 +21,7 @@ pub fn render(days: &[DayRace], width: Option<usize>) -> String {
     }];
     for day in days {
         for race in &day.races {
-            let race_name = standings::name(race).to_lowercase();
+            let race_name = cells::parts(race.parts).to_lowercase();
             for change in &race.comparisons {
                 let is_clear = matches!(change.ratio.gap, Gap::Slower | Gap::Faster);
                 // The table has `main`, and these lines are for its rivals.

@@ -1,14 +1,11 @@
 //! The standings of one day's races, and the doubts about them.
 
 use owo_colors::OwoColorize;
-use tinsel::internal::Parts;
 
-use super::cells;
-use super::figures::{
-    bar, bytes, factor, interval, reading, reading_cell, relation, spread_cell, time_cell,
-};
+use super::figures::{bar, bytes, factor, interval, reading, reading_cell, relation, time_cell};
 use super::table::{Column, Table};
-use super::verdict::{caveats, change, sentence, shared_parser_ns};
+use super::verdict::{caveats, change, remarks, sentence, shared_parser_ns};
+use super::{alone, cells};
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
 use crate::race::results::{Basis, DayRace, Entry, FaultKind, Figures, Placing, Race, Uncompared};
@@ -25,6 +22,9 @@ pub fn render_day(day: &DayRace, width: Option<usize>) -> String {
     if day.races.is_empty() && day.problems.is_empty() {
         text += "\n  No part is solved yet.";
     }
+    if let Some(table) = alone::render(day, width) {
+        return format!("{text}\n\n{table}");
+    }
     for race in &day.races {
         text += &format!("\n\n{}", render(race, width));
     }
@@ -32,7 +32,7 @@ pub fn render_day(day: &DayRace, width: Option<usize>) -> String {
 }
 
 pub fn render(race: &Race, width: Option<usize>) -> String {
-    let mut lines = vec![format!("{}  {}", name(race).bold(), terms(race).dimmed())];
+    let mut lines = vec![format!("{}  {}", cells::parts(race.parts).bold(), terms(race).dimmed())];
     lines.push(table(race).render(width));
     if race.standings.len() > 1 {
         lines.push(format!("  {}", sentence(race).bold()));
@@ -97,13 +97,6 @@ fn doubts_of_day(day: &DayRace) -> Vec<Line> {
     lines
 }
 
-pub fn name(race: &Race) -> String {
-    match race.parts {
-        Parts::Only(part) => format!("Part {part}"),
-        Parts::Both => "Both parts".to_owned(),
-    }
-}
-
 /// What was timed, and how often.
 fn terms(race: &Race) -> String {
     if race.ranked().is_empty() {
@@ -121,7 +114,6 @@ fn table(race: &Race) -> Table {
     let mut table = Table::new([
         Column::left("").cuttable(),
         Column::right("first call"),
-        Column::right("spread"),
         Column::right("parse").optional(3),
         Column::right("hot"),
         Column::right("ratio"),
@@ -129,6 +121,7 @@ fn table(race: &Race) -> Table {
         Column::right("process"),
         Column::right("ratio"),
         Column::left("").optional(4),
+        Column::right("cpu"),
         Column::left("").optional(1),
         Column::right("allocs").optional(2),
         Column::right("peak").optional(2),
@@ -156,11 +149,9 @@ fn ranked_row(race: &Race, place: usize, entry: &Entry, figures: &Figures) -> Ve
     let parse_ns = if race.includes_parse() { figures.parse_ns } else { None };
 
     let ranked = race.ranked();
-    // Where there are others, the ratio's interval says more.
-    let spread = if ranked.len() == 1 { figures.spread() } else { None };
     let first_ns = if entry.side.is_command() { None } else { Some(figures.first_ns) };
     let name = highlight(one_line(&entry.name));
-    let mut row = vec![name, reading_cell(first_ns), spread_cell(spread, first_ns)];
+    let mut row = vec![name, reading_cell(first_ns)];
     row.extend([reading_cell(parse_ns), time_cell(figures.hot_ns)]);
 
     // A ratio stands beside the times that it is taken of, so that no column mixes two clocks.
@@ -168,6 +159,7 @@ fn ranked_row(race: &Race, place: usize, entry: &Entry, figures: &Figures) -> Ve
     row.extend(ratio_cells(figures.ratio, place > 0 && !is_by_process));
     row.push(time_cell(figures.process_ns));
     row.extend(ratio_cells(figures.ratio, place > 0 && is_by_process));
+    row.push(time_cell(figures.cpu_ns_of_threads()));
     let slowest = ranked.iter().map(|(_, other)| other.ratio.middle).fold(1.0, f64::max);
     let has_bars = ranked.len() > 1 && !race.has_commands();
     row.push(if has_bars {
@@ -200,26 +192,6 @@ pub fn fault_label(kind: FaultKind) -> String {
         FaultKind::DiffersWhenTimed => "differs when timed",
     };
     format!("✗ {words}").red().to_string()
-}
-
-/// Sentences on the entrants whose figures are not like the others'.
-fn remarks(race: &Race) -> Vec<String> {
-    let mut remarks = Vec::new();
-    if race.basis == Basis::Hot && race.ranked().len() > 1 {
-        remarks.push("The quickest first calls are too short for the clock.".to_owned());
-    }
-    for (name, figures) in race.ranked() {
-        if figures.ran_once {
-            let how = if figures.has_checks { ", with overflow checks" } else { "" };
-            remarks.push(format!("{name} ran once{how}: the budget allows no more."));
-        } else if race.basis == Basis::Hot && figures.basis != race.basis {
-            remarks.push(format!("{name} is ranked on its first call, which is longer."));
-        }
-    }
-    if let Some(name) = &race.hot_winner {
-        remarks.push(format!("In a hot loop {name} wins, but a puzzle is solved only once."));
-    }
-    remarks
 }
 
 /// A remark on what has failed in a day, which names the entrants unless the user's `main` is one.

@@ -8,7 +8,7 @@ use crate::base::terminal::Line;
 use crate::process::{Failure, FailureKind, Outcome};
 use crate::puzzle::Date;
 use crate::race::rank::tests::{measured, others, py, rank, steady};
-use crate::race::results::DayRace;
+use crate::race::results::{DayRace, Span};
 use crate::run::results::{DayResult, ExampleResult, Origin, PartResult, Verdict};
 use crate::site::board::Board;
 use crate::store::Source;
@@ -103,6 +103,24 @@ fn several_days_of_races() {
         day.races[0].standings.retain(|standing| standing.entry.name != "main@HEAD");
     }
     insta::assert_snapshot!(at_both_widths(|width| race_table::render(&days, width)));
+}
+
+#[test]
+fn a_lone_solution() {
+    let mut threaded = steady("main", 8e6).stalls(2, 1.5).parser(9e3);
+    threaded.cpu = vec![3.1e7];
+    let mut races = Vec::new();
+    for (parts, samples) in [
+        (Parts::Only(Part::One), steady("main", 260.0).parser(9e3).hot(31.0).allocating(2)),
+        (Parts::Only(Part::Two), threaded.clone()),
+        (Parts::Both, threaded),
+    ] {
+        let mut race = measured([samples]);
+        (race.parts, race.span) = (parts, Span::WithoutParsing);
+        races.push(rank(race));
+    }
+    let day = DayRace { races, ..day_race(1, "Sleigh Bells", 1.0) };
+    insta::assert_snapshot!(at_both_widths(|width| standings::render_day(&day, width)));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use owo_colors::OwoColorize;
 
 use super::figures::{factor, relation, time};
 use crate::base::text::one_line;
-use crate::race::results::{Caveat, Comparison, Finding, Race, Span};
+use crate::race::results::{Basis, Caveat, Comparison, Finding, Race, Span};
 use crate::race::stats::{FLOOR, Gap, Ratio, median};
 
 /// A parser that takes this many times as long as the parts may well be doing their work.
@@ -110,4 +110,24 @@ pub fn gap(ratio: Ratio) -> String {
         Gap::TooClose => "too close".to_owned(),
         Gap::TooFewRounds => "too few rounds".to_owned(),
     }
+}
+
+/// Sentences on the entrants whose figures are not like the others'.
+pub fn remarks(race: &Race) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if race.basis == Basis::Hot && race.ranked().len() > 1 {
+        remarks.push("The quickest first calls are too short for the clock.".to_owned());
+    }
+    for (name, figures) in race.ranked() {
+        if figures.ran_once {
+            let how = if figures.has_checks { ", with overflow checks" } else { "" };
+            remarks.push(format!("{name} ran once{how}: the budget allows no more."));
+        } else if race.basis == Basis::Hot && figures.basis != race.basis {
+            remarks.push(format!("{name} is ranked on its first call, which is longer."));
+        }
+    }
+    if let Some(name) = &race.hot_winner {
+        remarks.push(format!("In a hot loop {name} wins, but a puzzle is solved only once."));
+    }
+    remarks
 }

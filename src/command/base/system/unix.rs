@@ -45,6 +45,19 @@ pub fn limit_memory(process: &Child, bytes: u64) {
     let _ = (process, bytes);
 }
 
+/// The processor time of all child processes that have ended and been waited for.
+pub fn processor_time_of_children() -> Option<Duration> {
+    // SAFETY: A `rusage` is only numbers, and the call writes nothing but that one.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage) == 0).then_some(usage)?
+    };
+    let duration = |time: libc::timeval| {
+        Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+    };
+    Some(duration(usage.ru_utime) + duration(usage.ru_stime))
+}
+
 /// How a process ended, in words that complete a sentence which starts with "it".
 pub fn describe_exit(status: ExitStatus) -> String {
     match (status.code(), status.signal()) {

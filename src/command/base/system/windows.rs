@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::{from_ref, null};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use windows_sys::Win32::Foundation::{
     STATUS_ACCESS_VIOLATION, STATUS_CONTROL_C_EXIT, STATUS_ILLEGAL_INSTRUCTION,
@@ -191,4 +191,9 @@ mod tests {
         assert!(!needs_shell(line) && needs_shell("a | b") && needs_shell("\"%TOOL%\""));
         assert_eq!(words("\"open"), None);
     }
+}
+
+/// Windows counts it only in ticks of 16 ms, which is longer than most solutions take.
+pub fn processor_time_of_children() -> Option<Duration> {
+    None
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::allowance::share_out;
+use super::processor::{self, counting};
 use super::sampler::Sampler;
 use super::timer::{Time, Timer};
 use crate::base::terminal::Spinner;
@@ -13,6 +14,8 @@ use crate::race::stats::STAGES;
 
 /// With no verdict to give, a steady median is enough.
 const ROUNDS_ALONE: usize = 9;
+/// Each takes one more process, and decides no verdict.
+const PROCESSOR_SAMPLES: usize = 5;
 /// One stall can make a short call look many times as long. So even beyond its allowance, an
 /// entrant gets this many rounds, unless they have taken this long.
 const ROUNDS_AGAINST_A_STALL: usize = 3;
@@ -57,18 +60,43 @@ fn has_room(sampler: &Sampler) -> bool {
 fn take_one(sampler: &mut Sampler, timer: &Timer, stopwatch: Option<&Stopwatch>) -> Result<()> {
     let started = Instant::now();
     if !sampler.entrant.side.is_command() {
-        match timer.first_call(&mut timer.start(&sampler.entrant.timed)?, sampler.entrant) {
-            Ok(time) => add(sampler, timer, time),
-            Err(fault) => sampler.disqualify(&fault),
-        }
+        take_call(sampler, timer)?;
     }
     if let Some(stopwatch) = stopwatch.filter(|_| sampler.is_running()) {
-        match timer.whole_process(stopwatch, sampler.entrant) {
+        let (timed, cpu_ns) = counting(|| timer.whole_process(stopwatch, sampler.entrant));
+        match timed {
             Ok(time) => sampler.samples.process.push(time.solve),
             Err(fault) => sampler.disqualify(&fault),
         }
+        sampler.samples.cpu.extend(cpu_ns);
     }
     sampler.first_calls.spent += started.elapsed();
+    Ok(())
+}
+
+fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
+    let entrant = &*sampler.entrant;
+    let (timed, cpu_ns) = counting(|| {
+        timer.start(&entrant.timed).map(|mut worker| timer.first_call(&mut worker, entrant))
+    });
+    let time = match timed? {
+        Ok(time) => time,
+        Err(fault) => {
+            sampler.disqualify(&fault);
+            return Ok(());
+        }
+    };
+    // Beside a command, the processor time is that of the whole process.
+    if let Some(cpu_ns) = cpu_ns
+        && timer.ns_of(time) >= processor::SHORTEST_CALL_NS
+        && !timer.has_commands
+        && sampler.samples.cpu.len() < PROCESSOR_SAMPLES
+    {
+        let left_out =
+            processor::overhead_ns(timer, &entrant.timed)? + time.total() - timer.ns_of(time);
+        sampler.samples.cpu.push((cpu_ns - left_out).max(0.0));
+    }
+    add(sampler, timer, time);
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod allowance;
 mod first_calls;
 mod hot_calls;
+mod processor;
 pub mod rivals_time;
 mod sampler;
 mod stages;

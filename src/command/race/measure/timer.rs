@@ -112,6 +112,16 @@ impl<'a> Timer<'a> {
         }
     }
 
+    pub fn call_nothing(&self, mut worker: Worker) {
+        worker.send(&Request::Time {
+            solution: String::new(),
+            parts: self.parts,
+            calls: 1,
+            batches: 1,
+        });
+        let _ = worker.reply(self.setup.timeout);
+    }
+
     /// Times `batches` runs of `calls` calls each, and gives each batch's time for one call.
     pub fn batches(
         &self,

@@ -178,6 +178,7 @@ fn figures(place: &Place) -> Figures {
         first_ns: samples.first_ns(),
         process_ns: median(&samples.process),
         process_spread_ns: spread(&samples.process),
+        cpu_ns: median(&samples.cpu),
         hot_ns: median(&samples.hot),
         parse_ns: median(&samples.parse),
         spread_ns: spread(&samples.first),

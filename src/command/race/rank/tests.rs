@@ -80,7 +80,7 @@ impl Samples {
     }
 
     /// Multiplies the time of every `nth` round.
-    fn stalls(mut self, nth: usize, factor: f64) -> Self {
+    pub fn stalls(mut self, nth: usize, factor: f64) -> Self {
         for ns in self.first.iter_mut().step_by(nth) {
             *ns *= factor;
         }
@@ -351,14 +351,6 @@ fn only_the_pairs_that_hold_up_a_verdict_go_on_to_the_next_stage() {
     };
     let names: Vec<_> = close_pairs(&race).into_iter().map(|pair| pair.names).collect();
     assert_eq!(names, [["slow", "slow@HEAD"], ["main", "near"]]);
-}
-
-#[test]
-fn a_lone_solution_shows_its_spread_and_a_short_first_call_shows_as_such() {
-    let lone = |samples| plain(&rank(measured([samples])), None);
-    let table = lone(steady("main", 10.0 * US).stalls(2, 1.5));
-    assert!(table.contains("spread") && table.ends_with("12.5 µs     40%"), "{table}");
-    assert!(lone(steady("main", 260.0)).ends_with("< 1 µs"));
 }
 
 #[test]

@@ -75,6 +75,7 @@ struct Solution<'a> {
 struct Measurements {
     first_ns: Option<u64>,
     spread: Option<f64>,
+    cpu_ns: Option<u64>,
     hot_ns: Option<u64>,
     parse_ns: Option<u64>,
     allocations: Option<u64>,
@@ -178,6 +179,7 @@ fn measurements(figures: &Figures) -> Measurements {
             Some(ns) => figures.process_spread_ns.map(|spread| spread / ns),
             None => figures.spread(),
         },
+        cpu_ns: figures.cpu_ns.map(whole),
         hot_ns: figures.hot_ns.map(whole),
         parse_ns: figures.parse_ns.map(whole),
         allocations: figures.heap.map(|heap| heap.allocations),
