@@ -8,6 +8,7 @@ mod downloads;
 mod examples;
 mod faults;
 mod freshness;
+mod groups;
 mod inputs;
 #[cfg(unix)]
 mod keys;

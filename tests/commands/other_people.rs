@@ -23,10 +23,8 @@ fn a_folder_is_raced_on_the_users_input_and_only_read() {
     repository(&sandbox, "friend", &files);
 
     let output = sandbox.run("race --against ./friend --budget 0.5 --svg chart.svg").ok();
-    output
-        .has("main against main@friend")
-        .has("2021 day 2: main was not compared with friend: it cannot run");
-    assert!(sandbox.read("chart.svg").contains(">main@friend</text>"));
+    output.has("main against friend").has("2021 day 2: friend cannot enter: it cannot run");
+    assert!(sandbox.read("chart.svg").contains(">friend, won"));
 
     let output = sandbox.run("race --day 1 --against friend --budget 0.2 --json").ok();
     assert_eq!(output.entrant(2, "main@friend")["answers"].to_string(), r#"["2","44"]"#);

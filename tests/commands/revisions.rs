@@ -121,7 +121,7 @@ fn an_example_with_parameters_does_not_convict_code_that_has_constants_for_them(
     sandbox.day(1, ["input.param(\"size\", 71)?", "Answer::Unsolved"]);
     sandbox.examples(1, &["input = 'x'\nparams.size = 6\npart1 = 6"]);
     let output = sandbox.run(RACE).fails_with("nothing shows who is right");
-    assert!(output.lacks("fails example").entrant(0, "main")["ratio"].is_null());
+    assert_eq!(output.lacks("fails example").json()["standings"][0]["won"], 0);
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn beside_a_program_a_solution_that_runs_once_is_still_timed_as_a_process() {
     assert!(output.entrant(0, "main")["first_ns"].as_u64().unwrap() >= 50_000_000);
 
     let disputed = sandbox.run("race --day 1 --with 'x=echo 99'");
-    disputed.fails_with("main  ? disputed").has("nothing was ranked").lacks("wrong");
+    disputed.fails_with("? disputed").has("Only main is ranked").lacks("wrong");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use tinsel::internal::Params;
 
 use super::Exit;
@@ -8,8 +8,10 @@ use super::context::Context;
 use super::flags::{self, Which};
 use super::screen::Screen;
 use crate::base::terminal;
+use crate::base::text::one_line;
 use crate::cargo::Profile;
-use crate::process::Prints;
+use crate::opponent::{Opponent, Solvers};
+use crate::process::{LoadedDay, Prints, Solver};
 use crate::run::check::{Check, Recording};
 use crate::run::results::DayResult;
 use crate::run::{Inputs, Plan, proposals, run_day};
@@ -18,7 +20,8 @@ use crate::run::{Inputs, Plan, proposals, run_day};
 #[command(after_help = "\
 Examples:
   tinsel check                  Every day, on every account's input
-  tinsel check --day 2 --record")]
+  tinsel check --day 2 --record
+  tinsel check --against ../bob --with 'py=python3 day{dd}.py'")]
 pub struct Args {
     #[command(flatten)]
     which: Which,
@@ -31,6 +34,14 @@ pub struct Args {
     /// Check only the examples
     #[arg(long, short)]
     example: bool,
+
+    /// Also run a git revision or another Rust repository on every input; may be repeated
+    #[arg(long, value_name = "REV-OR-PATH", conflicts_with_all = ["record", "example"])]
+    against: Vec<String>,
+
+    /// Also run a program that prints its answers; {input}, {year}, {day} and {dd} are filled in
+    #[arg(long, value_parser = flags::assignment, value_name = "NAME=COMMAND", conflicts_with_all = ["record", "example"])]
+    with: Vec<(String, String)>,
 
     /// Stop a part after this long [default: none for one day, 60 for several]
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS")]
@@ -56,7 +67,8 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     let plan = Plan {
         solution: None,
         part: None,
-        timeout: flags::timeout(args.timeout, built.len()),
+        // Somebody else's code may never end, even where there is only one day.
+        timeout: flags::timeout(args.timeout, built.len() + args.against.len() + args.with.len()),
         params: Params::new(),
         prints: Prints::Hide,
     };
@@ -69,6 +81,13 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     };
     let check = Check { codebase, store, plan: &plan, recording };
 
+    let mut opponents = Vec::new();
+    for opponent in Opponent::find_all(codebase, &args.against, &args.with, &ids, context.calendar)?
+    {
+        let solvers = opponent.solvers(&ids, context.calendar)?;
+        ensure!(!solvers.is_empty(), "{} has none of these days", opponent.label);
+        opponents.push((opponent, solvers));
+    }
     let days = codebase.load(built, Profile::Checked)?;
     let mut results = Vec::new();
     for id in &ids {
@@ -77,7 +96,7 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
             Ok(day) if args.example => {
                 vec![run_day(day, &plan, Inputs::of_examples(codebase, id), &mut |_| ())?]
             }
-            Ok(day) => check.day(day)?,
+            Ok(day) => check.day(day, &others(day, &opponents, args))?,
         };
         proposals::settle(&context.codebase, &of_day[0]);
         results.extend(of_day);
@@ -95,4 +114,22 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
         );
     }
     Ok(Exit::Success)
+}
+
+/// Everybody else's code for a day.
+fn others(day: &LoadedDay, opponents: &[(Opponent, Solvers)], args: &Args) -> Vec<Solver> {
+    let mut others = Vec::new();
+    for (Opponent { label, .. }, solvers) in opponents {
+        match solvers.get(&day.id) {
+            Some(Ok(solver)) => others.push(solver.clone()),
+            Some(Err(reason)) => {
+                terminal::warn(one_line(&format!("{} of {label} {reason}", day.id)))
+            }
+            None => {}
+        }
+    }
+    for (name, line) in &args.with {
+        others.push(Solver::of_command(day, name, line, day.parts));
+    }
+    others
 }

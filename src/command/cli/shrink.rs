@@ -132,13 +132,9 @@ fn others(context: &Context, args: &Args, day: &LoadedDay, asked: Parts) -> Resu
     if let Some(calls) = opponent.calls.get(id) {
         terminal::note(format!("in {label}, tinsel calls {calls}"));
     }
-    let profile = opponent.profile_for_answers(Profile::Checked, Profile::Timed);
-    match (opponent.load(ids, profile, context.calendar)?.remove(id), opponent.absences.get(id)) {
-        (Some(Ok(theirs)), _) => {
-            Ok(vec![Solver::of_solution(&theirs, theirs.solution(MAIN)?, Some(label))])
-        }
-        (Some(Err(failure)), _) => bail!("{id} of {label} cannot run: {}", failure.message),
-        (None, Some(reason)) => bail!("{id} of {label} cannot be wrapped: {reason}"),
-        (None, None) => bail!("{label} does not have {id}"),
+    match opponent.solvers(ids, context.calendar)?.remove(id) {
+        Some(Ok(solver)) => Ok(vec![solver]),
+        Some(Err(reason)) => bail!("{id} of {label} {reason}"),
+        None => bail!("{label} does not have {id}"),
     }
 }

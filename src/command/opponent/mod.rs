@@ -10,14 +10,17 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use tinsel::internal::MAIN;
 
 use crate::base::text::one_line;
 use crate::cargo::Profile;
-use crate::process::{Codebase, Days};
+use crate::process::{Codebase, Days, Solver};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use revision::WorkTree;
+
+pub type Solvers = BTreeMap<PuzzleId, Result<Solver, String>>;
 
 pub struct Opponent {
     /// What follows the `@` in the names of its solutions.
@@ -99,6 +102,23 @@ impl Opponent {
             days.extend(Codebase::Project(project.clone(), calendar).load(&written, profile)?);
         }
         Ok(days)
+    }
+
+    /// Its `main` for each of `ids` that it has, built for answers, or why that cannot run.
+    pub fn solvers(&self, ids: &[PuzzleId], calendar: Calendar) -> Result<Solvers> {
+        let mut solvers = Solvers::new();
+        for (id, reason) in self.absences.iter().filter(|(id, _)| ids.contains(id)) {
+            solvers.insert(id.clone(), Err(format!("cannot be wrapped: {reason}")));
+        }
+        let profile = self.profile_for_answers(Profile::Checked, Profile::Timed);
+        for (id, day) in self.load(ids, profile, calendar)? {
+            let solver = match day {
+                Ok(day) => Ok(Solver::of_solution(&day, day.solution(MAIN)?, Some(&self.label))),
+                Err(failure) => Err(format!("cannot run: {}", failure.message)),
+            };
+            solvers.insert(id, solver);
+        }
+        Ok(solvers)
     }
 
     /// How it was built differently from the user's project. Some of that shows only after a build.

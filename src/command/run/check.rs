@@ -6,7 +6,7 @@ use tinsel::internal::{MAIN, Parts};
 use super::results::DayResult;
 use super::{Inputs, MainInput, Memo, Plan, run_day};
 use crate::base::terminal::{self, Line};
-use crate::process::{Codebase, LoadedDay};
+use crate::process::{Codebase, Job, LoadedDay, Solver};
 use crate::puzzle::PuzzleId;
 use crate::store::{Knowledge, PuzzleInput, Store};
 
@@ -34,10 +34,12 @@ struct AccountsInput {
 
 impl Check<'_> {
     /// Gives one result for each input. The examples run with the first.
-    pub fn day(&self, day: &LoadedDay) -> Result<Vec<DayResult>> {
+    ///
+    /// `others` are other people's solutions and programs, which get each input too.
+    pub fn day(&self, day: &LoadedDay, others: &[Solver]) -> Result<Vec<DayResult>> {
         let mut results: Vec<DayResult> = Vec::new();
         for stored in self.inputs(&day.id) {
-            let result = self.on_input(day, stored, results.first())?;
+            let result = self.on_input(day, others, stored, results.first())?;
             results.push(result);
         }
         if let Some(first) = results.first_mut() {
@@ -83,6 +85,7 @@ impl Check<'_> {
     fn on_input(
         &self,
         day: &LoadedDay,
+        others: &[Solver],
         stored: AccountsInput,
         first: Option<&DayResult>,
     ) -> Result<DayResult> {
@@ -107,6 +110,17 @@ impl Check<'_> {
         }
         let mut result = run_on(MainInput::Found { input: &input, known })?;
         Memo { day, input: &input }.keep(&result);
+        if !others.is_empty() {
+            // A damaged file of answers has failed the day already.
+            let known = store.known(&day.id, &input).unwrap_or_default();
+            let Plan { params, timeout, prints, .. } = self.plan;
+            let (parts, timeout) = (day.parts, timeout.for_day(day));
+            for other in others {
+                let job = Job { parts, text: &input.text, params, timeout, prints: *prints };
+                result.add(&other.name, &other.solve(job)?, &known);
+            }
+            result.note_disagreements();
+        }
         if may_record
             && !result.has_failed()
             && let Err(error) = record(&store, &input, &mut result)

@@ -197,7 +197,9 @@ impl DayResult {
     /// Where no answer is known, a disagreement is all that can be said.
     pub(super) fn note_disagreements(&mut self) {
         for part in Parts::Both.iter() {
-            if let Some(sentence) = disagreement(part, &self.unjudged_claims(part)) {
+            if let Some(sentence) = disagreement(part, &self.unjudged_claims(part))
+                && !self.problems.contains(&sentence)
+            {
                 self.problems.push(sentence);
             }
         }

@@ -1,0 +1,104 @@
+//! Several opponents in one race or check, and a day's slow rivals.
+
+use serde_json::json;
+
+use crate::moving_in::repository;
+use crate::support::Sandbox;
+
+const COUNT: &str = "pub fn part1(text: &str) -> usize { text.lines().count() }";
+const PAUSE: &str = "std::thread::sleep(std::time::Duration::from_millis(150));";
+
+/// The user is slow on days 1 to 3. Bob lacks day 2, and Carol is broken on it and wrong on day 3.
+fn three_players() -> Sandbox {
+    let sandbox = Sandbox::project();
+    for day in 1..=3 {
+        sandbox.day(day, [&format!("{PAUSE} input.lines().count()"), "Answer::Unsolved"]);
+        sandbox.input(day, "a\nb\n");
+    }
+    let with_warning = COUNT.replace("{ text", "{ let idle = 0; text");
+    repository(&sandbox, "bob", &[("src/day01.rs", &with_warning), ("src/day03.rs", COUNT)]);
+    let slow = COUNT.replace("{ text", &format!("{{ {PAUSE} text"));
+    let broken = "pub fn part1(_: &str) -> u32 { \"two\" }";
+    let constant = "pub fn part1(_: &str) -> u32 { 3 }";
+    let days = [("src/day01.rs", &*slow), ("src/day02.rs", broken), ("src/day03.rs", constant)];
+    repository(&sandbox, "carol", &days);
+    sandbox
+}
+
+#[test]
+fn a_group_is_scored_and_checked_and_a_failure_is_only_that_opponents() {
+    let sandbox = three_players();
+    let group = "--against ./bob --against ./carol";
+    let output = sandbox.run(&format!("race {group} --budget 0.1 --json")).exits(1);
+    let output = output.has("day 2: carol cannot enter").lacks("idle").lacks("E0308");
+    let document = output.json();
+    let scores = json!([
+        {"name": "main", "days": 3, "won": 0},
+        {"name": "bob", "days": 2, "won": 2},
+        {"name": "carol", "days": 1, "won": 0},
+    ]);
+    assert_eq!(document["standings"], scores);
+    let changes = &document["races"][0]["changes"];
+    assert_eq!([&changes[0]["against"], &changes[1]["against"]], ["bob", "carol"]);
+    assert_eq!(changes[0]["change"], "slower");
+
+    let alone = sandbox.run("race --day 3 --against ./carol --budget 0.1 --json").exits(1);
+    assert!(alone.entrant(0, "main")["first_ns"].is_number());
+    sandbox.run("race --against ./bob --against bob").fails_with("names bob twice");
+
+    // Carol's constant is right for this account alone.
+    sandbox.write("inputs/work/2021/day03.txt", "a\nb\nc\n");
+    sandbox.run("check --day 3 --record").ok();
+    let with = "--with 'git=git -c a.b=2 config a.b'";
+    let check = sandbox.run(&format!("check --day 3 {group} {with}"));
+    let check = check.fails_with("2021 day 3, part 1 by main@carol: 3 ✗ expected 2");
+    check.has("2021 day 3 (work), part 1 by git: 2 ✗").lacks("bob").lacks("(work), part 1 by main");
+}
+
+#[test]
+fn two_revisions_enter_each_with_its_own_code() {
+    let sandbox = Sandbox::project();
+    sandbox.input(1, "x");
+    for answer in ["1", "2"] {
+        sandbox.day(1, [answer, "Answer::Unsolved"]);
+        sandbox.commit();
+    }
+    let output = sandbox.run("race --day 1 --against HEAD --against HEAD~1 --budget 0.1 --json");
+    assert_eq!(output.entrant(0, "main@HEAD")["answers"][0], "2");
+    assert_eq!(output.entrant(0, "main@HEAD~1")["answers"][0], "1");
+}
+
+#[test]
+fn a_slow_rival_keeps_to_the_examples_unless_it_is_named() {
+    let sandbox = Sandbox::project();
+    let rivals = r#"rivals.raw(Part::One, "brute", |input| Ok(input.text().parse::<u8>()?.into()));
+        rivals.raw(Part::One, "other", |_| Ok(1.into()));"#;
+    sandbox.day_with(1, ["1", "Answer::Unsolved"], rivals);
+    sandbox.input(1, "too much");
+    let settings = "days/y2021/day01.toml";
+    sandbox.write(settings, "slow = ['brute']\n[[example]]\ninput = '1'\npart1 = 1\n");
+    sandbox.run("check").ok().has("3 passed").has("as slow: brute");
+    let race = |flags| sandbox.run(&format!("race --day 1 --budget 0.1 --json {flags}"));
+    let entered = |flags| race(flags).json()["races"][0]["solutions"].as_array().unwrap().len();
+    race("").ok().has("as slow: brute");
+    assert_eq!([entered(""), entered("--solution other")], [2, 1]);
+
+    race("--solution main,brute --readme").fails_with("brute gets no rank").lacks("as slow");
+    assert!(sandbox.read("README.md").contains("| 2021 day 1 |"));
+    race("--solution nobody").fails_with("this day has main, brute, other");
+    sandbox.replace(settings, "'brute'", "'bruet'");
+    sandbox.run("check").fails_with("has \"bruet\", which is no rival");
+}
+
+#[test]
+#[cfg(unix)]
+fn processor_time_counts_the_work_of_every_thread_and_no_sleep() {
+    let sandbox = Sandbox::project();
+    let work = "|| for n in 0..3_000_000u64 { std::hint::black_box(n); }";
+    let threads = format!("std::thread::spawn({work}).join().unwrap(); 1");
+    sandbox.day(1, [&threads, &format!("{PAUSE} 2")]);
+    sandbox.input(1, "x");
+    let output = sandbox.run("race --day 1 --budget 3 --json").ok();
+    let cpu_ns = |race| output.entrant(race, "main")["cpu_ns"].as_u64().unwrap();
+    assert!(cpu_ns(0) > cpu_ns(1), "{}", output.stdout);
+}
