@@ -34,8 +34,9 @@ mod day02 {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 10] = [
+    let sections: [(&str, fn()); 11] = [
         ("verdicts", racing::verdicts),
+        ("gaps", racing::large_gaps),
         ("hot", racing::hot_figures),
         ("first-call", racing::first_calls),
         ("simd", racing::simd),

@@ -32,9 +32,13 @@ fn figure(document: &Value, race: usize, solution: &str, field: &str) -> f64 {
     solutions.iter().find(|other| other["name"] == solution).unwrap()[field].as_f64().unwrap()
 }
 
+fn race_of(steps: u64, rival_steps: u64) -> String {
+    format!("race --day spin --param steps={steps} --param rival_steps={rival_steps}")
+}
+
 /// Races `spin` against its copy many times, and gives the winner of each race that names one.
-fn winners(project: &Project, steps: u64, rival_steps: u64) -> Vec<String> {
-    let line = format!("race --day spin --param steps={steps} --param rival_steps={rival_steps}");
+fn winners(project: &Project, steps: u64, rival_steps: u64, flags: &str) -> Vec<String> {
+    let line = format!("{} {flags}", race_of(steps, rival_steps));
     let mut winners = Vec::new();
     for _ in 0..RACES {
         if let Some(winner) = project.json(&line).document["races"][0]["winner"].as_str() {
@@ -47,8 +51,18 @@ fn winners(project: &Project, steps: u64, rival_steps: u64) -> Vec<String> {
 pub fn verdicts() {
     let Spinner { project, steps_per_ns } = spinner();
     let steps = (50_000.0 * steps_per_ns) as u64;
-    let when_idle = winners(&project, steps, steps).len();
-    println!("  a function against itself, idle: {when_idle} of {RACES} name a winner");
+    let against_itself = |machine: &str| {
+        for (steps, flags, case) in [
+            (steps, "", "50 µs"),
+            (steps, "--budget 0.001", "50 µs with no time for it"),
+            (1200 * steps, "--budget 0.1", "60 ms, run twice"),
+            (2200 * steps, "--budget 0.1", "110 ms, run once"),
+        ] {
+            let count = winners(&project, steps, steps, flags).len();
+            println!("  {case}, against itself, {machine}: {count} of {RACES} name a winner");
+        }
+    };
+    against_itself("idle");
 
     let is_busy = AtomicBool::new(true);
     std::thread::scope(|scope| {
@@ -57,15 +71,23 @@ pub fn verdicts() {
                 std::hint::black_box(());
             }
         });
-        let when_busy = winners(&project, steps, steps).len();
-        println!("  the same with one core busy: {when_busy} of {RACES}");
+        against_itself("with one core busy");
         is_busy.store(false, Relaxed);
     });
 
-    for percent in [8, 15] {
-        let with_gap = winners(&project, steps, steps * (100 + percent) / 100);
-        let found = with_gap.iter().filter(|winner| *winner == "main").count();
-        println!("  a gap of {percent}% on 50 µs: found in {found} of {RACES}");
+    let with_gap = winners(&project, steps, steps * 108 / 100, "");
+    let found = with_gap.iter().filter(|winner| *winner == "main").count();
+    println!("  a gap of 8% on 50 µs: found in {found} of {RACES}");
+}
+
+pub fn large_gaps() {
+    let Spinner { project, steps_per_ns } = spinner();
+    let mut pairs = vec![[1e3, 1e6], [1e3, 5e9], [13e6, 592e6]];
+    pairs.extend([1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 4e8, 1.4e9].map(|ns| [ns, 3.5 * ns]));
+    for [quick_ns, slow_ns] in pairs {
+        let line = race_of((quick_ns * steps_per_ns) as u64, (slow_ns * steps_per_ns) as u64);
+        let summary = &project.json(&line).document["races"][0]["summary"];
+        println!("  {quick_ns:.1e} ns against {slow_ns:.1e} ns: {summary}");
     }
 }
 

@@ -47,7 +47,7 @@ fn a_group_is_scored_and_checked_and_a_failure_is_only_that_opponents() {
     sandbox.run("race --against ./bob --against bob").fails_with("names bob twice");
 
     // Carol's constant is right for this account alone.
-    sandbox.write("inputs/work/2021/day03.txt", "a\nb\nc\n");
+    sandbox.write("inputs/2021/day03.work.txt", "a\nb\nc\n");
     sandbox.run("check --day 3 --record").ok();
     let with = "--with 'git=git -c a.b=2 config a.b'";
     let check = sandbox.run(&format!("check --day 3 {group} {with}"));
