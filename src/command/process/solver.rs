@@ -82,8 +82,9 @@ impl Solver {
     pub fn answers_of(&self, finished: &Finished) -> Result<Solved, Failure> {
         let mut solved = Solved::default();
         let Code::Command { asked, .. } = self.code else { return Ok(solved) };
-        let answers = printed::answers_in(&finished.output, asked, self.day.parts)
-            .map_err(|complaint| Failure::new(FailureKind::Error, complaint.to_string()))?;
+        let answers =
+            printed::answers_in(&finished.output, asked, self.day.parts, &printed::Answers::new())
+                .map_err(|complaint| Failure::new(FailureKind::Error, complaint.to_string()))?;
         for (part, answer) in answers.into_iter().filter(|(part, _)| asked.contains(*part)) {
             // The process has one time, which goes to the first of its parts.
             let ns = if solved.parts.is_empty() { finished.ns } else { 0 };
