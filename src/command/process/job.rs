@@ -10,6 +10,7 @@ use tinsel::internal::{Kind, Params, Parts, Record, Request};
 use super::connection::{Printed, Prints, Worker, ensure_not_interrupted};
 use super::day::{LoadedDay, Solution};
 use super::outcome::{Failure, FailureKind, Outcome};
+use super::printed::Answers;
 use crate::base::terminal::Spinner;
 
 #[derive(Clone, Copy)]
@@ -27,6 +28,8 @@ pub struct Job<'a> {
 pub struct Solved {
     pub parse_ns: Option<u64>,
     pub parts: BTreeMap<Part, Outcome>,
+    /// The processor time of another program's processes.
+    pub cpu_ns: Option<f64>,
     pub printed: Printed,
     /// The parameters that the day asked for, and that nothing set.
     pub unset_params: Vec<String>,
@@ -36,11 +39,22 @@ pub struct Solved {
 impl Solved {
     /// A complaint about overrides that the day never read, unless it failed before it could.
     pub fn unread_params(&self) -> Option<String> {
-        let has_failed = self.parts.values().any(|outcome| outcome.failure().is_some());
-        if has_failed || self.unread_params.is_empty() {
+        if self.has_failed() || self.unread_params.is_empty() {
             return None;
         }
         Some(format!("the day never reads the parameter {}", self.unread_params.join(", ")))
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.parts.values().any(|outcome| outcome.failure().is_some())
+    }
+
+    pub fn answers(&self) -> Answers {
+        let mut answers = Answers::new();
+        for (&part, outcome) in &self.parts {
+            answers.extend(outcome.answer().map(|answer| (part, answer.to_owned())));
+        }
+        answers
     }
 
     pub fn fail(&mut self, parts: Parts, failure: &Failure) {

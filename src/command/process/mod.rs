@@ -2,18 +2,25 @@
 
 mod catalog;
 mod codebase;
+mod command_line;
 mod connection;
 mod day;
+mod external;
 mod job;
 mod outcome;
 mod printed;
 mod solver;
 pub mod stopwatch;
 mod suspension;
+mod workplace;
 
 pub use codebase::{Codebase, way_to_a_project};
+pub use command_line::Placeholders;
 pub use connection::{Interrupted, Prints, Worker, ensure_not_interrupted, set_interrupted};
 pub use day::{Days, LoadedDay, Solution, Timeout};
+pub use external::External;
 pub use job::{Job, Solved};
 pub use outcome::{Failure, FailureKind, Outcome};
+pub use printed::Answers;
 pub use solver::{Code, Solver};
+pub use workplace::Workplace;

@@ -1,10 +1,11 @@
-//! Whole processes: a worker that runs by itself, and the programs that `race --with` enters.
+//! Whole processes: a worker that runs by itself, and other people's programs.
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::channel;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,8 +18,13 @@ use super::day::LoadedDay;
 use super::outcome::{Failure, FailureKind};
 use crate::base::files::{MIB, read_at_most};
 use crate::base::system;
-use crate::puzzle::PuzzleId;
-use crate::settings::without_secrets;
+use crate::base::text::one_line;
+
+/// How often a wait looks at how the process is doing.
+const TICK: Duration = Duration::from_millis(50);
+const OUTPUT_LIMIT: u64 = MIB;
+/// This much of the end of a failed process's standard error is shown.
+const LAST_WORDS: usize = 400;
 
 /// A normalised input in a file, for a process to read by itself.
 pub struct InputFile {
@@ -35,6 +41,10 @@ impl InputFile {
         Ok(Self { path: file.into_temp_path(), length: text.len() as u64 })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The arguments that make a worker solve `parts` of this input, with no launcher behind it.
     pub fn arguments(
         &self,
@@ -49,126 +59,98 @@ impl InputFile {
     }
 }
 
-/// A name in braces, such as `{day}`, and the one word that takes its place.
-struct Placeholder {
-    name: &'static str,
-    word: String,
-}
-
-/// Starts a command line without a shell where it needs none, because a shell's start
-/// would be timed.
-fn command_line(line: &str, placeholders: &[Placeholder]) -> Command {
-    let words = system::words(line).unwrap_or_default();
-    let mut words = words.iter().map(|word| fill(word, placeholders, str::to_owned));
-    if !system::needs_shell(line)
-        && let Some(program) = words.next().and_then(|word| system::program_for(&word))
-    {
-        let mut command = Command::new(program);
-        without_secrets(&mut command).args(words);
-        return command;
-    }
-    let mut shell = system::shell(&fill(line, placeholders, system::quoted));
-    without_secrets(&mut shell);
-    shell
-}
-
-fn fill(text: &str, placeholders: &[Placeholder], quoted: fn(&str) -> String) -> String {
-    let mut filled = String::new();
-    let mut rest = text;
-    while let Some(next) = rest.chars().next() {
-        // In `${day}`, the braces are the shell's.
-        match placeholders.iter().find(|it| rest.starts_with(it.name) && !filled.ends_with('$')) {
-            Some(Placeholder { name, word }) => {
-                filled += &quoted(word);
-                rest = &rest[name.len()..];
-            }
-            None => {
-                filled.push(next);
-                rest = &rest[next.len_utf8()..];
-            }
-        }
-    }
-    filled
-}
-
 /// A process that has ended well.
 pub struct Finished {
     /// From its start to its exit.
     pub ns: u64,
+    pub cpu_ns: Option<f64>,
     pub output: String,
 }
 
 /// Runs commands to their end under a clock.
-pub struct Stopwatch {
+pub struct Stopwatch<'a> {
     pub input: InputFile,
-    id: PuzzleId,
-    is_confined: bool,
+    day: &'a LoadedDay,
     timeout: Duration,
-    /// An idle worker. The commands join its process group, so that none outlives the launcher.
-    anchor: Worker,
 }
 
-impl Stopwatch {
-    pub fn new(day: &LoadedDay, text: &str, timeout: Option<Duration>) -> Result<Self> {
-        Ok(Self {
-            input: InputFile::new(text)?,
-            id: day.id.clone(),
-            is_confined: day.is_confined,
-            timeout: timeout.unwrap_or(Duration::MAX),
-            anchor: Worker::start(&day.program, Prints::Discard)?,
+impl<'a> Stopwatch<'a> {
+    pub fn new(day: &'a LoadedDay, text: &str, timeout: Option<Duration>) -> Result<Self> {
+        Ok(Self { input: InputFile::new(text)?, day, timeout: timeout.unwrap_or(Duration::MAX) })
+    }
+
+    /// Runs `command` with the input on its standard input, and then ends all that it has started.
+    pub fn run(&self, mut command: Command) -> Result<Finished, Failure> {
+        let program = command.get_program().display().to_string();
+        let unstarted = |error: &dyn std::fmt::Display| {
+            Failure::new(FailureKind::Error, format!("cannot start {program}: {error}"))
+        };
+        let input = File::open(&self.input.path).map_err(|error| unstarted(&error))?;
+        command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // The command joins an idle worker's process group, so that it cannot outlive the launcher.
+        let anchor =
+            Worker::start(&self.day.program, Prints::Discard).map_err(|it| unstarted(&it))?;
+        anchor.adopt(&mut command);
+
+        let cpu_before = system::processor_time_of_children();
+        let started = Instant::now();
+        let mut child = command.spawn().map_err(|error| unstarted(&error))?;
+        let descendants = system::Descendants::of(&child);
+        if self.day.is_confined {
+            system::limit_memory(&child, CONFINED_MEMORY);
+        }
+        let last_words = read_last_words(child.stderr.take().expect("it is piped"));
+        let finished = self.finish(&mut child, started, cpu_before);
+        let _ = child.kill();
+        let _ = child.wait();
+        drop((anchor, descendants));
+        finished.map_err(|failure| match last_words.recv_timeout(TICK) {
+            Ok(words) if !words.is_empty() => {
+                Failure::new(failure.kind, format!("{}: {words}", failure.message))
+            }
+            _ => failure,
         })
     }
 
-    /// The command for a line of `--with`, with its placeholders filled in.
-    pub fn command(&self, line: &str) -> Command {
-        let year = self.id.year().map(|year| year.to_string());
-        let placeholders = [
-            Placeholder { name: "{input}", word: self.input.path.display().to_string() },
-            Placeholder { name: "{year}", word: year.unwrap_or_default() },
-            Placeholder { name: "{day}", word: self.id.day() },
-            Placeholder { name: "{dd}", word: format!("{:0>2}", self.id.day()) },
-        ];
-        command_line(line, &placeholders)
-    }
-
-    /// Runs `command` with the input on its standard input. `errors` is its standard error.
-    pub fn run(&self, mut command: Command, errors: Stdio) -> Result<Finished, Failure> {
-        let program = command.get_program().display().to_string();
-        let unstarted = |error: io::Error| {
-            Failure::new(FailureKind::Error, format!("cannot start {program}: {error}"))
-        };
-        let input = File::open(&self.input.path).map_err(unstarted)?;
-        command.stdin(input).stdout(Stdio::piped()).stderr(errors);
-        self.anchor.adopt(&mut command);
-
-        let started = Instant::now();
-        let mut child = command.spawn().map_err(unstarted)?;
-        let _descendants = system::Descendants::of(&child);
-        if self.is_confined {
-            system::limit_memory(&child, CONFINED_MEMORY);
-        }
-        let finished = self.finish(&mut child, started);
-        let _ = child.kill();
-        let _ = child.wait();
-        finished
-    }
-
-    fn finish(&self, child: &mut Child, started: Instant) -> Result<Finished, Failure> {
-        let stdout = child.stdout.take().expect("it is piped");
-        let (sender, receiver) = channel();
-        thread::spawn(move || sender.send(read_at_most(stdout, 0, MIB)));
-        let Ok(output) = receiver.recv_timeout(self.timeout) else { return Err(self.timed_out()) };
-        let output = output.map_err(|error| {
-            Failure::new(FailureKind::Error, format!("cannot read its output: {error}"))
-        })?;
-
+    fn finish(
+        &self,
+        child: &mut Child,
+        started: Instant,
+        cpu_before: Option<Duration>,
+    ) -> Result<Finished, Failure> {
+        let output = self.await_output(child, started)?;
         let status = self.await_exit(child, started)?;
         let ns = started.elapsed().as_nanos() as u64;
         if !status.success() {
             let how = system::describe_exit(status);
             return Err(Failure::new(FailureKind::Crash, format!("it {how}")));
         }
-        Ok(Finished { ns, output: String::from_utf8_lossy(&output).into_owned() })
+        let cpu = system::processor_time_of_children().zip(cpu_before);
+        let cpu_ns = cpu.map(|(after, before)| (after - before).as_nanos() as f64);
+        Ok(Finished { ns, cpu_ns, output: String::from_utf8_lossy(&output).into_owned() })
+    }
+
+    fn await_output(&self, child: &mut Child, started: Instant) -> Result<Vec<u8>, Failure> {
+        let stopped =
+            |reason: &str| Failure::new(FailureKind::Error, format!("it was stopped, as {reason}"));
+        let stdout = child.stdout.take().expect("it is piped");
+        let (sender, receiver) = channel();
+        thread::spawn(move || sender.send(read_at_most(stdout, 0, OUTPUT_LIMIT)));
+        let mut exited_at = None;
+        loop {
+            if let Ok(output) = receiver.recv_timeout(TICK) {
+                return output.map_err(|_| stopped("it printed over 1 MiB"));
+            }
+            if system::waits_for_the_terminal(child) {
+                return Err(stopped("it tried to read the terminal"));
+            }
+            if let Ok(Some(_)) = child.try_wait()
+                && exited_at.get_or_insert(Instant::now()).elapsed() > 10 * TICK
+            {
+                return Err(stopped("it left a process running"));
+            }
+            self.ensure_in_time(started)?;
+        }
     }
 
     /// A process closes its output as it exits, so this loop rarely turns more than a few times.
@@ -177,15 +159,31 @@ impl Stopwatch {
             if let Ok(Some(status)) = child.try_wait() {
                 return Ok(status);
             }
-            if started.elapsed() >= self.timeout {
-                return Err(self.timed_out());
-            }
+            self.ensure_in_time(started)?;
             thread::yield_now();
         }
     }
 
-    fn timed_out(&self) -> Failure {
+    fn ensure_in_time(&self, started: Instant) -> Result<(), Failure> {
+        if started.elapsed() < self.timeout {
+            return Ok(());
+        }
         let seconds = self.timeout.as_secs_f64();
-        Failure::new(FailureKind::Timeout, format!("it was stopped after {seconds} s"))
+        Err(Failure::new(FailureKind::Timeout, format!("it was stopped after {seconds} s")))
     }
+}
+
+/// Gives the end of a stream on one line, once it has closed.
+fn read_last_words(mut stream: ChildStderr) -> Receiver<String> {
+    let (sender, receiver) = channel();
+    thread::spawn(move || -> io::Result<()> {
+        let (mut chunk, mut tail) = ([0; 8192], Vec::new());
+        while let length @ 1.. = stream.read(&mut chunk)? {
+            tail.extend_from_slice(&chunk[..length]);
+            tail.drain(..tail.len().saturating_sub(LAST_WORDS));
+        }
+        let _ = sender.send(one_line(&console::strip_ansi_codes(&String::from_utf8_lossy(&tail))));
+        Ok(())
+    });
+    receiver
 }

@@ -13,7 +13,7 @@ use super::samples::{Measured, Unranked};
 use super::setup::Setup;
 use super::side::Side;
 use crate::base::terminal::Spinner;
-use crate::process::{LoadedDay, Solution, Solved, Solver};
+use crate::process::{Answers, Code, LoadedDay, Solution, Solved, Solver};
 use crate::run::results::Verdict;
 
 pub struct Entrant {
@@ -41,9 +41,11 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
             all.extend(enter_solutions(setup, day, &Side::of(other.opponent))?);
         }
     }
+    let own_answers = all.first().map(|main| main.checked.answers()).unwrap_or_default();
+    let expected = &setup.known.answers_or(own_answers);
     for (name, line) in setup.commands {
         let solver = Solver::of_command(setup.today.timed, name, line, setup.parts);
-        all.push(Entrant::enter(setup, solver, setup.today, Side::of_command(name))?);
+        all.push(Entrant::enter(setup, solver, setup.today, Side::of_command(name), expected)?);
     }
 
     problems.extend(setup.today.checked.mistake_in_slow());
@@ -72,7 +74,7 @@ fn enter_solutions(setup: &Setup, day: BuiltDay, side: &Side) -> Result<Vec<Entr
             continue;
         }
         let solver = Solver::of_solution(day.checked, solution, label);
-        entrants.push(Entrant::enter(setup, solver, day, side.clone())?);
+        entrants.push(Entrant::enter(setup, solver, day, side.clone(), &Answers::new())?);
     }
     Ok(entrants)
 }
@@ -91,9 +93,15 @@ fn chosen<'a>(setup: &Setup, day: &'a LoadedDay) -> Vec<&'a Solution> {
 }
 
 impl Entrant {
-    fn enter(setup: &Setup, solver: Solver, day: BuiltDay, side: Side) -> Result<Self> {
+    fn enter(
+        setup: &Setup,
+        solver: Solver,
+        day: BuiltDay,
+        side: Side,
+        expected: &Answers,
+    ) -> Result<Self> {
         let started = Instant::now();
-        let checked = solver.solve(setup.job())?;
+        let checked = solver.solve(setup.job(), expected)?;
         let (checked_wall, timed) = (started.elapsed(), day.timed.clone());
         let (verdicts, faults) = Default::default();
         Ok(Self {
@@ -117,10 +125,15 @@ impl Entrant {
     pub fn is_entered_in(&self, parts: Parts) -> bool {
         let has_attempted =
             |part| self.checked.parts.get(&part).is_some_and(|outcome| !outcome.is_unsolved());
-        match self.solver.solution() {
-            Some(solution) if !solution.is_one_pass() => parts.iter().all(has_attempted),
+        let times_parts_apart = match &self.solver.code {
+            Code::Solution(solution) => !solution.is_one_pass(),
+            Code::Command(program) => program.runs_parts_apart(),
+        };
+        if times_parts_apart {
+            parts.iter().all(has_attempted)
+        } else {
             // Its time cannot be split, so it races only for exactly the parts that it answers.
-            _ => Parts::Both.filter(has_attempted) == Some(parts),
+            Parts::Both.filter(has_attempted) == Some(parts)
         }
     }
 

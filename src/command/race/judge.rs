@@ -8,7 +8,7 @@ use tinsel::internal::Parts;
 use super::entrant::Entrant;
 use super::results::{Fault, FaultKind};
 use super::setup::Setup;
-use crate::process::Job;
+use crate::process::{Answers, Job};
 use crate::run::results::{Claim, Verdict, disagreement};
 
 /// Gives a fault to each entrant that is not right, and a sentence if the entrants disagree.
@@ -107,7 +107,9 @@ fn failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option
             continue;
         }
         let (text, params) = (&example.input(), &example.params());
-        let solved = entrant.solver.solve(Job { parts: only, text, params, ..setup.job() })?;
+        let solved = entrant
+            .solver
+            .solve(Job { parts: only, text, params, ..setup.job() }, &Answers::new())?;
         if solved.parts[&part].answer() != example.expected(part).as_deref() {
             return Ok(Some(number));
         }

@@ -115,9 +115,11 @@ impl Check<'_> {
             let known = store.known(&day.id, &input).unwrap_or_default();
             let Plan { params, timeout, prints, .. } = self.plan;
             let (parts, timeout) = (day.parts, timeout.for_day(day));
-            for other in others {
+            let expected = known.answers_or(result.answers());
+            // Each input has a copy, which finds out anew whether a program reads it.
+            for other in others.to_vec() {
                 let job = Job { parts, text: &input.text, params, timeout, prints: *prints };
-                result.add(&other.name, &other.solve(job)?, &known);
+                result.add(&other.name, &other.solve(job, &expected)?, &known);
             }
             result.note_disagreements();
         }

@@ -4,7 +4,7 @@ use tinsel::Part;
 use tinsel::internal::{MAIN, Parts};
 
 use crate::examples::Passed;
-use crate::process::{Failure, Outcome, Solved};
+use crate::process::{Answers, Failure, Outcome, Solved};
 use crate::puzzle::PuzzleId;
 use crate::settings::Account;
 use crate::store::{Knowledge, PartKnowledge, PuzzleInput, Source};
@@ -135,6 +135,10 @@ impl DayResult {
 
     pub fn answer(&self, part: Part) -> Option<&str> {
         self.leading(part)?.outcome.answer()
+    }
+
+    pub fn answers(&self) -> Answers {
+        Parts::Both.iter().filter_map(|part| Some((part, self.answer(part)?.to_owned()))).collect()
     }
 
     /// The times of parsing, of part 1 and of part 2.

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::{Params, Parts};
 
-use crate::process::{Failure, FailureKind, Job, Outcome, Prints, Solver};
+use crate::process::{Answers, Failure, FailureKind, Job, Outcome, Prints, Solver};
 
 /// A try may take this many times as long as the whole input did, and this much more.
 const PATIENCE: u32 = 3;
@@ -61,7 +61,7 @@ pub fn compare(
             Diagnosis::Symptom(Box::new(Symptom { part, other, evidence, timeout }))
         };
         let started = Instant::now();
-        let outcome = solve(main, part, text, limit)?;
+        let outcome = solve(main, part, text, None, limit)?;
         let took = started.elapsed();
         if let Some(failure) = outcome.failure().filter(|failure| is_raised_by_code(failure)) {
             return Ok(fault(None, Evidence::Failure(failure.clone()), took));
@@ -72,7 +72,7 @@ pub fn compare(
         let mut names = Vec::new();
         for other in others {
             let started = Instant::now();
-            let outcome = solve(other, part, text, limit)?;
+            let outcome = solve(other, part, text, Some(own), limit)?;
             obstacle = obstacle.or(obstacle_in(&outcome, other, part, limit));
             let Some(answer) = outcome.answer() else { continue };
             if answer != own {
@@ -95,10 +95,18 @@ pub fn compare(
     Ok(Diagnosis::Agreement(agreements))
 }
 
-pub(super) fn solve(solver: &Solver, part: Part, text: &str, timeout: Duration) -> Result<Outcome> {
+/// `expected` is an answer that a program's output is searched for.
+pub(super) fn solve(
+    solver: &Solver,
+    part: Part,
+    text: &str,
+    expected: Option<&str>,
+    timeout: Duration,
+) -> Result<Outcome> {
     let (parts, params) = (Parts::Only(part), &Params::new());
     let job = Job { parts, text, params, timeout: Some(timeout), prints: Prints::Discard };
-    Ok(solver.solve(job)?.parts.remove(&part).unwrap_or(Outcome::Unsolved))
+    let expected = Answers::from_iter(expected.map(|answer| (part, answer.to_owned())));
+    Ok(solver.solve(job, &expected)?.parts.remove(&part).unwrap_or(Outcome::Unsolved))
 }
 
 /// A crash or a timeout has no place in the code by which a cut could be told to show the same.

@@ -81,6 +81,14 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Knowledge {
+    /// For each part the known answer, or else the one in `given`.
+    pub fn answers_or(&self, mut given: BTreeMap<Part, String>) -> BTreeMap<Part, String> {
+        for part in [Part::One, Part::Two] {
+            given.extend(self.part(part).answer.clone().map(|answer| (part, answer)));
+        }
+        given
+    }
+
     pub fn part(&self, part: Part) -> &PartKnowledge {
         if part == Part::One { &self.part1 } else { &self.part2 }
     }

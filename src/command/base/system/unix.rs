@@ -9,8 +9,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime};
 
-use rustix::process::{Pid, Signal, kill_process_group};
-use signal_hook::consts::{SIGABRT, SIGINT, SIGKILL};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+use signal_hook::consts::{SIGABRT, SIGINT, SIGKILL, SIGTTIN, SIGTTOU};
 
 use super::Access;
 
@@ -56,6 +56,13 @@ pub fn processor_time_of_children() -> Option<Duration> {
         Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
     };
     Some(duration(usage.ru_utime) + duration(usage.ru_stime))
+}
+
+/// Whether the system has stopped a process, because it reached for the terminal from behind.
+pub fn waits_for_the_terminal(process: &Child) -> bool {
+    let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    let status = waitid(WaitId::Pid(Pid::from_child(process)), options).ok().flatten();
+    matches!(status.and_then(|status| status.stopping_signal()), Some(SIGTTIN | SIGTTOU))
 }
 
 /// How a process ended, in words that complete a sentence which starts with "it".

@@ -197,3 +197,8 @@ mod tests {
 pub fn processor_time_of_children() -> Option<Duration> {
     None
 }
+
+/// Any process may read the console, so only the timeout stops one that does.
+pub fn waits_for_the_terminal(_: &Child) -> bool {
+    false
+}

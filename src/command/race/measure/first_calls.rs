@@ -9,7 +9,6 @@ use super::processor::{self, counting};
 use super::sampler::Sampler;
 use super::timer::{Time, Timer};
 use crate::base::terminal::Spinner;
-use crate::process::stopwatch::Stopwatch;
 use crate::race::stats::STAGES;
 
 /// With no verdict to give, a steady median is enough.
@@ -40,13 +39,12 @@ pub fn take(timer: &Timer, samplers: &mut [Sampler], budget: Duration) -> Result
 pub fn take_rounds(timer: &Timer, mut samplers: Vec<&mut Sampler>, rounds: usize) -> Result<()> {
     let id = &timer.setup.today.timed.id;
     let spinner = Spinner::start(format!("{id}, racing"));
-    let stopwatch = timer.stopwatch()?;
     for round in 1..=rounds {
         spinner.update(format!("{id}, racing, round {round} of {rounds}"));
         samplers.retain(|sampler| sampler.is_running() && has_room(sampler));
         fastrand::shuffle(&mut samplers);
         for sampler in &mut samplers {
-            take_one(sampler, timer, stopwatch.as_ref())?;
+            take_one(sampler, timer)?;
         }
     }
     Ok(())
@@ -57,18 +55,19 @@ fn has_room(sampler: &Sampler) -> bool {
     allowance.has_room(taken) || (taken < ROUNDS_AGAINST_A_STALL && allowance.spent < LONGEST_STALL)
 }
 
-fn take_one(sampler: &mut Sampler, timer: &Timer, stopwatch: Option<&Stopwatch>) -> Result<()> {
+fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     let started = Instant::now();
     if !sampler.entrant.side.is_command() {
         take_call(sampler, timer)?;
     }
-    if let Some(stopwatch) = stopwatch.filter(|_| sampler.is_running()) {
-        let (timed, cpu_ns) = counting(|| timer.whole_process(stopwatch, sampler.entrant));
-        match timed {
-            Ok(time) => sampler.samples.process.push(time.solve),
+    if timer.has_commands && sampler.is_running() {
+        match timer.whole_process(sampler.entrant)? {
+            Ok(time) => {
+                sampler.samples.process.push(time.ns);
+                sampler.samples.cpu.extend(time.cpu_ns);
+            }
             Err(fault) => sampler.disqualify(&fault),
         }
-        sampler.samples.cpu.extend(cpu_ns);
     }
     sampler.first_calls.spent += started.elapsed();
     Ok(())

@@ -39,7 +39,10 @@ impl<'a> Sampler<'a> {
         if entrant.solver.solution().is_some_and(|solution| solution.needs_parse(parts)) {
             checked_time.parse = entrant.checked.parse_ns.map(|ns| ns as f64);
         }
-        if timer.has_commands && entrant.solver.solution().is_some() {
+        if entrant.side.is_command() {
+            // Its first run may have included a build, or a second try.
+            expected_cost = Duration::from_nanos(checked_time.solve as u64);
+        } else if timer.has_commands {
             expected_cost *= 2;
         }
         Self {

@@ -1,6 +1,5 @@
 //! Makes calls under the clock. No time leaves this file unless its answers were the checked ones.
 
-use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use tinsel::Part;
@@ -8,7 +7,7 @@ use tinsel::internal::{Parts, Record, Request};
 
 use crate::base::text::one_line;
 use crate::process::stopwatch::Stopwatch;
-use crate::process::{Code, Failure, LoadedDay, Outcome, Prints, Worker};
+use crate::process::{Failure, Job, LoadedDay, Outcome, Prints, Solved, Worker};
 use crate::puzzle::letters::Reading;
 use crate::race::clock::Resolution;
 use crate::race::entrant::Entrant;
@@ -27,6 +26,11 @@ impl Time {
     pub fn total(self) -> f64 {
         self.parse.unwrap_or(0.0) + self.solve
     }
+}
+
+pub struct ProcessTime {
+    pub ns: f64,
+    pub cpu_ns: Option<f64>,
 }
 
 /// Times the entrants of the race for `parts`.
@@ -83,15 +87,6 @@ impl<'a> Timer<'a> {
     /// As much of a call's time as this race is about.
     pub fn ns_of(&self, time: Time) -> f64 {
         if self.span == Span::WithoutParsing { time.solve } else { time.total() }
-    }
-
-    /// `None` unless whole processes are timed.
-    pub fn stopwatch(&self) -> anyhow::Result<Option<Stopwatch>> {
-        if !self.has_commands {
-            return Ok(None);
-        }
-        let Setup { today, input, timeout, .. } = self.setup;
-        Ok(Some(Stopwatch::new(today.timed, &input.text, *timeout)?))
     }
 
     /// A worker that has the input, and has called no solution yet.
@@ -163,28 +158,30 @@ impl<'a> Timer<'a> {
     }
 
     /// Times a process from its start to its exit.
-    pub fn whole_process(&self, stopwatch: &Stopwatch, entrant: &Entrant) -> Result<Time, Fault> {
-        let command = match &entrant.solver.code {
-            Code::Command { line, .. } => stopwatch.command(line),
-            Code::Solution(solution) => {
-                let (day, params) = (&entrant.timed, self.setup.params);
-                let mut worker = day.program.command();
-                worker.args(stopwatch.input.arguments(day, &solution.name, self.parts, params));
-                worker
-            }
+    pub fn whole_process(&self, entrant: &Entrant) -> anyhow::Result<Result<ProcessTime, Fault>> {
+        let Setup { input, params, timeout, .. } = self.setup;
+        let Some(solution) = entrant.solver.solution() else {
+            let job = Job { parts: self.parts, ..self.setup.job() };
+            let solved = entrant.solver.solve(job, &entrant.checked.answers())?;
+            return Ok(self.check_program(entrant, &solved));
         };
-        let finished = stopwatch.run(command, Stdio::null()).map_err(failed_when_timed)?;
-        if entrant.solver.solution().is_none() {
-            let solved = entrant.solver.answers_of(&finished).map_err(failed_when_timed)?;
-            let mut answers = Vec::new();
-            for (part, outcome) in solved.parts {
-                answers.push((part, outcome.answer().map(str::to_owned)));
-            }
-            self.check(entrant, &answers)?;
-        } else {
+        let stopwatch = Stopwatch::new(&entrant.timed, &input.text, *timeout)?;
+        let mut worker = entrant.timed.program.command();
+        worker.args(stopwatch.input.arguments(&entrant.timed, &solution.name, self.parts, params));
+        Ok(stopwatch.run(worker).map_err(failed_when_timed).and_then(|finished| {
             self.check_printed(entrant, &finished.output)?;
+            Ok(ProcessTime { ns: finished.ns as f64, cpu_ns: finished.cpu_ns })
+        }))
+    }
+
+    fn check_program(&self, entrant: &Entrant, solved: &Solved) -> Result<ProcessTime, Fault> {
+        if let Some(failure) = solved.parts.values().find_map(Outcome::failure) {
+            return Err(failed_when_timed(failure.clone()));
         }
-        Ok(Time { parse: None, solve: finished.ns as f64 })
+        let answers = solved.answers().into_iter().map(|(part, answer)| (part, Some(answer)));
+        self.check(entrant, &Vec::from_iter(answers))?;
+        let ns: u64 = solved.parts.values().filter_map(Outcome::ns).sum();
+        Ok(ProcessTime { ns: ns as f64, cpu_ns: solved.cpu_ns })
     }
 
     fn ask(&self, worker: &mut Worker, request: &Request) -> Result<Readings, Fault> {

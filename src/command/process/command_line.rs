@@ -1,0 +1,127 @@
+//! A command line of the user's, with words such as `{day}` in it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::base::system;
+use crate::puzzle::PuzzleId;
+use crate::settings::without_secrets;
+
+/// What each name in braces stands for.
+pub struct Placeholders(Vec<(&'static str, String)>);
+
+impl Placeholders {
+    pub fn of(id: &PuzzleId) -> Self {
+        let year = id.year().map(|year| year.to_string()).unwrap_or_default();
+        Self(vec![("{year}", year), ("{day}", id.day()), ("{dd}", format!("{:0>2}", id.day()))])
+    }
+
+    pub fn with_input(mut self, file: &Path) -> Self {
+        self.0.push(("{input}", file.display().to_string()));
+        self
+    }
+
+    pub fn fill(&self, text: &str) -> String {
+        self.fill_with(text, str::to_owned)
+    }
+
+    fn fill_with(&self, text: &str, quoted: fn(&str) -> String) -> String {
+        let mut filled = String::new();
+        let mut rest = text;
+        while let Some(next) = rest.chars().next() {
+            // In `${day}`, the braces are the shell's.
+            match self.0.iter().find(|(name, _)| rest.starts_with(name) && !filled.ends_with('$')) {
+                Some((name, word)) => {
+                    filled += &quoted(word);
+                    rest = &rest[name.len()..];
+                }
+                None => {
+                    filled.push(next);
+                    rest = &rest[next.len_utf8()..];
+                }
+            }
+        }
+        filled
+    }
+}
+
+/// A line, and the folder that a leading `cd FOLDER &&` starts it in.
+pub struct CommandLine<'a> {
+    folder: String,
+    rest: &'a str,
+}
+
+impl<'a> CommandLine<'a> {
+    pub fn new(line: &'a str) -> Self {
+        if let Some((start, rest)) = line.split_once("&&")
+            && !system::needs_shell(start)
+            && let Some([cd, folder]) = system::words(start).as_deref()
+            && cd == "cd"
+        {
+            return Self { folder: folder.clone(), rest: rest.trim_start() };
+        }
+        Self { folder: String::new(), rest: line }
+    }
+
+    /// The files that it names for a day in particular, as paths from where the line starts.
+    pub fn files_of_day(&self, placeholders: &Placeholders) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        for word in system::words(self.rest).unwrap_or_default() {
+            let path = Path::new(&self.folder).join(&word).to_string_lossy().into_owned();
+            let is_a_path = word.contains(['/', '.']) && !word.starts_with('-');
+            if is_a_path && placeholders.fill(&path) != path {
+                paths.push(placeholders.fill(&path).into());
+            }
+        }
+        if paths.is_empty() && placeholders.fill(&self.folder) != self.folder {
+            paths.push(placeholders.fill(&self.folder).into());
+        }
+        paths
+    }
+
+    /// No shell is started where none is needed, because its start would be timed.
+    pub fn command(&self, placeholders: &Placeholders, start: &Path) -> Command {
+        let folder = start.join(placeholders.fill(&self.folder));
+        let words = system::words(self.rest).unwrap_or_default();
+        let mut words = words.iter().map(|word| placeholders.fill(word));
+        // Systems differ in which folder they take a program's relative path from.
+        let program = words.next().map(|word| {
+            let is_a_path = word.contains('/') && !word.contains('=');
+            if is_a_path { folder.join(word).to_string_lossy().into_owned() } else { word }
+        });
+        let mut command = match program.and_then(|word| system::program_for(&word)) {
+            Some(program) if !system::needs_shell(self.rest) => {
+                let mut command = Command::new(program);
+                command.args(words);
+                command
+            }
+            _ => system::shell(&placeholders.fill_with(self.rest, system::quoted)),
+        };
+        without_secrets(command.current_dir(&folder).env("PWD", folder));
+        command
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_names_its_days_files_and_needs_no_shell_to_change_folders() {
+        let placeholders = Placeholders::of(&PuzzleId::from_key("2021/3").unwrap());
+        for (line, files, program) in [
+            ("python3 -O {year}/day{dd}.py lib.py", &["2021/day03.py"][..], "python3"),
+            ("cd 'day {day}' && node main.js", &["day 3/main.js"], "node"),
+            ("cd day{dd} && make run", &["day03"], "make"),
+            ("bin/aoc {day} {input}", &[], "/top/bin/aoc"),
+            ("cat {input} | bin/{dd}", &["bin/03"], "sh"),
+        ] {
+            let line = CommandLine::new(line);
+            assert_eq!(
+                line.files_of_day(&placeholders),
+                Vec::from_iter(files.iter().map(PathBuf::from))
+            );
+            assert_eq!(line.command(&placeholders, Path::new("/top")).get_program(), program);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! A private copy of somebody's folder, in which their program is given an input and built.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::command_line::{CommandLine, Placeholders};
+use super::day::LoadedDay;
+use super::outcome::{Failure, FailureKind};
+use super::stopwatch::Stopwatch;
+use crate::base::files::{self, fingerprint};
+use crate::base::system;
+use crate::base::terminal::{self, Spinner};
+use crate::puzzle::PuzzleId;
+
+/// A first build may compile many dependencies. This only ends one that hangs.
+const BUILD_TIMEOUT: Duration = Duration::from_secs(1200);
+
+pub struct Workplace {
+    pub copy: PathBuf,
+    /// A folder beside the copy, for what tinsel keeps about it.
+    pub notes: PathBuf,
+    /// The fingerprint of their folder as it was copied.
+    pub version: String,
+    pub build: Option<String>,
+    /// The files in the copy that the program may read its input from.
+    pub inputs: Vec<String>,
+}
+
+pub enum Readiness {
+    Ready,
+    NoSuchDay,
+    Broken(Failure),
+}
+
+impl Workplace {
+    /// Whether the folder has code for the day that `run` is for.
+    pub fn has(&self, id: &PuzzleId, run: &str) -> bool {
+        let placeholders = Placeholders::of(id);
+        let mut files = CommandLine::new(run).files_of_day(&placeholders);
+        if let Some(build) = &self.build {
+            // What the build and the run both name is made by the build.
+            let made = files;
+            files = CommandLine::new(build).files_of_day(&placeholders);
+            files.retain(|file| {
+                !made.iter().any(|made| self.copy.join(made).starts_with(self.copy.join(file)))
+            });
+        }
+        files.retain(|file| {
+            self.inputs.iter().all(|input| Path::new(&placeholders.fill(input)) != file)
+        });
+        files.is_empty() || files.iter().any(|file| self.copy.join(file).exists())
+    }
+
+    pub fn command(&self, line: &str, placeholders: &Placeholders) -> Command {
+        let mut command = CommandLine::new(line).command(placeholders, &self.copy);
+        // With the user's folders, a script that uses aocd could submit answers in their name.
+        for name in ["AOCD_DIR", "AOCD_CONFIG_DIR"] {
+            command.env(name, self.notes.join("aocd"));
+        }
+        for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    /// Puts the input in place, and builds unless that is done.
+    pub fn prepare(&self, day: &LoadedDay, text: &str, runs: &[String]) -> Result<Readiness> {
+        let id = &day.id;
+        for input in &self.inputs {
+            let path = self.copy.join(Placeholders::of(id).fill(input));
+            // A file that is written again would make their build tool compile it again.
+            if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
+                let _ = fs::remove_file(&path);
+                fs::create_dir_all(path.parent().unwrap_or(&path))
+                    .and_then(|()| fs::write(&path, text))
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+            }
+        }
+        let Some(build) = self.build.as_ref().filter(|_| !self.is_built(id, text, runs)) else {
+            return Ok(Readiness::Ready);
+        };
+
+        let _spinner = Spinner::start(format!("{id}, building an opponent"));
+        let _ = fs::remove_file(self.record_of(id));
+        let unconfined = LoadedDay { is_confined: false, ..day.clone() };
+        let stopwatch = Stopwatch::new(&unconfined, text, Some(BUILD_TIMEOUT))?;
+        let placeholders = Placeholders::of(id).with_input(stopwatch.input.path());
+        terminal::detail(placeholders.fill(build));
+        match stopwatch.run(self.command(build, &placeholders)) {
+            Ok(_) => files::write(&self.record_of(id), self.state_of(id, text, runs))?,
+            Err(failure) if failure.message.contains("no bin target named") => {
+                return Ok(Readiness::NoSuchDay);
+            }
+            Err(failure) => {
+                let message = format!("its build failed: {}", failure.message);
+                return Ok(Readiness::Broken(Failure::new(FailureKind::BuildFailed, message)));
+            }
+        }
+        Ok(Readiness::Ready)
+    }
+
+    pub fn is_built(&self, id: &PuzzleId, text: &str, runs: &[String]) -> bool {
+        fs::read_to_string(self.record_of(id))
+            .is_ok_and(|state| state == self.state_of(id, text, runs))
+    }
+
+    fn record_of(&self, id: &PuzzleId) -> PathBuf {
+        self.notes.join("built").join(fingerprint([id.key()]))
+    }
+
+    /// All that a build depends on, and the files that `runs` name, which another day's build may
+    /// have replaced.
+    fn state_of(&self, id: &PuzzleId, text: &str, runs: &[String]) -> String {
+        let build = self.build.clone().unwrap_or_default();
+        let is_given_the_input = !self.inputs.is_empty() || build.contains("{input}");
+        let mut pieces = vec![self.version.clone(), build, self.inputs.join("\n")];
+        if is_given_the_input {
+            pieces.push(text.to_owned());
+        }
+        let placeholders = Placeholders::of(id);
+        let inputs: Vec<_> =
+            self.inputs.iter().map(|it| self.copy.join(placeholders.fill(it))).collect();
+        for run in runs {
+            let command = self.command(run, &placeholders);
+            let folder = command.get_current_dir().unwrap_or(&self.copy);
+            for word in system::words(&placeholders.fill(run)).unwrap_or_default() {
+                let path = folder.join(word);
+                if path.is_file() && !inputs.contains(&path) {
+                    pieces.push(format!("{path:?} {:?}", files::modified(&path)));
+                }
+            }
+        }
+        fingerprint(pieces)
+    }
+}
