@@ -26,6 +26,8 @@ pub struct CargoContext {
     pub target: Option<PathBuf>,
     /// The folder for intermediate files, where the settings may name one of its own.
     pub build_folder: Option<PathBuf>,
+    /// Many authors ask for the newest compiler, though an older one can build their days.
+    pub ignores_rust_version: bool,
 }
 
 impl CargoContext {
@@ -36,6 +38,7 @@ impl CargoContext {
             toolchain: None,
             target: None,
             build_folder: None,
+            ignores_rust_version: false,
         }
     }
 

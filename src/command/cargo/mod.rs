@@ -102,6 +102,9 @@ impl Cargo {
         if !self.users.library_is_apart {
             cargo.arg("--no-default-features");
         }
+        if self.context.ignores_rust_version {
+            cargo.arg("--ignore-rust-version");
+        }
         cargo.args(["--", "--emit=dep-info=-"]).args(rustc_args);
         cargo.args(self.profile.rustc_args(self.checks));
         cargo.env("TINSEL_STAMP", stamp);

@@ -10,7 +10,7 @@ use super::screen::Screen;
 use crate::base::terminal;
 use crate::base::text::one_line;
 use crate::cargo::Profile;
-use crate::opponent::{Opponent, Solvers};
+use crate::opponent::{self, Opponent, Solvers};
 use crate::process::{LoadedDay, Prints, Solver};
 use crate::run::check::{Check, Recording};
 use crate::run::results::DayResult;
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, short)]
     example: bool,
 
-    /// Also run a git revision or another Rust repository on every input; may be repeated
+    /// Also run a git revision, a Rust repository or an entry of opponents.toml on every input; may be repeated
     #[arg(long, value_name = "REV-OR-PATH", conflicts_with_all = ["record", "example"])]
     against: Vec<String>,
 
@@ -82,10 +82,14 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     let check = Check { codebase, store, plan: &plan, recording };
 
     let mut opponents = Vec::new();
-    for opponent in Opponent::find_all(codebase, &args.against, &args.with, &ids, context.calendar)?
+    for opponent in opponent::find_all(codebase, &args.against, &args.with, &ids, context.calendar)?
     {
         let solvers = opponent.solvers(&ids, context.calendar)?;
-        ensure!(!solvers.is_empty(), "{} has none of these days", opponent.label);
+        ensure!(
+            !solvers.is_empty() || ids.iter().any(|id| opponent.has(id)),
+            "{} has none of these days",
+            opponent.label
+        );
         opponents.push((opponent, solvers));
     }
     let days = codebase.load(built, Profile::Checked)?;
@@ -119,7 +123,8 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
 /// Everybody else's code for a day.
 fn others(day: &LoadedDay, opponents: &[(Opponent, Solvers)], args: &Args) -> Vec<Solver> {
     let mut others = Vec::new();
-    for (Opponent { label, .. }, solvers) in opponents {
+    for (opponent @ Opponent { label, .. }, solvers) in opponents {
+        others.extend(opponent.program_for(day, day.parts));
         match solvers.get(&day.id) {
             Some(Ok(solver)) => others.push(solver.clone()),
             Some(Err(reason)) => {

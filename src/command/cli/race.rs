@@ -63,7 +63,7 @@ pub struct Args {
     #[arg(long)]
     native: bool,
 
-    /// Also enter the day as it was at a git revision, or as another Rust repository has it; may be repeated
+    /// Also enter the day as it was at a git revision, in another repository, or by an entry of opponents.toml; may be repeated
     #[arg(long, value_name = "REV-OR-PATH")]
     against: Vec<String>,
 

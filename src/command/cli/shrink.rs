@@ -12,7 +12,7 @@ use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::examples::mending;
-use crate::opponent::Opponent;
+use crate::opponent;
 use crate::process::{LoadedDay, Solver};
 use crate::report::{self, json};
 use crate::shrink::{self, Diagnosis, Evidence};
@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, short, value_name = "NAME", group = "other")]
     solution: Option<String>,
 
-    /// Compare with the day as it was at a git revision, or as another Rust repository has it
+    /// Compare with the day as it was at a git revision, in another repository, or by an entry of opponents.toml
     #[arg(long, value_name = "REV-OR-PATH", group = "other")]
     against: Option<String>,
 
@@ -127,8 +127,11 @@ fn others(context: &Context, args: &Args, day: &LoadedDay, asked: Parts) -> Resu
 
     let (id, ids) = (&day.id, slice::from_ref(&day.id));
     let names = slice::from_ref(name);
-    let opponent = &Opponent::find_all(&context.codebase, names, &[], ids, context.calendar)?[0];
+    let opponent = &opponent::find_all(&context.codebase, names, &[], ids, context.calendar)?[0];
     let label = &opponent.label;
+    if let Some(program) = opponent.program_for(day, asked) {
+        return Ok(vec![program]);
+    }
     if let Some(calls) = opponent.calls.get(id) {
         terminal::note(format!("in {label}, tinsel calls {calls}"));
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, table};
 
-use super::Opponent;
+use super::{Kind, Opponent};
 use crate::base::files;
 use crate::base::text::one_line;
 use crate::foreign_rust::{Adoption, MovePlan, Planner, Repository};
@@ -22,16 +22,15 @@ const OLDEST_NIGHTLY: &str = "nightly-2025-09-14";
 /// Wraps those of `ids` that the repository in `folder` has.
 pub fn wrap(
     own: &Project,
-    folder: &Path,
+    repository: &Repository,
     ids: &[PuzzleId],
     calendar: Calendar,
 ) -> Result<Opponent> {
-    let repository = Repository::read(folder, &own.root)?;
     let days = repository.days(calendar, only_year(ids));
     let name = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
     let home = cache_folder()?.join("guests").join(files::fingerprint(name));
     let label = one_line(&repository.top.file_name().unwrap_or_default().to_string_lossy());
-    let mut opponent = Opponent::new(label, files::lock(&home.join("lock"))?);
+    let mut opponent = Opponent::new(label, Kind::Folder, files::lock(&home.join("lock"))?);
     write_copy(&home)?;
 
     let mut refusals = days.refused.clone();
@@ -40,7 +39,7 @@ pub fn wrap(
         let root = home.join(format!("guest-{:.12}", files::fingerprint([needs])));
         // No name is taken in a project that starts empty.
         let nowhere = root.join("nothing");
-        let mut planner = Planner::new(&repository, &days, &nowhere)?;
+        let mut planner = Planner::new(repository, &days, &nowhere)?;
         for day in set {
             if !day.calls().is_empty() {
                 opponent.calls.insert(day.id.clone(), day.calls());
@@ -52,11 +51,7 @@ pub fn wrap(
             }
         }
         let plan = planner.finish();
-        let mut project = stage(own, &plan, &root)?;
-        project.context = own.context.clone();
-        project.context.target = Some(home.join("target"));
-        // In a folder of the user's, cargo would take their crates for the user's own.
-        project.context.build_folder = Some(home.join("target"));
+        let mut project = in_cache(stage(own, &plan, &root)?, own, &home);
         if plan.needs_nightly() {
             let toolchain = nightly_for(channel_in(&plan));
             opponent.differences = vec![format!("its days with #![feature] use {toolchain}")];
@@ -81,9 +76,19 @@ pub fn wrap(
     Ok(opponent)
 }
 
+/// Has a project built with the user's toolchain and settings, in the target folder in `home`.
+pub fn in_cache(mut project: Project, own: &Project, home: &Path) -> Project {
+    project.context = own.context.clone();
+    project.context.target = Some(home.join("target"));
+    // In a folder of the user's, cargo would take their crates for the user's own.
+    project.context.build_folder = Some(home.join("target"));
+    project.context.ignores_rust_version = true;
+    project
+}
+
 /// Writes a project for `plan` at `root`, unless the one that is there was made from the same.
 fn stage(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project> {
-    let manifest = manifest_for(own, root)?;
+    let manifest = manifest_for(own, root)?.to_string();
     let lock = match &plan.lock_file {
         Some(path) => files::read_text(path)?,
         None => None,
@@ -117,7 +122,7 @@ fn stage(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project> {
 }
 
 /// A new project's manifest with the user's release profile, so that both sides are built alike.
-fn manifest_for(own: &Project, root: &Path) -> Result<String> {
+pub fn manifest_for(own: &Project, root: &Path) -> Result<DocumentMut> {
     let (_, template) = PROJECT_FILES[0];
     let name = root.file_name().unwrap_or_default().to_string_lossy();
     let library = format!("{{ path = \"../{CORE}\" }}");
@@ -128,7 +133,7 @@ fn manifest_for(own: &Project, root: &Path) -> Result<String> {
         manifest["profile"] = table();
         manifest["profile"]["release"] = release;
     }
-    Ok(manifest.to_string())
+    Ok(manifest)
 }
 
 /// A repository that does not tell its year is taken to be of the one that is raced.

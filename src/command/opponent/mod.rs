@@ -1,28 +1,53 @@
-//! The other side of `--against`: the project as of a revision, or somebody else's folder.
+//! The other side of `--against`: a revision, somebody's folder, or an entry of `opponents.toml`.
 //!
-//! Either becomes projects in the cache, which are built with the user's toolchain and settings.
+//! Rust that can be called becomes projects in the cache, which are built with the user's toolchain
+//! and settings. Any other program is built and run in a private copy of its folder.
 
+mod copy;
+mod entries;
 mod folder;
+mod library;
+mod naming;
 mod revision;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::path::Path;
+use std::rc::Rc;
 
-use anyhow::{Result, ensure};
-use tinsel::internal::MAIN;
+use anyhow::Result;
+use tinsel::internal::{MAIN, Parts};
 
-use crate::base::text::one_line;
 use crate::cargo::Profile;
-use crate::process::{Codebase, Days, Solver};
+use crate::process::{Code, Codebase, Days, External, LoadedDay, Solver, Workplace};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
+pub use naming::find_all;
 use revision::WorkTree;
 
 pub type Solvers = BTreeMap<PuzzleId, Result<Solver, String>>;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Revision,
+    /// A folder whose Rust functions tinsel has found.
+    Folder,
+    /// An entry with `rust`, which gives both answers at once.
+    Library,
+    /// An entry with `run`.
+    Program,
+}
+
+/// How an entry with `run` is run.
+struct TheirProgram {
+    runs: Vec<String>,
+    workplace: Rc<Workplace>,
+    /// The days that it is entered for.
+    ids: Vec<PuzzleId>,
+}
+
 pub struct Opponent {
+    pub kind: Kind,
     /// What follows the `@` in the names of its solutions.
     pub label: String,
     /// Why a day that it has code for is in none of its projects.
@@ -31,66 +56,48 @@ pub struct Opponent {
     pub calls: BTreeMap<PuzzleId, String>,
     /// A folder's days are in several, if their packages differ in edition or dependencies.
     projects: Vec<Project>,
+    program: Option<TheirProgram>,
     /// How it is built differently from the user's project, one phrase for each difference.
     differences: Vec<String>,
-    /// Where a revision was taken from. It is `None` for a folder.
+    /// Where a revision was taken from.
     work_tree: Option<WorkTree>,
     /// Its projects stay as they are for as long as this is held.
     _lock: File,
 }
 
 impl Opponent {
-    /// Finds each of `names` before any is built, so that a mistake in one shows at once.
-    ///
-    /// `commands` are the other programs that take part, as names and command lines.
-    pub fn find_all(
-        codebase: &Codebase,
-        names: &[String],
-        commands: &[(String, String)],
-        ids: &[PuzzleId],
-        calendar: Calendar,
-    ) -> Result<Vec<Self>> {
-        let mut opponents: Vec<Self> = Vec::new();
-        let mut folders = Vec::new();
-        for name in names {
-            let own = codebase.project()?;
-            let mut opponent = if is_a_folder(own, name) {
-                let folder = dunce::canonicalize(name).unwrap_or(name.into());
-                ensure!(!folders.contains(&folder), "--against names {name} twice");
-                folders.push(folder);
-                folder::wrap(own, Path::new(name), ids, calendar)?
-            } else {
-                revision::export(own, name, opponents.len() - folders.len())?
-            };
-            let is_taken = |label: &str| {
-                opponents.iter().any(|other| other.label == label)
-                    || commands.iter().any(|(name, _)| name == label)
-            };
-            // Many people call their folder `aoc`.
-            if is_taken(&opponent.label) {
-                opponent.label = one_line(name);
-            }
-            ensure!(!is_taken(&opponent.label), "two opponents are called {name}");
-            for project in &mut opponent.projects {
-                project.is_opponents = true;
-            }
-            opponents.push(opponent);
+    fn new(label: String, kind: Kind, lock: File) -> Self {
+        let (absences, calls, projects, differences, program) = Default::default();
+        Self {
+            label,
+            kind,
+            program,
+            absences,
+            calls,
+            projects,
+            differences,
+            work_tree: None,
+            _lock: lock,
         }
-        Ok(opponents)
     }
 
-    fn new(label: String, lock: File) -> Self {
-        let (absences, calls, projects, differences) = Default::default();
-        Self { label, absences, calls, projects, differences, work_tree: None, _lock: lock }
+    /// Its program for a day, if it is an entry with `run` and has that day.
+    pub fn program_for(&self, day: &LoadedDay, asked: Parts) -> Option<Solver> {
+        let TheirProgram { runs, workplace, ids } = self.program.as_ref()?;
+        let code = Code::Command(External::new(runs.clone(), Some(Rc::clone(workplace)), asked));
+        let name = format!("{MAIN}@{}", self.label);
+        ids.contains(&day.id).then(|| Solver { name, day: day.clone(), code })
     }
 
-    pub fn is_folder(&self) -> bool {
-        self.work_tree.is_none()
+    /// Whether it has code for a day that can be tried.
+    pub fn has(&self, id: &PuzzleId) -> bool {
+        self.projects.iter().any(|project| project.written().contains(id))
+            || self.program.as_ref().is_some_and(|program| program.ids.contains(id))
     }
 
     /// Somebody else's code may wrap on purpose, so its answers come from a build with no checks.
     pub fn profile_for_answers(&self, checked: Profile, timed: Profile) -> Profile {
-        if self.is_folder() { timed } else { checked }
+        if self.kind == Kind::Revision { checked } else { timed }
     }
 
     /// Builds those of `ids` that it has.
@@ -100,6 +107,12 @@ impl Opponent {
             let mut written = project.written();
             written.retain(|id| ids.contains(id) && !days.contains_key(id));
             days.extend(Codebase::Project(project.clone(), calendar).load(&written, profile)?);
+        }
+        if self.kind == Kind::Library && days.values().any(Result::is_ok) {
+            // The expression is sound, so a name that it lacks is that of a day which they lack.
+            let is_lacking =
+                |error: &str| ["cannot find", "could not find"].iter().any(|it| error.contains(it));
+            days.retain(|_, day| !day.as_ref().is_err_and(|failure| is_lacking(&failure.message)));
         }
         Ok(days)
     }
@@ -129,11 +142,4 @@ impl Opponent {
         }
         differences
     }
-}
-
-/// A name is a folder's if it looks like a path or is no revision.
-fn is_a_folder(own: &Project, name: &str) -> bool {
-    let path = Path::new(name);
-    let looks_like_a_path = path.has_root() || path.starts_with(".") || path.starts_with("..");
-    looks_like_a_path || (path.is_dir() && revision::commit_of(own, name).is_err())
 }

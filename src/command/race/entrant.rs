@@ -10,9 +10,10 @@ use tinsel::internal::{Kind, Parts};
 use super::builds::BuiltDay;
 use super::results::{Entry, Fault, FaultKind};
 use super::samples::{Measured, Unranked};
-use super::setup::Setup;
+use super::setup::{OpponentsDay, Setup};
 use super::side::Side;
 use crate::base::terminal::Spinner;
+use crate::opponent;
 use crate::process::{Answers, Code, LoadedDay, Solution, Solved, Solver};
 use crate::run::results::Verdict;
 
@@ -23,6 +24,8 @@ pub struct Entrant {
     pub timed: LoadedDay,
     pub side: Side,
     is_first_of_side: bool,
+    /// Its time cannot be split, so it races only for exactly the parts that it answers.
+    is_one_pass: bool,
     /// The run that checked its answers. The number of rounds is planned from its times.
     pub checked: Solved,
     /// All that the checked run took, with the start of its process.
@@ -38,11 +41,19 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
     let mut all = enter_solutions(setup, setup.today, &Side::own())?;
     for other in &setup.opponents {
         if let Some(day) = other.built {
-            all.extend(enter_solutions(setup, day, &Side::of(other.opponent))?);
+            for mut entrant in enter_solutions(setup, day, &Side::of(other.opponent))? {
+                entrant.is_one_pass |= other.opponent.kind == opponent::Kind::Library;
+                all.push(entrant);
+            }
         }
     }
     let own_answers = all.first().map(|main| main.checked.answers()).unwrap_or_default();
     let expected = &setup.known.answers_or(own_answers);
+    for OpponentsDay { opponent, .. } in &setup.opponents {
+        if let Some(solver) = opponent.program_for(setup.today.timed, setup.parts) {
+            all.push(Entrant::enter(setup, solver, setup.today, Side::of(opponent), expected)?);
+        }
+    }
     for (name, line) in setup.commands {
         let solver = Solver::of_command(setup.today.timed, name, line, setup.parts);
         all.push(Entrant::enter(setup, solver, setup.today, Side::of_command(name), expected)?);
@@ -103,12 +114,17 @@ impl Entrant {
         let started = Instant::now();
         let checked = solver.solve(setup.job(), expected)?;
         let (checked_wall, timed) = (started.elapsed(), day.timed.clone());
+        let is_one_pass = match &solver.code {
+            Code::Solution(solution) => solution.is_one_pass(),
+            Code::Command(program) => !program.runs_parts_apart(),
+        };
         let (verdicts, faults) = Default::default();
         Ok(Self {
             solver,
             timed,
             side,
             is_first_of_side: false,
+            is_one_pass,
             checked,
             checked_wall,
             verdicts,
@@ -125,15 +141,10 @@ impl Entrant {
     pub fn is_entered_in(&self, parts: Parts) -> bool {
         let has_attempted =
             |part| self.checked.parts.get(&part).is_some_and(|outcome| !outcome.is_unsolved());
-        let times_parts_apart = match &self.solver.code {
-            Code::Solution(solution) => !solution.is_one_pass(),
-            Code::Command(program) => program.runs_parts_apart(),
-        };
-        if times_parts_apart {
-            parts.iter().all(has_attempted)
-        } else {
-            // Its time cannot be split, so it races only for exactly the parts that it answers.
+        if self.is_one_pass {
             Parts::Both.filter(has_attempted) == Some(parts)
+        } else {
+            parts.iter().all(has_attempted)
         }
     }
 

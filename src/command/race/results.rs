@@ -300,7 +300,7 @@ impl DayRace {
         for Comparison { name, against, ratio, .. } in
             self.races.iter().flat_map(|race| &race.comparisons)
         {
-            if !against.is_command() && ratio.exceeds(percent) {
+            if against.is_opponent() && ratio.exceeds(percent) {
                 let other = against.after_than();
                 let growth = 100.0 * (ratio.middle - 1.0);
                 self.problems.push(format!(

@@ -12,7 +12,7 @@ use super::setup::{OpponentsDay, Setup};
 use super::{load, race_day, share_of};
 use crate::base::terminal;
 use crate::cargo::Profile;
-use crate::opponent::Opponent;
+use crate::opponent::{self, Kind, Opponent};
 use crate::process::Timeout;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
@@ -59,7 +59,7 @@ pub fn race_days(
     let calendar = inputs.fetcher.calendar;
     let mut opponents = Vec::new();
     for opponent in
-        Opponent::find_all(inputs.codebase, &terms.against, &terms.commands, ids, calendar)?
+        opponent::find_all(inputs.codebase, &terms.against, &terms.commands, ids, calendar)?
     {
         let built = BuiltOpponent::build(opponent, ids, terms.profile, calendar)?;
         match built.complaint_if_absent(ids) {
@@ -150,14 +150,22 @@ impl BuiltOpponent {
         Ok(Self { opponent, days })
     }
 
-    /// What to tell of a folder that can enter on none of the days.
+    /// What to tell of an opponent that can enter on none of the days.
     fn complaint_if_absent(&self, ids: &[PuzzleId]) -> Option<String> {
-        let label = &self.opponent.label;
-        let mut complaint =
-            format!("{label} has no Rust solution that can enter; --with enters any program");
+        let Opponent { label, kind, .. } = &self.opponent;
+        let mut complaint = match kind {
+            Kind::Revision => return None,
+            Kind::Program if ids.iter().any(|id| self.opponent.has(id)) => return None,
+            Kind::Program => {
+                format!("{label} has none of the files that its entry names for these days")
+            }
+            _ => format!(
+                "{label} has no Rust solution that can enter; an entry in opponents.toml runs any program"
+            ),
+        };
         for id in ids {
             let day = self.day(id);
-            if day.built.is_some() || !self.opponent.is_folder() {
+            if day.built.is_some() {
                 return None;
             }
             complaint.extend(day.obstacle.map(|obstacle| format!("\n{id}: {obstacle}")));

@@ -2,7 +2,7 @@
 
 use tinsel::internal::MAIN;
 
-use crate::opponent::Opponent;
+use crate::opponent::{Kind, Opponent};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Side {
@@ -16,7 +16,10 @@ pub enum SideKind {
     /// The project as it is today.
     Own,
     Revision,
+    /// Somebody's Rust, which is called in process.
     Folder,
+    /// The program of an entry with `run`.
+    Program,
     /// A program that `--with` entered.
     Command,
 }
@@ -35,7 +38,11 @@ impl Side {
     }
 
     pub fn of(opponent: &Opponent) -> Self {
-        let kind = if opponent.is_folder() { SideKind::Folder } else { SideKind::Revision };
+        let kind = match opponent.kind {
+            Kind::Revision => SideKind::Revision,
+            Kind::Folder | Kind::Library => SideKind::Folder,
+            Kind::Program => SideKind::Program,
+        };
         Self { name: opponent.label.clone(), kind }
     }
 
@@ -47,13 +54,19 @@ impl Side {
         self.kind == SideKind::Own
     }
 
+    /// Whether it can only be timed as a whole process.
     pub fn is_command(&self) -> bool {
-        self.kind == SideKind::Command
+        matches!(self.kind, SideKind::Program | SideKind::Command)
+    }
+
+    /// Whether `--against` has named it.
+    pub fn is_opponent(&self) -> bool {
+        !matches!(self.kind, SideKind::Own | SideKind::Command)
     }
 
     /// Whether it is somebody else's program, and not the user's own at some time.
     pub fn is_foreign(&self) -> bool {
-        matches!(self.kind, SideKind::Folder | SideKind::Command)
+        !matches!(self.kind, SideKind::Own | SideKind::Revision)
     }
 
     /// Its name in a list of sides. A branch is often called `main` too.

@@ -58,7 +58,12 @@ fn time_of(day: &DayRace, side: &Side) -> Option<f64> {
 /// A side that could enter on no day at all does not count.
 fn days_that_all_have<'a>(days: &'a [DayRace], scores: &[Score]) -> Vec<&'a DayRace> {
     let all_have = |day: &&DayRace| {
-        scores.iter().all(|score| score.days == 0 || time_of(day, &score.side).is_some())
+        // One person has two columns if some of their days are called, and others run.
+        let mut people = scores.chunk_by(|one, next| one.side.heading() == next.side.heading());
+        people.all(|columns| {
+            columns.iter().all(|it| it.days == 0)
+                || columns.iter().any(|it| time_of(day, &it.side).is_some())
+        })
     };
     days.iter().filter(|day| day.deciding_race().is_some()).filter(all_have).collect()
 }

@@ -86,9 +86,9 @@ pub fn listed(first: &str, others: &[String]) -> String {
     text
 }
 
-/// A sentence on a solution and its namesake. There is none for a command.
+/// A sentence on a solution and its namesake. There is none for a command of `--with`.
 pub fn change(Comparison { name, against, ratio, .. }: &Comparison) -> Option<String> {
-    if against.is_command() {
+    if !against.is_opponent() {
         return None;
     }
     let (name, other) = (one_line(name), one_line(&against.after_than()));

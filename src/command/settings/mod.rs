@@ -104,6 +104,21 @@ pub fn without_secrets(command: &mut Command) -> &mut Command {
     command
 }
 
+/// Whether a file's content has one of the user's tokens in it, or anybody's of the site's form.
+pub fn holds_a_token(bytes: &[u8]) -> bool {
+    // Without their zeros, the letters of UTF-16 read as those of UTF-8 do.
+    let text = String::from_utf8_lossy(bytes).replace('\0', "");
+    let has_the_form = text.split(TOKENS_START).skip(1).any(|rest| {
+        rest.bytes().take_while(u8::is_ascii_hexdigit).count() >= SHORTEST_REST_OF_TOKEN
+    });
+    has_the_form
+        || known_tokens(&Vec::from_iter(env::vars_os())).iter().any(|it| it.occurs_in(&text))
+}
+
+/// The site's tokens begin with `Salted__` in hexadecimal, and have 96 digits or more.
+const TOKENS_START: &str = "53616c7465645f5f";
+const SHORTEST_REST_OF_TOKEN: usize = 80;
+
 /// The tokens of all accounts, from files and from `variables`.
 fn known_tokens(variables: &[(OsString, OsString)]) -> Vec<Token> {
     let mut texts = TOKENS_IN_FILES.lock().unwrap().clone();

@@ -123,9 +123,19 @@ impl Races<'_> {
         for error in self.other_errors {
             errors.push(Error { year: None, day: None, error });
         }
-        let mut standings = Vec::new();
+        let mut standings: Vec<Score> = Vec::new();
         for score in scores(self.days) {
-            standings.push(Score { name: score.side.heading(), days: score.days, won: score.won });
+            // One person's days may be called in part, and run in part.
+            match standings.last_mut().filter(|last| last.name == score.side.heading()) {
+                Some(last) => {
+                    (last.days, last.won) = (last.days + score.days, last.won + score.won)
+                }
+                None => standings.push(Score {
+                    name: score.side.heading(),
+                    days: score.days,
+                    won: score.won,
+                }),
+            }
         }
         super::document(Document {
             races,
@@ -190,7 +200,7 @@ fn measurements(figures: &Figures) -> Measurements {
 }
 
 fn change(change: &results::Comparison) -> Option<Change<'_>> {
-    if change.against.is_command() {
+    if !change.against.is_opponent() {
         return None;
     }
     let word = match change.ratio.gap {

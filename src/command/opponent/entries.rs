@@ -1,0 +1,134 @@
+//! `opponents.toml`, which says how to build and run other people's programs.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use tinsel::internal::normalise;
+
+use crate::base::files::{self, shown};
+use crate::base::text::with_line_ends_of;
+use crate::base::versioned;
+use crate::project::Project;
+use crate::project::layout::without_dots;
+
+pub const FILE: &str = "opponents.toml";
+
+#[derive(Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recipe {
+    /// From the project's root.
+    pub folder: PathBuf,
+    pub build: Option<String>,
+    pub run: Option<OneOrMore>,
+    pub input: Option<OneOrMore>,
+    /// An expression that gives both answers from `text`.
+    pub rust: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+pub enum OneOrMore {
+    One(String),
+    More(Vec<String>),
+}
+
+impl OneOrMore {
+    pub fn of(mut list: Vec<String>) -> Option<Self> {
+        if list.len() > 1 { Some(Self::More(list)) } else { list.pop().map(Self::One) }
+    }
+}
+
+fn listed(value: &Option<OneOrMore>) -> Vec<String> {
+    match value.clone() {
+        None => Vec::new(),
+        Some(OneOrMore::One(one)) => vec![one],
+        Some(OneOrMore::More(list)) => list,
+    }
+}
+
+/// The entries by their names.
+pub fn read(project: &Project) -> Result<BTreeMap<String, Recipe>> {
+    let path = project.root.join(FILE);
+    parse(&path, &files::read_text(&path)?.unwrap_or_default())
+}
+
+fn parse(path: &Path, text: &str) -> Result<BTreeMap<String, Recipe>> {
+    let entries: BTreeMap<String, Recipe> = versioned::parse(path, &normalise(text.to_owned()))?;
+    for (name, recipe) in &entries {
+        recipe.ensure_whole().with_context(|| format!("{}, [{name}]", shown(path)))?;
+    }
+    Ok(entries)
+}
+
+/// Adds the text of an entry at the end of the file, and leaves the rest as it is.
+pub fn append(project: &Project, entry: &str) -> Result<()> {
+    let path = project.root.join(FILE);
+    let old = files::read_text(&path)?.unwrap_or_default();
+    let gap = if old.trim().is_empty() {
+        ""
+    } else if old.ends_with('\n') {
+        "\n"
+    } else {
+        "\n\n"
+    };
+    files::write(&path, old.clone() + &with_line_ends_of(&old, format!("{gap}{entry}")))
+}
+
+impl Recipe {
+    pub fn runs(&self) -> Vec<String> {
+        listed(&self.run)
+    }
+
+    pub fn inputs(&self) -> Vec<String> {
+        listed(&self.input)
+    }
+
+    /// The entry as it stands in the file.
+    pub fn text(&self, name: &str) -> Result<String> {
+        let mut file = toml_edit::DocumentMut::new();
+        file[name] = toml_edit::ser::to_document(self)?.into_item();
+        Ok(file.to_string())
+    }
+
+    fn ensure_whole(&self) -> Result<()> {
+        match (self.runs().as_slice(), &self.rust) {
+            ([_] | [_, _], None) => {}
+            ([], Some(_)) if self.build.is_none() && self.input.is_none() => {}
+            (_, Some(_)) => bail!("`rust` takes the place of `run`, `build` and `input`"),
+            ([], None) => bail!("it needs `run` or `rust`"),
+            _ => bail!("`run` is one command, or one for each of the two parts"),
+        }
+        ensure!(self.runs().iter().all(|run| !run.trim().is_empty()), "`run` is empty");
+        for input in self.inputs() {
+            // Elsewhere, the input would replace a file of the user's or of theirs.
+            let path = without_dots(Path::new(&input));
+            let is_inside = matches!(path.components().next(), Some(Component::Normal(_)));
+            ensure!(is_inside, "`input` must be a file inside their folder, and {input:?} is not");
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_in_an_entry_is_named() {
+        for (lines, cause) in [
+            ("rnu = 'a'", "line 3: unknown field `rnu`"),
+            ("run = 3", "expected a string or a list of strings"),
+            ("", "[ann]: it needs `run` or `rust`"),
+            ("run = ['a', 'b', 'c']", "one for each of the two parts"),
+            ("run = 'a'\nrust = 'b'", "`rust` takes the place of"),
+            ("run = 'a'\ninput = ['in', 'a/../../in']", "inside their folder"),
+            ("run = 'a'\ninput = '/in'", "inside their folder"),
+        ] {
+            let error =
+                parse(Path::new(FILE), &format!("[ann]\nfolder = 'a'\n{lines}")).unwrap_err();
+            assert!(format!("{error:#}").contains(cause), "{error:#}");
+        }
+    }
+}

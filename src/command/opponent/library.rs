@@ -1,0 +1,99 @@
+//! A project whose days are an entry's `rust` expression, so that they are timed in process.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use toml_edit::{InlineTable, value};
+
+use super::folder::{in_cache, manifest_for};
+use crate::base::files::{self, files_in};
+use crate::cargo::config::{item_at, manifest_in};
+use crate::process::Placeholders;
+use crate::project::Project;
+use crate::project::init::{PROJECT_FILES, write_copy};
+use crate::puzzle::PuzzleId;
+
+const DAY: &str = r#"pub struct {{struct}}(String, String);
+
+impl tinsel::Day for {{struct}} {
+    const TITLE: &'static str = "";
+
+    fn parse(input: tinsel::Input) -> tinsel::Result<Self> {
+        let text = input.text();
+        let (first, second) = {{expression}};
+        Ok(Self(first.to_string(), second.to_string()))
+    }
+
+    fn part1(&self) -> tinsel::Result<tinsel::Answer> {
+        Ok(self.0.as_str().into())
+    }
+
+    fn part2(&self) -> tinsel::Result<tinsel::Answer> {
+        Ok(self.1.as_str().into())
+    }
+}
+"#;
+
+/// Writes the project in `home`, beside the `copy` of their folder.
+pub fn stage(
+    own: &Project,
+    expression: &str,
+    copy: &Path,
+    home: &Path,
+    ids: &[PuzzleId],
+) -> Result<Project> {
+    let root = home.join("entry");
+    write_copy(home)?;
+    for (path, template) in PROJECT_FILES.iter().filter(|(path, _)| path.ends_with(".rs")) {
+        files::write_new(&root.join(path), template)?;
+    }
+    let mut code = String::new();
+    for id in ids {
+        let expression = Placeholders::of(id).fill(expression);
+        let day =
+            DAY.replace("{{struct}}", &id.struct_name()).replace("{{expression}}", &expression);
+        write_if_changed(&root.join("days").join(id.group()).join(id.stem() + ".rs"), &day)?;
+        code += &format!("{expression}\n");
+    }
+
+    let mut manifest = manifest_for(own, &root)?;
+    let words: Vec<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    for library in libraries_in(copy).into_iter().filter(|it| words.contains(&it.name.as_str())) {
+        let path = library.folder.display().to_string();
+        manifest["dependencies"][&library.name] =
+            value(InlineTable::from_iter([("package", library.package), ("path", path)]));
+    }
+    write_if_changed(&root.join("Cargo.toml"), &manifest.to_string())?;
+    if let Some(lock) = files::read_text(&copy.join("Cargo.lock"))? {
+        files::write_new(&root.join("Cargo.lock"), lock)?;
+    }
+    let project = Project::at(&root).context("the copy in the cache is damaged")?;
+    Ok(in_cache(project, own, home))
+}
+
+struct Library {
+    /// The name by which code knows it.
+    name: String,
+    package: String,
+    folder: PathBuf,
+}
+
+/// This only chooses dependencies. If it misses one, the build fails and names it.
+fn libraries_in(copy: &Path) -> Vec<Library> {
+    let mut libraries = Vec::new();
+    for path in files_in(copy).into_iter().filter(|path| path.ends_with("Cargo.toml")) {
+        let folder = path.with_file_name("");
+        let manifest = manifest_in(&folder).unwrap_or_default();
+        let name_in = |table| item_at(&manifest, &[table, "name"])?.as_str();
+        let has_library = manifest.contains_key("lib") || folder.join("src/lib.rs").is_file();
+        if let Some(package) = name_in("package").filter(|_| has_library) {
+            let name = name_in("lib").unwrap_or(package).replace('-', "_");
+            libraries.push(Library { name, package: package.to_owned(), folder });
+        }
+    }
+    libraries
+}
+
+fn write_if_changed(path: &Path, text: &str) -> Result<()> {
+    if files::read_text(path)?.as_deref() == Some(text) { Ok(()) } else { files::write(path, text) }
+}
