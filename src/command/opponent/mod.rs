@@ -6,8 +6,10 @@
 mod copy;
 mod entries;
 mod folder;
+mod input_search;
 mod library;
 mod naming;
+mod proposal;
 mod revision;
 
 use std::collections::BTreeMap;

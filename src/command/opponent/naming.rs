@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
 use super::entries::{self, Recipe};
-use super::{Kind, Opponent, TheirProgram, copy, folder, library, revision};
-use crate::base::files;
-use crate::base::text::one_line;
+use super::{Kind, Opponent, TheirProgram, copy, folder, library, proposal, revision};
+use crate::base::text::{counted, one_line, printable};
+use crate::base::{files, terminal};
 use crate::foreign_rust::Repository;
 use crate::process::{Codebase, Workplace};
 use crate::project::Project;
+use crate::project::layout::without_dots;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::settings::cache_folder;
@@ -98,8 +100,11 @@ impl Finder<'_> {
 
         let is_for_it =
             |recipe: &Recipe| self.folder_of(recipe).is_ok_and(|it| it == repository.top);
-        let entry =
+        let mut entry =
             self.entries.iter().find(|(_, recipe)| is_for_it(recipe)).map(|it| it.0.clone());
+        if entry.is_none() {
+            entry = self.offer_an_entry(name, &repository, &rest)?;
+        }
         let Some(entry) = entry.filter(|_| !rest.is_empty()) else { return Ok(vec![called?]) };
         let run = self.enter(&entry, &rest)?;
         match called {
@@ -110,6 +115,54 @@ impl Finder<'_> {
             }
             _ => Ok(vec![run]),
         }
+    }
+
+    /// Shows an entry that may run `ids`. If the user says yes, it is stored, and this is its name.
+    fn offer_an_entry(
+        &mut self,
+        path: &str,
+        repository: &Repository,
+        ids: &[PuzzleId],
+    ) -> Result<Option<String>> {
+        let Some(mut recipe) = proposal::propose(repository, ids, &self.own.root) else {
+            return Ok(None);
+        };
+        let here = dunce::canonicalize(".")?;
+        recipe.folder = match here.strip_prefix(dunce::canonicalize(&self.own.root)?) {
+            Ok(way_here) => without_dots(&way_here.join(path)),
+            Err(_) => repository.top.clone(),
+        };
+        if recipe.folder == Path::new("") {
+            recipe.folder = ".".into();
+        }
+        let mut name = one_line(&repository.top.file_name().unwrap_or_default().to_string_lossy());
+        while self.entries.contains_key(&name) {
+            name += "2";
+        }
+
+        let text = recipe.text(&name)?;
+        let days = if ids.len() < self.ids.len() {
+            format!(" for {}", counted(ids.len(), "day"))
+        } else {
+            String::new()
+        };
+        let shown = textwrap::indent(text.trim_end(), "  ");
+        terminal::aside(printable(&format!(
+            "{path} has no Rust functions to call{days}. It looks as if this would run it:\n{shown}"
+        )));
+        if !io::stdin().is_terminal() {
+            terminal::note(format!("none of it was run; add it to {} to race it", entries::FILE));
+            return Ok(None);
+        }
+        if !terminal::confirm(&format!(
+            "Add that to {}, and run it with your rights?",
+            entries::FILE
+        ))? {
+            return Ok(None);
+        }
+        entries::append(self.own, &text)?;
+        self.entries = entries::read(self.own)?;
+        Ok(Some(name))
     }
 
     fn folder_of(&self, recipe: &Recipe) -> Result<PathBuf> {

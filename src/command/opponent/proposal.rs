@@ -1,0 +1,256 @@
+//! Guesses an entry for a folder. The user sees it first, and its answers show whether it works.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tinsel::Part;
+
+use super::entries::{OneOrMore, Recipe};
+use super::input_search::{self, InputPlaces};
+use crate::base::system;
+use crate::cargo::CargoContext;
+use crate::foreign_rust::Repository;
+use crate::foreign_rust::paths::Meaning;
+use crate::process::Placeholders;
+use crate::puzzle::PuzzleId;
+
+/// For each file ending, the command that runs such a file.
+const INTERPRETERS: [(&str, &str); 11] = [
+    ("py", if cfg!(windows) { "python" } else { "python3" }),
+    ("js", "node"),
+    ("mjs", "node"),
+    ("cjs", "node"),
+    ("rb", "ruby"),
+    ("pl", "perl"),
+    ("php", "php"),
+    ("lua", "lua"),
+    ("jl", "julia"),
+    ("java", "java"),
+    ("sh", "bash"),
+];
+/// For each file ending, the command that makes the program `OUT` of the file `FILE`.
+const COMPILERS: [(&str, &str); 6] = [
+    ("c", "cc -O2 -o OUT FILE -lm"),
+    ("cpp", "c++ -O2 -std=c++20 -o OUT FILE"),
+    ("cc", "c++ -O2 -std=c++20 -o OUT FILE"),
+    ("go", "go build -o OUT FILE"),
+    ("hs", "ghc -O2 -o OUT FILE"),
+    ("rs", "rustc -O --edition 2021 -o OUT FILE"),
+];
+
+/// A file that may be a day's program.
+#[derive(Clone)]
+struct DaysFile {
+    id: PuzzleId,
+    /// From the top of the folder.
+    path: PathBuf,
+    meaning: Meaning,
+}
+
+/// The files of several days whose paths differ only in year and day.
+type Families = BTreeMap<String, Vec<DaysFile>>;
+
+/// An entry that would run some of `ids`, less its `folder`.
+pub fn propose(repository: &Repository, ids: &[PuzzleId], own_root: &Path) -> Option<Recipe> {
+    let families = families(repository, ids);
+    let best_of = |part: Option<Part>| {
+        let of_part = families.iter().filter(|(_, files)| files[0].meaning.part == part);
+        of_part.max_by_key(|(pattern, files)| {
+            (files.len(), usize::MAX - files[0].meaning.odd_words.len(), usize::MAX - pattern.len())
+        })
+    };
+    let chosen = match (best_of(None), best_of(Some(Part::One)), best_of(Some(Part::Two))) {
+        (Some(whole), _, Some(second)) if whole.1.len() > second.1.len() => vec![whole],
+        (_, Some(first), Some(second)) | (Some(first), None, Some(second)) => vec![first, second],
+        (whole, first, second) => vec![whole.or(first).or(second)?],
+    };
+
+    let (mut builds, mut runs, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
+    for (pattern, files) in chosen {
+        let DaysFile { id, path, .. } = &files[0];
+        let is_padded = pattern.contains("{dd}");
+        let word = |path: &Path| as_word(&pattern_of(path, id, is_padded));
+        let InputPlaces { mut start, files: read, takes_a_path } =
+            input_search::find(repository, path, id);
+        let ending = path.extension()?.to_str()?;
+
+        let mut run = if let Some((_, tool)) = INTERPRETERS.iter().find(|(it, _)| *it == ending) {
+            format!("{tool} {}", word(path.strip_prefix(&start).ok()?))
+        } else {
+            let program = match cargo_binary(repository, path, own_root) {
+                Some(CargoBinary { package, name }) => {
+                    let (manifest, target) = (package.join("Cargo.toml"), package.join("target"));
+                    builds.push(format!(
+                        "cargo build --release --manifest-path {} --target-dir {} --bin {}",
+                        word(&manifest),
+                        word(&target),
+                        word(Path::new(&name))
+                    ));
+                    if !package.starts_with(&start) {
+                        start = package;
+                    }
+                    target.join("release").join(name)
+                }
+                None => {
+                    let (_, line) = COMPILERS.iter().find(|(it, _)| *it == ending)?;
+                    let program = path.with_extension("out");
+                    let words = line.split(' ').map(|it| match it {
+                        "OUT" => word(&program),
+                        "FILE" => word(path),
+                        _ => it.to_owned(),
+                    });
+                    builds.push(Vec::from_iter(words).join(" "));
+                    program
+                }
+            };
+            word(&Path::new(".").join(program.strip_prefix(&start).ok()?))
+        };
+        if takes_a_path {
+            run += " {input}";
+        }
+        runs.push(if start == Path::new("") {
+            run
+        } else {
+            format!("cd {} && {run}", word(&start))
+        });
+        for input in read.iter().map(|file| pattern_of(file, id, is_padded)) {
+            if !inputs.contains(&input) {
+                inputs.push(input);
+            }
+        }
+    }
+    let build = if builds.is_empty() { None } else { Some(builds.join(" && ")) };
+    Some(Recipe {
+        build,
+        run: OneOrMore::of(runs),
+        input: OneOrMore::of(inputs),
+        ..Recipe::default()
+    })
+}
+
+fn families(repository: &Repository, ids: &[PuzzleId]) -> Families {
+    let mut families = Families::new();
+    for path in repository.files.iter().filter(|path| may_be_a_program(path)) {
+        let meaning = repository.meaning(path);
+        let Ok(path) = path.strip_prefix(&repository.top) else { continue };
+        for id in ids.iter().filter(|_| !meaning.is_bystander) {
+            let Some(date) = id.date() else { continue };
+            if meaning.day != Some(date.day) || meaning.year.is_some_and(|it| it != date.year) {
+                continue;
+            }
+            // From day 10 on, a path does not show whether the first days have a leading zero.
+            let mut patterns =
+                [true, false].map(|is_padded| pattern_of(path, id, is_padded)).to_vec();
+            patterns.dedup();
+            for pattern in patterns {
+                let source =
+                    DaysFile { id: id.clone(), path: path.to_owned(), meaning: meaning.clone() };
+                families.entry(pattern).or_default().push(source);
+            }
+        }
+    }
+    families
+}
+
+fn may_be_a_program(path: &Path) -> bool {
+    let is_among =
+        |list: &[(&str, &str)]| list.iter().any(|(it, _)| path.extension() == Some(it.as_ref()));
+    let has_main =
+        || fs::read(path).is_ok_and(|code| String::from_utf8_lossy(&code).contains("main"));
+    is_among(&INTERPRETERS) || (is_among(&COMPILERS) && has_main())
+}
+
+/// The path with a placeholder for each number that is the year or the day of `id`.
+fn pattern_of(path: &Path, id: &PuzzleId, is_padded: bool) -> String {
+    let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let placeholders = Placeholders::of(id);
+    let names = if is_padded { ["{year}", "{dd}", "{day}"] } else { ["{year}", "{day}", "{dd}"] };
+    let chars: Vec<_> = text.chars().collect();
+    let mut pattern = String::new();
+    for run in chars.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
+        let run = String::from_iter(run);
+        let before = pattern.trim_end_matches(['_', '-', ' ']).to_lowercase();
+        let is_a_part =
+            before.ends_with("part") || before.ends_with("/p") || before.ends_with("_p");
+        let name = names.into_iter().find(|name| !is_a_part && placeholders.fill(name) == run);
+        pattern += name.unwrap_or(&run);
+    }
+    pattern
+}
+
+/// A file's name stays text in a command, whatever signs it has.
+fn as_word(pattern: &str) -> String {
+    let is_plain = pattern.chars().all(|c| c.is_alphanumeric() || "/._-+{}".contains(c));
+    if is_plain { pattern.to_owned() } else { system::quoted(pattern) }
+}
+
+struct CargoBinary {
+    /// Its package's folder, from the top.
+    package: PathBuf,
+    name: String,
+}
+
+fn cargo_binary(repository: &Repository, path: &Path, own_root: &Path) -> Option<CargoBinary> {
+    let top = &repository.top;
+    let package = path.ancestors().skip(1).find(|it| top.join(it).join("Cargo.toml").is_file())?;
+    let metadata = CargoContext::of(own_root).metadata(&top.join(package)).ok()?;
+    let mut targets = metadata.package_in(&top.join(package))?.targets.iter();
+    let binary = targets.find(|it| it.kind == ["bin"] && it.src_path == top.join(path))?;
+    Some(CargoBinary { package: package.to_owned(), name: binary.name.clone() })
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::base::files;
+
+    #[track_caller]
+    fn check(folder: &[(&str, &str)], expected: &str) {
+        let top = tempfile::tempdir().unwrap();
+        for (path, text) in folder {
+            files::write(&top.path().join("ann").join(path), text).unwrap();
+        }
+        let repository = Repository::read(&top.path().join("ann"), top.path()).unwrap();
+        let ids = ["2021/2", "2021/12"].map(|key| PuzzleId::from_key(key).unwrap());
+        let text = propose(&repository, &ids, top.path()).map(|it| it.text("ann").unwrap());
+        assert_eq!(text.unwrap_or_default().replace("[ann]\nfolder = \"\"\n", "").trim(), expected);
+    }
+
+    #[test]
+    fn a_script_is_started_where_its_input_lies() {
+        let code = "open('2021/inputs/day02.txt'); open('test.txt')";
+        check(
+            &[
+                ("2021/day02.py", code),
+                ("2021/day02_old.py", ""),
+                ("2020/day02.js", ""),
+                ("2021/inputs/day02.txt", ""),
+            ],
+            "run = \"python3 {year}/day{dd}.py\"\ninput = \"{year}/inputs/day{dd}.txt\"",
+        );
+        let code = "readFileSync(\"./input.txt\")";
+        check(
+            &[("day 2/part1.js", code), ("day 2/part2.js", code)],
+            "run = [\"cd 'day {day}' && node part1.js\", \"cd 'day {day}' && node part2.js\"]\n\
+             input = \"day {day}/input.txt\"",
+        );
+        check(&[("2.rb", "ARGV[0]"), ("12.rb", "ARGV[0]")], "run = \"ruby {day}.rb {input}\"");
+        check(&[("day03.py", ""), ("day02.txt", "")], "");
+    }
+
+    #[test]
+    fn a_compiled_program_gets_a_build() {
+        check(
+            &[("02/a.c", "int main() { fopen(\"..\\\\in.txt\"); }"), ("02/util.c", "")],
+            "build = \"cc -O2 -o {dd}/a.out {dd}/a.c -lm\"\nrun = \"cd {dd} && ./a.out\"\n\
+             input = '{dd}/..\\in.txt'",
+        );
+        let code = "fn main() { include_str!(\"../input.txt\"); }";
+        check(
+            &[("day02/Cargo.toml", "package.name = 'day02'"), ("day02/src/main.rs", code)],
+            "build = \"cargo build --release --manifest-path day{dd}/Cargo.toml --target-dir day{dd}/target --bin day{dd}\"\n\
+             run = \"cd day{dd} && ./target/release/day{dd}\"\ninput = \"day{dd}/input.txt\"",
+        );
+    }
+}
