@@ -5,6 +5,8 @@ mod check;
 mod checkout;
 mod compatibility;
 mod downloads;
+#[cfg(unix)]
+mod entries;
 mod examples;
 mod faults;
 mod freshness;

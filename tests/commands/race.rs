@@ -143,7 +143,7 @@ fn another_program_is_checked_and_raced_as_a_whole_process() {
         .run(&format!("{race} {faulty}"))
         .fails_with("off gets no rank: it answers 13, and most answer 12")
         .has("gone gets no rank: cannot start ./no-such-program")
-        .has("chatty gets no rank: cannot read its output");
+        .has("chatty gets no rank: it was stopped, as it printed over 1 MiB");
     // On a slow machine the others may be stopped too, which does not matter here.
     let idle = sandbox.run(&format!("{race} --timeout 0.2 --with 'idle=sleep 100'"));
     idle.fails_with("idle gets no rank: it was stopped after 0.2 s");

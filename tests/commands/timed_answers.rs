@@ -72,7 +72,7 @@ fn a_program_that_prints_nothing_when_timed_gets_no_rank() {
     let sandbox = with_rival("println!(\"8\"); print!(\"noise\"); 7");
     let output = sandbox
         .run("race --day 1 --budget 2 --json --with 'p=test -e once || { touch once; echo 7; }'")
-        .fails_with("p gets no rank: under the clock: it printed 0 lines");
+        .fails_with("p gets no rank: under the clock: it printed nothing");
     assert!(output.entrant(0, "quick")["ratio"].is_number(), "its prints are no answers");
 }
 

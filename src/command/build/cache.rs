@@ -1,7 +1,7 @@
 //! The workers that have been built, kept so that a day which has not changed is not built again.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -43,6 +43,8 @@ pub struct Label {
     pub stamp: String,
     /// The keys of the days that it was built for.
     pub days: BTreeSet<String>,
+    /// The first errors of an opponent's days that were left out, by their keys.
+    pub broken: BTreeMap<String, String>,
     /// A worker whose inputs are not known in full is never used again.
     pub inputs: Option<BuildInputs>,
     pub additions: Additions,

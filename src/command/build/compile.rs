@@ -13,7 +13,7 @@ use super::lock::BuildLock;
 use super::program::Program;
 use super::select::Graph;
 use super::{Broken, Build};
-use crate::base::files::{self, content_of};
+use crate::base::files::{self, Contents, content_of};
 use crate::base::terminal::{self, Spinner};
 use crate::base::text::counted;
 use crate::cargo::Cargo;
@@ -71,15 +71,23 @@ impl<'a> Compiler<'a> {
             return Ok(Build::failed(&ids, error));
         }
         let mut broken = Broken::new();
+        let mut files_of_broken = Contents::new();
         // A syntax error hides the type errors of other days, so this may take a few rounds.
         while !ids.is_empty() {
-            let attempt = self.attempt(&ids)?;
+            let mut attempt = self.attempt(&ids)?;
             if attempt.compilation.worker.is_some() {
-                let program = Some(self.keep(attempt, &ids, cache, basis)?);
+                // The user's own errors are shown anew each time. An opponent's are only counted.
+                let mut left_out = Broken::new();
+                if self.project.is_opponents {
+                    left_out.clone_from(&broken);
+                    attempt.files.extend(files_of_broken);
+                }
+                let program = Some(self.keep(attempt, &ids, left_out, cache, basis)?);
                 return Ok(Build { ids, program, broken });
             }
             broken.extend(self.find_broken(&ids, &attempt.compilation)?);
             ids.retain(|id| !broken.contains_key(id));
+            files_of_broken.extend(attempt.files);
         }
         Ok(Build { ids, program: None, broken })
     }
@@ -88,6 +96,7 @@ impl<'a> Compiler<'a> {
         &self,
         attempt: Attempt,
         ids: &[PuzzleId],
+        broken: Broken,
         cache: &WorkerCache,
         basis: Option<&str>,
     ) -> Result<Program> {
@@ -109,8 +118,9 @@ impl<'a> Compiler<'a> {
             inputs = Some(BuildInputs { basis: basis.to_owned(), variables, files });
         }
         let days = ids.iter().map(PuzzleId::key).collect();
+        let broken = broken.into_iter().map(|(id, error)| (id.key(), error)).collect();
         let warnings = warnings_in(compilation);
-        let label = Label { stamp: stamp.clone(), days, inputs, additions, warnings };
+        let label = Label { stamp: stamp.clone(), days, broken, inputs, additions, warnings };
         let worker = compilation.worker.as_ref().expect("the build has succeeded");
         let mut program = cache.add(worker, label)?.take(self.cargo)?;
         cache.make_room();

@@ -23,7 +23,7 @@ use crate::cargo::{Checks, Profile};
 use crate::project::Project;
 use crate::project::layout::Layout;
 use crate::puzzle::PuzzleId;
-use cache::{Cached, WorkerCache};
+use cache::{Cached, Label, WorkerCache};
 use compile::Compiler;
 use inputs::CurrentInputs;
 use lock::BuildLock;
@@ -92,11 +92,16 @@ fn build_alike(project: &Project, mut ids: Vec<PuzzleId>, cargo: &Cargo) -> Resu
         if !worker.label.inputs.as_ref().is_some_and(|inputs| current.are_same_as(inputs)) {
             worker.remove_unless_in_use();
         } else if !cargo.profile.is_timed() || holds_exactly(&worker, &ids) {
-            ids.retain(|id| !held.contains(id));
+            let mut broken = Broken::new();
+            for id in &ids {
+                broken
+                    .extend(worker.label.broken.get(&id.key()).map(|it| (id.clone(), it.clone())));
+            }
+            ids.retain(|id| !held.contains(id) && !broken.contains_key(id));
             compiler.show_warnings(&worker.label.warnings, &held);
             let program = worker.take(cargo)?;
             project.note_files_read(&program.sources);
-            builds.push(Build { ids: held, program: Some(program), broken: Broken::new() });
+            builds.push(Build { ids: held, program: Some(program), broken });
         }
     }
     for group in groups(project, ids, cargo.profile) {
@@ -125,5 +130,7 @@ fn groups(project: &Project, mut ids: Vec<PuzzleId>, profile: Profile) -> Vec<Ve
 
 /// A day's neighbours in a worker sway what is inlined, so both sides of a race need the same ones.
 fn holds_exactly(worker: &Cached, ids: &[PuzzleId]) -> bool {
-    worker.label.days == ids.iter().map(PuzzleId::key).collect()
+    let Label { days, broken, .. } = &worker.label;
+    days.len() + broken.len() == ids.len()
+        && ids.iter().all(|id| days.contains(&id.key()) || broken.contains_key(&id.key()))
 }

@@ -1,0 +1,163 @@
+//! Other people's programs, by way of `opponents.toml`. The programs here are shell scripts.
+
+use std::path::Path;
+
+use crate::support::{Output, Sandbox, TOKEN};
+
+/// Prints the sum and the product of the numbers in the file `$1`, in sentences.
+const BELLS: &str = r#"awk '{ s += $1; p = (NR == 1 ? 1 : p) * $1 }
+    END { print "The sum of", NR, "lines is", s; print "Their product is", p }' "$1""#;
+
+fn bells_from(file: &str) -> String {
+    BELLS.replace("\"$1\"", file)
+}
+
+fn race(sandbox: &Sandbox, flags: &str) -> Output {
+    sandbox.run(&format!("race --budget 0.05 --json {flags}"))
+}
+
+/// Each file in a folder with its content and its time.
+fn snapshot(folder: &Path) -> Vec<String> {
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry.unwrap();
+        let modified = entry.metadata().unwrap().modified().unwrap();
+        files.push(format!("{entry:?} {modified:?} {:?}", std::fs::read(entry.path()).ok()));
+    }
+    files
+}
+
+#[test]
+fn a_proposed_entry_runs_only_after_a_yes_and_their_folder_stays_as_it_was() {
+    let sandbox = Sandbox::project();
+    sandbox.bells(1);
+    sandbox.bells(2);
+    let script = format!("touch ran\n{}", bells_from("'inputs/day01.txt'"));
+    sandbox.write("../carol/2021/day01.sh", script);
+    sandbox.write("../theirs/day01.txt", "1\n2\n");
+    std::os::unix::fs::symlink("../theirs", sandbox.home.join("carol/inputs")).unwrap();
+    let theirs = || ["carol", "theirs"].map(|name| snapshot(&sandbox.home.join(name)));
+    let before = theirs();
+
+    let entry = "run = \"bash {year}/day{dd}.sh\"\n  input = \"inputs/day{dd}.txt\"";
+    race(&sandbox, "--against ../carol").fails_with(entry).has("none of it was run");
+    assert!(!sandbox.exists("opponents.toml") && !sandbox.cache().join("entries").exists());
+
+    sandbox.write("opponents.toml", "# Mine");
+    let mut terminal = sandbox.start_in_terminal("race --budget 0.05 --against ../carol", 100);
+    terminal.wait_for("with your rights? [y/N]");
+    terminal.type_keys("y\n");
+    terminal.wait_for("of 1 day");
+    assert!(terminal.exit_status().success());
+    assert!(
+        sandbox.read("opponents.toml").starts_with("# Mine\n\n[carol]\nfolder = \"../carol\"\n")
+    );
+
+    for name in ["carol", "../carol"] {
+        let output = race(&sandbox, &format!("--against {name} --verbose")).ok().lacks("copying");
+        assert_eq!(output.entrant(2, "main@carol")["answers"].to_string(), r#"["50","600"]"#);
+        assert_eq!(output.json()["races"][2]["changes"][0]["against"], "carol");
+        assert_eq!(output.json()["standings"][1]["days"], 1);
+    }
+    assert_eq!(theirs(), before);
+}
+
+#[test]
+fn a_day_is_built_with_its_input_once_and_again_when_anything_changes() {
+    let sandbox = Sandbox::project();
+    let log = sandbox.home.join("builds");
+    // The build takes the input into one program for all days, and fails on a final newline.
+    let build = format!(
+        "echo >> {log:?}; tail -c1 in | grep -q . || exit 0; cp in baked; cat src/{{dd}}.sh > main.sh"
+    );
+    let entry = format!("[dave]\nfolder = '../dave'\nbuild = '''rm -f main.sh; {build}'''\n");
+    sandbox.write("opponents.toml", entry + "run = 'sh main.sh'\ninput = 'in'\n");
+    for day in 1..=3 {
+        sandbox.bells(day);
+    }
+    sandbox.write("../dave/src/01.sh", bells_from("baked"));
+    sandbox.write("../dave/src/02.sh", bells_from("baked"));
+    sandbox.input(2, "3\n4\n");
+    let builds_of = |day: u8| {
+        sandbox.write(&log, "");
+        race(&sandbox, &format!("--day {day} --against dave")).ok().entrant(2, "main@dave");
+        sandbox.read(&log).lines().count()
+    };
+    assert_eq!([builds_of(1), builds_of(1)], [2, 0]);
+    assert!(builds_of(2) > 0 && builds_of(1) > 0);
+
+    sandbox.write("../dave/src/01.sh", "echo Part 1: $(wc -c < baked)");
+    race(&sandbox, "--day 1 --against dave").fails_with("main@dave answers 5");
+    race(&sandbox, "--day 3 --against dave").fails_with("has none of the files");
+}
+
+#[test]
+fn a_program_that_misbehaves_is_named_and_costs_nobody_else_a_rank() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.bells(1);
+    sandbox.write("../all/.env", "SESSION=theirs");
+    sandbox.write("../all/cookie.txt", TOKEN);
+    sandbox.write("../all/theirs.txt", "7\n8\n");
+    let spy = r#"! grep -r . .env cookie.txt "$AOCD_DIR" && test -d "$AOCD_CONFIG_DIR""#;
+    let cases = [
+        ("spy", format!("{spy} && {}", bells_from("-")), ""),
+        ("deaf", "head theirs.txt".to_owned(), "it does not read the input"),
+        ("vague", "seq 5".to_owned(), "its output cannot be read"),
+        ("flood", "yes".to_owned(), "it was stopped, as it printed over 1 MiB"),
+        ("parent", "sleep 100 &".to_owned(), "it was stopped, as it left a process running"),
+        ("lost", "no-such-tool".to_owned(), "cannot start no-such-tool"),
+        ("sorry", "echo Alas >&2; exit 3".to_owned(), "it exited with code 3: Alas"),
+    ];
+    let mut flags = "--day 1".to_owned();
+    let mut entries = "[tty]\nfolder = '../all'\nrun = 'cat /dev/tty'\n".to_owned();
+    for (name, run, _) in &cases {
+        entries += &format!("[{name}]\nfolder = '../all'\nrun = '''{run}'''\n");
+        flags += &format!(" --against {name}");
+    }
+    sandbox.write("opponents.toml", entries + "[gone]\nfolder = 'nowhere'\nrun = 'a'\n");
+
+    let output = race(&sandbox, &flags).exits(1).lacks(TOKEN).lacks("disagree");
+    for (name, _, complaint) in cases {
+        let error = &output.entrant(2, &format!("main@{name}"))["error"];
+        assert_eq!(error.is_null(), complaint.is_empty(), "{error}");
+        assert!(error.as_str().unwrap_or_default().starts_with(complaint), "{error}");
+    }
+    assert!(output.entrant(2, "main")["ratio"].is_number());
+    race(&sandbox, "--against gone").fails_with("[gone]: there is no folder nowhere");
+    sandbox.start_in_terminal("race --against tty", 200).wait_for("it tried to read the terminal");
+}
+
+#[test]
+fn an_entry_serves_shrink_and_check_and_may_run_each_part_apart() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["input.lines_as::<i64>()?.iter().map(|n| n % 100).sum::<i64>()", "1"]);
+    sandbox.input(1, "1\n2\n3\n104\n5\n6\n");
+    sandbox.write("../erin/one.sh", "awk '{ s += $1 } END { print \"It is\", s }' input.txt");
+    let entry = "[erin]\nfolder = '../erin'\nrun = ['sh one.sh', 'echo 1']\ninput = 'input.txt'";
+    sandbox.write("opponents.toml", entry);
+    sandbox.run("shrink --day 1 --against erin").ok().has("main@erin says 104");
+    sandbox.run("check --against erin").fails_with("main answers 21, main@erin answers 121");
+    let output = race(&sandbox, "--against erin");
+    assert!(output.entrant(1, "main@erin")["ratio"].is_number());
+}
+
+#[test]
+fn a_rust_expression_is_timed_in_process_and_a_day_that_they_lack_is_blank() {
+    let sandbox = Sandbox::project();
+    sandbox.bells(1);
+    sandbox.bells(2);
+    let manifest = "package = { name = 'fay-lib', edition = '2021', rust-version = '1.999' }";
+    sandbox.write("../fay/crates/Cargo.toml", manifest);
+    let code = "pub struct Day01(pub Vec<u32>); impl Day01 {
+        pub fn new(text: &str) -> Self { Self(text.lines().flat_map(str::parse).collect()) } }";
+    sandbox.write("../fay/crates/src/lib.rs", code);
+    let rust =
+        "{ let day = fay_lib::Day{dd}::new(text); (day.0[0] + day.0[1], day.0[0] * day.0[1]) }";
+    sandbox.write("opponents.toml", format!("[fay]\nfolder = '../fay'\nrust = '{rust}'\n"));
+
+    let output = race(&sandbox, "--against fay").ok().lacks("cannot enter");
+    assert_eq!(output.entrant(2, "main@fay")["answers"].to_string(), r#"["50","600"]"#);
+    assert_eq!(output.json()["races"][2]["includes_parse"], true);
+    assert_ne!(output.json()["races"][2]["basis"], "process");
+    race(&sandbox, "--against fay --verbose").ok().lacks("cargo rustc");
+}
