@@ -5,6 +5,7 @@
 
 mod copy;
 mod entries;
+mod families;
 mod folder;
 mod input_search;
 mod library;

@@ -1,18 +1,14 @@
 //! Guesses an entry for a folder. The user sees it first, and its answers show whether it works.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tinsel::Part;
-
 use super::entries::{OneOrMore, Recipe};
+use super::families::{self, Family, pattern_of};
 use super::input_search::{self, InputPlaces};
 use crate::base::system;
 use crate::cargo::CargoContext;
 use crate::foreign_rust::Repository;
-use crate::foreign_rust::paths::Meaning;
-use crate::process::Placeholders;
 use crate::puzzle::PuzzleId;
 
 /// For each file ending, the command that runs such a file.
@@ -39,36 +35,10 @@ const COMPILERS: [(&str, &str); 6] = [
     ("rs", "rustc -O --edition 2021 -o OUT FILE"),
 ];
 
-/// A file that may be a day's program.
-#[derive(Clone)]
-struct DaysFile {
-    id: PuzzleId,
-    /// From the top of the folder.
-    path: PathBuf,
-    meaning: Meaning,
-}
-
-/// The files of several days whose paths differ only in year and day.
-type Families = BTreeMap<String, Vec<DaysFile>>;
-
 /// An entry that would run some of `ids`, less its `folder`.
 pub fn propose(repository: &Repository, ids: &[PuzzleId], own_root: &Path) -> Option<Recipe> {
-    let families = families(repository, ids);
-    let best_of = |part: Option<Part>| {
-        let of_part = families.iter().filter(|(_, files)| files[0].meaning.part == part);
-        of_part.max_by_key(|(pattern, files)| {
-            (files.len(), usize::MAX - files[0].meaning.odd_words.len(), usize::MAX - pattern.len())
-        })
-    };
-    let chosen = match (best_of(None), best_of(Some(Part::One)), best_of(Some(Part::Two))) {
-        (Some(whole), _, Some(second)) if whole.1.len() > second.1.len() => vec![whole],
-        (_, Some(first), Some(second)) | (Some(first), None, Some(second)) => vec![first, second],
-        (whole, first, second) => vec![whole.or(first).or(second)?],
-    };
-
     let (mut builds, mut runs, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
-    for (pattern, files) in chosen {
-        let DaysFile { id, path, .. } = &files[0];
+    for Family { pattern, id, path, .. } in &families::choose(repository, ids, may_be_a_program)? {
         let is_padded = pattern.contains("{dd}");
         let word = |path: &Path| as_word(&pattern_of(path, id, is_padded));
         let InputPlaces { mut start, files: read, takes_a_path } =
@@ -129,54 +99,12 @@ pub fn propose(repository: &Repository, ids: &[PuzzleId], own_root: &Path) -> Op
     })
 }
 
-fn families(repository: &Repository, ids: &[PuzzleId]) -> Families {
-    let mut families = Families::new();
-    for path in repository.files.iter().filter(|path| may_be_a_program(path)) {
-        let meaning = repository.meaning(path);
-        let Ok(path) = path.strip_prefix(&repository.top) else { continue };
-        for id in ids.iter().filter(|_| !meaning.is_bystander) {
-            let Some(date) = id.date() else { continue };
-            if meaning.day != Some(date.day) || meaning.year.is_some_and(|it| it != date.year) {
-                continue;
-            }
-            // From day 10 on, a path does not show whether the first days have a leading zero.
-            let mut patterns =
-                [true, false].map(|is_padded| pattern_of(path, id, is_padded)).to_vec();
-            patterns.dedup();
-            for pattern in patterns {
-                let source =
-                    DaysFile { id: id.clone(), path: path.to_owned(), meaning: meaning.clone() };
-                families.entry(pattern).or_default().push(source);
-            }
-        }
-    }
-    families
-}
-
 fn may_be_a_program(path: &Path) -> bool {
     let is_among =
         |list: &[(&str, &str)]| list.iter().any(|(it, _)| path.extension() == Some(it.as_ref()));
     let has_main =
         || fs::read(path).is_ok_and(|code| String::from_utf8_lossy(&code).contains("main"));
     is_among(&INTERPRETERS) || (is_among(&COMPILERS) && has_main())
-}
-
-/// The path with a placeholder for each number that is the year or the day of `id`.
-fn pattern_of(path: &Path, id: &PuzzleId, is_padded: bool) -> String {
-    let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let placeholders = Placeholders::of(id);
-    let names = if is_padded { ["{year}", "{dd}", "{day}"] } else { ["{year}", "{day}", "{dd}"] };
-    let chars: Vec<_> = text.chars().collect();
-    let mut pattern = String::new();
-    for run in chars.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
-        let run = String::from_iter(run);
-        let before = pattern.trim_end_matches(['_', '-', ' ']).to_lowercase();
-        let is_a_part =
-            before.ends_with("part") || before.ends_with("/p") || before.ends_with("_p");
-        let name = names.into_iter().find(|name| !is_a_part && placeholders.fill(name) == run);
-        pattern += name.unwrap_or(&run);
-    }
-    pattern
 }
 
 /// A file's name stays text in a command, whatever signs it has.
@@ -237,6 +165,21 @@ mod tests {
         );
         check(&[("2.rb", "ARGV[0]"), ("12.rb", "ARGV[0]")], "run = \"ruby {day}.rb {input}\"");
         check(&[("day03.py", ""), ("day02.txt", "")], "");
+    }
+
+    #[test]
+    fn the_number_of_a_part_is_not_taken_for_the_day() {
+        let paths = ["d2/1_part.py", "d2/2_part.py", "d5/1_part.py", "d5/2_part.py"];
+        check(
+            &paths.map(|path| (path, "")),
+            "run = [\"cd d{day} && python3 1_part.py\", \"cd d{day} && python3 2_part.py\"]",
+        );
+    }
+
+    #[test]
+    fn a_file_that_prints_or_names_the_year_is_preferred() {
+        check(&[("2/lib.rb", ""), ("2/game.rb", "puts 1")], "run = \"cd {day} && ruby game.rb\"");
+        check(&[("2.rb", ""), ("2021/2.rb", "")], "run = \"cd {year} && ruby {day}.rb\"");
     }
 
     #[test]

@@ -66,10 +66,15 @@ impl<'a> CommandLine<'a> {
     /// The files that it names for a day in particular, as paths from where the line starts.
     pub fn files_of_day(&self, placeholders: &Placeholders) -> Vec<PathBuf> {
         let mut paths = Vec::new();
+        let mut previous = String::new();
         for word in system::words(self.rest).unwrap_or_default() {
             let path = Path::new(&self.folder).join(&word).to_string_lossy().into_owned();
             let is_a_path = word.contains(['/', '.']) && !word.starts_with('-');
-            if is_a_path && placeholders.fill(&path) != path {
+            // Python and Java name their modules with dots too.
+            let is_a_module = !word.contains('/')
+                && (previous == "-m" || word.rsplit('.').next().is_some_and(|it| it.contains('{')));
+            previous = word;
+            if is_a_path && !is_a_module && placeholders.fill(&path) != path {
                 paths.push(placeholders.fill(&path).into());
             }
         }
@@ -113,6 +118,8 @@ mod tests {
             ("python3 -O {year}/day{dd}.py lib.py", &["2021/day03.py"][..], "python3"),
             ("cd 'day {day}' && node main.js", &["day 3/main.js"], "node"),
             ("cd day{dd} && make run", &["day03"], "make"),
+            ("python3 -m day{dd}.main", &[], "python3"),
+            ("java aoc.Day{dd}", &[], "java"),
             ("bin/aoc {day} {input}", &[], "/top/bin/aoc"),
             ("cat {input} | bin/{dd}", &["bin/03"], "sh"),
         ] {

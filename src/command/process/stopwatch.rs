@@ -23,7 +23,9 @@ use crate::base::text::one_line;
 /// How often a wait looks at how the process is doing.
 const TICK: Duration = Duration::from_millis(50);
 const OUTPUT_LIMIT: u64 = MIB;
-/// This much of the end of a failed process's standard error is shown.
+/// This many bytes of a process's standard error are kept.
+const ERRORS_KEPT: usize = 64 * 1024;
+/// This many characters of them are shown if it fails.
 const LAST_WORDS: usize = 400;
 
 /// A normalised input in a file, for a process to read by itself.
@@ -175,17 +177,37 @@ impl<'a> Stopwatch<'a> {
     }
 }
 
-/// Gives the end of a stream on one line, once it has closed.
+/// Gives the gist of a stream on one line, once it has closed.
 fn read_last_words(mut stream: ChildStderr) -> Receiver<String> {
     let (sender, receiver) = channel();
     thread::spawn(move || -> io::Result<()> {
         let (mut chunk, mut tail) = ([0; 8192], Vec::new());
         while let length @ 1.. = stream.read(&mut chunk)? {
             tail.extend_from_slice(&chunk[..length]);
-            tail.drain(..tail.len().saturating_sub(LAST_WORDS));
+            tail.drain(..tail.len().saturating_sub(ERRORS_KEPT));
         }
-        let _ = sender.send(one_line(&console::strip_ansi_codes(&String::from_utf8_lossy(&tail))));
+        let _ = sender.send(gist_of(&console::strip_ansi_codes(&String::from_utf8_lossy(&tail))));
         Ok(())
     });
     receiver
+}
+
+/// Compilers and Node put the cause first and others put it last, but most call it an error.
+fn gist_of(errors: &str) -> String {
+    let names_an_error =
+        |line: &&str| ["rror:", "rror[", "rror ["].iter().any(|word| line.contains(word));
+    let gist = one_line(errors.lines().find(names_an_error).unwrap_or(errors));
+    gist.chars().skip(gist.chars().count().saturating_sub(LAST_WORDS)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gist_of_a_failure_is_its_first_error_or_else_its_end() {
+        let trace = "    at load (loader:1)\n".repeat(40);
+        assert_eq!(gist_of(&format!("throw err;\nError: no lodash\n{trace}")), "Error: no lodash");
+        assert_eq!(gist_of(&"é".repeat(999)), "é".repeat(LAST_WORDS));
+    }
 }

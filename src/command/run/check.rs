@@ -117,7 +117,8 @@ impl Check<'_> {
             let (parts, timeout) = (day.parts, timeout.for_day(day));
             let expected = known.answers_or(result.answers());
             // Each input has a copy, which finds out anew whether a program reads it.
-            for other in others.to_vec() {
+            let copies = others.to_vec();
+            for other in copies {
                 let job = Job { parts, text: &input.text, params, timeout, prints: *prints };
                 result.add(&other.name, &other.solve(job, &expected)?, &known);
             }
