@@ -45,7 +45,8 @@ pub fn find(repository: &Repository, source: &Path, id: &PuzzleId) -> InputPlace
         places.start = start_for(&name.replace('\\', "/"), own_folder, &repository.top).to_owned();
     }
     let file = without_dots(&places.start.join(name));
-    if matches!(file.components().next(), Some(Component::Normal(_))) {
+    let is_inside = matches!(file.components().next(), Some(Component::Normal(_)));
+    if is_inside && !repository.top.join(&file).is_dir() {
         // A program that names several files may open any of them.
         places.files.retain(|other| other.parent() == file.parent() && *other != file);
         places.files.insert(0, file);

@@ -91,9 +91,26 @@ fn libraries_in(copy: &Path) -> Vec<Library> {
             libraries.push(Library { name, package: package.to_owned(), folder });
         }
     }
+    // Bindings for other languages may share a library's name. The last of a name is the one used.
+    libraries.sort_by_key(|library| library.package.replace('-', "_") == library.name);
     libraries
 }
 
 fn write_if_changed(path: &Path, text: &str) -> Result<()> {
     if files::read_text(path)?.as_deref() == Some(text) { Ok(()) } else { files::write(path, text) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_library_that_is_named_as_its_package_is_chosen_over_its_bindings() {
+        let top = tempfile::tempdir().unwrap();
+        for (folder, package) in [("a", "elf-c"), ("b", "elf"), ("c", "elf-python")] {
+            let manifest = format!("package.name = '{package}'\nlib.name = 'elf'");
+            files::write(&top.path().join(folder).join("Cargo.toml"), manifest).unwrap();
+        }
+        assert_eq!(libraries_in(top.path()).pop().unwrap().package, "elf");
+    }
 }

@@ -159,6 +159,7 @@ impl BuiltOpponent {
             Kind::Program => {
                 format!("{label} has none of the files that its entry names for these days")
             }
+            Kind::Library => format!("the `rust` of {label} cannot run any of these days"),
             _ => format!(
                 "{label} has no Rust solution that can enter; an entry in opponents.toml runs any program"
             ),
