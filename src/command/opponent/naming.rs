@@ -150,7 +150,7 @@ impl Finder<'_> {
         terminal::aside(printable(&format!(
             "{path} has no Rust functions to call{days}. It looks as if this would run it:\n{shown}"
         )));
-        if !io::stdin().is_terminal() {
+        if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
             terminal::note(format!("none of it was run; add it to {} to race it", entries::FILE));
             return Ok(None);
         }
