@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::helpers::{Parent, file_of_module};
 use super::planner::{Move, Planner, file_of};
-use super::syntax::{Edits, Item, Kind, Lexeme, split_at_commas};
+use super::syntax::{Edits, Item, ItemKind, Lexeme, split_at_commas};
 use super::{FoundDay, includes};
 
 impl Planner<'_> {
@@ -19,7 +19,7 @@ impl Planner<'_> {
     ) -> Result<()> {
         let lexemes = file.source.lexemes_of(item);
         // In an inline module, `super` is the file itself.
-        let super_has_changed = file.is_uprooted && !matches!(item.kind, Kind::InlineModule);
+        let super_has_changed = file.is_uprooted && !matches!(item.kind, ItemKind::InlineModule);
         for (index, lexeme) in lexemes.iter().enumerate() {
             let previous = if index > 0 { lexemes[index - 1].text.as_str() } else { "" };
             let starts_a_path = previous != "::" && lexemes.get(index + 1).is_some_and(is_colons);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::includes;
-use super::syntax::{Attribute, Edits, Item, Kind, RustFile};
+use super::syntax::{Attribute, Edits, Item, ItemKind, RustFile};
 
 const RUNNER_MACROS: [&str; 3] = ["solution", "aoc_lib", "aoc_main"];
 const RUNNER_CRATES: [&str; 2] = ["aoc_runner", "aoc_runner_derive"];
@@ -85,18 +85,18 @@ fn comment_out(source: &RustFile, attribute: &Attribute, edits: &mut Edits) {
 }
 
 fn imports_macros(item: &Item) -> bool {
-    matches!(item.kind, Kind::ExternCrate) && item.attribute("macro_use").is_some()
+    matches!(item.kind, ItemKind::ExternCrate) && item.attribute("macro_use").is_some()
 }
 
 fn is_of_a_runner(source: &RustFile, item: &Item) -> bool {
-    let is_import = matches!(item.kind, Kind::Use { .. } | Kind::ExternCrate);
+    let is_import = matches!(item.kind, ItemKind::Use { .. } | ItemKind::ExternCrate);
     RUNNER_MACROS.iter().any(|name| item.calls_macro(name))
         || imports_macros(item)
         || (is_import && mentions_any(source, item, &RUNNER_CRATES))
 }
 
 fn is_driver(item: &Item) -> bool {
-    matches!(item.kind, Kind::Function(_)) && item.name == "main"
+    matches!(item.kind, ItemKind::Function(_)) && item.name == "main"
 }
 
 fn is_unwanted(source: &RustFile, item: &Item) -> bool {
@@ -110,7 +110,7 @@ fn mentions_any(source: &RustFile, item: &Item, words: &[&str]) -> bool {
 }
 
 fn depends_on(source: &RustFile, item: &Item, glue: &BTreeSet<usize>) -> bool {
-    let Kind::Use { names, has_glob } = &item.kind else {
+    let ItemKind::Use { names, has_glob } = &item.kind else {
         let used = source.names_in(item);
         let mut glue = glue.iter().map(|&index| &source.items[index]);
         return glue.any(|glue| !imports_macros(glue) && used.contains(glue.name.as_str()));

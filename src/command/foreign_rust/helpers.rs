@@ -7,7 +7,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 
 use super::planner::{Move, Planner, file_of};
-use super::syntax::{Kind, RustFile};
+use super::syntax::{ItemKind, RustFile};
 use crate::base::files;
 use crate::puzzle::is_module_name;
 
@@ -183,7 +183,7 @@ fn names_defined_in(path: &Path) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     for item in RustFile::read(path, "").into_iter().flat_map(|source| source.items) {
         match item.kind {
-            Kind::Use { names: imported, .. } => names.extend(imported),
+            ItemKind::Use { names: imported, .. } => names.extend(imported),
             _ if item.name.is_empty() => {}
             _ => names.extend([item.name]),
         }
@@ -201,7 +201,7 @@ fn excerpt(source: &RustFile, needed: &BTreeSet<usize>, parent: &Parent) -> Stri
     for (index, item) in source.items.iter().enumerate() {
         // A glob or a trait is in use without being named, but not one from a module of days.
         let may_be_in_use = match &item.kind {
-            Kind::Use { names, has_glob } => {
+            ItemKind::Use { names, has_glob } => {
                 let count =
                     |name| source.lexemes.iter().filter(|lexeme| lexeme.text == name).count();
                 *has_glob || names.iter().any(|name| count(name.as_str()) == 1 && item.is_private)
@@ -215,7 +215,7 @@ fn excerpt(source: &RustFile, needed: &BTreeSet<usize>, parent: &Parent) -> Stri
         let (attributes, code) =
             (&source.text[item.bytes.start..start], &source.text[start..item.bytes.end]);
         pieces.push(match item.kind {
-            Kind::ModuleFile => format!("pub use {way_to_parent}::{};", item.name),
+            ItemKind::ModuleFile => format!("pub use {way_to_parent}::{};", item.name),
             _ if item.is_private => {
                 format!("{attributes}\npub {}", code.trim_start()).trim_start().to_owned()
             }

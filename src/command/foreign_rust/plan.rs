@@ -10,7 +10,7 @@ use super::follow::settle_features;
 use super::helpers::file_of_module;
 use super::package::ForeignPackage;
 use super::planner::{Move, MovePlan, Planner, file_of};
-use super::syntax::{Edits, Kind};
+use super::syntax::{Edits, ItemKind};
 use super::{FoundDay, FoundDays, LeftDay, Repository, glue};
 use crate::base::text::with_line_ends_of;
 use crate::puzzle::PuzzleId;
@@ -204,7 +204,7 @@ impl<'a> Planner<'a> {
             self.follow_paths(file, item, &mut edits)?;
             self.follow_includes(file, item, &mut edits)?;
             settle_features(file, item, &mut edits);
-            if let Kind::ModuleFile = item.kind {
+            if let ItemKind::ModuleFile = item.kind {
                 let mut path = file_of_module(&folder_of_modules(file).join(&item.name));
                 if let Some(attribute) = item.attribute("path") {
                     path = Some(source.path.with_file_name(attribute.arguments.trim_matches('"')));

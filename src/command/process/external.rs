@@ -25,12 +25,12 @@ pub struct External {
     /// The parts that the user asked about. A lone value answers the first of them.
     asked: Parts,
     /// Its first run settles this.
-    ending: OnceCell<Ending>,
+    ending: OnceCell<TextEnding>,
 }
 
 /// How the text ends that a program is given.
 #[derive(Clone, Copy, PartialEq)]
-enum Ending {
+enum TextEnding {
     WithNewline,
     WithoutNewline,
 }
@@ -54,8 +54,8 @@ impl External {
         }
 
         // An earlier race may have left it built for the ending that it needs.
-        let mut endings = [Ending::WithNewline, Ending::WithoutNewline];
-        let bare_text = ended(job.text, Ending::WithoutNewline);
+        let mut endings = [TextEnding::WithNewline, TextEnding::WithoutNewline];
+        let bare_text = ended(job.text, TextEnding::WithoutNewline);
         if self.workplace.as_ref().is_some_and(|it| {
             it.is_built(&day.id, bare_text, &self.runs)
                 && !it.is_built(&day.id, job.text, &self.runs)
@@ -140,10 +140,10 @@ fn add(solved: &mut Solved, mut answers: Answers, wanted: Parts, mut ns: u64, cp
     solved.cpu_ns = cpu_ns.map(|ns| ns + solved.cpu_ns.unwrap_or(0.0));
 }
 
-fn ended(text: &str, ending: Ending) -> &str {
+fn ended(text: &str, ending: TextEnding) -> &str {
     match ending {
-        Ending::WithNewline => text,
-        Ending::WithoutNewline => text.strip_suffix('\n').unwrap_or(text),
+        TextEnding::WithNewline => text,
+        TextEnding::WithoutNewline => text.strip_suffix('\n').unwrap_or(text),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::foreign_rust::Repository;
 use crate::foreign_rust::package::ForeignPackage;
 use crate::foreign_rust::paths::year_in;
 use crate::foreign_rust::syntax::{
-    Aliases, Item, Kind, Lexeme, RustFile, closing_of, split_at_commas,
+    Aliases, Item, ItemKind, Lexeme, RustFile, closing_of, split_at_commas,
 };
 
 /// The functions that a day's old runner starts at.
@@ -181,7 +181,8 @@ impl<'a> DayFile<'a> {
             let reached = source.needed_by(STARTS.into());
             for (index, item) in source.items.iter().enumerate() {
                 // A runner of the author's own comes in through a trait.
-                let is_a_method = matches!(item.kind, Kind::Impl { .. }) && !item.is_for_tests();
+                let is_a_method =
+                    matches!(item.kind, ItemKind::Impl { .. }) && !item.is_for_tests();
                 if (is_a_method || reached.contains(&index)) && !inner.contains(&index) {
                     self.callers.push(Caller::new(source, item));
                 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::callers::{Binding, CallSite, Caller, DayFile};
 use super::calls::Text;
 use crate::foreign_rust::paths::words_of;
-use crate::foreign_rust::syntax::{Kind, closing_of};
+use crate::foreign_rust::syntax::{ItemKind, closing_of};
 
 /// These give the text of a file, whatever their arguments are.
 const READS: &str = "read_to_string read_to_end read open stdin include_str include_bytes";
@@ -83,7 +83,7 @@ impl DayFile<'_> {
         for index in self.source.needed_by([part].into()) {
             let item = &self.source.items[index];
             let mut words = self.source.lexemes_of(item).iter().map(|lexeme| lexeme.text.as_str());
-            if matches!(item.kind, Kind::Other)
+            if matches!(item.kind, ItemKind::Other)
                 && !prepares.contains(&index)
                 && words.any(|word| word == "mut" || self.source.is_a_cell(word))
                 && let Some(site) = self.sites_of(&item.name).first()
@@ -116,7 +116,7 @@ impl<'a> Trail<'a> {
             } else if caller.is_variable(index) && !self.is_in_reader {
                 self.follow_variable(caller, index, &range)?;
             } else if let Some(item) = caller.source.item_named(word)
-                && matches!(item.kind, Kind::Other)
+                && matches!(item.kind, ItemKind::Other)
             {
                 let constant = Caller::new(caller.source, item);
                 self.follow(&constant, constant.binding_at(0).value)?;

@@ -9,7 +9,7 @@ use tinsel::Part;
 
 use super::FoundDay;
 use super::calls::{Call, Gives, PartFunction, Passing, Takes, Text, Wrapping};
-use crate::foreign_rust::syntax::{Kind, RustFile, Type};
+use crate::foreign_rust::syntax::{ItemKind, RustFile, Type};
 
 const ANSWER: &str = "tinsel::Result<tinsel::Answer>";
 
@@ -155,7 +155,7 @@ fn cannot_be_written(written: &Type, source: &RustFile) -> bool {
     match (written, source.item_named(written.name())) {
         (Type::Other(text), _) => text.starts_with("impl") || text.contains('\''),
         (Type::Named { lifetimes: 0, .. }, Some(item)) => match item.kind {
-            Kind::Type { borrows } => borrows,
+            ItemKind::Type { borrows } => borrows,
             _ => source
                 .lexemes_of(item)
                 .windows(2)
@@ -226,8 +226,8 @@ fn text(solver: &PartFunction, input: &str) -> String {
 
 /// A file that imports anyhow's `Ok` hides the usual one.
 fn ok_in(source: &RustFile) -> &'static str {
-    let imports_ok = |kind: &Kind| match kind {
-        Kind::Use { names, has_glob } => {
+    let imports_ok = |kind: &ItemKind| match kind {
+        ItemKind::Use { names, has_glob } => {
             names.iter().any(|name| name == "Ok") || (*has_glob && source.mentions("anyhow"))
         }
         _ => false,

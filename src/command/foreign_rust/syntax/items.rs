@@ -8,7 +8,7 @@ use syn::{FnArg, Meta, ReturnType, UseTree, Visibility};
 use super::types::Type;
 
 pub struct Item {
-    pub kind: Kind,
+    pub kind: ItemKind,
     /// It is empty for an item that has no name.
     pub name: String,
     /// These take in its attributes.
@@ -17,7 +17,7 @@ pub struct Item {
     pub is_private: bool,
 }
 
-pub enum Kind {
+pub enum ItemKind {
     Function(Signature),
     Use {
         names: Vec<String>,
@@ -76,33 +76,34 @@ impl Item {
             Fn(f) => (function(&f.sig), Some(&f.sig.ident), &f.attrs[..], Some(&f.vis)),
             Use(u) => (imports(&u.tree), None, &u.attrs[..], Some(&u.vis)),
             Mod(m) => {
-                let kind = if m.content.is_some() { Kind::InlineModule } else { Kind::ModuleFile };
+                let kind =
+                    if m.content.is_some() { ItemKind::InlineModule } else { ItemKind::ModuleFile };
                 (kind, Some(&m.ident), &m.attrs[..], Some(&m.vis))
             }
             Type(t) => {
-                let kind = Kind::Alias(super::Type::of(&t.ty));
+                let kind = ItemKind::Alias(super::Type::of(&t.ty));
                 (kind, Some(&t.ident), &t.attrs[..], Some(&t.vis))
             }
             Struct(s) => {
-                let kind = Kind::Type { borrows: borrows(&s.generics) };
+                let kind = ItemKind::Type { borrows: borrows(&s.generics) };
                 (kind, Some(&s.ident), &s.attrs[..], Some(&s.vis))
             }
             Enum(e) => {
-                let kind = Kind::Type { borrows: borrows(&e.generics) };
+                let kind = ItemKind::Type { borrows: borrows(&e.generics) };
                 (kind, Some(&e.ident), &e.attrs[..], Some(&e.vis))
             }
             Impl(i) => (implementation(i), None, &i.attrs[..], None),
             Macro(m) if m.ident.is_some() => {
-                (Kind::MacroDefinition, m.ident.as_ref(), &m.attrs[..], None)
+                (ItemKind::MacroDefinition, m.ident.as_ref(), &m.attrs[..], None)
             }
             Macro(m) => {
-                (Kind::MacroCall { name: last_name(&m.mac.path) }, None, &m.attrs[..], None)
+                (ItemKind::MacroCall { name: last_name(&m.mac.path) }, None, &m.attrs[..], None)
             }
-            ExternCrate(e) => (Kind::ExternCrate, Some(&e.ident), &e.attrs[..], None),
-            Const(c) => (Kind::Other, Some(&c.ident), &c.attrs[..], Some(&c.vis)),
-            Static(s) => (Kind::Other, Some(&s.ident), &s.attrs[..], Some(&s.vis)),
-            Trait(t) => (Kind::Other, Some(&t.ident), &t.attrs[..], Some(&t.vis)),
-            _ => (Kind::Other, None, &[][..], None),
+            ExternCrate(e) => (ItemKind::ExternCrate, Some(&e.ident), &e.attrs[..], None),
+            Const(c) => (ItemKind::Other, Some(&c.ident), &c.attrs[..], Some(&c.vis)),
+            Static(s) => (ItemKind::Other, Some(&s.ident), &s.attrs[..], Some(&s.vis)),
+            Trait(t) => (ItemKind::Other, Some(&t.ident), &t.attrs[..], Some(&t.vis)),
+            _ => (ItemKind::Other, None, &[][..], None),
         };
         Self {
             kind,
@@ -123,11 +124,11 @@ impl Item {
     }
 
     pub fn calls_macro(&self, wanted: &str) -> bool {
-        matches!(&self.kind, Kind::MacroCall { name } if name == wanted)
+        matches!(&self.kind, ItemKind::MacroCall { name } if name == wanted)
     }
 }
 
-fn function(signature: &syn::Signature) -> Kind {
+fn function(signature: &syn::Signature) -> ItemKind {
     let mut parameters = Vec::new();
     for input in &signature.inputs {
         if let FnArg::Typed(parameter) = input {
@@ -140,19 +141,19 @@ fn function(signature: &syn::Signature) -> Kind {
     };
     let text = signature.span().source_text().unwrap_or_default();
     let is_unsafe_or_async = text.starts_with("unsafe") || text.starts_with("async");
-    Kind::Function(Signature { parameters, output, is_unsafe_or_async })
+    ItemKind::Function(Signature { parameters, output, is_unsafe_or_async })
 }
 
-fn implementation(block: &syn::ItemImpl) -> Kind {
+fn implementation(block: &syn::ItemImpl) -> ItemKind {
     let mut text = block.self_ty.span().source_text().unwrap_or_default();
     if let Some((path, _)) = &block.trait_ {
         text += &format!(" {}", last_name(path));
     }
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-    Kind::Impl { header: words.filter(|word| !word.is_empty()).map(str::to_owned).collect() }
+    ItemKind::Impl { header: words.filter(|word| !word.is_empty()).map(str::to_owned).collect() }
 }
 
-fn imports(tree: &UseTree) -> Kind {
+fn imports(tree: &UseTree) -> ItemKind {
     let mut names = Vec::new();
     let mut has_glob = false;
     let mut unread = vec![(tree, String::new())];
@@ -168,7 +169,7 @@ fn imports(tree: &UseTree) -> Kind {
             UseTree::Glob(_) => has_glob = true,
         }
     }
-    Kind::Use { names, has_glob }
+    ItemKind::Use { names, has_glob }
 }
 
 fn last_name(path: &syn::Path) -> String {

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, anyhow};
 
 pub use crate::base::lexer::{Lexeme, closing_of, split_at_commas};
 pub use edits::Edits;
-pub use items::{Attribute, Item, Kind, Signature};
+pub use items::{Attribute, Item, ItemKind, Signature};
 pub use types::{Aliases, Type};
 
 use crate::base::files::{self, MIB};
@@ -103,13 +103,13 @@ impl RustFile {
         let is_named = |name: &String| names.contains(name.as_str());
         match &item.kind {
             _ if item.is_for_tests() => false,
-            Kind::Use { names, .. } => names.iter().any(is_named),
+            ItemKind::Use { names, .. } => names.iter().any(is_named),
             // It counts unless it is about a type or trait of this file that nothing names.
-            Kind::Impl { header } => {
+            ItemKind::Impl { header } => {
                 header.iter().all(|word| is_named(word) || self.item_named(word).is_none())
             }
             // What a macro defines shows only among its arguments.
-            Kind::MacroCall { .. } => {
+            ItemKind::MacroCall { .. } => {
                 let lexemes = self.lexemes_of(item);
                 lexemes.windows(2).any(|pair| pair[0].text == "ref" && is_named(&pair[1].text))
             }
@@ -123,7 +123,7 @@ impl RustFile {
 
     pub fn signature_of(&self, name: &str) -> Option<&Signature> {
         match &self.item_named(name)?.kind {
-            Kind::Function(signature) => Some(signature),
+            ItemKind::Function(signature) => Some(signature),
             _ => None,
         }
     }
@@ -142,7 +142,7 @@ impl RustFile {
         words.remove("");
         for index in self.needed_by(words.clone()) {
             let item = &self.items[index];
-            if matches!(item.kind, Kind::Type { .. } | Kind::Alias(_)) {
+            if matches!(item.kind, ItemKind::Type { .. } | ItemKind::Alias(_)) {
                 words.extend(self.lexemes_of(item).iter().map(|lexeme| lexeme.text.as_str()));
             }
         }
@@ -152,9 +152,9 @@ impl RustFile {
     /// Adds the file's aliases, and takes out those that a type of its own hides.
     pub fn add_aliases(&self, aliases: &mut Aliases) {
         for item in &self.items {
-            if let Kind::Alias(meant) = &item.kind {
+            if let ItemKind::Alias(meant) = &item.kind {
                 aliases.insert(item.name.clone(), meant.clone());
-            } else if let Kind::Type { .. } = item.kind {
+            } else if let ItemKind::Type { .. } = item.kind {
                 aliases.remove(&item.name);
             }
         }
@@ -164,7 +164,7 @@ impl RustFile {
     pub fn functions(&self) -> Vec<(&Item, &Signature)> {
         let mut functions = Vec::new();
         for item in &self.items {
-            if let Kind::Function(signature) = &item.kind
+            if let ItemKind::Function(signature) = &item.kind
                 && !item.is_for_tests()
             {
                 functions.push((item, signature));
