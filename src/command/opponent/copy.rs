@@ -23,8 +23,10 @@ type Listing = BTreeMap<PathBuf, String>;
 /// `record` is a file for what has been copied. The folders in `left_out` are not.
 pub fn update(folder: &Path, copy: &Path, record: &Path, left_out: &[&Path]) -> Result<String> {
     let listing = list(folder, left_out)?;
-    let stored = serde_json::from_slice(&fs::read(record).unwrap_or_default()).ok();
-    let before: Listing = stored.filter(|_| copy.is_dir()).unwrap_or_default();
+    let mut before = Listing::new();
+    if copy.is_dir() {
+        before = serde_json::from_slice(&fs::read(record).unwrap_or_default()).unwrap_or_default();
+    }
     let version = serde_json::to_vec(&listing).context("a file's name is not UTF-8")?;
     if listing == before && copy.is_dir() {
         return Ok(files::fingerprint([version]));

@@ -74,10 +74,13 @@ fn all_in(
     let mut years: Vec<_> = ids.iter().filter_map(PuzzleId::year).collect();
     years.dedup();
     let mut families: BTreeMap<String, Family> = BTreeMap::new();
-    for path in repository.files.iter().filter(|path| may_be_a_program(path)) {
+    for path in &repository.files {
         let meaning = repository.meaning(path);
+        let Some(day) = meaning.day else { continue };
+        if meaning.is_bystander || !may_be_a_program(path) {
+            continue;
+        }
         let Ok(path) = path.strip_prefix(&repository.top) else { continue };
-        let Some(day) = meaning.day.filter(|_| !meaning.is_bystander) else { continue };
         for year in years.iter().filter(|&&year| meaning.year.is_none_or(|it| it == year)) {
             let Some(id) = PuzzleId::from_key(&format!("{year}/{day}")) else { continue };
             // From day 10 on, a path does not show whether the first days have a leading zero.

@@ -86,7 +86,7 @@ fn libraries_in(copy: &Path) -> Vec<Library> {
         let manifest = manifest_in(&folder).unwrap_or_default();
         let name_in = |table| item_at(&manifest, &[table, "name"])?.as_str();
         let has_library = manifest.contains_key("lib") || folder.join("src/lib.rs").is_file();
-        if let Some(package) = name_in("package").filter(|_| has_library) {
+        if has_library && let Some(package) = name_in("package") {
             let name = name_in("lib").unwrap_or(package).replace('-', "_");
             libraries.push(Library { name, package: package.to_owned(), folder });
         }

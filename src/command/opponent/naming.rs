@@ -105,7 +105,10 @@ impl Finder<'_> {
         if entry.is_none() {
             entry = self.offer_an_entry(name, &repository, &rest)?;
         }
-        let Some(entry) = entry.filter(|_| !rest.is_empty()) else { return Ok(vec![called?]) };
+        let Some(entry) = entry else { return Ok(vec![called?]) };
+        if rest.is_empty() {
+            return Ok(vec![called?]);
+        }
         let run = self.enter(&entry, &rest)?;
         match called {
             Ok(mut called) if rest.len() < self.ids.len() => {

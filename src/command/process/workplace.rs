@@ -80,9 +80,10 @@ impl Workplace {
                     .with_context(|| format!("cannot write {}", path.display()))?;
             }
         }
-        let Some(build) = self.build.as_ref().filter(|_| !self.is_built(id, text, runs)) else {
+        let Some(build) = &self.build else { return Ok(Readiness::Ready) };
+        if self.is_built(id, text, runs) {
             return Ok(Readiness::Ready);
-        };
+        }
 
         let _spinner = Spinner::start(format!("{id}, building an opponent"));
         let _ = fs::remove_file(self.record_of(id));

@@ -37,7 +37,9 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     let mut problems = Vec::new();
     for OtherSide { side, obstacle } in setup.other_sides() {
         // Otherwise `--fail-if-slower` would pass for lack of anything to compare with.
-        if let Some(obstacle) = obstacle.filter(|_| side.kind == SideKind::Revision) {
+        if side.kind == SideKind::Revision
+            && let Some(obstacle) = obstacle
+        {
             problems.push(format!("at {}: {obstacle}", side.name));
         }
     }
@@ -56,10 +58,12 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     }
 
     let mut off_the_clock = Vec::new();
-    let mut sides = vec![setup.today];
-    sides.extend(setup.opponents.iter().flat_map(|opponent| opponent.built));
-    for builds in sides.iter().filter(|_| entrants.len() > 1) {
-        off_the_clock.extend(rivals_time::time_in_rivals(builds.timed, setup)?);
+    if entrants.len() > 1 {
+        let mut sides = vec![setup.today];
+        sides.extend(setup.opponents.iter().flat_map(|opponent| opponent.built));
+        for builds in sides {
+            off_the_clock.extend(rivals_time::time_in_rivals(builds.timed, setup)?);
+        }
     }
 
     // A fault that showed under the clock in one race costs the entrant its rank in all of them.

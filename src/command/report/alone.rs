@@ -31,7 +31,10 @@ pub fn render(day: &DayRace, width: Option<usize>) -> Option<String> {
     let mut notes = String::new();
     for race in &day.races {
         let [standing] = &race.standings[..] else { return None };
-        let figures = standing.figures().filter(|_| standing.entry.name == *name)?;
+        if standing.entry.name != *name {
+            return None;
+        }
+        let figures = standing.figures()?;
         let (mut label, ns) = (cells::parts(race.parts).to_lowercase(), Some(figures.first_ns));
         for remark in remarks(race) {
             notes += &format!("\n  {}", one_line(&format!("{label}: {remark}")).yellow());

@@ -191,7 +191,10 @@ impl<'a> DayFile<'a> {
         let module = self.module_name();
         for helper in self.helpers.iter().filter(|helper| helper.mentions(&module)) {
             let is_above = helper.path.parent().is_some_and(|it| self.source.path.starts_with(it));
-            for (function, _) in helper.functions().into_iter().filter(|_| is_above) {
+            if !is_above {
+                continue;
+            }
+            for (function, _) in helper.functions() {
                 self.callers
                     .push(Caller { is_for_all_days: true, ..Caller::new(helper, function) });
             }

@@ -103,7 +103,7 @@ fn assign_role(words: &mut [Word], index: usize) {
     let word = words[index];
     let pieces = words_of(word.text);
     let pieces: Vec<_> = pieces.iter().map(String::as_str).collect();
-    let previous = index.checked_sub(1).map(|index| words[index]).filter(|_| !word.follows_a_colon);
+    let previous = if index == 0 || word.follows_a_colon { None } else { Some(words[index - 1]) };
 
     if let Some(part) = part_in_one_word(&pieces) {
         words[index].role = Role::Label(part);
