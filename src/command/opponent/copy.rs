@@ -56,9 +56,9 @@ fn list(folder: &Path, left_out: &[&Path]) -> Result<Listing> {
     let is_wanted = |entry: &DirEntry| {
         let path = entry.path();
         let is_left_out = entry.file_type().is_dir()
-            && (path.join("CACHEDIR.TAG").exists()
-                || dunce::canonicalize(path).is_ok_and(|real| left_out.contains(&real.as_path())));
-        entry.depth() == 0 || !(is_left_out || path.ends_with(".git") || path.ends_with(".env"))
+            && dunce::canonicalize(path).is_ok_and(|real| left_out.contains(&real.as_path()));
+        entry.depth() == 0
+            || !(is_left_out || files::belongs_to_a_tool(path) || path.ends_with(".env"))
     };
     let mut listing = Listing::new();
     let mut bytes = 0;

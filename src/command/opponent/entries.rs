@@ -1,7 +1,7 @@
 //! `opponents.toml`, which says how to build and run other people's programs.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
 use crate::base::versioned;
 use crate::project::Project;
-use crate::project::layout::without_dots;
+use crate::project::layout::stays_inside;
 
 pub const FILE: &str = "opponents.toml";
 
@@ -103,8 +103,7 @@ impl Recipe {
         ensure!(self.runs().iter().all(|run| !run.trim().is_empty()), "`run` is empty");
         for input in self.inputs() {
             // Elsewhere, the input would replace a file of the user's or of theirs.
-            let path = without_dots(Path::new(&input));
-            let is_inside = matches!(path.components().next(), Some(Component::Normal(_)));
+            let is_inside = stays_inside(Path::new(&input));
             ensure!(is_inside, "`input` must be a file inside their folder, and {input:?} is not");
         }
         Ok(())

@@ -29,7 +29,7 @@ pub fn wrap(
     let days = repository.days(calendar, only_year(ids));
     let name = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
     let home = cache_folder()?.join("guests").join(files::fingerprint(name));
-    let label = one_line(&repository.top.file_name().unwrap_or_default().to_string_lossy());
+    let label = label_of(repository);
     let mut opponent = Opponent::new(label, Kind::Folder, files::lock(&home.join("lock"))?);
     write_copy(&home)?;
 
@@ -76,6 +76,11 @@ pub fn wrap(
     Ok(opponent)
 }
 
+/// An opponent is called after its folder.
+pub fn label_of(repository: &Repository) -> String {
+    one_line(&repository.top.file_name().unwrap_or_default().to_string_lossy())
+}
+
 /// Has a project built with the user's toolchain and settings, in the target folder in `home`.
 pub fn in_cache(mut project: Project, own: &Project, home: &Path) -> Project {
     project.context = own.context.clone();
@@ -102,23 +107,33 @@ fn stage(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project> {
     let summary = files::fingerprint(pieces);
     let marker = root.join("plan");
     if files::read_text(&marker)?.as_ref() == Some(&summary) {
-        return Project::at(root).context("the copy in the cache is damaged");
+        return open(root);
     }
 
     if root.exists() {
         fs::remove_dir_all(root).with_context(|| format!("cannot remove {}", root.display()))?;
     }
-    for (path, template) in PROJECT_FILES.iter().filter(|(path, _)| path.ends_with(".rs")) {
-        files::write(&root.join(path), template)?;
-    }
+    write_sources(root)?;
     files::write(&root.join("Cargo.toml"), manifest)?;
     if let Some(lock) = lock {
         files::write(&root.join("Cargo.lock"), lock)?;
     }
-    let project = Project::at(root).context("the copy in the cache is damaged")?;
+    let project = open(root)?;
     Adoption::of(&project, plan)?.apply(&project)?;
     files::write(&marker, summary)?;
     Ok(project)
+}
+
+/// Writes the Rust files of a new project, unless they are there.
+pub fn write_sources(root: &Path) -> Result<()> {
+    for (path, template) in PROJECT_FILES.iter().filter(|(path, _)| path.ends_with(".rs")) {
+        files::write_new(&root.join(path), template)?;
+    }
+    Ok(())
+}
+
+pub fn open(root: &Path) -> Result<Project> {
+    Project::at(root).context("the copy in the cache is damaged")
 }
 
 /// A new project's manifest with the user's release profile, so that both sides are built alike.

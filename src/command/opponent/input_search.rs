@@ -1,11 +1,11 @@
 //! Guesses where a program looks for its input, from the file names in its source.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::foreign_rust::Repository;
 use crate::foreign_rust::paths::Meaning;
-use crate::project::layout::without_dots;
+use crate::project::layout::{stays_inside, without_dots};
 use crate::puzzle::PuzzleId;
 
 const INPUT_ENDINGS: [&str; 5] = ["txt", "in", "input", "dat", "data"];
@@ -45,8 +45,7 @@ pub fn find(repository: &Repository, source: &Path, id: &PuzzleId) -> InputPlace
         places.start = start_for(&name.replace('\\', "/"), own_folder, &repository.top).to_owned();
     }
     let file = without_dots(&places.start.join(name));
-    let is_inside = matches!(file.components().next(), Some(Component::Normal(_)));
-    if is_inside && !repository.top.join(&file).is_dir() {
+    if stays_inside(&file) && !repository.top.join(&file).is_dir() {
         // A program that names several files may open any of them.
         places.files.retain(|other| other.parent() == file.parent() && *other != file);
         places.files.insert(0, file);

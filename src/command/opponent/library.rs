@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use toml_edit::{InlineTable, value};
 
-use super::folder::{in_cache, manifest_for};
+use super::folder::{in_cache, manifest_for, open, write_sources};
 use crate::base::files::{self, files_in};
 use crate::cargo::config::{item_at, manifest_in};
 use crate::process::Placeholders;
 use crate::project::Project;
-use crate::project::init::{PROJECT_FILES, write_copy};
+use crate::project::init::write_copy;
 use crate::puzzle::PuzzleId;
 
 const DAY: &str = r#"pub struct {{struct}}(String, String);
@@ -44,9 +44,7 @@ pub fn stage(
 ) -> Result<Project> {
     let root = home.join("entry");
     write_copy(home)?;
-    for (path, template) in PROJECT_FILES.iter().filter(|(path, _)| path.ends_with(".rs")) {
-        files::write_new(&root.join(path), template)?;
-    }
+    write_sources(&root)?;
     let mut code = String::new();
     for id in ids {
         let expression = Placeholders::of(id).fill(expression);
@@ -67,8 +65,7 @@ pub fn stage(
     if let Some(lock) = files::read_text(&copy.join("Cargo.lock"))? {
         files::write_new(&root.join("Cargo.lock"), lock)?;
     }
-    let project = Project::at(&root).context("the copy in the cache is damaged")?;
-    Ok(in_cache(project, own, home))
+    Ok(in_cache(open(&root)?, own, home))
 }
 
 struct Library {

@@ -138,7 +138,7 @@ impl Finder<'_> {
         if recipe.folder == Path::new("") {
             recipe.folder = ".".into();
         }
-        let mut name = one_line(&repository.top.file_name().unwrap_or_default().to_string_lossy());
+        let mut name = folder::label_of(repository);
         while self.entries.contains_key(&name) {
             name += "2";
         }

@@ -167,6 +167,11 @@ pub fn without_dots(path: &Path) -> PathBuf {
     plain
 }
 
+/// Whether a path leads to something below the folder that it starts from.
+pub fn stays_inside(path: &Path) -> bool {
+    matches!(without_dots(path).components().next(), Some(Component::Normal(_)))
+}
+
 /// The Rust files in a folder, at any depth.
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let mut paths = files::walk(folder, DEEPEST, |_| true);

@@ -34,12 +34,16 @@ pub fn content_of(path: &Path) -> String {
     fs::read(path).map(|bytes| fingerprint([bytes])).unwrap_or_default()
 }
 
+/// Whether a path is git's own, or a folder that cargo has marked as a cache.
+pub fn belongs_to_a_tool(path: &Path) -> bool {
+    path.ends_with(".git") || path.join("CACHEDIR.TAG").exists()
+}
+
 /// A file itself, or the files in a folder but for git's and cargo's own.
 pub fn files_in(path: &Path) -> Vec<PathBuf> {
-    let is_a_tools = |path: &Path| path.ends_with(".git") || path.join("CACHEDIR.TAG").exists();
     let tree = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in tree.filter_entry(|entry| !is_a_tools(entry.path())).flatten() {
+    for entry in tree.filter_entry(|entry| !belongs_to_a_tool(entry.path())).flatten() {
         if entry.file_type().is_file() {
             files.push(entry.into_path());
         }

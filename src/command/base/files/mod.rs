@@ -12,7 +12,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-pub use contents::{Contents, content_of, files_in, fingerprint};
+pub use contents::{Contents, belongs_to_a_tool, content_of, files_in, fingerprint};
 pub use listing::{list, walk};
 pub use obstacles::ensure_no_broken_link;
 pub use reading::{MIB, TEXT_LIMIT, read_at_most, read_bytes, read_text};
