@@ -158,6 +158,8 @@ impl<'a> Timer<'a> {
     }
 
     /// Times a process from its start to its exit.
+    ///
+    /// A `Fault` is the entrant's and costs its rank. The outer error is tinsel's and ends the day.
     pub fn whole_process(&self, entrant: &Entrant) -> anyhow::Result<Result<ProcessTime, Fault>> {
         let Setup { input, params, timeout, .. } = self.setup;
         let Some(solution) = entrant.solver.solution() else {
@@ -168,10 +170,12 @@ impl<'a> Timer<'a> {
         let stopwatch = Stopwatch::new(&entrant.timed, &input.text, *timeout)?;
         let mut worker = entrant.timed.program.command();
         worker.args(stopwatch.input.arguments(&entrant.timed, &solution.name, self.parts, params));
-        Ok(stopwatch.run(worker).map_err(failed_when_timed).and_then(|finished| {
-            self.check_printed(entrant, &finished.output)?;
-            Ok(ProcessTime { ns: finished.ns as f64, cpu_ns: finished.cpu_ns })
-        }))
+        let finished = match stopwatch.run(worker) {
+            Ok(finished) => finished,
+            Err(failure) => return Ok(Err(failed_when_timed(failure))),
+        };
+        let time = ProcessTime { ns: finished.ns as f64, cpu_ns: finished.cpu_ns };
+        Ok(self.check_printed(entrant, &finished.output).map(|()| time))
     }
 
     fn check_program(&self, entrant: &Entrant, solved: &Solved) -> Result<ProcessTime, Fault> {
