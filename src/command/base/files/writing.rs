@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::{Duration, SystemTime};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
@@ -16,6 +17,8 @@ use crate::base::system::{self, Access};
 const DRAFT_PREFIX: &str = ".tinsel-draft-";
 /// No write takes this long, so an older draft was left by a process that was killed.
 const DRAFT_LIFE: Duration = Duration::from_secs(3600);
+/// Whoever only reads a file has closed it again by then.
+const LONGEST_READ: Duration = Duration::from_secs(2);
 
 /// When this process last wrote each file, so that `--watch` can tell its writes from the user's.
 static OWN_WRITES: Mutex<BTreeMap<PathBuf, Option<SystemTime>>> = Mutex::new(BTreeMap::new());
@@ -70,7 +73,7 @@ fn replace(path: &Path, content: &[u8], access: Access, time: Option<SystemTime>
     // A link stays a link, and its target gets the content.
     let target = dunce::canonicalize(path).unwrap_or(path.to_owned());
     draft_for(&target, content, access)
-        .and_then(|draft| Ok(draft.persist(&target)?))
+        .and_then(|draft| put_in_place(draft, &target))
         .with_context(|| format!("cannot write {}", shown(path)))?;
     // Some file systems let nobody set a time, and the content matters more.
     if let Some(time) = time
@@ -79,6 +82,19 @@ fn replace(path: &Path, content: &[u8], access: Access, time: Option<SystemTime>
         let _ = file.set_modified(time);
     }
     own_writes.insert(path.to_owned(), modified(path));
+    Ok(())
+}
+
+/// Windows replaces no open file, and `--watch` or a virus scanner may be reading this one.
+fn put_in_place(mut draft: NamedTempFile, target: &Path) -> io::Result<()> {
+    let started = Instant::now();
+    while let Err(refusal) = draft.persist(target) {
+        if !cfg!(windows) || started.elapsed() > LONGEST_READ {
+            return Err(refusal.error);
+        }
+        draft = refusal.file;
+        thread::sleep(Duration::from_millis(10));
+    }
     Ok(())
 }
 
@@ -136,5 +152,20 @@ mod tests {
         assert!(!old_draft.exists());
         assert!(new_draft.exists());
         assert!(old_notes.exists());
+    }
+
+    #[test]
+    fn a_file_is_replaced_although_it_is_being_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("main.rs");
+        fs::write(&path, "old").unwrap();
+        let reader = File::open(&path).unwrap();
+        thread::spawn(move || {
+            thread::sleep(Duration::from_millis(200));
+            drop(reader);
+        });
+
+        write(&path, "new").unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "new");
     }
 }
