@@ -164,7 +164,9 @@ fn copy(worker: &Artifact, folder: &Path) -> io::Result<u64> {
             fs::copy(&file, copy)?;
         }
     }
-    fs::copy(executable, program::path_in(folder))
+    // The count that `copy` gives is 0 under Wine.
+    fs::copy(executable, program::path_in(folder))?;
+    Ok(executable.metadata()?.len())
 }
 
 fn bytes_in(folder: &Path) -> u64 {
