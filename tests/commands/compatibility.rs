@@ -25,7 +25,9 @@ fn released_project() -> Sandbox {
 
 #[test]
 fn a_released_project_builds_and_checks() {
-    let sandbox = released_project();
+    let mut sandbox = released_project();
+    // Under Wine, rustc warns that it cannot reuse the files of an earlier incremental build.
+    sandbox.set("CARGO_INCREMENTAL", "0");
     sandbox.cargo("check --quiet").ok().lacks("warning");
     assert_eq!(sandbox.run("--json").ok().parts("verdict"), "right right");
     sandbox.run("check").ok().has("proposed");

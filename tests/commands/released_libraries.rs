@@ -35,6 +35,9 @@ const COMMANDS_SINCE_0_2: [(&str, &str); 3] = [
     ("import", "import aoc-2021 --days"),
 ];
 
+/// Seconds in which every figure of a race is taken. Wine is slow to start processes.
+const AMPLE_BUDGET: u32 = if cfg!(windows) { 40 } else { 5 };
+
 /// Fields whose values depend on the clock or the machine, or are prose.
 const UNSTEADY_FIELDS: [&str; 19] = [
     "notes",
@@ -191,7 +194,7 @@ fn the_first_librarys_timed_answers_are_checked_and_it_races_the_new_one() {
     sandbox.input(1, "20\n30\n");
     sandbox.commit();
     sandbox.run("init .").ok();
-    let output = sandbox.run("race --day 1 --part 1 --against HEAD --json").ok();
-    let output = output.has("The library of tinsel 0.1");
+    let race = format!("race --day 1 --part 1 --against HEAD --budget {AMPLE_BUDGET} --json");
+    let output = sandbox.run(&race).ok().has("The library of tinsel 0.1");
     assert!(output.entrant(0, "main@HEAD")["hot_ns"].is_number());
 }

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 
 use crate::support::{Output, Sandbox, eventually};
 
-/// It answers 50, or with the argument `hang` it holds a lock for ever. It tells its arguments.
+/// It answers 50, or with the argument `hang` it holds a lock for ever. It notes its arguments.
 const PROGRAM: &str = r#"fn main() {
     let args: Vec<_> = std::env::args().skip(1).collect();
-    eprintln!("given {}.", args.join("|"));
+    std::fs::write("given", args.join("|")).unwrap();
     if args == ["hang"] {
         let file = std::fs::File::create("held").unwrap();
         file.lock().unwrap();
@@ -32,12 +32,18 @@ fn programs_are_started_as_cmd_would_and_end_with_all_that_they_started() {
     let race = |line: &str| {
         Output::of(sandbox.command("race --day 1 --budget 0.1 --timeout 5 --with").arg(line))
     };
-    race(r"p=solve.exe a\b").ok().has(r"given a\b.");
-    race("p=solve").ok();
-    race(r#"p="my tools\solve.exe" "a b""#).ok().has("given a b.");
-    race(r#"p="my tools\solve.exe" "a b" < {input}"#).ok().has("given a b.");
+    for (line, given) in [
+        (r"p=solve.exe a\b", r"a\b"),
+        ("p=solve", ""),
+        (r#"p="my tools\solve.exe" "a b""#, "a b"),
+        (r#"p="my tools\solve.exe" "c d" < {input}"#, "c d"),
+    ] {
+        race(line).ok();
+        assert_eq!(sandbox.read("given"), given);
+    }
     let tool = format!("\"{}\" first", sandbox.root.join(r"my tools\solve.exe").display());
-    Output::of(sandbox.command("--day 1 --under").arg(tool)).ok().has("given first|");
+    Output::of(sandbox.command("--day 1 --under").arg(tool)).ok();
+    assert!(sandbox.read("given").starts_with("first|"));
 
     race("p=solve.exe hang & echo 50").fails_with("it was stopped after 5 s");
     let held = File::options().write(true).open(sandbox.root.join("held")).unwrap();
