@@ -93,12 +93,13 @@ fn a_day_is_built_with_its_input_once_and_again_when_anything_changes() {
 
 #[test]
 fn a_program_that_misbehaves_is_named_and_costs_nobody_else_a_rank() {
-    let sandbox = Sandbox::project().logged_in();
+    let mut sandbox = Sandbox::project().logged_in();
+    sandbox.set("MY_COOKIE", format!("53616c7465645f5f{}", "a".repeat(112)));
     sandbox.bells(1);
     sandbox.write("../all/.env", "SESSION=theirs");
     sandbox.write("../all/cookie.txt", TOKEN);
     sandbox.write("../all/theirs.txt", "7\n8\n");
-    let spy = r#"! grep -r . .env cookie.txt "$AOCD_DIR" && test -d "$AOCD_CONFIG_DIR""#;
+    let spy = r#"! grep -r . .env cookie.txt "$AOCD_DIR" && test -d "$MY_COOKIE$AOCD_CONFIG_DIR""#;
     let cases = [
         ("spy", format!("{spy} && {}", bells_from("-")), ""),
         ("deaf", "head theirs.txt".to_owned(), "it does not read the input"),

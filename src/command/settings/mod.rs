@@ -86,7 +86,7 @@ pub fn cache_folder() -> Result<PathBuf> {
 }
 
 /// Keeps tokens from a child process. It gets neither the variables that are meant for a token,
-/// nor any other variable that repeats a token. That includes those set on `command` so far.
+/// nor any other variable that holds one. That includes those set on `command` so far.
 pub fn without_secrets(command: &mut Command) -> &mut Command {
     let mut variables: Vec<_> = env::vars_os().collect();
     for (name, value) in command.get_envs() {
@@ -97,7 +97,10 @@ pub fn without_secrets(command: &mut Command) -> &mut Command {
     let tokens = known_tokens(&variables);
     for (name, value) in variables {
         let value = value.to_string_lossy();
-        if is_token_variable(&name) || tokens.iter().any(|token| token.occurs_in(&value)) {
+        if is_token_variable(&name)
+            || has_a_tokens_form(&value)
+            || tokens.iter().any(|token| token.occurs_in(&value))
+        {
             command.env_remove(name);
         }
     }
@@ -108,11 +111,14 @@ pub fn without_secrets(command: &mut Command) -> &mut Command {
 pub fn holds_a_token(bytes: &[u8]) -> bool {
     // Without their zeros, the letters of UTF-16 read as those of UTF-8 do.
     let text = String::from_utf8_lossy(bytes).replace('\0', "");
-    let has_the_form = text.split(TOKENS_START).skip(1).any(|rest| {
-        rest.bytes().take_while(u8::is_ascii_hexdigit).count() >= SHORTEST_REST_OF_TOKEN
-    });
-    has_the_form
+    has_a_tokens_form(&text)
         || known_tokens(&Vec::from_iter(env::vars_os())).iter().any(|it| it.occurs_in(&text))
+}
+
+fn has_a_tokens_form(text: &str) -> bool {
+    text.split(TOKENS_START).skip(1).any(|rest| {
+        rest.bytes().take_while(u8::is_ascii_hexdigit).count() >= SHORTEST_REST_OF_TOKEN
+    })
 }
 
 /// The site's tokens begin with `Salted__` in hexadecimal, and have 96 digits or more.
