@@ -133,7 +133,7 @@ impl Mover<'_> {
     fn note(&mut self, new: &[PuzzleId], adoption: Adoption, broken: &Broken) {
         let result = &mut self.result;
         for id in new {
-            let standing = match broken.get(id) {
+            let proof = match broken.get(id) {
                 Some(error) => Proof::Broken(error.clone()),
                 None if self.import.is_dry_run => Proof::NotBuilt,
                 None => {
@@ -147,7 +147,7 @@ impl Mover<'_> {
                     format!("{id} splits at \\r\\n, and under tinsel every line ends in \\n");
                 result.notes.push(note);
             }
-            result.copied.push(Copied { day, standing });
+            result.copied.push(Copied { day, proof });
         }
         result.files.extend(adoption.new_files.into_keys());
         result.dependencies.extend(adoption.new_dependencies);
@@ -165,6 +165,6 @@ impl MovedDays {
     }
 
     pub fn has_failed(&self) -> bool {
-        !self.refused.is_empty() || self.copied.iter().any(|day| day.standing.has_failed())
+        !self.refused.is_empty() || self.copied.iter().any(|day| day.proof.has_failed())
     }
 }

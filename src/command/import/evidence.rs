@@ -18,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Copied {
     pub day: FoundDay,
-    pub standing: Proof,
+    pub proof: Proof,
 }
 
 /// What is known of a day that was copied.
@@ -39,14 +39,13 @@ pub enum Proof {
 
 impl Import<'_> {
     pub(super) fn try_out(&self, days: &mut [Copied]) -> Result<()> {
-        let mut days: Vec<_> =
-            days.iter_mut().filter(|it| it.standing == Proof::Unproven).collect();
+        let mut days: Vec<_> = days.iter_mut().filter(|it| it.proof == Proof::Unproven).collect();
         let ids: Vec<_> = days.iter().map(|copied| copied.day.id.clone()).collect();
         let codebase = Codebase::Project(self.project.clone(), self.calendar);
         let loaded = codebase.load(&ids, Profile::Checked)?;
-        for Copied { day, standing } in &mut days {
+        for Copied { day, proof } in &mut days {
             self.ensure_not_interrupted()?;
-            *standing = match &loaded[&day.id] {
+            *proof = match &loaded[&day.id] {
                 Ok(day) => Proof::after(&self.run_on_known(&codebase, day)?),
                 Err(failure) => Proof::Broken(failure.message.clone()),
             };

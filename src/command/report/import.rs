@@ -82,7 +82,7 @@ fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
         let examples = if has_examples { ", with its examples" } else { "" };
         let place = stem.with_extension("rs");
         let news = format!("{id}, as {}{examples}; {}", place.display(), state_of(copied));
-        if copied.standing.has_failed() {
+        if copied.proof.has_failed() {
             lines.push(Line::Error(format!("{}: {news}", import.repository.shown(path))));
         } else {
             lines.push(about(import, path, &news));
@@ -107,8 +107,8 @@ fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
 }
 
 /// What is known of a copied day. One that disagrees shows the call, which may be the cause.
-pub fn state_of(Copied { day, standing }: &Copied) -> String {
-    let state = match standing {
+pub fn state_of(Copied { day, proof }: &Copied) -> String {
+    let state = match proof {
         Proof::NotBuilt => "not built yet".to_owned(),
         Proof::Broken(error) => format!("it does not build: {error}"),
         Proof::Unproven => "it builds, and has no example or known answer".to_owned(),
@@ -127,7 +127,7 @@ pub fn state_of(Copied { day, standing }: &Copied) -> String {
 
 fn summary_of(days: &MovedDays, import: &Import) -> String {
     let verb = if import.is_dry_run { "Would move" } else { "Moved" };
-    let broken = days.copied.iter().filter(|it| matches!(it.standing, Proof::Broken(_))).count();
+    let broken = days.copied.iter().filter(|it| matches!(it.proof, Proof::Broken(_))).count();
     let moved = counted(days.copied.len() - broken, "day");
     let mut summary = format!("{verb} {moved}; left {}.", days.refused.len());
     if broken > 0 {

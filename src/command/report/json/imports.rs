@@ -30,7 +30,7 @@ struct Entry {
     status: Status,
     reason: Option<String>,
     /// What came of building and running a day that was copied.
-    standing: Option<&'static str>,
+    proof: Option<&'static str>,
     /// The part of such a day that no function was found for.
     missing_part: Option<u8>,
 }
@@ -54,7 +54,7 @@ pub fn document(import: &Import, report: &Report) -> String {
             from,
             status,
             reason: reason.map(str::to_owned),
-            standing: None,
+            proof: None,
             missing_part: None,
         }
     };
@@ -77,7 +77,7 @@ pub fn document(import: &Import, report: &Report) -> String {
 
     if let Some(days) = &report.days {
         for copied in &days.copied {
-            let (standing, is_amiss) = match copied.standing {
+            let (proof, is_amiss) = match copied.proof {
                 Proof::NotBuilt => ("not-built", false),
                 Proof::Broken(_) => ("broken", true),
                 Proof::Unproven => ("builds", false),
@@ -89,7 +89,7 @@ pub fn document(import: &Import, report: &Report) -> String {
             let reason = if is_amiss { Some(state_of(copied)) } else { None };
             let day = entry(Some(&copied.day.id), &copied.day.path, Status::Copied, None);
             let missing_part = copied.day.missing_part().map(super::part_number);
-            document.days.push(Entry { standing: Some(standing), reason, missing_part, ..day });
+            document.days.push(Entry { proof: Some(proof), reason, missing_part, ..day });
         }
         for (id, path) in &days.kept {
             document.days.push(entry(Some(id), path, Status::Present, None));
