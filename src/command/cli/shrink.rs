@@ -72,8 +72,8 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
 
     let mut main = Solver::of_solution(&day, day.solution(MAIN)?, None);
     let limit = day.timeout.unwrap_or(BATCH_TIMEOUT.max(args.budget));
-    let mut fault = match shrink::compare(&main, &others, parts, &input.text, limit)? {
-        Diagnosis::Symptom(fault) => *fault,
+    let mut symptom = match shrink::compare(&main, &others, parts, &input.text, limit)? {
+        Diagnosis::Symptom(symptom) => *symptom,
         Diagnosis::Agreement(agreements) => {
             if args.json {
                 terminal::out(json::shrinks::agreement(id, args.part, &agreements));
@@ -84,10 +84,10 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
             return Ok(Exit::Success);
         }
     };
-    for solver in [&mut main].into_iter().chain(&mut fault.other) {
+    for solver in [&mut main].into_iter().chain(&mut symptom.other) {
         solver.day.is_confined = true;
     }
-    let finding = shrink::shrink(&main, fault, &input.text, args.budget)?;
+    let finding = shrink::shrink(&main, symptom, &input.text, args.budget)?;
     if args.json {
         terminal::out(json::shrinks::finding(id, &finding));
     } else {

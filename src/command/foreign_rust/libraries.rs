@@ -7,14 +7,11 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, Table, value};
 
 use super::package::ForeignPackage;
-use super::places::{numbered, place_of_crate};
+use super::places::{CRATES, numbered, place_of_crate};
 use super::planner::Planner;
 use super::{includes, is_rust};
 use crate::base::files;
 use crate::cargo::metadata::Dependency;
-
-/// The folder of a project that takes the repository's own libraries.
-pub const CRATES: &str = "crates";
 
 impl Planner<'_> {
     /// Plans the crate that code in `package` means by `name`, if it means one.

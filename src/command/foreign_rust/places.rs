@@ -7,6 +7,8 @@ use anyhow::Result;
 use super::planner::Planner;
 use crate::base::files;
 
+/// The folder of a project that takes the repository's own libraries.
+pub const CRATES: &str = "crates";
 /// Names in `days/` that mean something to tinsel.
 const RESERVED: [&str; 3] = ["main", "bonus", "tinsel"];
 
@@ -73,7 +75,7 @@ impl Planner<'_> {
 }
 
 pub fn place_of_crate(name: &str) -> PathBuf {
-    PathBuf::from(format!("{}/{name}", super::libraries::CRATES))
+    PathBuf::from(format!("{CRATES}/{name}"))
 }
 
 pub fn numbered(name: &str, number: usize) -> String {

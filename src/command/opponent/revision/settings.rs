@@ -15,10 +15,10 @@ use crate::project::Project;
 use crate::settings::without_secrets;
 
 /// One kind of settings file in one folder of the repository.
-struct Pair {
+struct SettingsFile {
     today: Option<PathBuf>,
     /// The revision's own file, or else today's if git does not track that.
-    then: Option<PathBuf>,
+    at_revision: Option<PathBuf>,
 }
 
 impl Export {
@@ -28,8 +28,8 @@ impl Export {
         today: &Project,
         past: &mut Project,
     ) -> Result<Vec<String>> {
-        let configs = self.pairs(config::file_of);
-        let toolchains = self.pairs(toolchain_file_of);
+        let configs = self.settings_files(config::file_of);
+        let toolchains = self.settings_files(toolchain_file_of);
         // In today's folder, cargo finds all that it finds for today's build.
         past.context = today.context.clone();
         let mut differences = Vec::new();
@@ -45,8 +45,8 @@ impl Export {
         }
 
         let mut config_files = self.config_files_above();
-        config_files.extend(configs.into_iter().filter_map(|pair| pair.then));
-        let toolchain_file = toolchains.into_iter().filter_map(|pair| pair.then).next_back();
+        config_files.extend(configs.into_iter().filter_map(|file| file.at_revision));
+        let toolchain_file = toolchains.into_iter().filter_map(|file| file.at_revision).next_back();
         let toolchain_folder = toolchain_file.as_deref().unwrap_or(&self.top).parent();
         let toolchain = toolchain_folder.and_then(active_toolchain);
         past.context = CargoContext { config_files, toolchain, ..CargoContext::of(&past.root) };
@@ -60,15 +60,18 @@ impl Export {
     }
 
     /// What `file_of` finds in each folder from the repository's top down to the project.
-    fn pairs(&self, file_of: fn(&Path) -> Option<PathBuf>) -> Vec<Pair> {
-        let mut pairs = Vec::new();
+    fn settings_files(&self, file_of: fn(&Path) -> Option<PathBuf>) -> Vec<SettingsFile> {
+        let mut found = Vec::new();
         for folder in self.prefix.ancestors() {
             let today = file_of(&self.top.join(folder));
             let untracked = today.clone().filter(|path| !self.is_tracked_today(path));
-            pairs.push(Pair { then: file_of(&self.copy.join(folder)).or(untracked), today });
+            found.push(SettingsFile {
+                at_revision: file_of(&self.copy.join(folder)).or(untracked),
+                today,
+            });
         }
-        pairs.reverse();
-        pairs
+        found.reverse();
+        found
     }
 
     /// The settings in the folders above the repository, the outermost first.
@@ -81,13 +84,13 @@ impl Export {
     }
 }
 
-fn differ(pairs: &[Pair]) -> Result<bool> {
+fn differ(found: &[SettingsFile]) -> Result<bool> {
     let text_of = |path: &Option<PathBuf>| match path {
         Some(path) => files::read_text(path),
         None => Ok(None),
     };
-    for pair in pairs {
-        if text_of(&pair.today)? != text_of(&pair.then)? {
+    for file in found {
+        if text_of(&file.today)? != text_of(&file.at_revision)? {
             return Ok(true);
         }
     }
