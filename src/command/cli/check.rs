@@ -11,7 +11,7 @@ use crate::base::terminal;
 use crate::base::text::one_line;
 use crate::cargo::Profile;
 use crate::opponent::{self, Opponent, Solvers};
-use crate::process::{LoadedDay, Prints, Solver};
+use crate::process::{LoadedDay, NamedCommand, Prints, Solver};
 use crate::run::check::{Check, Recording};
 use crate::run::results::DayResult;
 use crate::run::{Inputs, Plan, proposals, run_day};
@@ -40,8 +40,8 @@ pub struct Args {
     against: Vec<String>,
 
     /// Also run a program that prints its answers; {input}, {year}, {day} and {dd} are filled in
-    #[arg(long, value_parser = flags::assignment, value_name = "NAME=COMMAND", conflicts_with_all = ["record", "example"])]
-    with: Vec<(String, String)>,
+    #[arg(long, value_parser = flags::named_command, value_name = "NAME=COMMAND", conflicts_with_all = ["record", "example"])]
+    with: Vec<NamedCommand>,
 
     /// Stop a part after this long [default: none for one day, 60 for several]
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS")]
@@ -133,8 +133,8 @@ fn others(day: &LoadedDay, opponents: &[(Opponent, Solvers)], args: &Args) -> Ve
             None => {}
         }
     }
-    for (name, line) in &args.with {
-        others.push(Solver::of_command(day, name, line, day.parts));
+    for command in &args.with {
+        others.push(Solver::of_command(day, command, day.parts));
     }
     others
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::Params;
 
-use crate::process::Timeout;
+use crate::process::{NamedCommand, Timeout};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::selection::DayList;
 use crate::store::PuzzleInput;
@@ -47,6 +47,11 @@ pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
         Some((name, value)) if !name.trim().is_empty() => Ok((name.trim().into(), value.into())),
         _ => Err("expected NAME=VALUE"),
     }
+}
+
+pub fn named_command(text: &str) -> Result<NamedCommand, &'static str> {
+    let (name, line) = assignment(text)?;
+    Ok(NamedCommand { name, line })
 }
 
 /// Where one name is given several values, the last counts.

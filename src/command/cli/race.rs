@@ -11,7 +11,7 @@ use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::files::{self, shown};
 use crate::base::terminal;
 use crate::cargo::Profile;
-use crate::process::Timeout;
+use crate::process::{NamedCommand, Timeout};
 use crate::race::results::DayRace;
 use crate::race::{Terms, race_days};
 use crate::report::chart::Chart;
@@ -72,8 +72,8 @@ pub struct Args {
     fail_if_slower: Option<f64>,
 
     /// Also enter a program that prints its answers; {input}, {year}, {day} and {dd} are filled in
-    #[arg(long, value_parser = flags::assignment, value_name = "NAME=COMMAND", conflicts_with = "readme")]
-    with: Vec<(String, String)>,
+    #[arg(long, value_parser = flags::named_command, value_name = "NAME=COMMAND", conflicts_with = "readme")]
+    with: Vec<NamedCommand>,
 
     /// Update the table of timings in the project's README.md
     #[arg(long)]

@@ -13,7 +13,7 @@ use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::examples::mending;
 use crate::opponent;
-use crate::process::{LoadedDay, Solver};
+use crate::process::{LoadedDay, NamedCommand, Solver};
 use crate::report::{self, json};
 use crate::shrink::{self, Diagnosis, Evidence};
 use crate::store::Source;
@@ -45,8 +45,8 @@ pub struct Args {
     against: Option<String>,
 
     /// Compare with a program that prints its answers
-    #[arg(long, value_parser = flags::assignment, value_name = "NAME=COMMAND", group = "other")]
-    with: Option<(String, String)>,
+    #[arg(long, value_parser = flags::named_command, value_name = "NAME=COMMAND", group = "other")]
+    with: Option<NamedCommand>,
 
     /// The most time to search for
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS", default_value = "60")]
@@ -114,8 +114,8 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
 
 /// The solutions that `main` is compared with.
 fn others(context: &Context, args: &Args, day: &LoadedDay, asked: Parts) -> Result<Vec<Solver>> {
-    if let Some((name, line)) = &args.with {
-        return Ok(vec![Solver::of_command(day, name, line, asked)]);
+    if let Some(command) = &args.with {
+        return Ok(vec![Solver::of_command(day, command, asked)]);
     }
     if let Some(name) = &args.solution {
         return Ok(vec![Solver::of_solution(day, day.solution(name)?, None)]);

@@ -13,7 +13,7 @@ use super::{Kind, Opponent, TheirProgram, copy, folder, library, proposal, revis
 use crate::base::text::{counted, one_line, printable};
 use crate::base::{files, terminal};
 use crate::foreign_rust::Repository;
-use crate::process::{Codebase, Workplace};
+use crate::process::{Codebase, NamedCommand, Workplace};
 use crate::project::Project;
 use crate::project::layout::without_dots;
 use crate::puzzle::PuzzleId;
@@ -36,7 +36,7 @@ struct Finder<'a> {
 pub fn find_all(
     codebase: &Codebase,
     names: &[String],
-    commands: &[(String, String)],
+    commands: &[NamedCommand],
     ids: &[PuzzleId],
     calendar: Calendar,
 ) -> Result<Vec<Opponent>> {
@@ -51,7 +51,7 @@ pub fn find_all(
         let mut found = finder.find(name, revisions)?;
         let is_taken = |label: &str| {
             opponents.iter().any(|other| other.label == label)
-                || commands.iter().any(|(name, _)| name == label)
+                || commands.iter().any(|command| command.name == label)
         };
         for opponent in &mut found {
             // Many people call their folder `aoc`.

@@ -22,5 +22,5 @@ pub use external::External;
 pub use job::{Job, Solved};
 pub use outcome::{Failure, FailureKind, Outcome};
 pub use printed::Answers;
-pub use solver::{Code, Solver};
+pub use solver::{Code, NamedCommand, Solver};
 pub use workplace::Workplace;

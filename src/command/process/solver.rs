@@ -22,6 +22,13 @@ pub enum Code {
     Command(External),
 }
 
+/// A program that `--with` enters.
+#[derive(Clone)]
+pub struct NamedCommand {
+    pub name: String,
+    pub line: String,
+}
+
 impl Solver {
     /// `label` is that of the opponent whose day it is, if it is not the user's own.
     pub fn of_solution(day: &LoadedDay, solution: &Solution, label: Option<&str>) -> Self {
@@ -32,9 +39,9 @@ impl Solver {
         Self { name, day: day.clone(), code: Code::Solution(solution.clone()) }
     }
 
-    pub fn of_command(day: &LoadedDay, name: &str, line: &str, asked: Parts) -> Self {
-        let code = Code::Command(External::new(vec![line.to_owned()], None, asked));
-        Self { name: name.to_owned(), day: day.clone(), code }
+    pub fn of_command(day: &LoadedDay, command: &NamedCommand, asked: Parts) -> Self {
+        let code = Code::Command(External::new(vec![command.line.clone()], None, asked));
+        Self { name: command.name.clone(), day: day.clone(), code }
     }
 
     /// `None` for a command.

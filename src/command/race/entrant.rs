@@ -54,9 +54,10 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
             all.push(Entrant::enter(setup, solver, setup.today, Side::of(opponent), expected)?);
         }
     }
-    for (name, line) in setup.commands {
-        let solver = Solver::of_command(setup.today.timed, name, line, setup.parts);
-        all.push(Entrant::enter(setup, solver, setup.today, Side::of_command(name), expected)?);
+    for command in setup.commands {
+        let solver = Solver::of_command(setup.today.timed, command, setup.parts);
+        let side = Side::of_command(&command.name);
+        all.push(Entrant::enter(setup, solver, setup.today, side, expected)?);
     }
 
     problems.extend(setup.today.checked.mistake_in_slow());

@@ -13,7 +13,7 @@ use super::{load, race_day, share_of};
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::opponent::{self, Kind, Opponent};
-use crate::process::Timeout;
+use crate::process::{NamedCommand, Timeout};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::run::InputFinder;
@@ -34,8 +34,7 @@ pub struct Terms {
     pub profile: Profile,
     /// The git revisions and the folders whose solutions enter too.
     pub against: Vec<String>,
-    /// Other programs, as names and command lines.
-    pub commands: Vec<(String, String)>,
+    pub commands: Vec<NamedCommand>,
     /// Whether the times go into a README, where nobody will know how they came about.
     pub is_for_readme: bool,
 }

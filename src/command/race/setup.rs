@@ -8,14 +8,13 @@ use super::builds::BuiltDay;
 use super::side::{OtherSide, Side};
 use crate::examples::Example;
 use crate::opponent::Opponent;
-use crate::process::{Job, Prints};
+use crate::process::{Job, NamedCommand, Prints};
 use crate::store::{Knowledge, PuzzleInput};
 
 pub struct Setup<'a> {
     pub today: BuiltDay<'a>,
     pub opponents: Vec<OpponentsDay<'a>>,
-    /// Other programs, as names and command lines.
-    pub commands: &'a [(String, String)],
+    pub commands: &'a [NamedCommand],
     /// The only solutions that are to enter. If this is empty, all do but the slow ones.
     pub solutions: &'a [String],
     pub parts: Parts,
@@ -44,7 +43,7 @@ impl Setup<'_> {
         for OpponentsDay { opponent, obstacle, .. } in &self.opponents {
             others.push(OtherSide { side: Side::of(opponent), obstacle: obstacle.clone() });
         }
-        for (name, _) in self.commands {
+        for NamedCommand { name, .. } in self.commands {
             others.push(OtherSide { side: Side::of_command(name), obstacle: None });
         }
         others
