@@ -77,6 +77,13 @@ pub fn append(project: &Project, entry: &str) -> Result<()> {
 }
 
 impl Recipe {
+    pub fn folder_in(&self, project: &Project) -> Result<PathBuf> {
+        match dunce::canonicalize(project.root.join(&self.folder)) {
+            Ok(folder) if folder.is_dir() => Ok(folder),
+            _ => bail!("there is no folder {}", self.folder.display()),
+        }
+    }
+
     pub fn runs(&self) -> Vec<String> {
         listed(&self.run)
     }

@@ -30,7 +30,7 @@ pub fn wrap(
     let name = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
     let home = cache_folder()?.join("guests").join(files::fingerprint(name));
     let label = label_of(repository);
-    let mut opponent = Opponent::new(label, Kind::Folder, files::lock(&home.join("lock"))?);
+    let mut opponent = Opponent::new(label, Kind::Folder);
     write_copy(&home)?;
 
     let mut refusals = days.refused.clone();

@@ -4,12 +4,14 @@
 //! and settings. Any other program is built and run in a private copy of its folder.
 
 mod copy;
+mod entered;
 mod entries;
 mod families;
 mod folder;
 mod input_search;
 mod library;
 mod naming;
+mod offer;
 mod proposal;
 mod revision;
 
@@ -65,11 +67,11 @@ pub struct Opponent {
     /// Where a revision was taken from.
     work_tree: Option<WorkTree>,
     /// Its projects stay as they are for as long as this is held.
-    _lock: File,
+    _lock: Option<Rc<File>>,
 }
 
 impl Opponent {
-    fn new(label: String, kind: Kind, lock: File) -> Self {
+    fn new(label: String, kind: Kind) -> Self {
         let (absences, calls, projects, differences, program) = Default::default();
         Self {
             label,
@@ -80,7 +82,7 @@ impl Opponent {
             projects,
             differences,
             work_tree: None,
-            _lock: lock,
+            _lock: None,
         }
     }
 

@@ -1,21 +1,19 @@
 //! Finds out what each value of `--against` names.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::entries::{self, Recipe};
-use super::{Kind, Opponent, TheirProgram, copy, folder, library, proposal, revision};
-use crate::base::text::{counted, one_line, printable};
-use crate::base::{files, terminal};
+use super::offer::Offer;
+use super::{Kind, Opponent, entered, folder, revision};
+use crate::base::files;
+use crate::base::text::one_line;
 use crate::foreign_rust::Repository;
-use crate::process::{Codebase, NamedCommand, Workplace};
+use crate::process::{Codebase, NamedCommand};
 use crate::project::Project;
-use crate::project::layout::without_dots;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::settings::cache_folder;
@@ -25,14 +23,13 @@ struct Finder<'a> {
     ids: &'a [PuzzleId],
     calendar: Calendar,
     entries: BTreeMap<String, Recipe>,
-    /// The folders and the entries that are in use. To lock one twice would wait for ever.
+    /// The folders and the entries that are in use.
     taken: Vec<PathBuf>,
 }
 
 /// Finds each of `names` before any is built, so that a mistake in one shows at once.
 ///
-/// `commands` are the programs of `--with`, as names and command lines. A folder gives two
-/// opponents of one name if some of its days are called and the others are run.
+/// A folder gives two opponents of one name if some of its days are called and the others are run.
 pub fn find_all(
     codebase: &Codebase,
     names: &[String],
@@ -45,6 +42,9 @@ pub fn find_all(
         return Ok(opponents);
     }
     let own = codebase.project()?;
+    // With a lock for each opponent, two commands could wait for each other.
+    let project = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
+    let lock = Rc::new(files::lock(&cache_folder()?.join("opponents").join(project))?);
     let mut finder = Finder { own, ids, calendar, entries: entries::read(own)?, taken: Vec::new() };
     for name in names {
         let revisions = opponents.iter().filter(|it| it.kind == Kind::Revision).count();
@@ -59,6 +59,7 @@ pub fn find_all(
                 opponent.label = one_line(name);
             }
             ensure!(!is_taken(&opponent.label), "two opponents are called {name}");
+            opponent._lock = Some(Rc::clone(&lock));
             for project in &mut opponent.projects {
                 project.is_opponents = true;
             }
@@ -98,17 +99,12 @@ impl Finder<'_> {
         let mut rest = self.ids.to_vec();
         rest.retain(|id| !called.as_ref().is_ok_and(|called| called.has(id)));
 
-        let is_for_it =
-            |recipe: &Recipe| self.folder_of(recipe).is_ok_and(|it| it == repository.top);
-        let mut entry =
-            self.entries.iter().find(|(_, recipe)| is_for_it(recipe)).map(|it| it.0.clone());
-        if entry.is_none() {
-            entry = self.offer_an_entry(name, &repository, &rest)?;
-        }
-        let Some(entry) = entry else { return Ok(vec![called?]) };
         if rest.is_empty() {
             return Ok(vec![called?]);
         }
+        let Some(entry) = self.entry_for(name, &repository, &rest)? else {
+            return Ok(vec![called?]);
+        };
         let run = self.enter(&entry, &rest)?;
         match called {
             Ok(mut called) if rest.len() < self.ids.len() => {
@@ -120,98 +116,26 @@ impl Finder<'_> {
         }
     }
 
-    /// Shows an entry that may run `ids`. If the user says yes, it is stored, and this is its name.
-    fn offer_an_entry(
+    /// The name of the entry for a folder, which is offered if there is none yet.
+    fn entry_for(
         &mut self,
         path: &str,
         repository: &Repository,
         ids: &[PuzzleId],
     ) -> Result<Option<String>> {
-        let Some(mut recipe) = proposal::propose(repository, ids, &self.own.root) else {
-            return Ok(None);
-        };
-        let here = dunce::canonicalize(".")?;
-        recipe.folder = match here.strip_prefix(dunce::canonicalize(&self.own.root)?) {
-            Ok(way_here) => without_dots(&way_here.join(path)),
-            Err(_) => repository.top.clone(),
-        };
-        if recipe.folder == Path::new("") {
-            recipe.folder = ".".into();
-        }
-        let mut name = folder::label_of(repository);
-        while self.entries.contains_key(&name) {
-            name += "2";
-        }
-
-        let text = recipe.text(&name)?;
-        let days = if ids.len() < self.ids.len() {
-            format!(" for {}", counted(ids.len(), "day"))
-        } else {
-            String::new()
-        };
-        let shown = textwrap::indent(text.trim_end(), "  ");
-        terminal::aside(printable(&format!(
-            "{path} has no Rust functions to call{days}. It looks as if this would run it:\n{shown}"
-        )));
-        if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-            terminal::note(format!("none of it was run; add it to {} to race it", entries::FILE));
-            return Ok(None);
-        }
-        if !terminal::confirm(&format!(
-            "Add that to {}, and run it with your rights?",
-            entries::FILE
-        ))? {
-            return Ok(None);
-        }
-        entries::append(self.own, &text)?;
-        self.entries = entries::read(self.own)?;
-        Ok(Some(name))
-    }
-
-    fn folder_of(&self, recipe: &Recipe) -> Result<PathBuf> {
-        let folder = dunce::canonicalize(self.own.root.join(&recipe.folder)).ok();
-        let folder = folder.filter(|folder| folder.is_dir());
-        folder.with_context(|| format!("there is no folder {}", recipe.folder.display()))
-    }
-
-    /// Makes an opponent of an entry, in a copy of its folder.
-    fn enter(&mut self, name: &str, ids: &[PuzzleId]) -> Result<Opponent> {
-        let (own, cache) = (self.own, cache_folder()?);
-        let home =
-            cache.join("entries").join(files::fingerprint([format!("{:?}", (&own.root, name))]));
-        self.take(&home, name)?;
-        let recipe = &self.entries[name];
-        let folder =
-            self.folder_of(recipe).with_context(|| format!("{}, [{name}]", entries::FILE))?;
-        let kind = if recipe.rust.is_some() { Kind::Library } else { Kind::Program };
-        let mut opponent = Opponent::new(one_line(name), kind, files::lock(&home.join("lock"))?);
-
-        // Files of theirs that an earlier `input` has replaced must come back.
-        let record = home.join(format!(
-            "copied-{:.12}",
-            files::fingerprint([format!("{:?}", (&folder, recipe.inputs()))])
-        ));
-        for (_, old) in files::list(&home).iter().filter(|(name, _)| name.starts_with("copied-")) {
-            if *old != record {
-                fs::remove_file(old)?;
+        for (name, recipe) in &self.entries {
+            if recipe.folder_in(self.own).is_ok_and(|folder| folder == repository.top) {
+                return Ok(Some(name.clone()));
             }
         }
-        // Their folder may hold the user's project, with its inputs.
-        let private = [dunce::canonicalize(&cache)?, dunce::canonicalize(&own.root)?];
-        let copy = home.join("copy");
-        let version = copy::update(&folder, &copy, &record, &[&private[0], &private[1]])?;
+        let offer = Offer { own: self.own, path, repository, ids, is_for_all: ids == self.ids };
+        let name = offer.make()?;
+        self.entries = entries::read(self.own)?;
+        Ok(name)
+    }
 
-        if let Some(expression) = &recipe.rust {
-            opponent.projects.push(library::stage(own, expression, &copy, &home, ids)?);
-            return Ok(opponent);
-        }
-        let _ = fs::remove_dir_all(home.join("aocd"));
-        fs::create_dir_all(home.join("aocd"))?;
-        let (build, inputs, runs) = (recipe.build.clone(), recipe.inputs(), recipe.runs());
-        let workplace = Rc::new(Workplace { copy, notes: home, version, build, inputs });
-        let mut ids = ids.to_vec();
-        ids.retain(|id| runs.iter().any(|run| workplace.has(id, run)));
-        opponent.program = Some(TheirProgram { runs, workplace, ids });
-        Ok(opponent)
+    fn enter(&mut self, name: &str, ids: &[PuzzleId]) -> Result<Opponent> {
+        self.take(Path::new(name), name)?;
+        entered::enter(self.own, name, &self.entries[name], ids)
     }
 }

@@ -51,8 +51,7 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
     // Outside the project, where cargo cannot take the copy for a member of its workspace.
     let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
     let home = cache_folder()?.join("revisions").join(format!("{name}-{number}"));
-    let mut opponent =
-        Opponent::new(revision.to_owned(), Kind::Revision, files::lock(&home.join("lock"))?);
+    let mut opponent = Opponent::new(revision.to_owned(), Kind::Revision);
     let export =
         Export { top: top.into(), copy: home.join("tree"), prefix: prefix.into(), commit, number };
     export.write(&home)?;
