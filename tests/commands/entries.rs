@@ -162,3 +162,31 @@ fn a_rust_expression_is_timed_in_process_and_a_day_that_they_lack_is_blank() {
     assert_ne!(output.json()["races"][2]["basis"], "process");
     race(&sandbox, "--against fay --verbose").ok().lacks("cargo rustc");
 }
+
+#[test]
+fn nothing_that_an_earlier_build_or_run_has_left_gives_an_answer() {
+    let sandbox = Sandbox::project();
+    for (day, answer) in [(1, "1"), (2, "2")] {
+        sandbox.day(day, [answer, "Answer::Unsolved"]);
+        sandbox.input(day, "x");
+        sandbox.write(format!("../gil/{day}.sh"), format!("echo {answer}"));
+    }
+    let with_build = |build: &str| {
+        let entry = format!("[gil]\nfolder = '../gil'\nbuild = '{build}'\nrun = 'sh run.sh'");
+        sandbox.write("opponents.toml", entry);
+    };
+    // All days share one program, which `run` does not name. It refuses to find its own traces.
+    let script = "test ! -e cache && test ! -s log && touch cache && echo ran > log && sh built";
+    sandbox.write("../gil/run.sh", script);
+    sandbox.write("../gil/log", "");
+    with_build("cp {day}.sh built");
+    for _ in 0..2 {
+        sandbox.run("check --against gil").ok().has("answered on 2 of 2");
+    }
+
+    // This build does nothing where it finds a program, as `make` may.
+    with_build("test -e built || cp 1.sh built");
+    sandbox.run("check --day 1 --against gil").ok();
+    sandbox.write("../gil/1.sh", "echo 7; cat > /dev/null");
+    sandbox.run("check --day 1 --against gil").exits(1);
+}

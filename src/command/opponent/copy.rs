@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
@@ -10,6 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::base::files::{self, MIB, shown};
 use crate::base::system;
 use crate::base::terminal::{self, Spinner};
+use crate::process::file_times;
 use crate::settings::holds_a_token;
 
 const MOST_BYTES: u64 = 1024 * MIB;
@@ -39,10 +41,17 @@ pub fn update(folder: &Path, copy: &Path, record: &Path, left_out: &[&Path]) -> 
         let _ = fs::remove_dir_all(copy);
     }
     fs::create_dir_all(copy)?;
-    for path in before.keys().filter(|path| listing.get(*path) != before.get(*path)) {
-        let _ = fs::remove_file(copy.join(path));
+    // What their builds have made goes too, as their build tool may overlook this change.
+    for path in file_times(copy).keys().chain(before.keys()) {
+        if !listing.contains_key(path) {
+            let _ = fs::remove_file(copy.join(path));
+        }
     }
-    for path in listing.keys().filter(|path| listing.get(*path) != before.get(*path)) {
+    let mut changed: Vec<_> = listing.keys().collect();
+    changed.retain(|path| listing.get(*path) != before.get(*path));
+    // A program that is older than its source must stay so.
+    changed.sort_by_cached_key(|path| files::modified(&folder.join(path)));
+    for path in changed {
         let original = folder.join(path);
         copy_unless_secret(&original, &copy.join(path))
             .with_context(|| format!("cannot copy {}", shown(&original)))?;
@@ -81,16 +90,17 @@ fn list(folder: &Path, left_out: &[&Path]) -> Result<Listing> {
 }
 
 fn copy_unless_secret(original: &Path, copy: &Path) -> Result<()> {
+    let _ = fs::remove_file(copy);
     if original.metadata()?.len() <= MIB && holds_a_token(&fs::read(original)?) {
         terminal::note(format!("{} holds a session token, and is not copied", shown(original)));
         return Ok(());
     }
     terminal::detail(format!("copying {}", shown(original)));
-    // A file that their program has made may be in the way.
-    let _ = fs::remove_file(copy);
     fs::create_dir_all(copy.parent().unwrap_or(copy))?;
     // Their build tool must see a new time, which `fs::copy` does not give on every system.
-    std::io::copy(&mut fs::File::open(original)?, &mut fs::File::create(copy)?)?;
+    let mut file = fs::File::create(copy)?;
+    std::io::copy(&mut fs::File::open(original)?, &mut file)?;
+    file.set_modified(SystemTime::now())?;
     fs::set_permissions(copy, original.metadata()?.permissions())?;
     Ok(())
 }

@@ -40,7 +40,7 @@ pub fn enter(own: &Project, name: &str, recipe: &Recipe, ids: &[PuzzleId]) -> Re
     }
     let _ = fs::remove_dir_all(home.join("aocd"));
     fs::create_dir_all(home.join("aocd"))?;
-    let workplace = Rc::new(Workplace { copy, notes: home, version, build, inputs });
+    let workplace = Rc::new(Workplace { original, copy, notes: home, version, build, inputs });
     let mut ids = ids.to_vec();
     ids.retain(|id| runs.iter().any(|run| workplace.has(id, run)));
     let mut opponent = Opponent::new(one_line(name), Kind::Program);

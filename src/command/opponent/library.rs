@@ -62,8 +62,12 @@ pub fn stage(
             value(InlineTable::from_iter([("package", library.package), ("path", path)]));
     }
     write_if_changed(&root.join("Cargo.toml"), &manifest.to_string())?;
-    if let Some(lock) = files::read_text(&copy.join("Cargo.lock"))? {
-        files::write_new(&root.join("Cargo.lock"), lock)?;
+    // Cargo adds to the lock file, so a second copy tells when theirs has changed.
+    if let Some(lock) = files::read_text(&copy.join("Cargo.lock"))?
+        && files::read_text(&home.join("their.lock"))?.as_ref() != Some(&lock)
+    {
+        files::write(&root.join("Cargo.lock"), &lock)?;
+        files::write(&home.join("their.lock"), &lock)?;
     }
     Ok(in_cache(open(&root)?, own, home))
 }

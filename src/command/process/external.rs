@@ -10,6 +10,7 @@ use tinsel::internal::Parts;
 
 use super::command_line::{CommandLine, Placeholders};
 use super::day::LoadedDay;
+use super::file_times::file_times;
 use super::job::{Job, Solved};
 use super::outcome::{Failure, FailureKind, Outcome};
 use super::printed::{Answers, answers_in};
@@ -89,17 +90,25 @@ impl External {
     }
 
     fn attempt(&self, day: &LoadedDay, job: Job, expected: &Answers) -> Result<Solved> {
-        let mut solved = Solved::default();
-        if let Some(workplace) = &self.workplace {
-            match workplace.prepare(day, job.text, &self.runs)? {
-                Readiness::Ready => {}
-                Readiness::NoSuchDay => return Ok(solved),
-                Readiness::Broken(failure) => {
-                    solved.fail(job.parts, &failure);
-                    return Ok(solved);
-                }
+        let Some(workplace) = &self.workplace else { return self.run(day, job, expected) };
+        match workplace.prepare(day, job.text, &self.runs)? {
+            Readiness::Ready => {
+                let before = file_times(&workplace.copy);
+                let solved = self.run(day, job, expected);
+                workplace.restore(&before);
+                solved
+            }
+            Readiness::NoSuchDay => Ok(Solved::default()),
+            Readiness::Broken(failure) => {
+                let mut solved = Solved::default();
+                solved.fail(job.parts, &failure);
+                Ok(solved)
             }
         }
+    }
+
+    fn run(&self, day: &LoadedDay, job: Job, expected: &Answers) -> Result<Solved> {
+        let mut solved = Solved::default();
         let stopwatch = Stopwatch::new(day, job.text, job.timeout)?;
         let placeholders = Placeholders::of(&day.id).with_input(stopwatch.input.path());
         for (line, own_part) in self.runs.iter().zip(Parts::Both.iter()) {

@@ -6,9 +6,11 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use super::command_line::{CommandLine, Placeholders};
 use super::day::LoadedDay;
+use super::file_times::{FileTimes, file_times};
 use super::outcome::{Failure, FailureKind};
 use super::stopwatch::Stopwatch;
 use crate::base::files::{self, fingerprint};
@@ -20,6 +22,8 @@ use crate::puzzle::PuzzleId;
 const BUILD_TIMEOUT: Duration = Duration::from_secs(1200);
 
 pub struct Workplace {
+    /// Their own folder, which is only read.
+    pub original: PathBuf,
     pub copy: PathBuf,
     /// A folder beside the copy, for what tinsel keeps about it.
     pub notes: PathBuf,
@@ -28,6 +32,14 @@ pub struct Workplace {
     pub build: Option<String>,
     /// The files in the copy that the program may read its input from.
     pub inputs: Vec<String>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+struct BuildRecord {
+    /// The fingerprint of all that the build depends on.
+    state: String,
+    /// Another day's build may replace these.
+    products: FileTimes,
 }
 
 pub enum Readiness {
@@ -91,8 +103,14 @@ impl Workplace {
         let stopwatch = Stopwatch::new(&unconfined, text, Some(BUILD_TIMEOUT))?;
         let placeholders = Placeholders::of(id).with_input(stopwatch.input.path());
         terminal::detail(placeholders.fill(build));
+        let before = file_times(&self.copy);
         match stopwatch.run(self.command(build, &placeholders)) {
-            Ok(_) => files::write(&self.record_of(id), self.state_of(id, text, runs))?,
+            Ok(_) => {
+                let mut products = file_times(&self.copy);
+                products.retain(|path, time| before.get(path) != Some(time));
+                let record = BuildRecord { state: self.state_of(id, text, runs), products };
+                files::write(&self.record_of(id), serde_json::to_vec(&record)?)?;
+            }
             Err(failure) if failure.message.contains("no bin target named") => {
                 return Ok(Readiness::NoSuchDay);
             }
@@ -105,16 +123,30 @@ impl Workplace {
     }
 
     pub fn is_built(&self, id: &PuzzleId, text: &str, runs: &[String]) -> bool {
-        fs::read_to_string(self.record_of(id))
-            .is_ok_and(|state| state == self.state_of(id, text, runs))
+        let stored = fs::read(self.record_of(id)).unwrap_or_default();
+        let BuildRecord { state, products } = serde_json::from_slice(&stored).unwrap_or_default();
+        state == self.state_of(id, text, runs)
+            && products.iter().all(|(path, time)| files::modified(&self.copy.join(path)) == *time)
+    }
+
+    /// Takes back what a run has written, so that no later run can find a result there.
+    pub fn restore(&self, before: &FileTimes) {
+        for (path, time) in file_times(&self.copy) {
+            if before.get(&path) != Some(&time) {
+                let _ = fs::remove_file(self.copy.join(&path));
+                if before.contains_key(&path) {
+                    // A file that their folder lacks is made anew by the next build.
+                    let _ = fs::copy(self.original.join(&path), self.copy.join(&path));
+                }
+            }
+        }
     }
 
     fn record_of(&self, id: &PuzzleId) -> PathBuf {
         self.notes.join("built").join(fingerprint([id.key()]))
     }
 
-    /// All that a build depends on, and the files that `runs` name, which another day's build may
-    /// have replaced.
+    /// All that a build depends on, and the files that `runs` name, which may lie in cargo's cache.
     fn state_of(&self, id: &PuzzleId, text: &str, runs: &[String]) -> String {
         let build = self.build.clone().unwrap_or_default();
         let is_given_the_input = !self.inputs.is_empty() || build.contains("{input}");
