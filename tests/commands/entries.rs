@@ -161,6 +161,8 @@ fn a_rust_expression_is_timed_in_process_and_a_day_that_they_lack_is_blank() {
     assert_eq!(output.json()["races"][2]["includes_parse"], true);
     assert_ne!(output.json()["races"][2]["basis"], "process");
     race(&sandbox, "--against fay --verbose").ok().lacks("cargo rustc");
+    sandbox.replace("opponents.toml", "::new(", "::nwe(");
+    sandbox.run("check --against fay").fails_with("`rust` in opponents.toml: no function");
 }
 
 #[test]

@@ -52,7 +52,11 @@ fn a_group_is_scored_and_checked_and_a_failure_is_only_that_opponents() {
     let with = "--with 'git=git -c a.b=2 config a.b'";
     let check = sandbox.run(&format!("check --day 3 {group} {with}"));
     let check = check.fails_with("2021 day 3, part 1 by main@carol: 3 ✗ expected 2");
-    check.has("2021 day 3 (work), part 1 by git: 2 ✗").lacks("bob").lacks("(work), part 1 by main");
+    check
+        .has("2021 day 3 (work), part 1 by git: 2 ✗")
+        .lacks("by main@bob")
+        .lacks("(work), part 1 by main")
+        .has("main@bob answered on 2 of 2 inputs");
 }
 
 #[test]

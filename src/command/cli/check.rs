@@ -1,14 +1,15 @@
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use tinsel::internal::Params;
+use anyhow::{Result, bail, ensure};
+use tinsel::internal::{MAIN, Params};
 
 use super::Exit;
 use super::context::Context;
 use super::flags::{self, Which};
 use super::screen::Screen;
 use crate::base::terminal;
-use crate::base::text::one_line;
+use crate::base::text::{counted, one_line};
 use crate::cargo::Profile;
 use crate::opponent::{self, Opponent, Solvers};
 use crate::process::{LoadedDay, NamedCommand, Prints, Solver};
@@ -85,11 +86,16 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     for opponent in opponent::find_all(codebase, &args.against, &args.with, &ids, context.calendar)?
     {
         let solvers = opponent.solvers(&ids, context.calendar)?;
-        ensure!(
-            !solvers.is_empty() || ids.iter().any(|id| opponent.has(id)),
-            "{} has none of these days",
-            opponent.label
-        );
+        let label = &opponent.label;
+        match solvers.iter().next() {
+            Some((id, Err(reason))) if solvers.values().all(Result::is_err) => {
+                bail!("nothing of {label} can be checked: {id} {reason}")
+            }
+            Some(_) => {}
+            None => {
+                ensure!(ids.iter().any(|id| opponent.has(id)), "{label} has none of these days")
+            }
+        }
         opponents.push((opponent, solvers));
     }
     let days = codebase.load(built, Profile::Checked)?;
@@ -108,6 +114,18 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
 
     let screen = if args.json { Screen::Json } else { Screen::for_days(results.len()) };
     screen.finish(&results);
+    let labels = opponents.iter().map(|(opponent, _)| format!("{MAIN}@{}", opponent.label));
+    let names = labels.chain(args.with.iter().map(|command| command.name.clone()));
+    for name in BTreeSet::from_iter(names) {
+        let has_answered = |result: &&DayResult| {
+            result.parts.iter().any(|part| part.solution == name && part.outcome.answer().is_some())
+        };
+        let count = results.iter().filter(has_answered).count();
+        terminal::note(format!(
+            "{name} answered on {count} of {}",
+            counted(results.len(), "input")
+        ));
+    }
     if results.iter().any(DayResult::has_failed) {
         return Ok(Exit::Failure);
     }

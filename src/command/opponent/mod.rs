@@ -119,6 +119,16 @@ impl Opponent {
                 |error: &str| ["cannot find", "could not find"].iter().any(|it| error.contains(it));
             days.retain(|_, day| !day.as_ref().is_err_and(|failure| is_lacking(&failure.message)));
         }
+        if self.kind == Kind::Library {
+            // Such a day is tinsel's wrapper, whose path would be taken for one of the user's.
+            for failure in days.values_mut().filter_map(|day| day.as_mut().err()) {
+                if let Some((place, error)) = failure.message.split_once(": ")
+                    && place.starts_with("days")
+                {
+                    failure.message = format!("`rust` in {}: {error}", entries::FILE);
+                }
+            }
+        }
         Ok(days)
     }
 

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::entries::FILE;
 use super::{Kind, Opponent};
 use crate::base::files;
 use crate::cargo::{Cargo, Checks, Profile};
@@ -42,11 +43,13 @@ pub fn commit_of(project: &Project, revision: &str) -> Result<String> {
 
 /// Revisions in one race have different numbers, and so each has a copy of its own.
 pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> {
+    let unknown = || format!("{revision:?} is no folder, and no entry of {FILE}");
     let prefix = git::run(&own.root, &["rev-parse", "--show-prefix"])
-        .context("--against needs a git repository")?;
+        .with_context(|| format!("{}; a revision needs a git repository", unknown()))?;
     let top = git::run(&own.root, &["rev-parse", "--show-toplevel"])?;
     let commit = commit_of(own, revision).ok();
-    let commit = commit.with_context(|| format!("git knows no revision {revision:?}"))?;
+    let commit =
+        commit.with_context(|| format!("{}, and git knows no revision of that name", unknown()))?;
 
     // Outside the project, where cargo cannot take the copy for a member of its workspace.
     let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
