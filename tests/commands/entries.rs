@@ -192,3 +192,16 @@ fn nothing_that_an_earlier_build_or_run_has_left_gives_an_answer() {
     sandbox.write("../gil/1.sh", "echo 7; cat > /dev/null");
     sandbox.run("check --day 1 --against gil").exits(1);
 }
+
+#[test]
+fn a_verdict_on_one_part_says_that_a_program_may_have_solved_both() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["1", "2"]);
+    sandbox.input(1, "x");
+    let line = "race --day 1 --budget 0.05 --with 'both=echo 1 2'";
+    sandbox.run(line).ok().lacks("the other part");
+    sandbox
+        .run(&format!("{line} --part 1"))
+        .ok()
+        .has("the time of both may include the other part");
+}

@@ -25,7 +25,7 @@ pub struct Entrant {
     pub side: Side,
     is_first_of_side: bool,
     /// Its time cannot be split, so it races only for exactly the parts that it answers.
-    is_one_pass: bool,
+    pub is_one_pass: bool,
     /// The run that checked its answers. The number of rounds is planned from its times.
     pub checked: Solved,
     /// All that the checked run took, with the start of its process.

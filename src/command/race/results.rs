@@ -49,6 +49,8 @@ pub struct Contest {
 pub enum Caveat {
     /// This entrant printed when its answers were checked, and so does under the clock.
     Prints(String),
+    /// One part was asked for, and this entrant cannot be told to leave out the other.
+    RunsWhole(String),
     /// A day's `rivals` takes this long, which is on no entrant's clock.
     WorkInRivals { ns: f64 },
 }

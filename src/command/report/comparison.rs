@@ -10,7 +10,7 @@ use super::verdict::gap;
 use crate::base::text::{counted, one_line};
 use crate::race::results::{Basis, DayRace, Race};
 use crate::race::side::Side;
-use crate::race::stats::FLOOR_BETWEEN_PROGRAMS;
+use crate::race::stats::{FLOOR_BETWEEN_PROGRAMS, Gap};
 
 pub fn render(days: &[DayRace], opponent: &Side, width: Option<usize>) -> String {
     let name = one_line(&opponent.heading());
@@ -20,7 +20,7 @@ pub fn render(days: &[DayRace], opponent: &Side, width: Option<usize>) -> String
         Column::right(MAIN),
         Column::right(&console::truncate_str(&name, 24, "…")),
         Column::right("main is"),
-        Column::left(""),
+        Column::left("interval"),
         Column::left("").cuttable(),
     ]);
     let mut comparisons = Vec::new();
@@ -54,8 +54,11 @@ pub fn render(days: &[DayRace], opponent: &Side, width: Option<usize>) -> String
     let mut row =
         vec!["total".bold().to_string(), String::new(), reading_cell(own), reading_cell(other)];
     if let (Some(own), Some(other)) = (own, other) {
-        // A sum has no interval, so only a gap that two programs cannot explain is put in words.
-        let is_clear = own.max(other) > FLOOR_BETWEEN_PROGRAMS * own.min(other);
+        // A sum has no interval, so it is put in words only if the days that have one bear it out.
+        let has = |gap| comparisons.iter().any(|comparison| comparison.ratio.gap == gap);
+        let is_clear = own.max(other) > FLOOR_BETWEEN_PROGRAMS * own.min(other)
+            && has(if own < other { Gap::Faster } else { Gap::Slower })
+            && !has(Gap::TooFewRounds);
         row.extend([if is_clear { relation(own / other) } else { String::new() }, String::new()]);
         row.push(format!("of {}", counted(comparisons.len(), "day")));
     }

@@ -97,8 +97,10 @@ fn fastest(contest: &Contest) -> String {
             format!("{leader}, {gap} faster than {runner_up}")
         }
         (Finding::Tie(others), _) => listed(&leader, &sides_of(others)),
-        (Finding::TooClose(others), _) => format!("{leader} or {}", sides_of(others).join(" or ")),
-        (Finding::TooFewRounds, _) => "too few rounds".to_owned(),
+        (Finding::TooClose(others), _) => {
+            format!("{leader} or {}: too close", sides_of(others).join(" or "))
+        }
+        (Finding::TooFewRounds, _) => "too few rounds; raise --budget".to_owned(),
         (Finding::TooShortToTime, _) => "too short for the clock".to_owned(),
         _ => String::new(),
     })

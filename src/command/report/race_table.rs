@@ -57,7 +57,9 @@ fn table(days: &[DayRace]) -> Table {
         let mut row = vec![day.id.to_string(), day.title.clone().unwrap_or_default()];
         for (total, ns) in totals.iter_mut().zip(timings.columns()) {
             row.push(reading_cell(ns));
-            *total = sum([*total, ns]);
+            if timings.total.is_some() {
+                *total = sum([*total, ns]);
+            }
         }
         row.push(spread_cell(timings.spread, timings.total));
         if let Some(ns) = timings.total {

@@ -40,8 +40,12 @@ pub fn render(race: &Race, width: Option<usize>) -> String {
     for remark in remarks(race) {
         lines.push(format!("  {}", one_line(&remark).yellow()));
     }
-    for change in race.comparisons.iter().filter_map(change) {
-        lines.push(format!("  {change}"));
+    for comparison in &race.comparisons {
+        // The verdict has said this already.
+        let is_said = race.standings.len() == 2 && comparison.against.is_foreign();
+        if !is_said && let Some(change) = change(comparison) {
+            lines.push(format!("  {change}"));
+        }
     }
     lines.join("\n")
 }

@@ -1,10 +1,11 @@
 //! What a race found, in plain sentences.
 
 use owo_colors::OwoColorize;
+use tinsel::internal::Parts;
 
 use super::figures::{factor, relation, time};
 use crate::base::text::one_line;
-use crate::race::results::{Basis, Caveat, Comparison, Finding, Race, Span};
+use crate::race::results::{Basis, Caveat, Comparison, Figures, Finding, Race, Span};
 use crate::race::stats::{FLOOR, Gap, Ratio, median};
 
 /// A parser that takes this many times as long as the parts may well be doing their work.
@@ -55,6 +56,9 @@ pub fn caveats(race: &Race) -> Vec<String> {
     for caveat in &race.caveats {
         match caveat {
             Caveat::Prints(name) => printers.push(name.clone()),
+            Caveat::RunsWhole(name) => {
+                clauses.push(format!("the time of {name} may include the other part"));
+            }
             Caveat::WorkInRivals { ns } if *ns > (FLOOR - 1.0) * slowest_ns => {
                 clauses.push(format!("the {} that `rivals` takes are on no clock", time(*ns)));
             }
@@ -124,6 +128,15 @@ pub fn remarks(race: &Race) -> Vec<String> {
             remarks.push(format!("{name} ran once{how}: the budget allows no more."));
         } else if race.basis == Basis::Hot && figures.basis != race.basis {
             remarks.push(format!("{name} is ranked on its first call, which is longer."));
+        }
+    }
+    for standing in race.standings.iter().filter(|it| it.entry.side.is_foreign()) {
+        if let Some(&Figures { first_ns, parse_ns: Some(parse_ns), .. }) = standing.figures()
+            && race.parts != Parts::Both
+            && parse_ns > DWARFING_RATIO * (first_ns - parse_ns)
+        {
+            let name = &standing.entry.name;
+            remarks.push(format!("{name} does nearly all in its parser, perhaps both parts."));
         }
     }
     if let Some(name) = &race.hot_winner {

@@ -62,9 +62,19 @@ pub fn measure(
     stages::take_later_ones(&timer, &mut samplers)?;
 
     let mut race = samples_so_far(&timer, &samplers);
-    for Sampler { entrant, .. } in samplers.iter().filter(|it| it.entrant.checked.printed.lines > 0)
-    {
-        race.caveats.push(Caveat::Prints(entrant.solver.name.clone()));
+    for samples in &mut race.timed {
+        // Of a short call, only one that has stalled has a processor time.
+        if !timer.has_commands && samples.first_ns() < processor::SHORTEST_CALL_NS {
+            samples.cpu.clear();
+        }
+    }
+    for Sampler { entrant, .. } in &samplers {
+        if entrant.checked.printed.lines > 0 {
+            race.caveats.push(Caveat::Prints(entrant.solver.name.clone()));
+        }
+        if entrant.is_one_pass && setup.parts != setup.today.checked.parts {
+            race.caveats.push(Caveat::RunsWhole(entrant.solver.name.clone()));
+        }
     }
     race.notes = notes(setup, &samplers, &at_fault);
     Ok(race)
