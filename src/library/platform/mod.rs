@@ -8,7 +8,7 @@ use std::fs::File;
 
 pub use current::*;
 
-/// The standard input and output that the worker was started with.
+/// What the worker reads its requests from, and writes its records to.
 pub struct Streams {
     pub input: File,
     pub output: File,

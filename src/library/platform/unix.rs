@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus};
 
@@ -34,6 +34,18 @@ pub fn take_streams() -> io::Result<Streams> {
         }
     }
     Ok(Streams { input: input.into(), output: output.into() })
+}
+
+/// Takes two pipes for the protocol, and leaves the standard streams to the solution.
+///
+/// # Safety
+///
+/// Both descriptors must be open, and have no other owner.
+pub unsafe fn inherited_pipes(input: i32, output: i32) -> io::Result<Streams> {
+    // SAFETY: the caller vouches for them.
+    let (input, output) = unsafe { (File::from_raw_fd(input), File::from_raw_fd(output)) };
+    // Unlike the originals, copies are not passed on to the programs that a solution starts.
+    Ok(Streams { input: input.try_clone()?, output: output.try_clone()? })
 }
 
 /// Ends this worker and all that it started.

@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::fs::File;
 use std::io;
-use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle, RawHandle};
+use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, IntoRawHandle, RawHandle};
 use std::process::{Command, ExitStatus};
 use std::ptr::null;
 
@@ -44,13 +44,9 @@ pub fn take_streams() -> io::Result<Streams> {
     let input = io::stdin().as_handle().try_clone_to_owned()?;
     let output = io::stdout().as_handle().try_clone_to_owned()?;
     let nothing = File::open("NUL")?.into_raw_handle();
-    let limits = JobLimits { flags: KILL_ON_JOB_CLOSE, ..JobLimits::default() };
-    // SAFETY: every handle passed stays open until the process ends, and so does the job.
+    enter_own_job();
+    // SAFETY: both handles stay open until the process ends.
     unsafe {
-        let job = CreateJobObjectW(null(), null());
-        let size = size_of::<JobLimits>() as u32;
-        SetInformationJobObject(job, EXTENDED_LIMIT_INFORMATION, &limits, size);
-        AssignProcessToJobObject(job, GetCurrentProcess());
         if SetStdHandle(STD_INPUT_HANDLE, nothing) == 0
             || SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle()) == 0
         {
@@ -58,6 +54,29 @@ pub fn take_streams() -> io::Result<Streams> {
         }
     }
     Ok(Streams { input: input.into(), output: output.into() })
+}
+
+/// Takes two pipes for the protocol, and leaves the standard streams to the solution.
+///
+/// # Safety
+///
+/// Both handles must be open, and have no other owner.
+pub unsafe fn inherited_pipes(input: usize, output: usize) -> io::Result<Streams> {
+    enter_own_job();
+    // SAFETY: the caller vouches for them.
+    let [input, output] = [input, output].map(|it| unsafe { File::from_raw_handle(it as _) });
+    Ok(Streams { input, output })
+}
+
+fn enter_own_job() {
+    let limits = JobLimits { flags: KILL_ON_JOB_CLOSE, ..JobLimits::default() };
+    // SAFETY: the job stays open until the process ends, and `limits` has the size that is named.
+    unsafe {
+        let job = CreateJobObjectW(null(), null());
+        let size = size_of::<JobLimits>() as u32;
+        SetInformationJobObject(job, EXTENDED_LIMIT_INFORMATION, &limits, size);
+        AssignProcessToJobObject(job, GetCurrentProcess());
+    }
 }
 
 /// Ends this worker and, through its job, all that it started.

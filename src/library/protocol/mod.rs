@@ -13,8 +13,9 @@ pub use wire::Message;
 ///
 /// The launcher drives every earlier version too. Version 1 sends no [`Record::Answered`], and
 /// under [`ALONE_FLAG`] it mixes a solution's prints with its answers.
-pub const PROTOCOL_VERSION: u64 = 2;
-/// The argument that makes a worker serve requests.
+pub const PROTOCOL_VERSION: u64 = 3;
+/// The argument that makes a worker serve requests, over its standard input and output. Since
+/// version 3, the numbers of two inherited pipes may follow, which then take their place.
 pub const SERVE_FLAG: &str = "--serve";
 /// The argument that makes a worker solve a day by itself, under a debugger or as a timed process.
 /// After it come a [`Request::Solve`] and a [`Request::Load`], encoded, and then the input's file.

@@ -23,7 +23,7 @@ impl Registry {
     pub fn main(self) -> ExitCode {
         let args: Vec<_> = std::env::args_os().skip(1).collect();
         let outcome = match args.split_first() {
-            Some((flag, [])) if flag == SERVE_FLAG => serve::serve(self),
+            Some((flag, pipes)) if flag == SERVE_FLAG => serve::serve(self, pipes),
             Some((flag, rest)) if flag == ALONE_FLAG => alone::solve(self, rest),
             _ => return hand_over(),
         };

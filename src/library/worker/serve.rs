@@ -1,5 +1,6 @@
 //! The worker's side of the protocol.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{Receiver, sync_channel};
@@ -11,7 +12,7 @@ use super::registry::Registry;
 use super::solutions::Solutions;
 use super::timing::{self, Counted};
 use crate::day::{Input, Result};
-use crate::platform::{end_with_children, take_streams};
+use crate::platform::{end_with_children, inherited_pipes, take_streams};
 use crate::protocol::{Message, PROTOCOL_VERSION, Params, Record, Request};
 
 /// Vector loads that straddle cache lines would make a solution's time depend on the allocator.
@@ -19,8 +20,13 @@ const INPUT_ALIGNMENT: usize = 64;
 
 /// Solutions run on a second thread. This thread keeps reading requests, so that it sees at once
 /// when the launcher ends.
-pub fn serve(registry: Registry) -> Result<()> {
-    let streams = take_streams()?;
+pub fn serve(registry: Registry, pipes: &[OsString]) -> Result<()> {
+    let number = |pipe: &OsString| pipe.to_string_lossy().parse();
+    let streams = match pipes {
+        // SAFETY: the launcher has opened these two for the protocol, and nothing else uses them.
+        [input, output] => unsafe { inherited_pipes(number(input)?, number(output)?)? },
+        _ => take_streams()?,
+    };
     let (sender, receiver) = sync_channel(1);
     record_panics();
     spawn_with_deep_stack(move || {
