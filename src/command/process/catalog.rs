@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use tinsel::internal::{Record, Request};
 
-use super::connection::{Interrupted, Prints, Stop, Worker};
+use super::connection::{Interrupted, Stop, Worker};
 use super::day::{Days, LoadedDay};
 use super::outcome::{Failure, FailureKind};
+use super::streams::Prints;
 use crate::base::text::one_line;
 use crate::build::Program;
 use crate::puzzle::PuzzleId;

@@ -1,12 +1,11 @@
 //! One worker process. It ends, with all that it started, when this handle or the launcher does.
 
 use std::fmt;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::io::{self, PipeWriter, Write};
+use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
-use std::thread;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,20 +13,18 @@ use tinsel::internal::{Message, PROTOCOL_VERSION, Params, Record, Request, SERVE
 
 use super::day::LoadedDay;
 use super::outcome::{Failure, FailureKind};
+use super::streams::{Printed, Prints, read_prints, read_records};
 use super::suspension::{self, Follower};
 use crate::base::files::{MIB, shown};
-use crate::base::{system, terminal};
+use crate::base::system;
 use crate::build::Program;
 use crate::puzzle::PuzzleId;
 
 /// How often a wait looks at the clock, and lets its caller show what it has so far.
 const TICK: Duration = Duration::from_millis(50);
 const GREETING_TIMEOUT: Duration = Duration::from_secs(60);
-const RECORD_LIMIT: u64 = 16 * MIB;
 /// A phase with no timeout that prints this much is taken to be printing for ever.
 const PRINT_LIMIT: u64 = 32 * MIB;
-/// Enough of the last prints to hold the runtime's dying words, and a backtrace after them.
-const TAIL_BYTES: usize = 1 << 16;
 
 /// Half a gibibyte of this is the stack, of which a solution seldom uses any.
 pub const CONFINED_MEMORY: u64 = 2048 * MIB;
@@ -54,35 +51,22 @@ impl fmt::Display for Interrupted {
     }
 }
 
-/// What becomes of a solution's own output.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Prints {
-    Show,
-    /// Read, to explain a crash and to notice a flood, but not shown.
-    Hide,
-    /// Not even read, so that nothing runs beside a timed call.
-    Discard,
-}
-
-#[derive(Clone, Default)]
-pub struct Printed {
-    /// The last 64 KiB.
-    pub tail: String,
-    pub lines: u64,
-}
-
 /// Why no record came.
 pub enum Stop {
-    Crash(String),
-    Timeout(String),
+    Failed(Failure),
     Interrupted,
+}
+
+impl Stop {
+    fn failed(kind: FailureKind, how: impl Into<String>) -> Self {
+        Self::Failed(Failure::new(kind, how))
+    }
 }
 
 impl From<Stop> for Failure {
     fn from(stop: Stop) -> Self {
         match stop {
-            Stop::Crash(how) => Self::new(FailureKind::Crash, how),
-            Stop::Timeout(how) => Self::new(FailureKind::Timeout, how),
+            Stop::Failed(failure) => failure,
             Stop::Interrupted => Self::new(FailureKind::Crash, Interrupted.to_string()),
         }
     }
@@ -95,7 +79,7 @@ pub struct Worker {
     pub(super) day: String,
     child: Child,
     /// The worker ends when this closes, however the launcher ends.
-    requests: ChildStdin,
+    requests: PipeWriter,
     records: Receiver<Result<Record, &'static str>>,
     printed_bytes: Arc<AtomicU64>,
     prints: Receiver<Printed>,
@@ -122,18 +106,28 @@ impl Worker {
     }
 
     fn spawn(mut command: Command, program: &Program, prints: Prints) -> Result<Self> {
-        command.arg(SERVE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
-        command.stderr(if prints == Prints::Discard { Stdio::null() } else { Stdio::piped() });
-        system::lead_group(&mut command);
+        let (its_requests, requests) = io::pipe()?;
+        let (records, its_records) = io::pipe()?;
+        command.arg(SERVE_FLAG);
+        if prints == Prints::Attach {
+            // It stays in the launcher's process group, which is the one that has the terminal.
+            command.args([system::pass_on(&its_requests)?, system::pass_on(&its_records)?]);
+        } else {
+            command.stdin(its_requests.try_clone()?).stdout(its_records.try_clone()?);
+            command.stderr(if prints == Prints::Discard { Stdio::null() } else { Stdio::piped() });
+            system::lead_group(&mut command);
+        }
         let mut child =
             command.spawn().with_context(|| format!("cannot start {}", shown(&program.path)))?;
+        // The worker's death only shows if it is the last to hold its ends of the pipes.
+        drop((command, its_requests, its_records));
 
         let printed_bytes = Arc::default();
         let mut worker = Self {
             protocol: PROTOCOL_VERSION,
             day: String::new(),
-            requests: child.stdin.take().expect("it is piped"),
-            records: read_records(child.stdout.take().expect("it is piped")),
+            requests,
+            records: read_records(records),
             prints: read_prints(child.stderr.take(), prints, Arc::clone(&printed_bytes)),
             printed_bytes,
             _follower: Follower::new(&child),
@@ -149,7 +143,7 @@ impl Worker {
             Ok(Record::Hello { version, stamp }) => (version, stamp),
             Ok(_) => bail!("the worker did not greet"),
             Err(Stop::Interrupted) => bail!(Interrupted),
-            Err(Stop::Crash(how) | Stop::Timeout(how)) => {
+            Err(Stop::Failed(Failure { message: how, .. })) => {
                 // The system's loader explains there what it could not find.
                 let complaint = format!("the worker did not start: {how}\n{}", self.end().tail);
                 bail!("{}", complaint.trim_end())
@@ -204,9 +198,11 @@ impl Worker {
                 None => TICK,
             };
             match self.records.recv_timeout(wait) {
-                Ok(record) => return record.map_err(|fault| Stop::Crash(fault.to_owned())),
+                Ok(record) => {
+                    return record.map_err(|fault| Stop::failed(FailureKind::Crash, fault));
+                }
                 Err(RecvTimeoutError::Timeout) if !has_exited => {}
-                Err(_) => return Err(Stop::Crash(self.cause_of_death())),
+                Err(_) => return Err(Stop::failed(FailureKind::Crash, self.cause_of_death())),
             }
             self.check_limits(timeout, elapsed())?;
             // A child that it forked may hold the pipe open. One more turn reads what is in there.
@@ -216,15 +212,23 @@ impl Worker {
     }
 
     fn check_limits(&self, timeout: Option<Duration>, elapsed: Duration) -> Result<(), Stop> {
+        if system::waits_for_the_terminal(&self.child) {
+            let how = "it was stopped, as it tried to use the terminal; `run --attach` lets it";
+            return Err(Stop::failed(FailureKind::Crash, how));
+        }
         match timeout {
-            Some(timeout) if elapsed >= timeout => Err(Stop::Timeout(format!(
-                "it was stopped after {} s; --timeout sets this",
-                timeout.as_secs_f64()
-            ))),
-            None if self.printed_bytes.load(Relaxed) > PRINT_LIMIT => Err(Stop::Timeout(format!(
-                "it was stopped after printing {} MiB; with --timeout, only the time counts",
-                PRINT_LIMIT / MIB
-            ))),
+            Some(timeout) if elapsed >= timeout => {
+                let seconds = timeout.as_secs_f64();
+                let how = format!("it was stopped after {seconds} s; --timeout sets this");
+                Err(Stop::failed(FailureKind::Timeout, how))
+            }
+            None if self.printed_bytes.load(Relaxed) > PRINT_LIMIT => {
+                let how = format!(
+                    "it was stopped at the limit of {} MiB of prints; `run --attach` has no limit",
+                    PRINT_LIMIT / MIB
+                );
+                Err(Stop::failed(FailureKind::TooManyPrints, how))
+            }
             _ => Ok(()),
         }
     }
@@ -274,58 +278,4 @@ impl Drop for Worker {
     fn drop(&mut self) {
         self.end();
     }
-}
-
-fn read_records(stream: ChildStdout) -> Receiver<Result<Record, &'static str>> {
-    let (sender, receiver) = sync_channel(256);
-    thread::spawn(move || {
-        let mut stream = BufReader::new(stream);
-        let mut has_greeted = false;
-        loop {
-            let mut line = Vec::new();
-            let _ = (&mut stream).take(RECORD_LIMIT).read_until(b'\n', &mut line);
-            let record = match line.strip_suffix(b"\n") {
-                Some(line) => {
-                    Record::decode(&String::from_utf8_lossy(line)).ok_or("it sent a damaged record")
-                }
-                None if line.len() as u64 == RECORD_LIMIT => {
-                    Err("its answer is larger than 16 MiB")
-                }
-                None => return,
-            };
-            // Until the worker takes its streams, the user's own `main` may print to this one.
-            has_greeted |= record.is_ok();
-            if has_greeted && sender.send(record).is_err() {
-                return;
-            }
-        }
-    });
-    receiver
-}
-
-fn read_prints(
-    stream: Option<ChildStderr>,
-    prints: Prints,
-    count: Arc<AtomicU64>,
-) -> Receiver<Printed> {
-    let (sender, receiver) = channel();
-    if let Some(mut stream) = stream {
-        thread::spawn(move || {
-            let (mut chunk, mut tail) = (vec![0; 1 << 16], Vec::new());
-            let mut lines = 0;
-            while let Ok(length @ 1..) = stream.read(&mut chunk) {
-                lines += chunk[..length].iter().filter(|&&byte| byte == b'\n').count() as u64;
-                count.fetch_add(length as u64, Relaxed);
-                if prints == Prints::Show {
-                    terminal::relay(&chunk[..length]);
-                }
-                tail.extend_from_slice(&chunk[..length]);
-                tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
-            }
-            lines += u64::from(tail.last().is_some_and(|&byte| byte != b'\n'));
-            let _ =
-                sender.send(Printed { tail: String::from_utf8_lossy(&tail).into_owned(), lines });
-        });
-    }
-    receiver
 }

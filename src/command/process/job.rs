@@ -7,10 +7,11 @@ use anyhow::Result;
 use tinsel::Part;
 use tinsel::internal::{Kind, Params, Parts, Record, Request};
 
-use super::connection::{Printed, Prints, Worker, ensure_not_interrupted};
+use super::connection::{Worker, ensure_not_interrupted};
 use super::day::{LoadedDay, Solution};
 use super::outcome::{Failure, FailureKind, Outcome};
 use super::printed::Answers;
+use super::streams::{Printed, Prints};
 use crate::base::terminal::Spinner;
 
 #[derive(Clone, Copy)]
@@ -122,7 +123,7 @@ impl Job<'_> {
                 Err(failure) if solution.is_one_pass() => return solved.fail(parts, &failure),
                 Err(failure) => {
                     solved.fail(Parts::Only(part), &failure);
-                    if matches!(failure.kind, FailureKind::Crash | FailureKind::Timeout) {
+                    if failure.kind == FailureKind::Crash || failure.is_endless() {
                         return;
                     }
                 }

@@ -30,6 +30,7 @@ pub enum FailureKind {
     Panic,
     Crash,
     Timeout,
+    TooManyPrints,
     BuildFailed,
     NoInput,
 }
@@ -90,6 +91,11 @@ impl Failure {
                 Self::new(FailureKind::Crash, format!("the worker said {other:?} out of turn"))
             }
         }
+    }
+
+    /// Whether it was stopped because it seemed never to end.
+    pub fn is_endless(&self) -> bool {
+        matches!(self.kind, FailureKind::Timeout | FailureKind::TooManyPrints)
     }
 
     /// Whether it is about the whole day, and not about one of its parts.

@@ -13,9 +13,10 @@ use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempPath};
 use tinsel::internal::{ALONE_FLAG, Message, Params, Parts, Request};
 
-use super::connection::{CONFINED_MEMORY, Prints, Worker};
+use super::connection::{CONFINED_MEMORY, Worker};
 use super::day::LoadedDay;
 use super::outcome::{Failure, FailureKind};
+use super::streams::Prints;
 use crate::base::files::{MIB, read_at_most};
 use crate::base::system;
 use crate::base::text::one_line;

@@ -104,6 +104,7 @@ pub fn failure_label(kind: FailureKind) -> String {
         FailureKind::Panic => "panic",
         FailureKind::Crash => "crash",
         FailureKind::Timeout => "timeout",
+        FailureKind::TooManyPrints => "too many prints",
         FailureKind::BuildFailed => "build failed",
         FailureKind::NoInput => "no input",
     };

@@ -1,6 +1,8 @@
 //! Linux and macOS.
 
 use std::fs::{Metadata, Permissions};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
@@ -9,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, SystemTime};
 
+use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use signal_hook::consts::{SIGABRT, SIGINT, SIGKILL, SIGTTIN, SIGTTOU};
 
@@ -25,6 +28,14 @@ pub fn join_group(command: &mut Command, leader: &Child) {
 /// A group's id is given to no other process for as long as any member of the group lives.
 pub fn kill_group(leader: &mut Child) {
     let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+    // An attached worker leads no group.
+    let _ = leader.kill();
+}
+
+/// Lets the next process that is started inherit a pipe, and gives the number that it has there.
+pub fn pass_on(pipe: &impl AsFd) -> io::Result<String> {
+    fcntl_setfd(pipe, FdFlags::empty())?;
+    Ok(pipe.as_fd().as_raw_fd().to_string())
 }
 
 /// From now on Ctrl-C only sets the flag that this gives.

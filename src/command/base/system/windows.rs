@@ -2,6 +2,7 @@
 
 use std::env;
 use std::fs::{Metadata, Permissions};
+use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -11,8 +12,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 use windows_sys::Win32::Foundation::{
-    STATUS_ACCESS_VIOLATION, STATUS_CONTROL_C_EXIT, STATUS_ILLEGAL_INSTRUCTION,
-    STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
+    HANDLE_FLAG_INHERIT, STATUS_ACCESS_VIOLATION, STATUS_CONTROL_C_EXIT,
+    STATUS_ILLEGAL_INSTRUCTION, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
+    SetHandleInformation,
 };
 use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::Win32::System::JobObjects::{
@@ -31,6 +33,16 @@ pub fn join_group(_: &mut Command, _leader: &Child) {}
 
 pub fn kill_group(leader: &mut Child) {
     let _ = leader.kill();
+}
+
+/// Lets the next process that is started inherit a pipe, and gives the number that it has there.
+pub fn pass_on(pipe: &impl AsRawHandle) -> io::Result<String> {
+    let handle = pipe.as_raw_handle();
+    // SAFETY: the handle is open.
+    if unsafe { SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT) } == 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok((handle as usize).to_string())
 }
 
 /// From now on Ctrl-C only sets the flag that this gives.

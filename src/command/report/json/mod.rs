@@ -88,7 +88,7 @@ fn failure_word(kind: FailureKind) -> &'static str {
         FailureKind::Error => "error",
         FailureKind::Panic => "panic",
         FailureKind::Crash => "crash",
-        FailureKind::Timeout => "timeout",
+        FailureKind::Timeout | FailureKind::TooManyPrints => "timeout",
         FailureKind::BuildFailed => "build-failed",
         FailureKind::NoInput => "no-input",
     }
