@@ -1,5 +1,6 @@
 //! Drives the real binaries against a server on loopback. Nothing here needs a network or a token.
 
+mod attach;
 mod cargo_ways;
 mod check;
 mod checkout;

@@ -156,6 +156,7 @@ fn tried_project(release: &str) -> Sandbox {
     assert_prints_as(release, &sandbox, &COMMANDS);
     sandbox.cargo("test").ok().has("test examples::y2021::day01 ... ok");
     assert_eq!(sandbox.cargo("run -- --day 1 --json").ok().parts("verdict"), "right unknown");
+    sandbox.run("--day 1 --attach").fails_with("--attach needs a newer library");
     assert_eq!(sandbox.git("status --porcelain .tinsel"), "");
     sandbox
 }

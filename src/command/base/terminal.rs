@@ -21,6 +21,7 @@ static SCREEN: Mutex<Console> = Mutex::new(Console {
     activities: Vec::new(),
     bar: None,
     mid_line: false,
+    is_lent: false,
     output: Output::Open,
 });
 
@@ -40,6 +41,8 @@ struct Console {
     bar: Option<ProgressBar>,
     /// A solution has printed part of a line, which a spinner would wipe.
     mid_line: bool,
+    /// A question, a pager or an attached day has the terminal.
+    is_lent: bool,
     output: Output,
 }
 
@@ -69,7 +72,7 @@ impl Console {
 
     fn tick(&mut self) {
         let Some(Activity { text, since, shows_elapsed }) = self.activities.last() else { return };
-        if since.elapsed() < SPINNER_DELAY || self.mid_line {
+        if since.elapsed() < SPINNER_DELAY || self.mid_line || self.is_lent {
             return;
         }
         let mut message = text.clone();
@@ -134,6 +137,14 @@ impl Drop for Spinner {
     }
 }
 
+/// Shows no spinner while `work` runs, because something else is using the terminal.
+pub fn without_spinner<T>(work: impl FnOnce() -> T) -> T {
+    Console::cleared().is_lent = true;
+    let result = work();
+    Console::cleared().is_lent = false;
+    result
+}
+
 /// A line that a report has laid out, and what kind of thing it says.
 #[derive(Clone, PartialEq)]
 pub enum Line {
@@ -192,9 +203,12 @@ pub fn aside(text: impl Display) {
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
-/// Passes on what a solution prints, as it is.
+/// Passes on what a solution prints, as it is, unless that would bury a question or a pager.
 pub fn relay(bytes: &[u8]) {
     let mut screen = Console::cleared();
+    if screen.is_lent {
+        return;
+    }
     screen.mid_line = !bytes.ends_with(b"\n");
     let _ = io::stderr().write_all(bytes);
 }

@@ -13,7 +13,6 @@ use crate::process::{Codebase, Interrupted};
 use crate::project::Project;
 use crate::puzzle::{Date, PuzzleId};
 use crate::report::json;
-use crate::run::results::DayResult;
 use crate::run::{Event, Events, Watched, Watcher};
 
 struct Session<'a> {
@@ -88,8 +87,9 @@ impl Session<'_> {
     }
 
     fn run(&self) -> Exit {
-        match self.fresh_context().and_then(|it| run::run_days(&it, &self.args, &self.ids)) {
-            Ok(results) => return Exit::failure_if(results.iter().any(DayResult::has_failed)),
+        let run = |context| run::run_days(&context, &self.args, &self.ids, &mut || ());
+        match self.fresh_context().and_then(run) {
+            Ok(exit) => return exit,
             Err(error) if error.is::<Interrupted>() => {}
             Err(error) => {
                 terminal::error(&error);

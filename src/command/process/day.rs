@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::{Kind, MAIN, Parts};
 
@@ -104,6 +104,16 @@ impl LoadedDay {
     /// The first release's library does not tell which answers it gave under the clock.
     pub fn speaks_first_protocol(&self) -> bool {
         self.protocol == 1
+    }
+
+    /// Fails if the project's library is older than the `protocol` that `flag` came with.
+    pub fn ensure_speaks(&self, protocol: u64, flag: &str) -> Result<()> {
+        ensure!(
+            self.protocol >= protocol,
+            "{flag} needs a newer library; run `tinsel init .` in the project's root, or \
+             `cargo update tinsel` if it comes from git"
+        );
+        Ok(())
     }
 
     /// The day's parts, or only `part` if it has that one.

@@ -22,6 +22,11 @@ pub struct DayView {
 }
 
 impl DayView {
+    /// For a run that has skipped the examples, and so cannot say that there are none.
+    pub fn without_examples() -> Self {
+        Self { shown: vec![row_for_no_examples()] }
+    }
+
     /// The lines of an unfinished result that have not been given yet.
     pub fn so_far(&mut self, result: &DayResult) -> Vec<Line> {
         self.only_new(lines_of(result))
@@ -55,6 +60,10 @@ impl DayView {
     }
 }
 
+fn row_for_no_examples() -> Line {
+    row("examples", &"none".dimmed().to_string(), None)
+}
+
 fn lines_of(result: &DayResult) -> Vec<Line> {
     let heading = cells::titled(&result.id, result.title.as_deref());
     let mut lines = vec![Line::Result(heading.bold().to_string())];
@@ -69,7 +78,7 @@ fn lines_of(result: &DayResult) -> Vec<Line> {
     if !result.examples.is_empty() {
         lines.push(row("examples", &cells::examples_summary(&result.examples), None));
     } else if result.title.is_some() {
-        lines.push(row("examples", &"none".dimmed().to_string(), None));
+        lines.push(row_for_no_examples());
     }
     for example in result.examples.iter().filter(|example| example.disagrees()) {
         lines.extend(example_lines(example, None));

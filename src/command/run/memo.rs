@@ -37,15 +37,22 @@ impl Memo<'_> {
     ///
     /// Nothing is lost if this fails, because the answer can be computed again.
     pub fn keep(&self, result: &DayResult) {
+        self.forget(result);
         for ran in result.parts.iter().filter(|ran| ran.solution == MAIN) {
-            if let Ok(path) = self.path(ran.part) {
-                let _ = fs::remove_file(path);
-            }
             if let Outcome::Solved { reading, ns } = &ran.outcome
                 && ns + result.parse_ns.unwrap_or(0) > SLOW_NS
             {
                 let answer = reading.picture.as_ref().unwrap_or(&reading.text);
                 let _ = self.store(ran.part, answer, *ns);
+            }
+        }
+    }
+
+    /// Drops the answers to the parts that have now been run again.
+    pub fn forget(&self, result: &DayResult) {
+        for ran in result.parts.iter().filter(|ran| ran.solution == MAIN) {
+            if let Ok(path) = self.path(ran.part) {
+                let _ = fs::remove_file(path);
             }
         }
     }

@@ -1,8 +1,9 @@
-use std::ffi::OsString;
+mod hand_over;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
@@ -10,9 +11,8 @@ use super::Exit;
 use super::context::Context;
 use super::flags::{self, Which, given_input};
 use super::screen::Screen;
-use crate::base::{system, terminal};
+use crate::base::terminal;
 use crate::cargo::Profile;
-use crate::process::stopwatch::InputFile;
 use crate::process::{LoadedDay, Prints};
 use crate::puzzle::PuzzleId;
 use crate::run::results::DayResult;
@@ -24,8 +24,9 @@ use crate::settings::Account;
 Examples:
   tinsel run --day 2 --part 1 --input big.txt
   tinsel run --day 2 --example
+  tinsel run --day 25 --attach
   tinsel run --day 2 --under 'gdb --args'
-  tinsel run --day 2 --unchecked --repeat 5 --under 'perf record -g'")]
+  tinsel run --day 2 --unchecked --repeat 5 --under 'samply record'")]
 pub struct Args {
     #[command(flatten)]
     pub which: Which,
@@ -66,6 +67,10 @@ pub struct Args {
     #[arg(long, short)]
     pub watch: bool,
 
+    /// Give one day the terminal, to play it or to see it draw; its examples are skipped
+    #[arg(long, conflicts_with_all = ["watch", "json", "example", "under"])]
+    attach: bool,
+
     /// Run one day under a debugger, or with --unchecked under a profiler
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["watch", "json", "example"])]
     under: Option<String>,
@@ -79,37 +84,53 @@ pub struct Args {
     pub json: bool,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<Exit> {
-    let ids = context.written_days(&args.which)?;
-    match &args.under {
-        Some(tool) => run_under(tool, context, args, &ids),
-        None => {
-            let results = run_days(context, args, &ids)?;
-            Ok(Exit::failure_if(results.iter().any(DayResult::has_failed)))
+impl Args {
+    fn profile(&self, context: &Context) -> Profile {
+        if self.unchecked && context.codebase.is_installed() {
+            terminal::note(
+                "the installed worker always has overflow checks; --unchecked needs a project",
+            );
+        }
+        if self.unchecked { Profile::Timed } else { Profile::Checked }
+    }
+
+    fn plan(&self, ids: &[PuzzleId]) -> Plan {
+        Plan {
+            solution: Some(self.solution.clone().unwrap_or(MAIN.to_owned())),
+            part: self.part,
+            timeout: flags::timeout(self.timeout, ids.len()),
+            params: flags::params(&self.param),
+            prints: if self.attach { Prints::Attach } else { Prints::Show },
         }
     }
 }
 
-/// Runs the days and shows their results.
-pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<DayResult>> {
-    let mut finder = input_finder(context, args, ids)?;
-    let profile = if args.unchecked { Profile::Timed } else { Profile::Checked };
-    if args.unchecked && context.codebase.is_installed() {
-        terminal::note(
-            "the installed worker always has overflow checks; --unchecked needs a project",
-        );
+pub fn run(context: &Context, args: &Args) -> Result<Exit> {
+    let ids = context.written_days(&args.which)?;
+    if let Some(tool) = &args.under {
+        return hand_over::run_under(tool, context, args, &ids);
     }
-    let plan = Plan {
-        solution: Some(args.solution.clone().unwrap_or(MAIN.to_owned())),
-        part: args.part,
-        timeout: flags::timeout(args.timeout, ids.len()),
-        params: flags::params(&args.param),
-        prints: Prints::Show,
-    };
+    if args.attach {
+        return hand_over::run_attached(context, args, &ids);
+    }
+    run_days(context, args, &ids, &mut || ())
+}
+
+/// Runs the days and shows their results.
+///
+/// `during_part_two` is called now and then while part 1 has its answer, and part 2 still runs.
+pub fn run_days(
+    context: &Context,
+    args: &Args,
+    ids: &[PuzzleId],
+    during_part_two: &mut dyn FnMut(),
+) -> Result<Exit> {
+    let mut finder = input_finder(context, args, ids)?;
+    let plan = args.plan(ids);
     let mut screen = if args.json { Screen::Json } else { Screen::for_days(ids.len()) };
 
     let mut results = Vec::new();
-    for (id, day) in context.codebase.load(ids, profile)? {
+    for (id, day) in context.codebase.load(ids, args.profile(context))? {
         let mut result = match day {
             Err(failure) => plan.unrunnable(&id, context.calendar, &failure),
             Ok(day) if !plan.applies_to(&day) && ids.len() > 1 => continue,
@@ -117,7 +138,7 @@ pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<
             Ok(day) if args.example || !plan.applies_to(&day) => {
                 run_day(&day, &plan, Inputs::of_examples(&context.codebase, &id), &mut |_| ())?
             }
-            Ok(day) => run_on_input(&day, &plan, &mut finder, &mut screen)?,
+            Ok(day) => run_on_input(&day, &plan, &mut finder, &mut screen, during_part_two)?,
         };
         proposals::settle(&context.codebase, &result);
         if args.example && ids.len() == 1 {
@@ -127,7 +148,7 @@ pub fn run_days(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Vec<
     }
     ensure!(!results.is_empty(), "none of these days has that part or solution");
     screen.finish(&results);
-    Ok(results)
+    Ok(Exit::failure_if(results.iter().any(DayResult::has_failed)))
 }
 
 fn input_finder<'a>(
@@ -144,53 +165,37 @@ fn run_on_input(
     plan: &Plan,
     finder: &mut InputFinder,
     screen: &mut Screen,
+    during_part_two: &mut dyn FnMut(),
 ) -> Result<DayResult> {
     let examples = finder.codebase.examples(&day.id);
-    let show = &mut |so_far: &DayResult| screen.show(so_far);
     let input = match finder.find(&day.id) {
         Ok(input) => input,
         Err(reason) => {
             let (main, account) = (MainInput::Missing(reason), Account::default());
-            return run_day(day, plan, Inputs { examples, main, account }, show);
+            return run_day(day, plan, Inputs { examples, main, account }, &mut |it| {
+                screen.show(it)
+            });
         }
     };
     let main =
         MainInput::Found { input: &input, known: finder.known(&day.id, &input, &plan.params) };
     let account = finder.fetcher.store.account.clone();
-    let result = run_day(day, plan, Inputs { examples, main, account }, show)?;
-    if plan.params.is_empty() {
-        Memo { day, input: &input }.keep(&result);
-    }
+    let remember = |result: &DayResult| {
+        if plan.params.is_empty() {
+            Memo { day, input: &input }.keep(result);
+        }
+    };
+    let mut has_part_one = false;
+    let result = run_day(day, plan, Inputs { examples, main, account }, &mut |so_far| {
+        if so_far.leading(Part::One).is_some() {
+            if !has_part_one {
+                remember(so_far);
+            }
+            has_part_one = true;
+            during_part_two();
+        }
+        screen.show(so_far);
+    })?;
+    remember(&result);
     Ok(result)
-}
-
-fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
-    let [id] = ids else { bail!("--under is for one day; say which with --day") };
-    let profile = if args.unchecked { Profile::Timed } else { Profile::Debug };
-    let day = context.codebase.load_one(id, profile)?;
-    let input = input_finder(context, args, ids)?.find(id)?;
-    let solution = day.solution(args.solution.as_deref().unwrap_or(MAIN))?;
-    let parts = day.parts_within(args.part).context("this day has no part 2")?;
-
-    let file = InputFile::new(&input.text)?;
-    let mut words: Vec<OsString> = Vec::new();
-    for word in system::words(tool).context("--under has an unclosed quote")? {
-        words.push(word.into());
-    }
-    words.push(day.program.path.clone().into());
-    words.extend(file.arguments(&day, &solution.name, parts, &flags::params(&args.param)));
-    if let Some(time) = args.repeat {
-        ensure!(
-            !day.speaks_first_protocol(),
-            "--repeat needs a newer library; run `tinsel init .`"
-        );
-        words.push(time.as_secs_f64().to_string().into());
-    }
-    let program = system::program_for(&words[0].to_string_lossy());
-    let program = program.unwrap_or(words[0].clone().into());
-    let child = day.program.command_for(program).args(&words[1..]).spawn();
-    let mut child = child.context(format!("cannot start {}", words[0].display()))?;
-    // Ctrl-C is for the debugger.
-    system::catch_ctrl_c();
-    Ok(Exit::failure_if(!child.wait()?.success()))
 }
