@@ -256,3 +256,8 @@ pub fn confirm(question: &str) -> io::Result<bool> {
 pub fn width() -> Option<usize> {
     console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
 }
+
+/// The rows of that terminal.
+pub fn height() -> Option<usize> {
+    console::Term::stdout().size_checked().map(|(rows, _)| rows.into())
+}

@@ -9,12 +9,14 @@ use super::Exit;
 use super::context::Context;
 use super::flags::{self, Which};
 use super::screen::Screen;
-use crate::base::terminal;
+use crate::base::pager;
+use crate::base::terminal::{self, Line};
 use crate::process::{Prints, ensure_not_interrupted};
 use crate::puzzle::{Date, PuzzleId};
 use crate::report::{self, json};
 use crate::run::proposals;
 use crate::run::results::DayResult;
+use crate::settings::without_secrets;
 use crate::submit::doubts::{self, AnswerToSend, Question};
 use crate::submit::{Ending, Receipt, Submission, compute};
 
@@ -87,10 +89,11 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
         None if args.yes || ask(&submission, run.as_ref())? => submission.send()?,
         None => Receipt::unsent(Ending::Refused, "you did not say yes"),
     };
+    let verdict = report::receipt::line(&submission, &receipt);
     if args.json {
         terminal::out(json::others::submitted(&submission, &receipt));
     } else {
-        terminal::print(vec![report::receipt::line(&submission, &receipt)]);
+        terminal::print(vec![verdict.clone()]);
     }
 
     if receipt.ending.is_rejection() && run.is_some() {
@@ -104,7 +107,7 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
     }
     if receipt.was_sent
         && part == Part::One
-        && let Err(error) = open_part_two(context, args, date)
+        && let Err(error) = open_part_two(context, args, date, &verdict)
     {
         terminal::warn(format!("{error:#}. `tinsel read --refresh` tries again"));
     }
@@ -133,7 +136,7 @@ fn ask(submission: &Submission, run: Option<&DayResult>) -> Result<bool> {
 }
 
 /// Fetches the page once more, shows what it now says, and proposes part 2's value.
-fn open_part_two(context: &Context, args: &Args, date: Date) -> Result<()> {
+fn open_part_two(context: &Context, args: &Args, date: Date, star: &Line) -> Result<()> {
     let id = PuzzleId::from(date);
     let page = match context.store.cached_page(date)? {
         Some(page) if !page.answers.is_empty() => page,
@@ -145,10 +148,15 @@ fn open_part_two(context: &Context, args: &Args, date: Date) -> Result<()> {
     if !args.json
         && let Some(article) = page.articles.get(1)
     {
-        terminal::out(format!(
-            "\n{}",
-            report::puzzle::render(date, article, None, terminal::width())
-        ));
+        let mut text =
+            format!("\n{}", report::puzzle::render(date, article, None, terminal::width()));
+        // A text that fills the screen would push the star off it, and so starts with the star.
+        if let Line::Result(star) = star
+            && terminal::height().is_some_and(|rows| text.lines().count() + 2 > rows)
+        {
+            text = format!("{star}\n{text}");
+        }
+        pager::show(&text, without_secrets);
         if has_proposed {
             terminal::print(report::examples::examples(&context.codebase.examples(&id)?));
         }
