@@ -93,6 +93,12 @@ impl CargoContext {
         Ok(metadata)
     }
 
+    /// Such as "rustc 1.95.0".
+    pub fn compiler_name(&self) -> String {
+        let version = self.ask_rustc(&["-V"]).unwrap_or("rustc".to_owned());
+        version.split(" (").next().unwrap_or_default().to_owned()
+    }
+
     /// What the compiler prints when it is given `arguments`.
     pub fn ask_rustc(&self, arguments: &[&str]) -> Option<String> {
         let output = self.tool("rustc", "RUSTC").args(arguments).output().ok()?;

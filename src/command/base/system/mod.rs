@@ -7,9 +7,19 @@ mod current;
 #[cfg(unix)]
 mod unix_keys;
 
+use std::env::consts::{ARCH, OS};
+
+use super::text::{counted, one_line};
 pub use current::*;
 #[cfg(unix)]
 pub use unix_keys::{KeyMode, read_key};
+
+/// Such as "AMD EPYC 9R14, 2 threads, linux".
+pub fn machine() -> String {
+    let name = processor_name().unwrap_or(ARCH.to_owned());
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    format!("{}, {}, {OS}", one_line(&name), counted(threads, "thread"))
+}
 
 /// Who may read a file that is written.
 #[derive(Clone, Copy, PartialEq)]

@@ -69,6 +69,17 @@ pub fn processor_time_of_children() -> Option<Duration> {
     Some(duration(usage.ru_utime) + duration(usage.ru_stime))
 }
 
+/// Linux does not name an Arm processor.
+pub(super) fn processor_name() -> Option<String> {
+    if cfg!(target_os = "macos") {
+        let output = Command::new("sysctl").args(["-n", "machdep.cpu.brand_string"]).output();
+        return String::from_utf8(output.ok()?.stdout).ok();
+    }
+    let description = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let line = description.lines().find(|line| line.starts_with("model name"))?;
+    Some(line.split_once(':')?.1.to_owned())
+}
+
 /// Whether the system has stopped a process, because it reached for the terminal from behind.
 pub fn waits_for_the_terminal(process: &Child) -> bool {
     let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;

@@ -7,7 +7,7 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
-use std::ptr::{from_ref, null};
+use std::ptr::{from_ref, null, null_mut};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
@@ -22,6 +22,8 @@ use windows_sys::Win32::System::JobObjects::{
     JOB_OBJECT_LIMIT_PROCESS_MEMORY, JOBOBJECT_EXTENDED_LIMIT_INFORMATION as Limits,
     JobObjectExtendedLimitInformation, SetInformationJobObject,
 };
+use windows_sys::Win32::System::Registry::{HKEY_LOCAL_MACHINE, RRF_RT_REG_SZ, RegGetValueW};
+use windows_sys::w;
 
 use super::Access;
 
@@ -191,6 +193,30 @@ pub fn quoted(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("\"{word}\"") }
 }
 
+/// Windows counts it only in ticks of 16 ms, which is longer than most solutions take.
+pub fn processor_time_of_children() -> Option<Duration> {
+    None
+}
+
+pub(super) fn processor_name() -> Option<String> {
+    let key = w!(r"HARDWARE\DESCRIPTION\System\CentralProcessor\0");
+    let (value, mut name) = (w!("ProcessorNameString"), [0u16; 256]);
+    let (buffer, mut bytes) = (name.as_mut_ptr().cast(), size_of_val(&name) as u32);
+    // SAFETY: both names end in a zero, and the buffer holds that many bytes.
+    let error = unsafe {
+        RegGetValueW(HKEY_LOCAL_MACHINE, key, value, RRF_RT_REG_SZ, null_mut(), buffer, &mut bytes)
+    };
+    if error != 0 {
+        return None;
+    }
+    Some(String::from_utf16_lossy(name.split(|&unit| unit == 0).next()?))
+}
+
+/// Any process may read the console, so only the timeout stops one that does.
+pub fn waits_for_the_terminal(_: &Child) -> bool {
+    false
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -203,14 +229,4 @@ mod tests {
         assert!(!needs_shell(line) && needs_shell("a | b") && needs_shell("\"%TOOL%\""));
         assert_eq!(words("\"open"), None);
     }
-}
-
-/// Windows counts it only in ticks of 16 ms, which is longer than most solutions take.
-pub fn processor_time_of_children() -> Option<Duration> {
-    None
-}
-
-/// Any process may read the console, so only the timeout stops one that does.
-pub fn waits_for_the_terminal(_: &Child) -> bool {
-    false
 }
