@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
@@ -9,7 +9,7 @@ use super::Exit;
 use super::context::Context;
 use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::files::{self, shown};
-use crate::base::terminal;
+use crate::base::{system, terminal};
 use crate::cargo::Profile;
 use crate::process::{NamedCommand, Timeout};
 use crate::race::results::DayRace;
@@ -95,6 +95,18 @@ fn percent(text: &str) -> Result<f64, &'static str> {
     }
 }
 
+/// One slip in completing a file's name must not cost that file.
+fn write_chart(path: &Path, chart: &Chart) -> Result<()> {
+    files::ensure_writable(path)?;
+    let old = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
+    ensure!(
+        old.is_empty() || old.starts_with(b"<svg") || path.extension() == Some("svg".as_ref()),
+        "{} is there already and is no chart, so it was left as it is",
+        shown(path)
+    );
+    files::write(path, chart.svg())
+}
+
 pub fn race(context: &Context, args: &Args) -> Result<Exit> {
     let ids = context.written_days(&args.which)?;
     let mut readme = None;
@@ -131,7 +143,11 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
     let mut written = Vec::new();
     if let Some(path) = &args.svg {
         let chart = if is_one_day { Chart::of_race(&days[0]) } else { Chart::of_days(&days) };
-        match files::write(path, chart.svg()) {
+        let chart = match context.codebase.project() {
+            Ok(project) => chart.timed_on(&system::machine(), &project.context.compiler_name()),
+            Err(_) => chart,
+        };
+        match write_chart(path, &chart) {
             Ok(()) => written.push(shown(path)),
             Err(error) => write_errors.push(format!("{error:#}")),
         }
