@@ -56,8 +56,8 @@ fn a_day_with_the_kit_and_settings_checks_and_joins_a_table_with_a_total() {
     for line in timings.lines().filter(|line| !line.contains("**Total**")) {
         assert!(readme.contains(line), "no {line:?} in:\n{readme}");
     }
-    assert_eq!(readme.matches("**Total**").count(), 1);
-    assert!(readme.contains("| 3.00 s |\n<!-- tinsel:end -->"), "{readme}");
+    let total = "| **Total** |  | 1.00 s | 2.00 s | 3.00 µs | 3.00 s |\n\n### 2021\n";
+    assert!(readme.contains(total), "{readme}");
 }
 
 #[test]

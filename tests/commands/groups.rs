@@ -88,7 +88,7 @@ fn a_slow_rival_keeps_to_the_examples_unless_it_is_named() {
     assert_eq!([entered(""), entered("--solution other")], [2, 1]);
 
     race("--solution main,brute --readme").fails_with("brute gets no rank").lacks("as slow");
-    assert!(sandbox.read("README.md").contains("| 2021 day 1 |"));
+    assert!(sandbox.read("README.md").contains("| [2021 day 1]("));
     race("--solution nobody").fails_with("this day has main, brute, other");
     sandbox.replace(settings, "'brute'", "'bruet'");
     sandbox.run("check").fails_with("has \"bruet\", which is no rival");

@@ -18,7 +18,7 @@ fn a_closed_pipe_stops_no_work_and_hides_no_failure() {
     assert_eq!(exit_code_with_no_reader(&sandbox, "submit --yes"), 0);
     assert_eq!(sandbox.site.take_requests()[0], "POST /2021/day/5/answer level=1&answer=50");
     assert_eq!(exit_code_with_no_reader(&sandbox, "race --budget 0.1 --readme"), 0);
-    assert!(sandbox.read("README.md").contains("| 2021 day 5 |"));
+    assert!(sandbox.read("README.md").contains("| [2021 day 5]("));
     sandbox.append("days/y2021/day05.rs", "#[test] fn passes() {}");
     assert_eq!(exit_code_with_no_reader(&sandbox, "test"), 0);
 

@@ -167,14 +167,17 @@ fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
     sandbox.run("race --day 2 --budget 0.1 --readme --input tiny").ok().has("is left as it is");
     assert_eq!(sandbox.read("README.md"), second);
 
-    assert!(first.contains("| 2021 day 1 | &lt;b\\>\\|&amp; |"), "{first}");
+    assert!(
+        first.contains("| [2021 day 1](days/y2021/day01.rs) | [&lt;b\\>\\|&amp;](https:"),
+        "{first}"
+    );
     assert!(second.starts_with(head) && second.ends_with(tail), "{second}");
     assert!(!second.replace("\r\n", "").contains('\n'), "a line does not end in CRLF");
     assert_eq!(first.lines().count(), second.lines().count());
     for (before, after) in first.lines().zip(second.lines()) {
         if before.contains("day 2") {
             assert!(after.contains("day 2"), "{second}");
-        } else if !before.contains("Total**") {
+        } else if before.contains("day 1") {
             assert_eq!(before, after);
         }
     }

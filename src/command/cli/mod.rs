@@ -15,6 +15,7 @@ mod login;
 mod new;
 mod race;
 mod read;
+mod readme;
 mod run;
 mod screen;
 mod shrink;

@@ -1,13 +1,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
-use super::Exit;
 use super::context::Context;
 use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
+use super::{Exit, readme};
 use crate::base::files::{self, shown};
 use crate::base::{system, terminal};
 use crate::cargo::Profile;
@@ -16,7 +16,7 @@ use crate::race::results::DayRace;
 use crate::race::{Terms, race_days};
 use crate::report::chart::Chart;
 use crate::report::json::races::Races;
-use crate::report::{markdown, race_table, standings};
+use crate::report::{race_table, standings};
 use crate::run::InputFinder;
 
 #[derive(clap::Args)]
@@ -153,7 +153,7 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
         }
     }
     if let Some(path) = &readme {
-        match update_readme(path, &days) {
+        match readme::update(context, path, &days) {
             Ok(()) => written.push(shown(path)),
             Err(error) => write_errors.push(format!("{error:#}")),
         }
@@ -181,17 +181,4 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
         terminal::error(error);
     }
     Ok(Exit::failure_if(!write_errors.is_empty() || days.iter().any(DayRace::has_failed)))
-}
-
-fn update_readme(path: &Path, days: &[DayRace]) -> Result<()> {
-    // This is asked before reading, because reading a FIFO would wait for ever.
-    files::ensure_writable(path)?;
-    // The file is not decoded, so that every byte outside the block is written back.
-    let bytes = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
-    let old = match String::from_utf8(bytes) {
-        Ok(text) if !text.contains('\0') => text,
-        _ => bail!("{} is not UTF-8, and was left as it is", shown(path)),
-    };
-    let new = markdown::with_timings(&old, days);
-    files::write(path, new.context(format!("{} was left as it is", shown(path)))?)
 }

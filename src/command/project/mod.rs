@@ -82,6 +82,12 @@ impl Project {
         DaySettings::read(&self.root.join(id.examples_path()))
     }
 
+    /// The path of a written day's own file, from the root.
+    pub fn code_path(&self, id: &PuzzleId) -> String {
+        let stem = format!("days/{}/{}", id.group(), id.stem());
+        if self.root.join(&stem).join("mod.rs").is_file() { stem + "/mod.rs" } else { stem + ".rs" }
+    }
+
     pub fn written(&self) -> Vec<PuzzleId> {
         let (written, _) = self.written_and_strays();
         written

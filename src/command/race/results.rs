@@ -193,8 +193,8 @@ pub struct Timings {
     pub total: Option<f64>,
     /// The spread of a whole call, as a share of its time.
     pub spread: Option<f64>,
-    /// One of them is from a single run.
-    pub ran_once: bool,
+    /// Which of the [`Self::columns`] are from a single run.
+    pub ran_once: [bool; 4],
 }
 
 impl From<Failure> for Fault {
@@ -348,7 +348,10 @@ impl DayRace {
                 is_complete = false;
                 continue;
             };
-            timings.parse = timings.parse.or(figures.parse_ns);
+            if timings.parse.is_none() {
+                timings.parse = figures.parse_ns;
+                timings.ran_once[0] = figures.ran_once;
+            }
             // The last race has the most parts.
             timings.spread =
                 if race.includes_parse() { figures.spread() } else { figures.spread_with_parser() };
@@ -356,9 +359,10 @@ impl DayRace {
                 let parsing = if race.includes_parse() { figures.parse_ns } else { None };
                 let solving = figures.first_ns - parsing.unwrap_or(0.0);
                 timings.parts[part as usize] = Some(solving.max(0.0));
-                timings.ran_once |= figures.ran_once;
+                timings.ran_once[1 + part as usize] = figures.ran_once;
             }
         }
+        timings.ran_once[3] = timings.ran_once.contains(&true);
         let [first, second] = timings.parts;
         if is_complete {
             timings.total =

@@ -83,7 +83,7 @@ fn remarks(day: &DayRace) -> String {
     if day.is_on_sample() {
         remarks.push("sample".yellow().to_string());
     }
-    if day.timings().ran_once {
+    if day.timings().ran_once.contains(&true) {
         remarks.push("ran once".to_owned());
     }
     if let Some(race) = day.races.last()

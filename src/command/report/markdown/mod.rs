@@ -1,22 +1,39 @@
-//! The table of timings in a user's README.
+//! The block of timings in a user's README: a table for each year, and the user's own lines.
 
 mod prose;
+mod rows;
+mod years;
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use super::figures::{UNRESOLVED, reading, sum};
 use crate::base::text::{find_block, with_line_ends_of};
 use crate::puzzle::PuzzleId;
 use crate::race::results::{DayRace, Race};
 use prose::Prose;
+use years::{Event, HEADER, YearTable};
 
 const MARKERS: [&str; 2] = ["<!-- tinsel:begin -->", "<!-- tinsel:end -->"];
-const HEADER: [&str; 2] =
-    ["| Day | Title | Parse | Part 1 | Part 2 | Total |\n", "|---|---|--:|--:|--:|--:|\n"];
-const COLUMNS: usize = 6;
-const TOTAL: &str = "**Total**";
+const FOOTNOTE: &str = "† This figure is from a single run.";
+const LAST_TIMED: &str = "Last timed on ";
+
+/// What the block says beside the times.
+#[derive(Default)]
+pub struct Publication {
+    /// The path of each day's code, from the README's folder.
+    pub code: BTreeMap<PuzzleId, String>,
+    pub stars: BTreeMap<PuzzleId, u8>,
+    pub date: String,
+    pub machine: String,
+    pub compiler: String,
+}
+
+enum Piece {
+    /// A line that is written back as it is, with its own line end.
+    Line(String),
+    Table(YearTable),
+}
 
 /// Keeps text from being taken for Markdown or HTML.
 pub(super) fn escaped(text: &str) -> String {
@@ -32,17 +49,24 @@ pub(super) fn escaped(text: &str) -> String {
     escaped
 }
 
-/// `readme` with new rows for `days`. Every other line stays as it is, inside the block too.
+/// `readme` with new rows for `days`. The user's lines stay as they are, inside the block too.
 ///
 /// A README with no block gets one at its end.
-pub fn with_timings(readme: &str, days: &[DayRace]) -> Result<String> {
-    let is_sound = |day: &&DayRace| !day.races.iter().any(Race::is_disputed);
-    let timed = days.iter().filter(is_sound).filter(|day| day.timings().total.is_some());
-    let rows: Vec<_> = timed.map(|day| (day.id.clone(), row(day))).collect();
-    with_rows(readme, &rows)
+pub fn with_timings(readme: &str, days: &[DayRace], publication: &Publication) -> Result<String> {
+    let mut rows = Vec::new();
+    for day in days {
+        if day.timings().total.is_some() && !day.races.iter().any(Race::is_disputed) {
+            rows.push((day.id.clone(), rows::of_day(day)));
+        }
+    }
+    with_rows(readme, &rows, publication)
 }
 
-fn with_rows(readme: &str, rows: &[(PuzzleId, String)]) -> Result<String> {
+fn with_rows(
+    readme: &str,
+    rows: &[(PuzzleId, String)],
+    publication: &Publication,
+) -> Result<String> {
     let lines: Vec<_> = readme.split_inclusive('\n').collect();
     let prose = Prose::of(&lines);
     let Some(block) = find_block(&prose.lines, MARKERS)? else {
@@ -52,201 +76,154 @@ fn with_rows(readme: &str, rows: &[(PuzzleId, String)]) -> Result<String> {
         let [begin, end] = MARKERS;
         let gap = if readme.is_empty() || readme.ends_with('\n') { "" } else { "\n" };
         let section = with_line_ends_of(readme, format!("{gap}\n## Timings\n\n{begin}\n{end}\n"));
-        return with_rows(&format!("{readme}{section}"), rows);
+        return with_rows(&format!("{readme}{section}"), rows, publication);
     };
 
-    let place = find_table(&prose.lines, block.clone()).unwrap_or(block.end..block.end);
-    let mut table: Vec<_> = lines[place.clone()].iter().map(|l| l.replace("\r\n", "\n")).collect();
-    if !table.get(1).is_some_and(|line| is_rule(line)) {
-        table.splice(..0, HEADER.map(str::to_owned));
+    // The line that says when the days were timed must stay true.
+    if rows.is_empty() {
+        return Ok(readme.to_owned());
     }
+
+    let mut pieces = pieces_of(&lines[block.clone()], &prose.lines[block.clone()]);
+    ensure_one_table_for_each_year(&pieces)?;
     for (id, row) in rows {
-        put_row(&mut table, id, row);
+        table_for(id, &mut pieces).put(id, row, publication);
     }
-    put_total(&mut table);
-    // A new table that touched the user's text would become part of it.
-    if place.is_empty() && !block.is_empty() && !lines[block.end - 1].trim().is_empty() {
-        table.insert(0, "\n".to_owned());
-    }
-    let table = with_line_ends_of(lines[block.start - 1], table.concat());
-    Ok(lines[..place.start].concat() + &table + &lines[place.end..].concat())
+    let newline = with_line_ends_of(lines[block.start - 1], "\n".to_owned());
+    let block_text = written(pieces, publication, &newline);
+    Ok(lines[..block.start].concat() + &block_text + &lines[block.end..].concat())
 }
 
-/// The lines of the table of timings. The user may keep other tables in the block.
-fn find_table(lines: &[&str], block: Range<usize>) -> Option<Range<usize>> {
-    let is_ours = |line: &&str| {
-        let cells = cells_of(line);
-        let is_header = cells.starts_with(&cells_of(HEADER[0]));
-        let is_timed = cells.get(COLUMNS - 1).is_some_and(|total| is_time(total));
-        is_header || (is_timed && id_of(line).is_some())
-    };
-    let mut start = block.start;
-    for run in lines[block].split(|line| !line.starts_with('|')) {
-        if run.iter().any(is_ours) {
-            return Some(start..start + run.len());
+/// Leaves out the notes under the tables, which are written anew.
+fn pieces_of(lines: &[&str], prose: &[&str]) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    for run in prose.chunk_by(|line, next| line.starts_with('|') && next.starts_with('|')) {
+        let tables = YearTable::all_in(run);
+        if is_note(run[0].trim_end()) {
+            pieces.pop_if(|last| matches!(last, Piece::Line(line) if line.trim().is_empty()));
+        } else if !tables.is_empty() {
+            pieces.extend(tables.into_iter().map(Piece::Table));
+        } else if !run.iter().map(|line| line.trim_end()).eq(HEADER) {
+            pieces.extend(lines[start..][..run.len()].iter().map(|&it| Piece::Line(it.to_owned())));
         }
-        start += run.len() + 1;
+        start += run.len();
     }
-    None
+    pieces
 }
 
-/// Replaces the day's row, or adds it in the order of the days.
-fn put_row(table: &mut Vec<String>, id: &PuzzleId, row: &str) {
-    let mut place = HEADER.len();
-    for (index, line) in table.iter_mut().enumerate().skip(HEADER.len()) {
-        match id_of(line) {
-            Some(other) if other == *id => return replace_row(line, row),
-            Some(other) if other < *id => place = index + 1,
-            _ => {}
-        }
-    }
-    table.insert(place, format!("{row}\n"));
+/// A note to which the user has added words is the user's line.
+fn is_note(line: &str) -> bool {
+    let version = line.rsplit_once(", with rustc").map(|(_, version)| version.trim());
+    line == FOOTNOTE
+        || (line.starts_with(LAST_TIMED) && version.is_some_and(|it| !it.contains(' ')))
 }
 
-/// Sums the days' rows, which may be from earlier races. One day needs no total.
-fn put_total(table: &mut Vec<String>) {
-    let mut totals = [None; 4];
-    let mut last_day = None;
-    let mut days = 0;
-    for (index, line) in table.iter().enumerate().skip(HEADER.len()) {
-        let cells = cells_of(line);
-        if id_of(line).is_some() && cells.len() >= COLUMNS && is_time(cells[COLUMNS - 1]) {
-            for (total, cell) in totals.iter_mut().zip(&cells[2..]) {
-                *total = sum([*total, ns_in(cell)]);
+/// A second table may be the user's copy, or the other side of a merge conflict.
+fn ensure_one_table_for_each_year(pieces: &[Piece]) -> Result<()> {
+    let mut events = Vec::new();
+    for piece in pieces {
+        match piece {
+            Piece::Line(line) => ensure!(!line.starts_with("<<<<<<<"), "it has a merge conflict"),
+            Piece::Table(YearTable { event, .. }) => {
+                ensure!(
+                    !events.contains(event),
+                    "its block has two tables with times of {}; join them, or move one out of it",
+                    event.name()
+                );
+                events.push(*event);
             }
-            last_day = Some(index);
-            days += 1;
         }
     }
-    let times = totals.map(|ns| ns.map(reading).unwrap_or_default()).join(" | ");
-    let row = format!("| {TOTAL} | | {times} |");
-    if let Some(line) = table.iter_mut().find(|line| cells_of(line).first() == Some(&TOTAL)) {
-        replace_row(line, &row);
-    } else if days > 1
-        && let Some(index) = last_day
-    {
-        table.insert(index + 1, row + "\n");
+    Ok(())
+}
+
+/// The table of the day's year, which is made if there is none.
+fn table_for<'a>(id: &PuzzleId, pieces: &'a mut Vec<Piece>) -> &'a mut YearTable {
+    let event = Event::of(id);
+    let last_where = |test: &dyn Fn(&YearTable) -> bool| {
+        pieces.iter().rposition(|piece| matches!(piece, Piece::Table(table) if test(table)))
+    };
+    let index = match last_where(&|it| it.event == event) {
+        Some(index) => index,
+        None => {
+            let index = match last_where(&|it| it.event < event) {
+                Some(earlier) => earlier + 1,
+                None => start_of_first_year(pieces),
+            };
+            pieces.insert(index, Piece::Table(YearTable::new(event)));
+            index
+        }
+    };
+    match &mut pieces[index] {
+        Piece::Table(table) => table,
+        Piece::Line(_) => unreachable!("a table was looked for"),
     }
 }
 
-/// The cells that the user has added at the end stay.
-fn replace_row(line: &mut String, row: &str) {
-    let added_by_user = cells_of(line).into_iter().skip(COLUMNS);
-    let added: String = added_by_user.map(|cell| format!(" {cell} |")).collect();
-    *line = format!("{row}{added}\n");
-}
-
-fn ns_in(cell: &str) -> Option<f64> {
-    if cell == UNRESOLVED {
-        return Some(0.0);
+/// The place of the first table or of its heading, or else the end.
+fn start_of_first_year(pieces: &[Piece]) -> usize {
+    for (index, piece) in pieces.iter().enumerate() {
+        if let Piece::Table(table) = piece {
+            return heading_of(table.event, &pieces[..index]).unwrap_or(index);
+        }
     }
-    let (number, unit) = cell.split_once(' ')?;
-    let power = ["ns", "µs", "ms", "s"].iter().position(|known| *known == unit)?;
-    Some(number.parse::<f64>().ok()? * 1000f64.powi(power as i32))
+    pieces.len()
 }
 
-fn cells_of(row: &str) -> Vec<&str> {
-    let mut rest = row.trim().strip_prefix('|').unwrap_or_default();
-    let mut cells = Vec::new();
-    while !rest.is_empty() {
-        let mut bars = rest.match_indices('|').map(|(at, _)| at);
-        let end = bars.find(|&at| !rest[..at].ends_with('\\')).unwrap_or(rest.len());
-        cells.push(rest[..end].trim());
-        rest = rest.get(end + 1..).unwrap_or_default();
-    }
-    cells
+/// The user may have worded it otherwise.
+fn heading_of(event: Event, pieces: &[Piece]) -> Option<usize> {
+    pieces.iter().position(|piece| match piece {
+        Piece::Line(line) => line.starts_with('#') && line.contains(&event.name()),
+        Piece::Table(_) => false,
+    })
 }
 
-fn is_rule(line: &str) -> bool {
-    line.trim().chars().all(|c| matches!(c, '|' | '-' | ':' | ' '))
-}
-
-fn is_time(cell: &str) -> bool {
-    cell == UNRESOLVED || (cell.starts_with(|c: char| c.is_ascii_digit()) && cell.ends_with('s'))
-}
-
-fn row(day: &DayRace) -> String {
-    let title = escaped(day.title.as_deref().unwrap_or_default());
-    let sample = if day.is_on_sample() { " (sample)" } else { "" };
-    let once = if day.timings().ran_once { " (ran once)" } else { "" };
-    let times = day.timings().columns().map(|ns| ns.map(reading).unwrap_or_default()).join(" | ");
-    format!("| {} | {title}{sample}{once} | {times} |", day.id)
-}
-
-fn id_of(row: &str) -> Option<PuzzleId> {
-    let name = row.strip_prefix('|')?.split('|').next()?.trim();
-    let is_day = name.starts_with(|c: char| c.is_ascii_digit() || c.is_ascii_lowercase());
-    if is_day { PuzzleId::from_key(&name.replace(" day ", "/")) } else { None }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const BEGIN: &str = "<!-- tinsel:begin -->\n";
-    const END: &str = "<!-- tinsel:end -->\n";
-    const ROW: &str = "| 2021 day 2 | New | 1 ns | 1 ns | 1 ns | 3 ns |";
-
-    fn updated(readme: &str) -> Result<String> {
-        with_rows(readme, &[(PuzzleId::from_key("2021/2").unwrap(), ROW.to_owned())])
-    }
-
-    #[test]
-    fn markers_in_code_do_not_count() {
-        let block = format!("{BEGIN}{}{ROW}\n{END}", HEADER.concat());
-        for code in [
-            format!("```\n{BEGIN}```\n"),
-            format!("~~~ html\n{BEGIN}```\n{END}~~~\n"),
-            format!("````md\n```\n{BEGIN}```\n````\n"),
-            format!("1. ```\n   {BEGIN}   ```\n"),
-            format!("    {BEGIN}\t{END}"),
-            "```inline```\n".to_owned(),
-        ] {
-            let mine = format!("{code}\nMy text\n");
-            assert_eq!(updated(&format!("{mine}{BEGIN}{END}")).unwrap(), format!("{mine}{block}"));
-            assert_eq!(updated(&mine).unwrap(), format!("{mine}\n## Timings\n\n{block}"));
+fn written(pieces: Vec<Piece>, publication: &Publication, newline: &str) -> String {
+    let mut headless = Vec::new();
+    for piece in &pieces {
+        if let Piece::Table(table) = piece
+            && heading_of(table.event, &pieces).is_none()
+        {
+            headless.push(table.event);
         }
     }
 
-    #[test]
-    fn a_doubtful_block_or_an_unclosed_fence_is_refused() {
-        let error = |readme: String| updated(&readme).unwrap_err().to_string();
-        assert!(error(format!("{BEGIN}Mine\n{BEGIN}{END}")).contains("on lines 1 and 3"));
-        assert!(error(format!("{END}{BEGIN}")).contains("comes before"));
-        assert!(error("Mine\n```sh\nls\n".to_owned()).contains("fence on line 2 is never closed"));
+    let mut text = String::new();
+    // A table or a note that touched other text would become one with it.
+    let add_apart = |text: &mut String, paragraph: &str| {
+        if text.lines().last().is_some_and(|line| !line.trim().is_empty()) {
+            *text += newline;
+        }
+        *text += &(paragraph.replace('\n', newline) + newline);
+    };
+    let mut follows_table = false;
+    let mut needs_footnote = false;
+    for piece in pieces {
+        match piece {
+            Piece::Line(line) => {
+                if follows_table && !line.trim().is_empty() {
+                    text += newline;
+                }
+                text += &line;
+                follows_table = false;
+            }
+            Piece::Table(table) => {
+                if headless.contains(&table.event) {
+                    add_apart(&mut text, &format!("### {}", table.event.name()));
+                }
+                let table = table.lines(publication).join("\n");
+                needs_footnote |= table.contains(&format!("s {} |", rows::ONCE));
+                add_apart(&mut text, &table);
+                follows_table = true;
+            }
+        }
     }
-
-    #[test]
-    fn the_total_takes_in_the_days_of_earlier_races() {
-        let row = |day: u8, ms: &str| {
-            let id = PuzzleId::from_key(&format!("2021/{day}")).unwrap();
-            [(id, format!("| 2021 day {day} | T | 500 µs | {ms} ms | | {ms}.5 ms |"))]
-        };
-        let one = with_rows("", &row(1, "1")).unwrap();
-        assert!(!one.contains(TOTAL));
-        let two = with_rows(&with_rows(&one, &row(3, "9")).unwrap(), &row(3, "2")).unwrap();
-        assert!(two.ends_with(&format!("| {TOTAL} | | 1.00 ms | 3.00 ms |  | 4.00 ms |\n{END}")));
+    if needs_footnote {
+        add_apart(&mut text, FOOTNOTE);
     }
-
-    #[test]
-    fn the_users_lines_in_the_block_are_kept() {
-        let notes = "On my laptop:\n\n| Day | Note |\n|---|---|\n| 2021 day 2 | Hard |\n";
-        let with_table = |row: &str| {
-            format!(
-                "{BEGIN}{notes}\n| Tag | Titel | P | 1 | 2 | Summe |\n|-|-|-|-|-|-|\n\
-                 | 2021 day 1 | A\\|B | | | | 1 ms |\n{row}| **All** | | | | | 1 ms |\n\nBye\n{END}"
-            )
-        };
-        let rows = updated(&with_table("")).unwrap();
-        let total = rows.lines().find(|line| line.contains(TOTAL)).unwrap();
-        assert_eq!(rows, with_table(&format!("{ROW}\n{total}\n")));
-        assert_eq!(
-            updated(&with_table("| 2021 day 2 | Old | | | | 9 ms | Mine |\n")).unwrap(),
-            with_table(&format!("{ROW} Mine |\n{total}\n"))
-        );
-        assert_eq!(
-            updated(&format!("{BEGIN}{notes}{END}")).unwrap(),
-            format!("{BEGIN}{notes}\n{}{ROW}\n{END}", HEADER.concat())
-        );
-    }
+    let Publication { date, machine, compiler, .. } = publication;
+    let terms = escaped(&format!("{date}, on {machine}, with {compiler}"));
+    add_apart(&mut text, &format!("{LAST_TIMED}{terms}."));
+    text
 }

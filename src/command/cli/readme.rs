@@ -1,0 +1,45 @@
+//! `race --readme`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail};
+
+use super::context::Context;
+use crate::base::files::{self, shown};
+use crate::base::system;
+use crate::puzzle::{Date, PuzzleId};
+use crate::race::results::DayRace;
+use crate::report::markdown::{self, Publication};
+
+pub fn update(context: &Context, path: &Path, days: &[DayRace]) -> Result<()> {
+    // This is asked before reading, because reading a FIFO would wait for ever.
+    files::ensure_writable(path)?;
+    // The file is not decoded, so that every byte outside the block is written back.
+    let bytes = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
+    let old = match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => text,
+        _ => bail!("{} is not UTF-8, and was left as it is", shown(path)),
+    };
+    let new = markdown::with_timings(&old, days, &publication(context)?);
+    files::write(path, new.context(format!("{} was left as it is", shown(path)))?)
+}
+
+fn publication(context: &Context) -> Result<Publication> {
+    let project = context.codebase.project()?;
+    let mut publication = Publication {
+        date: context.clock.now().date_naive().to_string(),
+        machine: system::machine(),
+        compiler: project.context.compiler_name(),
+        ..Publication::default()
+    };
+    for id in &context.written {
+        publication.code.insert(id.clone(), project.code_path(id));
+    }
+    for year in BTreeSet::from_iter(context.written.iter().filter_map(PuzzleId::year)) {
+        for day in context.store.progress(context.calendar, year, &context.written)?.days {
+            publication.stars.insert(Date { year, day: day.day }.into(), day.stars);
+        }
+    }
+    Ok(publication)
+}
