@@ -2,6 +2,8 @@
 
 mod prose;
 mod rows;
+#[cfg(test)]
+mod tests;
 mod years;
 
 use std::collections::BTreeMap;
