@@ -46,6 +46,11 @@ impl Solved {
         Some(format!("the day never reads the parameter {}", self.unread_params.join(", ")))
     }
 
+    /// The time of parsing and of all parts.
+    pub fn ns(&self) -> u64 {
+        self.parts.values().filter_map(Outcome::ns).chain(self.parse_ns).sum()
+    }
+
     pub fn has_failed(&self) -> bool {
         self.parts.values().any(|outcome| outcome.failure().is_some())
     }

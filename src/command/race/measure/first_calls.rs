@@ -61,7 +61,7 @@ fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
         take_call(sampler, timer)?;
     }
     if timer.has_commands && sampler.is_running() {
-        match timer.whole_process(sampler.entrant)? {
+        match timer.whole_process(sampler.entrant) {
             Ok(time) => {
                 sampler.samples.process.push(time.ns);
                 sampler.samples.cpu.extend(time.cpu_ns);

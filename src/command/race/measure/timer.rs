@@ -7,7 +7,7 @@ use tinsel::internal::{Parts, Record, Request};
 
 use crate::base::text::one_line;
 use crate::process::stopwatch::Stopwatch;
-use crate::process::{Failure, Job, LoadedDay, Outcome, Prints, Solved, Worker};
+use crate::process::{Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Solved, Worker};
 use crate::puzzle::letters::Reading;
 use crate::race::clock::Resolution;
 use crate::race::entrant::Entrant;
@@ -158,24 +158,23 @@ impl<'a> Timer<'a> {
     }
 
     /// Times a process from its start to its exit.
-    ///
-    /// A `Fault` is the entrant's and costs its rank. The outer error is tinsel's and ends the day.
-    pub fn whole_process(&self, entrant: &Entrant) -> anyhow::Result<Result<ProcessTime, Fault>> {
+    pub fn whole_process(&self, entrant: &Entrant) -> Result<ProcessTime, Fault> {
+        let not_started = |error: anyhow::Error| {
+            failed_when_timed(Failure::new(FailureKind::Error, format!("{error:#}")))
+        };
         let Setup { input, params, timeout, .. } = self.setup;
         let Some(solution) = entrant.solver.solution() else {
             let job = Job { parts: self.parts, ..self.setup.job() };
-            let solved = entrant.solver.solve(job, &entrant.checked.answers())?;
-            return Ok(self.check_program(entrant, &solved));
+            let solved = entrant.solver.solve(job, &entrant.checked.answers());
+            return self.check_program(entrant, &solved.map_err(not_started)?);
         };
-        let stopwatch = Stopwatch::new(&entrant.timed, &input.text, *timeout)?;
+        let stopwatch =
+            Stopwatch::new(&entrant.timed, &input.text, *timeout).map_err(not_started)?;
         let mut worker = entrant.timed.program.command();
         worker.args(stopwatch.input.arguments(&entrant.timed, &solution.name, self.parts, params));
-        let finished = match stopwatch.run(worker) {
-            Ok(finished) => finished,
-            Err(failure) => return Ok(Err(failed_when_timed(failure))),
-        };
-        let time = ProcessTime { ns: finished.ns as f64, cpu_ns: finished.cpu_ns };
-        Ok(self.check_printed(entrant, &finished.output).map(|()| time))
+        let finished = stopwatch.run(worker).map_err(failed_when_timed)?;
+        self.check_printed(entrant, &finished.output)?;
+        Ok(ProcessTime { ns: finished.ns as f64, cpu_ns: finished.cpu_ns })
     }
 
     fn check_program(&self, entrant: &Entrant, solved: &Solved) -> Result<ProcessTime, Fault> {
@@ -184,8 +183,7 @@ impl<'a> Timer<'a> {
         }
         let answers = solved.answers().into_iter().map(|(part, answer)| (part, Some(answer)));
         self.check(entrant, &Vec::from_iter(answers))?;
-        let ns: u64 = solved.parts.values().filter_map(Outcome::ns).sum();
-        Ok(ProcessTime { ns: ns as f64, cpu_ns: solved.cpu_ns })
+        Ok(ProcessTime { ns: solved.ns() as f64, cpu_ns: solved.cpu_ns })
     }
 
     fn ask(&self, worker: &mut Worker, request: &Request) -> Result<Readings, Fault> {
