@@ -5,6 +5,7 @@ mod guesses;
 mod inputs;
 mod pages;
 mod progress;
+pub mod times;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
