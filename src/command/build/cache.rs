@@ -24,8 +24,10 @@ const MOST_BYTES: u64 = 320 * MIB;
 const LABEL: &str = "label.json";
 /// A launcher holds a shared lock on this file while it uses the worker. Its time is the last use.
 const IN_USE: &str = "in-use";
+/// A worker with this file was raced last, and stays though it is outdated, for the next race.
+pub const RACED: &str = "raced";
 
-/// The workers of one kind. Only the holder of the build lock looks at them.
+/// The workers of one kind. Only the holder of the build lock adds or removes any.
 pub struct WorkerCache {
     folder: PathBuf,
     /// It stands for a project and a way to build it, and begins the name of each worker's folder.
@@ -34,7 +36,7 @@ pub struct WorkerCache {
 
 /// A worker in the cache, in a folder of its own.
 pub struct Cached {
-    folder: PathBuf,
+    pub folder: PathBuf,
     pub label: Label,
 }
 
@@ -117,7 +119,7 @@ impl WorkerCache {
 
 impl Cached {
     /// `None` for a worker whose copy or label was cut short.
-    fn read(folder: PathBuf) -> Option<Self> {
+    pub fn read(folder: PathBuf) -> Option<Self> {
         let stored: LabelFile = serde_json::from_slice(&fs::read(folder.join(LABEL)).ok()?).ok()?;
         let is_whole = program::path_in(&folder).metadata().ok()?.len() == stored.length;
         is_whole.then_some(Self { folder, label: stored.label })
@@ -126,6 +128,7 @@ impl Cached {
     /// The worker stays in the cache for as long as the program lives.
     pub fn take(self, cargo: &Cargo) -> Result<Program> {
         Ok(Program {
+            code: self.label.fingerprint(),
             path: program::path_in(&self.folder),
             _in_use: Some(self.mark_in_use()?),
             environment: environment::of_worker(cargo, &self.label.additions),
@@ -135,7 +138,7 @@ impl Cached {
         })
     }
 
-    fn mark_in_use(&self) -> Result<File> {
+    pub fn mark_in_use(&self) -> Result<File> {
         let complaint = || format!("cannot write in {}", shown(&self.folder));
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
@@ -145,8 +148,20 @@ impl Cached {
         Ok(in_use)
     }
 
-    pub fn remove_unless_in_use(self) {
-        remove_unless_in_use(&self.folder);
+    pub fn remove_unless_needed(self) {
+        if !self.folder.join(RACED).exists() {
+            remove_unless_in_use(&self.folder);
+        }
+    }
+}
+
+impl Label {
+    /// Where the inputs are not known, each build counts as new code.
+    fn fingerprint(&self) -> String {
+        let Some(BuildInputs { basis, variables, files }) = &self.inputs else {
+            return self.stamp.clone();
+        };
+        files::fingerprint([basis].into_iter().chain(variables.values()).chain(files.values()))
     }
 }
 

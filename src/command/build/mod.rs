@@ -11,6 +11,7 @@ mod inputs;
 mod ledger;
 mod lock;
 mod program;
+mod raced;
 mod select;
 
 use std::collections::BTreeMap;
@@ -90,7 +91,7 @@ fn build_alike(project: &Project, mut ids: Vec<PuzzleId>, cargo: &Cargo) -> Resu
             continue;
         }
         if !worker.label.inputs.as_ref().is_some_and(|inputs| current.are_same_as(inputs)) {
-            worker.remove_unless_in_use();
+            worker.remove_unless_needed();
         } else if !cargo.profile.is_timed() || holds_exactly(&worker, &ids) {
             let mut broken = Broken::new();
             for id in &ids {

@@ -15,8 +15,10 @@ pub struct Program {
     pub path: PathBuf,
     /// What it must greet with. An installed worker has no stamp.
     pub stamp: Option<String>,
+    /// The fingerprint of all that went into it.
+    pub code: String,
     /// The files that it was compiled from.
-    pub(super) sources: Contents,
+    pub sources: Contents,
     pub(super) environment: Environment,
     /// The program that starts it, and that one's arguments.
     pub(super) runner: Vec<OsString>,
