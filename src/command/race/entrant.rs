@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tinsel::Part;
-use tinsel::internal::{Kind, Parts};
+use tinsel::internal::{Kind, MAIN, Parts};
 
 use super::builds::BuiltDay;
 use super::results::{Entry, Fault, FaultKind};
@@ -105,7 +105,7 @@ fn chosen<'a>(setup: &Setup, day: &'a LoadedDay) -> Vec<&'a Solution> {
 }
 
 impl Entrant {
-    fn enter(
+    pub fn enter(
         setup: &Setup,
         solver: Solver,
         day: BuiltDay,
@@ -131,6 +131,10 @@ impl Entrant {
             verdicts,
             faults,
         })
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.side.is_own() && self.solver.name == MAIN
     }
 
     /// The answer that it gave in its checked run.

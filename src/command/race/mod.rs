@@ -2,6 +2,7 @@
 //!
 //! A day has up to three races: one for each part, and one for both. An entrant is a solution or
 //! another program. In each round of a race, every entrant is timed once, which gives one sample.
+//! Criterion and divan give no samples back, so neither can be the engine of a race.
 
 mod builds;
 mod clock;
@@ -9,6 +10,8 @@ mod entrant;
 mod judge;
 mod load;
 mod measure;
+pub mod memory;
+pub mod progress;
 pub mod rank;
 pub mod results;
 mod samples;
@@ -26,14 +29,18 @@ use tinsel::internal::Parts;
 
 pub use clock::SHORTEST_READING_NS;
 use measure::{measure, rivals_time};
+use progress::Progress;
 use results::{Caveat, DayRace};
 pub use series::{Terms, race_days};
 use setup::Setup;
 use side::{OtherSide, SideKind};
 
+/// The entrants' share of the budget, where the last version is to be timed too.
+const SHARE_BESIDE_LAST: f64 = 0.6;
+
 /// Checks every entrant's answers, times those that are right, and ranks them.
 fn race_day(setup: &Setup) -> Result<DayRace> {
-    let deadline = Instant::now() + setup.budget;
+    let started = Instant::now();
     let mut problems = Vec::new();
     for OtherSide { side, obstacle } in setup.other_sides() {
         // Otherwise `--fail-if-slower` would pass for lack of anything to compare with.
@@ -50,15 +57,24 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
 
     let mut schedule = vec![Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both];
     schedule.retain(|&parts| entrants.iter().any(|entrant| entrant.is_entered_in(parts)));
+    let share = if setup.last.is_some() { SHARE_BESIDE_LAST } else { 1.0 };
+    let budget = setup.budget.mul_f64(share);
     let mut measured = Vec::new();
     for (index, &parts) in schedule.iter().enumerate() {
-        let time_left = deadline.saturating_duration_since(Instant::now());
-        let share = share_of(setup.budget, time_left, index, schedule.len());
+        let time_left = budget.saturating_sub(started.elapsed());
+        let share = share_of(budget, time_left, index, schedule.len());
         measured.push(measure(setup, &mut entrants, parts, share)?);
     }
 
+    let mut since_last = Vec::new();
+    if let Some(last) = setup.last
+        && let Some(main) = entrants.iter_mut().find(|entrant| entrant.is_main())
+    {
+        since_last = memory::rematch(setup, main, last, &schedule, started + setup.budget)?;
+    }
+
     let mut off_the_clock = Vec::new();
-    if entrants.len() > 1 {
+    if entrants.len() > 1 || setup.last.is_some() {
         let mut sides = vec![setup.today];
         sides.extend(setup.opponents.iter().flat_map(|opponent| opponent.built));
         for builds in sides {
@@ -76,6 +92,11 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
             entrant.set_aside_if_at_fault(&mut race);
         }
         races.push(rank::rank(race));
+    }
+    for (race, since_last) in races.iter_mut().zip(since_last) {
+        if race.has_sound_main() {
+            race.progress = Some(Progress { since_last, since_first: None });
+        }
     }
     let day = setup.today.checked;
     let (title, origin) = (Some(day.title.clone()), Some(setup.input.into()));

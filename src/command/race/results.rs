@@ -1,8 +1,9 @@
 //! What a day's races found.
 
 use serde::Serialize;
-use tinsel::internal::Parts;
+use tinsel::internal::{MAIN, Parts};
 
+use super::progress::Progress;
 use super::side::{OtherSide, Side};
 use super::stats::Ratio;
 use crate::process::{Failure, FailureKind};
@@ -32,6 +33,8 @@ pub struct Race {
     pub hot_winner: Option<String>,
     pub comparisons: Vec<Comparison>,
     pub uncompared: Vec<Uncompared>,
+    /// How `main` compares with its earlier versions, if it has changed since its last race.
+    pub progress: Option<Progress>,
     pub caveats: Vec<Caveat>,
     /// Whatever was not built or measured alike, or not checked in full.
     pub notes: Vec<String>,
@@ -262,6 +265,21 @@ impl Race {
     /// The entrant that stands for a side.
     pub fn standing_of(&self, side: &Side) -> Option<&Standing> {
         self.standings.iter().find(|it| it.entry.side == *side && it.entry.is_first_of_side)
+    }
+
+    pub fn main(&self) -> Option<&Standing> {
+        self.standings.iter().find(|it| it.entry.side.is_own() && it.entry.name == MAIN)
+    }
+
+    /// Whether `main` has a rank, and nobody's answer that may be right is against it.
+    pub fn has_sound_main(&self) -> bool {
+        self.main().is_some_and(|main| main.figures().is_some()) && !self.is_disputed()
+    }
+
+    /// An entrant's first call, with the parser even where the race leaves that out.
+    pub fn ns_with_parsing(&self, figures: &Figures) -> f64 {
+        let left_out = if self.includes_parse() { None } else { figures.parse_ns };
+        figures.first_ns + left_out.unwrap_or(0.0)
     }
 
     pub fn has_commands(&self) -> bool {

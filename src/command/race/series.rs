@@ -129,6 +129,9 @@ impl Series<'_> {
             params,
             examples: &inputs.codebase.examples(id)?,
             budget,
+            longest_budget: self.terms.budget.unwrap_or(BUDGET_PER_DAY),
+            last: None,
+            is_new_version: false,
             timeout: timeout.for_day(today.checked),
         };
         Ok(Some(race_day(&setup)?))

@@ -1,16 +1,20 @@
 //! All that one day's races need.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use tinsel::internal::{Params, Parts};
 
 use super::builds::BuiltDay;
 use super::side::{OtherSide, Side};
+use crate::build::Program;
 use crate::examples::Example;
 use crate::opponent::Opponent;
 use crate::process::{Job, NamedCommand, Prints};
+use crate::store::times::Times;
 use crate::store::{Knowledge, PuzzleInput};
 
+#[derive(Clone)]
 pub struct Setup<'a> {
     pub today: BuiltDay<'a>,
     pub opponents: Vec<OpponentsDay<'a>>,
@@ -24,11 +28,24 @@ pub struct Setup<'a> {
     /// They settle a disagreement where no answer is known.
     pub examples: &'a [Example],
     pub budget: Duration,
+    /// A race that watches has a short budget, and may take this long to compare two versions.
+    pub longest_budget: Duration,
+    /// The program of the last race, if the code has changed since.
+    pub last: Option<&'a LastProgram>,
+    /// Whether `main`'s time is going to be stored, as that of a new version.
+    pub is_new_version: bool,
     /// The most time that any one call may take.
     pub timeout: Option<Duration>,
 }
 
+pub struct LastProgram {
+    pub program: Rc<Program>,
+    /// What it took when it was raced, perhaps on another input.
+    pub times: Times,
+}
+
 /// What an opponent has for the day.
+#[derive(Clone)]
 pub struct OpponentsDay<'a> {
     pub opponent: &'a Opponent,
     /// `None` if it has nothing that can enter.

@@ -46,6 +46,10 @@ impl Side {
         Self { name: opponent.label.clone(), kind }
     }
 
+    pub fn of_last_race() -> Self {
+        Self { name: "your last race".to_owned(), kind: SideKind::Revision }
+    }
+
     pub fn of_command(name: &str) -> Self {
         Self { name: name.to_owned(), kind: SideKind::Command }
     }

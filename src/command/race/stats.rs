@@ -7,7 +7,7 @@ pub const FLOOR: f64 = 1.05;
 /// Copies in two different programs differ by more, as other code sways what is inlined.
 pub const FLOOR_BETWEEN_PROGRAMS: f64 = 1.10;
 /// No drift of a machine makes a call this many times as long, so such a gap needs no interval.
-const LARGE_GAP: f64 = 3.0;
+pub const LARGE_GAP: f64 = 3.0;
 pub const FEWEST_ROUNDS: usize = 6;
 
 /// A race looks at its samples at the end of each stage, and goes on while it is too close to call.

@@ -50,9 +50,7 @@ pub fn render(days: &[DayRace], scores: &[Score], width: Option<usize>) -> Strin
 /// A side's time on the finest clock that it has, with parsing.
 fn time_of(day: &DayRace, side: &Side) -> Option<f64> {
     let race = day.deciding_race()?;
-    let figures = race.standing_of(side)?.figures()?;
-    let left_out = if race.includes_parse() { None } else { figures.parse_ns };
-    sum([Some(figures.first_ns), left_out])
+    Some(race.ns_with_parsing(race.standing_of(side)?.figures()?))
 }
 
 /// A side that could enter on no day at all does not count.

@@ -58,7 +58,8 @@ pub fn take_rounds(
     mut workers: Workers,
 ) -> Result<()> {
     let is_short = |it: &&mut Sampler| it.samples.first_ns() < timer.clock.shortest_reading_ns();
-    let may_decide = !timer.setup.opponents.is_empty() && samplers.iter().any(is_short);
+    let has_other_side = samplers.iter().any(|it| !it.entrant.side.is_own());
+    let may_decide = has_other_side && samplers.iter().any(is_short);
     for _ in 0..rounds {
         if may_decide {
             // Each side has a process, and the quirks of one must not pass for a difference.

@@ -37,6 +37,7 @@ pub fn measure(
     let is_at_fault = |entrant: &Entrant| entrant.fault_in(parts).is_some();
     let at_fault: Vec<_> =
         all.iter().filter(|it| is_at_fault(it)).map(|it| it.side.clone()).collect();
+    let is_widest = parts == Parts::Both || !all.iter().any(|it| it.is_entered_in(Parts::Both));
     let mut entrants: Vec<_> = all.iter_mut().collect();
     entrants.retain(|entrant| entrant.is_entered_in(parts) && !is_at_fault(entrant));
     let time = if entrants.len() == 1 { budget.mul_f64(SHARE_ALONE) } else { budget };
@@ -46,6 +47,7 @@ pub fn measure(
     if let [alone] = &mut samplers[..]
         && alone.expected_cost > budget
         && !timer.has_commands
+        && !(setup.is_new_version && is_widest && alone.entrant.is_main())
     {
         // Its time goes into no ratio, so it is not worth a second run to have it without checks.
         first_calls::add(alone, &timer, alone.checked_time);
@@ -78,6 +80,23 @@ pub fn measure(
     }
     race.notes = notes(setup, &samplers, &at_fault);
     Ok(race)
+}
+
+/// Takes only the samples that compare two entrants.
+pub fn measure_pair(
+    setup: &Setup,
+    pair: [&mut Entrant; 2],
+    parts: Parts,
+    time: Duration,
+) -> Result<Measured> {
+    let timer = Timer::new(setup, parts, &pair, Instant::now() + time);
+    let mut samplers = pair.map(|entrant| Sampler::new(entrant, &timer));
+    first_calls::take(&timer, &mut samplers, time)?;
+    if samplers.iter().any(|it| it.samples.first_ns() < timer.clock.shortest_reading_ns()) {
+        hot_calls::take(&timer, &mut samplers)?;
+    }
+    stages::take_later_ones(&timer, &mut samplers)?;
+    Ok(samples_so_far(&timer, &samplers))
 }
 
 /// Whatever was not built or measured alike, or not checked in full.

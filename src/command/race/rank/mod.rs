@@ -8,7 +8,7 @@ pub mod tests;
 use crate::race::results::{Basis, Contest, FaultKind, Figures, Finding, Placing, Race, Standing};
 use crate::race::samples::{ClosePair, Measured, Samples};
 use crate::race::stats::{Gap, Ratio, median, spread};
-use pair::{first_calls_tell_apart, hot_calls_tell_apart, ratio_of};
+use pair::{basis_for, first_calls_tell_apart, hot_calls_tell_apart, ratio_of};
 
 /// An entrant's place in an order, and how it compares with the first one.
 struct Place<'a> {
@@ -50,9 +50,16 @@ pub fn rank(race: Measured) -> Race {
         hot_winner: other_hot_winner(&race, &order),
         uncompared: sides::uncompared(&race, &comparisons),
         comparisons,
+        progress: None,
         caveats: race.caveats.clone(),
         notes: race.notes.clone(),
     }
+}
+
+/// The first of two entrants against the second. `None` if both are too short for the clock.
+pub fn ratio_of_pair(race: &Measured) -> Option<Ratio> {
+    let [one, other] = &race.timed[..] else { return None };
+    Some(ratio_of(one, other, basis_for(one, other, race.clock)?, race))
 }
 
 /// The pairs whose verdict more rounds could settle.
