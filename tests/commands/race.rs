@@ -51,15 +51,17 @@ fn a_wrong_or_failing_rival_is_named_and_gets_no_rank() {
 }
 
 #[test]
-fn a_part_slower_than_the_budget_runs_once_and_says_so() {
+fn a_part_slower_than_the_budget_runs_once_unless_its_time_is_to_be_stored() {
     let sandbox = Sandbox::optimised_project();
     let tally = r#"let mut runs = std::fs::File::options().append(true).open("runs")?;
         std::io::Write::write_all(&mut runs, b"x")?;"#;
     sandbox.day(1, [&format!("{tally} for _ in 0..60 {{ {SLOW} }} 1"), "2"]);
     sandbox.input(1, "x");
-    sandbox.write("runs", "");
-    sandbox.run("race --day 1 --budget 0.2").ok().has("main ran once");
-    assert_eq!(sandbox.read("runs"), "x");
+    for runs in ["xx", "x"] {
+        sandbox.write("runs", "");
+        sandbox.run("race --day 1 --budget 0.2").ok().has("main ran once");
+        assert_eq!(sandbox.read("runs"), runs);
+    }
 }
 
 #[test]

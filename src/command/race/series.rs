@@ -7,16 +7,20 @@ use tinsel::Part;
 use tinsel::internal::Params;
 
 use super::builds::BuiltDays;
+use super::memory::Memory;
 use super::results::DayRace;
 use super::setup::{OpponentsDay, Setup};
 use super::{load, race_day, share_of};
-use crate::base::terminal;
+use crate::base::{system, terminal};
 use crate::cargo::Profile;
+use crate::fetch::Fetcher;
 use crate::opponent::{self, Kind, Opponent};
-use crate::process::{NamedCommand, Timeout};
+use crate::process::{LoadedDay, NamedCommand, Timeout, ensure_not_interrupted};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::run::InputFinder;
+use crate::store::PuzzleInput;
+use crate::store::times::Conditions;
 
 const BUDGET_PER_DAY: Duration = Duration::from_secs(5);
 
@@ -43,6 +47,8 @@ struct Series<'a> {
     terms: &'a Terms,
     today: BuiltDays,
     opponents: Vec<BuiltOpponent>,
+    /// Only a race of one day is remembered, as other days in its program would sway its time.
+    is_remembered: bool,
 }
 
 struct BuiltOpponent {
@@ -73,7 +79,7 @@ pub fn race_days(
     for name in &terms.solutions {
         today.ensure_some_day_has(name)?;
     }
-    let series = Series { terms, today, opponents };
+    let series = Series { terms, today, opponents, is_remembered: ids.len() == 1 };
 
     let mut spent = Duration::ZERO;
     let mut days = Vec::new();
@@ -84,7 +90,9 @@ pub fn race_days(
             None => BUDGET_PER_DAY,
         };
         let started = Instant::now();
-        match series.race(id, inputs, budget) {
+        let raced = series.race(id, inputs, budget);
+        ensure_not_interrupted()?;
+        match raced {
             Ok(Some(day)) => days.push(day),
             Ok(None) => ensure!(ids.len() > 1, "{id} has no part 2"),
             Err(error) => days.push(DayRace::failed(id, format!("{error:#}"))),
@@ -118,6 +126,8 @@ impl Series<'_> {
             return Ok(None);
         }
         let input = inputs.find(id)?;
+        let memory = self.memory_of(today.timed, &input, inputs);
+        let last = memory.as_ref().and_then(Memory::last_program);
         let setup = Setup {
             today,
             opponents: self.opponents.iter().map(|opponent| opponent.day(id)).collect(),
@@ -130,11 +140,41 @@ impl Series<'_> {
             examples: &inputs.codebase.examples(id)?,
             budget,
             longest_budget: self.terms.budget.unwrap_or(BUDGET_PER_DAY),
-            last: None,
-            is_new_version: false,
+            last: last.as_ref(),
+            is_new_version: memory.as_ref().is_some_and(Memory::is_new),
             timeout: timeout.for_day(today.checked),
         };
-        Ok(Some(race_day(&setup)?))
+        let mut day = race_day(&setup)?;
+        ensure_not_interrupted()?;
+        if let Some(memory) = memory {
+            memory.conclude(&mut day);
+        }
+        Ok(Some(day))
+    }
+
+    fn memory_of<'a>(
+        &self,
+        day: &'a LoadedDay,
+        input: &PuzzleInput,
+        inputs: &InputFinder<'a>,
+    ) -> Option<Memory<'a>> {
+        if !self.is_remembered {
+            return None;
+        }
+        let conditions = Conditions {
+            machine: system::machine(),
+            input: input.key(),
+            params: self.terms.params.iter().cloned().collect(),
+            native: self.terms.profile == Profile::Native,
+        };
+        let Fetcher { store, clock, .. } = inputs.fetcher;
+        Memory::open(
+            inputs.codebase.project().ok()?,
+            store,
+            day,
+            conditions,
+            clock.now().timestamp(),
+        )
     }
 }
 
