@@ -16,7 +16,7 @@ use crate::race::results::DayRace;
 use crate::race::{Terms, race_days};
 use crate::report::chart::Chart;
 use crate::report::json::races::Races;
-use crate::report::{race_table, standings};
+use crate::report::{progress, race_table, standings};
 use crate::run::InputFinder;
 
 #[derive(clap::Args)]
@@ -179,6 +179,11 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
     }
     for error in &write_errors {
         terminal::error(error);
+    }
+    if !args.json
+        && let Some(sentence) = days.first().and_then(progress::sentence)
+    {
+        terminal::out(format!("\n{sentence}"));
     }
     Ok(Exit::failure_if(!write_errors.is_empty() || days.iter().any(DayRace::has_failed)))
 }

@@ -88,6 +88,14 @@ pub fn relation(ratio: f64) -> String {
     format!("{} {}", factor(ratio), if ratio < 1.0 { "faster" } else { "slower" })
 }
 
+/// As [`relation`], to two figures, for times that were not taken in the same rounds.
+pub fn rough_relation(ratio: f64) -> String {
+    let times = ratio.max(1.0 / ratio);
+    let step = 10f64.powf(times.log10().floor() - 1.0);
+    let rounded = (times / step).round() * step;
+    relation(if ratio < 1.0 { 1.0 / rounded } else { rounded })
+}
+
 /// The range in which a [`factor`] lies.
 pub fn interval(ratio: Ratio) -> String {
     let Some(Interval { low, high }) = ratio.interval else { return String::new() };
@@ -116,6 +124,7 @@ mod tests {
             [1.084, 0.37, 127.3].map(relation),
             ["1.08× slower", "2.7× faster", "127× slower"]
         );
+        assert_eq!([1.0 / 413.0, 4.26].map(rough_relation), ["410× faster", "4.3× slower"]);
         assert_eq!([0, 1023, 8 << 20].map(bytes), ["0 B", "1023 B", "8.00 MiB"]);
     }
 }

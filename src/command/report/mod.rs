@@ -16,6 +16,7 @@ pub mod markdown;
 pub mod mismatch;
 pub mod new_day;
 pub mod one_day;
+pub mod progress;
 pub mod puzzle;
 pub mod race_table;
 pub mod receipt;

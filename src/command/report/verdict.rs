@@ -95,14 +95,18 @@ pub fn change(Comparison { name, against, ratio, .. }: &Comparison) -> Option<St
     if !against.is_opponent() {
         return None;
     }
-    let (name, other) = (one_line(name), one_line(&against.after_than()));
+    Some(comparison(&one_line(name), &one_line(&against.after_than()), *ratio) + ".")
+}
+
+/// Such as "main is 1.6× slower than bob".
+pub fn comparison(name: &str, other: &str, ratio: Ratio) -> String {
     let percent = 100.0 * (ratio.floor - 1.0);
-    Some(match ratio.gap {
-        Gap::Slower | Gap::Faster => format!("{name} is {} than {other}.", gap(*ratio)),
-        Gap::Tie => format!("{name} is as fast as {other}, within {percent:.0}%."),
-        Gap::TooClose => format!("{name} is about as fast as {other}: too close to call."),
-        Gap::TooFewRounds => format!("{name} may be as fast as {other}: too few rounds to call."),
-    })
+    match ratio.gap {
+        Gap::Slower | Gap::Faster => format!("{name} is {} than {other}", gap(ratio)),
+        Gap::Tie => format!("{name} is as fast as {other}, within {percent:.0}%"),
+        Gap::TooClose => format!("{name} is about as fast as {other}: too close to call"),
+        Gap::TooFewRounds => format!("{name} may be as fast as {other}: too few rounds to call"),
+    }
 }
 
 /// What a ratio says about the entrant that it is of, in a few words.

@@ -10,6 +10,7 @@ pub mod shrinks;
 
 use serde::Serialize;
 use tinsel::Part;
+use tinsel::internal::Parts;
 
 use crate::process::FailureKind;
 use crate::puzzle::PuzzleId;
@@ -72,6 +73,13 @@ fn part_number(part: Part) -> u8 {
     match part {
         Part::One => 1,
         Part::Two => 2,
+    }
+}
+
+fn parts_word(parts: Parts) -> String {
+    match parts {
+        Parts::Only(part) => part.to_string(),
+        Parts::Both => "both".to_owned(),
     }
 }
 

@@ -1,9 +1,9 @@
 //! The document of `race`.
 
 use serde::Serialize;
-use tinsel::internal::Parts;
 
-use super::{DayName, failure_word, verdict_word};
+use super::{DayName, failure_word, parts_word, verdict_word};
+use crate::race::progress::{Progress, SinceLast};
 use crate::race::results::{self, Basis, DayRace, Fault, FaultKind, Figures, Standing};
 use crate::race::scores::scores;
 use crate::race::stats::{self, Gap};
@@ -55,6 +55,7 @@ struct Race<'a> {
     summary: String,
     solutions: Vec<Solution<'a>>,
     changes: Vec<Change<'a>>,
+    since_last: Option<Shift>,
     uncompared: Vec<Uncompared<'a>>,
     notes: &'a [String],
 }
@@ -96,7 +97,13 @@ struct Ratio {
 struct Change<'a> {
     name: &'a str,
     against: &'a str,
-    change: &'a str,
+    #[serde(flatten)]
+    shift: Shift,
+}
+
+#[derive(Serialize)]
+struct Shift {
+    change: &'static str,
     #[serde(flatten)]
     ratio: Ratio,
 }
@@ -151,10 +158,7 @@ fn race<'a>(day: &'a DayRace, race: &'a results::Race) -> Race<'a> {
         name: DayName::from(&day.id),
         title: day.title.as_deref(),
         input: day.origin.as_ref().map(|origin| origin.source),
-        part: match race.parts {
-            Parts::Only(part) => part.to_string(),
-            Parts::Both => "both".to_owned(),
-        },
+        part: parts_word(race.parts),
         basis: race.basis,
         includes_parse: race.includes_parse(),
         rounds: race.rounds,
@@ -162,6 +166,7 @@ fn race<'a>(day: &'a DayRace, race: &'a results::Race) -> Race<'a> {
         summary: sentence(race),
         solutions: race.standings.iter().map(solution).collect(),
         changes: race.comparisons.iter().filter_map(change).collect(),
+        since_last: race.progress.as_ref().and_then(since_last),
         uncompared: race.uncompared.iter().map(uncompared).collect(),
         notes: &race.notes,
     }
@@ -203,18 +208,28 @@ fn change(change: &results::Comparison) -> Option<Change<'_>> {
     if !change.against.is_opponent() {
         return None;
     }
-    let word = match change.ratio.gap {
+    Some(Change { name: &change.name, against: &change.against.name, shift: shift(change.ratio) })
+}
+
+fn shift(measured: stats::Ratio) -> Shift {
+    let change = match measured.gap {
         Gap::Slower => "slower",
         Gap::Faster => "faster",
         Gap::Tie => "same",
         Gap::TooClose | Gap::TooFewRounds => "unclear",
     };
-    Some(Change {
-        name: &change.name,
-        against: &change.against.name,
-        change: word,
-        ratio: ratio(change.ratio),
-    })
+    Shift { change, ratio: ratio(measured) }
+}
+
+fn since_last(progress: &Progress) -> Option<Shift> {
+    match progress.since_last {
+        SinceLast::Timed(measured) => Some(shift(measured)),
+        SinceLast::Stored(ratio) => Some(Shift {
+            change: if ratio < 1.0 { "faster" } else { "slower" },
+            ratio: Ratio { ratio: Some(ratio), ..Ratio::default() },
+        }),
+        SinceLast::NotCompared(_) => None,
+    }
 }
 
 fn uncompared(
