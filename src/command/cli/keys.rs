@@ -8,8 +8,6 @@ use std::thread;
 use crate::base::system::{KeyMode, read_key};
 use crate::run::{Event, Events};
 
-pub const LEGEND: &str = "s submits, e toggles examples only, r reads the puzzle, q quits";
-
 pub struct Keys {
     mode: Option<KeyMode>,
     /// The reader waits for this after a key that hands the terminal to a question or a pager.

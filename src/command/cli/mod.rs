@@ -33,6 +33,7 @@ use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 use crate::base::terminal;
 use crate::settings::Account;
 use context::Context;
+use watch::Task;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -160,9 +161,10 @@ fn parse() -> Result<Cli, clap::Error> {
 fn execute(command: Command, account: Account) -> Result<Exit> {
     let context = || Context::new(account.clone());
     match command {
-        Command::Run(args) if args.watch => watch::watch(&context()?, &args),
+        Command::Run(args) if args.watch => watch::watch(&context()?, Task::Run(args)),
         Command::Run(args) => run::run(&context()?, &args),
         Command::Check(args) => check::check(&context()?, &args),
+        Command::Race(args) if args.watch => watch::watch(&context()?, Task::Race(args)),
         Command::Race(args) => race::race(&context()?, &args),
         Command::Shrink(args) => shrink::shrink(&context()?, &args),
         Command::Test(args) => test::test(&context()?, &args),

@@ -69,7 +69,7 @@ pub fn new(context: &Context, args: &Args) -> Result<Exit> {
         terminal::out(new_days(&made));
     }
     if args.watch {
-        return watch::watch_days(context, &run::Args::default(), ids);
+        return watch::watch_days(context, watch::Task::Run(run::Args::default()), ids);
     }
     Ok(Exit::failure_if(made.iter().any(|day| day.error.is_some())))
 }

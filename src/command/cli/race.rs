@@ -12,6 +12,7 @@ use crate::base::files::{self, shown};
 use crate::base::{system, terminal};
 use crate::cargo::Profile;
 use crate::process::{NamedCommand, Timeout};
+use crate::puzzle::PuzzleId;
 use crate::race::results::DayRace;
 use crate::race::{Terms, race_days};
 use crate::report::chart::Chart;
@@ -19,17 +20,18 @@ use crate::report::json::races::Races;
 use crate::report::{progress, race_table, standings};
 use crate::run::InputFinder;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(after_help = "\
 Examples:
   tinsel race --day 2
+  tinsel race --day 2 --watch
   tinsel race --day 2 --against HEAD --fail-if-slower 10
   tinsel race --year 2022 --against ../bob --against ../carol
   tinsel race --year 2022 --with 'py=python3 day{dd}.py {input}'
   tinsel race --year 2022 --readme --svg timings.svg")]
 pub struct Args {
     #[command(flatten)]
-    which: Which,
+    pub which: Which,
 
     /// Race only this part
     #[arg(long, short, value_parser = flags::part, value_name = "1|2", conflicts_with = "readme")]
@@ -41,7 +43,7 @@ pub struct Args {
 
     /// Take the input from a file, or with - from standard input
     #[arg(long, short, value_name = "FILE")]
-    input: Option<PathBuf>,
+    pub input: Option<PathBuf>,
 
     /// Override a value that the day reads with Input::param
     #[arg(long, value_parser = flags::assignment, value_name = "NAME=VALUE")]
@@ -65,7 +67,7 @@ pub struct Args {
 
     /// Also enter the day as it was at a git revision, in another repository, or by an entry of opponents.toml; may be repeated
     #[arg(long, value_name = "REV-OR-PATH")]
-    against: Vec<String>,
+    pub against: Vec<String>,
 
     /// Exit with 1 if a solution has become slower by more than this
     #[arg(long, value_name = "PERCENT", requires = "against", value_parser = percent)]
@@ -74,6 +76,10 @@ pub struct Args {
     /// Also enter a program that prints its answers; {input}, {year}, {day} and {dd} are filled in
     #[arg(long, value_parser = flags::named_command, value_name = "NAME=COMMAND", conflicts_with = "readme")]
     with: Vec<NamedCommand>,
+
+    /// Race again at every save, and compare with the version before
+    #[arg(long, short, conflicts_with = "readme")]
+    pub watch: bool,
 
     /// Update the table of timings in the project's README.md
     #[arg(long)]
@@ -85,7 +91,7 @@ pub struct Args {
 
     /// Print one JSON document
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -93,6 +99,10 @@ fn percent(text: &str) -> Result<f64, &'static str> {
         Ok(percent @ 0.0..1e9) => Ok(percent),
         _ => Err("expected a percentage, such as 10"),
     }
+}
+
+pub fn race(context: &Context, args: &Args) -> Result<Exit> {
+    race_and_show(context, args, &context.written_days(&args.which)?)
 }
 
 /// One slip in completing a file's name must not cost that file.
@@ -107,8 +117,7 @@ fn write_chart(path: &Path, chart: &Chart) -> Result<()> {
     files::write(path, chart.svg())
 }
 
-pub fn race(context: &Context, args: &Args) -> Result<Exit> {
-    let ids = context.written_days(&args.which)?;
+pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
     let mut readme = None;
     let has_main = args.solution.is_empty() || args.solution.iter().any(|name| name == MAIN);
     if args.readme && (args.input.is_some() || !args.param.is_empty() || !has_main) {
@@ -128,17 +137,18 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
         against: args.against.clone(),
         commands: args.with.clone(),
         is_for_readme: readme.is_some(),
+        is_watching: args.watch,
     };
-    let given = given_input(args.input.as_deref(), &ids)?;
+    let given = given_input(args.input.as_deref(), ids)?;
     let mut finder = InputFinder { is_offline: args.offline, ..context.input_finder(given) };
-    let mut days = race_days(&ids, &terms, &mut finder)?;
+    let mut days = race_days(ids, &terms, &mut finder)?;
     if let Some(percent) = args.fail_if_slower {
         for day in &mut days {
             day.fail_if_slower(percent);
         }
     }
 
-    let is_one_day = ids.len() == 1 && args.which.day.is_some();
+    let is_one_day = ids.len() == 1 && (args.which.day.is_some() || args.watch);
     let mut write_errors = Vec::new();
     let mut written = Vec::new();
     if let Some(path) = &args.svg {

@@ -60,8 +60,13 @@ pub fn submit(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 /// Sends the answer that `solution` gives now, as a plain `tinsel submit` does.
-pub fn submit_open_part(context: &Context, date: Date, solution: &str) -> Result<()> {
-    send(context, &Args::default(), date, solution)?;
+pub fn submit_by_key(
+    context: &Context,
+    date: Date,
+    part: Option<Part>,
+    solution: &str,
+) -> Result<()> {
+    send(context, &Args { part, ..Args::default() }, date, solution)?;
     Ok(())
 }
 

@@ -1,42 +1,77 @@
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use owo_colors::OwoColorize;
+use tinsel::Part;
 use tinsel::internal::MAIN;
 
 use super::context::Context;
-use super::keys::{Keys, LEGEND};
-use super::{Exit, read, run, submit};
+use super::flags::Which;
+use super::keys::Keys;
+use super::{Exit, json_failure, race, read, run, submit};
 use crate::base::files::shown;
 use crate::base::terminal::{self, Output};
 use crate::process::{Codebase, Interrupted};
 use crate::project::Project;
 use crate::puzzle::{Date, PuzzleId};
-use crate::report::json;
 use crate::run::{Event, Events, Watched, Watcher};
+
+/// What is done at every save.
+pub enum Task {
+    Run(run::Args),
+    Race(race::Args),
+}
 
 struct Session<'a> {
     context: &'a Context,
     project: &'a Project,
-    args: run::Args,
+    task: Task,
     ids: Vec<PuzzleId>,
     events: Arc<Events>,
 }
 
-pub fn watch(context: &Context, args: &run::Args) -> Result<Exit> {
-    context.codebase.project()?;
-    watch_days(context, args, context.days_at_hand(&args.which)?)
+impl Task {
+    fn which(&self) -> &Which {
+        match self {
+            Self::Run(args) => &args.which,
+            Self::Race(args) => &args.which,
+        }
+    }
+
+    fn input(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Run(args) => args.input.as_ref(),
+            Self::Race(args) => args.input.as_ref(),
+        }
+    }
+
+    /// `None` if keys are not to be read.
+    fn legend(&self) -> Option<&'static str> {
+        match self {
+            Self::Run(_) => Some("s submits, e toggles examples only, r reads the puzzle, q quits"),
+            Self::Race(args) if args.against.is_empty() => Some("q quits"),
+            // A folder may raise a question, whose answer must not be taken for a key.
+            Self::Race(_) => None,
+        }
+    }
 }
 
-/// Starts with `ids`. With no `--day` among `args`, it then follows the day that is saved.
-pub fn watch_days(context: &Context, args: &run::Args, ids: Vec<PuzzleId>) -> Result<Exit> {
+pub fn watch(context: &Context, task: Task) -> Result<Exit> {
+    context.codebase.project()?;
+    let ids = context.days_at_hand(task.which())?;
+    watch_days(context, task, ids)
+}
+
+/// Starts with `ids`. With no `--day`, it then follows the day that is saved.
+pub fn watch_days(context: &Context, task: Task, ids: Vec<PuzzleId>) -> Result<Exit> {
     ensure!(
-        args.input.as_ref().is_none_or(|path| path != "-"),
+        task.input().is_none_or(|path| path != "-"),
         "--watch cannot read standard input twice; give --input a file"
     );
-    let (project, args, events) = (context.codebase.project()?, args.clone(), Arc::default());
-    let mut session = Session { context, project, args, ids, events };
-    let mut keys = Keys::listen(&session.events);
+    let (project, events) = (context.codebase.project()?, Arc::default());
+    let mut keys = if task.legend().is_some() { Keys::listen(&events) } else { None };
+    let mut session = Session { context, project, task, ids, events };
     let mut _watcher = session.watcher();
     loop {
         let exit = session.run();
@@ -62,13 +97,13 @@ enum Next {
 
 impl Session<'_> {
     fn follows_saves(&self) -> bool {
-        self.args.which.day.is_none() && self.args.input.is_none()
+        self.task.which().day.is_none() && self.task.input().is_none()
     }
 
     fn watcher(&self) -> Watcher {
         let root = &self.project.root;
         let mut data = vec![root.join(".env")];
-        data.extend(self.args.input.clone());
+        data.extend(self.task.input().cloned());
         for id in &self.ids {
             data.extend([id.examples_path(), id.sample_path()].map(|path| root.join(path)));
             data.push(self.context.store.input_path(id));
@@ -87,15 +122,16 @@ impl Session<'_> {
     }
 
     fn run(&self) -> Exit {
-        let run = |context| run::run_days(&context, &self.args, &self.ids, &mut || ());
-        match self.fresh_context().and_then(run) {
+        let outcome = self.fresh_context().and_then(|context| match &self.task {
+            Task::Run(args) => run::run_days(&context, args, &self.ids, &mut || ()),
+            Task::Race(args) => race::race_and_show(&context, args, &self.ids),
+        });
+        match outcome {
             Ok(exit) => return exit,
             Err(error) if error.is::<Interrupted>() => {}
             Err(error) => {
                 terminal::error(&error);
-                if self.args.json {
-                    terminal::out(json::failure("run", &format!("{error:#}")));
-                }
+                json_failure::print(&format!("{error:#}"));
             }
         }
         Exit::Failure
@@ -103,10 +139,10 @@ impl Session<'_> {
 
     /// Serves keys until there is a reason to run again, or to end.
     fn wait(&mut self, keys: &mut Option<Keys>) -> Next {
-        let legend = if keys.is_some() { LEGEND } else { "Ctrl-C ends it" };
+        let legend = keys.as_ref().and(self.task.legend()).unwrap_or("Ctrl-C ends it");
         loop {
             let on_idle = || terminal::aside(format!("watching for changes; {legend}").dimmed());
-            let work = match self.events.next(on_idle) {
+            match self.events.next(on_idle) {
                 Event::Quit => return Next::Quit,
                 Event::Saved(path) => {
                     terminal::aside(format!("\n── {} changed", shown(&path)).dimmed());
@@ -114,23 +150,33 @@ impl Session<'_> {
                     return Next::Run;
                 }
                 Event::ToggleExamples => {
-                    self.args.example = !self.args.example;
-                    let what =
-                        if self.args.example { "examples only" } else { "examples and input" };
+                    let Task::Run(args) = &mut self.task else { continue };
+                    args.example = !args.example;
+                    let what = if args.example { "examples only" } else { "examples and input" };
                     terminal::aside(format!("\n── {what}").dimmed());
                     return Next::Run;
                 }
-                Event::Submit => Self::submit,
-                Event::Read => Self::read,
-            };
-            if let Some(Err(error)) = keys.as_mut().map(|keys| keys.lend(|| work(self))) {
-                terminal::error(&error);
+                key @ (Event::Submit | Event::Read) => self.serve(&key, None, keys),
             }
         }
     }
 
-    fn follow(&mut self, saved: &std::path::Path) {
-        let is_in_year = |id: &PuzzleId| self.args.which.year.is_none_or(|y| id.year() == Some(y));
+    /// Without a `part`, the first one that the site has not accepted is submitted.
+    fn serve(&self, key: &Event, part: Option<Part>, keys: &mut Option<Keys>) {
+        let Some(keys) = keys else { return };
+        let outcome = keys.lend(|| match (key, &self.task) {
+            (Event::Submit, Task::Run(args)) => self.submit(args, part),
+            (Event::Submit, Task::Race(_)) => Ok(()),
+            _ => self.read(),
+        });
+        if let Err(error) = outcome {
+            terminal::error(&error);
+        }
+    }
+
+    fn follow(&mut self, saved: &Path) {
+        let is_in_year =
+            |id: &PuzzleId| self.task.which().year.is_none_or(|y| id.year() == Some(y));
         if self.follows_saves()
             && let Some(id) = self.project.day_with_file(saved).filter(is_in_year)
         {
@@ -145,8 +191,8 @@ impl Session<'_> {
 
     /// The answer on the screen may be older than the code, or come from a build without overflow
     /// checks. So it is never the one that is sent.
-    fn submit(&self) -> Result<()> {
-        let run::Args { param, offline, example, input, solution, .. } = &self.args;
+    fn submit(&self, args: &run::Args, part: Option<Part>) -> Result<()> {
+        let run::Args { param, offline, example, input, solution, .. } = args;
         ensure!(
             param.is_empty() && !offline,
             "nothing is sent from a run with --param or --offline"
@@ -156,7 +202,7 @@ impl Session<'_> {
             "the answers on the screen are not those to your input, so nothing was sent"
         );
         let solution = solution.as_deref().unwrap_or(MAIN);
-        submit::submit_open_part(&self.fresh_context()?, self.date()?, solution)
+        submit::submit_by_key(&self.fresh_context()?, self.date()?, part, solution)
     }
 
     fn read(&self) -> Result<()> {

@@ -23,6 +23,7 @@ use crate::store::PuzzleInput;
 use crate::store::times::Conditions;
 
 const BUDGET_PER_DAY: Duration = Duration::from_secs(5);
+const BUDGET_WHILE_WATCHING: Duration = Duration::from_millis(500);
 
 /// What the user has asked of the races of all days.
 pub struct Terms {
@@ -41,6 +42,8 @@ pub struct Terms {
     pub commands: Vec<NamedCommand>,
     /// Whether the times go into a README, where nobody will know how they came about.
     pub is_for_readme: bool,
+    /// Whether somebody waits for the result after each save.
+    pub is_watching: bool,
 }
 
 struct Series<'a> {
@@ -87,6 +90,7 @@ pub fn race_days(
     for (index, id) in ids.iter().enumerate() {
         let budget = match terms.budget {
             Some(budget) => share_of(budget, budget.saturating_sub(spent), index, ids.len()),
+            None if terms.is_watching => BUDGET_WHILE_WATCHING,
             None => BUDGET_PER_DAY,
         };
         let started = Instant::now();
