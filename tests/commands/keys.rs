@@ -50,6 +50,25 @@ fn keys_toggle_examples_read_and_submit() {
 }
 
 #[test]
+fn part_1_is_submitted_while_part_2_still_runs_and_part_2s_text_is_paged() {
+    let mut sandbox = Sandbox::project().logged_in();
+    sandbox.set("PAGER", "sed s/^/paged:/");
+    let wait = "while !std::fs::exists(\"go\")? { std::thread::yield_now() } \"at last\"";
+    sandbox.day(5, ["50", wait]);
+    sandbox.input(5, "20\n30\n");
+    let mut terminal = sandbox.start_in_terminal("--watch --day 5", 100);
+    terminal.wait_for("part 1    50");
+    terminal.type_keys("s");
+    terminal.wait_for("Send 50 for 2021 day 5, part 1? [y/N]");
+    terminal.type_keys("y\r");
+    terminal.wait_for("★ 50 is right.\npaged:");
+
+    sandbox.write("go", "");
+    terminal.wait_for("part 2    at last");
+    assert!(!terminal.text().contains("changed"));
+}
+
+#[test]
 fn the_key_that_submits_runs_the_code_again_with_overflow_checks() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.day(5, ["std::hint::black_box(200u8) * 2", "2"]);

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
 use crate::base::system::{KeyMode, read_key};
+use crate::base::terminal;
 use crate::run::{Event, Events};
 
 pub struct Keys {
@@ -28,10 +29,11 @@ impl Keys {
                 match key {
                     'q' => return events.send(Event::Quit),
                     'e' => events.send(Event::ToggleExamples),
-                    // During a run there is no answer on the screen yet.
                     's' | 'r' => {
                         let event = if key == 's' { Event::Submit } else { Event::Read };
-                        if events.send_if_idle(event) && may_go_on.recv().is_err() {
+                        if !events.send_if_taken(event) {
+                            terminal::note(format!("press {key} again once an answer is shown"));
+                        } else if may_go_on.recv().is_err() {
                             return;
                         }
                     }
@@ -45,7 +47,7 @@ impl Keys {
     /// Gives `work` the terminal as it was, in answer to [`Event::Submit`] or [`Event::Read`].
     pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> T {
         self.mode = None;
-        let result = work();
+        let result = terminal::without_spinner(work);
         self.mode = KeyMode::enter();
         let _ = self.go_on.send(());
         result

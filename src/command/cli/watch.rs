@@ -74,7 +74,7 @@ pub fn watch_days(context: &Context, task: Task, ids: Vec<PuzzleId>) -> Result<E
     let mut session = Session { context, project, task, ids, events };
     let mut _watcher = session.watcher();
     loop {
-        let exit = session.run();
+        let exit = session.run(&mut keys);
         // Nobody would see the next run's results.
         if terminal::output() != Output::Open {
             return Ok(exit);
@@ -121,9 +121,14 @@ impl Session<'_> {
         Ok(context)
     }
 
-    fn run(&self) -> Exit {
+    fn run(&self, keys: &mut Option<Keys>) -> Exit {
+        let during_part_two = &mut || {
+            if let Some(key) = self.events.key_during_run() {
+                self.serve(&key, Some(Part::One), keys);
+            }
+        };
         let outcome = self.fresh_context().and_then(|context| match &self.task {
-            Task::Run(args) => run::run_days(&context, args, &self.ids, &mut || ()),
+            Task::Run(args) => run::run_days(&context, args, &self.ids, during_part_two),
             Task::Race(args) => race::race_and_show(&context, args, &self.ids),
         });
         match outcome {

@@ -23,7 +23,7 @@ pub struct Events {
 #[derive(Default)]
 struct Queue {
     queue: VecDeque<Event>,
-    is_idle: bool,
+    takes_keys: bool,
 }
 
 impl Events {
@@ -39,15 +39,27 @@ impl Events {
         self.signal.notify_one();
     }
 
-    /// Sends an event only if nothing runs or is about to, and says whether it did.
-    pub fn send_if_idle(&self, event: Event) -> bool {
+    /// Sends a key only if there are answers on the screen, and says whether it did.
+    pub fn send_if_taken(&self, event: Event) -> bool {
         let mut state = self.state.lock().unwrap();
-        let is_idle = state.is_idle && state.queue.is_empty();
-        if is_idle {
+        let is_taken = state.takes_keys && state.queue.is_empty();
+        if is_taken {
             state.queue.push_back(event);
             self.signal.notify_one();
         }
-        is_idle
+        is_taken
+    }
+
+    /// Lets keys through although a run goes on, and gives one that has come.
+    pub fn key_during_run(&self) -> Option<Event> {
+        let mut state = self.state.lock().unwrap();
+        state.takes_keys = true;
+        // Any other event ends the run, and makes the answers on the screen outdated.
+        if !matches!(state.queue.make_contiguous(), [Event::Submit | Event::Read]) {
+            return None;
+        }
+        state.takes_keys = false;
+        state.queue.pop_front()
     }
 
     /// Waits for an event. Once none is left, workers may run again.
@@ -58,10 +70,10 @@ impl Events {
         if state.queue.is_empty() {
             on_idle();
         }
-        state.is_idle = true;
+        state.takes_keys = true;
         loop {
             if let Some(event) = state.queue.pop_front() {
-                state.is_idle = false;
+                state.takes_keys = false;
                 set_interrupted(!state.queue.is_empty());
                 return event;
             }
