@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
@@ -13,11 +13,12 @@ use crate::base::{system, terminal};
 use crate::cargo::Profile;
 use crate::process::{NamedCommand, Timeout};
 use crate::puzzle::PuzzleId;
+use crate::race::memory::history_of;
 use crate::race::results::DayRace;
 use crate::race::{Terms, race_days};
 use crate::report::chart::Chart;
 use crate::report::json::races::Races;
-use crate::report::{progress, race_table, standings};
+use crate::report::{self, json, progress, race_table, standings};
 use crate::run::InputFinder;
 
 #[derive(clap::Args, Clone)]
@@ -25,6 +26,7 @@ use crate::run::InputFinder;
 Examples:
   tinsel race --day 2
   tinsel race --day 2 --watch
+  tinsel race --day 2 --history --svg progress.svg
   tinsel race --day 2 --against HEAD --fail-if-slower 10
   tinsel race --year 2022 --against ../bob --against ../carol
   tinsel race --year 2022 --with 'py=python3 day{dd}.py {input}'
@@ -81,6 +83,13 @@ pub struct Args {
     #[arg(long, short, conflicts_with = "readme")]
     pub watch: bool,
 
+    /// List the versions of one day that have been raced, and build nothing
+    #[arg(long, conflicts_with_all = [
+        "part", "solution", "input", "param", "budget", "timeout", "native", "against", "with",
+        "watch", "readme",
+    ])]
+    history: bool,
+
     /// Update the table of timings in the project's README.md
     #[arg(long)]
     readme: bool,
@@ -102,7 +111,28 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn race(context: &Context, args: &Args) -> Result<Exit> {
+    if args.history {
+        return show_history(context, args);
+    }
     race_and_show(context, args, &context.written_days(&args.which)?)
+}
+
+fn show_history(context: &Context, args: &Args) -> Result<Exit> {
+    let project = context.codebase.project()?;
+    let ids = context.days_at_hand(&args.which)?;
+    let [id] = ids.as_slice() else { bail!("--history is for one day; say which with --day") };
+    let history = history_of(id, project, &context.store)?;
+    if let Some(path) = &args.svg {
+        ensure!(!history.versions.is_empty(), "{id} has not been raced yet, so there is no chart");
+        write_chart(path, &Chart::of_history(id, &history))?;
+        terminal::note(format!("wrote {}", shown(path)));
+    }
+    terminal::out(if args.json {
+        json::history::document(id, &history)
+    } else {
+        report::history::render(id, &history, terminal::width())
+    });
+    Ok(Exit::Success)
 }
 
 /// One slip in completing a file's name must not cost that file.

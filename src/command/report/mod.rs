@@ -10,6 +10,7 @@ mod comparison;
 pub mod examples;
 mod figures;
 mod group;
+pub mod history;
 pub mod import;
 pub mod json;
 pub mod markdown;

@@ -2,13 +2,18 @@
 
 mod svg;
 
-use super::cells;
 use super::figures::{reading, relation, sum, time};
+use super::{cells, history};
 use crate::base::text::counted;
+use crate::puzzle::PuzzleId;
 use crate::race::results::{Basis, DayRace, Figures, Race};
 use crate::race::scores::{Score, scores};
 use crate::race::side::Side;
 use crate::race::stats::Gap;
+use crate::store::times::{History, thin_out};
+
+/// More bars than this would not be taken in at a glance.
+const MOST_VERSIONS: usize = 20;
 
 #[derive(Default)]
 pub struct Chart {
@@ -100,6 +105,28 @@ impl Chart {
         }
         let footnotes = vec!["Each day has a scale of its own.".to_owned()];
         Self { title: "Time to solve".to_owned(), legend, sections, footnotes }
+    }
+
+    pub fn of_history(id: &PuzzleId, history: &History) -> Self {
+        let mut chart = Self { title: cells::titled(id, Some(&history.title)), ..Self::default() };
+        for mut group in history::groups(&history.versions) {
+            let summary = group.summary().map(|it| console::strip_ansi_codes(&it).into_owned());
+            thin_out(&mut group.versions, MOST_VERSIONS);
+            let mut rows = Vec::new();
+            for version in &group.versions {
+                let label = match &version.commit {
+                    Some(commit) => commit.subject.clone(),
+                    None => history::date_of(version),
+                };
+                rows.push(Row::of_one_time(label, 0, version.ns()));
+            }
+            rows.extend(summary.map(|label| Row { label, is_bold: true, ..Row::default() }));
+            chart.sections.push(Section { heading: group.heading, rows, ..Section::default() });
+        }
+        if let Some(newest) = history.versions.last() {
+            chart = chart.timed_on(&newest.conditions.machine, &newest.compiler);
+        }
+        chart
     }
 
     pub fn timed_on(mut self, machine: &str, compiler: &str) -> Self {

@@ -2,6 +2,7 @@
 //!
 //! Each struct here is part of that promise, which is why none is shared with the rest of the code.
 
+pub mod history;
 pub mod imports;
 pub mod others;
 pub mod races;
