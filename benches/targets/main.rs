@@ -5,6 +5,7 @@
 
 mod edit_loop;
 mod kit;
+mod memory;
 mod project;
 mod racing;
 
@@ -34,9 +35,10 @@ mod day02 {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 11] = [
+    let sections: [(&str, fn()); 12] = [
         ("verdicts", racing::verdicts),
         ("gaps", racing::large_gaps),
+        ("since-last", memory::since_last),
         ("hot", racing::hot_figures),
         ("first-call", racing::first_calls),
         ("simd", racing::simd),

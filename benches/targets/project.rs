@@ -72,6 +72,10 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
+    pub fn remove(&self, folder: &str) {
+        fs::remove_dir_all(self.root.path().join(folder)).unwrap();
+    }
+
     /// Writes a day. Each `edit` gives other code, and edit 0 adds an example and an input.
     pub fn day(&self, Date { year, day }: Date, edit: usize) {
         let code = include_str!("days/heavy.rs")

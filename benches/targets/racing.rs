@@ -6,16 +6,16 @@ use serde_json::Value;
 
 use crate::project::{Date, Project, dates, medians};
 
-const RACES: usize = 100;
+pub const RACES: usize = 100;
 
 /// A project with the day `spin`, which takes as many steps as it is told to.
-struct Spinner {
-    project: Project,
+pub struct Spinner {
+    pub project: Project,
     /// How fast the day runs on this machine.
-    steps_per_ns: f64,
+    pub steps_per_ns: f64,
 }
 
-fn spinner() -> Spinner {
+pub fn spinner() -> Spinner {
     let project = Project::init();
     project.copy("benches/targets/days/spin.rs", "days/bonus/spin.rs");
     project.copy("benches/targets/days/stopwatch.rs", "days/bonus/stopwatch.rs");

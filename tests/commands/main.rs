@@ -25,6 +25,7 @@ mod projects;
 mod race;
 mod random_edits;
 mod released_libraries;
+mod remembered;
 mod retry_after;
 mod reuse;
 mod revisions;
