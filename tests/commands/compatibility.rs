@@ -6,6 +6,9 @@ mod day_of_first_release;
 #[allow(clippy::type_complexity, reason = "the file is frozen")]
 #[path = "released/0.2/day02.rs"]
 mod day_of_second_release;
+#[allow(dead_code, reason = "`released_libraries` runs it")]
+#[path = "released/0.3/day03.rs"]
+mod day_of_third_release;
 
 use crate::support::{Output, Sandbox, TOKEN};
 
@@ -92,8 +95,11 @@ fn released_guesses_and_caches_are_read_whole() {
 #[test]
 fn every_released_flag_is_still_there() {
     let sandbox = Sandbox::outside();
-    let released =
-        concat!(include_str!("released/flags.txt"), include_str!("released/0.2/flags.txt"));
+    let released = concat!(
+        include_str!("released/flags.txt"),
+        include_str!("released/0.2/flags.txt"),
+        include_str!("released/0.3/flags.txt")
+    );
     for line in released.lines() {
         let Some((command, flags)) = line.split_once(' ') else { continue };
         let help = sandbox.run(&format!("{command} --help")).ok().stdout;

@@ -1,6 +1,7 @@
 //! A project that a release made keeps working with its old copy of the library.
 //!
-//! A release's folder in `released/` holds that copy, and what each command printed as JSON.
+//! A release's folder in `released/` holds what each command printed as JSON. It holds that copy
+//! too, once the protocol has changed.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,7 +40,10 @@ const COMMANDS_SINCE_0_2: [(&str, &str); 3] = [
 const AMPLE_BUDGET: u32 = if cfg!(windows) { 40 } else { 5 };
 
 /// Fields whose values depend on the clock or the machine, or are prose.
-const UNSTEADY_FIELDS: [&str; 19] = [
+const UNSTEADY_FIELDS: [&str; 22] = [
+    "cpu_ns",
+    "won",
+    "since_last",
     "notes",
     "runs",
     "spread",
@@ -111,8 +115,12 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
             assert_eq!(old.len(), new.len(), "{path}");
             for (index, old) in old.iter().enumerate() {
                 // Entrants come in the order of their speed, so they are matched by name.
-                let namesake =
-                    new.iter().find(|new| new["name"].is_string() && new["name"] == old["name"]);
+                let is_namesake = |new: &&Value| {
+                    new["name"].is_string()
+                        && new["name"] == old["name"]
+                        && new["against"] == old["against"]
+                };
+                let namesake = new.iter().find(is_namesake);
                 assert_keeps(old, namesake.unwrap_or(&new[index]), path);
             }
         }
@@ -176,6 +184,45 @@ fn every_command_drives_the_second_library_and_prints_all_that_it_printed_then()
     repository(&sandbox, "aoc-2021", &files);
     sandbox.write("numbers.txt", "1\n123\n2\n");
     assert_prints_as("0.2", &sandbox, &COMMANDS_SINCE_0_2);
+}
+
+#[test]
+fn what_the_third_release_stored_opens_whole_and_its_json_is_kept() {
+    let sandbox = Sandbox::project();
+    let record = "inputs/times/y2021/day03.toml";
+    for (from, to) in [
+        ("day03.rs", "days/y2021/day03.rs"),
+        ("examples.toml", "days/y2021/day03.toml"),
+        ("opponents.toml", "opponents.toml"),
+        ("times.toml", record),
+        ("timings.md", "README.md"),
+    ] {
+        copy(&sandbox, &frozen("0.3").join(from), Path::new(to));
+    }
+    sandbox.input(3, "a\nbcd\n");
+    let program = r#"fn main() {
+        println!("Part 1: {}", std::fs::read_to_string("in.txt").unwrap().lines().count()) }"#;
+    sandbox.write("../carol/2021/3.rs", program);
+    sandbox.write("../dave/Cargo.toml", "package.name = 'dave'");
+    sandbox.write("../dave/src/lib.rs", "pub fn day03(text: &str) -> usize { text.len() - 3 }");
+    sandbox.write("../aoc-2021/src/day04.rs", "pub fn part1(text: &str) -> usize { text.len() }");
+    let race = format!("race --day 3 --budget {AMPLE_BUDGET}");
+    let commands = [
+        ("history", "race --day 3 --history"),
+        ("check-group", "check --against carol --against dave --against erin"),
+        ("race-group", &format!("{race} --against carol --against dave --solution main")),
+        ("import", "import ../aoc-2021 --days"),
+    ];
+    assert_prints_as("0.3", &sandbox, &commands);
+
+    sandbox.append("days/y2021/day03.rs", "// Changed\n");
+    assert_prints_as("0.3", &sandbox, &[("race-changed", &format!("{race} --readme"))]);
+    for (from, to) in [("times.toml", record), ("timings.md", "README.md")] {
+        let (old, new) = (sandbox.read(frozen("0.3").join(from)), sandbox.read(to));
+        for line in old.lines().filter(|line| !line.starts_with("Last timed on")) {
+            assert!(new.contains(line), "no {line:?} in:\n{new}");
+        }
+    }
 }
 
 #[test]
