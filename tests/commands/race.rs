@@ -152,6 +152,18 @@ fn another_program_is_checked_and_raced_as_a_whole_process() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_worker_that_cannot_start_beside_a_program_is_named_with_the_cause() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["std::fs::remove_file(std::env::current_exe()?)?; 1", "Answer::Unsolved"]);
+    sandbox.input(1, "x");
+    sandbox
+        .run("check --day 1 --with 'one=echo 1'")
+        .fails_with("tinsel-days: No such file or directory")
+        .lacks("cannot start echo");
+}
+
+#[test]
 fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
     let sandbox = Sandbox::optimised_project();
     sandbox.bells(1);

@@ -87,19 +87,19 @@ impl<'a> Stopwatch<'a> {
         let folder = command.get_current_dir().unwrap_or(Path::new("")).join("");
         let program = command.get_program().display().to_string();
         let program = program.strip_prefix(&*folder.to_string_lossy()).unwrap_or(&program);
-        let unstarted = |error: &dyn std::fmt::Display| {
+        let unstarted = |error: io::Error| {
             Failure::new(FailureKind::Error, format!("cannot start {program}: {error}"))
         };
-        let input = File::open(&self.input.path).map_err(|error| unstarted(&error))?;
+        let input = File::open(&self.input.path).map_err(unstarted)?;
         command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
         // The command joins an idle worker's process group, so that it cannot outlive the launcher.
-        let anchor =
-            Worker::start(&self.day.program, Prints::Discard).map_err(|it| unstarted(&it))?;
+        let anchor = Worker::start(&self.day.program, Prints::Discard)
+            .map_err(|error| Failure::new(FailureKind::Error, format!("{error:#}")))?;
         anchor.adopt(&mut command);
 
         let cpu_before = system::processor_time_of_children();
         let started = Instant::now();
-        let mut child = command.spawn().map_err(|error| unstarted(&error))?;
+        let mut child = command.spawn().map_err(unstarted)?;
         let descendants = system::Descendants::of(&child);
         if self.day.is_confined {
             system::limit_memory(&child, CONFINED_MEMORY);
