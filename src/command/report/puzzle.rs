@@ -11,6 +11,10 @@ use crate::site::article::{Article, Block, BlockKind, Inline};
 const WIDEST: usize = 100;
 const NARROWEST: usize = 20;
 
+pub(super) fn url_of(Date { year, day }: Date) -> String {
+    format!("{SITE_URL}/{year}/day/{day}")
+}
+
 /// One part's description, and its answer if it is solved.
 pub fn render(
     date: Date,
@@ -131,7 +135,7 @@ fn span_as_markdown(Inline { text, style }: &Inline, date: Date) -> String {
         marked = format!("**{marked}**");
     }
     if let Some(link) = &style.link
-        && let Ok(page) = reqwest::Url::parse(&format!("{SITE_URL}/{}/day/{}", date.year, date.day))
+        && let Ok(page) = reqwest::Url::parse(&url_of(date))
         && let Ok(target) = page.join(link)
         && target.scheme().starts_with("http")
     {
