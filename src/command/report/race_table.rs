@@ -50,20 +50,15 @@ fn table(days: &[DayRace]) -> Table {
         Column::left("").optional(1),
         Column::left("").cuttable(),
     ]);
-    let all_days_ns = sum(days.iter().map(|day| day.timings().total)).unwrap_or(0.0);
-    let mut totals = [None; 4];
+    let totals = totals(days);
+    let [.., all_days_ns] = totals;
     for day in days {
         let timings = day.timings();
         let mut row = vec![day.id.to_string(), day.title.clone().unwrap_or_default()];
-        for (total, ns) in totals.iter_mut().zip(timings.columns()) {
-            row.push(reading_cell(ns));
-            if timings.total.is_some() {
-                *total = sum([*total, ns]);
-            }
-        }
+        row.extend(timings.columns().map(reading_cell));
         row.push(spread_cell(timings.spread, timings.total));
         if let Some(ns) = timings.total {
-            let share = ns / all_days_ns.max(1.0);
+            let share = ns / all_days_ns.unwrap_or(0.0).max(1.0);
             row.extend([format!("{:.1}%", 100.0 * share), bar(share, BAR_WIDTH)]);
         } else {
             row.extend([String::new(), String::new()]);
@@ -75,6 +70,17 @@ fn table(days: &[DayRace]) -> Table {
     row.extend(totals.map(reading_cell));
     table.row(row);
     table
+}
+
+/// The sum of each column, over the days that have a total.
+pub(super) fn totals(days: &[DayRace]) -> [Option<f64>; 4] {
+    let mut totals = [None; 4];
+    for timings in days.iter().map(DayRace::timings).filter(|it| it.total.is_some()) {
+        for (total, ns) in totals.iter_mut().zip(timings.columns()) {
+            *total = sum([*total, ns]);
+        }
+    }
+    totals
 }
 
 fn remarks(day: &DayRace) -> String {

@@ -3,6 +3,7 @@
 mod svg;
 
 use super::figures::{reading, relation, sum, time};
+use super::race_table::totals;
 use super::{cells, history};
 use crate::base::text::counted;
 use crate::puzzle::PuzzleId;
@@ -61,7 +62,6 @@ impl Chart {
             return Self::of_sides(days, &scores);
         }
         let mut rows = Vec::new();
-        let mut totals = [None; 4];
         for day in days.iter().filter(|day| day.timings().total.is_some()) {
             let times = day.timings().columns();
             let mut row = Row::of_times(cells::titled(&day.id, day.title.as_deref()), &times);
@@ -69,11 +69,8 @@ impl Chart {
                 row.bar.extend(ns.map(|ns| Segment { colour, ns }));
             }
             rows.push(row);
-            for (total, ns) in totals.iter_mut().zip(times) {
-                *total = sum([*total, ns]);
-            }
         }
-        rows.push(Row { is_bold: true, ..Row::of_times("Total".to_owned(), &totals) });
+        rows.push(Row { is_bold: true, ..Row::of_times("Total".to_owned(), &totals(days)) });
         let columns = vec!["parse", "part 1", "part 2", "total"];
         Self {
             title: "Time to solve".to_owned(),
