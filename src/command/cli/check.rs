@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use tinsel::internal::{MAIN, Params};
+use tinsel::internal::Params;
 
 use super::Exit;
 use super::context::Context;
@@ -114,7 +114,7 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
 
     let screen = if args.json { Screen::Json } else { Screen::for_days(results.len()) };
     screen.finish(&results);
-    let labels = opponents.iter().map(|(opponent, _)| format!("{MAIN}@{}", opponent.label));
+    let labels = opponents.iter().map(|(opponent, _)| opponent.name_of_main());
     let names = labels.chain(args.with.iter().map(|command| command.name.clone()));
     for name in BTreeSet::from_iter(names) {
         let has_answered = |result: &&DayResult| {

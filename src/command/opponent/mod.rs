@@ -86,11 +86,16 @@ impl Opponent {
         }
     }
 
+    /// Such as "main@bob".
+    pub fn name_of_main(&self) -> String {
+        format!("{MAIN}@{}", self.label)
+    }
+
     /// Its program for a day, if it is an entry with `run` and has that day.
     pub fn program_for(&self, day: &LoadedDay, asked: Parts) -> Option<Solver> {
         let TheirProgram { runs, workplace, ids } = self.program.as_ref()?;
         let code = Code::Command(External::new(runs.clone(), Some(Rc::clone(workplace)), asked));
-        let name = format!("{MAIN}@{}", self.label);
+        let name = self.name_of_main();
         ids.contains(&day.id).then(|| Solver { name, day: day.clone(), code })
     }
 

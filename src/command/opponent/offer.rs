@@ -33,8 +33,9 @@ impl Offer<'_> {
             return Ok(None);
         };
         recipe.folder = self.folder_from_root()?;
+        let taken = entries::read(own)?;
         let mut name = folder::label_of(repository);
-        while entries::read(own)?.contains_key(&name) {
+        while taken.contains_key(&name) {
             name += "2";
         }
 
