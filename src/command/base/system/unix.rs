@@ -72,7 +72,9 @@ pub fn processor_time_of_children() -> Option<Duration> {
 /// Linux does not name an Arm processor.
 pub(super) fn processor_name() -> Option<String> {
     if cfg!(target_os = "macos") {
-        let output = Command::new("sysctl").args(["-n", "machdep.cpu.brand_string"]).output();
+        // No child may inherit a token, and this one needs no variable at all.
+        let mut sysctl = Command::new("/usr/sbin/sysctl");
+        let output = sysctl.env_clear().args(["-n", "machdep.cpu.brand_string"]).output();
         return String::from_utf8(output.ok()?.stdout).ok();
     }
     let description = std::fs::read_to_string("/proc/cpuinfo").ok()?;
