@@ -191,7 +191,7 @@ fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
     for (before, after) in first.lines().zip(second.lines()) {
         if before.contains("day 2") {
             assert!(after.contains("day 2"), "{second}");
-        } else if before.contains("day 1") {
+        } else if !before.contains("Total**") && !before.starts_with("Last timed on") {
             assert_eq!(before, after);
         }
     }
