@@ -104,7 +104,7 @@ fn a_program_that_misbehaves_is_named_and_costs_nobody_else_a_rank() {
         ("spy", format!("{spy} && {}", bells_from("-")), ""),
         ("deaf", "head theirs.txt".to_owned(), "it does not read the input"),
         ("vague", "seq 5".to_owned(), "its output cannot be read"),
-        ("flood", "yes".to_owned(), "it was stopped, as it printed over 1 MiB"),
+        ("flood", "yes".to_owned(), "it was stopped, as it printed 256 MiB"),
         ("parent", "sleep 100 &".to_owned(), "it was stopped, as it left a process running"),
         ("lost", "no-such-tool".to_owned(), "cannot start no-such-tool"),
         ("sorry", "echo Alas >&2; exit 3".to_owned(), "it exited with code 3: Alas"),
@@ -194,14 +194,14 @@ fn nothing_that_an_earlier_build_or_run_has_left_gives_an_answer() {
 }
 
 #[test]
-fn a_verdict_on_one_part_says_that_a_program_may_have_solved_both() {
+fn a_program_that_may_have_solved_both_parts_does_not_lose_on_one() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["1", "2"]);
     sandbox.input(1, "x");
-    let line = "race --day 1 --budget 0.05 --with 'both=echo 1 2'";
+    let line = "race --day 1 --budget 0.05 --with 'both=sleep 0.05; echo 1 2'";
     sandbox.run(line).ok().lacks("the other part");
     sandbox
         .run(&format!("{line} --part 1"))
         .ok()
-        .has("the time of both may include the other part");
+        .has("No verdict: the time of both may include the other part");
 }

@@ -30,6 +30,8 @@ mod retry_after;
 mod reuse;
 mod revisions;
 mod running;
+#[cfg(unix)]
+mod second_opinions;
 mod secrets;
 mod shrink;
 mod standings;

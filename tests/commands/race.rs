@@ -143,9 +143,9 @@ fn another_program_is_checked_and_raced_as_a_whole_process() {
         r#"--with 'off=printf "15\n13\n"' --with 'gone=./no-such-program' --with chatty=yes"#;
     sandbox
         .run(&format!("{race} {faulty}"))
-        .fails_with("off gets no rank: it answers 13, and most answer 12")
+        .fails_with("off gets no rank: it answers 13, and nothing shows who is right")
         .has("gone gets no rank: cannot start ./no-such-program")
-        .has("chatty gets no rank: it was stopped, as it printed over 1 MiB");
+        .has("chatty gets no rank: it was stopped, as it printed 256 MiB");
     // On a slow machine the others may be stopped too, which does not matter here.
     let idle = sandbox.run(&format!("{race} --timeout 0.2 --with 'idle=sleep 100'"));
     idle.fails_with("idle gets no rank: it was stopped after 0.2 s");

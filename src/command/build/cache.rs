@@ -129,6 +129,7 @@ impl Cached {
     pub fn take(self, cargo: &Cargo) -> Result<Program> {
         Ok(Program {
             code: self.label.fingerprint(),
+            is_foreign: false,
             path: program::path_in(&self.folder),
             _in_use: Some(self.mark_in_use()?),
             environment: environment::of_worker(cargo, &self.label.additions),

@@ -19,6 +19,8 @@ pub struct Program {
     pub code: String,
     /// The files that it was compiled from.
     pub sources: Contents,
+    /// Whether it holds code that the user did not write, which must not run in their project.
+    pub is_foreign: bool,
     pub(super) environment: Environment,
     /// The program that starts it, and that one's arguments.
     pub(super) runner: Vec<OsString>,

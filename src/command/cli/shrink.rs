@@ -12,9 +12,10 @@ use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::examples::mending;
-use crate::opponent;
+use crate::opponent::{self, Opponent};
 use crate::process::{LoadedDay, NamedCommand, Solver};
 use crate::report::{self, json};
+use crate::run::Memo;
 use crate::shrink::{self, Diagnosis, Evidence};
 use crate::store::Source;
 
@@ -67,12 +68,20 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let file = if args.save { Some(context.codebase.examples_file(id)?) } else { None };
     let day = context.codebase.load_one(id, Profile::Checked)?;
     let parts = day.parts_within(args.part).context("this day has no part 2")?;
-    let others = others(context, args, &day, parts)?;
+    // An opponent holds the lock on its private copy, and so must live until the end.
+    let names = args.against.as_slice();
+    let opponents = opponent::find_all(&context.codebase, names, &[], &ids, context.calendar)?;
+    let others = match opponents.first() {
+        Some(opponent) => vec![solver_of(opponent, context, &day, parts)?],
+        None => own_solvers(args, &day, parts)?,
+    };
     let input = context.input_finder(given_input(args.input.as_deref(), &ids)?).find(id)?;
+    Memo { day: &day, input: &input }.forget(parts);
 
     let mut main = Solver::of_solution(&day, day.solution(MAIN)?, None);
     let limit = day.timeout.unwrap_or(BATCH_TIMEOUT.max(args.budget));
-    let mut symptom = match shrink::compare(&main, &others, parts, &input.text, limit)? {
+    let known = context.store.known(id, &input)?.answers();
+    let mut symptom = match shrink::compare(&main, &others, parts, &input.text, &known, limit)? {
         Diagnosis::Symptom(symptom) => *symptom,
         Diagnosis::Agreement(agreements) => {
             if args.json {
@@ -112,31 +121,34 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// The solutions that `main` is compared with.
-fn others(context: &Context, args: &Args, day: &LoadedDay, asked: Parts) -> Result<Vec<Solver>> {
+/// The solutions that `main` is compared with, where there is no opponent.
+fn own_solvers(args: &Args, day: &LoadedDay, asked: Parts) -> Result<Vec<Solver>> {
     if let Some(command) = &args.with {
         return Ok(vec![Solver::of_command(day, command, asked)]);
     }
     if let Some(name) = &args.solution {
         return Ok(vec![Solver::of_solution(day, day.solution(name)?, None)]);
     }
-    let Some(name) = &args.against else {
-        let rivals = day.solutions.iter().filter(|solution| solution.name != MAIN);
-        return Ok(rivals.map(|it| Solver::of_solution(day, it, None)).collect());
-    };
+    let rivals = day.solutions.iter().filter(|solution| solution.name != MAIN);
+    Ok(rivals.map(|rival| Solver::of_solution(day, rival, None)).collect())
+}
 
+fn solver_of(
+    opponent: &Opponent,
+    context: &Context,
+    day: &LoadedDay,
+    asked: Parts,
+) -> Result<Solver> {
     let (id, ids) = (&day.id, slice::from_ref(&day.id));
-    let names = slice::from_ref(name);
-    let opponent = &opponent::find_all(&context.codebase, names, &[], ids, context.calendar)?[0];
     let label = &opponent.label;
     if let Some(program) = opponent.program_for(day, asked) {
-        return Ok(vec![program]);
+        return Ok(program);
     }
     if let Some(calls) = opponent.calls.get(id) {
         terminal::note(format!("in {label}, tinsel calls {calls}"));
     }
     match opponent.solvers(ids, context.calendar)?.remove(id) {
-        Some(Ok(solver)) => Ok(vec![solver]),
+        Some(Ok(solver)) => Ok(solver),
         Some(Err(reason)) => bail!("{id} of {label} {reason}"),
         None => bail!("{label} does not have {id}"),
     }

@@ -41,7 +41,9 @@ impl Import<'_> {
     pub(super) fn try_out(&self, days: &mut [Copied]) -> Result<()> {
         let mut days: Vec<_> = days.iter_mut().filter(|it| it.proof == Proof::Unproven).collect();
         let ids: Vec<_> = days.iter().map(|copied| copied.day.id.clone()).collect();
-        let codebase = Codebase::Project(self.project.clone(), self.calendar);
+        let mut project = self.project.clone();
+        project.is_foreign = true;
+        let codebase = Codebase::Project(project, self.calendar);
         let loaded = codebase.load(&ids, Profile::Checked)?;
         for Copied { day, proof } in &mut days {
             self.ensure_not_interrupted()?;

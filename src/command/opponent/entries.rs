@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use tinsel::internal::normalise;
+use tinsel::internal::{Parts, normalise};
 
 use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
 use crate::base::versioned;
+use crate::process::AnswerPattern;
 use crate::project::Project;
 use crate::project::layout::stays_inside;
 
@@ -23,6 +24,8 @@ pub struct Recipe {
     pub build: Option<String>,
     pub run: Option<OneOrMore>,
     pub input: Option<OneOrMore>,
+    /// For each part, a pattern such as `score {}` that finds its answer in the output.
+    pub answers: Option<OneOrMore>,
     /// An expression that gives both answers from `text`.
     pub rust: Option<String>,
 }
@@ -92,6 +95,19 @@ impl Recipe {
         listed(&self.input)
     }
 
+    pub fn patterns(&self) -> Result<Vec<AnswerPattern>> {
+        let patterns = listed(&self.answers);
+        ensure!(
+            self.answers.is_none() || (self.runs().len()..=2).contains(&patterns.len()),
+            "`answers` needs one pattern for each part"
+        );
+        Parts::Both
+            .iter()
+            .zip(patterns)
+            .map(|(part, text)| AnswerPattern::new(part, &text))
+            .collect()
+    }
+
     /// The entry as it stands in the file.
     pub fn text(&self, name: &str) -> Result<String> {
         let mut file = toml_edit::DocumentMut::new();
@@ -102,12 +118,16 @@ impl Recipe {
     fn ensure_whole(&self) -> Result<()> {
         match (self.runs().as_slice(), &self.rust) {
             ([_] | [_, _], None) => {}
-            ([], Some(_)) if self.build.is_none() && self.input.is_none() => {}
-            (_, Some(_)) => bail!("`rust` takes the place of `run`, `build` and `input`"),
+            ([], Some(_))
+                if self.build.is_none() && self.input.is_none() && self.answers.is_none() => {}
+            (_, Some(_)) => {
+                bail!("`rust` takes the place of `run`, `build`, `input` and `answers`")
+            }
             ([], None) => bail!("it needs `run` or `rust`"),
             _ => bail!("`run` is one command, or one for each of the two parts"),
         }
         ensure!(self.runs().iter().all(|run| !run.trim().is_empty()), "`run` is empty");
+        self.patterns()?;
         for input in self.inputs() {
             // Elsewhere, the input would replace a file of the user's or of theirs.
             let is_inside = stays_inside(Path::new(&input));
@@ -130,6 +150,8 @@ mod tests {
             ("run = ['a', 'b', 'c']", "one for each of the two parts"),
             ("run = 'a'\nrust = 'b'", "`rust` takes the place of"),
             ("run = 'a'\ninput = ['in', 'a/../../in']", "inside their folder"),
+            ("run = 'a'\nanswers = ['got']", "needs exactly one {}"),
+            ("run = ['a', 'b']\nanswers = '{}'", "one pattern for each part"),
             ("run = 'a'\ninput = '/in'", "inside their folder"),
         ] {
             let error =

@@ -83,6 +83,7 @@ pub fn label_of(repository: &Repository) -> String {
 
 /// Has a project built with the user's toolchain and settings, in the target folder in `home`.
 pub fn in_cache(mut project: Project, own: &Project, home: &Path) -> Project {
+    project.is_foreign = true;
     project.context = own.context.clone();
     project.context.target = Some(home.join("target"));
     // In a folder of the user's, cargo would take their crates for the user's own.

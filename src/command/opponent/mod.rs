@@ -3,7 +3,6 @@
 //! Rust that can be called becomes projects in the cache, which are built with the user's toolchain
 //! and settings. Any other program is built and run in a private copy of its folder.
 
-mod copy;
 mod entered;
 mod entries;
 mod families;
@@ -23,7 +22,7 @@ use anyhow::Result;
 use tinsel::internal::{MAIN, Parts};
 
 use crate::cargo::Profile;
-use crate::process::{Code, Codebase, Days, External, LoadedDay, Solver, Workplace};
+use crate::process::{AnswerPattern, Codebase, Days, External, LoadedDay, Solver, Workplace};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
@@ -46,6 +45,7 @@ pub enum Kind {
 /// How an entry with `run` is run.
 struct TheirProgram {
     runs: Vec<String>,
+    patterns: Vec<AnswerPattern>,
     workplace: Rc<Workplace>,
     /// The days that it is entered for.
     ids: Vec<PuzzleId>,
@@ -92,11 +92,12 @@ impl Opponent {
     }
 
     /// Its program for a day, if it is an entry with `run` and has that day.
-    pub fn program_for(&self, day: &LoadedDay, asked: Parts) -> Option<Solver> {
-        let TheirProgram { runs, workplace, ids } = self.program.as_ref()?;
-        let code = Code::Command(External::new(runs.clone(), Some(Rc::clone(workplace)), asked));
-        let name = self.name_of_main();
-        ids.contains(&day.id).then(|| Solver { name, day: day.clone(), code })
+    pub fn program_for(&self, day: &LoadedDay, requested: Parts) -> Option<Solver> {
+        let TheirProgram { runs, patterns, workplace, ids } = self.program.as_ref()?;
+        let workplace = Some(Rc::clone(workplace));
+        let program =
+            External { runs: runs.clone(), patterns: patterns.clone(), workplace, requested };
+        ids.contains(&day.id).then(|| Solver::of_program(self.name_of_main(), day, program))
     }
 
     /// Whether it has code for a day that can be tried.

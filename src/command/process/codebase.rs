@@ -139,7 +139,8 @@ fn build_and_describe(
 ) -> Result<Days> {
     let mut days = Days::new();
     for built in build(project, ids, profile)? {
-        if let Some(program) = built.program {
+        if let Some(mut program) = built.program {
+            program.is_foreign = project.is_foreign;
             let mut held = Catalog::of(program, calendar)?.days;
             held.retain(|id, _| built.ids.contains(id));
             days.extend(held);

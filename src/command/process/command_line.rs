@@ -5,7 +5,6 @@ use std::process::Command;
 
 use crate::base::system;
 use crate::puzzle::PuzzleId;
-use crate::settings::without_secrets;
 
 /// What each name in braces stands for.
 pub struct Placeholders(Vec<(&'static str, String)>);
@@ -84,9 +83,14 @@ impl<'a> CommandLine<'a> {
         paths
     }
 
+    /// The directory that the command runs in, if the line starts in `start`.
+    pub fn dir(&self, placeholders: &Placeholders, start: &Path) -> PathBuf {
+        start.join(placeholders.fill(&self.folder))
+    }
+
     /// No shell is started where none is needed, because its start would be timed.
     pub fn command(&self, placeholders: &Placeholders, start: &Path) -> Command {
-        let folder = start.join(placeholders.fill(&self.folder));
+        let folder = self.dir(placeholders, start);
         let words = system::words(self.rest).unwrap_or_default();
         let mut words = words.iter().map(|word| placeholders.fill(word));
         // Systems differ in which folder they take a program's relative path from.
@@ -102,7 +106,7 @@ impl<'a> CommandLine<'a> {
             }
             _ => system::shell(&placeholders.fill_with(self.rest, system::quoted)),
         };
-        without_secrets(command.current_dir(&folder).env("PWD", folder));
+        command.current_dir(folder);
         command
     }
 }

@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tinsel::internal::{Message, PROTOCOL_VERSION, Params, Record, Request, SERVE_FLAG};
 
 use super::day::LoadedDay;
+use super::foreign::{Isolation, isolate};
 use super::outcome::{Failure, FailureKind};
 use super::streams::{Printed, Prints, read_prints, read_records};
 use super::suspension::{self, Follower};
@@ -86,6 +87,7 @@ pub struct Worker {
     /// What it printed, once it has ended.
     last_words: Option<Printed>,
     _follower: Follower,
+    _isolation: Option<Isolation>,
 }
 
 impl Worker {
@@ -108,6 +110,7 @@ impl Worker {
     fn spawn(mut command: Command, program: &Program, prints: Prints) -> Result<Self> {
         let (its_requests, requests) = io::pipe()?;
         let (records, its_records) = io::pipe()?;
+        let isolation = if program.is_foreign { Some(isolate(&mut command, None)?) } else { None };
         command.arg(SERVE_FLAG);
         if prints == Prints::Attach {
             // It stays in the launcher's process group, which is the one that has the terminal.
@@ -131,6 +134,7 @@ impl Worker {
             prints: read_prints(child.stderr.take(), prints, Arc::clone(&printed_bytes)),
             printed_bytes,
             _follower: Follower::new(&child),
+            _isolation: isolation,
             child,
             last_words: None,
         };

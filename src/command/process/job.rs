@@ -10,7 +10,7 @@ use tinsel::internal::{Kind, Params, Parts, Record, Request};
 use super::connection::{Worker, ensure_not_interrupted};
 use super::day::{LoadedDay, Solution};
 use super::outcome::{Failure, FailureKind, Outcome};
-use super::printed::Answers;
+use super::output::Answers;
 use super::streams::{Printed, Prints};
 use crate::base::terminal::Spinner;
 

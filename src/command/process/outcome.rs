@@ -27,6 +27,8 @@ pub struct Failure {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FailureKind {
     Error,
+    /// A program ran, but it is not clear which of the words that it printed are its answers.
+    Unreadable,
     Panic,
     Crash,
     Timeout,

@@ -1,29 +1,35 @@
 //! Whole processes: a worker that runs by itself, and other people's programs.
 
+use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempDir;
 use tinsel::internal::{ALONE_FLAG, Message, Params, Parts, Request};
 
 use super::connection::{CONFINED_MEMORY, Worker};
 use super::day::LoadedDay;
+use super::foreign::isolate;
 use super::outcome::{Failure, FailureKind};
+use super::scratch;
 use super::streams::Prints;
-use crate::base::files::{MIB, read_at_most};
+use crate::base::files::MIB;
 use crate::base::system;
 use crate::base::text::one_line;
 
 /// How often a wait looks at how the process is doing.
 const TICK: Duration = Duration::from_millis(50);
-const OUTPUT_LIMIT: u64 = MIB;
+/// This many bytes from the end of a process's standard output are kept.
+const OUTPUT_KEPT: usize = 16 * MIB as usize;
+/// A process that prints this much is assumed to be in an endless loop.
+const OUTPUT_LIMIT: u64 = 256 * MIB;
 /// This many bytes of a process's standard error are kept.
 const ERRORS_KEPT: usize = 64 * 1024;
 /// This many characters of them are shown if it fails.
@@ -31,17 +37,17 @@ const LAST_WORDS: usize = 400;
 
 /// A normalised input in a file, for a process to read by itself.
 pub struct InputFile {
-    path: TempPath,
+    path: PathBuf,
     length: u64,
+    _dir: TempDir,
 }
 
 impl InputFile {
     pub fn new(text: &str) -> Result<Self> {
-        let complaint = "cannot write the input to a temporary file";
-        let mut file = NamedTempFile::with_prefix("tinsel-input-").context(complaint)?;
-        file.write_all(text.as_bytes()).context(complaint)?;
-        // On Windows, many programs cannot read a file that is still open for writing.
-        Ok(Self { path: file.into_temp_path(), length: text.len() as u64 })
+        let dir = scratch::temp_dir()?;
+        let path = dir.path().join("input.txt");
+        fs::write(&path, text).context("cannot write the input to a temporary file")?;
+        Ok(Self { path, length: text.len() as u64, _dir: dir })
     }
 
     pub fn path(&self) -> &Path {
@@ -67,7 +73,28 @@ pub struct Finished {
     /// From its start to its exit.
     pub ns: u64,
     pub cpu_ns: Option<f64>,
-    pub output: String,
+    pub output: Tail,
+}
+
+/// The end of a stream.
+pub struct Tail {
+    pub text: String,
+    /// How long the whole stream was.
+    bytes: u64,
+    pub is_truncated: bool,
+}
+
+impl Tail {
+    fn read(mut stream: impl Read, bytes_kept: usize) -> io::Result<Self> {
+        let (mut chunk, mut kept, mut bytes) = (vec![0; 1 << 16], VecDeque::new(), 0);
+        while let length @ 1.. = stream.read(&mut chunk)? {
+            bytes += length as u64;
+            kept.extend(&chunk[..length]);
+            kept.drain(..kept.len().saturating_sub(bytes_kept));
+        }
+        let text = String::from_utf8_lossy(kept.make_contiguous()).into_owned();
+        Ok(Self { text, bytes, is_truncated: bytes > kept.len() as u64 })
+    }
 }
 
 /// Runs commands to their end under a clock.
@@ -90,11 +117,17 @@ impl<'a> Stopwatch<'a> {
         let unstarted = |error: io::Error| {
             Failure::new(FailureKind::Error, format!("cannot start {program}: {error}"))
         };
+        let internal =
+            |error: anyhow::Error| Failure::new(FailureKind::Error, format!("{error:#}"));
+        let dir = command.get_current_dir().map(Path::to_owned);
+        let _isolation = match dir {
+            None if !self.day.program.is_foreign => None,
+            dir => Some(isolate(&mut command, dir.as_deref()).map_err(internal)?),
+        };
         let input = File::open(&self.input.path).map_err(unstarted)?;
         command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
         // The command joins an idle worker's process group, so that it cannot outlive the launcher.
-        let anchor = Worker::start(&self.day.program, Prints::Discard)
-            .map_err(|error| Failure::new(FailureKind::Error, format!("{error:#}")))?;
+        let anchor = Worker::start(&self.day.program, Prints::Discard).map_err(internal)?;
         anchor.adopt(&mut command);
 
         let cpu_before = system::processor_time_of_children();
@@ -132,19 +165,23 @@ impl<'a> Stopwatch<'a> {
         }
         let cpu = system::processor_time_of_children().zip(cpu_before);
         let cpu_ns = cpu.map(|(after, before)| (after - before).as_nanos() as f64);
-        Ok(Finished { ns, cpu_ns, output: String::from_utf8_lossy(&output).into_owned() })
+        Ok(Finished { ns, cpu_ns, output })
     }
 
-    fn await_output(&self, child: &mut Child, started: Instant) -> Result<Vec<u8>, Failure> {
+    fn await_output(&self, child: &mut Child, started: Instant) -> Result<Tail, Failure> {
         let stopped =
             |reason: &str| Failure::new(FailureKind::Error, format!("it was stopped, as {reason}"));
         let stdout = child.stdout.take().expect("it is piped");
         let (sender, receiver) = channel();
-        thread::spawn(move || sender.send(read_at_most(stdout, 0, OUTPUT_LIMIT)));
+        thread::spawn(move || sender.send(Tail::read(stdout.take(OUTPUT_LIMIT), OUTPUT_KEPT)));
         let mut exited_at = None;
         loop {
             if let Ok(output) = receiver.recv_timeout(TICK) {
-                return output.map_err(|_| stopped("it printed over 1 MiB"));
+                return match output {
+                    Ok(output) if output.bytes < OUTPUT_LIMIT => Ok(output),
+                    Ok(_) => Err(stopped(&format!("it printed {} MiB", OUTPUT_LIMIT / MIB))),
+                    Err(error) => Err(stopped(&format!("its output is unavailable: {error}"))),
+                };
             }
             if system::waits_for_the_terminal(child) {
                 return Err(stopped("it tried to read the terminal"));
@@ -179,15 +216,11 @@ impl<'a> Stopwatch<'a> {
 }
 
 /// Gives the gist of a stream on one line, once it has closed.
-fn read_last_words(mut stream: ChildStderr) -> Receiver<String> {
+fn read_last_words(stream: ChildStderr) -> Receiver<String> {
     let (sender, receiver) = channel();
     thread::spawn(move || -> io::Result<()> {
-        let (mut chunk, mut tail) = ([0; 8192], Vec::new());
-        while let length @ 1.. = stream.read(&mut chunk)? {
-            tail.extend_from_slice(&chunk[..length]);
-            tail.drain(..tail.len().saturating_sub(ERRORS_KEPT));
-        }
-        let _ = sender.send(gist_of(&console::strip_ansi_codes(&String::from_utf8_lossy(&tail))));
+        let tail = Tail::read(stream, ERRORS_KEPT)?;
+        let _ = sender.send(gist_of(&console::strip_ansi_codes(&tail.text)));
         Ok(())
     });
     receiver

@@ -1,17 +1,19 @@
 //! A private copy of somebody's folder, in which their program is given an input and built.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::command_line::{CommandLine, Placeholders};
 use super::day::LoadedDay;
-use super::file_times::{FileTimes, file_times};
 use super::outcome::{Failure, FailureKind};
+use super::private_copy::PrivateCopy;
 use super::stopwatch::Stopwatch;
 use crate::base::files::{self, fingerprint};
 use crate::base::system;
@@ -22,13 +24,9 @@ use crate::puzzle::PuzzleId;
 const BUILD_TIMEOUT: Duration = Duration::from_secs(1200);
 
 pub struct Workplace {
-    /// Their own folder, which is only read.
-    pub original: PathBuf,
-    pub copy: PathBuf,
+    pub copy: RefCell<PrivateCopy>,
     /// A folder beside the copy, for what tinsel keeps about it.
     pub notes: PathBuf,
-    /// The fingerprint of their folder as it was copied.
-    pub version: String,
     pub build: Option<String>,
     /// The files in the copy that the program may read its input from.
     pub inputs: Vec<String>,
@@ -39,7 +37,7 @@ struct BuildRecord {
     /// The fingerprint of all that the build depends on.
     state: String,
     /// Another day's build may replace these.
-    products: FileTimes,
+    products: BTreeMap<PathBuf, Option<SystemTime>>,
 }
 
 pub enum Readiness {
@@ -49,6 +47,10 @@ pub enum Readiness {
 }
 
 impl Workplace {
+    fn dir(&self) -> PathBuf {
+        self.copy.borrow().dir.clone()
+    }
+
     /// Whether the folder has code for the day that `run` is for.
     pub fn has(&self, id: &PuzzleId, run: &str) -> bool {
         let placeholders = Placeholders::of(id);
@@ -58,39 +60,29 @@ impl Workplace {
             let made = files;
             files = CommandLine::new(build).files_of_day(&placeholders);
             files.retain(|file| {
-                !made.iter().any(|made| self.copy.join(made).starts_with(self.copy.join(file)))
+                !made.iter().any(|made| self.dir().join(made).starts_with(self.dir().join(file)))
             });
         }
         files.retain(|file| {
             self.inputs.iter().all(|input| Path::new(&placeholders.fill(input)) != file)
         });
-        files.is_empty() || files.iter().any(|file| self.copy.join(file).exists())
+        files.is_empty() || files.iter().any(|file| self.dir().join(file).exists())
     }
 
     pub fn command(&self, line: &str, placeholders: &Placeholders) -> Command {
-        let mut command = CommandLine::new(line).command(placeholders, &self.copy);
-        // With the user's folders, a script that uses aocd could submit answers in their name.
-        for name in ["AOCD_DIR", "AOCD_CONFIG_DIR"] {
-            command.env(name, self.notes.join("aocd"));
-        }
+        let mut command = CommandLine::new(line).command(placeholders, &self.dir());
         for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
             command.env_remove(name);
         }
         command
     }
 
-    /// Puts the input in place, and builds unless that is done.
+    /// Restores the copy, puts the input in place, and builds unless that is done.
     pub fn prepare(&self, day: &LoadedDay, text: &str, runs: &[String]) -> Result<Readiness> {
         let id = &day.id;
+        self.copy.borrow_mut().restore()?;
         for input in &self.inputs {
-            let path = self.copy.join(Placeholders::of(id).fill(input));
-            // A file that is written again would make their build tool compile it again.
-            if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
-                let _ = fs::remove_file(&path);
-                fs::create_dir_all(path.parent().unwrap_or(&path))
-                    .and_then(|()| fs::write(&path, text))
-                    .with_context(|| format!("cannot write {}", path.display()))?;
-            }
+            self.copy.borrow_mut().write_input(&Placeholders::of(id).fill(input), text)?;
         }
         let Some(build) = &self.build else { return Ok(Readiness::Ready) };
         if self.is_built(id, text, runs) {
@@ -103,11 +95,13 @@ impl Workplace {
         let stopwatch = Stopwatch::new(&unconfined, text, Some(BUILD_TIMEOUT))?;
         let placeholders = Placeholders::of(id).with_input(stopwatch.input.path());
         terminal::detail(placeholders.fill(build));
-        let before = file_times(&self.copy);
         match stopwatch.run(self.command(build, &placeholders)) {
             Ok(_) => {
-                let mut products = file_times(&self.copy);
-                products.retain(|path, time| before.get(path) != Some(time));
+                let written = self.copy.borrow_mut().keep_changes()?;
+                let mut products = BTreeMap::new();
+                for path in written {
+                    products.insert(path.clone(), files::modified(&self.dir().join(path)));
+                }
                 let record = BuildRecord { state: self.state_of(id, text, runs), products };
                 files::write(&self.record_of(id), serde_json::to_vec(&record)?)?;
             }
@@ -122,24 +116,20 @@ impl Workplace {
         Ok(Readiness::Ready)
     }
 
-    pub fn is_built(&self, id: &PuzzleId, text: &str, runs: &[String]) -> bool {
+    fn is_built(&self, id: &PuzzleId, text: &str, runs: &[String]) -> bool {
         let stored = fs::read(self.record_of(id)).unwrap_or_default();
         let BuildRecord { state, products } = serde_json::from_slice(&stored).unwrap_or_default();
         state == self.state_of(id, text, runs)
-            && products.iter().all(|(path, time)| files::modified(&self.copy.join(path)) == *time)
+            && products.iter().all(|(path, time)| files::modified(&self.dir().join(path)) == *time)
     }
 
-    /// Takes back what a run has written, so that no later run can find a result there.
-    pub fn restore(&self, before: &FileTimes) {
-        for (path, time) in file_times(&self.copy) {
-            if before.get(&path) != Some(&time) {
-                let _ = fs::remove_file(self.copy.join(&path));
-                if before.contains_key(&path) {
-                    // A file that their folder lacks is made anew by the next build.
-                    let _ = fs::copy(self.original.join(&path), self.copy.join(&path));
-                }
-            }
-        }
+    /// A file that exists if the program needed `text` without its final newline.
+    ///
+    /// It saves two builds in each later command.
+    pub fn newline_marker(&self, id: &PuzzleId, text: &str, runs: &[String]) -> Option<PathBuf> {
+        self.build.as_ref()?;
+        let name = fingerprint([self.copy.borrow().version(), &id.key(), text, &runs.join("\n")]);
+        Some(self.notes.join("no-newline").join(name))
     }
 
     fn record_of(&self, id: &PuzzleId) -> PathBuf {
@@ -150,16 +140,16 @@ impl Workplace {
     fn state_of(&self, id: &PuzzleId, text: &str, runs: &[String]) -> String {
         let build = self.build.clone().unwrap_or_default();
         let is_given_the_input = !self.inputs.is_empty() || build.contains("{input}");
-        let mut pieces = vec![self.version.clone(), build, self.inputs.join("\n")];
+        let mut pieces =
+            vec![self.copy.borrow().version().to_owned(), build, self.inputs.join("\n")];
         if is_given_the_input {
             pieces.push(text.to_owned());
         }
         let placeholders = Placeholders::of(id);
         let inputs: Vec<_> =
-            self.inputs.iter().map(|it| self.copy.join(placeholders.fill(it))).collect();
+            self.inputs.iter().map(|it| self.dir().join(placeholders.fill(it))).collect();
         for run in runs {
-            let command = self.command(run, &placeholders);
-            let folder = command.get_current_dir().unwrap_or(&self.copy);
+            let folder = CommandLine::new(run).dir(&placeholders, &self.dir());
             for word in system::words(&placeholders.fill(run)).unwrap_or_default() {
                 let path = folder.join(word);
                 if path.is_file() && !inputs.contains(&path) {

@@ -27,6 +27,8 @@ pub struct Project {
     is_tinsel: bool,
     /// Whether it is the other side of a race, whose compiler's messages the user need not see.
     pub is_opponents: bool,
+    /// Whether its days are somebody else's, and run in an empty directory.
+    pub is_foreign: bool,
     pub context: CargoContext,
     /// Every file that a build in this process has read. Clones share it, so a watcher
     /// sees it grow.
@@ -47,6 +49,7 @@ impl Project {
             root: root.to_owned(),
             is_tinsel: config::is_tinsel(root),
             is_opponents: false,
+            is_foreign: false,
             context: CargoContext::of(root),
             files_read: Arc::default(),
         })

@@ -14,7 +14,7 @@ use super::setup::{OpponentsDay, Setup};
 use super::side::Side;
 use crate::base::terminal::Spinner;
 use crate::opponent;
-use crate::process::{Answers, Code, LoadedDay, Solution, Solved, Solver};
+use crate::process::{Code, LoadedDay, Reference, Solution, Solved, Solver};
 use crate::run::results::Verdict;
 
 pub struct Entrant {
@@ -47,17 +47,17 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
             }
         }
     }
-    let own_answers = all.first().map(|main| main.checked.answers()).unwrap_or_default();
-    let expected = &setup.known.answers_or(own_answers);
+    let main = all.first().map(|main| main.checked.answers()).unwrap_or_default();
+    let reference = &Reference { known: setup.known.answers(), main };
     for OpponentsDay { opponent, .. } in &setup.opponents {
         if let Some(solver) = opponent.program_for(setup.today.timed, setup.parts) {
-            all.push(Entrant::enter(setup, solver, setup.today, Side::of(opponent), expected)?);
+            all.push(Entrant::enter(setup, solver, setup.today, Side::of(opponent), reference)?);
         }
     }
     for command in setup.commands {
         let solver = Solver::of_command(setup.today.timed, command, setup.parts);
         let side = Side::of_command(&command.name);
-        all.push(Entrant::enter(setup, solver, setup.today, side, expected)?);
+        all.push(Entrant::enter(setup, solver, setup.today, side, reference)?);
     }
 
     problems.extend(setup.today.checked.mistake_in_slow());
@@ -86,7 +86,13 @@ fn enter_solutions(setup: &Setup, day: BuiltDay, side: &Side) -> Result<Vec<Entr
             continue;
         }
         let solver = Solver::of_solution(day.checked, solution, label);
-        entrants.push(Entrant::enter(setup, solver, day, side.clone(), &Answers::new())?);
+        entrants.push(Entrant::enter(
+            setup,
+            solver,
+            day,
+            side.clone(),
+            &Reference::known(setup.known.answers()),
+        )?);
     }
     Ok(entrants)
 }
@@ -110,10 +116,10 @@ impl Entrant {
         solver: Solver,
         day: BuiltDay,
         side: Side,
-        expected: &Answers,
+        reference: &Reference,
     ) -> Result<Self> {
         let started = Instant::now();
-        let checked = solver.solve(setup.job(), expected)?;
+        let checked = solver.solve(setup.job(), reference)?;
         let (checked_wall, timed) = (started.elapsed(), day.timed.clone());
         let is_one_pass = match &solver.code {
             Code::Solution(solution) => solution.is_one_pass(),

@@ -8,7 +8,7 @@ use tinsel::internal::Parts;
 use super::entrant::Entrant;
 use super::results::{Fault, FaultKind};
 use super::setup::Setup;
-use crate::process::{Answers, Job};
+use crate::process::{Job, Reference};
 use crate::run::results::{Claim, Verdict, disagreement};
 
 /// Gives a fault to each entrant that is not right, and a sentence if the entrants disagree.
@@ -82,16 +82,24 @@ fn open_claims<'a>(entrants: &'a [Entrant], part: Part) -> Vec<Claim<'a>> {
     claims
 }
 
-/// The answer that all give, or else the one that `main` shares with more than half of them.
+/// The answer that all give, or else the one that `main` shares with more than half of the voters.
+///
+/// Each person has one vote, because the user's rivals and revisions often share a mistake. Only
+/// if nobody else has answered does each of those solutions vote.
 fn trusted_answer(entrants: &[Entrant], part: Part) -> Option<String> {
-    let (claims, main) = (&open_claims(entrants, part), &entrants.first()?.solver.name);
-    for claim in claims {
-        let support = claims.iter().filter(|other| other.answer == claim.answer).count();
-        if support == claims.len() || (claim.solution == main && 2 * support > claims.len()) {
-            return Some(claim.answer.to_owned());
-        }
+    let mut voters: Vec<_> =
+        entrants.iter().filter(|entrant| open_answer(entrant, part).is_some()).collect();
+    let first = open_answer(voters.first()?, part);
+    if voters.iter().all(|voter| open_answer(voter, part) == first) {
+        return first.map(str::to_owned);
     }
-    None
+    let main = entrants.first()?;
+    if voters.iter().any(|voter| voter.side.is_foreign()) {
+        voters.retain(|voter| voter.side.is_foreign() || voter.solver.name == main.solver.name);
+    }
+    let answer = open_answer(main, part)?;
+    let support = voters.iter().filter(|voter| open_answer(voter, part) == Some(answer)).count();
+    (2 * support > voters.len()).then(|| answer.to_owned())
 }
 
 /// The number of the first confirmed example that a solution gets wrong.
@@ -109,7 +117,7 @@ fn failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option
         let (text, params) = (&example.input(), &example.params());
         let solved = entrant
             .solver
-            .solve(Job { parts: only, text, params, ..setup.job() }, &Answers::new())?;
+            .solve(Job { parts: only, text, params, ..setup.job() }, &Reference::default())?;
         if solved.parts[&part].answer() != example.expected(part).as_deref() {
             return Ok(Some(number));
         }

@@ -52,8 +52,6 @@ pub struct Contest {
 pub enum Caveat {
     /// This entrant printed when its answers were checked, and so does under the clock.
     Prints(String),
-    /// One part was asked for, and this entrant cannot be told to leave out the other.
-    RunsWhole(String),
     /// A day's `rivals` takes this long, which is on no entrant's clock.
     WorkInRivals { ns: f64 },
 }
@@ -86,6 +84,8 @@ pub enum Finding {
     TooClose(Vec<String>),
     TooFewRounds,
     TooShortToTime,
+    /// This entrant took longer, but its time may include the other part.
+    NotComparable(String),
     /// Fewer than two were ranked.
     NoContest,
 }

@@ -36,6 +36,8 @@ pub struct Samples {
     pub heap: Option<Heap>,
     /// Its one sample is from the run that checked its answers.
     pub has_checks: bool,
+    /// One part was asked for, and it cannot be told to skip the other.
+    pub may_include_other_part: bool,
 }
 
 pub struct Unranked {
@@ -55,6 +57,7 @@ impl Samples {
             calls_per_batch: 1,
             heap: None,
             has_checks: false,
+            may_include_other_part: false,
         }
     }
 

@@ -18,7 +18,7 @@ use crate::opponent::{self, Kind, Opponent};
 use crate::process::{LoadedDay, NamedCommand, Timeout, ensure_not_interrupted};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
-use crate::run::InputFinder;
+use crate::run::{InputFinder, Memo};
 use crate::store::PuzzleInput;
 use crate::store::times::Conditions;
 
@@ -130,6 +130,7 @@ impl Series<'_> {
             return Ok(None);
         }
         let input = inputs.find(id)?;
+        Memo { day: today.checked, input: &input }.forget(parts);
         let memory = self.memory_of(today.timed, &input, inputs);
         let last = memory.as_ref().and_then(Memory::last_program);
         let setup = Setup {

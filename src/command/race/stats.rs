@@ -59,6 +59,8 @@ pub enum Gap {
     Tie,
     TooClose,
     TooFewRounds,
+    /// The longer time may include a part that the other does not.
+    NotComparable,
 }
 
 pub fn median(values: &[f64]) -> Option<f64> {

@@ -101,6 +101,7 @@ pub fn explained_answer(result: &PartResult) -> String {
 pub fn failure_label(kind: FailureKind) -> String {
     let words = match kind {
         FailureKind::Error => "error",
+        FailureKind::Unreadable => "unreadable",
         FailureKind::Panic => "panic",
         FailureKind::Crash => "crash",
         FailureKind::Timeout => "timeout",

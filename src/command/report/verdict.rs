@@ -34,6 +34,11 @@ pub fn sentence(race: &Race) -> String {
         Finding::TooShortToTime => {
             return "No verdict: these are too short for the clock.".to_owned();
         }
+        Finding::NotComparable(name) => {
+            return one_line(&format!(
+                "No verdict: the time of {name} may include the other part."
+            ));
+        }
         Finding::NoContest => return one_line(&format!("Only {first} is ranked.")),
     };
 
@@ -56,9 +61,6 @@ pub fn caveats(race: &Race) -> Vec<String> {
     for caveat in &race.caveats {
         match caveat {
             Caveat::Prints(name) => printers.push(name.clone()),
-            Caveat::RunsWhole(name) => {
-                clauses.push(format!("the time of {name} may include the other part"));
-            }
             Caveat::WorkInRivals { ns } if *ns > (FLOOR - 1.0) * slowest_ns => {
                 clauses.push(format!("the {} that `rivals` takes are on no clock", time(*ns)));
             }
@@ -106,6 +108,7 @@ pub fn comparison(name: &str, other: &str, ratio: Ratio) -> String {
         Gap::Tie => format!("{name} is as fast as {other}, within {percent:.0}%"),
         Gap::TooClose => format!("{name} is about as fast as {other}: too close to call"),
         Gap::TooFewRounds => format!("{name} may be as fast as {other}: too few rounds to call"),
+        Gap::NotComparable => format!("{name} cannot be compared with {other} on one part"),
     }
 }
 
@@ -117,6 +120,7 @@ pub fn gap(ratio: Ratio) -> String {
         Gap::Tie => "a tie".to_owned(),
         Gap::TooClose => "too close".to_owned(),
         Gap::TooFewRounds => "too few rounds".to_owned(),
+        Gap::NotComparable => "not comparable".to_owned(),
     }
 }
 

@@ -6,7 +6,7 @@ use tinsel::internal::{MAIN, Parts};
 use super::results::DayResult;
 use super::{Inputs, MainInput, Memo, Plan, run_day};
 use crate::base::terminal::{self, Line};
-use crate::process::{Codebase, Job, LoadedDay, Solver};
+use crate::process::{Codebase, Job, LoadedDay, Reference, Solver};
 use crate::puzzle::PuzzleId;
 use crate::store::{Knowledge, PuzzleInput, Store};
 
@@ -115,12 +115,12 @@ impl Check<'_> {
             let known = store.known(&day.id, &input).unwrap_or_default();
             let Plan { params, timeout, prints, .. } = self.plan;
             let (parts, timeout) = (day.parts, timeout.for_day(day));
-            let expected = known.answers_or(result.answers());
+            let reference = Reference { known: known.answers(), main: result.answers() };
             // Each input has a copy, which finds out anew whether a program reads it.
             let copies = others.to_vec();
             for other in copies {
                 let job = Job { parts, text: &input.text, params, timeout, prints: *prints };
-                result.add(&other.name, &other.solve(job, &expected)?, &known);
+                result.add(&other.name, &other.solve(job, &reference)?, &known);
             }
             result.note_disagreements();
         }

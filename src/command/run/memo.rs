@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tinsel::Part;
-use tinsel::internal::MAIN;
+use tinsel::internal::{MAIN, Parts};
 
 use super::results::DayResult;
 use crate::base::files;
@@ -37,8 +37,8 @@ impl Memo<'_> {
     ///
     /// Nothing is lost if this fails, because the answer can be computed again.
     pub fn keep(&self, result: &DayResult) {
-        self.forget(result);
         for ran in result.parts.iter().filter(|ran| ran.solution == MAIN) {
+            self.forget(Parts::Only(ran.part));
             if let Outcome::Solved { reading, ns } = &ran.outcome
                 && ns + result.parse_ns.unwrap_or(0) > SLOW_NS
             {
@@ -48,10 +48,10 @@ impl Memo<'_> {
         }
     }
 
-    /// Drops the answers to the parts that have now been run again.
-    pub fn forget(&self, result: &DayResult) {
-        for ran in result.parts.iter().filter(|ran| ran.solution == MAIN) {
-            if let Ok(path) = self.path(ran.part) {
+    /// For a command that runs `parts` without remembering them, and may show other answers.
+    pub fn forget(&self, parts: Parts) {
+        for part in parts.iter() {
+            if let Ok(path) = self.path(part) {
                 let _ = fs::remove_file(path);
             }
         }

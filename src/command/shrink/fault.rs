@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::{Params, Parts};
 
-use crate::process::{Answers, Failure, FailureKind, Job, Outcome, Prints, Solver};
+use crate::process::{Answers, Failure, FailureKind, Job, Outcome, Prints, Reference, Solver};
 
 /// A try may take this many times as long as the whole input did, and this much more.
 const PATIENCE: u32 = 3;
@@ -51,6 +51,7 @@ pub fn compare(
     others: &[Solver],
     parts: Parts,
     text: &str,
+    known: &Answers,
     limit: Duration,
 ) -> Result<Diagnosis> {
     let mut obstacle = None;
@@ -61,7 +62,7 @@ pub fn compare(
             Diagnosis::Symptom(Box::new(Symptom { part, other, evidence, timeout }))
         };
         let started = Instant::now();
-        let outcome = solve(main, part, text, None, limit)?;
+        let outcome = solve(main, part, text, &Reference::default(), limit)?;
         let took = started.elapsed();
         if let Some(failure) = outcome.failure().filter(|failure| is_raised_by_code(failure)) {
             return Ok(fault(None, Evidence::Failure(failure.clone()), took));
@@ -72,7 +73,8 @@ pub fn compare(
         let mut names = Vec::new();
         for other in others {
             let started = Instant::now();
-            let outcome = solve(other, part, text, Some(own), limit)?;
+            let reference = Reference { known: known.clone(), ..compared_with(part, own) };
+            let outcome = solve(other, part, text, &reference, limit)?;
             obstacle = obstacle.or(obstacle_in(&outcome, other, part, limit));
             let Some(answer) = outcome.answer() else { continue };
             if answer != own {
@@ -95,18 +97,21 @@ pub fn compare(
     Ok(Diagnosis::Agreement(agreements))
 }
 
-/// `expected` is an answer that a program's output is searched for.
+/// The reference for a text whose correct answer is unknown.
+pub(super) fn compared_with(part: Part, answer: &str) -> Reference {
+    Reference { known: Answers::new(), main: Answers::from([(part, answer.to_owned())]) }
+}
+
 pub(super) fn solve(
     solver: &Solver,
     part: Part,
     text: &str,
-    expected: Option<&str>,
+    reference: &Reference,
     timeout: Duration,
 ) -> Result<Outcome> {
     let (parts, params) = (Parts::Only(part), &Params::new());
     let job = Job { parts, text, params, timeout: Some(timeout), prints: Prints::Discard };
-    let expected = Answers::from_iter(expected.map(|answer| (part, answer.to_owned())));
-    Ok(solver.solve(job, &expected)?.parts.remove(&part).unwrap_or(Outcome::Unsolved))
+    Ok(solver.solve(job, reference)?.parts.remove(&part).unwrap_or(Outcome::Unsolved))
 }
 
 /// A crash or a timeout has no place in the code by which a cut could be told to show the same.

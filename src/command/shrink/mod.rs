@@ -16,8 +16,8 @@ pub use search::Shrunk;
 use crate::base::system;
 use crate::base::terminal::Spinner;
 use crate::base::text::{counted, one_line};
-use crate::process::{Interrupted, Solver, set_interrupted};
-use fault::{is_raised_by_code, is_same_failure, solve};
+use crate::process::{Interrupted, Reference, Solver, set_interrupted};
+use fault::{compared_with, is_raised_by_code, is_same_failure, solve};
 use search::Trial;
 
 /// How often the smallest text is run again. On two lines, chance repeats itself every other time.
@@ -102,13 +102,13 @@ impl Tries<'_> {
     /// `None` unless `text` shows this very fault. A hang or another failure does not.
     fn evidence_on(&mut self, text: &str) -> Result<Option<Evidence>> {
         let Symptom { part, other, evidence, timeout } = self.fault;
-        let outcome = solve(self.main, *part, text, None, *timeout)?;
+        let outcome = solve(self.main, *part, text, &Reference::default(), *timeout)?;
         if let Evidence::Failure(first) = evidence {
             let same = outcome.failure().filter(|failure| is_same_failure(first, failure));
             return Ok(same.cloned().map(Evidence::Failure));
         }
         let (Some(own), Some(other)) = (outcome.answer(), other) else { return Ok(None) };
-        let outcome = solve(other, *part, text, Some(own), *timeout)?;
+        let outcome = solve(other, *part, text, &compared_with(*part, own), *timeout)?;
         let Some(other) = outcome.answer() else { return Ok(None) };
         if other == own {
             self.has_agreed = true;
@@ -141,7 +141,8 @@ impl Tries<'_> {
         if let (Some(solver), Evidence::Answers { other: answer, .. }) = (other, evidence)
             && !self.evidence.is_empty()
             && !self.has_agreed
-            && solve(solver, *part, NONSENSE, Some(answer), *timeout)?.answer() == Some(answer)
+            && solve(solver, *part, NONSENSE, &compared_with(*part, answer), *timeout)?.answer()
+                == Some(answer)
         {
             bail!(
                 "{} says {} whatever it is given, so it does not read the input. A program gets \
@@ -161,7 +162,8 @@ impl Tries<'_> {
             Evidence::Failure(_) => [None, None],
         };
         for (solver, earlier) in [self.main].into_iter().chain(other).zip(earlier_answers) {
-            let outcome = solve(solver, *part, text, earlier, *timeout)?;
+            let reference = compared_with(*part, earlier.unwrap_or_default());
+            let outcome = solve(solver, *part, text, &reference, *timeout)?;
             if outcome.failure().is_some_and(|failure| !is_raised_by_code(failure)) {
                 return Ok(Some(&solver.name));
             }

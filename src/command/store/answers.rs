@@ -81,12 +81,9 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Knowledge {
-    /// For each part the known answer, or else the one in `given`.
-    pub fn answers_or(&self, mut given: BTreeMap<Part, String>) -> BTreeMap<Part, String> {
-        for part in [Part::One, Part::Two] {
-            given.extend(self.part(part).answer.clone().map(|answer| (part, answer)));
-        }
-        given
+    pub fn answers(&self) -> BTreeMap<Part, String> {
+        let answer_to = |part| Some((part, self.part(part).answer.clone()?));
+        [Part::One, Part::Two].into_iter().filter_map(answer_to).collect()
     }
 
     pub fn part(&self, part: Part) -> &PartKnowledge {

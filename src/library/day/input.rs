@@ -54,7 +54,7 @@ impl Input {
     /// The text, without a final newline.
     #[inline]
     pub fn text(self) -> &'static str {
-        &self.terminated[..self.terminated.len() - 1]
+        self.terminated.strip_suffix('\n').unwrap_or(self.terminated)
     }
 
     /// The text, ending in exactly one `\n`, as a function that was written for a file expects it.
@@ -191,8 +191,8 @@ impl Input {
     }
 
     /// Takes text that has been through [`normalise`].
+    /// The final newline is missing only for an opponent's wrapped day that needs it so.
     pub(crate) fn from_normalised(terminated: &'static str) -> Self {
-        assert!(terminated.ends_with('\n'));
         place::register(terminated);
         Self { terminated, params: None, wanted: Parts::Both }
     }

@@ -34,7 +34,7 @@ pub fn run_attached(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<
     };
     let result = terminal::without_spinner(|| run_day(&day, &plan, inputs, &mut |_| ()))?;
     // These answers may depend on what was typed, so `submit` must not take them for the day's.
-    Memo { day: &day, input }.forget(&result);
+    Memo { day: &day, input }.forget(day.parts);
 
     // Standard output is the day's, so that a file holds only what the day has printed.
     for line in DayView::without_examples().finish(&result) {
@@ -54,6 +54,7 @@ pub fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -
     let solution = day.solution(args.solution.as_deref().unwrap_or(MAIN))?;
     let parts = day.parts_within(args.part).context("this day has no part 2")?;
 
+    Memo { day: &day, input: &input }.forget(parts);
     let file = InputFile::new(&input.text)?;
     let mut words: Vec<OsString> = Vec::new();
     for word in system::words(tool).context("--under has an unclosed quote")? {

@@ -27,11 +27,6 @@ pub fn take(timer: &Timer, samplers: &mut [Sampler], budget: Duration) -> Result
     let needs: Vec<_> = samplers.iter().map(|it| it.expected_cost * rounds as u32).collect();
     for (sampler, share) in samplers.iter_mut().zip(share_out(budget, &needs)) {
         sampler.first_calls.limit = share;
-        // A command's checked run was like any other, and a slow one has no time for a second.
-        if sampler.entrant.side.is_command() && sampler.expected_cost > share.max(LONGEST_STALL) {
-            sampler.samples.process.push(sampler.checked_time.solve);
-            sampler.first_calls.spent = sampler.expected_cost;
-        }
     }
     take_rounds(timer, samplers.iter_mut().collect(), rounds)
 }
@@ -76,7 +71,9 @@ fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
 fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     let entrant = &*sampler.entrant;
     let (timed, cpu_ns) = counting(|| {
-        timer.start(&entrant.timed).map(|mut worker| timer.first_call(&mut worker, entrant))
+        timer
+            .start(&entrant.timed, entrant)
+            .map(|mut worker| timer.first_call(&mut worker, entrant))
     });
     let time = match timed? {
         Ok(time) => time,
@@ -91,8 +88,7 @@ fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
         && !timer.has_commands
         && sampler.samples.cpu.len() < PROCESSOR_SAMPLES
     {
-        let left_out =
-            processor::overhead_ns(timer, &entrant.timed)? + time.total() - timer.ns_of(time);
+        let left_out = processor::overhead_ns(timer, entrant)? + time.total() - timer.ns_of(time);
         sampler.samples.cpu.push((cpu_ns - left_out).max(0.0));
     }
     add(sampler, timer, time);

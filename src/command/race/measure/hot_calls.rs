@@ -116,7 +116,7 @@ fn run_batches(
     let day = &sampler.entrant.timed;
     let mut worker = match workers.remove(&day.program.path) {
         Some(worker) => worker,
-        None => timer.start(day)?,
+        None => timer.start(day, sampler.entrant)?,
     };
     let mut fault = match timer.batches(&mut worker, sampler.entrant, calls, batches) {
         Ok(times) => {
@@ -145,7 +145,7 @@ pub fn count_allocations(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> 
     {
         let solver = &sampler.entrant.solver;
         let Some(solution) = solver.solution() else { continue };
-        let mut worker = timer.start(&solver.day)?;
+        let mut worker = timer.start(&solver.day, sampler.entrant)?;
         worker.send(&Request::Count {
             solution: solution.name.clone(),
             parts: timer.parts,

@@ -74,9 +74,6 @@ pub fn measure(
         if entrant.checked.printed.lines > 0 {
             race.caveats.push(Caveat::Prints(entrant.solver.name.clone()));
         }
-        if entrant.is_one_pass && setup.parts != setup.today.checked.parts {
-            race.caveats.push(Caveat::RunsWhole(entrant.solver.name.clone()));
-        }
     }
     race.notes = notes(setup, &samplers, &at_fault);
     Ok(race)

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::timer::Timer;
 use crate::base::system::processor_time_of_children;
-use crate::process::LoadedDay;
+use crate::race::entrant::Entrant;
 
 /// The start of a process varies by so much that a shorter call's share in it is unknown.
 pub const SHORTEST_CALL_NS: f64 = 1e6;
@@ -18,8 +18,9 @@ pub fn counting<T>(work: impl FnOnce() -> T) -> (T, Option<f64>) {
 }
 
 /// The processor time of a worker that does all but call a solution.
-pub fn overhead_ns(timer: &Timer, day: &LoadedDay) -> Result<f64> {
-    let (worker, ns) = counting(|| timer.start(day).map(|worker| timer.call_nothing(worker)));
+pub fn overhead_ns(timer: &Timer, entrant: &Entrant) -> Result<f64> {
+    let (worker, ns) =
+        counting(|| timer.start(&entrant.timed, entrant).map(|worker| timer.call_nothing(worker)));
     worker?;
     Ok(ns.unwrap_or(0.0))
 }

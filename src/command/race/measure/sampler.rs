@@ -45,8 +45,11 @@ impl<'a> Sampler<'a> {
         } else if timer.has_commands {
             expected_cost *= 2;
         }
+        let mut samples = Samples::new(entrant.entry(parts));
+        samples.may_include_other_part =
+            entrant.is_one_pass && timer.setup.parts != timer.setup.today.checked.parts;
         Self {
-            samples: Samples::new(entrant.entry(parts)),
+            samples,
             entrant,
             checked_time,
             expected_cost,

@@ -7,7 +7,9 @@ use tinsel::internal::{Parts, Record, Request};
 
 use crate::base::text::one_line;
 use crate::process::stopwatch::Stopwatch;
-use crate::process::{Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Solved, Worker};
+use crate::process::{
+    Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Reference, Solved, Worker,
+};
 use crate::puzzle::letters::Reading;
 use crate::race::clock::Resolution;
 use crate::race::entrant::Entrant;
@@ -90,9 +92,13 @@ impl<'a> Timer<'a> {
     }
 
     /// A worker that has the input, and has called no solution yet.
-    pub fn start(&self, day: &LoadedDay) -> anyhow::Result<Worker> {
+    pub fn start(&self, day: &LoadedDay, entrant: &Entrant) -> anyhow::Result<Worker> {
         let mut worker = Worker::start(&day.program, Prints::Discard)?;
-        worker.load(&day.id, self.setup.params, &self.setup.input.text);
+        worker.load(
+            &day.id,
+            self.setup.params,
+            entrant.solver.prepare_input(&self.setup.input.text),
+        );
         // If it has died, the next request shows that.
         let _ = worker.reply(None);
         Ok(worker)
@@ -165,15 +171,16 @@ impl<'a> Timer<'a> {
         let Setup { input, params, timeout, .. } = self.setup;
         let Some(solution) = entrant.solver.solution() else {
             let job = Job { parts: self.parts, ..self.setup.job() };
-            let solved = entrant.solver.solve(job, &entrant.checked.answers());
+            let solved = entrant.solver.solve(job, &Reference::known(entrant.checked.answers()));
             return self.check_program(entrant, &solved.map_err(not_started)?);
         };
         let stopwatch =
-            Stopwatch::new(&entrant.timed, &input.text, *timeout).map_err(not_started)?;
+            Stopwatch::new(&entrant.timed, entrant.solver.prepare_input(&input.text), *timeout)
+                .map_err(not_started)?;
         let mut worker = entrant.timed.program.command();
         worker.args(stopwatch.input.arguments(&entrant.timed, &solution.name, self.parts, params));
         let finished = stopwatch.run(worker).map_err(failed_when_timed)?;
-        self.check_printed(entrant, &finished.output)?;
+        self.check_printed(entrant, &finished.output.text)?;
         Ok(ProcessTime { ns: finished.ns as f64, cpu_ns: finished.cpu_ns })
     }
 

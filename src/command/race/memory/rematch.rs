@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use tinsel::internal::{MAIN, Parts};
 
-use crate::process::{Answers, Failure, LoadedDay, Outcome, Prints, Solver, Worker};
+use crate::process::{Failure, LoadedDay, Outcome, Prints, Reference, Solver, Worker};
 use crate::race::builds::BuiltDay;
 use crate::race::entrant::Entrant;
 use crate::race::measure::measure_pair;
@@ -80,7 +80,7 @@ fn enter(setup: &Setup, main: &Entrant, last: &LastProgram) -> Result<Entrance> 
     let solver = Solver::of_solution(&day, day.solution(MAIN)?, Some(&side.name));
     let trial = Setup { timeout: Some(2 * limit), ..setup.clone() };
     let built = BuiltDay { checked: &day, timed: &day };
-    let entrant = Entrant::enter(&trial, solver, built, side, &Answers::new())?;
+    let entrant = Entrant::enter(&trial, solver, built, side, &Reference::default())?;
     if entrant.checked.parts.values().filter_map(Outcome::failure).any(Failure::is_endless) {
         return Ok(Entrance::Refused(Obstacle::TooSlow));
     }

@@ -221,6 +221,9 @@ impl Order<'_> {
             match place.ratio.gap {
                 Gap::Slower => continue,
                 Gap::TooFewRounds => return Finding::TooFewRounds,
+                Gap::NotComparable => {
+                    return Finding::NotComparable(place.samples.entry.name.clone());
+                }
                 Gap::TooClose | Gap::Faster => is_tie = false,
                 Gap::Tie => {}
             }

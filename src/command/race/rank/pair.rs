@@ -28,6 +28,9 @@ pub fn ratio_of(one: &Samples, baseline: &Samples, basis: Basis, race: &Measured
             _ => ratio.gap = Gap::TooClose,
         }
     }
+    if slower.may_include_other_part {
+        ratio.gap = Gap::NotComparable;
+    }
     ratio
 }
 

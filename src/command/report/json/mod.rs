@@ -94,7 +94,7 @@ fn verdict_word(verdict: &Verdict) -> &'static str {
 
 fn failure_word(kind: FailureKind) -> &'static str {
     match kind {
-        FailureKind::Error => "error",
+        FailureKind::Error | FailureKind::Unreadable => "error",
         FailureKind::Panic => "panic",
         FailureKind::Crash => "crash",
         FailureKind::Timeout | FailureKind::TooManyPrints => "timeout",

@@ -216,7 +216,7 @@ fn shift(measured: stats::Ratio) -> Shift {
         Gap::Slower => "slower",
         Gap::Faster => "faster",
         Gap::Tie => "same",
-        Gap::TooClose | Gap::TooFewRounds => "unclear",
+        Gap::TooClose | Gap::TooFewRounds | Gap::NotComparable => "unclear",
     };
     Shift { change, ratio: ratio(measured) }
 }

@@ -1,0 +1,108 @@
+//! Decides which of the values that were read count as a program's answers.
+
+use std::collections::BTreeMap;
+
+use tinsel::Part;
+use tinsel::internal::Parts;
+
+use super::tokens::spelled_integer;
+use super::{Answers, ParsedOutput, Value};
+use crate::process::{Failure, FailureKind};
+
+/// The answers that somebody else's are compared with.
+#[derive(Clone, Default)]
+pub struct Reference {
+    /// Accepted by the site, or recorded by the user.
+    pub known: Answers,
+    /// From the user's own solution, which may be wrong.
+    pub main: Answers,
+}
+
+impl Reference {
+    pub fn known(known: Answers) -> Self {
+        Self { known, main: Answers::new() }
+    }
+
+    /// The known answer, or else `main`'s.
+    pub fn answer(&self, part: Part) -> Option<&str> {
+        self.known.get(&part).or(self.main.get(&part)).map(String::as_str)
+    }
+
+    /// `235,146` is a pair of coordinates if the reference is a list, and otherwise an integer.
+    fn normalise(&self, part: Part, text: &str) -> String {
+        let expects_a_list = self.answer(part).is_some_and(|answer| answer.contains(','));
+        match spelled_integer(text) {
+            Some(integer) if !expects_a_list && self.answer(part) != Some(text) => integer,
+            _ => text.to_owned(),
+        }
+    }
+
+    fn matches(&self, part: Part, text: &str) -> bool {
+        self.answer(part) == Some(&self.normalise(part, text))
+    }
+
+    fn confirms(&self, part: Part, text: &str) -> bool {
+        self.known.contains_key(&part) && self.matches(part, text)
+    }
+}
+
+impl ParsedOutput {
+    /// Returns an answer or a failure for each part that the program solves.
+    pub fn answers(&self, reference: &Reference) -> BTreeMap<Part, Result<String, Failure>> {
+        // Many programs print only the answer to the part that their author solved last.
+        if let (1, Some(Value::Positional(text))) = (self.values.len(), self.values.get(&Part::One))
+            && reference.confirms(Part::Two, text)
+            && !reference.matches(Part::One, text)
+        {
+            return BTreeMap::from([(Part::Two, Ok(reference.normalise(Part::Two, text)))]);
+        }
+
+        let matches = |part| self.text(part).is_some_and(|text| reference.matches(part, text));
+        let both_match = Parts::Both.iter().all(matches);
+        let is_out_of_order = self.is_out_of_order(reference);
+        let mut answers = BTreeMap::new();
+        for (&part, value) in &self.values {
+            let answer = match value {
+                Value::Labelled(text) => Ok(text),
+                Value::Positional(text) if !is_out_of_order => Ok(text),
+                Value::Guess(text) if both_match || reference.confirms(part, text) => Ok(text),
+                Value::Placeholder(text) => Err(Failure::new(
+                    FailureKind::Error,
+                    format!("it printed {text} in place of an answer to part {part}"),
+                )),
+                _ => Err(self.unreadable()),
+            };
+            answers.insert(part, answer.map(|text| reference.normalise(part, text)));
+        }
+        answers
+    }
+
+    fn text(&self, part: Part) -> Option<&str> {
+        match self.values.get(&part)? {
+            Value::Labelled(text) | Value::Positional(text) | Value::Guess(text) => Some(text),
+            Value::Placeholder(_) | Value::NotFound => None,
+        }
+    }
+
+    /// One part's answer in the other's place suggests that some value is not an answer at all.
+    fn is_out_of_order(&self, reference: &Reference) -> bool {
+        [(Part::One, Part::Two), (Part::Two, Part::One)].into_iter().any(|(part, other)| {
+            self.text(part).is_some_and(|text| {
+                reference.matches(other, text) && !reference.matches(part, text)
+            })
+        })
+    }
+
+    fn unreadable(&self) -> Failure {
+        if self.last_lines.is_empty() {
+            return Failure::new(FailureKind::Error, "it printed nothing");
+        }
+        let message = format!(
+            "its output cannot be read. It ends with: {}\n\
+             Say where the answers are in its entry in opponents.toml, as in \
+             answers = [\"first is {{}}\", \"second is {{}}\"]",
+            self.last_lines
+        );
+        Failure::new(FailureKind::Unreadable, message)
+    }
+}

@@ -1,0 +1,204 @@
+//! Reads an output that has labels, such as `Part 1: 15`.
+
+use std::collections::BTreeMap;
+
+use tinsel::Part;
+use tinsel::internal::Parts;
+
+use super::tokens::{Token, TokenKind};
+use super::unlabelled::{sole_value, values_in};
+use super::{Value, Values};
+
+/// What programs print in place of an answer that they do not have.
+const PLACEHOLDERS: [&str; 11] = [
+    "none",
+    "null",
+    "nil",
+    "nan",
+    "undefined",
+    "inf",
+    "infinity",
+    "error",
+    "todo",
+    "unsolved",
+    "unimplemented",
+];
+
+/// One occurrence of a label, and the tokens that may belong to it.
+struct Section<'a> {
+    before: &'a [Token<'a>],
+    /// The rest of its line, up to the next label.
+    after: &'a [Token<'a>],
+    /// The following lines, up to the next one that has a label.
+    below: &'a [Vec<Token<'a>>],
+}
+
+/// What was found for one part, over all occurrences of its label.
+#[derive(Default)]
+struct Candidates {
+    values: Vec<Value>,
+    /// Used only if there are no `values`, as with `Part 2: 1234 seconds`.
+    fallback: Option<String>,
+}
+
+/// Returns `None` if none of the `possible` parts has a label.
+pub fn read(lines: &[Vec<Token>], possible: Parts) -> Option<Values> {
+    let mut found: BTreeMap<Part, Candidates> = BTreeMap::new();
+    for (index, line) in lines.iter().enumerate() {
+        let mut pieces = line.split(Token::is_label);
+        let mut before = pieces.next().unwrap_or_default();
+        let mut labels = line.iter().filter(|token| token.is_label()).peekable();
+        while let (Some(label), Some(after)) = (labels.next(), pieces.next()) {
+            let below = if labels.peek().is_none() { lines_below(lines, index) } else { &[] };
+            let section = Section { before, after, below };
+            if let TokenKind::Label(part) = label.kind
+                && possible.contains(part)
+                && section.is_about_the_answer()
+            {
+                section.add_to(found.entry(part).or_default());
+            }
+            before = &[];
+        }
+    }
+    if found.is_empty() {
+        return None;
+    }
+
+    let mut values: Values = found.into_iter().map(|(part, found)| (part, found.best())).collect();
+    if possible == Parts::Both && values.len() == 1 {
+        add_part_without_label(lines, &mut values);
+    }
+    Some(values)
+}
+
+fn has_label(line: &[Token]) -> bool {
+    line.iter().any(Token::is_label)
+}
+
+fn lines_below<'a>(lines: &'a [Vec<Token<'a>>], index: usize) -> &'a [Vec<Token<'a>>] {
+    let rest = &lines[index + 1..];
+    &rest[..rest.iter().position(|line| has_label(line)).unwrap_or(rest.len())]
+}
+
+/// Guesses the other part in an output such as `Part 1: 15` followed by `12`.
+fn add_part_without_label(lines: &[Vec<Token>], values: &mut Values) {
+    let labelled = |line: &Vec<Token>| has_label(line);
+    let (part, nearby) = match values.first_key_value() {
+        Some((Part::One, Value::Labelled(first) | Value::Guess(first))) => {
+            let below = lines_below(lines, lines.iter().rposition(labelled).unwrap_or(0));
+            let last = below.iter().rev().find_map(|line| sole_value(line));
+            (Part::Two, last.filter(|token| token.text != first))
+        }
+        Some((Part::Two, _)) => {
+            let above = &lines[..lines.iter().position(labelled).unwrap_or(0)];
+            (Part::One, above.iter().rev().find_map(|line| sole_value(line)))
+        }
+        _ => return,
+    };
+    if let Some(token) = nearby {
+        values.insert(part, Value::Guess(token.text.to_owned()));
+    }
+}
+
+impl Section<'_> {
+    /// False for `Example part 1: 7`, `Part 1 time: 3` and `Part 1 done`.
+    fn is_about_the_answer(&self) -> bool {
+        let ends_heading =
+            |token: &Token| matches!(token.kind, TokenKind::Colon | TokenKind::Number);
+        let heading = self.after.split(ends_heading).next().unwrap_or_default();
+        let lead_in = self.before.rsplit(ends_heading).next().unwrap_or_default();
+        let has_duration = |tokens: &[Token]| tokens.iter().any(|t| t.kind == TokenKind::Duration);
+        let names_a_time =
+            |tokens: &[Token]| tokens.iter().any(Token::is_time_word) && !has_duration(tokens);
+        let is_footer = heading.len() == self.after.len()
+            && heading.iter().any(|token| {
+                token.is_time_word() || matches!(token.text, "done" | "finished" | "completed")
+            });
+        !(self.before.iter().chain(heading).any(Token::is_example_word)
+            || names_a_time(heading)
+            || names_a_time(lead_in)
+            || is_footer)
+    }
+
+    fn add_to(&self, candidates: &mut Candidates) {
+        let colon = self.after.iter().position(|token| token.kind == TokenKind::Colon);
+        let (heading, body) = self.after.split_at(colon.unwrap_or(0));
+        let mut body: Vec<Token> = body.to_vec();
+        body.retain(|token| !matches!(token.kind, TokenKind::Colon | TokenKind::Ignored));
+        if let Some(value) = value_on_line(&body, colon.is_some()) {
+            return candidates.values.push(value);
+        }
+
+        let is_duration = |token: &&Token| token.kind == TokenKind::Duration && !token.in_brackets;
+        if let Some(duration) = body.first().filter(is_duration) {
+            candidates.fallback = Some(duration.text.to_owned());
+            return;
+        }
+        let before = if colon.is_none() { values_in(self.before) } else { Vec::new() };
+        let below: Vec<Token> = self.below.iter().flat_map(|line| values_in(line)).collect();
+        match (&before[..], &below[..]) {
+            ([token], []) | ([], [token]) => {
+                candidates.values.push(Value::Labelled(token.text.to_owned()));
+            }
+            ([.., token], []) | (_, [.., token]) => {
+                candidates.values.push(Value::Guess(token.text.to_owned()));
+            }
+            ([], []) => {
+                let last = values_in(heading).pop().or(body.pop());
+                if let Some(token) = last {
+                    candidates.fallback = Some(token.text.to_owned());
+                }
+            }
+        }
+    }
+}
+
+/// The value among the tokens that follow a label, if there is one.
+fn value_on_line(body: &[Token], follows_colon: bool) -> Option<Value> {
+    let is_value = |token: &&Token| token.kind == TokenKind::Number || token.looks_like_a_code();
+    let mut main: Vec<&Token> = body.iter().filter(|token| !token.in_brackets).collect();
+    // Brackets hold a remark, as in `15 (2500 rounds)`, unless they hold the value: `Some(15)`.
+    let is_wrapped = main.iter().all(|token| matches!(token.text, "Some" | "Ok" | "np.int64"));
+    if follows_colon && is_wrapped {
+        main = body.iter().collect();
+    }
+    main.retain(|token| token.kind != TokenKind::Duration && !token.is_time_word());
+    let values: Vec<&Token> = main.iter().copied().filter(is_value).collect();
+
+    let first = *main.first()?;
+    let name = first.text.trim_start_matches('-');
+    if PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(name)) {
+        return Some(Value::Placeholder(first.text.to_owned()));
+    }
+    let Some(last) = values.last() else {
+        let is_one_word = main[1..].iter().all(|token| token.text == "in");
+        let is_answer = follows_colon && is_one_word && !first.is_status_word();
+        return is_answer.then(|| Value::Labelled(first.text.to_owned()));
+    };
+    Some(if values.iter().all(|token| token.text == last.text) {
+        Value::Labelled(last.text.to_owned())
+    } else if main.iter().any(|token| token.is_unresolved_expectation()) {
+        Value::NotFound
+    } else if is_value(&first) {
+        Value::Guess(first.text.to_owned())
+    } else if main.iter().any(|token| matches!(token.text, "not" | "vs" | "but" | "instead")) {
+        Value::NotFound
+    } else {
+        Value::Guess(last.text.to_owned())
+    })
+}
+
+impl Candidates {
+    /// The last value, which is only a guess if an earlier one differs.
+    fn best(mut self) -> Value {
+        match self.values.pop() {
+            Some(Value::Labelled(text))
+                if self.values.iter().any(|value| *value != Value::Labelled(text.clone())) =>
+            {
+                Value::Guess(text)
+            }
+            Some(value) => value,
+            None => self.fallback.map_or(Value::NotFound, Value::Guess),
+        }
+    }
+}

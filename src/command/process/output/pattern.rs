@@ -1,0 +1,62 @@
+//! The `answers` key of an entry, which says where in the output each answer is.
+
+use anyhow::{Result, bail};
+use tinsel::Part;
+use tinsel::internal::Parts;
+
+use super::{Value, Values};
+
+/// Bounds the work for each match, which keeps the search linear.
+const LONGEST_ANSWER: usize = 200;
+
+/// A pattern such as `elves carry {}`.
+#[derive(Clone)]
+pub struct AnswerPattern {
+    part: Part,
+    prefix: String,
+    suffix: String,
+}
+
+impl AnswerPattern {
+    pub fn new(part: Part, pattern: &str) -> Result<Self> {
+        let [prefix, suffix] = pattern.split("{}").collect::<Vec<_>>()[..] else {
+            bail!("the pattern {pattern:?} in `answers` needs exactly one {{}}, for the answer");
+        };
+        Ok(Self { part, prefix: prefix.trim_end().to_owned(), suffix: suffix.to_owned() })
+    }
+
+    fn last_match<'a>(&self, output: &'a str) -> Option<&'a str> {
+        if self.prefix.is_empty() {
+            let after_spaces = output.rmatch_indices([' ', '\t', '\n']).map(|(at, _)| at + 1);
+            return after_spaces.chain([0]).find_map(|start| self.answer_at(&output[start..]));
+        }
+        output
+            .rmatch_indices(&self.prefix)
+            .find_map(|(at, prefix)| self.answer_at(output[at + prefix.len()..].trim_start()))
+    }
+
+    /// The word at the start of `text`, up to the suffix.
+    fn answer_at<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let start = &text[..text.floor_char_boundary(LONGEST_ANSWER)];
+        let word = start.split(char::is_whitespace).next()?;
+        let answer = if self.suffix.is_empty() {
+            word.trim_end_matches(['.', ',', '!', ';'])
+        } else {
+            let mut ends = (1..=word.len()).rev().filter(|&end| word.is_char_boundary(end));
+            &word[..ends.find(|&end| text[end..].starts_with(&self.suffix))?]
+        };
+        (!answer.is_empty()).then_some(answer)
+    }
+}
+
+pub fn read(output: &str, patterns: &[AnswerPattern], possible: Parts) -> Values {
+    let mut values = Values::new();
+    for pattern in patterns.iter().filter(|pattern| possible.contains(pattern.part)) {
+        let value = match pattern.last_match(output) {
+            Some(answer) => Value::Labelled(answer.to_owned()),
+            None => Value::NotFound,
+        };
+        values.insert(pattern.part, value);
+    }
+    values
+}

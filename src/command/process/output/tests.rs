@@ -1,0 +1,225 @@
+//! The ways in which programs print their answers.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::base::text::jumbles;
+use crate::process::FailureKind;
+
+const BOTH: OutputParts = OutputParts { possible: Parts::Both, requested: Parts::Both };
+
+fn answers(texts: &[&str]) -> Answers {
+    Parts::Both.iter().zip(texts.iter().map(|text| text.to_string())).collect()
+}
+
+fn known(texts: &[&str]) -> Reference {
+    Reference::known(answers(texts))
+}
+
+fn unverified(texts: &[&str]) -> Reference {
+    Reference { known: Answers::new(), main: answers(texts) }
+}
+
+/// Both answers, with `-` for a missing part, `?` for an unreadable one and `!` for a failed one.
+fn summary(parsed: &ParsedOutput, reference: &Reference) -> String {
+    let answers = parsed.answers(reference);
+    let show = |part| match answers.get(&part) {
+        None => "-",
+        Some(Ok(answer)) => answer,
+        Some(Err(failure)) if failure.kind == FailureKind::Unreadable => "?",
+        Some(Err(_)) => "!",
+    };
+    format!("{} {}", show(Part::One), show(Part::Two))
+}
+
+fn read(output: &str, reference: &Reference) -> String {
+    summary(&ParsedOutput::parse(output, BOTH, &[]), reference)
+}
+
+/// `@` and `%` stand for the two answers.
+const UNAMBIGUOUS: &[&str] = &[
+    "@\n\n  % \r\n",
+    "@ %",
+    "(@, %)",
+    "[@, %]",
+    r#"{"part1": @, "part2": %}"#,
+    r#"{"partOne":@,"partTwo":%}"#,
+    "p1=@ p2=%",
+    "Part 1: @ in 3ms\nPart 2: % in 12 ms",
+    "Part 1: @ (1.5µs)\nPart 1 runtime: 3ms\nPart 2 took: 15\nPart 2: %",
+    "Part 1:\n@\nDone in 3ms\nPart 2:\n%\nDone in 2 s",
+    "Day 2\npart two = %\n\x1b[1mDay 2, p1\x1b[0m: @\nDone",
+    "Example part 1: 7\nPart 1 -> @\nPart 2 => %",
+    "--- Part One ---\nThe total score is @.\n--- Part Two ---\nNow it is %!",
+    "Part 1: Total score is @\nPart 2: the score: %",
+    "The answer to part 1 is @, and to part 2 it is %.",
+    "@ points in part 1\n% points in part 2",
+    "Total score: @\nWith the guide: %",
+    "My score would be @\nMy real score would be %",
+    "This is day 15\n1: @\n2: %\nTime: 0.002",
+    "Solution 1: @\nSolution 2: %",
+    "Solving part 1...\n@\nSolving part 2...\n%",
+    "part_1 @\npart_2 %",
+    "Part a: @ | Part b: %",
+    "🎄 Part 1 🎄 @\n🎄 Part 2 🎄 %",
+    "Part 1 (80 days): @\nPart 2 (256 days): %",
+    "Part 1 after 80 days:\n@\nPart 2 (256 days)\n%",
+    "[part 1] 0.003: @\n[part 2] 0.004: %",
+    "(Part 1) Total score is @.\n(Part 2) Total score is %.",
+    "1st score is @\n2nd score is %",
+    "Total (part1): @\nTotal (part2): %",
+    "Part 1: @ (2500 rounds)\nPart 2: Some(%)",
+    "Part 1: got @, expected 15\nPart 2: % (should be 12)",
+    "@\nPart 1 took 3ms\n%\nPart 2 took 1ms",
+    "Part 1: @\nPart 2: %\nTimings\nPart 1: 3ms\nPart 2: 4ms\nTotal: 7",
+    "Time for part 1: 3\nPart 1 took 3ms: @\nPart 2 time (ms): 4\nPart 2: %",
+    "Scores\n@\n%\nDone",
+];
+
+#[test]
+fn an_unambiguous_output_is_read_whatever_is_expected() {
+    for form in UNAMBIGUOUS {
+        for (first, second) in [("15", "12"), ("16", "-12"), ("7", "7")] {
+            let output = form.replace('@', first).replace('%', second);
+            for reference in [known(&["15", "12"]), unverified(&["15", "12"]), known(&[])] {
+                assert_eq!(read(&output, &reference), format!("{first} {second}"), "{output}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_guess_counts_only_if_it_matches() {
+    for (output, expected) in [
+        ("Read 2500 rounds\nscore 15\nthen 12", ["15", "12"]),
+        ("[15,12]", ["15", "12"]),
+        ("Part 1: after 10 rounds it is 15\n12", ["15", "12"]),
+        ("Part 1: 7\nPart 2: 9\nPart 1: 15\nPart 2: 12", ["15", "12"]),
+        ("Part 1\nTest\n7\nReal\n15\nPart 2\nTest\n9\nReal\n12", ["15", "12"]),
+        ("5000\nfgij", ["5000", "fgij"]),
+        ("snafu = 2=-1=0\nsum=5", ["2=-1=0", "5"]),
+    ] {
+        assert_eq!(read(output, &known(&expected)), expected.join(" "), "{output}");
+        assert_eq!(read(output, &unverified(&expected)), expected.join(" "), "{output}");
+        assert_eq!(read(output, &unverified(&[expected[0], "99"])), "? ?", "{output}");
+        assert_eq!(read(output, &known(&["98", "99"])), "? ?", "{output}");
+    }
+}
+
+#[test]
+fn special_values() {
+    for (output, expected, found) in [
+        ("Part 1: 5,934\nPart 2: 3920.0", ["5934", "3920"], "5934 3920"),
+        ("Part 1: 235,146\nPart 2: 12n", ["235,146", "12"], "235,146 12"),
+        ("Part 1: 235,147\nPart 2: 3,1,2", ["235,146", "3,1"], "235,147 3,1,2"),
+        ("Top crates are CMZ, and then MCD.", ["CMZ", "MCD"], "CMZ MCD"),
+        ("Part 1: XYZ (expected CMZ)\nPart 2: fgij", ["CMZ", "abc"], "XYZ fgij"),
+        ("Part 1: 4,6,3 in 2ms\nPart 2: the code is co,de", ["4,6,3", "co,de"], "4,6,3 co,de"),
+        ("15\n#..#\n#..#\n####\n#..#\n#..#\n#..#", ["15", "H"], "15 H"),
+        ("Part 1: 15\nPart 2:\n#..#\n#..#\n####\n#..#\n#..#\n#..#", ["15", "E"], "15 H"),
+        ("Part 1: 15\nPart 2: 1234 seconds", ["15", "1234"], "15 1234"),
+        ("15\n1234 seconds", ["15", "1234"], "15 ?"),
+        ("Part 1: 15\nPart 2: 3 elves carry 12", ["15", "12"], "15 ?"),
+        ("Part 1: 15 expected, 3 found\nPart 2: got 3, not 12", ["15", "12"], "? ?"),
+        ("Part 1: -nan\nPart 2: None", ["15", "12"], "! !"),
+        ("Part 1: 15\nPart 2: [object Object]", ["15", "12"], "15 ?"),
+        ("Part 1: 15\nPart 2:", ["15", "12"], "15 ?"),
+        ("Part 1: 12", ["12", "12"], "12 -"),
+        ("15", ["15", "12"], "15 -"),
+        ("12", ["15", "12"], "- 12"),
+        ("12 15", ["15", "12"], "? ?"),
+        ("Read 2500 lines\n15", ["15", "12"], "? ?"),
+        ("took 15 ms and 12s", ["15", "12"], "? ?"),
+        (" \n", ["15", "12"], "! !"),
+    ] {
+        assert_eq!(read(output, &known(&expected)), found, "{output}");
+    }
+    assert_eq!(read("12", &unverified(&["15", "12"])), "? -");
+}
+
+#[test]
+fn the_last_match_of_a_pattern_counts() {
+    for (patterns, output, found) in [
+        (["got {},", "elves carry {}"], "got 1, got 4,6, expected 2\n3 elves carry 12.", "4,6 12"),
+        (["{} points", "Real:\n{}"], "7 points\n15 points\nTest:\n9\nReal:\n12", "15 12"),
+        (["é{}é", "missing {}"], "éüé", "ü ?"),
+    ] {
+        let pattern = |part: Part| AnswerPattern::new(part, patterns[part as usize]).unwrap();
+        let parsed = ParsedOutput::parse(output, BOTH, &[pattern(Part::One), pattern(Part::Two)]);
+        assert_eq!(summary(&parsed, &known(&["98", "99"])), found, "{output}");
+    }
+    assert!(AnswerPattern::new(Part::One, "{} {}").is_err());
+}
+
+#[test]
+fn a_part_that_is_missing_from_the_tail_of_a_long_output_is_unreadable() {
+    let mut parsed = ParsedOutput::parse("Part 2: 12", BOTH, &[]);
+    parsed.mark_truncated(Parts::Both);
+    assert_eq!(summary(&parsed, &known(&[])), "? 12");
+}
+
+/// The output of a program whose answers are `real`. The `decoys` appear everywhere else.
+fn generated_output(rng: &mut Rng, real: [u32; 2], decoys: [u32; 2]) -> String {
+    let mut pick = |options: &[&'static str]| options[rng.usize(..options.len())];
+    let heading = pick(&["", "Day {1}\n", "--- Advent of Code ---\n", "Read {1} lines\n"]);
+    let echo = pick(&["", "{1}\n{2}\n", "input: {1} {2}\n", "Example part 1: {1}\n"]);
+    let progress = pick(&["", "so far: {decoy}\nso far: {real}\n", "Part {part}: {decoy}...\n"]);
+    let answer = pick(&[
+        "{real}\n",
+        "Answer: {real}\n",
+        "Part {part}: {real}\n",
+        "Part {part}:\n{real}\n",
+        "Part {part} ({decoy} rounds): {real}\n",
+        "Part {part}: got {real}, expected {decoy}\n",
+        "Part {part}: expected {decoy} but got {real}\n",
+        "Part {part}: {real} != {decoy}\n",
+        "Part {part}: {real} in {decoy} ms\n",
+    ]);
+    // A labelled line of progress implies a labelled answer.
+    let progress =
+        if progress.contains("Part") && !answer.contains("Part") { "" } else { progress };
+    let timing = pick(&["", "took {decoy} ms\n", "Time: {decoy}\n", "Done in {decoy}µs\n"]);
+
+    let mut output = format!("{heading}{echo}");
+    for index in 0..2 {
+        output += &format!("{progress}{answer}{timing}")
+            .replace("{part}", &(index + 1).to_string())
+            .replace("{real}", &real[index].to_string())
+            .replace("{decoy}", &decoys[index].to_string());
+    }
+    output.replace("{1}", &decoys[0].to_string()).replace("{2}", &decoys[1].to_string())
+}
+
+#[test]
+fn a_program_with_other_answers_never_agrees_and_a_correct_one_never_disagrees() {
+    let mut rng = Rng::with_seed(26);
+    let mut parts_read = 0;
+    for _ in 0..5000 {
+        let main = [rng.u32(3..50), rng.u32(50..99)];
+        let real = main.map(|answer| answer + rng.u32(0..2) * 100);
+        let output = generated_output(&mut rng, real, main);
+        let texts = main.map(|answer| answer.to_string());
+        let texts = [texts[0].as_str(), texts[1].as_str()];
+        for reference in [known(&texts), unverified(&texts)] {
+            for (part, answer) in ParsedOutput::parse(&output, BOTH, &[]).answers(&reference) {
+                if let Ok(answer) = answer {
+                    assert_eq!(answer, real[part as usize].to_string(), "{output}");
+                    parts_read += 1;
+                }
+            }
+        }
+    }
+    assert!(parts_read > 10_000, "{parts_read}");
+}
+
+#[test]
+fn no_answer_is_made_up() {
+    let pieces =
+        ["Part ", "p", "1", "2", "15", " ", "\n", ":", "=", "-", "ms", "é", "#", "(", "expected "];
+    for output in jumbles(&pieces, 24) {
+        let answers = ParsedOutput::parse(&output, BOTH, &[]).answers(&known(&["15", "12"]));
+        for answer in answers.values().flatten() {
+            assert!(output.contains(answer), "{answer:?} in {output:?}");
+        }
+    }
+}

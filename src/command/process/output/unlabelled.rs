@@ -1,0 +1,73 @@
+//! Reads an output that has no labels, by the order of its values.
+
+use tinsel::Part;
+use tinsel::internal::Parts;
+
+use super::tokens::{Token, TokenKind, spelled_integer};
+use super::{OutputParts, Value, Values};
+
+pub fn read(lines: &[Vec<Token>], parts: OutputParts) -> Values {
+    let mut tokens: Vec<Token> = lines.iter().flat_map(|line| values_in(line)).collect();
+    let count = parts.possible.iter().count();
+    // A word on a line of its own is more often a title than an answer.
+    if tokens.iter().filter(|token| token.kind == TokenKind::Number).count() >= count {
+        tokens.retain(|token| token.kind == TokenKind::Number || token.looks_like_a_code());
+    }
+    let mut is_certain = tokens.len() <= count
+        && tokens.iter().all(|token| token.kind == TokenKind::Number || token.looks_like_a_code())
+        && !lines.iter().flatten().any(|token| token.is_example_word())
+        && !lines.iter().flatten().any(|token| token.is_unresolved_expectation());
+    let mut texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+
+    // `[15,12]` could also be one answer that is a list.
+    if let [token] = tokens[..]
+        && count == 2
+        && (token.in_brackets || spelled_integer(token.text).is_none())
+        && let [first, second] = token.text.split(',').collect::<Vec<_>>()[..]
+    {
+        texts = vec![first, second];
+        is_certain = false;
+    }
+
+    let answered = if texts.len() == 1 { parts.requested } else { parts.possible };
+    if texts.is_empty() {
+        return answered.iter().map(|part| (part, Value::NotFound)).collect();
+    }
+    let mut values = Values::new();
+    for (part, &text) in answered.iter().zip(&texts[texts.len().saturating_sub(count)..]) {
+        let text = text.to_owned();
+        values.insert(part, if is_certain { Value::Positional(text) } else { Value::Guess(text) });
+    }
+    if answered == Parts::Both
+        && values.len() == 1
+        && lines.iter().any(|line| is_count_of_seconds(line))
+    {
+        values.insert(Part::Two, Value::NotFound);
+    }
+    values
+}
+
+/// The tokens of a line that may be answers.
+pub fn values_in<'a>(line: &[Token<'a>]) -> Vec<Token<'a>> {
+    if let Some(token) = sole_value(line)
+        && token.kind == TokenKind::Word
+    {
+        return vec![token];
+    }
+    let is_value = |token: &&Token| token.kind == TokenKind::Number || token.looks_like_a_code();
+    line.iter().filter(is_value).copied().collect()
+}
+
+/// The value of a line of the form `value` or `some words: value`.
+pub fn sole_value<'a>(line: &[Token<'a>]) -> Option<Token<'a>> {
+    let (last, rest) = line.split_last()?;
+    let stands_alone = rest.last().is_none_or(|token| token.kind == TokenKind::Colon)
+        && rest.iter().all(|token| token.kind != TokenKind::Number);
+    let is_value = matches!(last.kind, TokenKind::Number | TokenKind::Word);
+    (stands_alone && is_value && !last.is_status_word()).then_some(*last)
+}
+
+/// A line such as `1234 seconds` may be an answer or a timing.
+fn is_count_of_seconds(line: &[Token]) -> bool {
+    matches!(line, [number, unit] if unit.text == "seconds" && !number.text.contains('.'))
+}
