@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
@@ -187,14 +187,22 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
             Ok(project) => chart.timed_on(&system::machine(), &project.context.compiler_name()),
             Err(_) => chart,
         };
-        match write_chart(path, &chart) {
+        let has_times =
+            days.iter().flat_map(|day| &day.races).any(|race| !race.ranked().is_empty());
+        let outcome = if has_times {
+            write_chart(path, &chart)
+        } else {
+            Err(anyhow!("nothing was timed, so {} was not written", shown(path)))
+        };
+        match outcome {
             Ok(()) => written.push(shown(path)),
             Err(error) => write_errors.push(format!("{error:#}")),
         }
     }
     if let Some(path) = &readme {
         match readme::update(context, path, &days) {
-            Ok(()) => written.push(shown(path)),
+            Ok(true) => written.push(shown(path)),
+            Ok(false) => {}
             Err(error) => write_errors.push(format!("{error:#}")),
         }
     }

@@ -12,7 +12,8 @@ use crate::puzzle::{Date, PuzzleId};
 use crate::race::results::DayRace;
 use crate::report::markdown::{self, Publication};
 
-pub fn update(context: &Context, path: &Path, days: &[DayRace]) -> Result<()> {
+/// Returns whether the file has changed.
+pub fn update(context: &Context, path: &Path, days: &[DayRace]) -> Result<bool> {
     // This is asked before reading, because reading a FIFO would wait for ever.
     files::ensure_writable(path)?;
     // The file is not decoded, so that every byte outside the block is written back.
@@ -22,7 +23,11 @@ pub fn update(context: &Context, path: &Path, days: &[DayRace]) -> Result<()> {
         _ => bail!("{} is not UTF-8, and was left as it is", shown(path)),
     };
     let new = markdown::with_timings(&old, days, &publication(context)?);
-    files::write(path, new.context(format!("{} was left as it is", shown(path)))?)
+    let new = new.context(format!("{} was left as it is", shown(path)))?;
+    if new != old {
+        files::write(path, &new)?;
+    }
+    Ok(new != old)
 }
 
 fn publication(context: &Context) -> Result<Publication> {

@@ -1,23 +1,18 @@
 //! The sentence on how `main` compares with its earlier versions.
 
 use owo_colors::OwoColorize;
-use tinsel::internal::{MAIN, Parts};
+use tinsel::internal::MAIN;
 
 use super::figures::rough_relation;
 use super::verdict::comparison;
 use crate::race::progress::{Obstacle, SinceLast};
-use crate::race::results::{DayRace, Race};
+use crate::race::results::DayRace;
 use crate::race::side::Side;
 use crate::race::stats::Gap;
 
-/// It is about as many parts as were compared. There is none if the code has not changed.
+/// It is about all the parts that were raced. There is none if the code has not changed.
 pub fn sentence(day: &DayRace) -> Option<String> {
-    let was_compared = |race: &&Race| {
-        let since_last = race.progress.as_ref().map(|progress| progress.since_last);
-        matches!(since_last, Some(SinceLast::Timed(_) | SinceLast::Stored(_)))
-    };
-    let widest = day.races.iter().rfind(|race| race.main().is_some())?;
-    let race = day.races.iter().rfind(was_compared).unwrap_or(widest);
+    let race = day.races.iter().rfind(|race| race.main().is_some())?;
     let progress = race.progress.as_ref()?;
 
     let last = Side::of_last_race().after_than();
@@ -37,10 +32,7 @@ pub fn sentence(day: &DayRace) -> Option<String> {
         let joint = if has_a_gap { ", and" } else { ". It is" };
         text += &format!("{joint} {} than at your first", about(ratio));
     }
-    Some(match race.parts {
-        Parts::Only(part) if race.parts != widest.parts => format!("In part {part}, {text}."),
-        _ => text + ".",
-    })
+    Some(text + ".")
 }
 
 /// Such as "about 410× faster".

@@ -127,6 +127,8 @@ impl Default for History {
 
 impl History {
     /// Code that is unchanged since its last race under these conditions stays one version.
+    ///
+    /// It keeps its shortest times, because other programs can only have added to them.
     pub fn add(&mut self, mut new: Version) {
         let last = self.versions.iter().rposition(|old| old.conditions == new.conditions);
         if let Some(index) = last
@@ -134,9 +136,16 @@ impl History {
         {
             let old = self.versions.remove(index);
             new.commit = old.commit;
-            new.times.part1 = new.times.part1.or(old.times.part1);
-            new.times.part2 = new.times.part2.or(old.times.part2);
-            new.times.both = new.times.both.or(old.times.both);
+            for parts in [Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both] {
+                if let Some(old) = old.times.of(parts)
+                    && new
+                        .times
+                        .of(parts)
+                        .is_none_or(|new| new.answers == old.answers && old.ns < new.ns)
+                {
+                    new.times.set(parts, old.clone());
+                }
+            }
         }
         if new.times.widest().is_some() {
             self.versions.push(new);
@@ -224,17 +233,18 @@ mod tests {
     }
 
     #[test]
-    fn unchanged_code_stays_one_version_and_keeps_the_times_of_other_parts() {
+    fn unchanged_code_stays_one_version_and_keeps_its_shortest_times() {
         let mut history = History::default();
         for (code, parts, ns) in [
             ("a", Parts::Both, 50),
             ("a", Parts::Only(Part::One), 20),
             ("b", Parts::Both, 5),
+            ("a", Parts::Both, 53),
             ("a", Parts::Both, 51),
             ("a", Parts::Both, 52),
         ] {
             history.add(version(code, parts, ns));
         }
-        assert_eq!(Vec::from_iter(history.versions.iter().map(Version::ns)), [50.0, 5.0, 52.0]);
+        assert_eq!(Vec::from_iter(history.versions.iter().map(Version::ns)), [50.0, 5.0, 51.0]);
     }
 }

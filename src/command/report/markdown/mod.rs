@@ -69,6 +69,10 @@ fn with_rows(
     rows: &[(PuzzleId, String)],
     publication: &Publication,
 ) -> Result<String> {
+    // The line that says when the days were timed must stay true.
+    if rows.is_empty() {
+        return Ok(readme.to_owned());
+    }
     let lines: Vec<_> = readme.split_inclusive('\n').collect();
     let prose = Prose::of(&lines);
     let Some(block) = find_block(&prose.lines, MARKERS)? else {
@@ -80,11 +84,6 @@ fn with_rows(
         let section = with_line_ends_of(readme, format!("{gap}\n## Timings\n\n{begin}\n{end}\n"));
         return with_rows(&format!("{readme}{section}"), rows, publication);
     };
-
-    // The line that says when the days were timed must stay true.
-    if rows.is_empty() {
-        return Ok(readme.to_owned());
-    }
 
     let mut pieces = pieces_of(&lines[block.clone()], &prose.lines[block.clone()]);
     ensure_one_table_for_each_year(&pieces)?;
