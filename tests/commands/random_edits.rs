@@ -3,10 +3,13 @@
 //! `EDITS=500 SEED=7 cargo test random_edits` runs it for longer, and in another order.
 
 use std::env;
+use std::fs;
 
 use crate::support::Sandbox;
 
 const DAYS: usize = 6;
+/// The source whose method hides a trait's. It is left out of its day if its number is 0.
+const HIDING: usize = 0;
 
 /// One way in which a number can reach a day.
 struct Source {
@@ -25,7 +28,12 @@ enum Place {
     Variable(&'static str),
 }
 
-const SOURCES: [Source; 10] = [
+const SOURCES: [Source; 11] = [
+    Source {
+        used_as: "{ use crate::common::Size; crate::common::Vm.size() }",
+        place: Place::Day(4),
+        text: "impl crate::common::Vm { pub fn size(&self) -> u32 { $N } }",
+    },
     Source { used_as: "super::day01::N", place: Place::Day(0), text: "pub const N: u32 = $N;" },
     Source {
         used_as: "crate::common::Vm.by_macro()",
@@ -46,6 +54,7 @@ const SOURCES: [Source; 10] = [
         used_as: "crate::common::N",
         place: Place::File("days/common.rs"),
         text: "pub const N: u32 = $N; pub struct Vm;
+            pub trait Size { fn size(&self) -> u32 { 0 } } impl Size for Vm {}
             macro_rules! method { ($name:ident, $n:expr) => {
                 impl crate::common::Vm { pub fn $name(&self) -> u32 { $n } }
             } }
@@ -99,14 +108,17 @@ impl Model {
         let [first, second] = self.uses[day].map(|source| SOURCES[source].used_as);
         let parts = [&format!("({first}, {second})"), "Answer::Unsolved"];
         let mut code = Sandbox::code_of_day(day as u8 + 1, parts, "");
-        if let Some(source) = SOURCES.iter().position(|source| source.place == Place::Day(day)) {
+        if let Some(source) = SOURCES.iter().position(|source| source.place == Place::Day(day))
+            && (source != HIDING || self.numbers[source] != 0)
+        {
             code += &self.text_of(source);
         }
         self.write(&format!("days/y2021/day{:02}.rs", day + 1), &code);
     }
 
     fn change_number(&mut self, source: usize) {
-        self.numbers[source] = self.rng.u32(..1000);
+        self.numbers[source] =
+            if source == HIDING && self.numbers[source] != 0 { 0 } else { self.rng.u32(1..1000) };
         let text = self.text_of(source);
         match SOURCES[source].place {
             Place::Day(day) => self.write_day(day),
@@ -118,6 +130,40 @@ impl Model {
     fn change_uses(&mut self, day: usize) {
         self.uses[day] = [self.rng.usize(..SOURCES.len()), self.rng.usize(..SOURCES.len())];
         self.write_day(day);
+    }
+
+    /// Runs `day` while the file of a random day is missing, as during a save by renaming.
+    fn hide_a_file(&mut self, day: usize) {
+        let path =
+            self.sandbox.root.join(format!("days/y2021/day{:02}.rs", self.rng.usize(1..=DAYS)));
+        let hidden = path.with_extension("bak");
+        fs::rename(&path, &hidden).unwrap();
+        self.sandbox.run(&format!("--day {}", day + 1));
+        fs::rename(&hidden, &path).unwrap();
+    }
+
+    /// Runs an edited `day`, and then has git take the edit back.
+    fn edit_and_revert(&mut self, day: usize) {
+        self.sandbox.write("edits.txt", self.rng.u64(..).to_string());
+        self.sandbox.commit();
+        let (numbers, uses) = (self.numbers, self.uses);
+        self.change_number(HIDING);
+        self.change_uses(day);
+        assert_eq!(self.sandbox.first_answer(day as u8 + 1), self.answer_of(day));
+        self.sandbox.git(if self.rng.bool() {
+            "-c user.name=a -c user.email=a@example.invalid stash"
+        } else {
+            "checkout ."
+        });
+        (self.numbers, self.uses) = (numbers, uses);
+    }
+
+    fn edit_during_a_build(&mut self, day: usize) {
+        self.change_uses(day);
+        let running = self.sandbox.start(&format!("--day {}", day + 1));
+        std::thread::sleep(std::time::Duration::from_millis(self.rng.u64(..400)));
+        self.change_number(self.uses[day][0]);
+        running.finish();
     }
 
     fn answer_of(&self, day: usize) -> String {
@@ -155,7 +201,25 @@ fn every_answer_is_the_models() {
             let answers = model.sandbox.run("--part 1 --json").ok().parts("answer");
             assert_eq!(answers, expected.join(" "), "after {edit} edits");
         }
-        match model.rng.usize(..4) {
+        match model.rng.usize(..8) {
+            2 => model.hide_a_file(day),
+            3 => model.edit_and_revert(day),
+            4 => model.edit_during_a_build(day),
+            5 => {
+                model.uses[day][0] = HIDING;
+                model.write_day(day);
+                assert_eq!(
+                    model.sandbox.first_answer(day as u8 + 1),
+                    model.answer_of(day),
+                    "{edit}"
+                );
+                model.change_number(HIDING);
+                assert_eq!(
+                    model.sandbox.first_answer(day as u8 + 1),
+                    model.answer_of(day),
+                    "{edit}"
+                );
+            }
             choice @ (0 | 1) => model.change_number(model.uses[day][choice]),
             _ if model.rng.bool() => model.change_uses(day),
             _ => {

@@ -89,3 +89,33 @@ fn every_file_that_the_compiler_read_is_watched_wherever_it_lies() {
         watching.wait_for(answer);
     }
 }
+
+#[test]
+fn only_a_save_of_one_day_selects_that_day() {
+    let sandbox = Sandbox::project();
+    for day in [1, 2] {
+        sandbox.day(day, [&format!("\"day-{day}\""), "0"]);
+        sandbox.input(day, "x");
+    }
+    let watching = sandbox.start("--watch");
+    watching.wait_for("day-2");
+    // This build reads day 1 for the first time.
+    sandbox.day(2, ["{ let _: super::day01::Day01; \"uses-1\" }", "0"]);
+    watching.wait_for("uses-1");
+    sandbox.save("inputs/2021/day02.txt", "last");
+    watching.wait_for("day02.txt changed");
+    assert_eq!(causes_of_reruns(&watching), ["days/y2021/day02.rs", "inputs/2021/day02.txt"]);
+}
+
+#[test]
+fn a_day_whose_file_was_missing_for_a_moment_builds_again() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["\"first\"", "0"]);
+    sandbox.input(1, "x");
+    let watching = sandbox.start("--watch --day 1");
+    watching.wait_for("watching for changes");
+    std::fs::remove_file(sandbox.root.join("days/y2021/day01.rs")).unwrap();
+    watching.wait_for("day01.rs does not exist");
+    sandbox.day(1, ["\"second\"", "0"]);
+    watching.wait_for("second");
+}

@@ -21,7 +21,7 @@ use crate::cargo::runner;
 
 /// The most that all workers in one target folder take, unless more than that are running.
 const MOST_BYTES: u64 = 320 * MIB;
-const LABEL: &str = "label.json";
+pub const LABEL: &str = "label.json";
 /// A launcher holds a shared lock on this file while it uses the worker. Its time is the last use.
 const IN_USE: &str = "in-use";
 /// A worker with this file was raced last, and stays though it is outdated, for the next race.

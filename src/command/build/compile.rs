@@ -32,6 +32,8 @@ pub struct Compiler<'a> {
     /// The text of `days/main.rs`.
     registry: String,
     graph: Graph<'a>,
+    /// The indices of the modules that can affect a day which does not name them.
+    extensions: Vec<usize>,
     counts_allocations: bool,
     /// An error that a worker has even with no days in it.
     error_of_all_days: Option<String>,
@@ -46,6 +48,7 @@ impl<'a> Compiler<'a> {
         lock: &'a BuildLock,
         layout: &'a Layout,
         registry: String,
+        extensions: Vec<usize>,
     ) -> Self {
         Self {
             project,
@@ -54,6 +57,7 @@ impl<'a> Compiler<'a> {
             layout,
             registry,
             graph: Graph::new(layout),
+            extensions,
             counts_allocations: cargo.profile == Profile::Counted,
             error_of_all_days: None,
             already_shown: BTreeSet::new(),
@@ -128,19 +132,15 @@ impl<'a> Compiler<'a> {
         Ok(program)
     }
 
-    /// Compiles the modules that `ids` name, and the others too if these lack something.
+    /// Compiles the modules that `ids` name, and those that can affect them.
     fn attempt(&mut self, ids: &[PuzzleId]) -> Result<Attempt> {
         let _spinner = Spinner::start(match ids {
             [id] => format!("building {id}"),
             _ => format!("building {}", counted(ids.len(), "day")),
         });
         let needed = self.graph.needed_by(ids)?;
-        let mut attempt = self.compile(&needed)?;
-        if attempt.compilation.errors().any(|error| self.graph.may_mend(&error.message, &needed))
-            && let Some(wider) = self.compile_with_all_others(&needed)?
-        {
-            attempt = wider;
-        }
+        let modules = self.graph.needed_with(ids, &self.extensions)?;
+        let attempt = self.compile_without_broken_extras(modules, &needed)?;
 
         let compilation = &attempt.compilation;
         self.show_warnings(&warnings_in(compilation), ids);
@@ -160,27 +160,43 @@ impl<'a> Compiler<'a> {
         Ok(attempt)
     }
 
-    /// A module can give a method to a shared type, and so matter to a day that never names it.
-    ///
-    /// Broken modules are left out. `None` means that this shows nothing new about `needed`.
-    fn compile_with_all_others(&mut self, needed: &[&Module]) -> Result<Option<Attempt>> {
-        let mut modules = Vec::from_iter(&self.layout.modules);
-        while modules.len() > needed.len() {
-            let attempt = self.compile(&modules)?;
+    /// Leaves out the broken `modules` that are not `needed`, so that one day cannot stop the rest.
+    fn compile_without_broken_extras(
+        &mut self,
+        mut modules: Vec<&Module>,
+        needed: &[&Module],
+    ) -> Result<Attempt> {
+        // A worker that lacks such a module is outdated as soon as that is edited.
+        let mut files_left_out = Contents::new();
+        loop {
+            let mut attempt = self.compile(&modules)?;
             let mut at_fault = Vec::new();
             for error in attempt.compilation.errors() {
                 at_fault.extend(blame::module_of(error, &modules, &self.registry));
             }
-            if attempt.compilation.worker.is_some() || at_fault.iter().any(|it| needed.contains(it))
+            if attempt.compilation.worker.is_some()
+                || modules.len() == needed.len()
+                || at_fault.iter().any(|module| needed.contains(module))
             {
-                return Ok(Some(attempt));
+                // If a file differs between the two builds, the older content forces another build.
+                attempt.files.extend(files_left_out);
+                return Ok(attempt);
             }
             if at_fault.is_empty() {
-                break;
+                modules.retain(|module| needed.contains(module));
             }
-            modules.retain(|module| !at_fault.contains(module));
+            for module in at_fault {
+                modules.retain(|other| *other != module);
+                for path in module.files() {
+                    files_left_out.insert(path.clone(), content_of(&path));
+                }
+                self.show_once(&format!(
+                    "note: days/{}/{} does not compile, so what it adds to shared types is missing",
+                    module.group, module.name
+                ));
+            }
+            files_left_out.extend(attempt.files);
         }
-        Ok(None)
     }
 
     fn compile(&mut self, modules: &[&Module]) -> Result<Attempt> {

@@ -30,12 +30,12 @@ pub struct CurrentInputs<'a> {
 }
 
 impl<'a> CurrentInputs<'a> {
-    /// `registry` is the text of `days/main.rs`, and `helpers` are the modules beside it.
-    pub fn new(cargo: &'a Cargo, registry: &str, helpers: &[&str]) -> Self {
+    /// `registry` is the text of `days/main.rs`, and `always_built` names the modules of every build.
+    pub fn new(cargo: &'a Cargo, registry: &str, always_built: &[String]) -> Self {
         // tinsel writes the list of days, and hides from the compiler each day that a worker does
         // not hold. So a new day changes nothing that an older worker was compiled from.
         let outline = replace_block(registry, MARKERS, "").unwrap_or_default();
-        Self { cargo, outline: outline + &helpers.join("\n"), contents: Contents::new() }
+        Self { cargo, outline: outline + &always_built.join("\n"), contents: Contents::new() }
     }
 
     pub fn are_same_as(&mut self, inputs: &BuildInputs) -> bool {

@@ -7,6 +7,7 @@ mod attempt;
 mod blame;
 mod cache;
 mod compile;
+mod extensions;
 mod inputs;
 mod ledger;
 mod lock;
@@ -22,7 +23,7 @@ use crate::base::{files, terminal};
 use crate::cargo::Cargo;
 use crate::cargo::{Checks, Profile};
 use crate::project::Project;
-use crate::project::layout::Layout;
+use crate::project::layout::{Layout, Module};
 use crate::puzzle::PuzzleId;
 use cache::{Cached, Label, WorkerCache};
 use compile::Compiler;
@@ -77,13 +78,24 @@ fn build_alike(project: &Project, mut ids: Vec<PuzzleId>, cargo: &Cargo) -> Resu
     let lock = BuildLock::take(&cargo.metadata.target_directory)?;
     let layout = Layout::scan(&project.root);
     let registry = project.register_in(&layout)?;
-    let helpers: Vec<_> = layout.helpers.iter().map(|helper| helper.name.as_str()).collect();
-    let mut current = CurrentInputs::new(cargo, &registry, &helpers);
+    let extensions = extensions::find(&layout, &lock.folder.join("extensions.json"));
+    let always_built =
+        layout.helpers.iter().chain(extensions.iter().map(|&index| &layout.modules[index]));
+    let always_built: Vec<_> = always_built.map(Module::key).collect();
+    let mut current = CurrentInputs::new(cargo, &registry, &always_built);
     let kind = files::fingerprint([format!("{:?}", (&project.root, cargo.profile, cargo.checks))]);
     let cache = WorkerCache::new(&lock, format!("{kind:.12}"));
-    let mut compiler = Compiler::new(project, cargo, &lock, &layout, registry);
+    let mut compiler = Compiler::new(project, cargo, &lock, &layout, registry, extensions);
 
     let mut builds = Vec::new();
+    // A worker must never be labelled with a day that it does not hold.
+    let is_missing =
+        |id: &mut PuzzleId| layout.modules.iter().all(|module| module.id.as_ref() != Some(id));
+    for id in ids.extract_if(.., is_missing) {
+        let error = format!("{} does not exist", project.code_path(&id));
+        terminal::error(&error);
+        builds.push(Build::failed(&[id], &error));
+    }
     for worker in cache.workers() {
         let mut held = ids.clone();
         held.retain(|id| worker.label.days.contains(&id.key()));

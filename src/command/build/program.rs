@@ -1,10 +1,11 @@
 //! A worker's executable, and how to start it.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::cache::LABEL;
 use crate::base::files::Contents;
 use crate::cargo::WORKER;
 use crate::cargo::environment::Environment;
@@ -34,6 +35,11 @@ impl Program {
         let launcher = dunce::canonicalize(std::env::current_exe().ok()?).ok()?;
         let path = path_in(launcher.parent()?);
         if path.is_file() { Some(Self { path, ..Self::default() }) } else { None }
+    }
+
+    /// Keeps a worker that has proved faulty from being taken from the cache again.
+    pub fn evict(&self) {
+        let _ = fs::remove_file(self.path.with_file_name(LABEL));
     }
 
     pub fn command(&self) -> Command {

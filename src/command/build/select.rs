@@ -1,7 +1,7 @@
 //! Which modules a day needs. A module that its code names is taken to be used.
 //!
 //! The compiler gets them as `--cfg only="2022/2"`. A module that is left out by mistake makes the
-//! build fail, and then `compile.rs` tries all of them.
+//! build fail. `extensions.rs` finds the modules that matter without being named.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -13,8 +13,6 @@ use crate::base::lexer::words_in;
 use crate::base::text::replace_block;
 use crate::project::layout::{Layout, MARKERS, Module};
 use crate::puzzle::PuzzleId;
-
-const DECLARING: [&str; 4] = ["struct", "enum", "union", "trait"];
 
 pub struct Graph<'a> {
     layout: &'a Layout,
@@ -38,13 +36,16 @@ impl<'a> Graph<'a> {
 
     /// The modules of `ids`, and every module that they or the shared files use, directly or not.
     pub fn needed_by(&mut self, ids: &[PuzzleId]) -> Result<Vec<&'a Module>> {
+        self.needed_with(ids, &[])
+    }
+
+    /// As [`Self::needed_by`], with the modules that have the `extra` indices too.
+    pub fn needed_with(&mut self, ids: &[PuzzleId], extra: &[usize]) -> Result<Vec<&'a Module>> {
         let modules = &self.layout.modules;
         let mut needed = BTreeSet::new();
         let mut unread = Vec::new();
         for (index, module) in modules.iter().enumerate() {
-            if let Some(id) = &module.id
-                && ids.contains(id)
-            {
+            if extra.contains(&index) || module.id.as_ref().is_some_and(|id| ids.contains(id)) {
                 needed.insert(index);
                 unread.push(Namer::Module(index));
             }
@@ -62,28 +63,6 @@ impl<'a> Graph<'a> {
             }
         }
         Ok(needed.into_iter().map(|index| &modules[index]).collect())
-    }
-
-    /// Whether a module that is not `needed` could mend an error. It can only export a macro or a
-    /// symbol, or write an `impl` for a type or a trait that it shares with them.
-    pub fn may_mend(&self, message: &str, needed: &[&Module]) -> bool {
-        let words: Vec<_> = rough_words_in(message).collect();
-        if words.contains(&"crate") || message.starts_with("linking with") {
-            return true;
-        }
-        let declares_one = |files: Vec<PathBuf>| {
-            let source = read_all(&files).unwrap_or_default();
-            let source: Vec<_> = rough_words_in(&source).collect();
-            source.windows(2).any(|pair| DECLARING.contains(&pair[0]) && words.contains(&pair[1]))
-        };
-        let is_named_elsewhere = |module: &Module| {
-            let mut others = self.layout.modules.iter().filter(|other| !needed.contains(other));
-            others.any(|other| read_all(&other.files()).is_ok_and(|it| it.contains(&module.name)))
-        };
-        declares_one(self.layout.shared_files())
-            || needed
-                .iter()
-                .any(|module| declares_one(module.files()) && is_named_elsewhere(module))
     }
 
     fn named_by(&mut self, code: Namer) -> Result<&[usize]> {
@@ -147,7 +126,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_day_needs_what_it_names_and_only_shared_types_can_get_an_impl_elsewhere() {
+    fn a_day_needs_what_it_names() {
         let root = tempfile::tempdir().unwrap();
         for (path, code) in [
             ("common.rs", "pub struct Shared;"),
@@ -164,15 +143,5 @@ mod tests {
         let needed = graph.needed_by(&[PuzzleId::from_key("2021/1").unwrap()]).unwrap();
         let keys: Vec<_> = needed.iter().map(|module| module.key()).collect();
         assert_eq!(keys, ["y2020/vm", "2021/1", "2021/2"]);
-
-        for (message, may_be_mended) in [
-            ("no method named `add` found for struct `common::Shared`", true),
-            ("`Lent` doesn't implement `Display`", true),
-            ("could not find `number` in the crate root", true),
-            ("no method named `add` found for struct `Own`", false),
-            ("no method named `lenn` found for struct `Vec<u8>`", false),
-        ] {
-            assert_eq!(graph.may_mend(message, &needed), may_be_mended, "{message}");
-        }
     }
 }

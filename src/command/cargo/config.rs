@@ -10,9 +10,10 @@ use toml_edit::{DocumentMut, Item};
 use crate::base::files;
 
 /// How the names begin of the variables that change what cargo builds.
-const BUILD_VARIABLES: [&str; 7] = [
+const BUILD_VARIABLES: [&str; 8] = [
     "CARGO_BUILD_",
     "CARGO_ENCODED_",
+    "CARGO_INCREMENTAL",
     "CARGO_PROFILE_",
     "CARGO_TARGET_",
     "CARGO_UNSTABLE_",

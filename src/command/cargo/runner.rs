@@ -34,13 +34,14 @@ pub fn of_target(cargo: &Cargo) -> Vec<OsString> {
 
 /// The target that cargo builds for.
 fn triple(cargo: &Cargo) -> Option<String> {
-    if let Ok(triple) = env::var("CARGO_BUILD_TARGET") {
-        return Some(triple);
-    }
-    for file in cargo.users.config.files.iter().rev() {
-        if let Some(triple) = item_at(&file.document, &["build", "target"]).and_then(Item::as_str) {
-            return Some(triple.to_owned());
-        }
+    let configured = env::var("CARGO_BUILD_TARGET").ok().or_else(|| {
+        let mut files = cargo.users.config.files.iter().rev();
+        let target = files.find_map(|file| item_at(&file.document, &["build", "target"]))?;
+        let first = target.get(0).unwrap_or(target);
+        Some(first.as_str()?.to_owned())
+    });
+    if configured.as_ref().is_some_and(|triple| triple != "host-tuple") {
+        return configured;
     }
     let mut lines = cargo.compiler.as_ref()?.lines();
     Some(lines.find_map(|line| line.strip_prefix("host: "))?.to_owned())

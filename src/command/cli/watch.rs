@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -15,7 +15,7 @@ use crate::base::terminal::{self, Output};
 use crate::process::{Codebase, Interrupted};
 use crate::project::Project;
 use crate::puzzle::{Date, PuzzleId};
-use crate::run::{Event, Events, Watched, Watcher};
+use crate::run::{Event, Events, Save, Watched, Watcher};
 
 /// What is done at every save.
 pub enum Task {
@@ -149,9 +149,9 @@ impl Session<'_> {
             let on_idle = || terminal::aside(format!("watching for changes; {legend}").dimmed());
             match self.events.next(on_idle) {
                 Event::Quit => return Next::Quit,
-                Event::Saved(path) => {
+                Event::Saved(Save { path, day }) => {
                     terminal::aside(format!("\n── {} changed", shown(&path)).dimmed());
-                    self.follow(&path);
+                    self.follow(day);
                     return Next::Run;
                 }
                 Event::ToggleExamples => {
@@ -179,11 +179,11 @@ impl Session<'_> {
         }
     }
 
-    fn follow(&mut self, saved: &Path) {
+    fn follow(&mut self, saved: Option<PuzzleId>) {
         let is_in_year =
             |id: &PuzzleId| self.task.which().year.is_none_or(|y| id.year() == Some(y));
         if self.follows_saves()
-            && let Some(id) = self.project.day_with_file(saved).filter(is_in_year)
+            && let Some(id) = saved.filter(is_in_year)
         {
             self.ids = vec![id];
         }

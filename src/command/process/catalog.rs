@@ -26,11 +26,10 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn of(program: Program, calendar: Calendar) -> Result<Self> {
-        let program = Rc::new(program);
+    pub fn of(program: &Rc<Program>, calendar: Calendar) -> Result<Self> {
         let mut catalog = Self::default();
         // A day's `rivals` may take the worker down. Another one then describes the days after it.
-        while let Some((id, failure)) = catalog.ask_for_the_rest(&program, calendar)? {
+        while let Some((id, failure)) = catalog.ask_for_the_rest(program, calendar)? {
             catalog.days.insert(id, Err(failure));
         }
         Ok(catalog)

@@ -1,12 +1,15 @@
 //! Where days come from: the project around the current folder, or else the installed worker.
 
 use std::env;
+use std::fmt;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::slice;
 
 use anyhow::{Result, bail};
 
 use super::catalog::Catalog;
+use super::connection::Interrupted;
 use super::day::{Days, LoadedDay};
 use super::outcome::{Failure, FailureKind};
 use crate::base::files::{self, shown};
@@ -36,7 +39,7 @@ struct Shipped {
 impl Codebase {
     pub fn installed(calendar: Calendar) -> Result<Self> {
         Ok(Self::Installed(match Program::installed() {
-            Some(program) => Catalog::of(program, calendar)?,
+            Some(program) => Catalog::of(&Rc::new(program), calendar)?,
             None => Catalog::default(),
         }))
     }
@@ -66,13 +69,19 @@ impl Codebase {
         let mut all = match self {
             Self::Installed(catalog) => catalog.days.clone(),
             Self::Project(project, calendar) => {
-                build_and_describe(project, ids, profile, *calendar)?
+                // Whatever is wrong with a cached worker costs one more build.
+                match build_and_describe(project, ids, profile, *calendar) {
+                    Err(error) if error.is::<FaultyWorker>() => {
+                        build_and_describe(project, ids, profile, *calendar)?
+                    }
+                    days => days?,
+                }
             }
         };
         let mut days = Days::new();
         for id in ids {
-            // A file may have been deleted since the days were chosen.
-            let gone = Failure::new(FailureKind::BuildFailed, "it is not in the registry");
+            let gone =
+                Failure::new(FailureKind::BuildFailed, "the installed worker does not have it");
             days.insert(id.clone(), all.remove(id).unwrap_or(Err(gone)));
         }
         Ok(days)
@@ -131,6 +140,25 @@ pub fn way_to_a_project() -> String {
     "`tinsel init DIR` makes one".to_owned()
 }
 
+/// A worker that does not start, or lacks a day that it was built for.
+#[derive(Debug)]
+struct FaultyWorker(anyhow::Error);
+
+impl fmt::Display for FaultyWorker {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:#}", self.0)
+    }
+}
+
+fn describe(program: &Rc<Program>, ids: &[PuzzleId], calendar: Calendar) -> Result<Days> {
+    let mut days = Catalog::of(program, calendar)?.days;
+    days.retain(|id, _| ids.contains(id));
+    if let Some(id) = ids.iter().find(|id| !days.contains_key(id)) {
+        bail!("{id} is missing from its build; does days/main.rs still call `tinsel::registry!`?");
+    }
+    Ok(days)
+}
+
 fn build_and_describe(
     project: &Project,
     ids: &[PuzzleId],
@@ -141,9 +169,15 @@ fn build_and_describe(
     for built in build(project, ids, profile)? {
         if let Some(mut program) = built.program {
             program.is_foreign = project.is_foreign;
-            let mut held = Catalog::of(program, calendar)?.days;
-            held.retain(|id, _| built.ids.contains(id));
-            days.extend(held);
+            let program = Rc::new(program);
+            match describe(&program, &built.ids, calendar) {
+                Ok(held) => days.extend(held),
+                Err(error) if error.is::<Interrupted>() => return Err(error),
+                Err(error) => {
+                    program.evict();
+                    bail!(FaultyWorker(error));
+                }
+            }
         }
         for (id, error) in built.broken {
             days.insert(id, Err(Failure::new(FailureKind::BuildFailed, error)));

@@ -113,15 +113,7 @@ impl Project {
     }
 
     /// The files of every day's own code and examples.
-    pub fn files_of_days(&self) -> Vec<PathBuf> {
-        self.files_by_day().into_iter().map(|(_, path)| path).collect()
-    }
-
-    pub fn day_with_file(&self, file: &Path) -> Option<PuzzleId> {
-        self.files_by_day().into_iter().find(|(_, path)| path == file).map(|(id, _)| id)
-    }
-
-    fn files_by_day(&self) -> Vec<(PuzzleId, PathBuf)> {
+    pub fn files_by_day(&self) -> Vec<(PuzzleId, PathBuf)> {
         let mut files = Vec::new();
         for module in Layout::scan(&self.root).modules {
             let Some(id) = &module.id else { continue };

@@ -5,13 +5,21 @@ use std::path::PathBuf;
 use std::sync::{Condvar, Mutex};
 
 use crate::process::set_interrupted;
+use crate::puzzle::PuzzleId;
 
 pub enum Event {
-    Saved(PathBuf),
+    Saved(Save),
     ToggleExamples,
     Submit,
     Read,
     Quit,
+}
+
+pub struct Save {
+    /// One of the files that changed.
+    pub path: PathBuf,
+    /// The day that was saved. It is `None` if several days changed at once, as in a checkout.
+    pub day: Option<PuzzleId>,
 }
 
 #[derive(Default)]

@@ -16,7 +16,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tinsel::internal::{MAIN, Params, Parts};
 
-pub use events::{Event, Events};
+pub use events::{Event, Events, Save};
 pub use finder::InputFinder;
 pub use memo::Memo;
 pub use plan::{Inputs, MainInput, Plan};

@@ -3,13 +3,13 @@
 //! It looks at the files several times a second. Events would miss the target of a link and a
 //! folder that was replaced, and network drives and WSL's view of Windows send none at all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{Event, Events};
+use super::{Event, Events, Save};
 use crate::base::files::{self, Contents, MIB, content_of};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
@@ -42,7 +42,8 @@ struct FileState {
     /// `None` for a file that does not exist.
     modified: Option<SystemTime>,
     length: u64,
-    content: String,
+    /// `None` if the file was not read.
+    content: Option<String>,
 }
 
 impl Watcher {
@@ -54,11 +55,13 @@ impl Watcher {
             while handle.strong_count() > 0 {
                 thread::sleep(INTERVAL);
                 let mut after = watched.snapshot();
-                if let Some(path) = changed_by_user(&before, &after, &watched.project.files_read())
-                    && handle.strong_count() > 0
-                {
+                if watched.save_between(&before, &after).is_some() {
                     after = watched.snapshot_at_rest(after);
-                    events.send(Event::Saved(path));
+                    if let Some(save) = watched.save_between(&before, &after)
+                        && handle.strong_count() > 0
+                    {
+                        events.send(Event::Saved(save));
+                    }
                 }
                 before = after;
             }
@@ -74,17 +77,30 @@ impl Watched {
         paths.extend_from_slice(&self.data);
         let mut snapshot = Snapshot::new();
         for path in paths {
-            snapshot.entry(path).or_insert_with_key(|path| FileState::of(path));
+            snapshot.entry(path).or_insert_with_key(|path| FileState::read(path));
         }
         // There may be hundreds of these, so they are not read.
-        for path in if self.has_other_days { self.project.files_of_days() } else { Vec::new() } {
-            let unread = |path: &PathBuf| FileState {
-                modified: files::modified(path),
-                ..FileState::default()
-            };
-            snapshot.entry(path).or_insert_with_key(unread);
+        for (_, path) in if self.has_other_days { self.project.files_by_day() } else { Vec::new() }
+        {
+            snapshot.entry(path).or_insert_with_key(|path| FileState::stat(path));
         }
         snapshot
+    }
+
+    fn save_between(&self, before: &Snapshot, after: &Snapshot) -> Option<Save> {
+        let changed = changed_by_user(before, after, &self.project.files_read());
+        let mut path = changed.first()?;
+        let mut days = BTreeSet::new();
+        for (id, file) in self.project.files_by_day() {
+            if let Some(file) = changed.get(&file).filter(|file| file.is_file()) {
+                if days.is_empty() || self.ids.contains(&id) {
+                    path = file;
+                }
+                days.insert(id);
+            }
+        }
+        let day = if days.len() == 1 { days.pop_first() } else { None };
+        Some(Save { path: path.clone(), day })
     }
 
     /// Waits for the end of a burst of saves.
@@ -102,29 +118,46 @@ impl Watched {
 }
 
 impl FileState {
-    fn of(path: &Path) -> Self {
-        let Ok(metadata) = path.metadata() else { return Self::default() };
-        if !metadata.is_file() {
-            return Self::default();
+    fn stat(path: &Path) -> Self {
+        match path.metadata() {
+            Ok(metadata) if metadata.is_file() => {
+                Self { modified: metadata.modified().ok(), length: metadata.len(), content: None }
+            }
+            _ => Self::default(),
         }
-        let length = metadata.len();
-        let content = if length <= LARGEST_READ { content_of(path) } else { String::new() };
-        Self { modified: metadata.modified().ok(), length, content }
+    }
+
+    fn read(path: &Path) -> Self {
+        let mut state = Self::stat(path);
+        if state.modified.is_some() && state.length <= LARGEST_READ {
+            state.content = Some(content_of(path));
+        }
+        state
+    }
+
+    /// A file that has been read only since `earlier` has not changed for that reason.
+    fn differs_from(&self, earlier: &Self) -> bool {
+        let contents = self.content.as_ref().zip(earlier.content.as_ref());
+        self.modified != earlier.modified
+            || self.length != earlier.length
+            || contents.is_some_and(|(now, then)| now != then)
     }
 }
 
 /// `compiled` is each file as the compiler last read it.
-fn changed_by_user(before: &Snapshot, after: &Snapshot, compiled: &Contents) -> Option<PathBuf> {
+fn changed_by_user(before: &Snapshot, after: &Snapshot, compiled: &Contents) -> BTreeSet<PathBuf> {
+    let mut changed = BTreeSet::new();
     for (path, state) in after {
         let has_changed = match (before.get(path), compiled.get(path)) {
-            (Some(old), _) => old != state,
-            // A build has only just brought this file to light.
+            (Some(old), _) => state.differs_from(old),
+            // A build has only just revealed this file.
             (None, Some(content)) => *content != content_of(path),
-            (None, None) => true,
+            (None, None) => state.modified.is_some(),
         };
         if has_changed && !files::is_own_write(path) {
-            return Some(path.clone());
+            changed.insert(path.clone());
         }
     }
-    before.keys().find(|path| !after.contains_key(*path)).cloned()
+    changed.extend(before.keys().filter(|path| !after.contains_key(*path)).cloned());
+    changed
 }

@@ -1,0 +1,273 @@
+//! Finds the modules that can affect a day which never names them.
+//!
+//! A module does that by an `impl` for somebody else's type, or by exporting a macro or a symbol.
+//! Such modules are compiled into every worker, so that a day gives what the whole crate would.
+//! The test errs towards including a module, which only costs time.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::lexer::{Lexeme, closing_of, flatten, lex};
+use crate::base::{files, system};
+use crate::project::layout::Layout;
+
+/// A file could change again within one tick of a coarse file system's clock, and look the same.
+const COARSEST_TICK: Duration = Duration::from_secs(2);
+const EXPORTING_ATTRIBUTES: [&str; 4] = ["macro_export", "no_mangle", "export_name", "path"];
+/// Macros that are often called outside a function, and add nothing to other types.
+const HARMLESS_MACROS: [&str; 4] = ["thread_local", "lazy_static", "bitflags", "compile_error"];
+
+/// What one source file does.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+struct FileFacts {
+    extends_crate: bool,
+    called_macros: BTreeSet<String>,
+    /// The macros that it defines, each with the words in its body.
+    defined_macros: BTreeMap<String, BTreeSet<String>>,
+}
+
+/// The facts of each file with a stamp of that file, because lexing hundreds of days is slow.
+type FactCache = BTreeMap<PathBuf, (String, FileFacts)>;
+
+/// Returns indices into `layout.modules`. `cache_path` is a file for what has been found so far.
+pub fn find(layout: &Layout, cache_path: &Path) -> Vec<usize> {
+    let stored = fs::read(cache_path).unwrap_or_default();
+    let old_cache: FactCache = serde_json::from_slice(&stored).unwrap_or_default();
+    let mut new_cache = FactCache::new();
+    let mut facts_of = |paths: Vec<PathBuf>| -> Vec<FileFacts> {
+        paths.into_iter().map(|path| cached_facts(path, &old_cache, &mut new_cache)).collect()
+    };
+    let shared = facts_of(layout.shared_files());
+    let by_module: Vec<_> = layout.modules.iter().map(|module| facts_of(module.files())).collect();
+    if new_cache != old_cache {
+        // A damaged cache only costs time.
+        let _ = fs::write(cache_path, serde_json::to_vec(&new_cache).unwrap_or_default());
+    }
+
+    let macros = macros_with_impls(shared.iter().chain(by_module.iter().flatten()).collect());
+    let extends_crate = |facts: &FileFacts| {
+        facts.extends_crate || facts.called_macros.iter().any(|name| macros.contains(name))
+    };
+    (0..by_module.len()).filter(|&index| by_module[index].iter().any(extends_crate)).collect()
+}
+
+fn cached_facts(path: PathBuf, old_cache: &FactCache, new_cache: &mut FactCache) -> FileFacts {
+    let Ok(metadata) = path.metadata() else { return FileFacts::default() };
+    let touched_at = system::touched_at(&metadata);
+    let stamp = format!("{} {:?} {touched_at:?}", metadata.len(), metadata.modified().ok());
+    let facts = match old_cache.get(&path) {
+        Some((old_stamp, facts)) if *old_stamp == stamp => facts.clone(),
+        _ => FileFacts::of(&files::read_text(&path).ok().flatten().unwrap_or_default()),
+    };
+    if touched_at.is_some_and(|time| time.elapsed().is_ok_and(|age| age > COARSEST_TICK)) {
+        new_cache.insert(path, (stamp, facts.clone()));
+    }
+    facts
+}
+
+/// The crate's macros that may expand to an `impl`, directly or through each other.
+fn macros_with_impls(files: Vec<&FileFacts>) -> BTreeSet<String> {
+    let mut found = BTreeSet::from(["impl".to_owned()]);
+    loop {
+        let count = found.len();
+        for (name, words) in files.iter().flat_map(|facts| &facts.defined_macros) {
+            if !words.is_disjoint(&found) {
+                found.insert(name.clone());
+            }
+        }
+        if found.len() == count {
+            return found;
+        }
+    }
+}
+
+impl FileFacts {
+    fn of(source: &str) -> Self {
+        // A file that cannot be lexed cannot be compiled either.
+        let Ok(tokens) = lex(source) else { return Self::default() };
+        let Ok(lexemes) = flatten(tokens) else {
+            return Self { extends_crate: true, ..Self::default() };
+        };
+        let code = Code::new(&lexemes);
+        let mut facts = Self::default();
+        for index in 0..lexemes.len() {
+            let (word, next) = (code.text(index), code.text(index + 1));
+            if word == "macro_rules" {
+                let body =
+                    lexemes.get(index + 3..closing_of(&lexemes, index + 3)).unwrap_or_default();
+                let words = body.iter().filter(|lexeme| lexeme.is_word());
+                let known = facts.defined_macros.entry(code.text(index + 2).to_owned());
+                known.or_default().extend(words.map(|lexeme| lexeme.text.clone()));
+            } else if word == "impl" && !code.is_impl_trait_type(index) {
+                facts.extends_crate |= !code.is_impl_of_own_item(index);
+            } else if code.is_macro_call(index) {
+                facts.called_macros.insert(word.to_owned());
+                facts.extends_crate |= word == "include" || code.may_generate_items(index);
+            } else if word == "#" && next == "[" {
+                let attribute = &lexemes[index..closing_of(&lexemes, index + 1)];
+                facts.extends_crate |=
+                    attribute.iter().any(|lexeme| EXPORTING_ATTRIBUTES.contains(&&*lexeme.text));
+            } else if word == "as" && index > 0 {
+                // `use shared::with_impl as alias` hides which macro is called.
+                let original = BTreeSet::from([code.text(index - 1).to_owned()]);
+                if code.is_called_as_macro(next) {
+                    facts.defined_macros.entry(next.to_owned()).or_default().extend(original);
+                }
+            }
+        }
+        facts
+    }
+}
+
+/// The lexemes of a file.
+struct Code<'a> {
+    lexemes: &'a [Lexeme],
+    /// For each lexeme, the index of the innermost bracket around it.
+    scopes: Vec<Option<usize>>,
+}
+
+impl<'a> Code<'a> {
+    fn new(lexemes: &'a [Lexeme]) -> Self {
+        let mut open = Vec::new();
+        let mut scopes = Vec::new();
+        for (index, lexeme) in lexemes.iter().enumerate() {
+            scopes.push(open.last().copied());
+            match lexeme.nesting() {
+                1 => open.push(index),
+                -1 => drop(open.pop()),
+                _ => {}
+            }
+        }
+        Self { lexemes, scopes }
+    }
+
+    fn text(&self, index: usize) -> &'a str {
+        self.lexemes.get(index).map_or("", |lexeme| &lexeme.text)
+    }
+
+    fn text_before(&self, index: usize, distance: usize) -> &'a str {
+        index.checked_sub(distance).map_or("", |index| self.text(index))
+    }
+
+    /// As in `-> impl Iterator` and `f: &impl Fn()`.
+    fn is_impl_trait_type(&self, index: usize) -> bool {
+        match [self.text_before(index, 2), self.text_before(index, 1)] {
+            ["-", ">"] | ["'", _] | [_, ":" | "&" | "<" | "mut"] => true,
+            [before, "("] => !matches!(before, "$" | "!"),
+            _ => false,
+        }
+    }
+
+    /// Whether the trait or the type of an `impl` is declared right beside it.
+    ///
+    /// Then it only matters to code that names this module.
+    fn is_impl_of_own_item(&self, index: usize) -> bool {
+        let mut angle_depth = 0;
+        let mut names = Vec::new();
+        for at in index + 1..self.lexemes.len() {
+            match self.text(at) {
+                "{" | "where" | ";" if self.scopes[at] == self.scopes[index] => break,
+                "<" => angle_depth += 1,
+                ">" if self.text(at - 1) != "-" => angle_depth -= 1,
+                name if angle_depth == 0 && !matches!(self.text(at - 1), "::" | "$") => {
+                    names.push(name)
+                }
+                _ => {}
+            }
+        }
+        (1..self.lexemes.len()).any(|at| {
+            matches!(self.text(at - 1), "struct" | "enum" | "union" | "trait")
+                && self.scopes[at] == self.scopes[index]
+                && names.contains(&self.text(at))
+        })
+    }
+
+    fn is_macro_call(&self, index: usize) -> bool {
+        self.text(index + 1) == "!"
+            && matches!(self.text(index + 2), "(" | "[" | "{")
+            && self.lexemes[index].is_word()
+            && !matches!(self.text(index), "if" | "while" | "return" | "match")
+    }
+
+    fn is_called_as_macro(&self, name: &str) -> bool {
+        self.lexemes.windows(2).any(|pair| pair[0].text == name && pair[1].text == "!")
+    }
+
+    /// Whether a macro, which may come from another crate, is called where items are declared.
+    fn may_generate_items(&self, index: usize) -> bool {
+        let mut start = index;
+        while self.text_before(start, 1) == "::" {
+            start = start.saturating_sub(2);
+        }
+        let is_in_a_module =
+            self.scopes[index].is_none_or(|open| self.text_before(open, 2) == "mod");
+        let is_given_a_shared_name = self.lexemes[index + 2..closing_of(self.lexemes, index + 2)]
+            .iter()
+            .any(|lexeme| matches!(&*lexeme.text, "crate" | "super"));
+        let is_std = [
+            "print",
+            "eprint",
+            "write",
+            "assert",
+            "debug_assert",
+            "panic",
+            "dbg",
+            "vec",
+            "format",
+            "matches",
+        ]
+        .iter()
+        .any(|prefix| self.text(index).starts_with(prefix));
+        matches!(self.text_before(start, 1), "" | ";" | "{" | "}" | "]")
+            && !HARMLESS_MACROS.contains(&self.text(index))
+            && (is_in_a_module || (is_given_a_shared_name && !is_std))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const COMMON: &str = "macro_rules! method { () => { impl crate::Grid {} } }
+        macro_rules! outer { () => { crate::method!(); } }
+        macro_rules! log { ($text:expr) => { println!($text) } }";
+
+    #[test]
+    fn only_a_module_that_may_affect_others_is_an_extension() {
+        for (code, is_extension) in [
+            ("struct Own; impl Day for Own {} impl<T: Fn() -> u8> Own<T> {}", false),
+            ("trait Own {} impl Own for u8 {} enum E {} impl<'a> Add<u8> for &'a E {}", false),
+            (
+                "fn f(g: &impl Fn(), h: impl Copy) -> impl Copy { log!(\"a\"); bail!(\"b\"); }",
+                false,
+            ),
+            ("// impl Grid {}\nthread_local! { static N: u8 = 1; } const V: u8 = m!();", false),
+            ("fn f() { println!(\"{}\", crate::N); if !(a) {} }", false),
+            ("impl Grid { fn unclosed(", false),
+            ("impl Grid {}", true),
+            ("struct Grid; impl crate::common::Grid {}", true),
+            ("mod inner { struct Grid; } impl Grid {}", true),
+            ("struct Own; impl From<Own> for Grid {}", true),
+            ("impl<T> Size for T {}", true),
+            ("fn f() { impl Drop for Grid {} }", true),
+            ("fn f() { outer!(); }", true),
+            ("use crate::method as alias; fn f() { alias!(); }", true),
+            ("other_crate::derive_ops!(Grid);", true),
+            ("fn f() { other_crate::derive_ops!(crate::Grid); }", true),
+            ("macro_rules! all { ($($t:ty)*) => { $(impl $t {})* } }", true),
+            ("#[macro_export] macro_rules! m { () => {} }", true),
+            ("#[path = \"elsewhere.rs\"] mod inner;", true),
+            ("fn f() { include!(\"more.rs\") }", true),
+        ] {
+            let root = tempfile::tempdir().unwrap();
+            files::write(&root.path().join("days/common.rs"), COMMON).unwrap();
+            files::write(&root.path().join("days/y2021/day01.rs"), code).unwrap();
+            let found = find(&Layout::scan(root.path()), &root.path().join("cache"));
+            assert_eq!(!found.is_empty(), is_extension, "{code}");
+        }
+    }
+}
