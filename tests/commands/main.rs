@@ -19,6 +19,7 @@ mod manual;
 mod morning;
 mod moving_in;
 mod moving_safely;
+mod nothing_lost;
 mod other_people;
 mod output;
 mod projects;

@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result};
 use crate::base::terminal;
 use crate::examples::{extract::Form, proposing::Proposer};
 use crate::fetch::Fetcher;
+use crate::import;
 use crate::process::Codebase;
 use crate::project::Project;
 use crate::puzzle::calendar::Calendar;
@@ -42,6 +43,9 @@ impl Context {
 
         let (store, codebase, written);
         if let Some(project) = project {
+            if import::undo_unfinished(&project).context("cannot undo an unfinished import")? {
+                terminal::note("undid an import that did not finish; run it again to continue");
+            }
             let (days, strays) = project.written_and_strays();
             for stray in strays {
                 terminal::warn(stray);

@@ -32,16 +32,16 @@ pub fn init(Args { dir, git, path }: Args) -> Result<Exit> {
         (None, None) => LibrarySource::Copy,
     };
     match init::init(&dir, &dependency)? {
-        Initialised::CoreUpdated => terminal::out(format!(
-            "The library in {} now matches this tinsel.",
-            shown(&dir.join(".tinsel"))
-        )),
+        Initialised::CoreUpdated { backup } => {
+            let path = shown(&dir.join(".tinsel"));
+            terminal::out(format!("The library in {path} now matches this tinsel."));
+            if let Some(backup) = backup {
+                terminal::note(format!("the previous copy is in {}", shown(&backup)));
+            }
+        }
         Initialised::Created { kept, joined, workflow } => {
             for path in &kept {
                 terminal::note(format!("{path} was there already, and was kept"));
-            }
-            if kept.contains(&".gitignore") {
-                terminal::note("make sure that .gitignore lists .env, which may hold your token");
             }
             let path = shown(&workflow.path);
             if !workflow.is_new {

@@ -6,21 +6,23 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, value};
 
 use super::MovePlan;
 use crate::base::files::{self, shown};
-use crate::base::text::with_line_ends_of;
+use crate::base::text::{replace_block, with_line_ends_of};
 use crate::project::Project;
 use crate::project::layout::MARKERS;
 use crate::puzzle::PuzzleId;
 
 /// What a plan changes in a project.
-#[derive(Default)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Adoption {
     /// The files that the project does not have yet, by their paths in it.
     pub new_files: BTreeMap<PathBuf, Vec<u8>>,
     /// Each with the first day that needs it.
+    #[serde(skip)]
     pub new_dependencies: Vec<(String, PuzzleId)>,
     /// A sentence for each thing that the user should know.
     pub notes: Vec<String>,
@@ -68,6 +70,20 @@ impl Adoption {
             }
         }
         Ok(adoption)
+    }
+
+    /// Whether somebody has edited one of its files, so that undoing it would lose work.
+    pub fn has_been_edited(&self, project: &Project) -> bool {
+        // Every build rewrites the list of days.
+        let significant = |bytes: &[u8]| {
+            let text = String::from_utf8_lossy(bytes);
+            replace_block(&text, MARKERS, "").unwrap_or(text.into_owned())
+        };
+        self.new_files.iter().chain(&self.edited).any(|(path, written)| {
+            let Ok(now) = fs::read(project.root.join(path)) else { return false };
+            significant(&now) != significant(written)
+                && self.before.get(path).is_none_or(|old| significant(&now) != significant(old))
+        })
     }
 
     /// Undoes [`Self::apply`], also where that was cut short.

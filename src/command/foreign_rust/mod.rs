@@ -41,6 +41,7 @@ pub use years::Year;
 use crate::base::files::{self, shown};
 use crate::cargo::CargoContext;
 use crate::git::is_ignored;
+use crate::settings::holds_a_token;
 use package::ForeignPackage;
 use paths::Meaning;
 use syntax::RustFile;
@@ -124,6 +125,8 @@ impl Repository {
             !is_private && !is_hidden,
             "it needs {name}, which is hidden or ignored by git, and may hold a secret"
         );
+        let content = files::read_bytes(&real, files::TEXT_LIMIT)?.unwrap_or_default();
+        ensure!(!holds_a_token(&content), "it needs {name}, which holds a session token");
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 
 use super::evidence::{Copied, Proof};
+use super::journal::Journal;
 use super::{Choice, Import};
 use crate::build::{Broken, build};
 use crate::cargo::Profile;
@@ -92,15 +93,19 @@ impl Mover<'_> {
         }
 
         let all = [self.working.as_slice(), &new].concat();
+        let journal = Journal::open(project, &adoption)?;
         let broken = match adoption.apply(project).and_then(|()| self.build(&all)) {
             Ok(broken) => broken,
-            Err(error) => return adoption.take_back(project).and(Err(error)),
+            Err(error) => {
+                return adoption.take_back(project).and_then(|()| journal.close()).and(Err(error));
+            }
         };
         let Some(harm) = self.harm(&new, &adoption, &broken) else {
             self.note(&new, adoption, &broken);
-            return Ok(());
+            return journal.close();
         };
         adoption.take_back(project)?;
+        journal.close()?;
         if let [day] = planned[..] {
             let reason = anyhow!(harm);
             self.result.refused.push(LeftDay::new(Some(day.id.clone()), &day.path, &reason));

@@ -7,6 +7,7 @@ mod candidates;
 mod days;
 mod decision;
 mod evidence;
+mod journal;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -23,6 +24,7 @@ pub use days::MovedDays;
 use decision::decide;
 pub use decision::{Choice, Skip};
 pub use evidence::{Copied, Proof};
+pub use journal::undo_unfinished;
 
 pub struct Import<'a> {
     pub repository: &'a Repository,

@@ -45,11 +45,26 @@ impl FoundDay {
         let mut examples = Vec::new();
         for (path, values) in values {
             let input = files::read_text(&path)?.unwrap_or_default();
-            if !input.trim().is_empty() && repository.ensure_may_be_copied(&path).is_ok() {
+            if !input.trim().is_empty()
+                && repository.ensure_may_be_copied(&path).is_ok()
+                && !self.has_as_input(repository, &input)
+            {
                 examples.push(Known { input, values });
             }
         }
         Ok(examples)
+    }
+
+    /// People paste their real input into the example's file, and that must not be committed.
+    fn has_as_input(&self, repository: &Repository, text: &str) -> bool {
+        repository.files.iter().any(|path| {
+            let meaning = repository.meaning(path);
+            !meaning.is_bystander
+                && meaning.day == self.id.date().map(|date| date.day)
+                && files::read_text(path).is_ok_and(|other| {
+                    other.is_some_and(|other| other.trim().lines().eq(text.trim().lines()))
+                })
+        })
     }
 
     /// The file behind `read_file("examples", DAY)` or `read_file_part("examples", DAY, 2)`.

@@ -45,6 +45,17 @@ impl DayFile<'_> {
     }
 }
 
+/// Whether the result of the call from `name` to `close` is discarded, as in `report(answer);`.
+fn is_statement(caller: &Caller, mut name: usize, close: usize) -> bool {
+    while is_in(caller.text_before(name, 1), ":: .") {
+        name = name.saturating_sub(2);
+    }
+    let signature = 0..caller.lexemes.iter().position(|lexeme| lexeme.text == "{").unwrap_or(0);
+    let returns_a_value = caller.has(signature.clone(), "-") && !caller.has(signature, "Result");
+    is_in(caller.text_before(name, 1), "; { } >")
+        && (caller.text(close + 1) == ";" || (caller.text(close + 1) == "}" && !returns_a_value))
+}
+
 /// Whether the code right around a value only keeps it, prints it or hands it to a statement.
 fn only_shows(caller: &Caller, value: Range<usize>) -> bool {
     let [outer, before] = [2, 1].map(|distance| caller.text_before(value.start, distance));
@@ -63,7 +74,7 @@ fn only_shows(caller: &Caller, value: Range<usize>) -> bool {
         && !is_in(name, CONVERSIONS)
         && !is_in(name, "match return")
         && before != "|"
-        && !is_in(caller.text(close + 1), "; }");
+        && !is_statement(caller, open - 1, close);
     let is_in_another_base =
         [":x}", ":X}", ":b}", ":o}"].iter().any(|it| caller.text(open + 1).contains(it));
     stands_alone && !is_converted && !is_in_another_base

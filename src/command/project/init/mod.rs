@@ -11,6 +11,7 @@ use toml_edit::InlineTable;
 
 use super::Project;
 use crate::base::files::{self, shown};
+use crate::base::text::with_line_ends_of;
 use crate::cargo::WORKER;
 use crate::store;
 pub use library::{CORE, write_copy};
@@ -47,7 +48,10 @@ pub enum Initialised {
         workflow: Workflow,
     },
     /// It was a project already, and its copy of the library now matches this launcher.
-    CoreUpdated,
+    CoreUpdated {
+        /// Where the previous copy was saved, if it differed.
+        backup: Option<PathBuf>,
+    },
 }
 
 pub fn init(folder: &Path, dependency: &LibrarySource) -> Result<Initialised> {
@@ -58,8 +62,9 @@ pub fn init(folder: &Path, dependency: &LibrarySource) -> Result<Initialised> {
             "{} is a tinsel project already; its Cargo.toml says where tinsel comes from",
             shown(folder)
         );
-        write_copy(folder)?;
-        return Ok(Initialised::CoreUpdated);
+        let backup = library::update_copy(folder)?;
+        ignore_private_files(folder)?;
+        return Ok(Initialised::CoreUpdated { backup });
     }
     for path in ["Cargo.toml", "days/main.rs"] {
         let taken = folder.join(path);
@@ -85,16 +90,32 @@ pub fn init(folder: &Path, dependency: &LibrarySource) -> Result<Initialised> {
     let mut kept = Vec::new();
     for (path, template) in PROJECT_FILES {
         let text = template.replace("{{name}}", &name).replace("{{dependency}}", &declaration);
-        if !files::write_new(&root.join(path), text)? {
+        if !files::write_new(&root.join(path), text)? && path != ".gitignore" {
             kept.push(path);
         }
     }
+    ignore_private_files(&root)?;
     let joined = match &workspace {
         Some(workspace) => workspace::join(&root, workspace)?,
         None => None,
     };
     let workflow = workflow::write(&root, dependency)?;
     Ok(Initialised::Created { kept, joined, workflow })
+}
+
+/// Adds `.env` and the build directory to a `.gitignore` that the user had already.
+fn ignore_private_files(root: &Path) -> Result<()> {
+    let path = root.join(".gitignore");
+    let old = files::read_text(&path)?.unwrap_or_default();
+    let mut new = old.clone();
+    for pattern in ["/target", ".env"] {
+        let is_listed = |line: &str| line.trim_end().trim_matches('/') == pattern.trim_matches('/');
+        if !old.lines().any(is_listed) {
+            let separator = if new.is_empty() || new.ends_with('\n') { "" } else { "\n" };
+            new += &with_line_ends_of(&old, format!("{separator}{pattern}\n"));
+        }
+    }
+    if new == old { Ok(()) } else { files::write(&path, new) }
 }
 
 /// What follows `tinsel =` among the dependencies in the manifest.

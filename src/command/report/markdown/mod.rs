@@ -86,7 +86,7 @@ fn with_rows(
     };
 
     let mut pieces = pieces_of(&lines[block.clone()], &prose.lines[block.clone()]);
-    ensure_one_table_for_each_year(&pieces)?;
+    ensure_tables_are_safe_to_edit(&pieces)?;
     for (id, row) in rows {
         table_for(id, &mut pieces).put(id, row, publication);
     }
@@ -121,12 +121,18 @@ fn is_note(line: &str) -> bool {
 }
 
 /// A second table may be the user's copy, or the other side of a merge conflict.
-fn ensure_one_table_for_each_year(pieces: &[Piece]) -> Result<()> {
+fn ensure_tables_are_safe_to_edit(pieces: &[Piece]) -> Result<()> {
     let mut events = Vec::new();
     for piece in pieces {
         match piece {
             Piece::Line(line) => ensure!(!line.starts_with("<<<<<<<"), "it has a merge conflict"),
-            Piece::Table(YearTable { event, .. }) => {
+            Piece::Table(table @ YearTable { event, .. }) => {
+                ensure!(
+                    table.has_usual_columns(),
+                    "its table of {} has other text where tinsel writes its six columns; move \
+                     your own columns after Total",
+                    event.name()
+                );
                 ensure!(
                     !events.contains(event),
                     "its block has two tables with times of {}; join them, or move one out of it",

@@ -64,6 +64,21 @@ impl YearTable {
         tables
     }
 
+    /// Whether the first six columns are still tinsel's, so that writing them loses nothing.
+    pub fn has_usual_columns(&self) -> bool {
+        let usual = cells_of(HEADER[0]);
+        let is_in_place = |(index, name): (usize, &str)| {
+            usual.iter().position(|usual| *usual == name).is_none_or(|place| place == index)
+        };
+        let has_only_times = |row: &String| {
+            cells_of(row)[2..COLUMNS]
+                .iter()
+                .all(|cell| cell.is_empty() || rows::ns_in(cell).is_some())
+        };
+        cells_of(&self.header[0]).into_iter().enumerate().all(is_in_place)
+            && self.rows.iter().filter(|row| timed_day_in(row).is_some()).all(has_only_times)
+    }
+
     /// Replaces the day's row, or adds it in the order of the days.
     pub fn put(&mut self, id: &PuzzleId, new: &str, publication: &Publication) {
         let with_stars = |stars| rows::decorated(new, stars, publication).unwrap_or(new.to_owned());

@@ -1,0 +1,53 @@
+//! Undoes an import that was killed before it knew whether the user's own days still build.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::base::files;
+use crate::foreign_rust::Adoption;
+use crate::project::Project;
+use crate::settings::cache_folder;
+
+/// A record of changes that are on trial. It must be closed once they are kept or undone.
+pub struct Journal {
+    path: PathBuf,
+    /// Tells other commands that the import is still running.
+    _lock: File,
+}
+
+impl Journal {
+    pub fn open(project: &Project, adoption: &Adoption) -> Result<Self> {
+        let path = path_for(project)?;
+        let lock = files::lock(&path.with_extension("lock"))?;
+        files::write(&path, serde_json::to_vec(adoption)?)?;
+        Ok(Self { path, _lock: lock })
+    }
+
+    pub fn close(self) -> Result<()> {
+        Ok(fs::remove_file(self.path)?)
+    }
+}
+
+/// Returns whether there was anything to undo.
+pub fn undo_unfinished(project: &Project) -> Result<bool> {
+    let Some(path) = path_for(project).ok().filter(|path| path.exists()) else { return Ok(false) };
+    let lock = File::options().append(true).create(true).open(path.with_extension("lock"))?;
+    if lock.try_lock().is_err() {
+        return Ok(false);
+    }
+    let Ok(json) = fs::read(&path) else { return Ok(false) };
+    let adoption = serde_json::from_slice::<Adoption>(&json).ok();
+    let adoption = adoption.filter(|adoption| !adoption.has_been_edited(project));
+    if let Some(adoption) = &adoption {
+        adoption.take_back(project)?;
+    }
+    fs::remove_file(path)?;
+    Ok(adoption.is_some())
+}
+
+fn path_for(project: &Project) -> Result<PathBuf> {
+    let name = files::fingerprint([project.root.as_os_str().as_encoded_bytes()]);
+    Ok(cache_folder()?.join("imports").join(name + ".json"))
+}
