@@ -6,6 +6,7 @@
 mod edit_loop;
 mod kit;
 mod memory;
+mod output;
 mod project;
 mod racing;
 
@@ -35,7 +36,7 @@ mod day02 {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 12] = [
+    let sections: [(&str, fn()); 13] = [
         ("verdicts", racing::verdicts),
         ("gaps", racing::large_gaps),
         ("since-last", memory::since_last),
@@ -46,6 +47,7 @@ fn main() {
         ("edit", edit_loop::edit_and_rerun),
         ("all-days", edit_loop::all_days),
         ("target", edit_loop::target_folder),
+        ("reader", output::reader),
         ("kit", kit::beside_code_by_hand),
         ("init", edit_loop::cold_start),
     ];
