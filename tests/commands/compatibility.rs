@@ -6,7 +6,7 @@ mod day_of_first_release;
 #[allow(clippy::type_complexity, reason = "the file is frozen")]
 #[path = "released/0.2/day02.rs"]
 mod day_of_second_release;
-#[allow(dead_code, reason = "`released_libraries` runs it")]
+#[allow(dead_code, reason = "`released_projects` runs it")]
 #[path = "released/0.3/day03.rs"]
 mod day_of_third_release;
 

@@ -25,7 +25,7 @@ mod output;
 mod projects;
 mod race;
 mod random_edits;
-mod released_libraries;
+mod released_projects;
 mod remembered;
 mod retry_after;
 mod reuse;

@@ -29,7 +29,7 @@ fn from_init_to_check_in_a_project_that_needs_no_checkout() {
     // A copy of the library that speaks another protocol is renewed by `init`.
     let protocol = ".tinsel/core/src/protocol/mod.rs";
     sandbox.replace(protocol, "PROTOCOL_VERSION: u64 = ", "PROTOCOL_VERSION: u64 = 9");
-    sandbox.run("--day 5").fails_with("run `tinsel init .`");
+    sandbox.run("--day 5").fails_with("library is newer than this command");
     sandbox.run("init .").ok();
     assert!(!sandbox.read(protocol).contains("u64 = 9"));
     assert!(sandbox.read("days/y2021/day05.rs").contains(solved));

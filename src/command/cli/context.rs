@@ -5,12 +5,14 @@ use std::rc::Rc;
 
 use anyhow::{Context as _, Result};
 
+use crate::base::files::shown;
 use crate::base::terminal;
 use crate::examples::{extract::Form, proposing::Proposer};
 use crate::fetch::Fetcher;
 use crate::import;
 use crate::process::Codebase;
 use crate::project::Project;
+use crate::project::init::refresh_copy;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::clock::Clock;
 use crate::puzzle::{Date, PuzzleId};
@@ -45,6 +47,12 @@ impl Context {
         if let Some(project) = project {
             if import::undo_unfinished(&project).context("cannot undo an unfinished import")? {
                 terminal::note("undid an import that did not finish; run it again to continue");
+            }
+            if let Some(backup) = refresh_copy(&project.root)? {
+                let backup = shown(&backup);
+                terminal::note(format!(
+                    "updated the library in .tinsel/; the previous copy is in {backup}"
+                ));
             }
             let (days, strays) = project.written_and_strays();
             for stray in strays {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, value};
 
@@ -46,10 +46,6 @@ impl Adoption {
         if plan.days.is_empty() {
             return Ok(adoption);
         }
-        ensure!(
-            !project.lacks_kit(),
-            "imported days need a newer library than this project's; run `tinsel init .` first"
-        );
         for (path, text) in &plan.files {
             let place = project.root.join(path);
             if place.symlink_metadata().is_err() {

@@ -66,7 +66,6 @@ impl Catalog {
                         parts: calendar.parts_of(&id, parts),
                         solutions: Vec::new(),
                         program: Rc::clone(program),
-                        protocol: worker.protocol,
                         timeout: None,
                         slow: Vec::new(),
                         is_confined: false,

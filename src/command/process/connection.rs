@@ -74,8 +74,6 @@ impl From<Stop> for Failure {
 }
 
 pub struct Worker {
-    /// The version of the protocol that its copy of the library speaks.
-    pub protocol: u64,
     /// The name of the day that it has loaded.
     pub(super) day: String,
     child: Child,
@@ -127,7 +125,6 @@ impl Worker {
 
         let printed_bytes = Arc::default();
         let mut worker = Self {
-            protocol: PROTOCOL_VERSION,
             day: String::new(),
             requests,
             records: read_records(records),
@@ -154,13 +151,15 @@ impl Worker {
             }
         };
         ensure!(
-            (1..=PROTOCOL_VERSION).contains(&version),
-            "this tinsel speaks protocol {PROTOCOL_VERSION}, and the project's \
-             library speaks {version}.\n\
-             To update the library, run `tinsel init .` in the project's root, or `cargo update tinsel` \
-             if it comes from git. To update the command, install it again."
+            version <= PROTOCOL_VERSION,
+            "the project's tinsel library is newer than this command; update the command with \
+             `cargo install --force --git URL tinsel`"
         );
-        self.protocol = version;
+        ensure!(
+            version == PROTOCOL_VERSION,
+            "the project's tinsel library is older than this command; update it with \
+             `cargo update tinsel`, or with `git pull` if it is a checkout"
+        );
         let is_ours = program.stamp.as_ref().is_none_or(|ours| *ours == stamp);
         ensure!(is_ours, "another build replaced the worker just as it was made; run this again");
         Ok(())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::{Kind, MAIN, Parts};
 
@@ -23,8 +23,6 @@ pub struct LoadedDay {
     /// The first is `main`.
     pub solutions: Vec<Solution>,
     pub program: Rc<Program>,
-    /// The version of the protocol that the program speaks.
-    pub protocol: u64,
     /// The time for each part that the day's settings ask for.
     pub timeout: Option<Duration>,
     /// The rivals that the day's settings keep to the examples, unless they are named.
@@ -99,21 +97,6 @@ impl LoadedDay {
             self.id
         );
         if self.slow.is_empty() { None } else { Some(note) }
-    }
-
-    /// The first release's library does not tell which answers it gave under the clock.
-    pub fn speaks_first_protocol(&self) -> bool {
-        self.protocol == 1
-    }
-
-    /// Fails if the project's library is older than the `protocol` that `flag` came with.
-    pub fn ensure_speaks(&self, protocol: u64, flag: &str) -> Result<()> {
-        ensure!(
-            self.protocol >= protocol,
-            "{flag} needs a newer library; run `tinsel init .` in the project's root, or \
-             `cargo update tinsel` if it comes from git"
-        );
-        Ok(())
     }
 
     /// The day's parts, or only `part` if it has that one.

@@ -59,22 +59,6 @@ impl Project {
         self.context.metadata(&self.root)
     }
 
-    /// Whether its library is too old to have `kit`, as far as that shows without a build.
-    pub fn lacks_kit(&self) -> bool {
-        let Ok(metadata) = self.metadata() else { return false };
-        let Some(package) = metadata.package_in(&self.root) else { return false };
-        let Some(library) = package.dependencies.iter().find(|it| it.name == "tinsel") else {
-            return false;
-        };
-        if let Some(folder) = &library.path {
-            return !folder.join("src/kit").is_dir() && !folder.join("src/library/kit").is_dir();
-        }
-        let lock = files::read_text(&metadata.workspace_root.join("Cargo.lock"));
-        lock.ok()
-            .flatten()
-            .is_some_and(|it| it.replace('\r', "").contains("\"tinsel\"\nversion = \"0.1."))
-    }
-
     /// The settings that a timed build inherits, which are those of the workspace.
     pub fn release_profile(&self) -> Option<Item> {
         let manifest = config::manifest_in(&self.metadata().ok()?.workspace_root)?;

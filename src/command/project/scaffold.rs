@@ -23,11 +23,7 @@ pub struct Scaffold {
 impl Project {
     /// Writes and registers a day, unless it is there already.
     pub fn scaffold(&self, id: &PuzzleId) -> Result<Scaffold> {
-        let template = match files::read_text(&self.root.join(OWN_TEMPLATE))? {
-            Some(own) => own,
-            None if self.lacks_kit() => DAY.replace("tinsel::kit", "tinsel::prelude"),
-            None => DAY.to_owned(),
-        };
+        let template = files::read_text(&self.root.join(OWN_TEMPLATE))?.unwrap_or(DAY.to_owned());
         let path = self.root.join("days").join(id.group()).join(id.stem() + ".rs");
         let is_new = !self.written().contains(id);
         let scaffold = Scaffold { path, is_new, id: id.clone(), template };

@@ -162,7 +162,7 @@ impl Run<'_> {
         // fail every later run.
         let may_confirm = is_proposed && is_main && overrides.is_empty() && unread.is_none();
         // With a parameter left unset, a right solution may well miss a right value.
-        let may_disprove = may_confirm && solved.unset_params.is_empty() && self.day.protocol > 1;
+        let may_disprove = may_confirm && solved.unset_params.is_empty();
 
         for (part, outcome) in solved.parts {
             let mut result = PartResult::unjudged(part, &solution.name, outcome);

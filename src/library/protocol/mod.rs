@@ -11,15 +11,14 @@ pub use wire::Message;
 
 /// Raised whenever a message, or the `registry!` syntax, changes. The greeting never changes.
 ///
-/// The launcher drives every earlier version too. Version 1 sends no [`Record::Answered`], and
-/// under [`ALONE_FLAG`] it mixes a solution's prints with its answers.
+/// The launcher accepts only this version.
 pub const PROTOCOL_VERSION: u64 = 3;
-/// The argument that makes a worker serve requests, over its standard input and output. Since
-/// version 3, the numbers of two inherited pipes may follow, which then take their place.
+/// The argument that makes a worker serve requests, over its standard input and output. The numbers
+/// of two inherited pipes may follow, which are then used instead.
 pub const SERVE_FLAG: &str = "--serve";
 /// The argument that makes a worker solve a day by itself, under a debugger or as a timed process.
 /// After it come a [`Request::Solve`] and a [`Request::Load`], encoded, and then the input's file.
-/// Since version 2, a number of seconds to repeat the day for may follow.
+/// A number of seconds to repeat the day for may follow.
 pub const ALONE_FLAG: &str = "--alone";
 /// The name of the solution that a day's own `part1` and `part2` make.
 pub const MAIN: &str = "main";

@@ -19,7 +19,7 @@ pub use site::{GUIDE, Site, TOKEN};
 pub use terminal::Terminal;
 
 /// This limit only keeps a failure from hanging the tests.
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
 /// The cargo that runs the tests, which is another than built them if they were cross-compiled.
 fn cargo() -> std::ffi::OsString {
@@ -49,7 +49,7 @@ fn happens(mut has_happened: impl FnMut() -> bool) -> bool {
         if started.elapsed() > LONGEST_WAIT {
             return false;
         }
-        std::thread::sleep(Duration::from_millis(20));
+        std::thread::sleep(Duration::from_millis(5));
     }
     true
 }

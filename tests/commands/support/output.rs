@@ -121,8 +121,9 @@ impl Running {
     }
 
     pub fn finish(mut self) -> Output {
-        let status = self.child.wait().unwrap();
-        Output { code: status.code(), ..self.so_far() }
+        let has_exited = super::happens(|| self.child.try_wait().unwrap().is_some());
+        assert!(has_exited, "it is still running:\n{}", self.so_far().text());
+        Output { code: self.child.wait().unwrap().code(), ..self.so_far() }
     }
 }
 

@@ -23,7 +23,6 @@ pub fn run_attached(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<
         "--attach gives standard input to the day; give --input a file"
     );
     let day = context.codebase.load_one(id, args.profile(context))?;
-    day.ensure_speaks(3, "--attach")?;
     let plan = args.plan(ids);
     let mut finder = input_finder(context, args, ids)?;
     let input = &finder.find(id)?;
@@ -63,7 +62,6 @@ pub fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -
     words.push(day.program.path.clone().into());
     words.extend(file.arguments(&day, &solution.name, parts, &flags::params(&args.param)));
     if let Some(time) = args.repeat {
-        day.ensure_speaks(2, "--repeat")?;
         words.push(time.as_secs_f64().to_string().into());
     }
     let program = system::program_for(&words[0].to_string_lossy());

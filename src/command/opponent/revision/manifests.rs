@@ -8,7 +8,7 @@ use toml_edit::{DocumentMut, Item, TableLike, value};
 
 use super::Export;
 use crate::base::files::{self, shown};
-use crate::cargo::config::{item_at, manifest_in};
+use crate::cargo::config::{is_tinsel, item_at, manifest_in};
 use crate::project::layout::without_dots;
 
 impl Export {
@@ -35,14 +35,23 @@ impl Export {
     fn repair_manifest(&self, folder: &Path) -> Result<()> {
         let Some(mut manifest) = manifest_in(&self.copy.join(folder)) else { return Ok(()) };
         let original = manifest.to_string();
-        visit_dependencies(manifest.as_table_mut(), &mut |dependency| {
-            if let Some(path) = dependency.get_mut("path")
+        visit_dependencies(manifest.as_table_mut(), &mut |name, dependency| {
+            if name == "tinsel" && !dependency.contains_key("workspace") {
+                for key in ["git", "branch", "tag", "rev", "version"] {
+                    dependency.remove(key);
+                }
+                dependency.insert("path", value(&*self.library.to_string_lossy()));
+            } else if let Some(path) = dependency.get_mut("path")
                 && let Some(written) = path.as_str()
                 && let Some(place) = self.new_place(folder, written)
             {
                 *path = value(place.to_string_lossy().into_owned());
             }
         });
+        if folder == self.prefix && is_tinsel(&self.copy.join(folder)) {
+            let root = self.library.join("src/library/lib.rs");
+            manifest["lib"]["path"] = value(&*root.to_string_lossy());
+        }
         mark_version(&mut manifest, self.number);
         if manifest.to_string() != original {
             let path = self.copy.join(folder).join("Cargo.toml");
@@ -91,7 +100,7 @@ fn mark_version(manifest: &mut DocumentMut, number: usize) {
 }
 
 /// Visits the dependencies of every kind and target, those of the workspace, and the patches.
-fn visit_dependencies(table: &mut dyn TableLike, visit: &mut dyn FnMut(&mut dyn TableLike)) {
+fn visit_dependencies(table: &mut dyn TableLike, visit: &mut dyn FnMut(&str, &mut dyn TableLike)) {
     for (key, item) in table.iter_mut() {
         match key.get() {
             "workspace" => {
@@ -106,19 +115,23 @@ fn visit_dependencies(table: &mut dyn TableLike, visit: &mut dyn FnMut(&mut dyn 
             }
             "patch" => {
                 for source in tables_in(item) {
-                    for (_, dependency) in source.iter_mut() {
-                        if let Some(dependency) = dependency.as_table_like_mut() {
-                            visit(dependency);
-                        }
-                    }
+                    visit_each(source, visit);
                 }
             }
             name if name.ends_with("dependencies") => {
-                for dependency in tables_in(item) {
-                    visit(dependency);
+                if let Some(dependencies) = item.as_table_like_mut() {
+                    visit_each(dependencies, visit);
                 }
             }
             _ => {}
+        }
+    }
+}
+
+fn visit_each(list: &mut dyn TableLike, visit: &mut dyn FnMut(&str, &mut dyn TableLike)) {
+    for (name, dependency) in list.iter_mut() {
+        if let Some(dependency) = dependency.as_table_like_mut() {
+            visit(name.get(), dependency);
         }
     }
 }

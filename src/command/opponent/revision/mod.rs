@@ -12,16 +12,19 @@ use anyhow::{Context, Result};
 use super::entries::FILE;
 use super::{Kind, Opponent};
 use crate::base::files;
+use crate::cargo::config::is_tinsel;
+use crate::cargo::metadata::Metadata;
 use crate::cargo::{Cargo, Checks, Profile};
 use crate::git;
 use crate::project::Project;
+use crate::project::init::{CORE, write_copy};
 use crate::settings::cache_folder;
 
 /// The user's files as they are today.
 pub struct WorkTree {
     top: PathBuf,
-    /// The target folder and the cache, which may lie in the work tree.
-    foreign_folders: [PathBuf; 2],
+    /// The target directory, the cache and tinsel's library, which may be in the work tree.
+    foreign_folders: [PathBuf; 3],
 }
 
 /// A repository, and a copy of its files as of one commit.
@@ -33,6 +36,8 @@ struct Export {
     /// The way from either of them to the project.
     prefix: PathBuf,
     commit: String,
+    /// The package of today's tinsel library, so that both sides have the same timing code.
+    library: PathBuf,
     number: usize,
 }
 
@@ -55,15 +60,23 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
     let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
     let home = cache_folder()?.join("revisions").join(format!("{name}-{number}"));
     let mut opponent = Opponent::new(revision.to_owned(), Kind::Revision);
-    let export =
-        Export { top: top.into(), copy: home.join("tree"), prefix: prefix.into(), commit, number };
+    let metadata = own.metadata()?;
+    let library = match library_of(own, &metadata) {
+        Some(dir) => dir,
+        None => {
+            write_copy(&home)?;
+            home.join(CORE)
+        }
+    };
+    let copy = home.join("tree");
+    let export = Export { top: top.into(), copy, prefix: prefix.into(), commit, library, number };
     export.write(&home)?;
 
     let mut project = Project::at(export.copy.join(&export.prefix).components().as_path())
         .with_context(|| format!("{revision} holds no tinsel project"))?;
     opponent.differences = export.match_settings(own, &mut project)?;
     // In today's target folder, the dependencies are built already.
-    let target = own.metadata()?.target_directory;
+    let target = metadata.target_directory;
     project.context.target = Some(target.clone());
     if let Ok(cargo) =
         Cargo::new(&project.root, &project.context, Profile::Checked, Checks::OfProfile)
@@ -71,8 +84,18 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
         cargo.update_lock_file()?;
     }
     opponent.projects.push(project);
-    opponent.work_tree = Some(WorkTree { top: export.top, foreign_folders: [target, home] });
+    let foreign_folders = [target, home, export.library.join("src")];
+    opponent.work_tree = Some(WorkTree { top: export.top, foreign_folders });
     Ok(opponent)
+}
+
+/// The directory of the library that the project uses. `None` for a git dependency.
+fn library_of(project: &Project, metadata: &Metadata) -> Option<PathBuf> {
+    if is_tinsel(&project.root) {
+        return Some(project.root.clone());
+    }
+    let dependencies = &metadata.package_in(&project.root)?.dependencies;
+    dependencies.iter().find(|dependency| dependency.name == "tinsel")?.path.clone()
 }
 
 impl WorkTree {
@@ -96,7 +119,8 @@ impl Export {
     /// Writes the commit's files, unless they are the ones that are there.
     fn write(&self, home: &Path) -> Result<()> {
         let marker = home.join("exported");
-        if files::read_text(&marker)?.as_ref() == Some(&self.commit) && self.copy.is_dir() {
+        let state = format!("{} {}", self.commit, self.library.display());
+        if files::read_text(&marker)?.as_ref() == Some(&state) && self.copy.is_dir() {
             return Ok(());
         }
         files::write(&marker, "")?;
@@ -106,7 +130,7 @@ impl Export {
         }
         let tracked = checkout::write(&self.top, &self.commit, &self.copy, &home.join("index"))?;
         self.repair_manifests(&tracked)?;
-        files::write(&marker, &self.commit)
+        files::write(&marker, state)
     }
 
     /// Whether git tracks a file of the work tree today.

@@ -5,9 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use toml_edit::Item;
 
 use crate::base::files::{self, shown};
 use crate::cargo::config::{item_at, manifest_in};
+use crate::project::layout::without_dots;
 
 /// Where a project keeps its copy of the library.
 pub const CORE: &str = ".tinsel/core";
@@ -80,18 +82,37 @@ pub fn write_copy(root: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Updates the project's copy if an older tinsel wrote it, and returns where that was saved.
+pub fn refresh_copy(root: &Path) -> Result<Option<PathBuf>> {
+    // The projects in a workspace share the copy of one of them.
+    let manifest = manifest_in(root).unwrap_or_default();
+    let declared = item_at(&manifest, &["dependencies", "tinsel", "path"]).and_then(Item::as_str);
+    let core = without_dots(&root.join(declared.unwrap_or(CORE)));
+    match core.ancestors().nth(2) {
+        Some(owner) if core.ends_with(CORE) && is_outdated(&core)? => update_copy(owner),
+        _ => Ok(None),
+    }
+}
+
+/// Fails if the copy is newer than this command.
+fn is_outdated(core: &Path) -> Result<bool> {
+    let Some(version) = version_of(core) else { return Ok(false) };
+    ensure!(
+        numbers_in(&version) <= numbers_in(VERSION),
+        "this project has version {version} of tinsel's library, and this command is only \
+         {VERSION}; update the command with `cargo install --force --git URL tinsel`"
+    );
+    Ok(numbers_in(&version) < numbers_in(VERSION))
+}
+
 /// Updates a project's copy, but never to an older version.
 ///
 /// Returns where the previous copy was saved, or `None` if it was up to date.
 pub fn update_copy(root: &Path) -> Result<Option<PathBuf>> {
     let core = root.join(CORE);
-    if let Some(version) = version_of(&core) {
-        ensure!(
-            numbers_in(&version) <= numbers_in(VERSION),
-            "this project has version {version} of tinsel's library, and this command is only \
-             {VERSION}; update the command with `cargo install --force --git URL tinsel`"
-        );
-    }
+    is_outdated(&core)?;
+    // `cargo test` starts a command for each day at once.
+    let _lock = files::lock(&root.join(BACKUP).join("lock"))?;
     let (expected, actual) = (expected_files(&core), files::files_in(&core));
     let is_obsolete =
         |path: &PathBuf| path.starts_with(core.join("src")) && !expected.contains_key(path);

@@ -14,7 +14,7 @@ use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
 use crate::cargo::WORKER;
 use crate::store;
-pub use library::{CORE, write_copy};
+pub use library::{CORE, refresh_copy, write_copy};
 use workflow::Workflow;
 
 /// Cargo refuses these names for a package, or they would clash with tinsel's own.

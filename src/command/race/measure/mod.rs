@@ -106,16 +106,6 @@ fn notes(setup: &Setup, samplers: &[Sampler], at_fault: &[Side]) -> Vec<String> 
         let name = &sampler.entrant.solver.name;
         notes.push(format!("{name} fails when it is called again, and has no hot time."));
     }
-    if samplers
-        .iter()
-        .any(|it| it.entrant.timed.speaks_first_protocol() && !it.samples.hot.is_empty())
-    {
-        notes.push(
-            "The library of tinsel 0.1 is in this race: of its hot calls, only one after each \
-             batch has its answer checked."
-                .to_owned(),
-        );
-    }
     for OpponentsDay { opponent, .. } in &setup.opponents {
         let (label, differences) = (&opponent.label, opponent.differences().join("; "));
         if at_fault.contains(&Side::of(opponent))

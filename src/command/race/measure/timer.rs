@@ -44,8 +44,6 @@ pub struct Timer<'a> {
     pub has_commands: bool,
     pub clock: Resolution,
     pub deadline: Instant,
-    /// All entrants are timed in the same way, so the oldest library decides which.
-    any_speaks_first_protocol: bool,
 }
 
 /// What a worker said to one request.
@@ -70,16 +68,7 @@ impl<'a> Timer<'a> {
         } else {
             Span::WithParsing
         };
-        let any_speaks_first_protocol = entrants.iter().any(|it| it.timed.speaks_first_protocol());
-        Self {
-            setup,
-            parts,
-            span,
-            has_commands,
-            clock: Resolution::measured(),
-            deadline,
-            any_speaks_first_protocol,
-        }
+        Self { setup, parts, span, has_commands, clock: Resolution::measured(), deadline }
     }
 
     pub fn time_left(&self) -> Duration {
@@ -105,12 +94,8 @@ impl<'a> Timer<'a> {
     }
 
     pub fn first_call(&self, worker: &mut Worker, entrant: &Entrant) -> Result<Time, Fault> {
-        if self.any_speaks_first_protocol {
-            self.single_call(worker, entrant)
-        } else {
-            let (calls, batches) = (1, 1);
-            Ok(self.batches(worker, entrant, calls, batches)?[0])
-        }
+        let (calls, batches) = (1, 1);
+        Ok(self.batches(worker, entrant, calls, batches)?[0])
     }
 
     pub fn call_nothing(&self, mut worker: Worker) {
@@ -135,12 +120,7 @@ impl<'a> Timer<'a> {
         let (name, parts) = (solution.name.clone(), self.parts);
         let request = Request::Time { solution: name, parts, calls, batches: batches as u64 };
         let mut reply = self.ask(worker, &request)?;
-        if entrant.timed.speaks_first_protocol() {
-            // It keeps the answers of a batch to itself, so the call after them stands for all.
-            self.single_call(worker, entrant)?;
-        } else {
-            self.check(entrant, &reply.answers)?;
-        }
+        self.check(entrant, &reply.answers)?;
         for time in &mut reply.times {
             time.solve /= calls as f64;
             time.parse = match time.parse {
@@ -149,18 +129,6 @@ impl<'a> Timer<'a> {
             };
         }
         Ok(reply.times)
-    }
-
-    /// Times one call by a plain run's request, to which even the first library gives answers.
-    fn single_call(&self, worker: &mut Worker, entrant: &Entrant) -> Result<Time, Fault> {
-        let Some(solution) = entrant.solver.solution() else { return Ok(Time::default()) };
-        let (solution, parts) = (solution.name.clone(), self.parts);
-        let reply = self.ask(worker, &Request::Solve { solution, parts, wanted: parts })?;
-        self.check(entrant, &reply.answers)?;
-        Ok(Time {
-            parse: reply.times.iter().find_map(|phase| phase.parse),
-            solve: reply.times.iter().map(|phase| phase.solve).sum(),
-        })
     }
 
     /// Times a process from its start to its exit.
@@ -204,14 +172,6 @@ impl<'a> Timer<'a> {
                     reply.times.push(Time { parse: Some(parse_ns as f64), solve: solve_ns as f64 });
                 }
                 Record::Answered { part, answer } => reply.answers.push((part, answer)),
-                Record::Parsed { ns } => {
-                    reply.times.push(Time { parse: Some(ns as f64), solve: 0.0 })
-                }
-                Record::Solved { part, ns, answer } => {
-                    reply.times.push(Time { parse: None, solve: ns as f64 });
-                    reply.answers.push((part, answer));
-                }
-                Record::UnreadParam { .. } | Record::UnsetParam { .. } => {}
                 other => return Err(failed_when_timed(Failure::of_unexpected(other))),
             }
         }
@@ -250,13 +210,7 @@ impl<'a> Timer<'a> {
                 checked.extend(filled_lines(reading.picture.as_ref().unwrap_or(&reading.text)));
             }
         }
-        let printed = filled_lines(output);
-        let is_same = if entrant.timed.speaks_first_protocol() {
-            is_among_prints(&checked, &printed)
-        } else {
-            checked == printed
-        };
-        if is_same {
+        if checked == filled_lines(output) {
             return Ok(());
         }
         let (printed, checked) = (one_line(output), checked.join(" "));
@@ -268,22 +222,6 @@ impl<'a> Timer<'a> {
 
 fn filled_lines(text: &str) -> Vec<&str> {
     text.lines().map(str::trim).filter(|line| !line.is_empty()).collect()
-}
-
-/// The first library prints a solution's own output on the same stream, before each answer.
-fn is_among_prints(answers: &[&str], printed: &[&str]) -> bool {
-    // A print with no newline shares the answer's line, but cannot be a part of the same number.
-    let ends_with = |line: &str, answer: &str| match line.strip_suffix(answer) {
-        Some(print) => !print.ends_with(|c: char| c.is_ascii_digit() || c == '-'),
-        None => false,
-    };
-    let mut lines = printed.iter().rev();
-    let mut answers = answers.iter().rev();
-    let ends_in_last_answer = match (lines.next(), answers.next()) {
-        (Some(line), Some(answer)) => ends_with(line, answer),
-        (_, answer) => answer.is_none(),
-    };
-    ends_in_last_answer && answers.all(|answer| lines.any(|line| ends_with(line, answer)))
 }
 
 fn failed_when_timed(Failure { kind, message }: Failure) -> Fault {

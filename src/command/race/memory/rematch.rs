@@ -72,10 +72,10 @@ fn enter(setup: &Setup, main: &Entrant, last: &LastProgram) -> Result<Entrance> 
     }
 
     let program = Rc::clone(&last.program);
-    let Ok(protocol) = Worker::start(&program, Prints::Discard).map(|it| it.protocol) else {
+    if Worker::start(&program, Prints::Discard).is_err() {
         return Ok(Entrance::Refused(Obstacle::Gone));
-    };
-    let day = LoadedDay { program, protocol, ..main.timed.clone() };
+    }
+    let day = LoadedDay { program, ..main.timed.clone() };
     let side = Side::of_last_race();
     let solver = Solver::of_solution(&day, day.solution(MAIN)?, Some(&side.name));
     let trial = Setup { timeout: Some(2 * limit), ..setup.clone() };

@@ -1,9 +1,9 @@
-//! A project that a release made keeps working with its old copy of the library.
+//! A project that an earlier release made keeps working, with no manual step.
 //!
-//! A release's folder in `released/` holds what each command printed as JSON. It holds that copy
-//! too, once the protocol has changed.
+//! A release's folder in `released/` holds what each command printed as JSON.
 
 use std::fs;
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -39,31 +39,12 @@ const COMMANDS_SINCE_0_2: [(&str, &str); 3] = [
 /// Seconds in which every figure of a race is taken. Wine is slow to start processes.
 const AMPLE_BUDGET: u32 = if cfg!(windows) { 40 } else { 5 };
 
-/// Fields whose values depend on the clock or the machine, or are prose.
-const UNSTEADY_FIELDS: [&str; 22] = [
-    "cpu_ns",
-    "won",
-    "since_last",
-    "notes",
-    "runs",
-    "spread",
-    "ns",
-    "parse_ns",
-    "first_ns",
-    "hot_ns",
-    "ratio",
-    "ratio_low",
-    "ratio_high",
-    "rounds",
-    "basis",
-    "winner",
-    "change",
-    "summary",
-    "error",
-    "message",
-    "path",
-    "age_seconds",
-];
+/// Fields whose values depend on the clock or the machine, or are prose. Only their types are fixed.
+const UNSTEADY_FIELDS: &str = "won notes runs ns parse_ns first_ns ratio rounds basis change \
+    summary error message path age_seconds";
+
+/// Fields that are null if too few rounds fit in the budget, or if the result is too close to call.
+const OPTIONAL_FIELDS: &str = "cpu_ns hot_ns spread ratio_low ratio_high winner";
 
 /// Fields that hold a relative path.
 const PATH_FIELDS: [&str; 2] = ["files", "from"];
@@ -73,27 +54,20 @@ fn frozen(path: &str) -> PathBuf {
 }
 
 fn copy(sandbox: &Sandbox, from: &Path, to: &Path) {
-    if from.is_file() {
-        sandbox.write(to, fs::read(from).unwrap());
-        return;
-    }
-    for entry in fs::read_dir(from).unwrap() {
-        let name = entry.unwrap().file_name();
-        copy(sandbox, &from.join(&name), &to.join(&name));
-    }
+    sandbox.write(to, fs::read(from).unwrap());
 }
 
+/// A project whose copy of the library is from `release`, and would not compile if it were used.
 fn old_project(release: &str) -> Sandbox {
     let mut sandbox = Sandbox::outside().logged_in();
     sandbox.unset("CARGO_TARGET_DIR");
-    for (from, to) in [
-        ("library/src", ".tinsel/core/src"),
-        ("library/manifest.toml", ".tinsel/core/Cargo.toml"),
-        ("handover.txt", ".tinsel/main.rs"),
-        ("manifest.toml", "Cargo.toml"),
-    ] {
+    for (from, to) in [("handover.txt", ".tinsel/main.rs"), ("manifest.toml", "Cargo.toml")] {
         copy(&sandbox, &frozen(release).join(from), Path::new(to));
     }
+    let manifest = format!("[package]\nname = 'tinsel'\nversion = '{release}.0'\n");
+    sandbox.write(".tinsel/core/Cargo.toml", manifest);
+    sandbox.write(".tinsel/core/src/lib.rs", "mod obsolete;");
+    sandbox.write(".tinsel/core/src/obsolete.rs", "my edit");
     copy(&sandbox, &frozen("registry.txt"), Path::new("days/main.rs"));
     sandbox.write(".gitignore", "/target\n");
     sandbox
@@ -103,6 +77,7 @@ fn old_project(release: &str) -> Sandbox {
 #[track_caller]
 fn assert_keeps(old: &Value, new: &Value, path: &str) {
     let field = path.rsplit('.').next().unwrap();
+    let is_in = |list: &str| list.split(' ').any(|name| name == field);
     match (old, new) {
         (Value::Object(old), Value::Object(new)) => {
             for (name, value) in old {
@@ -124,9 +99,9 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
                 assert_keeps(old, namesake.unwrap_or(&new[index]), path);
             }
         }
-        _ if UNSTEADY_FIELDS.contains(&field) => {
-            let is_same_type = std::mem::discriminant(old) == std::mem::discriminant(new);
-            assert!(is_same_type || old.is_null() || new.is_null(), "{path}: {old} became {new}");
+        _ if is_in(OPTIONAL_FIELDS) && (old.is_null() || new.is_null()) => {}
+        _ if is_in(UNSTEADY_FIELDS) || is_in(OPTIONAL_FIELDS) => {
+            assert_eq!(discriminant(old), discriminant(new), "{path}: {old} became {new}");
         }
         (Value::String(old), Value::String(new)) if PATH_FIELDS.contains(&field) => {
             assert_eq!(*old, with_slashes(new), "{path}");
@@ -164,18 +139,18 @@ fn tried_project(release: &str) -> Sandbox {
     assert_prints_as(release, &sandbox, &COMMANDS);
     sandbox.cargo("test").ok().has("test examples::y2021::day01 ... ok");
     assert_eq!(sandbox.cargo("run -- --day 1 --json").ok().parts("verdict"), "right unknown");
-    sandbox.run("--day 1 --attach").fails_with("--attach needs a newer library");
-    assert_eq!(sandbox.git("status --porcelain .tinsel"), "");
+    assert!(!sandbox.exists(".tinsel/core/src/obsolete.rs"));
+    assert_eq!(sandbox.read("target/tinsel/previous-library/1/src/obsolete.rs"), "my edit");
     sandbox
 }
 
 #[test]
-fn every_command_drives_the_first_library_and_prints_all_that_it_printed_then() {
+fn a_project_from_release_0_1_is_updated_and_its_json_is_kept() {
     tried_project("0.1");
 }
 
 #[test]
-fn every_command_drives_the_second_library_and_prints_all_that_it_printed_then() {
+fn a_project_from_release_0_2_is_updated_and_its_json_is_kept() {
     let sandbox = tried_project("0.2");
     let code = "fn part1(text: &str) -> u8 { \
         std::thread::sleep(std::time::Duration::from_millis(9)); \
@@ -226,23 +201,11 @@ fn what_the_third_release_stored_opens_whole_and_its_json_is_kept() {
 }
 
 #[test]
-fn the_first_librarys_timed_answers_are_checked_and_it_races_the_new_one() {
-    let sandbox = old_project("0.1");
-    let rival = "rivals.raw(Part::One, \"off\", |_| \
-        Ok(if cfg!(count_allocations) { 7 } else { 17 }.into()));";
-    sandbox.day_with(1, ["print!(\"noise\"); 7", "Answer::Unsolved"], rival);
-    sandbox.input(1, "x");
-    for flags in ["", "--with 'git=git -c a.b=7 config a.b'"] {
-        let output = sandbox.run(&format!("race --day 1 --budget 3 --json {flags}"));
-        let output = output.fails_with("17 under the clock");
-        assert!(output.entrant(0, "main")["first_ns"].is_number());
-    }
-
-    copy(&sandbox, &frozen("day01.rs"), Path::new("days/y2021/day01.rs"));
-    sandbox.input(1, "20\n30\n");
-    sandbox.commit();
-    sandbox.run("init .").ok();
-    let race = format!("race --day 1 --part 1 --against HEAD --budget {AMPLE_BUDGET} --json");
-    let output = sandbox.run(&race).ok().has("The library of tinsel 0.1");
-    assert!(output.entrant(0, "main@HEAD")["hot_ns"].is_number());
+fn an_older_library_is_updated_once_and_a_newer_one_is_refused() {
+    let sandbox = old_project("0.2");
+    sandbox.run("status").ok().has("updated the library in .tinsel/");
+    sandbox.run("status").ok().lacks("updated");
+    sandbox.replace(".tinsel/core/Cargo.toml", env!("CARGO_PKG_VERSION"), "99.0.0");
+    sandbox.run("status").fails_with("update the command");
+    assert!(sandbox.read(".tinsel/core/Cargo.toml").contains("99.0.0"));
 }
