@@ -166,10 +166,11 @@ fn accents_break_neither_dotenv_nor_the_request() {
     let sandbox = Sandbox::outside();
     let latin1 = [b"# f\xfcr mich\nAOC_SESSION=", TOKEN.as_bytes(), b"\nAOC_CONTACT=J\xf6rg"];
     let utf8 = format!("AOC_SESSION={TOKEN} # für mich\nAOC_CONTACT=\"Jörg\"");
-    for dotenv in [latin1.concat(), utf8.into()] {
+    // A byte that is not UTF-8 becomes the replacement character.
+    for (dotenv, contact) in [(latin1.concat(), " (J%EF%BF%BDrg)"), (utf8.into(), " (J%C3%B6rg)")] {
         sandbox.write(".env", dotenv);
         sandbox.run("fetch --day 2 --refresh").ok().lacks("warning");
         let request = sandbox.site.state().requests.pop().unwrap();
-        assert!(request.header("user-agent").unwrap().ends_with(" (J%C3%B6rg)"));
+        assert!(request.header("user-agent").unwrap().ends_with(contact));
     }
 }

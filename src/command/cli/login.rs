@@ -17,7 +17,7 @@ pub fn login(context: &Context) -> Result<Exit> {
         rpassword::prompt_password("Token (it will not be shown): ")?
     } else {
         read_at_most(io::stdin(), 0, MIB)
-            .and_then(text::decode)
+            .and_then(|bytes| text::decode(&bytes))
             .context("cannot read standard input")?
     };
     let token =

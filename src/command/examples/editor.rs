@@ -33,6 +33,42 @@ pub struct Known {
     pub values: BTreeMap<Part, String>,
 }
 
+/// Which of an example's values are only proposed. The file stores this as two flags.
+#[derive(Clone, Copy, PartialEq)]
+enum Proposed {
+    Nothing,
+    PartTwo,
+    Everything,
+}
+
+impl Proposed {
+    fn read(table: &Table) -> Self {
+        let is_set = |key| table.get(key).and_then(Item::as_bool) == Some(true);
+        if is_set("proposed") {
+            Self::Everything
+        } else if is_set("part2_proposed") {
+            Self::PartTwo
+        } else {
+            Self::Nothing
+        }
+    }
+
+    fn write(self, table: &mut Table) {
+        match self {
+            _ if self == Self::read(table) => {}
+            Self::Everything => table["proposed"] = value(true),
+            Self::PartTwo => {
+                clear_flag(table, "proposed");
+                table["part2_proposed"] = value(true);
+            }
+            Self::Nothing => {
+                clear_flag(table, "proposed");
+                clear_flag(table, "part2_proposed");
+            }
+        }
+    }
+}
+
 pub struct Editor {
     path: PathBuf,
     original: String,
@@ -93,7 +129,7 @@ impl Editor {
             if let Some(text) = &proposal.value {
                 set_expected(&mut table, proposal.part, text);
             }
-            table["proposed"] = value(true);
+            Proposed::Everything.write(&mut table);
             tables.push(table);
             return Ok(Some(examples.len()));
         };
@@ -105,9 +141,9 @@ impl Editor {
         let table = tables.get_mut(index).context("the example is gone")?;
         set_expected(table, proposal.part, text);
         if proposal.part == Part::One {
-            table["proposed"] = value(true);
-        } else if !examples[index].is_proposed(Part::Two) {
-            table["part2_proposed"] = value(true);
+            Proposed::Everything.write(table);
+        } else if Proposed::read(table) == Proposed::Nothing {
+            Proposed::PartTwo.write(table);
         }
         Ok(Some(index))
     }
@@ -140,20 +176,16 @@ impl Editor {
     /// Marks one value as right. A right part 1 says nothing of part 2, which stays proposed.
     pub fn confirm(&mut self, index: usize, part: Part) -> Result<()> {
         let Some(table) = self.tables()?.get_mut(index) else { return Ok(()) };
-        let was_proposed = table.get("proposed").and_then(Item::as_bool) == Some(true);
-        match part {
-            Part::One if was_proposed && table.contains_key("part2") => {
-                clear_flag(table, "proposed");
-                table["part2_proposed"] = value(true);
+        let next = match (Proposed::read(table), part) {
+            (Proposed::Everything, Part::One) if table.contains_key("part2") => Proposed::PartTwo,
+            // The file cannot mark part 1 alone.
+            (Proposed::Everything, Part::Two) if table.contains_key("part1") => {
+                Proposed::Everything
             }
-            Part::One => clear_flag(table, "proposed"),
-            // The flag stays for as long as part 1 is in doubt.
-            Part::Two if was_proposed && table.contains_key("part1") => {}
-            Part::Two => {
-                clear_flag(table, "proposed");
-                clear_flag(table, "part2_proposed");
-            }
-        }
+            (Proposed::PartTwo, Part::One) => Proposed::PartTwo,
+            _ => Proposed::Nothing,
+        };
+        next.write(table);
         Ok(())
     }
 
@@ -191,7 +223,7 @@ impl Editor {
             clear_flag(table, "part2_proposed");
         }
         let has_more = ["part1", "part2", "params"].iter().any(|key| table.contains_key(key));
-        let is_the_users = table.get("proposed").and_then(Item::as_bool) != Some(true);
+        let is_the_users = Proposed::read(table) != Proposed::Everything;
         if !has_more && !is_the_users && !has_comment(table) {
             self.tables()?.remove(index);
         }
@@ -219,7 +251,7 @@ pub fn file_with(examples: &[Known]) -> String {
         for (part, text) in values {
             set_expected(&mut table, *part, text);
         }
-        table["proposed"] = value(true);
+        Proposed::Everything.write(&mut table);
         tables.push(table);
     }
     let mut document = DocumentMut::new();

@@ -84,7 +84,7 @@ impl Fetcher<'_> {
     fn download(self, date: Date) -> Result<Download> {
         let bytes = self.site.input(date).context(format!("cannot fetch the input of {date}"))?;
         let place = "the site's reply".to_owned();
-        let input = PuzzleInput::new(bytes.clone(), Source::Download, place)?;
+        let input = PuzzleInput::new(&bytes, Source::Download, place)?;
         Ok(Download { bytes, input })
     }
 }

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::Repository;
 use super::package::ForeignPackage;
-use super::paths::words_of;
 use super::syntax::{Lexeme, RustFile, split_at_commas};
 use crate::base::files::{self, MIB};
+use crate::puzzle::path_info::words_of;
 
 const MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
 const SIZE_LIMIT: u64 = 256 * MIB;

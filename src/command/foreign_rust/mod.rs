@@ -1,6 +1,6 @@
 //! Reads somebody's repository of solutions, and plans their move into a tinsel project.
 //!
-//! 1. [`Repository::read`] lists the files. `paths.rs` reads a year, a day and a part from each
+//! 1. [`Repository::read`] lists the files. `path_info.rs` reads a year, a day and a part from each
 //!    path, and `syntax/` turns a file into lexemes and items.
 //! 2. [`Repository::days`] finds the function for each part. `day/supply.rs` follows its argument
 //!    back through the day's own callers to the input, and `day/shown.rs` its result on to the
@@ -19,7 +19,6 @@ mod helpers;
 mod includes;
 mod libraries;
 mod package;
-pub mod paths;
 mod places;
 mod plan;
 mod planner;
@@ -41,9 +40,9 @@ pub use years::Year;
 use crate::base::files::{self, shown};
 use crate::cargo::CargoContext;
 use crate::git::is_ignored;
+use crate::puzzle::path_info::{self, PathInfo};
 use crate::settings::holds_a_token;
 use package::ForeignPackage;
-use paths::Meaning;
 use syntax::RustFile;
 
 const DEEPEST: usize = 9;
@@ -84,14 +83,14 @@ impl Repository {
 
         // A folder such as `inputs` belongs to the one around it. A year any further up may be
         // that of a backup.
-        let project = top.ancestors().find(|folder| !paths::is_part_of_a_layout(folder));
+        let project = top.ancestors().find(|folder| !path_info::is_part_of_a_layout(folder));
         let base = project.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let (sources, packages, helpers) = Default::default();
         Ok(Self { top, files, base, home: home.to_owned(), sources, packages, helpers })
     }
 
-    pub fn meaning(&self, path: &Path) -> Meaning {
-        Meaning::of(path.strip_prefix(&self.base).unwrap_or(path))
+    pub fn meaning(&self, path: &Path) -> PathInfo {
+        PathInfo::of(path.strip_prefix(&self.base).unwrap_or(path))
     }
 
     /// A path as a message shows it, which is from the top of the repository.

@@ -5,8 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use toml_edit::Document;
 
-use super::{Repository, paths};
+use super::Repository;
 use crate::base::files;
+use crate::puzzle::path_info;
 
 #[derive(Clone, Copy)]
 pub enum Year {
@@ -41,7 +42,7 @@ impl Repository {
         if let (Some(by_path), Some((folder, by_config))) = (by_path, setting)
             && by_path != by_config
             && self.meaning(&folder.join("file")).year == Some(by_path)
-            && paths::year_in(&self.shown(path.strip_prefix(folder).unwrap_or(path))).is_none()
+            && path_info::year_in(&self.shown(path.strip_prefix(folder).unwrap_or(path))).is_none()
         {
             return Year::Disputed { by_path, by_config };
         }
@@ -56,7 +57,7 @@ impl Repository {
     fn year_of_package(&self, path: &Path) -> Option<u16> {
         let root = self.source(self.package_of(path).ok()?.library_root()?).ok()?;
         let call = root.items.iter().find(|item| item.calls_macro("aoc_lib"))?;
-        root.lexemes_of(call).iter().find_map(|lexeme| paths::year_in(&lexeme.text))
+        root.lexemes_of(call).iter().find_map(|lexeme| path_info::year_in(&lexeme.text))
     }
 }
 

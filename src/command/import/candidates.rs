@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::foreign_rust::paths::{Meaning, words_of, year_in};
 use crate::foreign_rust::{Repository, Year};
+use crate::puzzle::path_info::{PathInfo, words_of, year_in};
 
 const EXTENSIONS: [&str; 4] = ["txt", "in", "input", "dat"];
 /// A name with one of these words is an input's, in any folder that gives its day.
@@ -54,7 +54,7 @@ pub fn search(repository: &Repository) -> Vec<FoundInput> {
     candidates.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
-fn is_named_as_input(path: &Path, meaning: &Meaning) -> bool {
+fn is_named_as_input(path: &Path, meaning: &PathInfo) -> bool {
     let own_words = words_of(&name_of(path));
     let folder_words = words_of(&name_of(path.parent().unwrap_or(path)));
     let has_any =
@@ -71,7 +71,7 @@ fn is_named_as_input(path: &Path, meaning: &Meaning) -> bool {
     is_text && has_day && meaning.part.is_none() && !has_any(&folder_words, &DOUBTFUL_WORDS)
 }
 
-fn candidate(repository: &Repository, path: &Path, meaning: &Meaning, day: u8) -> FoundInput {
+fn candidate(repository: &Repository, path: &Path, meaning: &PathInfo, day: u8) -> FoundInput {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let folder = name_of(path.parent().unwrap_or(path));
     // aocd keeps `2022_02_input.txt` in a folder for each account.

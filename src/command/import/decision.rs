@@ -190,7 +190,7 @@ fn read(candidate: &FoundInput) -> Result<Content> {
     files::ensure_no_broken_link(&candidate.path)?;
     let bytes = files::read_bytes(&candidate.path, INPUT_LIMIT)?;
     let bytes = bytes.with_context(|| format!("{place} is gone"))?;
-    let key = PuzzleInput::new(bytes.clone(), Source::File, place)?.key();
+    let key = PuzzleInput::new(&bytes, Source::File, place)?.key();
     for example in candidate.examples.iter().filter(|path| path.is_file()) {
         if files::read_bytes(example, INPUT_LIMIT).is_ok_and(|other| other.as_ref() == Some(&bytes))
         {

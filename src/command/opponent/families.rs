@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use tinsel::Part;
 
 use crate::foreign_rust::Repository;
-use crate::foreign_rust::paths::Meaning;
 use crate::process::Placeholders;
 use crate::puzzle::PuzzleId;
+use crate::puzzle::path_info::PathInfo;
 
 /// How the paths of two parts' programs differ.
 const PART_NAMES: [(&str, &str); 3] = [("1", "2"), ("one", "two"), ("a", "b")];
@@ -25,7 +25,7 @@ pub struct Family {
     pub id: PuzzleId,
     /// That file, from the top of the folder.
     pub path: PathBuf,
-    meaning: Meaning,
+    meaning: PathInfo,
     size: usize,
 }
 

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::foreign_rust::Repository;
-use crate::foreign_rust::paths::Meaning;
 use crate::project::layout::{stays_inside, without_dots};
 use crate::puzzle::PuzzleId;
+use crate::puzzle::path_info::PathInfo;
 
 const INPUT_ENDINGS: [&str; 5] = ["txt", "in", "input", "dat", "data"];
 /// Code with one of these reads its arguments.
@@ -59,7 +59,9 @@ fn may_name_the_input(text: &str) -> bool {
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/\\._- ".contains(c));
     let is_bare =
         path.ends_with("input") || text.starts_with("input/") || text.starts_with("inputs/");
-    (has_ending || (is_bare && !text.ends_with('/'))) && is_plain && !Meaning::of(path).is_bystander
+    (has_ending || (is_bare && !text.ends_with('/')))
+        && is_plain
+        && !PathInfo::of(path).is_bystander
 }
 
 /// The folder from which `name` leads to a file, or else to a folder that is there.
@@ -75,7 +77,7 @@ fn start_for<'a>(name: &str, own_folder: &'a Path, top: &Path) -> &'a Path {
 fn committed_inputs(repository: &Repository, id: &PuzzleId) -> Vec<PathBuf> {
     let mut inputs = Vec::new();
     for path in &repository.files {
-        let Meaning { year, day, is_bystander, odd_words, .. } = repository.meaning(path);
+        let PathInfo { year, day, is_bystander, odd_words, .. } = repository.meaning(path);
         let is_of_day = id
             .date()
             .is_some_and(|it| day == Some(it.day) && year.is_none_or(|year| year == it.year));

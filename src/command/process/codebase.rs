@@ -109,7 +109,7 @@ impl Codebase {
         let Some(Shipped { path, text }) = self.shipped(&id.sample_path())? else {
             return Ok(None);
         };
-        Ok(Some(PuzzleInput::new(text.into(), Source::Sample, shown(&path))?))
+        Ok(Some(PuzzleInput::new(text.as_bytes(), Source::Sample, shown(&path))?))
     }
 
     /// `path` is the file's path in the project.

@@ -7,6 +7,7 @@ use tinsel::internal::Parts;
 
 use super::{Date, PuzzleId};
 use crate::base::text::wait_in_words;
+use crate::settings::SITE_URL;
 
 pub const FIRST_YEAR: u16 = 2015;
 pub const MOST_DAYS: u8 = 25;
@@ -20,6 +21,11 @@ pub struct Calendar {
 }
 
 impl Date {
+    /// The address of the puzzle's page.
+    pub fn url(self) -> String {
+        format!("{SITE_URL}/{}/day/{}", self.year, self.day)
+    }
+
     pub fn unlock(self) -> DateTime<Utc> {
         let midnight = SITE_ZONE.with_ymd_and_hms(self.year.into(), 12, self.day.into(), 0, 0, 0);
         midnight.single().map_or(DateTime::<Utc>::MAX_UTC, |time| time.to_utc())

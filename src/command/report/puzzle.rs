@@ -4,16 +4,11 @@ use owo_colors::{OwoColorize, Style};
 
 use super::markdown::escaped;
 use crate::puzzle::Date;
-use crate::settings::SITE_URL;
 use crate::site::article::{Article, Block, BlockKind, Inline};
 
 /// Longer lines are hard to read.
 const WIDEST: usize = 100;
 const NARROWEST: usize = 20;
-
-pub(super) fn url_of(Date { year, day }: Date) -> String {
-    format!("{SITE_URL}/{year}/day/{day}")
-}
 
 /// One part's description, and its answer if it is solved.
 pub fn render(
@@ -135,7 +130,7 @@ fn span_as_markdown(Inline { text, style }: &Inline, date: Date) -> String {
         marked = format!("**{marked}**");
     }
     if let Some(link) = &style.link
-        && let Ok(page) = reqwest::Url::parse(&url_of(date))
+        && let Ok(page) = reqwest::Url::parse(&date.url())
         && let Ok(target) = page.join(link)
         && target.scheme().starts_with("http")
     {

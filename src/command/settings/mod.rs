@@ -24,7 +24,7 @@ pub use sources::Credentials;
 pub use token::Token;
 
 use crate::base::files;
-use crate::base::text::decode_leniently;
+use crate::base::text::decode_lossy;
 
 /// The tokens in `.env` and in token files. Any variable may hold a copy, which a child process
 /// must not inherit.
@@ -71,7 +71,7 @@ impl Settings {
 fn read_settings(path: &Path) -> Result<Option<String>> {
     let Some(bytes) = files::read_bytes(path, files::TEXT_LIMIT)? else { return Ok(None) };
     let text =
-        decode_leniently(bytes).with_context(|| format!("cannot read {}", files::shown(path)))?;
+        decode_lossy(&bytes).with_context(|| format!("cannot read {}", files::shown(path)))?;
     Ok(Some(text))
 }
 

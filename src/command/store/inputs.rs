@@ -46,7 +46,7 @@ impl fmt::Display for NoInput {
 }
 
 impl PuzzleInput {
-    pub fn new(bytes: Vec<u8>, source: Source, place: String) -> Result<Self> {
+    pub fn new(bytes: &[u8], source: Source, place: String) -> Result<Self> {
         let text = normalise(decode(bytes).with_context(|| format!("cannot read {place}"))?);
         if text.trim().is_empty() {
             bail!(NoInput(format!("{place} is empty")));
@@ -65,11 +65,11 @@ impl PuzzleInput {
         if path == "-" {
             let bytes = files::read_at_most(io::stdin(), 0, INPUT_LIMIT);
             let place = "standard input".to_owned();
-            return Self::new(bytes.context("cannot read standard input")?, Source::Stdin, place);
+            return Self::new(&bytes.context("cannot read standard input")?, Source::Stdin, place);
         }
         let bytes = files::read_bytes(path, INPUT_LIMIT)?;
         let bytes = bytes.with_context(|| format!("there is no file {}", shown(path)))?;
-        Self::new(bytes, Source::File, shown(path))
+        Self::new(&bytes, Source::File, shown(path))
     }
 
     /// The fingerprint that its answers are stored under. Line ends and encoding make no difference.
@@ -94,7 +94,7 @@ impl Store {
         // An input behind a broken link is not a missing input, for which the sample stands in.
         files::ensure_no_broken_link(&path)?;
         let Some(bytes) = files::read_bytes(&path, INPUT_LIMIT)? else { return Ok(None) };
-        match PuzzleInput::new(bytes, Source::Cache, shown(&path)) {
+        match PuzzleInput::new(&bytes, Source::Cache, shown(&path)) {
             Ok(input) => Ok(Some(input)),
             // A download would put plain text where the user keeps it encrypted or elsewhere.
             Err(error) if error.is::<StandIn>() => Err(error),
@@ -122,7 +122,7 @@ mod tests {
             "-----\n",
             "{\"data\": [1]}\n",
         ] {
-            let input = PuzzleInput::new(text.into(), Source::File, String::new());
+            let input = PuzzleInput::new(text.as_bytes(), Source::File, String::new());
             assert_eq!(input.unwrap().text, text);
         }
     }

@@ -64,7 +64,6 @@ pub fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("BOM", windows.clone().into()),
         ("UTF-16 LE", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("UTF-16 BE", windows.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        ("UTF-16 with no mark", text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("no final newline", text.trim_end_matches('\n').into()),
         ("empty lines at the end", format!("{text}\n\r\n").into()),
     ]

@@ -20,8 +20,7 @@ pub fn read_at_most(source: impl Read, length: u64, limit: u64) -> Result<Vec<u8
     if length > limit {
         return Err(too_large(limit));
     }
-    // The spare byte is for the newline that an input may be given.
-    let mut bytes = Vec::with_capacity(length as usize + 1);
+    let mut bytes = Vec::with_capacity(length as usize);
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         return Err(too_large(limit));
@@ -57,6 +56,6 @@ fn open_and_read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
 /// The file's text in whichever encoding it was saved, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let Some(bytes) = read_bytes(path, TEXT_LIMIT)? else { return Ok(None) };
-    let text = decode(bytes).with_context(|| format!("cannot read {}", shown(path)))?;
+    let text = decode(&bytes).with_context(|| format!("cannot read {}", shown(path)))?;
     Ok(Some(text))
 }

@@ -5,7 +5,7 @@ mod decoding;
 mod stand_ins;
 
 pub use blocks::{find_block, replace_block};
-pub use decoding::{decode, decode_leniently};
+pub use decoding::{decode, decode_lossy};
 pub use stand_ins::StandIn;
 
 /// The number of the line on which the byte after `before` stands.

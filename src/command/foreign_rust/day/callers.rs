@@ -8,10 +8,10 @@ use anyhow::{Error, Result, anyhow, bail};
 
 use crate::foreign_rust::Repository;
 use crate::foreign_rust::package::ForeignPackage;
-use crate::foreign_rust::paths::year_in;
 use crate::foreign_rust::syntax::{
     Aliases, Item, ItemKind, Lexeme, RustFile, closing_of, split_at_commas,
 };
+use crate::puzzle::path_info::year_in;
 
 /// The functions that a day's old runner starts at.
 const STARTS: [&str; 6] = ["main", "run", "solve", "process", "solution", "answer"];

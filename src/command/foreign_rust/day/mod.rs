@@ -174,7 +174,7 @@ impl Repository {
     fn by_plainness<'a>(&self, paths: &[&'a Path]) -> Vec<Vec<&'a Path>> {
         let mut groups: BTreeMap<usize, Vec<&Path>> = BTreeMap::new();
         for path in paths {
-            let words = super::paths::words_of(&self.shown(path));
+            let words = crate::puzzle::path_info::words_of(&self.shown(path));
             let is_variant = words.iter().any(|word| matches!(&**word, "alt" | "old" | "copy"));
             let oddness = self.meaning(path).odd_words.len() + usize::from(is_variant);
             groups.entry(oddness).or_default().push(path);

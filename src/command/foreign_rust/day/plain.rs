@@ -9,8 +9,8 @@ use tinsel::Part;
 use super::callers::DayFile;
 use super::calls::{Call, Gives, PartFunction, Passing, Takes, Text, Wrapping};
 use super::supply::Supply;
-use crate::foreign_rust::paths::{as_part, words_of};
 use crate::foreign_rust::syntax::{Item, RustFile, Signature, Type};
+use crate::puzzle::path_info::{as_part, words_of};
 
 /// The words that the name of a part's function may have around its number. The best come first.
 const NAME_WORDS: [&str; 12] = [

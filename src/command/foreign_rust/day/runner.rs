@@ -9,9 +9,9 @@ use tinsel::internal::MAIN;
 use super::callers::DayFile;
 use super::calls::{Call, PartFunction, Passing, Takes, Text, Wrapping};
 use crate::foreign_rust::is_rust;
-use crate::foreign_rust::paths::as_part;
 use crate::foreign_rust::syntax::{Item, RustFile, Signature};
 use crate::puzzle::PuzzleId;
+use crate::puzzle::path_info::as_part;
 
 /// A function, with the arguments of one of its attributes.
 struct RunnerFunction<'a> {

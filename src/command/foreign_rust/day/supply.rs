@@ -8,8 +8,8 @@ use anyhow::Result;
 
 use super::callers::{Binding, CallSite, Caller, DayFile};
 use super::calls::Text;
-use crate::foreign_rust::paths::words_of;
 use crate::foreign_rust::syntax::{ItemKind, closing_of};
+use crate::puzzle::path_info::words_of;
 
 /// These give the text of a file, whatever their arguments are.
 const READS: &str = "read_to_string read_to_end read open stdin include_str include_bytes";

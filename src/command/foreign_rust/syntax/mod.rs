@@ -36,7 +36,7 @@ impl RustFile {
     /// `name` is what an error calls the file.
     pub fn read(path: &Path, name: &str) -> Result<Self> {
         let bytes = files::read_bytes(path, SIZE_LIMIT)?.context(format!("{name} is gone"))?;
-        let text = decode(bytes).with_context(|| format!("cannot read {name}"))?;
+        let text = decode(&bytes).with_context(|| format!("cannot read {name}"))?;
         Self::parse(path, text).with_context(|| format!("{name} does not parse"))
     }
 

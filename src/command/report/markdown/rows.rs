@@ -4,7 +4,6 @@ use super::{Publication, escaped};
 use crate::puzzle::PuzzleId;
 use crate::race::results::DayRace;
 use crate::report::figures::{UNRESOLVED, reading};
-use crate::report::puzzle::url_of;
 
 pub const COLUMNS: usize = 6;
 pub const STAR: char = '⭐';
@@ -57,7 +56,7 @@ pub fn decorated(row: &str, least_stars: usize, publication: &Publication) -> Op
     {
         let name = title.strip_suffix(SAMPLE).unwrap_or(&title);
         let (text, rest) = (if name.is_empty() { "puzzle" } else { name }, &title[name.len()..]);
-        title = format!("[{text}]({}){rest}", url_of(date));
+        title = format!("[{text}]({}){rest}", date.url());
     }
     let known = publication.stars.get(&id).copied().unwrap_or(0);
     let stars = STAR.to_string().repeat(least_stars.max(known.into()));

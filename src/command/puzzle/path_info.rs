@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tinsel::Part;
 
-use crate::puzzle::calendar::{FIRST_YEAR, MOST_DAYS};
+use super::calendar::{FIRST_YEAR, MOST_DAYS};
 
 /// A larger number in a name is no year.
 const LAST_YEAR: u16 = 2099;
@@ -20,7 +20,7 @@ const BYSTANDER_WORDS: &str = "answer bench benche corpu demo description eg ex 
     fixture fuzz fuzzing mini out output result sample small test testcase";
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Meaning {
+pub struct PathInfo {
     /// The last year in the path, which is the one nearest to the file.
     pub year: Option<u16>,
     /// The first day in the path.
@@ -36,7 +36,7 @@ pub struct Meaning {
     pub is_bystander: bool,
 }
 
-impl Meaning {
+impl PathInfo {
     pub fn of(path: &Path) -> Self {
         let mut meaning = Self::default();
         let stem = path.with_extension("");
@@ -110,7 +110,7 @@ pub fn is_part_of_a_layout(folder: &Path) -> bool {
 
 /// The year in a name such as `aoc-2019`.
 pub fn year_in(name: &str) -> Option<u16> {
-    let mut meaning = Meaning::default();
+    let mut meaning = PathInfo::default();
     meaning.read_name(name);
     meaning.year
 }
@@ -168,8 +168,8 @@ pub fn as_part(word: &str) -> Option<Part> {
 mod tests {
     use super::*;
 
-    fn meaning(path: &str) -> Meaning {
-        Meaning::of(Path::new(path))
+    fn meaning(path: &str) -> PathInfo {
+        PathInfo::of(Path::new(path))
     }
 
     #[test]
