@@ -87,7 +87,7 @@ fn a_day_is_built_with_its_input_once_and_again_when_anything_changes() {
     assert!(builds_of(2) > 0 && builds_of(1) > 0);
 
     sandbox.write("../dave/src/01.sh", "echo Part 1: $(wc -c < baked)");
-    race(&sandbox, "--day 1 --against dave").fails_with("main@dave answers 5");
+    race(&sandbox, "--day 1 --against dave").fails_with("dave answers 5");
     race(&sandbox, "--day 3 --against dave").fails_with("has none of the files");
 }
 
@@ -156,7 +156,7 @@ fn a_rust_expression_is_timed_in_process_and_a_day_that_they_lack_is_blank() {
         "{ let day = fay_lib::Day{dd}::new(text); (day.0[0] + day.0[1], day.0[0] * day.0[1]) }";
     sandbox.write("opponents.toml", format!("[fay]\nfolder = '../fay'\nrust = '{rust}'\n"));
 
-    let output = race(&sandbox, "--against fay").ok().lacks("cannot enter");
+    let output = race(&sandbox, "--against fay").ok().lacks("cannot run");
     assert_eq!(output.entrant(2, "main@fay")["answers"].to_string(), r#"["50","600"]"#);
     assert_eq!(output.json()["races"][2]["includes_parse"], true);
     assert_ne!(output.json()["races"][2]["basis"], "process");
@@ -200,8 +200,37 @@ fn a_program_that_may_have_solved_both_parts_does_not_lose_on_one() {
     sandbox.input(1, "x");
     let line = "race --day 1 --budget 0.05 --with 'both=sleep 0.05; echo 1 2'";
     sandbox.run(line).ok().lacks("the other part");
-    sandbox
-        .run(&format!("{line} --part 1"))
-        .ok()
-        .has("No verdict: the time of both may include the other part");
+    sandbox.run(&format!("{line} --part 1")).ok().has("one time may include the other part");
+}
+
+#[test]
+fn a_friend_is_one_side_whose_days_are_called_or_else_run() {
+    let mut sandbox = Sandbox::project();
+    sandbox.write("../.gitconfig", "[user]\nname = Ann | Lee");
+    sandbox.set("GIT_CONFIG_GLOBAL", sandbox.home.join(".gitconfig"));
+    for day in 1..=3 {
+        sandbox.day(day, ["7", "Answer::Unsolved"]);
+        sandbox.input(day, "x");
+    }
+    sandbox.write("../hal/2021/day01.rs", "pub fn part1(_: &str) -> u8 { 7 }");
+    sandbox.write("../hal/2021/day02.rs", r#"fn main() { println!("Part 1: 7") }"#);
+    // Calling this function is not how its author gets the answer.
+    sandbox.write("../hal/2021/day03.rs", "pub fn part1(_: &str) -> u8 { 6 }");
+    sandbox.write("../hal/seven", "#!/bin/sh\necho 7");
+    let build = "test {day} = 2 && rustc -o a 2021/day{dd}.rs || cp seven a; chmod +x a";
+    sandbox.write(
+        "opponents.toml",
+        format!("[hal]\nfolder = '../hal'\nbuild = '{build}'\nrun = './a'"),
+    );
+
+    for name in ["hal", "../hal"] {
+        let document = race(&sandbox, &format!("--against {name} --readme")).ok().json();
+        let is_run = [0, 1, 2].map(|day| document["races"][day]["basis"] == "process");
+        assert_eq!(is_run, [false, true, true], "{name}");
+        assert_eq!(document["standings"].as_array().unwrap().len(), 2);
+        assert_eq!(document["standings"][1]["days"], 3);
+    }
+    let readme = sandbox.read("README.md");
+    assert_eq!(readme.matches("| Day | Ann \\| Lee | hal |").count(), 1, "{readme}");
+    assert!(readme.contains("**Total** of 3 days"), "{readme}");
 }

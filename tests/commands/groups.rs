@@ -30,14 +30,12 @@ fn a_group_is_scored_and_checked_and_a_failure_is_only_that_opponents() {
     let sandbox = three_players();
     let group = "--against ./bob --against ./carol";
     let output = sandbox.run(&format!("race {group} --budget 0.1 --json")).exits(1);
-    let output = output.has("day 2: carol cannot enter").lacks("idle").lacks("E0308");
+    let output = output.has("day 2: carol cannot run").lacks("idle").lacks("E0308");
     let document = output.json();
-    let scores = json!([
-        {"name": "main", "days": 3, "won": 0},
-        {"name": "bob", "days": 2, "won": 2},
-        {"name": "carol", "days": 1, "won": 0},
-    ]);
-    assert_eq!(document["standings"], scores);
+    let score =
+        |index: usize| ["name", "days", "won"].map(|key| &document["standings"][index][key]);
+    let expected = json!([["main", 3, 1], ["bob", 2, 2], ["carol", 1, 0]]);
+    assert_eq!(json!([0, 1, 2].map(score)), expected);
     let changes = &document["races"][0]["changes"];
     assert_eq!([&changes[0]["against"], &changes[1]["against"]], ["bob", "carol"]);
     assert_eq!(changes[0]["change"], "slower");
@@ -87,7 +85,7 @@ fn a_slow_rival_keeps_to_the_examples_unless_it_is_named() {
     race("").ok().has("as slow: brute");
     assert_eq!([entered(""), entered("--solution other")], [2, 1]);
 
-    race("--solution main,brute --readme").fails_with("brute gets no rank").lacks("as slow");
+    race("--solution main,brute --readme").fails_with("brute is not ranked").lacks("as slow");
     assert!(sandbox.read("README.md").contains("| [2021 day 1]("));
     race("--solution nobody").fails_with("this day has main, brute, other");
     sandbox.replace(settings, "'brute'", "'bruet'");
@@ -99,10 +97,13 @@ fn a_slow_rival_keeps_to_the_examples_unless_it_is_named() {
 fn processor_time_counts_the_work_of_every_thread_and_no_sleep() {
     let sandbox = Sandbox::project();
     let work = "|| for n in 0..3_000_000u64 { std::hint::black_box(n); }";
-    let threads = format!("std::thread::spawn({work}).join().unwrap(); 1");
+    // The calling thread only waits, so all of the processor time is the other threads'.
+    let threads = format!("std::thread::scope(|s| for _ in 0..4 {{ s.spawn({work}); }}); 1");
     sandbox.day(1, [&threads, &format!("{PAUSE} 2")]);
     sandbox.input(1, "x");
-    let output = sandbox.run("race --day 1 --budget 3 --json").ok();
-    let cpu_ns = |race| output.entrant(race, "main")["cpu_ns"].as_u64().unwrap();
-    assert!(cpu_ns(0) > cpu_ns(1), "{}", output.stdout);
+    let cpu_ns = |part: u8| {
+        let output = sandbox.run(&format!("race --day 1 --part {part} --budget 1 --json")).ok();
+        output.entrant(0, "main")["cpu_ns"].as_u64().unwrap()
+    };
+    assert!(cpu_ns(1) > 4 * cpu_ns(2));
 }

@@ -23,8 +23,8 @@ fn a_folder_is_raced_on_the_users_input_and_only_read() {
     repository(&sandbox, "friend", &files);
 
     let output = sandbox.run("race --against ./friend --budget 0.5 --svg chart.svg").ok();
-    output.has("main against friend").has("2021 day 2: friend cannot enter: it cannot run");
-    assert!(sandbox.read("chart.svg").contains(">friend, won"));
+    output.has("days won").has("2021 day 2: friend cannot run: it does not build");
+    assert!(sandbox.read("chart.svg").contains(">✗ cannot run<"));
 
     let output = sandbox.run("race --day 1 --against friend --budget 0.2 --json").ok();
     assert_eq!(output.entrant(2, "main@friend")["answers"].to_string(), r#"["2","44"]"#);
@@ -33,7 +33,7 @@ fn a_folder_is_raced_on_the_users_input_and_only_read() {
     sandbox.replace("friend/src/day01.rs", "203", "204");
     let output = sandbox.run("race --day 1 --against ./friend --budget 0.2");
     output.fails_with("it answers 45").has("In friend, tinsel calls `part1(");
-    sandbox.run("race --day 2 --against ./friend").fails_with("no Rust solution that can enter");
+    sandbox.run("race --day 2 --against ./friend").fails_with("no Rust that tinsel can call");
     sandbox.run("race --day 1 --against ./nowhere").fails_with("cannot read ./nowhere");
 }
 
@@ -67,7 +67,7 @@ fn a_command_is_filled_in_for_each_day_and_may_label_its_answers() {
     }
     for command in ["sh {year}-{dd}.sh {input} {day}", "day=0{day}; sh 2021-${day}.sh {input}"] {
         let output = sandbox.run(&format!("race --budget 0.4 --with 'sh={command}'")).ok();
-        output.has("main against sh  whole process").has("of 2 days");
+        output.has("* includes start-up").has("of 2 days");
     }
 }
 

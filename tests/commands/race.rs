@@ -51,17 +51,15 @@ fn a_wrong_or_failing_rival_is_named_and_gets_no_rank() {
 }
 
 #[test]
-fn a_part_slower_than_the_budget_runs_once_unless_its_time_is_to_be_stored() {
+fn a_day_slower_than_the_budget_runs_once_for_its_answers_and_once_for_its_time() {
     let sandbox = Sandbox::optimised_project();
     let tally = r#"let mut runs = std::fs::File::options().append(true).open("runs")?;
         std::io::Write::write_all(&mut runs, b"x")?;"#;
     sandbox.day(1, [&format!("{tally} for _ in 0..60 {{ {SLOW} }} 1"), "2"]);
     sandbox.input(1, "x");
-    for runs in ["xx", "x"] {
-        sandbox.write("runs", "");
-        sandbox.run("race --day 1 --budget 0.2").ok().has("main ran once");
-        assert_eq!(sandbox.read("runs"), runs);
-    }
+    sandbox.write("runs", "");
+    sandbox.run("race --day 1 --budget 0.2").ok().has("main ran once");
+    assert_eq!(sandbox.read("runs"), "xx");
 }
 
 #[test]
@@ -76,8 +74,8 @@ fn a_ratio_is_of_the_timed_build_and_the_verdict_names_prints_and_work_in_rivals
     let slow = format!(r#"println!("hello"); {tally} for _ in 0..200 {{ {SLOW} }} 1"#);
     sandbox.day_with(1, [&slow, "Answer::Unsolved"], &rival);
     sandbox.input(1, "x");
-    let output = sandbox.run("race --day 1 --budget 1").ok().has("main ran once:");
-    output.has("that `rivals` takes are on no clock").has("what main printed is timed too");
+    let output = sandbox.run("race --day 1 --budget 1").ok().has("main ran once");
+    output.has("`rivals()` took").has("main prints, and that is timed too");
     assert!(sandbox.exists("timed") && sandbox.exists("checked"));
 }
 
@@ -115,7 +113,7 @@ fn a_past_revision_is_raced_without_touching_tree_or_index() {
     let list_files = "ls-files --stage --others --exclude-standard";
     let files = sandbox.git(list_files);
 
-    let output = sandbox.run("race --day 1 --against HEAD --json").ok().lacks("`rivals`");
+    let output = sandbox.run("race --day 1 --against HEAD --json").ok().lacks("`rivals");
     let race = &output.json()["races"][0];
     assert_eq!(race["winner"], "main@HEAD");
     assert_eq!(race["changes"][0]["change"], "slower");
@@ -143,12 +141,12 @@ fn another_program_is_checked_and_raced_as_a_whole_process() {
         r#"--with 'off=printf "15\n13\n"' --with 'gone=./no-such-program' --with chatty=yes"#;
     sandbox
         .run(&format!("{race} {faulty}"))
-        .fails_with("off gets no rank: it answers 13, and nothing shows who is right")
-        .has("gone gets no rank: cannot start ./no-such-program")
-        .has("chatty gets no rank: it was stopped, as it printed 256 MiB");
+        .fails_with("off is not ranked: it answers 13, and nothing shows who is right")
+        .has("gone is not ranked: cannot start ./no-such-program")
+        .has("chatty is not ranked: it was stopped, as it printed 256 MiB");
     // On a slow machine the others may be stopped too, which does not matter here.
     let idle = sandbox.run(&format!("{race} --timeout 0.2 --with 'idle=sleep 100'"));
-    idle.fails_with("idle gets no rank: it was stopped after 0.2 s");
+    idle.fails_with("idle is not ranked: it was stopped after 0.2 s");
 }
 
 #[test]
@@ -214,7 +212,7 @@ fn a_tiny_rival_hides_no_regression() {
     sandbox.day_with(1, [&format!("for _ in 0..60 {{ {SLOW} }} 1"), "Answer::Unsolved"], rival);
     sandbox
         .run("race --day 1 --budget 1 --against HEAD --fail-if-slower 500")
-        .fails_with("main is");
+        .fails_with("% slower than at HEAD; the limit is 500%");
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn history(sandbox: &Sandbox, field: &str) -> Vec<Value> {
 #[test]
 fn the_last_program_is_timed_again_and_is_no_entrant() {
     let sandbox = project();
-    write_version(&sandbox, 60, 1);
+    write_version(&sandbox, 30, 1);
     assert_eq!(since_last(&sandbox, RACE), json!(null));
     // Another build in between does not cost the last race its program.
     write_version(&sandbox, 1, 1);
@@ -51,11 +51,11 @@ fn the_last_program_is_timed_again_and_is_no_entrant() {
     assert_eq!(race["since_last"]["change"], "faster");
     assert_eq!(race["solutions"].as_array().unwrap().len(), 1);
     assert_eq!(race.get("winner"), Some(&json!(null)));
-    assert!(sandbox.read("../calls").contains("60 "));
+    assert!(sandbox.read("../calls").contains("30 "));
     assert_eq!(since_last(&sandbox, RACE), json!(null));
 
     write_version(&sandbox, 0, 2);
-    sandbox.run(RACE).ok().has("not compared with your last race, as that version answers other");
+    sandbox.run(RACE).ok().has("not compared with your last race, which gave different answers");
     assert_eq!(history(&sandbox, "group"), [0, 0, 2]);
     sandbox.run("race --day 1 --history").ok().has("with other answers");
 
@@ -67,14 +67,14 @@ fn the_last_program_is_timed_again_and_is_no_entrant() {
 }
 
 #[test]
-fn work_that_moves_into_a_shared_parser_is_no_progress() {
+fn a_slow_day_gets_extra_rounds_for_a_clear_gap_and_has_its_allocations_counted() {
     let sandbox = project();
-    let pause = "std::thread::sleep(std::time::Duration::from_millis(20));";
-    sandbox.day(1, [&format!("{pause} 1"), "Answer::Unsolved"]);
+    write_version(&sandbox, 1500, 1);
     sandbox.run(RACE).ok();
-    sandbox.day(1, ["1", "Answer::Unsolved"]);
-    sandbox.replace("days/y2021/day01.rs", "Ok(Self(", &format!("{pause}{pause} Ok(Self("));
-    assert!(since_last(&sandbox, "race --day 1 --budget 2")["ratio"].as_f64().unwrap() > 1.0);
+    write_version(&sandbox, 700, 1);
+    let output = sandbox.run("race --day 1 --json").ok().has("one run each. Measuring more");
+    assert!(output.json()["races"][0]["rounds"].as_u64().unwrap() > 1);
+    assert!(output.entrant(0, "main")["allocations"].is_number());
 }
 
 #[test]
@@ -87,11 +87,13 @@ fn a_slow_version_is_not_run_again_and_its_stored_time_holds_only_for_its_input(
     assert!(!sandbox.read("../calls").contains("300"));
 
     write_version(&sandbox, 1, 1);
-    sandbox.run(RACE).ok().has("faster than at your first.");
+    sandbox.run(RACE).ok().has("faster than at your first race.");
     write_version(&sandbox, 300, 1);
+    sandbox.run(RACE).ok();
+    write_version(&sandbox, 0, 1);
     sandbox.input(1, "another");
-    sandbox.run(RACE).ok().has("not compared with your last race").lacks("slower");
-    assert_eq!(history(&sandbox, "group"), [0, 0, 0, 3]);
+    sandbox.run(RACE).ok().has("not compared with your last race").lacks("faster");
+    assert_eq!(history(&sandbox, "group"), [0, 0, 0, 0, 4]);
 }
 
 #[test]
@@ -105,7 +107,9 @@ fn the_history_has_later_commits_outlives_the_target_folder_and_stays_out_of_git
     std::fs::remove_dir_all(sandbox.root.join("target")).unwrap();
 
     write_version(&sandbox, 0, 1);
-    assert_eq!(since_last(&sandbox, RACE)["ratio_low"], json!(null));
+    let from_saved_time = since_last(&sandbox, RACE);
+    assert_eq!(from_saved_time["change"], "faster");
+    assert_eq!(from_saved_time.get("ratio_low"), Some(&json!(null)));
     assert_eq!(sandbox.git("status --porcelain"), " M days/y2021/day01.rs\n");
     assert!(!sandbox.git("ls-files").contains("times"));
     assert_eq!(history(&sandbox, "subject"), [json!("saved"), json!(null)]);

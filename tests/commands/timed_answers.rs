@@ -26,7 +26,7 @@ fn a_rival_that_is_wrong_only_in_the_timed_build_gets_no_rank_on_any_basis() {
 
     for flags in ["", "--native", "--with 'git=git -c a.b=7 config a.b'"] {
         let output = sandbox.run(&format!("race --day 1 --budget 3 --json {flags}"));
-        let output = output.fails_with("17 under the clock, and 7 when checked");
+        let output = output.fails_with("was 7 when checked, and 17 when timed");
         let quick = output.entrant(0, "quick");
         assert!(quick["verdict"] == "wrong" && quick["ratio"].is_null(), "{quick}");
         assert_eq!(output.entrant(0, "main")["verdict"], "right");
@@ -39,7 +39,7 @@ fn one_wrong_answer_among_the_hot_calls_costs_the_rank() {
         "static CALLS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
         if CALLS.fetch_add(1, std::sync::atomic::Ordering::Relaxed) == 10 { 8 } else { 7 }",
     );
-    let output = sandbox.run("race --day 1 --budget 30 --json").fails_with("8 under the clock");
+    let output = sandbox.run("race --day 1 --budget 30 --json").fails_with("8 when timed");
     assert!(output.json()["races"][0]["winner"].is_null());
 }
 
@@ -49,7 +49,7 @@ fn a_rival_that_the_timed_build_lacks_is_not_timed_at_nothing() {
     let rival = "if cfg!(count_allocations) { rivals.raw(Part::One, \"gone\", |_| Ok(7.into())) }";
     sandbox.day_with(1, ["7", "Answer::Unsolved"], rival);
     sandbox.input(1, "x");
-    sandbox.run("race --day 1 --budget 5").fails_with("answers nothing under the clock");
+    sandbox.run("race --day 1 --budget 5").fails_with("missing when timed");
 }
 
 #[test]
@@ -72,13 +72,13 @@ fn a_program_that_prints_nothing_when_timed_gets_no_rank() {
     let sandbox = with_rival("println!(\"8\"); print!(\"noise\"); 7");
     let output = sandbox
         .run("race --day 1 --budget 2 --json --with 'p=test -e once || { touch once; echo 7; }'")
-        .fails_with("p gets no rank: under the clock: it printed nothing");
+        .fails_with("p is not ranked: in a timed run: it printed nothing");
     assert!(output.entrant(0, "quick")["ratio"].is_number(), "its prints are no answers");
 }
 
 #[test]
 #[cfg(unix)]
-fn beside_a_program_a_solution_that_runs_once_is_still_timed_as_a_process() {
+fn beside_a_program_a_solution_that_runs_once_is_timed_without_the_start_of_its_worker() {
     let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["7", "Answer::Unsolved"]);
     sandbox.input(1, "x");
@@ -86,7 +86,7 @@ fn beside_a_program_a_solution_that_runs_once_is_still_timed_as_a_process() {
     let slow_start = "std::thread::sleep(std::time::Duration::from_millis(50)); DAYS.main()";
     sandbox.replace("days/main.rs", "DAYS.main()", slow_start);
     let output = sandbox.run("race --day 1 --budget 0.01 --json --with 'p=echo 7'").ok();
-    assert!(output.entrant(0, "main")["first_ns"].as_u64().unwrap() >= 50_000_000);
+    assert_ne!(output.json()["races"][0]["winner"], "p");
 
     let disputed = sandbox.run("race --day 1 --with 'x=echo 99'");
     disputed.fails_with("? disputed").has("Only main is ranked").lacks("wrong");

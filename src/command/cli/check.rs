@@ -1,8 +1,7 @@
-use std::collections::BTreeSet;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
-use tinsel::internal::Params;
+use anyhow::Result;
+use tinsel::internal::{MAIN, Params};
 
 use super::Exit;
 use super::context::Context;
@@ -11,8 +10,8 @@ use super::screen::Screen;
 use crate::base::terminal;
 use crate::base::text::{counted, one_line};
 use crate::cargo::Profile;
-use crate::opponent::{self, Opponent, Solvers};
-use crate::process::{LoadedDay, NamedCommand, Prints, Solver};
+use crate::opponent::{self, NamedCommand, Opponent};
+use crate::process::{Days, LoadedDay, Prints, Solver};
 use crate::run::check::{Check, Recording};
 use crate::run::results::DayResult;
 use crate::run::{Inputs, Plan, proposals, run_day};
@@ -85,18 +84,10 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     let mut opponents = Vec::new();
     for opponent in opponent::find_all(codebase, &args.against, &args.with, &ids, context.calendar)?
     {
-        let solvers = opponent.solvers(&ids, context.calendar)?;
-        let label = &opponent.label;
-        match solvers.iter().next() {
-            Some((id, Err(reason))) if solvers.values().all(Result::is_err) => {
-                bail!("nothing of {label} can be checked: {id} {reason}")
-            }
-            Some(_) => {}
-            None => {
-                ensure!(ids.iter().any(|id| opponent.has(id)), "{label} has none of these days")
-            }
-        }
-        opponents.push((opponent, solvers));
+        let profile = opponent.profile_for_answers(Profile::Checked, Profile::Timed);
+        let built = opponent.load(&ids, profile, context.calendar)?;
+        opponent.ensure_runnable(&built, &ids)?;
+        opponents.push((opponent, built));
     }
     let days = codebase.load(built, Profile::Checked)?;
     let mut results = Vec::new();
@@ -106,7 +97,7 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
             Ok(day) if args.example => {
                 vec![run_day(day, &plan, Inputs::of_examples(codebase, id), &mut |_| ())?]
             }
-            Ok(day) => check.day(day, &others(day, &opponents, args))?,
+            Ok(day) => check.day(day, &others(day, &opponents))?,
         };
         proposals::settle(&context.codebase, &of_day[0]);
         results.extend(of_day);
@@ -114,9 +105,8 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
 
     let screen = if args.json { Screen::Json } else { Screen::for_days(results.len()) };
     screen.finish(&results);
-    let labels = opponents.iter().map(|(opponent, _)| opponent.name_of_main());
-    let names = labels.chain(args.with.iter().map(|command| command.name.clone()));
-    for name in BTreeSet::from_iter(names) {
+    for (opponent, _) in &opponents {
+        let name = opponent.side.qualify(MAIN);
         let has_answered = |result: &&DayResult| {
             result.parts.iter().any(|part| part.solution == name && part.outcome.answer().is_some())
         };
@@ -139,20 +129,16 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
 }
 
 /// Everybody else's code for a day.
-fn others(day: &LoadedDay, opponents: &[(Opponent, Solvers)], args: &Args) -> Vec<Solver> {
+fn others(day: &LoadedDay, opponents: &[(Opponent, Days)]) -> Vec<Solver> {
     let mut others = Vec::new();
-    for (opponent @ Opponent { label, .. }, solvers) in opponents {
-        others.extend(opponent.program_for(day, day.parts));
-        match solvers.get(&day.id) {
-            Some(Ok(solver)) => others.push(solver.clone()),
-            Some(Err(reason)) => {
-                terminal::warn(one_line(&format!("{} of {label} {reason}", day.id)))
+    for (opponent, built) in opponents {
+        match opponent.solver(built, day, day.parts) {
+            Ok(solver) => others.extend(solver),
+            Err(reason) => {
+                let (id, name) = (&day.id, &opponent.side.name);
+                terminal::warn(one_line(&format!("{id}: {name} cannot run: {reason}")));
             }
-            None => {}
         }
-    }
-    for command in &args.with {
-        others.push(Solver::of_command(day, command, day.parts));
     }
     others
 }

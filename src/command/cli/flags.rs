@@ -8,7 +8,8 @@ use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::Params;
 
-use crate::process::{NamedCommand, Timeout};
+use crate::opponent::NamedCommand;
+use crate::process::Timeout;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::selection::DayList;
 use crate::store::PuzzleInput;

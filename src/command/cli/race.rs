@@ -11,14 +11,18 @@ use super::{Exit, readme};
 use crate::base::files::{self, shown};
 use crate::base::{system, terminal};
 use crate::cargo::Profile;
-use crate::process::{NamedCommand, Timeout};
+use crate::opponent::{NamedCommand, Side};
+use crate::process::Timeout;
 use crate::puzzle::PuzzleId;
 use crate::race::memory::history_of;
-use crate::race::results::DayRace;
-use crate::race::{Terms, race_days};
+use crate::race::results::{Comparison, DayRace};
+use crate::race::scoreboard::Scoreboard;
+use crate::race::{RaceOptions, race_days};
 use crate::report::chart::Chart;
 use crate::report::json::races::Races;
-use crate::report::{self, json, progress, race_table, standings};
+use crate::report::race::day::Layout;
+use crate::report::race::verdict;
+use crate::report::{self, json};
 use crate::run::InputFinder;
 
 #[derive(clap::Args, Clone)]
@@ -147,6 +151,11 @@ fn write_chart(path: &Path, chart: &Chart) -> Result<()> {
     files::write(path, chart.svg())
 }
 
+fn show_first_result(so_far: &Comparison) {
+    let times = verdict::before_and_after(so_far);
+    terminal::aside(format!("{times}. Measuring more for a verdict."));
+}
+
 pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
     let mut readme = None;
     let has_main = args.solution.is_empty() || args.solution.iter().any(|name| name == MAIN);
@@ -157,7 +166,7 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
     } else if args.readme {
         readme = Some(context.codebase.project()?.root.join("README.md"));
     }
-    let terms = Terms {
+    let options = RaceOptions {
         part: args.part,
         solutions: args.solution.clone(),
         params: flags::params(&args.param),
@@ -168,10 +177,11 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
         commands: args.with.clone(),
         is_for_readme: readme.is_some(),
         is_watching: args.watch,
+        on_first_result: show_first_result,
     };
     let given = given_input(args.input.as_deref(), ids)?;
     let mut finder = InputFinder { is_offline: args.offline, ..context.input_finder(given) };
-    let mut days = race_days(ids, &terms, &mut finder)?;
+    let mut days = race_days(ids, &options, &mut finder)?;
     if let Some(percent) = args.fail_if_slower {
         for day in &mut days {
             day.fail_if_slower(percent);
@@ -179,16 +189,20 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
     }
 
     let is_one_day = ids.len() == 1 && (args.which.day.is_some() || args.watch);
+    let board = Scoreboard::new(&days);
     let mut write_errors = Vec::new();
     let mut written = Vec::new();
     if let Some(path) = &args.svg {
-        let chart = if is_one_day { Chart::of_race(&days[0]) } else { Chart::of_days(&days) };
-        let chart = match context.codebase.project() {
-            Ok(project) => chart.timed_on(&system::machine(), &project.context.compiler_name()),
-            Err(_) => chart,
+        let project = context.codebase.project().ok();
+        let mut chart = if is_one_day {
+            Chart::of_day(&board.days[0])
+        } else {
+            Chart::of_days(&board, project.and_then(|project| project.author()))
         };
-        let has_times =
-            days.iter().flat_map(|day| &day.races).any(|race| !race.ranked().is_empty());
+        if let Some(project) = project {
+            chart = chart.timed_on(&system::machine(), &project.context.compiler_name());
+        }
+        let has_times = days.iter().flat_map(|day| &day.races).any(|race| !race.ranked.is_empty());
         let outcome = if has_times {
             write_chart(path, &chart)
         } else {
@@ -200,7 +214,7 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
         }
     }
     if let Some(path) = &readme {
-        match readme::update(context, path, &days) {
+        match readme::update(context, path, &board) {
             Ok(true) => written.push(shown(path)),
             Ok(false) => {}
             Err(error) => write_errors.push(format!("{error:#}")),
@@ -209,13 +223,15 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
 
     let has_overflow_checks = context.codebase.is_installed();
     terminal::out(if args.json {
-        Races { days: &days, other_errors: &write_errors, has_overflow_checks }.document()
+        Races { board: &board, other_errors: &write_errors, has_overflow_checks }.document()
     } else if is_one_day {
-        standings::render_day(&days[0], terminal::width())
+        let has_detail = args.part.is_some() || terminal::is_verbose();
+        let layout = if has_detail { Layout::Detail } else { Layout::Summary };
+        report::race::day::render(&board.days[0], layout, terminal::width())
     } else {
-        race_table::render(&days, terminal::width())
+        report::race::days::render(&board, terminal::width())
     });
-    terminal::print(standings::doubts(&days));
+    terminal::print(report::race::messages(&board));
     if has_overflow_checks {
         terminal::note(
             "these times include overflow checks, as this is the installed worker; a project's \
@@ -229,9 +245,10 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
         terminal::error(error);
     }
     if !args.json
-        && let Some(sentence) = days.first().and_then(progress::sentence)
+        && let Some(race) = days.first().and_then(|day| day.widest_race_of(&Side::own()))
+        && let Some(sentence) = verdict::progress(race)
     {
-        terminal::out(format!("\n{sentence}"));
+        terminal::out(sentence);
     }
     Ok(Exit::failure_if(!write_errors.is_empty() || days.iter().any(DayRace::has_failed)))
 }

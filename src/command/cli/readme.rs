@@ -9,11 +9,11 @@ use super::context::Context;
 use crate::base::files::{self, shown};
 use crate::base::system;
 use crate::puzzle::{Date, PuzzleId};
-use crate::race::results::DayRace;
+use crate::race::scoreboard::Scoreboard;
 use crate::report::markdown::{self, Publication};
 
 /// Returns whether the file has changed.
-pub fn update(context: &Context, path: &Path, days: &[DayRace]) -> Result<bool> {
+pub fn update(context: &Context, path: &Path, board: &Scoreboard) -> Result<bool> {
     // This is asked before reading, because reading a FIFO would wait for ever.
     files::ensure_writable(path)?;
     // The file is not decoded, so that every byte outside the block is written back.
@@ -22,7 +22,7 @@ pub fn update(context: &Context, path: &Path, days: &[DayRace]) -> Result<bool> 
         Ok(text) if !text.contains('\0') => text,
         _ => bail!("{} is not UTF-8, and was left as it is", shown(path)),
     };
-    let new = markdown::with_timings(&old, days, &publication(context)?);
+    let new = markdown::with_results(&old, board, &publication(context)?);
     let new = new.context(format!("{} was left as it is", shown(path)))?;
     if new != old {
         files::write(path, &new)?;
@@ -36,6 +36,7 @@ fn publication(context: &Context) -> Result<Publication> {
         date: context.clock.now().date_naive().to_string(),
         machine: system::machine(),
         compiler: project.context.compiler_name(),
+        author: project.author(),
         ..Publication::default()
     };
     for id in &context.written {

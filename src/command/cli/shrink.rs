@@ -12,8 +12,8 @@ use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::examples::mending;
-use crate::opponent::{self, Opponent};
-use crate::process::{LoadedDay, NamedCommand, Solver};
+use crate::opponent::{self, NamedCommand, Opponent};
+use crate::process::{LoadedDay, Solver};
 use crate::report::{self, json};
 use crate::run::Memo;
 use crate::shrink::{self, Diagnosis, Evidence};
@@ -69,19 +69,20 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let day = context.codebase.load_one(id, Profile::Checked)?;
     let parts = day.parts_within(args.part).context("this day has no part 2")?;
     // An opponent holds the lock on its private copy, and so must live until the end.
-    let names = args.against.as_slice();
-    let opponents = opponent::find_all(&context.codebase, names, &[], &ids, context.calendar)?;
-    let others = match opponents.first() {
+    let (against, with) = (args.against.as_slice(), args.with.as_slice());
+    let opponents = opponent::find_all(&context.codebase, against, with, &ids, context.calendar)?;
+    let mut others = match opponents.first() {
         Some(opponent) => vec![solver_of(opponent, context, &day, parts)?],
-        None => own_solvers(args, &day, parts)?,
+        None => rivals(&day, args.solution.as_deref())?,
     };
     let input = context.input_finder(given_input(args.input.as_deref(), &ids)?).find(id)?;
     Memo { day: &day, input: &input }.forget(parts);
 
-    let mut main = Solver::of_solution(&day, day.solution(MAIN)?, None);
+    let mut main = Solver::of_solution(MAIN.to_owned(), &day, day.solution(MAIN)?);
     let limit = day.timeout.unwrap_or(BATCH_TIMEOUT.max(args.budget));
     let known = context.store.known(id, &input)?.answers();
-    let mut symptom = match shrink::compare(&main, &others, parts, &input.text, &known, limit)? {
+    let mut symptom = match shrink::compare(&main, &mut others, parts, &input.text, &known, limit)?
+    {
         Diagnosis::Symptom(symptom) => *symptom,
         Diagnosis::Agreement(agreements) => {
             if args.json {
@@ -121,16 +122,13 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// The solutions that `main` is compared with, where there is no opponent.
-fn own_solvers(args: &Args, day: &LoadedDay, asked: Parts) -> Result<Vec<Solver>> {
-    if let Some(command) = &args.with {
-        return Ok(vec![Solver::of_command(day, command, asked)]);
-    }
-    if let Some(name) = &args.solution {
-        return Ok(vec![Solver::of_solution(day, day.solution(name)?, None)]);
-    }
-    let rivals = day.solutions.iter().filter(|solution| solution.name != MAIN);
-    Ok(rivals.map(|rival| Solver::of_solution(day, rival, None)).collect())
+/// The rival called `name`, or else all of them.
+fn rivals(day: &LoadedDay, name: Option<&str>) -> Result<Vec<Solver>> {
+    let rivals = match name {
+        Some(name) => slice::from_ref(day.solution(name)?),
+        None => &day.solutions[1..],
+    };
+    Ok(rivals.iter().map(|rival| Solver::of_solution(rival.name.clone(), day, rival)).collect())
 }
 
 fn solver_of(
@@ -140,16 +138,12 @@ fn solver_of(
     asked: Parts,
 ) -> Result<Solver> {
     let (id, ids) = (&day.id, slice::from_ref(&day.id));
-    let label = &opponent.label;
-    if let Some(program) = opponent.program_for(day, asked) {
-        return Ok(program);
-    }
+    let name = &opponent.side.name;
     if let Some(calls) = opponent.calls.get(id) {
-        terminal::note(format!("in {label}, tinsel calls {calls}"));
+        terminal::note(format!("in {name}, tinsel calls {calls}"));
     }
-    match opponent.solvers(ids, context.calendar)?.remove(id) {
-        Some(Ok(solver)) => Ok(solver),
-        Some(Err(reason)) => bail!("{id} of {label} {reason}"),
-        None => bail!("{label} does not have {id}"),
-    }
+    let profile = opponent.profile_for_answers(Profile::Checked, Profile::Timed);
+    let built = opponent.load(ids, profile, context.calendar)?;
+    opponent.ensure_runnable(&built, ids)?;
+    opponent.solver(&built, day, asked)?.with_context(|| format!("{name} does not have {id}"))
 }

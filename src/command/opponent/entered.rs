@@ -5,7 +5,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 
 use super::entries::{FILE, Recipe};
-use super::{Kind, Opponent, TheirProgram, library};
+use super::{Commands, Opponent, Side, SideKind, library};
 use crate::base::files::fingerprint;
 use crate::base::text::one_line;
 use crate::process::{PrivateCopy, Workplace};
@@ -25,15 +25,16 @@ pub fn enter(own: &Project, name: &str, recipe: &Recipe, ids: &[PuzzleId]) -> Re
     let excluded = [dunce::canonicalize(&cache)?, dunce::canonicalize(&own.root)?];
     let copy = PrivateCopy::open(&original, &home, &settings, &excluded)?;
 
+    let mut opponent = Opponent::new(Side::new(&one_line(name), SideKind::Friend));
     if let Some(expression) = &recipe.rust {
-        let mut opponent = Opponent::new(one_line(name), Kind::Library);
+        opponent.is_expression = true;
         opponent.projects.push(library::stage(own, expression, &copy.dir, &home, ids)?);
         return Ok(opponent);
     }
     let workplace = Rc::new(Workplace { copy: copy.into(), notes: home, build, inputs });
     let mut ids = ids.to_vec();
     ids.retain(|id| runs.iter().any(|run| workplace.has(id, run)));
-    let mut opponent = Opponent::new(one_line(name), Kind::Program);
-    opponent.program = Some(TheirProgram { runs, patterns: recipe.patterns()?, workplace, ids });
+    let patterns = recipe.patterns()?;
+    opponent.commands = Some(Commands { runs, patterns, workplace: Some(workplace), ids });
     Ok(opponent)
 }

@@ -87,6 +87,12 @@ impl Recipe {
         }
     }
 
+    /// Whether its commands build or run Rust.
+    pub fn uses_rust(&self) -> bool {
+        let mut lines = self.runs().into_iter().chain(self.build.clone());
+        lines.any(|line| line.split_whitespace().any(|word| word == "cargo" || word == "rustc"))
+    }
+
     pub fn runs(&self) -> Vec<String> {
         listed(&self.run)
     }

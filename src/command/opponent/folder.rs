@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, table};
 
-use super::{Kind, Opponent};
+use super::{Opponent, Side, SideKind};
 use crate::base::files;
 use crate::base::text::one_line;
 use crate::foreign_rust::{Adoption, MovePlan, Planner, Repository};
@@ -29,8 +29,7 @@ pub fn wrap(
     let days = repository.days(calendar, only_year(ids));
     let name = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
     let home = cache_folder()?.join("guests").join(files::fingerprint(name));
-    let label = label_of(repository);
-    let mut opponent = Opponent::new(label, Kind::Folder);
+    let mut opponent = Opponent::new(Side::new(&label_of(repository), SideKind::Friend));
     write_copy(&home)?;
 
     let mut refusals = days.refused.clone();

@@ -1,4 +1,4 @@
-//! The other side of `--against`: a revision, somebody's folder, or an entry of `opponents.toml`.
+//! The other sides of a race or check: revisions, folders, entries and `--with` commands.
 //!
 //! Rust that can be called becomes projects in the cache, which are built with the user's toolchain
 //! and settings. Any other program is built and run in a private copy of its folder.
@@ -13,12 +13,13 @@ mod naming;
 mod offer;
 mod proposal;
 mod revision;
+mod side;
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use tinsel::internal::{MAIN, Parts};
 
 use crate::cargo::Profile;
@@ -26,42 +27,32 @@ use crate::process::{AnswerPattern, Codebase, Days, External, LoadedDay, Solver,
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
-pub use naming::find_all;
+pub use naming::{NamedCommand, find_all};
 use revision::WorkTree;
+pub use side::{Side, SideKind};
 
-pub type Solvers = BTreeMap<PuzzleId, Result<Solver, String>>;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Revision,
-    /// A folder whose Rust functions tinsel has found.
-    Folder,
-    /// An entry with `rust`, which gives both answers at once.
-    Library,
-    /// An entry with `run`.
-    Program,
-}
-
-/// How an entry with `run` is run.
-struct TheirProgram {
+/// The commands of an entry with `run`, or of `--with`.
+struct Commands {
     runs: Vec<String>,
     patterns: Vec<AnswerPattern>,
-    workplace: Rc<Workplace>,
-    /// The days that it is entered for.
+    /// `None` for `--with`, which runs in the current directory.
+    workplace: Option<Rc<Workplace>>,
+    /// The days that they can run.
     ids: Vec<PuzzleId>,
 }
 
+/// One side's code. For each day, that is a worker built from `projects`, or else `commands`.
 pub struct Opponent {
-    pub kind: Kind,
-    /// What follows the `@` in the names of its solutions.
-    pub label: String,
+    pub side: Side,
+    /// Whether it is an entry's `rust` expression, which computes both answers in one call.
+    pub is_expression: bool,
     /// Why a day that it has code for is in none of its projects.
     pub absences: BTreeMap<PuzzleId, String>,
     /// The calls that tinsel makes for each day that it has wrapped.
     pub calls: BTreeMap<PuzzleId, String>,
     /// A folder's days are in several, if their packages differ in edition or dependencies.
     projects: Vec<Project>,
-    program: Option<TheirProgram>,
+    commands: Option<Commands>,
     /// How it is built differently from the user's project, one phrase for each difference.
     differences: Vec<String>,
     /// Where a revision was taken from.
@@ -71,44 +62,31 @@ pub struct Opponent {
 }
 
 impl Opponent {
-    fn new(label: String, kind: Kind) -> Self {
-        let (absences, calls, projects, differences, program) = Default::default();
+    fn new(side: Side) -> Self {
         Self {
-            label,
-            kind,
-            program,
-            absences,
-            calls,
-            projects,
-            differences,
+            side,
+            is_expression: false,
+            absences: BTreeMap::new(),
+            calls: BTreeMap::new(),
+            projects: Vec::new(),
+            commands: None,
+            differences: Vec::new(),
             work_tree: None,
             _lock: None,
         }
     }
 
-    /// Such as "main@bob".
-    pub fn name_of_main(&self) -> String {
-        format!("{MAIN}@{}", self.label)
-    }
-
-    /// Its program for a day, if it is an entry with `run` and has that day.
-    pub fn program_for(&self, day: &LoadedDay, requested: Parts) -> Option<Solver> {
-        let TheirProgram { runs, patterns, workplace, ids } = self.program.as_ref()?;
-        let workplace = Some(Rc::clone(workplace));
-        let program =
-            External { runs: runs.clone(), patterns: patterns.clone(), workplace, requested };
-        ids.contains(&day.id).then(|| Solver::of_program(self.name_of_main(), day, program))
-    }
-
-    /// Whether it has code for a day that can be tried.
-    pub fn has(&self, id: &PuzzleId) -> bool {
+    fn can_call(&self, id: &PuzzleId) -> bool {
         self.projects.iter().any(|project| project.written().contains(id))
-            || self.program.as_ref().is_some_and(|program| program.ids.contains(id))
+    }
+
+    fn can_run(&self, id: &PuzzleId) -> bool {
+        self.commands.as_ref().is_some_and(|commands| commands.ids.contains(id))
     }
 
     /// Somebody else's code may wrap on purpose, so its answers come from a build with no checks.
     pub fn profile_for_answers(&self, checked: Profile, timed: Profile) -> Profile {
-        if self.kind == Kind::Revision { checked } else { timed }
+        if self.side.is_foreign() { timed } else { checked }
     }
 
     /// Builds those of `ids` that it has.
@@ -119,13 +97,13 @@ impl Opponent {
             written.retain(|id| ids.contains(id) && !days.contains_key(id));
             days.extend(Codebase::Project(project.clone(), calendar).load(&written, profile)?);
         }
-        if self.kind == Kind::Library && days.values().any(Result::is_ok) {
+        if self.is_expression && days.values().any(Result::is_ok) {
             // The expression is sound, so a name that it lacks is that of a day which they lack.
             let is_lacking =
                 |error: &str| ["cannot find", "could not find"].iter().any(|it| error.contains(it));
             days.retain(|_, day| !day.as_ref().is_err_and(|failure| is_lacking(&failure.message)));
         }
-        if self.kind == Kind::Library {
+        if self.is_expression {
             // Such a day is tinsel's wrapper, whose path would be taken for one of the user's.
             for failure in days.values_mut().filter_map(|day| day.as_mut().err()) {
                 if let Some((place, error)) = failure.message.split_once(": ")
@@ -138,21 +116,62 @@ impl Opponent {
         Ok(days)
     }
 
-    /// Its `main` for each of `ids` that it has, built for answers, or why that cannot run.
-    pub fn solvers(&self, ids: &[PuzzleId], calendar: Calendar) -> Result<Solvers> {
-        let mut solvers = Solvers::new();
-        for (id, reason) in self.absences.iter().filter(|(id, _)| ids.contains(id)) {
-            solvers.insert(id.clone(), Err(format!("cannot be wrapped: {reason}")));
+    /// Its `main` for the user's `day`, or `None` if it does not have that day.
+    ///
+    /// `built` comes from [`Self::load`]. An error says why its code for the day cannot run.
+    pub fn solver(
+        &self,
+        built: &Days,
+        day: &LoadedDay,
+        requested: Parts,
+    ) -> Result<Option<Solver>> {
+        let name = self.side.qualify(MAIN);
+        let mut program = None;
+        if let Some(Commands { runs, patterns, workplace, .. }) = &self.commands
+            && self.can_run(&day.id)
+        {
+            let (runs, patterns, workplace) = (runs.clone(), patterns.clone(), workplace.clone());
+            let external = External { runs, patterns, workplace, requested };
+            program = Some(Solver::of_program(name.clone(), day, external));
         }
-        let profile = self.profile_for_answers(Profile::Checked, Profile::Timed);
-        for (id, day) in self.load(ids, profile, calendar)? {
-            let solver = match day {
-                Ok(day) => Ok(Solver::of_solution(&day, day.solution(MAIN)?, Some(&self.label))),
-                Err(failure) => Err(format!("cannot run: {}", failure.message)),
-            };
-            solvers.insert(id, solver);
+        if let Some(Ok(called)) = built.get(&day.id) {
+            let mut solver = Solver::of_solution(name, called, called.solution(MAIN)?);
+            solver.fallback = program.map(Box::new);
+            return Ok(Some(solver));
         }
-        Ok(solvers)
+        match self.obstacle(built, &day.id) {
+            Some(obstacle) if program.is_none() => bail!(obstacle),
+            _ => Ok(program),
+        }
+    }
+
+    /// Why its Rust for a day cannot be called.
+    fn obstacle(&self, built: &Days, id: &PuzzleId) -> Option<String> {
+        match built.get(id) {
+            Some(Err(failure)) => Some(format!("it does not build: {}", failure.message)),
+            _ => self.absences.get(id).cloned(),
+        }
+    }
+
+    /// Fails with the reasons unless it has working code for at least one of `ids`.
+    pub fn ensure_runnable(&self, built: &Days, ids: &[PuzzleId]) -> Result<()> {
+        if built.values().any(Result::is_ok) || ids.iter().any(|id| self.can_run(id)) {
+            return Ok(());
+        }
+        let name = &self.side.name;
+        let mut message = if self.commands.is_some() {
+            format!("{name} has none of the files that its entry names for these days")
+        } else if self.is_expression || self.side.kind == SideKind::Revision {
+            format!("{name} cannot run any of these days")
+        } else {
+            format!("{name} has no Rust that tinsel can call; add an entry to {}", entries::FILE)
+        };
+        for id in ids {
+            if let Some(obstacle) = self.obstacle(built, id) {
+                message += &format!("\n{id}: {obstacle}");
+            }
+        }
+        bail!(message)
     }
 
     /// How it was built differently from the user's project. Some of that shows only after a build.

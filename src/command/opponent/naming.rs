@@ -8,15 +8,22 @@ use anyhow::{Result, ensure};
 
 use super::entries::{self, Recipe};
 use super::offer::Offer;
-use super::{Kind, Opponent, entered, folder, revision};
+use super::{Commands, Opponent, Side, SideKind, entered, folder, revision};
 use crate::base::files;
 use crate::base::text::one_line;
 use crate::foreign_rust::Repository;
-use crate::process::{Codebase, NamedCommand};
+use crate::process::Codebase;
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::settings::cache_folder;
+
+/// A value of `--with`.
+#[derive(Clone)]
+pub struct NamedCommand {
+    pub name: String,
+    pub line: String,
+}
 
 struct Finder<'a> {
     own: &'a Project,
@@ -27,18 +34,22 @@ struct Finder<'a> {
     taken: Vec<PathBuf>,
 }
 
-/// Finds each of `names` before any is built, so that a mistake in one shows at once.
-///
-/// A folder gives two opponents of one name if some of its days are called and the others are run.
+/// Finds every opponent before any is built, so that a mistake in one shows at once.
 pub fn find_all(
     codebase: &Codebase,
-    names: &[String],
-    commands: &[NamedCommand],
+    against: &[String],
+    with: &[NamedCommand],
     ids: &[PuzzleId],
     calendar: Calendar,
 ) -> Result<Vec<Opponent>> {
-    let mut opponents: Vec<Opponent> = Vec::new();
-    if names.is_empty() {
+    let mut opponents = Vec::new();
+    for NamedCommand { name, line } in with {
+        let mut opponent = Opponent::new(Side::new(name, SideKind::Command));
+        let (runs, ids) = (vec![line.clone()], ids.to_vec());
+        opponent.commands = Some(Commands { runs, patterns: Vec::new(), workplace: None, ids });
+        opponents.push(opponent);
+    }
+    if against.is_empty() {
         return Ok(opponents);
     }
     let own = codebase.project()?;
@@ -46,42 +57,39 @@ pub fn find_all(
     let project = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
     let lock = Rc::new(files::lock(&cache_folder()?.join("opponents").join(project))?);
     let mut finder = Finder { own, ids, calendar, entries: entries::read(own)?, taken: Vec::new() };
-    for name in names {
-        let revisions = opponents.iter().filter(|it| it.kind == Kind::Revision).count();
-        let mut found = finder.find(name, revisions)?;
-        let is_taken = |label: &str| {
-            opponents.iter().any(|other| other.label == label)
-                || commands.iter().any(|command| command.name == label)
-        };
-        for opponent in &mut found {
-            // Many people call their folder `aoc`.
-            if is_taken(&opponent.label) {
-                opponent.label = one_line(name);
-            }
-            ensure!(!is_taken(&opponent.label), "two opponents are called {name}");
-            opponent._lock = Some(Rc::clone(&lock));
-            for project in &mut opponent.projects {
-                project.is_opponents = true;
-            }
+    for name in against {
+        let revisions = opponents.iter().filter(|other| other.side.kind == SideKind::Revision);
+        let mut opponent = finder.find(name, revisions.count())?;
+        let is_taken = |name: &str| opponents.iter().any(|other| other.side.name == name);
+        // Many people call their folder `aoc`.
+        if is_taken(&opponent.side.name) {
+            opponent.side.name = one_line(name);
         }
-        opponents.extend(found);
+        ensure!(!is_taken(&opponent.side.name), "two opponents are called {name}");
+        opponent._lock = Some(Rc::clone(&lock));
+        for project in &mut opponent.projects {
+            project.is_opponents = true;
+        }
+        opponents.push(opponent);
     }
+    // The commands come last in tables.
+    opponents.rotate_left(with.len());
     Ok(opponents)
 }
 
 impl Finder<'_> {
     /// A name is an entry's, or else a revision's, or else a folder's. A path is always a folder's.
-    fn find(&mut self, name: &str, revisions: usize) -> Result<Vec<Opponent>> {
+    fn find(&mut self, name: &str, revisions: usize) -> Result<Opponent> {
         let path = Path::new(name);
         let looks_like_a_path = path.has_root() || path.starts_with(".") || path.starts_with("..");
         if self.entries.contains_key(name) {
-            Ok(vec![self.enter(name, self.ids)?])
+            self.find_entry(name)
         } else if looks_like_a_path
             || (path.is_dir() && revision::commit_of(self.own, name).is_err())
         {
-            self.read_folder(name)
+            self.find_folder(name)
         } else {
-            Ok(vec![revision::export(self.own, name, revisions)?])
+            revision::export(self.own, name, revisions)
         }
     }
 
@@ -91,51 +99,68 @@ impl Finder<'_> {
         Ok(())
     }
 
-    /// Calls the folder's Rust where that can be done, and has its entry run the other days.
-    fn read_folder(&mut self, name: &str) -> Result<Vec<Opponent>> {
-        let repository = Repository::read(Path::new(name), &self.own.root)?;
-        self.take(&repository.top, name)?;
+    /// An entry, together with the Rust in its folder that tinsel can call.
+    fn find_entry(&mut self, name: &str) -> Result<Opponent> {
+        let entry = self.enter(name)?;
+        let recipe = &self.entries[name];
+        let folder = recipe.folder_in(self.own)?;
+        let mut ids = self.ids.to_vec();
+        ids.retain(|id| recipe.uses_rust() || !entry.can_run(id));
+        // Several entries for one folder are meant to differ, as by their flags.
+        if entry.is_expression || ids.is_empty() || self.entries_for(&folder).len() > 1 {
+            return Ok(entry);
+        }
+        let called = Repository::read(&folder, &self.own.root)
+            .and_then(|repository| folder::wrap(self.own, &repository, &ids, self.calendar));
+        Ok(combine(entry, called))
+    }
+
+    /// The Rust in a folder that tinsel can call, together with the folder's entry.
+    ///
+    /// An entry is proposed if there is none, and some days cannot be called.
+    fn find_folder(&mut self, path: &str) -> Result<Opponent> {
+        let repository = Repository::read(Path::new(path), &self.own.root)?;
+        self.take(&repository.top, path)?;
         let called = folder::wrap(self.own, &repository, self.ids, self.calendar);
-        let mut rest = self.ids.to_vec();
-        rest.retain(|id| !called.as_ref().is_ok_and(|called| called.has(id)));
+        let mut ids = self.ids.to_vec();
+        ids.retain(|id| !called.as_ref().is_ok_and(|called| called.can_call(id)));
 
-        if rest.is_empty() {
-            return Ok(vec![called?]);
+        let mut name = self.entries_for(&repository.top).into_iter().next();
+        if name.is_none() && !ids.is_empty() {
+            let is_for_all = ids == self.ids;
+            let offer =
+                Offer { own: self.own, path, repository: &repository, ids: &ids, is_for_all };
+            name = offer.make()?;
+            self.entries = entries::read(self.own)?;
         }
-        let Some(entry) = self.entry_for(name, &repository, &rest)? else {
-            return Ok(vec![called?]);
-        };
-        let run = self.enter(&entry, &rest)?;
-        match called {
-            Ok(mut called) if rest.len() < self.ids.len() => {
-                called.absences.retain(|id, _| !run.has(id));
-                called.label = entry;
-                Ok(if rest.iter().any(|id| run.has(id)) { vec![called, run] } else { vec![called] })
-            }
-            _ => Ok(vec![run]),
+        match name {
+            Some(name) => Ok(combine(self.enter(&name)?, called)),
+            None => called,
         }
     }
 
-    /// The name of the entry for a folder, which is offered if there is none yet.
-    fn entry_for(
-        &mut self,
-        path: &str,
-        repository: &Repository,
-        ids: &[PuzzleId],
-    ) -> Result<Option<String>> {
+    fn entries_for(&self, folder: &Path) -> Vec<String> {
+        let mut names = Vec::new();
         for (name, recipe) in &self.entries {
-            if recipe.folder_in(self.own).is_ok_and(|folder| folder == repository.top) {
-                return Ok(Some(name.clone()));
+            if recipe.folder_in(self.own).is_ok_and(|other| other == folder) {
+                names.push(name.clone());
             }
         }
-        let offer = Offer { own: self.own, path, repository, ids, is_for_all: ids == self.ids };
-        let name = offer.make()?;
-        self.entries = entries::read(self.own)?;
-        Ok(name)
+        names
     }
 
-    fn enter(&mut self, name: &str, ids: &[PuzzleId]) -> Result<Opponent> {
+    fn enter(&mut self, name: &str) -> Result<Opponent> {
         self.take(Path::new(name), name)?;
-        entered::enter(self.own, name, &self.entries[name], ids)
+        entered::enter(self.own, name, &self.entries[name], self.ids)
+    }
+}
+
+/// Makes one side of an entry and the callable Rust in its folder, if there is any.
+fn combine(entry: Opponent, called: Result<Opponent>) -> Opponent {
+    match called {
+        Ok(called) if !entry.is_expression => {
+            Opponent { side: entry.side, commands: entry.commands, ..called }
+        }
+        _ => entry,
     }
 }

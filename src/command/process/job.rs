@@ -25,7 +25,7 @@ pub struct Job<'a> {
 }
 
 /// What a job has found, or has found so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Solved {
     pub parse_ns: Option<u64>,
     pub parts: BTreeMap<Part, Outcome>,

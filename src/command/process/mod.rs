@@ -27,6 +27,6 @@ pub use job::{Job, Solved};
 pub use outcome::{Failure, FailureKind, Outcome};
 pub use output::{AnswerPattern, Answers, Reference};
 pub use private_copy::PrivateCopy;
-pub use solver::{Code, NamedCommand, Solver};
+pub use solver::Solver;
 pub use streams::Prints;
 pub use workplace::Workplace;

@@ -17,13 +17,15 @@ pub struct Solver {
     pub name: String,
     /// A command only borrows it, to end with its worker.
     pub day: LoadedDay,
-    pub code: Code,
+    code: Code,
+    /// A friend's program, for when calling their functions does not give the expected answers.
+    pub fallback: Option<Box<Solver>>,
     /// The first run of somebody else's code decides this.
     final_newline: OnceCell<FinalNewline>,
 }
 
 #[derive(Clone)]
-pub enum Code {
+enum Code {
     Solution(Solution),
     Command(External),
 }
@@ -35,38 +37,33 @@ enum FinalNewline {
     Strip,
 }
 
-/// A program that `--with` enters.
-#[derive(Clone)]
-pub struct NamedCommand {
-    pub name: String,
-    pub line: String,
-}
-
 impl Solver {
-    /// `label` is that of the opponent whose day it is, if it is not the user's own.
-    pub fn of_solution(day: &LoadedDay, solution: &Solution, label: Option<&str>) -> Self {
-        let name = match label {
-            Some(label) => format!("{}@{label}", solution.name),
-            None => solution.name.clone(),
-        };
+    pub fn of_solution(name: String, day: &LoadedDay, solution: &Solution) -> Self {
         let final_newline =
             if day.program.is_foreign { OnceCell::new() } else { FinalNewline::Keep.into() };
-        Self { name, day: day.clone(), code: Code::Solution(solution.clone()), final_newline }
+        let code = Code::Solution(solution.clone());
+        Self { name, day: day.clone(), code, fallback: None, final_newline }
     }
 
     pub fn of_program(name: String, day: &LoadedDay, program: External) -> Self {
-        Self {
-            name,
-            day: day.clone(),
-            code: Code::Command(program),
-            final_newline: OnceCell::new(),
+        let code = Code::Command(program);
+        Self { name, day: day.clone(), code, fallback: None, final_newline: OnceCell::new() }
+    }
+
+    /// How many processes it starts to solve `parts`. A solution is called, and starts none.
+    pub fn process_count(&self, parts: Parts) -> usize {
+        match &self.code {
+            Code::Solution(_) => 0,
+            Code::Command(program) => program.runs.len().min(parts.iter().count()),
         }
     }
 
-    pub fn of_command(day: &LoadedDay, command: &NamedCommand, requested: Parts) -> Self {
-        let runs = vec![command.line.clone()];
-        let program = External { runs, patterns: Vec::new(), workplace: None, requested };
-        Self::of_program(command.name.clone(), day, program)
+    /// Whether it has only one time for both parts.
+    pub fn is_one_pass(&self) -> bool {
+        match &self.code {
+            Code::Solution(solution) => solution.is_one_pass(),
+            Code::Command(program) => !program.runs_parts_apart(),
+        }
     }
 
     /// `None` for a command.
@@ -92,6 +89,28 @@ impl Solver {
         if let Code::Command(program) = &self.code {
             let job = Job { text: self.prepare_input(job.text), ..job };
             program.check_reads_input(&self.day, job, reference, &mut solved)?;
+        }
+        Ok(solved)
+    }
+
+    /// Like [`Self::solve`], but switches to the fallback if the answers are not the expected ones.
+    ///
+    /// The author's own program has the last word on what their answers are.
+    pub fn solve_or_fall_back(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
+        let solved = self.solve(job, reference)?;
+        let answers = solved.answers();
+        let is_expected = |part| match reference.answer(part) {
+            Some(expected) => answers.get(&part).is_some_and(|answer| answer == expected),
+            None => true,
+        };
+        if (solved.has_failed() || !job.parts.iter().all(is_expected))
+            && let Some(fallback) = self.fallback.take()
+        {
+            let by_program = fallback.solve(job, reference)?;
+            if !by_program.has_failed() && by_program.answers().len() >= answers.len() {
+                *self = *fallback;
+                return Ok(by_program);
+            }
         }
         Ok(solved)
     }

@@ -15,9 +15,11 @@ use layout::Layout;
 pub use scaffold::Scaffold;
 
 use crate::base::files::{self, Contents};
+use crate::base::text::one_line;
 use crate::cargo::metadata::Metadata;
 use crate::cargo::{CargoContext, config};
 use crate::examples::DaySettings;
+use crate::git;
 use crate::puzzle::PuzzleId;
 
 #[derive(Clone)]
@@ -63,6 +65,12 @@ impl Project {
     pub fn release_profile(&self) -> Option<Item> {
         let manifest = config::manifest_in(&self.metadata().ok()?.workspace_root)?;
         config::item_at(&manifest, &["profile", "release"]).cloned()
+    }
+
+    /// The user's name in git.
+    pub fn author(&self) -> Option<String> {
+        let name = one_line(&git::run(&self.root, &["config", "user.name"]).ok()?);
+        if name.is_empty() { None } else { Some(name) }
     }
 
     pub fn settings_of(&self, id: &PuzzleId) -> DaySettings {

@@ -14,7 +14,8 @@ use crate::puzzle::PuzzleId;
 const MOST_RESTARTS: usize = 2;
 
 pub struct BuiltDays {
-    checked: Days,
+    /// A day that failed in either build has failed here.
+    pub checked: Days,
     timed: Days,
 }
 
@@ -39,7 +40,10 @@ impl BuiltDays {
                 return Ok(Self { timed: checked.clone(), checked });
             }
             let working: Vec<_> = checked.values().flatten().map(|day| day.id.clone()).collect();
-            let built = Self { checked, timed: load(&working, timed)? };
+            let mut built = Self { checked, timed: load(&working, timed)? };
+            for (id, day) in built.timed.iter().filter(|(_, day)| day.is_err()) {
+                built.checked.insert(id.clone(), day.clone());
+            }
             match built.file_saved_in_between() {
                 None => return Ok(built),
                 Some(path) if restarts == MOST_RESTARTS => {
@@ -71,14 +75,11 @@ impl BuiltDays {
         complaint
     }
 
-    /// `None` for a day that was not there to build.
-    pub fn day(&self, id: &PuzzleId) -> Result<Option<BuiltDay<'_>>> {
-        match (self.checked.get(id), self.timed.get(id)) {
-            (Some(Ok(checked)), Some(Ok(timed))) => Ok(Some(BuiltDay { checked, timed })),
-            (Some(Err(failure)), _) | (_, Some(Err(failure))) => {
-                bail!("it cannot run: {}", failure.message)
-            }
-            _ => Ok(None),
+    /// `None` for a day that is missing or did not build.
+    pub fn day(&self, id: &PuzzleId) -> Option<BuiltDay<'_>> {
+        match (self.checked.get(id)?, self.timed.get(id)?) {
+            (Ok(checked), Ok(timed)) => Some(BuiltDay { checked, timed }),
+            _ => None,
         }
     }
 }

@@ -8,93 +8,92 @@ use tinsel::Part;
 use tinsel::internal::{Kind, MAIN, Parts};
 
 use super::builds::BuiltDay;
-use super::results::{Entry, Fault, FaultKind};
-use super::samples::{Measured, Unranked};
+use super::results::{EntrantInfo, Fault, FaultKind, Unranked};
+use super::samples::Measured;
 use super::setup::{OpponentsDay, Setup};
-use super::side::Side;
 use crate::base::terminal::Spinner;
-use crate::opponent;
-use crate::process::{Code, LoadedDay, Reference, Solution, Solved, Solver};
+use crate::opponent::Side;
+use crate::process::{LoadedDay, Reference, Solution, Solved, Solver};
 use crate::run::results::Verdict;
 
+#[derive(Clone)]
 pub struct Entrant {
     /// It has the day in the build that answers come from.
     pub solver: Solver,
     /// The day in the build that is timed.
     pub timed: LoadedDay,
     pub side: Side,
-    is_first_of_side: bool,
+    /// Its name in tables and sentences.
+    pub label: String,
+    pub is_representative: bool,
     /// Its time cannot be split, so it races only for exactly the parts that it answers.
     pub is_one_pass: bool,
     /// The run that checked its answers. The number of rounds is planned from its times.
     pub checked: Solved,
     /// All that the checked run took, with the start of its process.
     pub checked_wall: Duration,
+    /// The limit for any one timed call.
+    pub timeout: Option<Duration>,
+    /// Whether a second call in one process failed, which only costs it its hot time.
+    pub fails_when_called_again: bool,
     pub verdicts: BTreeMap<Part, Verdict>,
     /// Why a part gets no rank.
     pub faults: BTreeMap<Part, Fault>,
 }
 
-/// Runs every solution and command once. What keeps one from entering is added to `problems`.
+/// Runs every solution and program once. Anything that stops one is added to `problems`.
 pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entrant>> {
     let _spinner = Spinner::start(format!("{}, checking answers", setup.today.checked.id));
-    let mut all = enter_solutions(setup, setup.today, &Side::own())?;
-    for other in &setup.opponents {
-        if let Some(day) = other.built {
-            for mut entrant in enter_solutions(setup, day, &Side::of(other.opponent))? {
-                entrant.is_one_pass |= other.opponent.kind == opponent::Kind::Library;
-                all.push(entrant);
-            }
-        }
+    let mut reference = Reference::known(setup.known.answers());
+    let mut all = Vec::new();
+    for solver in solvers(setup, setup.today, &Side::own()) {
+        all.push(Entrant::enter(setup, solver, setup.today, Side::own(), &reference)?);
     }
-    let main = all.first().map(|main| main.checked.answers()).unwrap_or_default();
-    let reference = &Reference { known: setup.known.answers(), main };
-    for OpponentsDay { opponent, .. } in &setup.opponents {
-        if let Some(solver) = opponent.program_for(setup.today.timed, setup.parts) {
-            all.push(Entrant::enter(setup, solver, setup.today, Side::of(opponent), reference)?);
-        }
+    if let Some(main) = all.first() {
+        reference.main = main.checked.answers();
+        problems.extend(main.checked.unread_params());
     }
-    for command in setup.commands {
-        let solver = Solver::of_command(setup.today.timed, command, setup.parts);
-        let side = Side::of_command(&command.name);
-        all.push(Entrant::enter(setup, solver, setup.today, side, reference)?);
+    for OpponentsDay { opponent, main, built, .. } in &setup.opponents {
+        let Some(main) = main else { continue };
+        let side = &opponent.side;
+        let theirs = built.map_or(vec![main.clone()], |day| solvers(setup, day, side));
+        for solver in theirs {
+            // Only `main` has a program to fall back on.
+            let solver = if solver.name == main.name { main.clone() } else { solver };
+            let day = built.unwrap_or(setup.today);
+            let mut entrant = Entrant::enter(setup, solver, day, side.clone(), &reference)?;
+            entrant.is_one_pass |= opponent.is_expression;
+            all.push(entrant);
+        }
     }
 
     problems.extend(setup.today.checked.mistake_in_slow());
     let mut entrants: Vec<Entrant> = Vec::new();
     for mut entrant in all {
-        entrant.is_first_of_side = entrants.iter().all(|other| other.side != entrant.side);
+        entrant.is_representative = entrants.iter().all(|other| other.side != entrant.side);
         let name = &entrant.solver.name;
+        if entrants.iter().any(|other| other.label == entrant.label) {
+            entrant.label = name.clone();
+        }
         if entrants.iter().any(|other| other.solver.name == *name) {
             problems.push(format!("two entrants are called {name:?}; the second was left out"));
         } else {
             entrants.push(entrant);
         }
     }
-    if let Some(main) = entrants.first() {
-        problems.extend(main.checked.unread_params());
-    }
     Ok(entrants)
 }
 
-fn enter_solutions(setup: &Setup, day: BuiltDay, side: &Side) -> Result<Vec<Entrant>> {
-    let label = if side.is_own() { None } else { Some(side.name.as_str()) };
-    let mut entrants = Vec::new();
+/// The solutions of a day that can solve the requested parts.
+fn solvers(setup: &Setup, day: BuiltDay, side: &Side) -> Vec<Solver> {
+    let mut solvers = Vec::new();
     for solution in chosen(setup, day.checked) {
         let parts = setup.parts.filter(|part| solution.kind(part).is_some());
-        if parts.is_none() || (solution.is_one_pass() && parts != Some(Parts::Both)) {
-            continue;
+        if parts.is_some() && (!solution.is_one_pass() || parts == Some(Parts::Both)) {
+            solvers.push(Solver::of_solution(side.qualify(&solution.name), day.checked, solution));
         }
-        let solver = Solver::of_solution(day.checked, solution, label);
-        entrants.push(Entrant::enter(
-            setup,
-            solver,
-            day,
-            side.clone(),
-            &Reference::known(setup.known.answers()),
-        )?);
     }
-    Ok(entrants)
+    solvers
 }
 
 /// An opponent that has none of the named solutions enters with its `main`.
@@ -111,31 +110,28 @@ fn chosen<'a>(setup: &Setup, day: &'a LoadedDay) -> Vec<&'a Solution> {
 }
 
 impl Entrant {
-    pub fn enter(
+    fn enter(
         setup: &Setup,
-        solver: Solver,
+        mut solver: Solver,
         day: BuiltDay,
         side: Side,
         reference: &Reference,
     ) -> Result<Self> {
         let started = Instant::now();
-        let checked = solver.solve(setup.job(), reference)?;
-        let (checked_wall, timed) = (started.elapsed(), day.timed.clone());
-        let is_one_pass = match &solver.code {
-            Code::Solution(solution) => solution.is_one_pass(),
-            Code::Command(program) => !program.runs_parts_apart(),
-        };
-        let (verdicts, faults) = Default::default();
+        let checked = solver.solve_or_fall_back(setup.job(), reference)?;
         Ok(Self {
+            checked_wall: started.elapsed(),
+            timed: day.timed.clone(),
+            label: side.label(solver.solution().map_or(MAIN, |solution| &solution.name)),
+            is_representative: false,
+            is_one_pass: solver.is_one_pass(),
             solver,
-            timed,
             side,
-            is_first_of_side: false,
-            is_one_pass,
             checked,
-            checked_wall,
-            verdicts,
-            faults,
+            timeout: setup.timeout,
+            fails_when_called_again: false,
+            verdicts: BTreeMap::new(),
+            faults: BTreeMap::new(),
         })
     }
 
@@ -173,13 +169,13 @@ impl Entrant {
         if self.is_entered_in(race.parts)
             && let Some(fault) = self.fault_in(race.parts)
         {
-            race.timed.retain(|samples| samples.entry.name != self.solver.name);
-            race.unranked.push(Unranked { entry: self.entry(race.parts), fault: fault.clone() });
+            race.timed.retain(|samples| samples.entrant.name != self.solver.name);
+            race.unranked.push(Unranked { entrant: self.info(race.parts), fault: fault.clone() });
         }
     }
 
     /// What the results of the race for `parts` say about it, apart from its times.
-    pub fn entry(&self, parts: Parts) -> Entry {
+    pub fn info(&self, parts: Parts) -> EntrantInfo {
         let mut verdict = Verdict::Right;
         for part in parts.iter() {
             let own = self.verdicts.get(&part).cloned().unwrap_or(Verdict::Unknown);
@@ -195,11 +191,13 @@ impl Entrant {
         }
         let answers =
             parts.iter().filter_map(|part| self.answer(part)).map(str::to_owned).collect();
-        Entry {
+        EntrantInfo {
             name: self.solver.name.clone(),
+            label: self.label.clone(),
             side: self.side.clone(),
             solution: self.solver.solution().map(|solution| solution.name.clone()),
-            is_first_of_side: self.is_first_of_side,
+            is_representative: self.is_representative,
+            is_one_pass: self.is_one_pass,
             verdict,
             answers,
         }

@@ -31,7 +31,7 @@ pub fn judge(setup: &Setup, entrants: &mut [Entrant], part: Part) -> Result<Opti
     // Somebody else's answer that nothing bears out must not hide the user's own times.
     let mut own = open_claims(entrants, part);
     own.retain(|claim| {
-        entrants.iter().any(|it| it.solver.name == claim.solution && it.side.is_own())
+        entrants.iter().any(|entrant| entrant.label == claim.solution && entrant.side.is_own())
     });
     let is_own_side_split = disagreement(part, &own).is_some();
     let own_answer = own.first().map(|claim| claim.answer.to_owned());
@@ -76,7 +76,7 @@ fn open_claims<'a>(entrants: &'a [Entrant], part: Part) -> Vec<Claim<'a>> {
     let mut claims = Vec::new();
     for entrant in entrants {
         if let Some(answer) = open_answer(entrant, part) {
-            claims.push(Claim { solution: &entrant.solver.name, answer });
+            claims.push(Claim { solution: &entrant.label, answer });
         }
     }
     claims

@@ -1,24 +1,27 @@
-//! Times solutions against each other. `docs/racing.md` gives the method and its reasons.
+//! Times solutions against each other. `docs/racing.md` explains the method.
 //!
 //! A day has up to three races: one for each part, and one for both. An entrant is a solution or
 //! another program. In each round of a race, every entrant is timed once, which gives one sample.
-//! Criterion and divan give no samples back, so neither can be the engine of a race.
+//! Criterion and divan do not return their samples, so neither can be the engine of a race.
+//!
+//! Data flows one way: `judge.rs` checks the answers, `measure/` takes samples, `rank/` compares
+//! them, and `scoreboard.rs` computes everything that the reports print.
 
 mod builds;
 mod clock;
 mod entrant;
 mod judge;
 mod load;
+#[cfg(test)]
+pub mod made_up;
 mod measure;
 pub mod memory;
-pub mod progress;
 pub mod rank;
 pub mod results;
-mod samples;
-pub mod scores;
+pub mod samples;
+pub mod scoreboard;
 mod series;
 mod setup;
-pub mod side;
 pub mod stats;
 
 use std::time::{Duration, Instant};
@@ -27,16 +30,18 @@ use anyhow::Result;
 use tinsel::Part;
 use tinsel::internal::Parts;
 
+use crate::opponent::SideKind;
+use crate::process::FailureKind;
 pub use clock::SHORTEST_READING_NS;
+use entrant::Entrant;
 use measure::{measure, rivals_time};
-use progress::Progress;
-use results::{Caveat, DayRace};
-pub use series::{Terms, race_days};
-use setup::Setup;
-use side::{OtherSide, SideKind};
+use results::{Caveat, DayRace, FaultKind, OtherSide, SinceLast};
+use samples::Measured;
+pub use series::{RaceOptions, race_days};
+use setup::{OpponentsDay, Setup};
 
-/// The entrants' share of the budget, where the last version is to be timed too.
-const SHARE_BESIDE_LAST: f64 = 0.6;
+/// The share of a day's budget for its widest race, which decides the day.
+const SHARE_OF_WIDEST: f64 = 0.5;
 
 /// Checks every entrant's answers, times those that are right, and ranks them.
 fn race_day(setup: &Setup) -> Result<DayRace> {
@@ -54,58 +59,109 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     for part in setup.parts.iter() {
         problems.extend(judge::judge(setup, &mut entrants, part)?);
     }
-
-    let mut schedule = vec![Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both];
-    schedule.retain(|&parts| entrants.iter().any(|entrant| entrant.is_entered_in(parts)));
-    let share = if setup.last.is_some() { SHARE_BESIDE_LAST } else { 1.0 };
-    let budget = setup.budget.mul_f64(share);
-    let mut measured = Vec::new();
-    for (index, &parts) in schedule.iter().enumerate() {
-        let time_left = budget.saturating_sub(started.elapsed());
-        let share = share_of(budget, time_left, index, schedule.len());
-        measured.push(measure(setup, &mut entrants, parts, share)?);
-    }
-
-    let mut since_last = Vec::new();
+    let entrant_count = entrants.len();
+    // Why the last version has no time in a race, if it has none.
+    let mut why_not_compared = SinceLast::DifferentAnswers;
     if let Some(last) = setup.last
-        && let Some(main) = entrants.iter_mut().find(|entrant| entrant.is_main())
+        && let Some(main) = entrants.iter().find(|entrant| entrant.is_main())
     {
-        since_last = memory::rematch(setup, main, last, &schedule, started + setup.budget)?;
-    }
-
-    let mut off_the_clock = Vec::new();
-    if entrants.len() > 1 || setup.last.is_some() {
-        let mut sides = vec![setup.today];
-        sides.extend(setup.opponents.iter().flat_map(|opponent| opponent.built));
-        for builds in sides {
-            off_the_clock.extend(rivals_time::time_in_rivals(builds.timed, setup)?);
+        match last.enter(setup, main) {
+            Ok(entrant) => entrants.push(entrant),
+            Err(reason) => why_not_compared = reason,
         }
     }
 
-    // A fault that showed under the clock in one race costs the entrant its rank in all of them.
+    let measured = measure_all(setup, &mut entrants, started)?;
+    let work_in_rivals = if entrants.len() > 1 { time_in_rivals(setup)? } else { None };
+    for last in entrants.split_off(entrant_count) {
+        if last.faults.values().any(|fault| fault.kind == FaultKind::Failed(FailureKind::Timeout)) {
+            why_not_compared = SinceLast::TooSlow;
+        }
+    }
     let mut races = Vec::new();
-    for mut race in measured {
-        if let Some(time) = off_the_clock.iter().max() {
-            race.caveats.push(Caveat::WorkInRivals { ns: time.as_nanos() as f64 });
-        }
+    for mut measured in measured.into_iter().rev() {
+        measured.caveats.extend(work_in_rivals.clone());
+        // A fault in one race costs the entrant its rank in all races for that part.
         for entrant in &entrants {
-            entrant.set_aside_if_at_fault(&mut race);
+            entrant.set_aside_if_at_fault(&mut measured);
         }
-        races.push(rank::rank(race));
+        let mut race = rank::rank(&measured);
+        if setup.last.is_none() || race.undisputed_main().is_none() {
+            race.since_last = None;
+        } else if race.since_last.is_none() {
+            race.since_last = Some(why_not_compared.clone());
+        }
+        races.push(race);
     }
-    for (race, since_last) in races.iter_mut().zip(since_last) {
-        if race.has_sound_main() {
-            race.progress = Some(Progress { since_last, since_first: None });
+    Ok(DayRace {
+        id: setup.today.checked.id.clone(),
+        title: Some(setup.today.checked.title.clone()),
+        origin: Some(setup.input.into()),
+        races,
+        others: setup.other_sides(),
+        problems,
+        notes: notes(setup, &entrants),
+    })
+}
+
+/// Measures each race that has an entrant, the widest first.
+fn measure_all(setup: &Setup, entrants: &mut [Entrant], started: Instant) -> Result<Vec<Measured>> {
+    let mut schedule = vec![Parts::Both, Parts::Only(Part::Two), Parts::Only(Part::One)];
+    schedule.retain(|&parts| entrants.iter().any(|entrant| entrant.is_entered_in(parts)));
+    let mut races: Vec<Measured> = Vec::new();
+    for (index, &parts) in schedule.iter().enumerate() {
+        let time_left = setup.budget.saturating_sub(started.elapsed());
+        let mut time = share_of(setup.budget, time_left, index, schedule.len());
+        if parts == Parts::Both {
+            time = time.max(time_left.mul_f64(SHARE_OF_WIDEST));
+        }
+        let both = races.first().filter(|race| race.parts == Parts::Both);
+        races.push(measure(setup, entrants, parts, time, both)?);
+        // The last version may have had a different answer to the other part only.
+        for last in entrants.iter_mut().filter(|last| last.side.kind == SideKind::LastRace) {
+            last.faults.retain(|_, fault| fault.kind != FaultKind::DiffersWhenTimed);
         }
     }
-    let day = setup.today.checked;
-    let (title, origin) = (Some(day.title.clone()), Some(setup.input.into()));
-    Ok(DayRace { id: day.id.clone(), title, origin, races, others: setup.other_sides(), problems })
+    Ok(races)
+}
+
+/// The longest time that any side spends in its `rivals` function.
+fn time_in_rivals(setup: &Setup) -> Result<Option<Caveat>> {
+    let mut longest = None;
+    let theirs = setup.opponents.iter().filter_map(|opponent| opponent.built);
+    for day in theirs.chain([setup.today]) {
+        longest = longest.max(rivals_time::time_in_rivals(day.timed, setup)?);
+    }
+    Ok(longest.map(|time| Caveat::WorkInRivals { ns: time.as_nanos() as f64 }))
+}
+
+fn notes(setup: &Setup, entrants: &[Entrant]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if setup.solutions.is_empty() {
+        notes.extend(setup.today.checked.note_on_slow());
+    }
+    for Entrant { label, .. } in entrants.iter().filter(|one| one.fails_when_called_again) {
+        notes.push(format!("{label} fails when it is called again, so it has no hot time."));
+    }
+    for OpponentsDay { opponent, .. } in &setup.opponents {
+        let name = &opponent.side.name;
+        let has_failed = |one: &Entrant| one.side == opponent.side && !one.faults.is_empty();
+        if entrants.iter().any(has_failed)
+            && let Some(calls) = opponent.calls.get(&setup.today.timed.id)
+        {
+            notes.push(format!("In {name}, tinsel calls {calls}."));
+        }
+        let differences = opponent.differences().join("; ");
+        if !differences.is_empty() {
+            notes.push(format!("{name} differs from your build: {differences}."));
+        }
+    }
+    notes
 }
 
 /// The time for the next of `count` races or days, when `done` of them have left `time_left`.
 ///
-/// It is never under half of an even share, so that a slow entrant does not starve later ones.
+/// It is at least half of an even share, so that a slow entrant does not starve later ones.
 fn share_of(budget: Duration, time_left: Duration, done: usize, count: usize) -> Duration {
     (time_left / (count - done) as u32).max(budget / (2 * count) as u32)
 }

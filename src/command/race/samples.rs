@@ -1,86 +1,110 @@
-//! All that was measured in one race, as plain data. Ranking needs nothing else.
+//! Everything measured in one race, as plain data. Ranking needs nothing else.
 
+use tinsel::Part;
 use tinsel::internal::Parts;
 
 use super::clock::Resolution;
-use super::results::{Basis, Caveat, Entry, Fault, Heap, Span};
-use super::side::OtherSide;
+use super::results::{Basis, Caveat, EntrantInfo, Heap, OtherSide, Span, Unranked};
 use super::stats::median;
+use crate::opponent::SideKind;
+use crate::process::Solved;
 
 pub struct Measured {
     pub parts: Parts,
     pub span: Span,
     pub clock: Resolution,
     pub others: Vec<OtherSide>,
+    /// This includes the program from the last race, if it was timed again.
     pub timed: Vec<Samples>,
     pub unranked: Vec<Unranked>,
     pub caveats: Vec<Caveat>,
-    /// Whatever was not built or measured alike, or not checked in full.
-    pub notes: Vec<String>,
 }
 
-/// One entrant's times, in nanoseconds a call, with one of each kind for each round.
+/// The phases of one call, in nanoseconds.
+#[derive(Clone, Copy, Default)]
+pub struct CallTime {
+    /// `None` for code that reads the input in its own way.
+    pub parse: Option<f64>,
+    /// Code that solves both parts at once has its whole time in the first.
+    pub parts: [f64; 2],
+}
+
+/// One entrant's times, with one of each kind for each round.
 #[derive(Clone)]
 pub struct Samples {
-    pub entry: Entry,
-    /// Of a call in a new process, over the race's [`Span`].
-    pub first: Vec<f64>,
-    /// Of the day's parser in that call, whether or not the span includes it.
-    pub parse: Vec<f64>,
-    pub hot: Vec<f64>,
-    /// Of a whole process. They are only taken beside a command, which has no others.
-    pub process: Vec<f64>,
-    /// Processor times of some first calls, or beside a command of the whole processes.
-    pub cpu: Vec<f64>,
+    pub entrant: EntrantInfo,
+    /// A call in a new process, or a program's whole process.
+    pub first: Vec<CallTime>,
+    pub hot: Vec<CallTime>,
+    /// The processor time of some of the first calls.
+    pub cpu_ns: Vec<f64>,
     pub calls_per_batch: u64,
     pub heap: Option<Heap>,
-    /// Its one sample is from the run that checked its answers.
-    pub has_checks: bool,
+    /// How much of a program's time may be the cost of starting its processes.
+    pub start_up_ns: f64,
+    /// Whether the times were taken from the race for both parts, because it is slow.
+    pub is_reused: bool,
     /// One part was asked for, and it cannot be told to skip the other.
     pub may_include_other_part: bool,
 }
 
-pub struct Unranked {
-    pub entry: Entry,
-    pub fault: Fault,
+impl Measured {
+    /// Those that get a rank, which the program from the last race does not.
+    pub fn entrants(&self) -> Vec<&Samples> {
+        self.timed.iter().filter(|samples| !samples.is_last_race()).collect()
+    }
+}
+
+impl CallTime {
+    pub fn of_run(solved: &Solved) -> Self {
+        let ns_of = |part| solved.parts.get(&part)?.ns();
+        let parts = [Part::One, Part::Two].map(|part| ns_of(part).unwrap_or(0) as f64);
+        Self { parse: solved.parse_ns.map(|ns| ns as f64), parts }
+    }
+
+    /// Drops the time of a part that is not in `parts`.
+    pub fn only(mut self, parts: Parts) -> Self {
+        for part in Parts::Both.iter().filter(|&part| !parts.contains(part)) {
+            self.parts[part as usize] = 0.0;
+        }
+        self
+    }
+
+    pub fn ns(self, span: Span) -> f64 {
+        let parse = if span == Span::WithParsing { self.parse.unwrap_or(0.0) } else { 0.0 };
+        parse + self.parts[0] + self.parts[1]
+    }
 }
 
 impl Samples {
-    pub fn new(entry: Entry) -> Self {
+    pub fn new(entrant: EntrantInfo) -> Self {
         Self {
-            entry,
+            entrant,
             first: Vec::new(),
-            parse: Vec::new(),
             hot: Vec::new(),
-            cpu: Vec::new(),
-            process: Vec::new(),
+            cpu_ns: Vec::new(),
             calls_per_batch: 1,
             heap: None,
-            has_checks: false,
+            start_up_ns: 0.0,
+            is_reused: false,
             may_include_other_part: false,
         }
     }
 
-    pub fn times(&self, basis: Basis) -> &[f64] {
-        match basis {
-            Basis::FirstCall => &self.first,
-            Basis::Hot => &self.hot,
-            Basis::Process => &self.process,
-        }
+    pub fn is_last_race(&self) -> bool {
+        self.entrant.side.kind == SideKind::LastRace
     }
 
-    pub fn rounds(&self) -> usize {
-        self.first.len().max(self.process.len())
+    pub fn calls(&self, basis: Basis) -> &[CallTime] {
+        if basis == Basis::Hot { &self.hot } else { &self.first }
     }
 
-    pub fn first_ns(&self) -> f64 {
-        median(&self.first).or(median(&self.process)).unwrap_or(0.0)
+    pub fn times(&self, basis: Basis, span: Span) -> Vec<f64> {
+        self.calls(basis).iter().map(|call| call.ns(span)).collect()
     }
-}
 
-/// Two entrants that are too close to call, and the figure that they are compared on.
-#[derive(Debug, PartialEq)]
-pub struct ClosePair {
-    pub names: [String; 2],
-    pub basis: Basis,
+    /// Zero if there is no sample.
+    pub fn median_ns(&self, basis: Basis, span: Span) -> f64 {
+        median(&self.times(basis, span)).unwrap_or(0.0)
+    }
 }

@@ -4,20 +4,19 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use tinsel::Part;
-use tinsel::internal::Params;
+use tinsel::internal::{Params, Parts};
 
 use super::builds::BuiltDays;
 use super::memory::Memory;
-use super::results::DayRace;
-use super::setup::{OpponentsDay, Setup};
+use super::results::{Comparison, DayRace};
+use super::setup::{OpponentsDay, Overtime, Setup};
 use super::{load, race_day, share_of};
 use crate::base::{system, terminal};
 use crate::cargo::Profile;
 use crate::fetch::Fetcher;
-use crate::opponent::{self, Kind, Opponent};
-use crate::process::{LoadedDay, NamedCommand, Timeout, ensure_not_interrupted};
+use crate::opponent::{self, NamedCommand, Opponent, SideKind};
+use crate::process::{LoadedDay, Timeout, ensure_not_interrupted};
 use crate::puzzle::PuzzleId;
-use crate::puzzle::calendar::Calendar;
 use crate::run::{InputFinder, Memo};
 use crate::store::PuzzleInput;
 use crate::store::times::Conditions;
@@ -26,7 +25,7 @@ const BUDGET_PER_DAY: Duration = Duration::from_secs(5);
 const BUDGET_WHILE_WATCHING: Duration = Duration::from_millis(500);
 
 /// What the user has asked of the races of all days.
-pub struct Terms {
+pub struct RaceOptions {
     pub part: Option<Part>,
     /// The only solutions that are to enter, if any are named.
     pub solutions: Vec<String>,
@@ -44,14 +43,16 @@ pub struct Terms {
     pub is_for_readme: bool,
     /// Whether somebody waits for the result after each save.
     pub is_watching: bool,
+    /// Receives the comparison with the last race so far, before a long wait for its verdict.
+    pub on_first_result: fn(&Comparison),
 }
 
 struct Series<'a> {
-    terms: &'a Terms,
+    options: &'a RaceOptions,
     today: BuiltDays,
     opponents: Vec<BuiltOpponent>,
-    /// Only a race of one day is remembered, as other days in its program would sway its time.
-    is_remembered: bool,
+    /// Only a race of one day is remembered, because other days in its program affect its time.
+    is_one_day: bool,
 }
 
 struct BuiltOpponent {
@@ -61,36 +62,41 @@ struct BuiltOpponent {
 
 pub fn race_days(
     ids: &[PuzzleId],
-    terms: &Terms,
+    options: &RaceOptions,
     inputs: &mut InputFinder,
 ) -> Result<Vec<DayRace>> {
     let calendar = inputs.fetcher.calendar;
     let mut opponents = Vec::new();
     for opponent in
-        opponent::find_all(inputs.codebase, &terms.against, &terms.commands, ids, calendar)?
+        opponent::find_all(inputs.codebase, &options.against, &options.commands, ids, calendar)?
     {
-        let built = BuiltOpponent::build(opponent, ids, terms.profile, calendar)?;
-        match built.complaint_if_absent(ids) {
-            Some(complaint) if terms.against.len() + terms.commands.len() == 1 => bail!(complaint),
-            Some(complaint) => terminal::warn(complaint.lines().next().unwrap_or_default()),
-            None => {}
+        let load = |ids: &[PuzzleId], profile| opponent.load(ids, profile, calendar);
+        let for_answers = opponent.profile_for_answers(Profile::Counted, options.profile);
+        let days = BuiltDays::build(&load, ids, [for_answers, options.profile])
+            .with_context(|| format!("cannot build {}", opponent.side.name))?;
+        // A revision may well be older than the days.
+        if opponent.side.kind != SideKind::Revision
+            && let Err(error) = opponent.ensure_runnable(&days.checked, ids)
+        {
+            ensure!(options.against.len() + options.commands.len() > 1, error);
+            terminal::warn(error.to_string().lines().next().unwrap_or_default());
         }
-        opponents.push(built);
+        opponents.push(BuiltOpponent { opponent, days });
     }
     let load = |ids: &[PuzzleId], profile| inputs.codebase.load(ids, profile);
-    let today = BuiltDays::build(&load, ids, [Profile::Counted, terms.profile])?;
-    for name in &terms.solutions {
+    let today = BuiltDays::build(&load, ids, [Profile::Counted, options.profile])?;
+    for name in &options.solutions {
         today.ensure_some_day_has(name)?;
     }
-    let series = Series { terms, today, opponents, is_remembered: ids.len() == 1 };
+    let series = Series { options, today, opponents, is_one_day: ids.len() == 1 };
 
     let mut spent = Duration::ZERO;
     let mut days = Vec::new();
-    let mut watches_load = terms.is_for_readme;
+    let mut watches_load = options.is_for_readme;
     for (index, id) in ids.iter().enumerate() {
-        let budget = match terms.budget {
+        let budget = match options.budget {
             Some(budget) => share_of(budget, budget.saturating_sub(spent), index, ids.len()),
-            None if terms.is_watching => BUDGET_WHILE_WATCHING,
+            None if options.is_watching => BUDGET_WHILE_WATCHING,
             None => BUDGET_PER_DAY,
         };
         let started = Instant::now();
@@ -121,8 +127,11 @@ impl Series<'_> {
         inputs: &mut InputFinder,
         budget: Duration,
     ) -> Result<Option<DayRace>> {
-        let Terms { part, solutions, params, timeout, commands, .. } = self.terms;
-        let today = self.today.day(id)?.context("it was not built")?;
+        let RaceOptions { part, solutions, params, timeout, on_first_result, .. } = self.options;
+        if let Some(Err(failure)) = self.today.checked.get(id) {
+            bail!("it cannot run: {}", failure.message);
+        }
+        let today = self.today.day(id).context("it was not built")?;
         let Some(parts) = today.checked.parts_within(*part) else { return Ok(None) };
         if !solutions.is_empty()
             && solutions.iter().all(|name| today.checked.solution(name).is_err())
@@ -133,10 +142,14 @@ impl Series<'_> {
         Memo { day: today.checked, input: &input }.forget(parts);
         let memory = self.memory_of(today.timed, &input, inputs);
         let last = memory.as_ref().and_then(Memory::last_program);
+        let overtime = match self.options.budget {
+            None if self.is_one_day && self.options.is_watching => Overtime::UntilVerdict,
+            None if self.is_one_day => Overtime::ForClearGaps,
+            _ => Overtime::Never,
+        };
         let setup = Setup {
             today,
-            opponents: self.opponents.iter().map(|opponent| opponent.day(id)).collect(),
-            commands,
+            opponents: self.opponents.iter().map(|other| other.day(today.timed, parts)).collect(),
             solutions,
             parts,
             known: &inputs.known(id, &input, params)?,
@@ -144,9 +157,9 @@ impl Series<'_> {
             params,
             examples: &inputs.codebase.examples(id)?,
             budget,
-            longest_budget: self.terms.budget.unwrap_or(BUDGET_PER_DAY),
+            overtime,
             last: last.as_ref(),
-            is_new_version: memory.as_ref().is_some_and(Memory::is_new),
+            on_first_result,
             timeout: timeout.for_day(today.checked),
         };
         let mut day = race_day(&setup)?;
@@ -163,14 +176,14 @@ impl Series<'_> {
         input: &PuzzleInput,
         inputs: &InputFinder<'a>,
     ) -> Option<Memory<'a>> {
-        if !self.is_remembered {
+        if !self.is_one_day {
             return None;
         }
         let conditions = Conditions {
             machine: system::machine(),
             input: input.key(),
-            params: self.terms.params.iter().cloned().collect(),
-            native: self.terms.profile == Profile::Native,
+            params: self.options.params.iter().cloned().collect(),
+            native: self.options.profile == Profile::Native,
         };
         let Fetcher { store, clock, .. } = inputs.fetcher;
         Memory::open(
@@ -184,50 +197,11 @@ impl Series<'_> {
 }
 
 impl BuiltOpponent {
-    fn build(
-        opponent: Opponent,
-        ids: &[PuzzleId],
-        timed: Profile,
-        calendar: Calendar,
-    ) -> Result<Self> {
-        let profiles = [opponent.profile_for_answers(Profile::Counted, timed), timed];
-        let days =
-            BuiltDays::build(&|ids, profile| opponent.load(ids, profile, calendar), ids, profiles)
-                .with_context(|| format!("cannot build {}", opponent.label))?;
-        Ok(Self { opponent, days })
-    }
-
-    /// What to tell of an opponent that can enter on none of the days.
-    fn complaint_if_absent(&self, ids: &[PuzzleId]) -> Option<String> {
-        let Opponent { label, kind, .. } = &self.opponent;
-        let mut complaint = match kind {
-            Kind::Revision => return None,
-            Kind::Program if ids.iter().any(|id| self.opponent.has(id)) => return None,
-            Kind::Program => {
-                format!("{label} has none of the files that its entry names for these days")
-            }
-            Kind::Library => format!("the `rust` of {label} cannot run any of these days"),
-            _ => format!(
-                "{label} has no Rust solution that can enter; an entry in opponents.toml runs any program"
-            ),
+    fn day(&self, own: &LoadedDay, requested: Parts) -> OpponentsDay<'_> {
+        let (main, obstacle) = match self.opponent.solver(&self.days.checked, own, requested) {
+            Ok(main) => (main, None),
+            Err(error) => (None, Some(error.to_string())),
         };
-        for id in ids {
-            let day = self.day(id);
-            if day.built.is_some() {
-                return None;
-            }
-            complaint.extend(day.obstacle.map(|obstacle| format!("\n{id}: {obstacle}")));
-        }
-        Some(complaint)
-    }
-
-    fn day(&self, id: &PuzzleId) -> OpponentsDay<'_> {
-        let opponent = &self.opponent;
-        match self.days.day(id) {
-            Ok(built) => {
-                OpponentsDay { opponent, built, obstacle: opponent.absences.get(id).cloned() }
-            }
-            Err(error) => OpponentsDay { opponent, built: None, obstacle: Some(error.to_string()) },
-        }
+        OpponentsDay { opponent: &self.opponent, main, built: self.days.day(&own.id), obstacle }
     }
 }

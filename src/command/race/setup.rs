@@ -1,56 +1,56 @@
-//! All that one day's races need.
+//! Everything that one day's races need.
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use tinsel::internal::{Params, Parts};
 
 use super::builds::BuiltDay;
-use super::side::{OtherSide, Side};
-use crate::build::Program;
+use super::memory::LastProgram;
+use super::results::{Comparison, OtherSide};
 use crate::examples::Example;
 use crate::opponent::Opponent;
-use crate::process::{Job, NamedCommand, Prints};
-use crate::store::times::Times;
+use crate::process::{Job, Prints, Solver};
 use crate::store::{Knowledge, PuzzleInput};
 
-#[derive(Clone)]
 pub struct Setup<'a> {
     pub today: BuiltDay<'a>,
     pub opponents: Vec<OpponentsDay<'a>>,
-    pub commands: &'a [NamedCommand],
-    /// The only solutions that are to enter. If this is empty, all do but the slow ones.
+    /// The only solutions that enter. If this is empty, all do except the slow ones.
     pub solutions: &'a [String],
     pub parts: Parts,
     pub input: &'a PuzzleInput,
     pub params: &'a Params,
     pub known: &'a Knowledge,
-    /// They settle a disagreement where no answer is known.
+    /// These settle a disagreement if no answer is known.
     pub examples: &'a [Example],
     pub budget: Duration,
-    /// A race that watches has a short budget, and may take this long to compare two versions.
-    pub longest_budget: Duration,
-    /// The program of the last race, if the code has changed since.
+    pub overtime: Overtime,
+    /// The program from the last race, if the code has changed since.
     pub last: Option<&'a LastProgram>,
-    /// Whether `main`'s time is going to be stored, as that of a new version.
-    pub is_new_version: bool,
-    /// The most time that any one call may take.
+    /// The limit for any one call.
     pub timeout: Option<Duration>,
+    /// Receives the comparison with the last race so far, before a long wait for its verdict.
+    pub on_first_result: &'a dyn Fn(&Comparison),
 }
 
-pub struct LastProgram {
-    pub program: Rc<Program>,
-    /// What it took when it was raced, perhaps on another input.
-    pub times: Times,
+/// What a race may do when its budget has run out before there is a verdict.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Overtime {
+    Never,
+    /// Take the few more rounds that confirm a clear gap.
+    ForClearGaps,
+    /// Also keep comparing with the last race until there is a verdict.
+    UntilVerdict,
 }
 
-/// What an opponent has for the day.
-#[derive(Clone)]
+/// An opponent's code for the day.
 pub struct OpponentsDay<'a> {
     pub opponent: &'a Opponent,
-    /// `None` if it has nothing that can enter.
+    /// `None` if it has no code that can run.
+    pub main: Option<Solver>,
+    /// The worker that holds its `main` and any rivals. `None` for a program.
     pub built: Option<BuiltDay<'a>>,
-    /// Why not, if it has code for the day.
+    /// Why its code cannot run.
     pub obstacle: Option<String>,
 }
 
@@ -58,10 +58,7 @@ impl Setup<'_> {
     pub fn other_sides(&self) -> Vec<OtherSide> {
         let mut others = Vec::new();
         for OpponentsDay { opponent, obstacle, .. } in &self.opponents {
-            others.push(OtherSide { side: Side::of(opponent), obstacle: obstacle.clone() });
-        }
-        for NamedCommand { name, .. } in self.commands {
-            others.push(OtherSide { side: Side::of_command(name), obstacle: None });
+            others.push(OtherSide { side: opponent.side.clone(), obstacle: obstacle.clone() });
         }
         others
     }

@@ -9,6 +9,8 @@ pub const FLOOR_BETWEEN_PROGRAMS: f64 = 1.10;
 /// No drift of a machine makes a call this many times as long, so such a gap needs no interval.
 pub const LARGE_GAP: f64 = 3.0;
 pub const FEWEST_ROUNDS: usize = 6;
+/// Calls that take this long average out brief disturbances, so a few rounds can settle a race.
+const LONG_CALL_NS: f64 = 100e6;
 
 /// A race looks at its samples at the end of each stage, and goes on while it is too close to call.
 ///
@@ -51,16 +53,20 @@ pub struct Interval {
     pub high: f64,
 }
 
-/// What a ratio allows one to say.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The conclusion that a ratio supports, from the most conclusive to the least.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Gap {
     Slower,
     Faster,
     Tie,
     TooClose,
+    /// The cost of starting a process could explain the result.
+    WithinStartUp,
     TooFewRounds,
     /// The longer time may include a part that the other does not.
     NotComparable,
+    /// The clock cannot tell the two apart.
+    TooShort,
 }
 
 pub fn median(values: &[f64]) -> Option<f64> {
@@ -107,6 +113,8 @@ impl Ratio {
         let gap = match interval {
             _ if middle > LARGE_GAP && are_all_longer(times, baseline, floor) => Gap::Slower,
             _ if middle < 1.0 / LARGE_GAP && are_all_longer(baseline, times, floor) => Gap::Faster,
+            None if are_far_apart(times, baseline) => Gap::Slower,
+            None if are_far_apart(baseline, times) => Gap::Faster,
             None => Gap::TooFewRounds,
             Some(Interval { low, .. }) if low > floor => Gap::Slower,
             Some(Interval { high, .. }) if high < 1.0 / floor => Gap::Faster,
@@ -114,6 +122,26 @@ impl Ratio {
             Some(_) => Gap::TooClose,
         };
         Self { middle, interval, floor, gap }
+    }
+
+    /// Replaces the estimate with the ratio of the two times that are shown.
+    ///
+    /// The interval grows to include it, and a verdict that it contradicts is withdrawn.
+    pub fn with_middle(mut self, middle: f64) -> Self {
+        let supported = if middle > self.floor {
+            Gap::Slower
+        } else if middle < 1.0 / self.floor {
+            Gap::Faster
+        } else {
+            Gap::Tie
+        };
+        if self.gap < Gap::TooClose && self.gap != supported {
+            self.gap = Gap::TooClose;
+        }
+        if let Some(Interval { low, high }) = self.interval {
+            self.interval = Some(Interval { low: low.min(middle), high: high.max(middle) });
+        }
+        Self { middle, ..self }
     }
 
     /// The test of a gate. With no interval the middle decides, so that a gate never just passes.
@@ -125,6 +153,16 @@ impl Ratio {
 fn are_all_longer(times: &[f64], others: &[f64], floor: f64) -> bool {
     let longest_other = others.iter().copied().fold(0.0, f64::max);
     times.iter().all(|&time| time > floor * longest_other)
+}
+
+/// Whether a few long calls are all so much slower than the others that no interval is needed.
+fn are_far_apart(slower: &[f64], faster: &[f64]) -> bool {
+    let factor = match slower.len().min(faster.len()) {
+        0 | 1 => return false,
+        2 => 1.6,
+        _ => 1.4,
+    };
+    faster.iter().all(|&ns| ns >= LONG_CALL_NS) && are_all_longer(slower, faster, factor)
 }
 
 /// How many of `count` sorted values can go at each end, with the median still between the rest.
@@ -211,12 +249,16 @@ mod tests {
 
     #[test]
     fn few_rounds_give_a_verdict_only_for_a_large_gap_that_every_sample_bears_out() {
-        let cases: [(&[f64], &[f64], Gap); 6] = [
+        let cases: [(&[f64], &[f64], Gap); 10] = [
             (&[29.0; 5], &[10.0; 5], Gap::TooFewRounds),
             (&[29.0], &[10.0; 30], Gap::TooFewRounds),
             (&[31.0], &[10.0], Gap::Slower),
             (&[10.0, 11.0, 25.0], &[1270.0], Gap::Faster),
             (&[90.0, 90.0, 10.0], &[10.0; 3], Gap::TooFewRounds),
+            (&[6e8], &[3e8], Gap::TooFewRounds),
+            (&[6e8, 6.2e8], &[3e8, 3.3e8], Gap::Slower),
+            (&[6e8, 6.2e8], &[3e8, 4e8], Gap::TooFewRounds),
+            (&[3e8, 4e8, 3e8], &[6e8, 6.2e8, 6e8], Gap::Faster),
             // The rounds that both ran in are enough for an interval.
             (&[20.0; 8], &[10.0; 30], Gap::Slower),
         ];

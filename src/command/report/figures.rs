@@ -5,6 +5,7 @@ use std::ops::Add;
 use owo_colors::OwoColorize;
 
 use crate::race::SHORTEST_READING_NS;
+use crate::race::results::Ranked;
 use crate::race::stats::{Interval, Ratio};
 
 pub const UNRESOLVED: &str = "< 1 µs";
@@ -43,10 +44,10 @@ pub fn reading_cell(ns: Option<f64>) -> String {
     ns.map(|ns| reading(ns).cyan().to_string()).unwrap_or_default()
 }
 
-/// The spread of some readings around `ns`. That of unresolved ones says nothing.
-pub fn spread_cell(spread: Option<f64>, ns: Option<f64>) -> String {
-    match (spread, ns) {
-        (Some(spread), Some(SHORTEST_READING_NS..)) => format!("{:.0}%", 100.0 * spread),
+/// The spread of an entrant's first calls. It means nothing if they are too short for the clock.
+pub fn spread_cell(ranked: &Ranked) -> String {
+    match ranked.spread {
+        Some(spread) if ranked.first_ns >= SHORTEST_READING_NS => format!("{:.0}%", 100.0 * spread),
         _ => String::new(),
     }
 }
@@ -96,14 +97,11 @@ pub fn rough_relation(ratio: f64) -> String {
     relation(if ratio < 1.0 { 1.0 / rounded } else { rounded })
 }
 
-/// The range in which a [`factor`] lies.
-pub fn interval(ratio: Ratio) -> String {
-    let Some(Interval { low, high }) = ratio.interval else { return String::new() };
-    if low < 1.0 && high > 1.0 {
-        return format!("up to {}", number_of_times(high.max(1.0 / low)));
-    }
-    let [least, most] = if low < 1.0 { [high, low] } else { [low, high] };
-    format!("{}–{}", number_of_times(least), number_of_times(most))
+/// The interval of a ratio, such as "20–33×".
+pub fn interval(ratio: Ratio) -> Option<String> {
+    let Interval { low, high } = ratio.interval?;
+    let low = if low < 1.0 { format!("{low:.2}") } else { number_of_times(low) };
+    Some(format!("{low}–{}", factor(high)))
 }
 
 /// A bar that fills `share` of `width` cells. It is never empty.

@@ -5,7 +5,7 @@ use owo_colors::OwoColorize;
 
 use super::cells;
 use super::figures::{bar, reading_cell};
-use super::progress::about;
+use super::race::verdict::about;
 use super::table::{Column, Table};
 use crate::base::text::one_line;
 use crate::puzzle::PuzzleId;

@@ -2,14 +2,13 @@
 //!
 //! A `width` is the number of the terminal's columns, and `None` where the output goes elsewhere.
 
-mod alone;
 pub mod board;
 mod cells;
 pub mod chart;
-mod comparison;
+#[cfg(test)]
+mod consistency;
 pub mod examples;
 mod figures;
-mod group;
 pub mod history;
 pub mod import;
 pub mod json;
@@ -17,15 +16,12 @@ pub mod markdown;
 pub mod mismatch;
 pub mod new_day;
 pub mod one_day;
-pub mod progress;
 pub mod puzzle;
-pub mod race_table;
+pub mod race;
 pub mod receipt;
 pub mod run_table;
 pub mod shrink;
-pub mod standings;
 pub mod status;
 mod table;
 #[cfg(test)]
 mod tests;
-pub mod verdict;

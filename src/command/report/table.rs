@@ -17,6 +17,8 @@ pub struct Table {
 pub struct Column {
     heading: String,
     alignment: Alignment,
+    /// A column with a minimum width is shown even if it is empty.
+    min_width: usize,
     /// When the table is too wide, optional columns are given up in the order of this number.
     give_up_turn: Option<u8>,
     /// If giving up columns is not enough, its longest cells are cut short.
@@ -26,7 +28,13 @@ pub struct Column {
 impl Column {
     pub fn left(heading: &str) -> Self {
         let heading = if heading.is_empty() { String::new() } else { heading.dimmed().to_string() };
-        Self { heading, alignment: Alignment::Left, give_up_turn: None, is_cuttable: false }
+        Self {
+            heading,
+            alignment: Alignment::Left,
+            min_width: 0,
+            give_up_turn: None,
+            is_cuttable: false,
+        }
     }
 
     pub fn right(heading: &str) -> Self {
@@ -36,6 +44,10 @@ impl Column {
     /// The column with turn 1 is the first to go from a table that is too wide.
     pub fn optional(self, turn: u8) -> Self {
         Self { give_up_turn: Some(turn), ..self }
+    }
+
+    pub fn at_least(self, min_width: usize) -> Self {
+        Self { min_width, ..self }
     }
 
     pub fn cuttable(self) -> Self {
@@ -96,9 +108,10 @@ impl Table {
     /// A column with nothing under its heading needs no room.
     fn needs(&self, index: usize) -> usize {
         let cells = self.rows.iter().filter_map(|row| row.get(index));
-        match cells.map(|cell| measure_text_width(cell)).max() {
-            None | Some(0) => 0,
-            Some(widest) => widest.max(measure_text_width(&self.columns[index].heading)),
+        let column = &self.columns[index];
+        match cells.map(|cell| measure_text_width(cell)).fold(column.min_width, usize::max) {
+            0 => 0,
+            widest => widest.max(measure_text_width(&column.heading)),
         }
     }
 

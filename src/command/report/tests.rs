@@ -3,12 +3,15 @@
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::{board, race_table, run_table, standings};
+use super::race::day::Layout;
+use super::{board, race, run_table};
 use crate::base::terminal::Line;
 use crate::process::{Failure, FailureKind, Outcome};
 use crate::puzzle::Date;
-use crate::race::rank::tests::{measured, others, py, rank, steady};
-use crate::race::results::{DayRace, Span};
+use crate::race::made_up::*;
+use crate::race::results::{DayRace, FaultKind};
+use crate::race::samples::Measured;
+use crate::race::scoreboard::Scoreboard;
 use crate::run::results::{DayResult, ExampleResult, Origin, PartResult, Verdict};
 use crate::site::board::Board;
 use crate::store::Source;
@@ -43,22 +46,23 @@ fn day_result(day: u8, title: &str, outcomes: [Outcome; 2]) -> DayResult {
     result
 }
 
-fn day_race(day: u8, title: &str, main_ns: f64) -> DayRace {
-    let mut race = measured([
-        steady("main", main_ns).parser(9e3).hot(main_ns / 3.0).allocating(11),
-        steady("main@HEAD", 1.5 * main_ns).parser(9e3).hot(main_ns / 2.0).allocating(12),
-        steady("vectorised-by-hand", 20e3).hot(800.0).allocating(0),
+fn one_day(results: DayRace, layout: fn() -> Layout) -> String {
+    let results = [results];
+    at_both_widths(|width| race::day::render(&Scoreboard::new(&results).days[0], layout(), width))
+}
+
+fn several_days(results: &[DayRace]) -> String {
+    at_both_widths(|width| race::days::render(&Scoreboard::new(results), width))
+}
+
+fn with_rivals(number: u8, ns: f64) -> DayRace {
+    let main = || steady("main", ns).with(9e3, 2e3).hot(ns / 3.0).allocating(11);
+    let both = measured([
+        main(),
+        steady("main@HEAD", 1.5 * ns).with(9e3, 2e3).hot(ns / 2.0).allocating(12),
+        steady("vectorised-by-hand", 20e3).one_pass().hot(800.0).allocating(0),
     ]);
-    race.others = others(&["HEAD"]);
-    let (id, title) = (Date { year: 2021, day }.into(), Some(title.to_owned()));
-    DayRace {
-        id,
-        title,
-        origin: cached(),
-        others: race.others.clone(),
-        races: vec![rank(race)],
-        problems: Vec::new(),
-    }
+    day(number, &["HEAD"], [part_one([steady("main", ns), steady("half", ns / 2.0)]), both])
 }
 
 #[test]
@@ -83,68 +87,40 @@ fn several_days_of_a_run() {
 
 #[test]
 fn one_race() {
-    let day = day_race(1, "Sleigh Bells", 60e3);
-    insta::assert_snapshot!(at_both_widths(|width| standings::render_day(&day, width)));
-}
-
-#[test]
-fn several_days_against_another_side() {
-    let mut days = [1, 2, 3].map(|day| day_race(day, "Sleigh Bells", 4e5 * f64::from(day)));
-    days[1].races[0].comparisons.clear();
-    insta::assert_snapshot!(at_both_widths(|width| race_table::render(&days, width)));
+    let [summary, detail] = [|| Layout::Summary, || Layout::Detail];
+    insta::assert_snapshot!(
+        one_day(with_rivals(1, 60e3), summary) + &one_day(with_rivals(1, 60e3), detail)
+    );
 }
 
 #[test]
 fn several_days_of_races() {
-    let mut days =
-        [day_race(1, "Sleigh Bells", 12e3), day_race(2, "A Party With A Long Name", 3e6)];
-    for day in &mut days {
-        day.others.clear();
-        day.races[0].standings.retain(|standing| standing.entry.name != "main@HEAD");
-    }
-    insta::assert_snapshot!(at_both_widths(|width| race_table::render(&days, width)));
-}
-
-#[test]
-fn a_lone_solution() {
-    let mut threaded = steady("main", 8e6).stalls(2, 1.5).parser(9e3);
-    threaded.cpu = vec![3.1e7];
-    let mut races = Vec::new();
-    for (parts, samples) in [
-        (Parts::Only(Part::One), steady("main", 260.0).parser(9e3).hot(31.0).allocating(2)),
-        (Parts::Only(Part::Two), threaded.clone()),
-        (Parts::Both, threaded),
-    ] {
-        let mut race = measured([samples]);
-        (race.parts, race.span) = (parts, Span::WithoutParsing);
-        races.push(rank(race));
-    }
-    let day = DayRace { races, ..day_race(1, "Sleigh Bells", 1.0) };
-    insta::assert_snapshot!(at_both_widths(|width| standings::render_day(&day, width)));
+    let crash = vec![failed("main", FaultKind::Failed(FailureKind::Panic))];
+    insta::assert_snapshot!(several_days(&[
+        day(1, &[], [measured([steady("main", 12e3).with(9e3, 400.0), steady("quick", 2e3)])]),
+        day(2, &[], [measured([steady("main", 3e9).with(9e3, 1e6).rounds(1)])]),
+        day(3, &[], [Measured { unranked: crash, ..measured([]) }]),
+    ]));
 }
 
 #[test]
 fn a_group() {
-    let of = |name, ns: f64| steady(name, ns).process(ns + 2e6);
-    let all = [
-        vec![of("main", 2.1e6), of("main@bob", 5.7e6), py(1.4e9)],
-        vec![of("main", 9.8e4), of("main@bob", 2.5e3), py(3.1e8)],
-        vec![steady("main", 1.2e6), steady("main@bob", 1.22e6)],
-        vec![of("main", 1e6), py(2e7)],
+    let [main, bob] = ["main", "main@bob"].map(|name| move |ns| steady(name, ns));
+    let unranked = vec![failed("main@bob", FaultKind::Failed(FailureKind::Timeout))];
+    let group = ["bob", "py"];
+    let mut days = vec![
+        day(1, &group, [measured([main(2.1e6), bob(5.7e6), program("py", 27e9)])]),
+        day(2, &group, [measured([main(9.8e4), bob(2.5e3), program("py", 3.1e8)])]),
+        day(3, &group, [measured([main(1.2e6), bob(1.22e6)])]),
+        day(4, &group, [measured([main(1e6), program("py", 1.5e6)])]),
+        day(
+            5,
+            &group,
+            [part_one([main(1e3)]), Measured { unranked, ..measured([program("py", 2e7)]) }],
+        ),
     ];
-    let mut days = Vec::new();
-    for (timed, day) in all.into_iter().zip(1..) {
-        let races = vec![rank(measured(timed))];
-        days.push(DayRace {
-            races,
-            others: others(&["bob", "py"]),
-            ..day_race(day, "Sleigh Bells", 1.0)
-        });
-    }
-    days[3].others[0].obstacle = Some("it cannot run".to_owned());
-    insta::assert_snapshot!(at_both_widths(|width| {
-        race_table::render(&days, width) + "\n\n" + &standings::render_day(&days[1], width)
-    }));
+    days[3].others[0].obstacle = Some("it does not build".to_owned());
+    insta::assert_snapshot!(several_days(&days) + &one_day(days.remove(4), || Layout::Summary));
 }
 
 #[test]

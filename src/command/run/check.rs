@@ -118,9 +118,10 @@ impl Check<'_> {
             let reference = Reference { known: known.answers(), main: result.answers() };
             // Each input has a copy, which finds out anew whether a program reads it.
             let copies = others.to_vec();
-            for other in copies {
+            for mut other in copies {
                 let job = Job { parts, text: &input.text, params, timeout, prints: *prints };
-                result.add(&other.name, &other.solve(job, &reference)?, &known);
+                let solved = other.solve_or_fall_back(job, &reference)?;
+                result.add(&other.name, &solved, &known);
             }
             result.note_disagreements();
         }

@@ -48,7 +48,7 @@ pub enum Diagnosis {
 /// Looks for the first part on which `main` fails, or one of `others` disagrees with it.
 pub fn compare(
     main: &Solver,
-    others: &[Solver],
+    others: &mut [Solver],
     parts: Parts,
     text: &str,
     known: &Answers,
@@ -71,10 +71,11 @@ pub fn compare(
         let Some(own) = outcome.answer() else { continue };
 
         let mut names = Vec::new();
-        for other in others {
+        for other in others.iter_mut() {
             let started = Instant::now();
             let reference = Reference { known: known.clone(), ..compared_with(part, own) };
-            let outcome = solve(other, part, text, &reference, limit)?;
+            let mut solved = other.solve_or_fall_back(job(part, text, limit), &reference)?;
+            let outcome = solved.parts.remove(&part).unwrap_or(Outcome::Unsolved);
             obstacle = obstacle.or(obstacle_in(&outcome, other, part, limit));
             let Some(answer) = outcome.answer() else { continue };
             if answer != own {
@@ -109,9 +110,14 @@ pub(super) fn solve(
     reference: &Reference,
     timeout: Duration,
 ) -> Result<Outcome> {
-    let (parts, params) = (Parts::Only(part), &Params::new());
-    let job = Job { parts, text, params, timeout: Some(timeout), prints: Prints::Discard };
-    Ok(solver.solve(job, reference)?.parts.remove(&part).unwrap_or(Outcome::Unsolved))
+    let mut solved = solver.solve(job(part, text, timeout), reference)?;
+    Ok(solved.parts.remove(&part).unwrap_or(Outcome::Unsolved))
+}
+
+fn job(part: Part, text: &str, timeout: Duration) -> Job<'_> {
+    static NO_PARAMS: Params = Params::new();
+    let (parts, timeout) = (Parts::Only(part), Some(timeout));
+    Job { parts, text, params: &NO_PARAMS, timeout, prints: Prints::Discard }
 }
 
 /// A crash or a timeout has no place in the code by which a cut could be told to show the same.

@@ -12,11 +12,11 @@ pub use wire::Message;
 /// Raised whenever a message, or the `registry!` syntax, changes. The greeting never changes.
 ///
 /// The launcher accepts only this version.
-pub const PROTOCOL_VERSION: u64 = 3;
+pub const PROTOCOL_VERSION: u64 = 4;
 /// The argument that makes a worker serve requests, over its standard input and output. The numbers
 /// of two inherited pipes may follow, which are then used instead.
 pub const SERVE_FLAG: &str = "--serve";
-/// The argument that makes a worker solve a day by itself, under a debugger or as a timed process.
+/// The argument that makes a worker solve a day by itself, under a debugger or a profiler.
 /// After it come a [`Request::Solve`] and a [`Request::Load`], encoded, and then the input's file.
 /// A number of seconds to repeat the day for may follow.
 pub const ALONE_FLAG: &str = "--alone";
@@ -84,9 +84,11 @@ pub enum Record {
     UnsetParam {
         name: String,
     },
+    /// One batch of calls. A call that solves both parts is charged to part 1.
     Timed {
         parse_ns: u64,
-        solve_ns: u64,
+        part1_ns: u64,
+        part2_ns: u64,
     },
     /// One of the different answers that timed calls gave. `None` stands for an unsolved part.
     Answered {

@@ -65,7 +65,7 @@ message!(Record:
     Failed { panicked, message }
     UnreadParam { name }
     UnsetParam { name }
-    Timed { parse_ns, solve_ns }
+    Timed { parse_ns, part1_ns, part2_ns }
     Answered { part, answer }
     Counted { allocations, peak_bytes }
     Done {}

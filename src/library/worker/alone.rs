@@ -1,4 +1,4 @@
-//! A worker with no launcher behind it: for a debugger, a profiler or a race of whole processes.
+//! A worker with no launcher behind it: for a debugger or a profiler.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::heap::{self, Tally};
 use super::solutions::Runnable;
-use crate::day::{Answer, Input, Result};
+use crate::day::{Answer, Input, Part, Result};
 use crate::platform::touch_code_pages;
 use crate::protocol::Record;
 
@@ -64,16 +64,13 @@ pub fn time(
         runnable.parsed.reset(calls);
         let parse_ns =
             if needs_parse { clocked(|| runnable.parsed.parse(input, calls))? } else { 0 };
-        let solve_ns = clocked(|| {
-            for ((_, step), answers) in runnable.steps.iter().zip(&mut answers_by_step) {
-                runnable.call(step, input, calls, answers)?;
-            }
-            Ok(())
-        })?;
-        records.push(Record::Timed {
-            parse_ns: parse_ns.saturating_sub(cost),
-            solve_ns: solve_ns.saturating_sub(cost),
-        });
+        let mut part_ns = [0; 2];
+        for ((solves, step), answers) in runnable.steps.iter().zip(&mut answers_by_step) {
+            let index = if solves.contains(Part::One) { 0 } else { 1 };
+            part_ns[index] = clocked(|| runnable.call(step, input, calls, answers))?;
+        }
+        let [part1_ns, part2_ns] = part_ns.map(|ns| ns.saturating_sub(cost));
+        records.push(Record::Timed { parse_ns: parse_ns.saturating_sub(cost), part1_ns, part2_ns });
 
         for ((solves, _), answers) in runnable.steps.iter().zip(&answers_by_step) {
             // A step that solves both parts leaves their answers in turn.

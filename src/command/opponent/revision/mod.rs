@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::entries::FILE;
-use super::{Kind, Opponent};
+use super::{Opponent, Side, SideKind};
 use crate::base::files;
 use crate::cargo::config::is_tinsel;
 use crate::cargo::metadata::Metadata;
@@ -59,7 +59,7 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
     // Outside the project, where cargo cannot take the copy for a member of its workspace.
     let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
     let home = cache_folder()?.join("revisions").join(format!("{name}-{number}"));
-    let mut opponent = Opponent::new(revision.to_owned(), Kind::Revision);
+    let mut opponent = Opponent::new(Side::new(revision, SideKind::Revision));
     let metadata = own.metadata()?;
     let library = match library_of(own, &metadata) {
         Some(dir) => dir,

@@ -7,8 +7,9 @@ use anyhow::Result;
 use super::allowance::share_out;
 use super::processor::{self, counting};
 use super::sampler::Sampler;
-use super::timer::{Time, Timer};
+use super::timer::Timer;
 use crate::base::terminal::Spinner;
+use crate::race::results::Span;
 use crate::race::stats::STAGES;
 
 /// With no verdict to give, a steady median is enough.
@@ -24,7 +25,8 @@ const LONGEST_STALL: Duration = Duration::from_millis(100);
 /// would bias the verdict.
 pub fn take(timer: &Timer, samplers: &mut [Sampler], budget: Duration) -> Result<()> {
     let rounds = if samplers.len() == 1 { ROUNDS_ALONE } else { STAGES[0].rounds };
-    let needs: Vec<_> = samplers.iter().map(|it| it.expected_cost * rounds as u32).collect();
+    let needs: Vec<_> =
+        samplers.iter().map(|sampler| sampler.expected_cost * rounds as u32).collect();
     for (sampler, share) in samplers.iter_mut().zip(share_out(budget, &needs)) {
         sampler.first_calls.limit = share;
     }
@@ -46,23 +48,22 @@ pub fn take_rounds(timer: &Timer, mut samplers: Vec<&mut Sampler>, rounds: usize
 }
 
 fn has_room(sampler: &Sampler) -> bool {
-    let (allowance, taken) = (sampler.first_calls, sampler.samples.rounds());
+    let (allowance, taken) = (sampler.first_calls, sampler.samples.first.len());
     allowance.has_room(taken) || (taken < ROUNDS_AGAINST_A_STALL && allowance.spent < LONGEST_STALL)
 }
 
-fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
+pub fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     let started = Instant::now();
-    if !sampler.entrant.side.is_command() {
-        take_call(sampler, timer)?;
-    }
-    if timer.has_commands && sampler.is_running() {
+    if sampler.samples.entrant.is_program() {
         match timer.whole_process(sampler.entrant) {
-            Ok(time) => {
-                sampler.samples.process.push(time.ns);
-                sampler.samples.cpu.extend(time.cpu_ns);
+            Ok(process) => {
+                sampler.samples.first.push(process.time);
+                sampler.samples.cpu_ns.extend(process.cpu_ns);
             }
             Err(fault) => sampler.disqualify(&fault),
         }
+    } else {
+        take_call(sampler, timer)?;
     }
     sampler.first_calls.spent += started.elapsed();
     Ok(())
@@ -71,31 +72,24 @@ fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
 fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     let entrant = &*sampler.entrant;
     let (timed, cpu_ns) = counting(|| {
-        timer
-            .start(&entrant.timed, entrant)
-            .map(|mut worker| timer.first_call(&mut worker, entrant))
+        let worker = timer.start(&entrant.timed, entrant);
+        worker.map(|mut worker| timer.batches(&mut worker, entrant, 1, 1))
     });
     let time = match timed? {
-        Ok(time) => time,
+        Ok(times) => times[0],
         Err(fault) => {
             sampler.disqualify(&fault);
             return Ok(());
         }
     };
-    // Beside a command, the processor time is that of the whole process.
+    let ns = time.ns(timer.span);
     if let Some(cpu_ns) = cpu_ns
-        && timer.ns_of(time) >= processor::SHORTEST_CALL_NS
-        && !timer.has_commands
-        && sampler.samples.cpu.len() < PROCESSOR_SAMPLES
+        && ns >= processor::SHORTEST_CALL_NS
+        && sampler.samples.cpu_ns.len() < PROCESSOR_SAMPLES
     {
-        let left_out = processor::overhead_ns(timer, entrant)? + time.total() - timer.ns_of(time);
-        sampler.samples.cpu.push((cpu_ns - left_out).max(0.0));
+        let excluded_ns = processor::overhead_ns(timer, entrant)? + time.ns(Span::WithParsing) - ns;
+        sampler.samples.cpu_ns.push((cpu_ns - excluded_ns).max(0.0));
     }
-    add(sampler, timer, time);
+    sampler.samples.first.push(time);
     Ok(())
-}
-
-pub fn add(sampler: &mut Sampler, timer: &Timer, time: Time) {
-    sampler.samples.first.push(timer.ns_of(time));
-    sampler.samples.parse.extend(time.parse);
 }

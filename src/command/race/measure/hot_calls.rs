@@ -9,11 +9,13 @@ use tinsel::internal::{Record, Request};
 
 use super::allowance::share_out;
 use super::sampler::Sampler;
-use super::timer::{Time, Timer};
+use super::timer::Timer;
 use crate::base::terminal::Spinner;
 use crate::process::Worker;
-use crate::race::results::{FaultKind, Heap, Span};
-use crate::race::stats::{FEWEST_ROUNDS, STAGES, median};
+use crate::race::results::{Basis, FaultKind, Heap, Span};
+use crate::race::samples::CallTime;
+use crate::race::setup::Overtime;
+use crate::race::stats::{FEWEST_ROUNDS, STAGES};
 
 /// A batch is short, so that its parsed values stay in the cache and few batches are preempted.
 const BATCH_NS: f64 = 30_000.0;
@@ -24,6 +26,8 @@ const SHORTEST_CALL_NS: f64 = 2.0;
 /// The first batches of a sample win back the caches and the branch predictor.
 const WARMING_BATCHES: usize = 2;
 const BATCHES: usize = 7;
+/// In overtime, calls up to this long have their allocations counted.
+const LONGEST_COUNTED_CALL: Duration = Duration::from_secs(5);
 
 /// The solutions of one build share a process, so that its quirks touch them all alike.
 pub type Workers = BTreeMap<PathBuf, Worker>;
@@ -37,7 +41,10 @@ pub fn take(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     let mut sized = Vec::new();
     let mut needs = Vec::new();
     for sampler in samplers.iter_mut().filter(|sampler| sampler.is_running()) {
-        if !sampler.entrant.side.is_command()
+        // The last race's hot time is never shown, so it is needed only if it may decide.
+        let is_needed = !sampler.samples.is_last_race() || is_short(sampler, timer);
+        if !sampler.samples.entrant.is_program()
+            && is_needed
             && has_time_for(calls_for_a_few_rounds, sampler, timer)
             && let Some(batch_ns) = size_batches(sampler, timer, &mut workers)?
         {
@@ -57,29 +64,34 @@ pub fn take_rounds(
     rounds: usize,
     mut workers: Workers,
 ) -> Result<()> {
-    let is_short = |it: &&mut Sampler| it.samples.first_ns() < timer.clock.shortest_reading_ns();
-    let has_other_side = samplers.iter().any(|it| !it.entrant.side.is_own());
-    let may_decide = has_other_side && samplers.iter().any(is_short);
+    let has_other_side = samplers.iter().any(|sampler| !sampler.entrant.side.is_own());
+    let may_decide = has_other_side && samplers.iter().any(|sampler| is_short(sampler, timer));
     for _ in 0..rounds {
         if may_decide {
             // Each side has a process, and the quirks of one must not pass for a difference.
             workers.clear();
         }
-        samplers.retain(|sampler| sampler.is_running() && !sampler.fails_when_called_again);
+        samplers.retain(|sampler| sampler.is_running() && !sampler.entrant.fails_when_called_again);
         samplers.retain(|sampler| sampler.hot_calls.has_room(sampler.samples.hot.len()));
         fastrand::shuffle(&mut samplers);
         for sampler in &mut samplers {
             let started = Instant::now();
             let calls = sampler.samples.calls_per_batch;
-            if let Some(batches) = run_batches(sampler, timer, &mut workers, calls, BATCHES)? {
-                let warm: Vec<_> =
-                    batches[WARMING_BATCHES..].iter().map(|&time| timer.ns_of(time)).collect();
-                sampler.samples.hot.extend(median(&warm));
+            if let Some(mut batches) = run_batches(sampler, timer, &mut workers, calls, BATCHES)? {
+                let warm = &mut batches[WARMING_BATCHES..];
+                warm.sort_by(|a, b| a.ns(timer.span).total_cmp(&b.ns(timer.span)));
+                sampler.samples.hot.push(warm[warm.len() / 2]);
             }
             sampler.hot_calls.spent += started.elapsed();
         }
     }
     Ok(())
+}
+
+/// Whether its first calls are so short that the clock may not tell them from another's.
+fn is_short(sampler: &Sampler, timer: &Timer) -> bool {
+    sampler.samples.median_ns(Basis::FirstCall, timer.span)
+        < 2.0 * timer.clock.shortest_reading_ns()
 }
 
 /// Finds how many calls go in an entrant's batch, and gives the time of such a batch.
@@ -96,8 +108,8 @@ fn size_batches(
         let Some(batches) = run_batches(sampler, timer, workers, calls as u64, 3)? else {
             return Ok(None);
         };
-        call_ns = batches[2].total().max(1.0);
-        let for_the_clock = 2.0 * shortest_reading / timer.ns_of(batches[2]).max(1.0);
+        call_ns = batches[2].ns(Span::WithParsing).max(1.0);
+        let for_the_clock = 2.0 * shortest_reading / batches[2].ns(timer.span).max(1.0);
         let wanted = (BATCH_NS / call_ns).max(for_the_clock.min(LONGEST_BATCH_NS / call_ns));
         calls = wanted.min(shortest_reading / SHORTEST_CALL_NS).ceil();
     }
@@ -112,7 +124,7 @@ fn run_batches(
     workers: &mut Workers,
     calls: u64,
     batches: usize,
-) -> Result<Option<Vec<Time>>> {
+) -> Result<Option<Vec<CallTime>>> {
     let day = &sampler.entrant.timed;
     let mut worker = match workers.remove(&day.program.path) {
         Some(worker) => worker,
@@ -132,7 +144,7 @@ fn run_batches(
         sampler.disqualify(&fault);
     } else {
         // A solution that refuses to run twice in a process has given no wrong answer.
-        sampler.fails_when_called_again = true;
+        sampler.entrant.fails_when_called_again = true;
     }
     Ok(None)
 }
@@ -140,9 +152,12 @@ fn run_batches(
 /// Counts in the checked build, so that the timed one has the system's allocator as it is.
 pub fn count_allocations(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     let count = samplers.len();
-    for sampler in
-        samplers.iter_mut().filter(|it| it.is_running() && has_time_for(count, it, timer))
-    {
+    for sampler in samplers.iter_mut().filter(|sampler| sampler.is_running()) {
+        let may_overrun =
+            timer.setup.overtime != Overtime::Never && sampler.call_time <= LONGEST_COUNTED_CALL;
+        if sampler.samples.is_last_race() || !(may_overrun || has_time_for(count, sampler, timer)) {
+            continue;
+        }
         let solver = &sampler.entrant.solver;
         let Some(solution) = solver.solution() else { continue };
         let mut worker = timer.start(&solver.day, sampler.entrant)?;
@@ -160,6 +175,5 @@ pub fn count_allocations(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> 
 }
 
 fn has_time_for(calls: usize, sampler: &Sampler, timer: &Timer) -> bool {
-    let call = Duration::from_nanos(sampler.checked_time.total() as u64);
-    call * calls as u32 <= timer.time_left()
+    sampler.call_time * calls as u32 <= timer.time_left()
 }

@@ -14,108 +14,106 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use tinsel::internal::Parts;
 
+use super::clock::Resolution;
 use super::entrant::Entrant;
-use super::results::Caveat;
-use super::samples::Measured;
-use super::setup::{OpponentsDay, Setup};
-use super::side::Side;
+use super::results::{Basis, Caveat, Span};
+use super::samples::{Measured, Samples};
+use super::setup::Setup;
+use super::stats::FEWEST_ROUNDS;
+use crate::opponent::SideKind;
 use sampler::{Sampler, samples_so_far};
 use timer::Timer;
 
-/// The part of a race's time that goes to first calls, and not to hot ones.
+/// The share of a race's time that goes to first calls, and not to hot ones.
 const FIRST_CALL_SHARE: f64 = 0.7;
-/// With nobody to beat, an entrant takes only this part of the time.
+/// With nobody to beat, an entrant takes only this share of the time.
 const SHARE_ALONE: f64 = 0.3;
 
-/// A fault that shows under the clock is added to its entrant.
+/// A fault that shows in a timed call is added to its entrant.
+///
+/// `widest` is the day's race for both parts, if that has been measured.
 pub fn measure(
     setup: &Setup,
     all: &mut [Entrant],
     parts: Parts,
     budget: Duration,
+    widest: Option<&Measured>,
 ) -> Result<Measured> {
-    let is_at_fault = |entrant: &Entrant| entrant.fault_in(parts).is_some();
-    let at_fault: Vec<_> =
-        all.iter().filter(|it| is_at_fault(it)).map(|it| it.side.clone()).collect();
-    let is_widest = parts == Parts::Both || !all.iter().any(|it| it.is_entered_in(Parts::Both));
     let mut entrants: Vec<_> = all.iter_mut().collect();
-    entrants.retain(|entrant| entrant.is_entered_in(parts) && !is_at_fault(entrant));
+    entrants.retain(|entrant| entrant.is_entered_in(parts) && entrant.fault_in(parts).is_none());
     let time = if entrants.len() == 1 { budget.mul_f64(SHARE_ALONE) } else { budget };
-    let mut timer = Timer::new(setup, parts, &entrants, Instant::now() + time);
-    let mut samplers: Vec<_> = entrants.into_iter().map(|it| Sampler::new(it, &timer)).collect();
+    let (span, deadline) = (span_of(setup, &entrants, parts), Instant::now() + time);
+    let mut timer = Timer { setup, parts, span, clock: Resolution::measured(), deadline };
+    let mut samplers = Vec::new();
+    for entrant in entrants {
+        let mut sampler = Sampler::new(entrant, &timer);
+        if let count @ 1.. = sampler.entrant.solver.process_count(parts) {
+            sampler.samples.start_up_ns = count as f64 * timer.start_up_ns()?;
+        }
+        samplers.push(sampler);
+    }
 
-    if let [alone] = &mut samplers[..]
-        && alone.expected_cost > budget
-        && !timer.has_commands
-        && !(setup.is_new_version && is_widest && alone.entrant.is_main())
-    {
-        // Its time goes into no ratio, so it is not worth a second run to have it without checks.
-        first_calls::add(alone, &timer, alone.checked_time);
-        alone.samples.has_checks = true;
-    } else {
-        first_calls::take(&timer, &mut samplers, time.mul_f64(FIRST_CALL_SHARE))?;
+    match widest {
+        Some(widest) if is_slow_and_alone(&samplers, widest, time) => {
+            reuse_times(widest, &mut samplers, parts);
+        }
+        _ => first_calls::take(&timer, &mut samplers, time.mul_f64(FIRST_CALL_SHARE))?,
+    }
+    if widest.is_none() {
+        stages::take_overtime(&timer, &mut samplers)?;
     }
     for Sampler { first_calls, .. } in &samplers {
-        // What a slow entrant has overdrawn is not taken from the others' hot calls.
+        // What a slow entrant has overspent is not taken from the others' hot calls.
         timer.deadline += first_calls.spent.saturating_sub(first_calls.limit);
     }
     hot_calls::count_allocations(&timer, &mut samplers)?;
     hot_calls::take(&timer, &mut samplers)?;
-    stages::take_later_ones(&timer, &mut samplers)?;
+    stages::take_later_stages(&timer, &mut samplers)?;
 
     let mut race = samples_so_far(&timer, &samplers);
-    for samples in &mut race.timed {
-        // Of a short call, only one that has stalled has a processor time.
-        if !timer.has_commands && samples.first_ns() < processor::SHORTEST_CALL_NS {
-            samples.cpu.clear();
+    for samples in race.timed.iter_mut().filter(|samples| !samples.entrant.is_program()) {
+        // A short call has a processor time only if it stalled.
+        if samples.median_ns(Basis::FirstCall, span) < processor::SHORTEST_CALL_NS {
+            samples.cpu_ns.clear();
         }
     }
-    for Sampler { entrant, .. } in &samplers {
-        if entrant.checked.printed.lines > 0 {
-            race.caveats.push(Caveat::Prints(entrant.solver.name.clone()));
+    for Sampler { entrant, samples, .. } in &samplers {
+        if entrant.checked.printed.lines > 0 && !samples.is_last_race() {
+            race.caveats.push(Caveat::Prints(entrant.label.clone()));
         }
     }
-    race.notes = notes(setup, &samplers, &at_fault);
     Ok(race)
 }
 
-/// Takes only the samples that compare two entrants.
-pub fn measure_pair(
-    setup: &Setup,
-    pair: [&mut Entrant; 2],
-    parts: Parts,
-    time: Duration,
-) -> Result<Measured> {
-    let timer = Timer::new(setup, parts, &pair, Instant::now() + time);
-    let mut samplers = pair.map(|entrant| Sampler::new(entrant, &timer));
-    first_calls::take(&timer, &mut samplers, time)?;
-    if samplers.iter().any(|it| it.samples.first_ns() < timer.clock.shortest_reading_ns()) {
-        hot_calls::take(&timer, &mut samplers)?;
+/// Only a race for one part among the user's own solutions can leave out their shared parser.
+fn span_of(setup: &Setup, entrants: &[&mut Entrant], parts: Parts) -> Span {
+    let shares_parser = |entrant: &&mut Entrant| {
+        entrant.uses_todays_parser(parts) || entrant.side.kind == SideKind::LastRace
+    };
+    if parts != Parts::Both && setup.opponents.is_empty() && entrants.iter().all(shares_parser) {
+        Span::WithoutParsing
+    } else {
+        Span::WithParsing
     }
-    stages::take_later_ones(&timer, &mut samplers)?;
-    Ok(samples_so_far(&timer, &samplers))
 }
 
-/// Whatever was not built or measured alike, or not checked in full.
-fn notes(setup: &Setup, samplers: &[Sampler], at_fault: &[Side]) -> Vec<String> {
-    let mut notes = Vec::new();
-    if setup.solutions.is_empty() {
-        notes.extend(setup.today.checked.note_on_slow());
-    }
-    for sampler in samplers.iter().filter(|sampler| sampler.fails_when_called_again) {
-        let name = &sampler.entrant.solver.name;
-        notes.push(format!("{name} fails when it is called again, and has no hot time."));
-    }
-    for OpponentsDay { opponent, .. } in &setup.opponents {
-        let (label, differences) = (&opponent.label, opponent.differences().join("; "));
-        if at_fault.contains(&Side::of(opponent))
-            && let Some(calls) = opponent.calls.get(&setup.today.timed.id)
+/// Whether a part has no rival to be compared with, and is too slow to be worth timing again.
+fn is_slow_and_alone(samplers: &[Sampler], widest: &Measured, time: Duration) -> bool {
+    let cost: Duration = samplers.iter().map(|sampler| sampler.call_time).sum();
+    let is_main = |samples: &Samples| samples.entrant.is_main();
+    cost * FEWEST_ROUNDS as u32 > time
+        && widest.timed.iter().any(is_main)
+        && samplers.iter().all(|one| is_main(&one.samples) || one.samples.is_last_race())
+}
+
+/// Takes a part's times from the calls that solved both parts.
+fn reuse_times(widest: &Measured, samplers: &mut Vec<Sampler>, parts: Parts) {
+    for Sampler { samples, .. } in samplers.iter_mut() {
+        if let Some(both) = widest.timed.iter().find(|one| one.entrant.name == samples.entrant.name)
         {
-            notes.push(format!("In {label}, tinsel calls {calls}."));
-        }
-        if !differences.is_empty() {
-            notes.push(format!("{label} is not built as today's code is: {differences}."));
+            samples.first = both.first.iter().map(|call| call.only(parts)).collect();
+            samples.is_reused = true;
         }
     }
-    notes
+    samplers.retain(|sampler| sampler.samples.is_reused);
 }

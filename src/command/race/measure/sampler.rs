@@ -5,59 +5,39 @@ use std::time::Duration;
 use tinsel::internal::Parts;
 
 use super::allowance::Allowance;
-use super::timer::{Time, Timer};
+use super::timer::Timer;
 use crate::race::entrant::Entrant;
-use crate::race::results::Fault;
-use crate::race::samples::{Measured, Samples};
+use crate::race::results::{Fault, Span};
+use crate::race::samples::{CallTime, Measured, Samples};
 
 pub struct Sampler<'a> {
     pub entrant: &'a mut Entrant,
     pub samples: Samples,
-    /// The time of a call in its checked run.
-    pub checked_time: Time,
-    /// What its checked run says about the cost of one more, with the start of its process.
+    /// How long a call took in the checked run.
+    pub call_time: Duration,
+    /// The expected cost of one more first call, including the start of its process.
     pub expected_cost: Duration,
     pub first_calls: Allowance,
     pub hot_calls: Allowance,
-    pub fails_when_called_again: bool,
     parts: Parts,
 }
 
 impl<'a> Sampler<'a> {
     pub fn new(entrant: &'a mut Entrant, timer: &Timer) -> Self {
         let parts = timer.parts;
-        let mut checked_time = Time::default();
-        let mut expected_cost = entrant.checked_wall;
-        for (&part, outcome) in &entrant.checked.parts {
-            let ns = outcome.ns().unwrap_or(0);
-            if parts.contains(part) {
-                checked_time.solve += ns as f64;
-            } else {
-                expected_cost = expected_cost.saturating_sub(Duration::from_nanos(ns));
-            }
+        let duration = |time: CallTime| Duration::from_nanos(time.ns(Span::WithParsing) as u64);
+        let checked = CallTime::of_run(&entrant.checked);
+        let call_time = duration(checked.only(parts));
+        let mut expected_cost = call_time;
+        // A program's checked run may have included a build or a retry.
+        if entrant.solver.solution().is_some() {
+            expected_cost += entrant.checked_wall.saturating_sub(duration(checked));
         }
-        if entrant.solver.solution().is_some_and(|solution| solution.needs_parse(parts)) {
-            checked_time.parse = entrant.checked.parse_ns.map(|ns| ns as f64);
-        }
-        if entrant.side.is_command() {
-            // Its first run may have included a build, or a second try.
-            expected_cost = Duration::from_nanos(checked_time.solve as u64);
-        } else if timer.has_commands {
-            expected_cost *= 2;
-        }
-        let mut samples = Samples::new(entrant.entry(parts));
+        let mut samples = Samples::new(entrant.info(parts));
         samples.may_include_other_part =
             entrant.is_one_pass && timer.setup.parts != timer.setup.today.checked.parts;
-        Self {
-            samples,
-            entrant,
-            checked_time,
-            expected_cost,
-            first_calls: Allowance::default(),
-            hot_calls: Allowance::default(),
-            fails_when_called_again: false,
-            parts,
-        }
+        let (first_calls, hot_calls) = Default::default();
+        Self { samples, entrant, call_time, expected_cost, first_calls, hot_calls, parts }
     }
 
     pub fn is_running(&self) -> bool {
@@ -71,15 +51,16 @@ impl<'a> Sampler<'a> {
     }
 }
 
+/// The samples of those that are still running.
 pub fn samples_so_far(timer: &Timer, samplers: &[Sampler]) -> Measured {
+    let running = samplers.iter().filter(|sampler| sampler.is_running());
     Measured {
         parts: timer.parts,
         span: timer.span,
         clock: timer.clock,
         others: timer.setup.other_sides(),
-        timed: samplers.iter().map(|sampler| sampler.samples.clone()).collect(),
+        timed: running.map(|sampler| sampler.samples.clone()).collect(),
         unranked: Vec::new(),
         caveats: Vec::new(),
-        notes: Vec::new(),
     }
 }

@@ -1,22 +1,20 @@
 //! Compares a day with the version that was raced last, and remembers today's for the next race.
 //!
-//! `rematch.rs` times the last version's program again. Where it cannot, `stored.rs` decides what
-//! a stored time bears out.
+//! `last.rs` times the last version's program again. If it cannot, `stored.rs` compares saved times.
 
 mod commits;
-mod rematch;
+mod last;
 mod stored;
 
 use std::rc::Rc;
 
 use anyhow::Result;
 
-pub use rematch::rematch;
+pub use last::LastProgram;
+use stored::SavedTimes;
 pub use stored::large_gap;
 
-use super::progress::{Obstacle, SinceLast};
-use super::results::{DayRace, Race};
-use super::setup::LastProgram;
+use super::results::{DayRace, EntrantInfo};
 use crate::base::terminal;
 use crate::process::LoadedDay;
 use crate::project::Project;
@@ -66,12 +64,6 @@ impl<'a> Memory<'a> {
         Some(Self { project, day, book, earlier, today, sources })
     }
 
-    /// Whether today's code has no stored time under today's conditions.
-    pub fn is_new(&self) -> bool {
-        let last = self.earlier.iter().rfind(|it| it.conditions == self.today.conditions);
-        last.is_none_or(|last| last.code != self.today.code)
-    }
-
     /// The version of the last race in this kind of build, unless that is today's code.
     fn last(&self) -> Option<&Version> {
         let native = self.today.conditions.native;
@@ -83,10 +75,11 @@ impl<'a> Memory<'a> {
         let last = self.last()?;
         let program = Rc::new(self.day.program.raced_earlier(&last.stamp)?);
         let alike = stored::alike(&self.earlier, &last.code, &self.today.conditions);
-        Some(LastProgram { program, times: alike.unwrap_or(last).times.clone() })
+        let times = alike.unwrap_or(last).times.clone();
+        Some(LastProgram { program, times, is_comparable: alike.is_some() })
     }
 
-    /// Adds to the day's races what stored times bear out, and then stores today's.
+    /// Compares the day's races with saved times, and then saves today's.
     pub fn conclude(mut self, day: &mut DayRace) {
         for race in &day.races {
             if let Some(time) = stored::time_to_store(race) {
@@ -94,20 +87,15 @@ impl<'a> Memory<'a> {
             }
         }
         if let Some(last) = self.last() {
-            for race in day.races.iter_mut().filter(|race| race.has_sound_main()) {
-                let timed = race.progress.take().map(|progress| progress.since_last);
-                let since_last = timed.unwrap_or(SinceLast::NotCompared(Obstacle::Gone));
-                race.progress = Some(stored::progress(
-                    since_last,
-                    race.parts,
-                    &self.today,
-                    last,
-                    &self.earlier,
-                ));
+            for race in day.races.iter_mut().filter(|race| race.undisputed_main().is_some()) {
+                let saved = SavedTimes { today: &self.today, last, earlier: &self.earlier };
+                race.since_last = Some(saved.since_last(race.since_last.take(), race.parts));
+                race.since_first = saved.since_first(race.parts);
             }
         }
-        let mut own_races = day.races.iter().filter(|race| race.main().is_some()).peekable();
-        if own_races.peek().is_some() && own_races.all(Race::has_sound_main) {
+        let mut own_races =
+            day.races.iter().filter(|race| race.entrants().any(EntrantInfo::is_main)).peekable();
+        if own_races.peek().is_some() && own_races.all(|race| race.undisputed_main().is_some()) {
             let _ =
                 self.book.update(|history| self.add_to(history)).inspect_err(warn_of_forgetting);
         }

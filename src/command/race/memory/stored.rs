@@ -1,51 +1,54 @@
-//! What stored times say of today's `main`. They only bear out large gaps.
+//! Compares `main` with saved times. Those are less reliable, so only a large gap counts.
 
 use tinsel::internal::Parts;
 
 use crate::base::files;
 use crate::race::SHORTEST_READING_NS;
-use crate::race::progress::{Obstacle, Progress, SinceLast};
-use crate::race::results::Race;
+use crate::race::results::{Race, SinceLast};
 use crate::race::stats::LARGE_GAP;
 use crate::store::times::{Conditions, StoredTime, Version};
 
 /// A first call can take this much longer in one race than in another, however short it is.
 const DRIFT_OF_SHORT_CALLS_NS: f64 = 5_000.0;
 
-/// `since_last` is what the attempt to time the `last` version has found.
-pub fn progress(
-    mut since_last: SinceLast,
-    parts: Parts,
-    today: &Version,
-    last: &Version,
-    earlier: &[Version],
-) -> Progress {
-    let Some(now) = today.times.of(parts) else {
-        return Progress { since_last, since_first: None };
-    };
-    if let SinceLast::NotCompared(Obstacle::Gone | Obstacle::TooSlow) = since_last
-        && let Some(last) = alike(earlier, &last.code, &today.conditions)
-        && let Some(then) = last.times.of(parts)
-    {
-        if then.answers != now.answers {
-            since_last = SinceLast::NotCompared(Obstacle::OtherAnswers);
-        } else if let Some(ratio) = large_gap(now.ns as f64, then.ns as f64) {
-            since_last = SinceLast::Stored(ratio);
+pub struct SavedTimes<'a> {
+    pub today: &'a Version,
+    pub last: &'a Version,
+    pub earlier: &'a [Version],
+}
+
+impl SavedTimes<'_> {
+    /// Falls back on the last version's saved time, if timing it again gave no `result`.
+    pub fn since_last(&self, result: Option<SinceLast>, parts: Parts) -> SinceLast {
+        let result = result.unwrap_or(SinceLast::Gone);
+        let last = alike(self.earlier, &self.last.code, &self.today.conditions);
+        let then = last.and_then(|last| last.times.of(parts));
+        match (&result, then, self.today.times.of(parts)) {
+            (SinceLast::Gone | SinceLast::TooSlow, Some(then), Some(now)) => {
+                if then.answers != now.answers {
+                    return SinceLast::DifferentAnswers;
+                }
+                let (then_ns, now_ns) = (then.ns as f64, now.ns as f64);
+                SinceLast::Saved { then_ns, now_ns, ratio: large_gap(now_ns, then_ns) }
+            }
+            _ => result,
         }
     }
 
-    let mut since_first = None;
-    for first in earlier.iter().filter(|it| it.conditions == today.conditions) {
-        if let Some(then) = first.times.of(parts)
-            && then.answers == now.answers
-        {
-            if first.code != last.code && first.code != today.code {
-                since_first = large_gap(now.ns as f64, then.ns as f64);
+    /// The ratio to the oldest version with today's answers, unless that is the last version.
+    pub fn since_first(&self, parts: Parts) -> Option<f64> {
+        let now = self.today.times.of(parts)?;
+        for first in self.earlier {
+            if first.conditions == self.today.conditions
+                && let Some(then) = first.times.of(parts)
+                && then.answers == now.answers
+            {
+                let is_older = first.code != self.last.code && first.code != self.today.code;
+                return if is_older { large_gap(now.ns as f64, then.ns as f64) } else { None };
             }
-            break;
         }
+        None
     }
-    Progress { since_last, since_first }
 }
 
 /// The newest of the versions that have this code, and were raced under these conditions.
@@ -53,12 +56,11 @@ pub fn alike<'a>(all: &'a [Version], code: &str, conditions: &Conditions) -> Opt
     all.iter().rfind(|version| version.code == code && version.conditions == *conditions)
 }
 
-/// `None` for a time from the build with overflow checks, which no other time compares with.
+/// `None` for a part that was not timed by itself.
 pub fn time_to_store(race: &Race) -> Option<StoredTime> {
-    let main = race.main()?;
-    let figures = main.figures().filter(|figures| !figures.has_checks)?;
-    let answers = files::fingerprint([main.entry.answers.join("\n")]);
-    Some(StoredTime { ns: race.ns_with_parsing(figures).round() as u64, answers })
+    let main = race.ranked.iter().find(|ranked| ranked.entrant.is_main() && !ranked.is_reused)?;
+    let answers = files::fingerprint([main.entrant.answers.join("\n")]);
+    Some(StoredTime { ns: main.breakdown.total.round() as u64, answers })
 }
 
 /// The ratio of two stored times, if no drift of the machine could explain it.
@@ -72,8 +74,6 @@ pub fn large_gap(now_ns: f64, then_ns: f64) -> Option<f64> {
 mod tests {
     use super::*;
 
-    const GONE: SinceLast = SinceLast::NotCompared(Obstacle::Gone);
-
     fn version(code: &str, ms: f64, answers: &str) -> Version {
         let mut version = Version { code: code.to_owned(), ..Version::default() };
         let time = StoredTime { ns: (ms * 1e6) as u64, answers: answers.to_owned() };
@@ -81,18 +81,19 @@ mod tests {
         version
     }
 
-    fn progress(earlier: &[Version], ms: f64) -> Progress {
-        let today = version("today", ms, "right");
-        super::progress(GONE, Parts::Both, &today, earlier.last().unwrap(), earlier)
+    fn since_last(earlier: &[Version], ms: f64) -> SinceLast {
+        let today = &version("today", ms, "right");
+        SavedTimes { today, last: &earlier[0], earlier }.since_last(None, Parts::Both)
     }
 
     #[test]
-    fn a_stored_time_bears_out_only_a_large_gap_under_the_same_conditions() {
-        let last = [version("last", 8.0, "right")];
-        assert_eq!(progress(&last, 2.0).since_last, SinceLast::Stored(0.25));
-        assert_eq!(progress(&last, 32.0).since_last, SinceLast::Stored(4.0));
-        assert_eq!(progress(&last, 3.0).since_last, GONE);
-        assert_eq!(progress(&[version("last", 0.006, "right")], 0.001).since_last, GONE);
+    fn a_saved_time_confirms_only_a_large_gap_under_the_same_conditions() {
+        for (then_ms, now_ms, ratio) in
+            [(8.0, 2.0, Some(0.25)), (8.0, 32.0, Some(4.0)), (8.0, 3.0, None), (0.006, 0.001, None)]
+        {
+            let expected = SinceLast::Saved { then_ns: then_ms * 1e6, now_ns: now_ms * 1e6, ratio };
+            assert_eq!(since_last(&[version("last", then_ms, "right")], now_ms), expected);
+        }
 
         let changes: [fn(&mut Conditions); 3] = [
             |it| it.machine += "other",
@@ -100,20 +101,23 @@ mod tests {
             |it| it.params.extend([("steps".to_owned(), "6".to_owned())]),
         ];
         for change in changes {
-            let mut last = last.clone();
+            let mut last = [version("last", 8.0, "right")];
             change(&mut last[0].conditions);
-            assert_eq!(progress(&last, 2.0).since_last, GONE);
+            assert_eq!(since_last(&last, 2.0), SinceLast::Gone);
         }
-        let other = progress(&[version("last", 8.0, "wrong")], 2.0).since_last;
-        assert_eq!(other, SinceLast::NotCompared(Obstacle::OtherAnswers));
+        assert_eq!(since_last(&[version("last", 8.0, "wrong")], 2.0), SinceLast::DifferentAnswers);
     }
 
     #[test]
     fn the_first_version_is_the_oldest_with_todays_answers_and_is_not_the_last() {
         let all =
             [version("a", 900.0, "wrong"), version("b", 80.0, "right"), version("c", 9.0, "right")];
-        assert_eq!(progress(&all, 2.0).since_first, Some(0.025));
-        assert_eq!(progress(&all, 40.0).since_first, None);
-        assert_eq!(progress(&all[..2], 2.0).since_first, None);
+        let since_first = |earlier: &[Version], ms| {
+            let (today, last) = (&version("today", ms, "right"), earlier.last().unwrap());
+            SavedTimes { today, last, earlier }.since_first(Parts::Both)
+        };
+        assert_eq!(since_first(&all, 2.0), Some(0.025));
+        assert_eq!(since_first(&all, 40.0), None);
+        assert_eq!(since_first(&all[..2], 2.0), None);
     }
 }

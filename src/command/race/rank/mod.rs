@@ -1,240 +1,164 @@
-//! Turns a race's samples into standings and a finding. It is a pure function of them.
+//! Ranks a race's entrants. This is a pure function of their samples.
 
 mod pair;
 mod sides;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
-use crate::race::results::{Basis, Contest, FaultKind, Figures, Finding, Placing, Race, Standing};
-use crate::race::samples::{ClosePair, Measured, Samples};
-use crate::race::stats::{Gap, Ratio, median, spread};
-use pair::{basis_for, first_calls_tell_apart, hot_calls_tell_apart, ratio_of};
+use tinsel::internal::Parts;
 
-/// An entrant's place in an order, and how it compares with the first one.
-struct Place<'a> {
-    samples: &'a Samples,
-    basis: Basis,
-    ratio: Ratio,
+use crate::race::results::{Basis, Breakdown, Caveat, Finding, Race, Ranked, SinceLast, Span};
+use crate::race::samples::{CallTime, Measured, Samples};
+use crate::race::stats::{FLOOR, Gap, Ratio, median, spread};
+use pair::Pair;
+
+/// A parser that takes this many times as long as a part may well be doing that part's work.
+const DOMINANT_PARSER: f64 = 10.0;
+
+/// Two entrants whose comparison more rounds could settle.
+pub struct OpenPair {
+    pub names: [String; 2],
+    pub basis: Basis,
+    pub ratio: Ratio,
 }
 
-struct Order<'a> {
-    places: Vec<Place<'a>>,
-    /// The clock cannot tell the first two apart.
-    is_too_short: bool,
-}
-
-pub fn rank(race: Measured) -> Race {
-    let all: Vec<_> = race.timed.iter().collect();
-    let order = decide(&all, &race);
-    let basis = match order.places.first() {
-        _ if all.iter().any(|samples| samples.entry.side.is_command()) => Basis::Process,
-        Some(first) => first.basis,
-        None => Basis::FirstCall,
-    };
-    let rounds = order.places.iter().map(|place| place.samples.times(basis).len()).max();
-
-    let mut standings = order.standings();
-    for unranked in &race.unranked {
-        let placing = Placing::Unranked(unranked.fault.clone());
-        standings.push(Standing { entry: unranked.entry.clone(), placing });
-    }
-    let comparisons = sides::comparisons(&race);
+pub fn rank(race: &Measured) -> Race {
+    let mut entrants = race.entrants();
+    let ranked = order(&entrants, race);
+    let hot_winner = other_hot_winner(race, &ranked);
+    entrants.retain(|samples| samples.entrant.is_representative);
+    let comparisons = sides::comparisons(race);
     Race {
         parts: race.parts,
         span: race.span,
-        basis,
-        rounds: rounds.unwrap_or(0),
-        standings,
-        finding: order.finding(),
-        contest: contest(&race),
-        hot_winner: other_hot_winner(&race, &order),
-        uncompared: sides::uncompared(&race, &comparisons),
+        caveats: caveats(race, &ranked),
+        ranked,
+        unranked: race.unranked.clone(),
+        ranked_sides: order(&entrants, race),
+        hot_winner,
+        uncompared: sides::uncompared(race, &comparisons),
         comparisons,
-        progress: None,
-        caveats: race.caveats.clone(),
-        notes: race.notes.clone(),
+        since_last: sides::against_last_race(race).map(Box::new).map(SinceLast::Timed),
+        since_first: None,
     }
 }
 
-/// The first of two entrants against the second. `None` if both are too short for the clock.
-pub fn ratio_of_pair(race: &Measured) -> Option<Ratio> {
-    let [one, other] = &race.timed[..] else { return None };
-    Some(ratio_of(one, other, basis_for(one, other, race.clock)?, race))
-}
-
-/// The pairs whose verdict more rounds could settle.
-pub fn close_pairs(race: &Measured) -> Vec<ClosePair> {
-    let mut pairs = sides::close_pairs(race);
-    let order = decide(&Vec::from_iter(&race.timed), race);
-    if let Finding::TooClose(_) = order.finding() {
-        let leader = &order.places[0].samples.entry.name;
-        for place in order.places[1..].iter().filter(|place| place.ratio.gap == Gap::TooClose) {
-            let names = [leader.clone(), place.samples.entry.name.clone()];
-            pairs.push(ClosePair { names, basis: place.basis });
+pub fn open_pairs(race: &Measured) -> Vec<OpenPair> {
+    let mut pairs = sides::all_pairs(race);
+    if let Some(Finding { leader, unbeaten, .. }) = Finding::of(&order(&race.entrants(), race)) {
+        for other in unbeaten {
+            let names = [leader.entrant.name.clone(), other.entrant.name.clone()];
+            pairs.push(OpenPair { names, basis: other.basis, ratio: other.ratio });
         }
     }
+    pairs.retain(|pair| matches!(pair.ratio.gap, Gap::TooClose | Gap::TooFewRounds));
     pairs
 }
 
-fn contest(race: &Measured) -> Contest {
-    let firsts: Vec<_> = race.timed.iter().filter(|it| it.entry.is_first_of_side).collect();
-    let order = decide(&firsts, race);
-    // One whose answer may well be the right one has not been beaten.
-    let is_disputed = race.unranked.iter().any(|it| it.fault.kind == FaultKind::Disputed);
-    let finding = if is_disputed { Finding::NoContest } else { order.finding() };
-    Contest { standings: order.standings(), finding }
+/// First calls decide. Hot calls decide only among those that the clock cannot tell apart.
+fn order(entrants: &[&Samples], race: &Measured) -> Vec<Ranked> {
+    let mut entrants = entrants.to_vec();
+    sort(&mut entrants, Basis::FirstCall, race.span);
+    let Some(&fastest) = entrants.first() else { return Vec::new() };
+    let is_unresolved =
+        |samples: &&Samples| !Pair::new(samples, fastest, race).clock_can_resolve(Basis::FirstCall);
+    let unresolved: Vec<_> = entrants.iter().copied().take_while(is_unresolved).collect();
+    let mut hot_count = 0;
+    if unresolved.len() > 1 && unresolved.iter().all(|samples| !samples.hot.is_empty()) {
+        hot_count = unresolved.len();
+        sort(&mut entrants[..hot_count], Basis::Hot, race.span);
+    }
+
+    let mut ranked = Vec::new();
+    for (index, samples) in entrants.iter().enumerate() {
+        let basis = if index < hot_count { Basis::Hot } else { Basis::FirstCall };
+        ranked.push(summarise(samples, entrants[0], basis, race));
+    }
+    ranked
 }
 
-/// Solutions are ranked among themselves by their calls, and against commands by their processes.
-fn decide<'a>(entrants: &[&'a Samples], race: &Measured) -> Order<'a> {
-    let (mut finalists, solutions): (Vec<_>, Vec<_>) =
-        entrants.iter().partition(|samples| samples.entry.side.is_command());
-    let mut order = by_calls(&solutions, race);
-    if finalists.is_empty() {
-        return order;
-    }
-    finalists.extend(order.places.first().map(|place| place.samples));
-    let by_process = in_order(&finalists, Basis::Process, race);
-    if by_process[0].samples.entry.side.is_command() {
-        return Order { places: in_order(entrants, Basis::Process, race), is_too_short: false };
-    }
-    let process_ns = |place: &Place| median(&place.samples.process);
-    for command in by_process.into_iter().skip(1) {
-        let ahead =
-            order.places.iter().rposition(|place| process_ns(place) <= process_ns(&command));
-        order.places.insert(ahead.unwrap_or(0) + 1, command);
-    }
-    order
+fn sort(entrants: &mut [&Samples], basis: Basis, span: Span) {
+    entrants.sort_by(|a, b| a.median_ns(basis, span).total_cmp(&b.median_ns(basis, span)));
 }
 
-/// First calls decide. Hot calls only decide among those whose first calls cannot be told apart.
-fn by_calls<'a>(all: &[&'a Samples], race: &Measured) -> Order<'a> {
-    let by_first_call = in_order(all, Basis::FirstCall, race);
-    let quickest = match by_first_call.first() {
-        Some(first) if first.samples.first_ns() < race.clock.shortest_reading_ns() => first.samples,
-        _ => return Order { places: by_first_call, is_too_short: false },
-    };
-
-    let mut level = all.to_vec();
-    level.retain(|samples| !first_calls_tell_apart(quickest, samples, race.clock));
-    let is_clear_leader = level.len() == 1 && all.len() > 1;
-    if is_clear_leader || level.iter().any(|samples| samples.hot.is_empty()) {
-        return Order { places: by_first_call, is_too_short: level.len() > 1 };
-    }
-
-    let mut order = by_hot_calls(&level, race);
-    let leader = order.places[0].samples;
-    for place in by_first_call {
-        if first_calls_tell_apart(quickest, place.samples, race.clock) {
-            let ratio = ratio_of(place.samples, leader, Basis::FirstCall, race);
-            order.places.push(Place { ratio, ..place });
-        }
-    }
-    order
-}
-
-fn by_hot_calls<'a>(entrants: &[&'a Samples], race: &Measured) -> Order<'a> {
-    let places = in_order(entrants, Basis::Hot, race);
-    let is_too_short = match places.as_slice() {
-        [first, second, ..] => !hot_calls_tell_apart(first.samples, second.samples, race.clock),
-        _ => false,
-    };
-    Order { places, is_too_short }
-}
-
-/// The clear winner in a hot loop, where first calls have put another entrant first.
-fn other_hot_winner(race: &Measured, order: &Order) -> Option<String> {
-    let first = order.places.first()?;
-    if first.basis != Basis::FirstCall || race.timed.iter().any(|samples| samples.hot.is_empty()) {
+/// The clear winner in a hot loop, if first calls put another entrant first.
+fn other_hot_winner(race: &Measured, ranked: &[Ranked]) -> Option<String> {
+    let mut entrants = race.entrants();
+    if entrants.iter().any(|samples| samples.hot.is_empty()) {
         return None;
     }
-    let all: Vec<_> = race.timed.iter().collect();
-    let hot = by_hot_calls(&all, race);
-    let name = &hot.places[0].samples.entry.name;
-    if hot.finding() == Finding::Winner && *name != first.samples.entry.name {
-        Some(name.clone())
-    } else {
-        None
-    }
+    sort(&mut entrants, Basis::Hot, race.span);
+    let (leader, rest) = entrants.split_first()?;
+    let is_beaten =
+        |other: &&Samples| Pair::new(other, leader, race).ratio(Basis::Hot).gap == Gap::Slower;
+    let is_other_winner =
+        leader.entrant.name != ranked[0].entrant.name && rest.iter().all(is_beaten);
+    is_other_winner.then(|| leader.entrant.label.clone())
 }
 
-/// The entrants, the fastest first, each with its ratio to that one.
-fn in_order<'a>(entrants: &[&'a Samples], basis: Basis, race: &Measured) -> Vec<Place<'a>> {
-    // The leader is the one that the others beat by least, which does not depend on their order.
-    let beaten_by = |candidate: &Samples| {
-        let ratios = entrants.iter().map(|other| ratio_of(candidate, other, basis, race).middle);
-        ratios.fold(1.0, f64::max)
-    };
-    let Some(leader) = entrants.iter().min_by(|a, b| beaten_by(a).total_cmp(&beaten_by(b))) else {
-        return Vec::new();
-    };
-
-    let mut places = Vec::new();
-    for &samples in entrants {
-        let ratio = ratio_of(samples, leader, basis, race);
-        places.push(Place { samples, basis, ratio });
-    }
-    places.sort_by(|a, b| a.ratio.middle.total_cmp(&b.ratio.middle));
-    places.sort_by_key(|place| place.samples.entry.name != leader.entry.name);
-    places
-}
-
-fn figures(place: &Place) -> Figures {
-    let samples = place.samples;
-    Figures {
-        first_ns: samples.first_ns(),
-        process_ns: median(&samples.process),
-        process_spread_ns: spread(&samples.process),
-        cpu_ns: median(&samples.cpu),
-        hot_ns: median(&samples.hot),
-        parse_ns: median(&samples.parse),
-        spread_ns: spread(&samples.first),
-        parse_spread_ns: spread(&samples.parse),
-        basis: place.basis,
-        ratio: place.ratio,
+fn summarise(samples: &Samples, leader: &Samples, basis: Basis, race: &Measured) -> Ranked {
+    let first_ns = samples.median_ns(Basis::FirstCall, race.span);
+    let spread_ns = spread(&samples.times(Basis::FirstCall, race.span));
+    let parse_times: Vec<_> = samples.first.iter().filter_map(|call| call.parse).collect();
+    let breakdown = breakdown(samples, first_ns, race);
+    Ranked {
+        entrant: samples.entrant.clone(),
+        first_ns,
+        breakdown,
+        parse_ns: breakdown.phases[0].or(median(&parse_times)),
+        spread: spread_ns.map(|ns| ns / first_ns.max(1.0)),
+        cpu_ns: median(&samples.cpu_ns),
+        hot_ns: median(&samples.times(Basis::Hot, race.span)),
         heap: samples.heap,
-        ran_once: samples.rounds() == 1,
-        has_checks: samples.has_checks,
+        rounds: samples.first.len(),
+        is_reused: samples.is_reused,
+        basis,
+        ratio: Pair::new(samples, leader, race).ratio(basis),
     }
 }
 
-impl Order<'_> {
-    fn standings(&self) -> Vec<Standing> {
-        let mut standings = Vec::new();
-        for place in &self.places {
-            let placing = Placing::Ranked(figures(place));
-            standings.push(Standing { entry: place.samples.entry.clone(), placing });
-        }
-        standings
+fn breakdown(samples: &Samples, first_ns: f64, race: &Measured) -> Breakdown {
+    let median_of = |phase: &dyn Fn(&CallTime) -> Option<f64>| {
+        median(&samples.first.iter().filter_map(phase).collect::<Vec<_>>())
+    };
+    let mut phases = [median_of(&|call| call.parse), None, None];
+    for part in race.parts.iter() {
+        phases[1 + part as usize] = median_of(&|call| Some(call.parts[part as usize]));
     }
+    let sum: f64 = phases.iter().flatten().sum();
+    if race.span == Span::WithoutParsing {
+        Breakdown { phases, total: sum }
+    } else if samples.entrant.is_one_pass {
+        Breakdown { phases: [None; 3], total: first_ns }
+    } else {
+        // The median of a sum differs a little from the sum of the medians.
+        let scale = first_ns / sum.max(1.0);
+        Breakdown { phases: phases.map(|ns| Some(ns? * scale)), total: first_ns }
+    }
+}
 
-    fn finding(&self) -> Finding {
-        if self.places.len() < 2 {
-            return Finding::NoContest;
-        }
-        if self.is_too_short {
-            return Finding::TooShortToTime;
-        }
-        let mut unbeaten = Vec::new();
-        let mut is_tie = true;
-        for place in &self.places[1..] {
-            match place.ratio.gap {
-                Gap::Slower => continue,
-                Gap::TooFewRounds => return Finding::TooFewRounds,
-                Gap::NotComparable => {
-                    return Finding::NotComparable(place.samples.entry.name.clone());
-                }
-                Gap::TooClose | Gap::Faster => is_tie = false,
-                Gap::Tie => {}
-            }
-            unbeaten.push(place.samples.entry.name.clone());
-        }
-        if unbeaten.is_empty() {
-            Finding::Winner
-        } else if is_tie {
-            Finding::Tie(unbeaten)
-        } else {
-            Finding::TooClose(unbeaten)
+/// The caveats that are large enough to matter for these times.
+fn caveats(race: &Measured, ranked: &[Ranked]) -> Vec<Caveat> {
+    let slowest_ns = ranked.iter().map(|entrant| entrant.first_ns).fold(0.0, f64::max);
+    let mut caveats = race.caveats.clone();
+    caveats.retain(|caveat| match caveat {
+        Caveat::WorkInRivals { ns } => *ns > (FLOOR - 1.0) * slowest_ns,
+        _ => true,
+    });
+    if race.parts == Parts::Both || ranked.len() < 2 {
+        return caveats;
+    }
+    if race.span == Span::WithoutParsing
+        && let Some(ns) = ranked[0].breakdown.phases[0]
+        && ns > DOMINANT_PARSER * ranked[1].first_ns
+    {
+        caveats.push(Caveat::SlowSharedParser { ns });
+    }
+    for Ranked { entrant, breakdown, .. } in ranked {
+        let parse_ns = breakdown.phases[0].unwrap_or(0.0);
+        if entrant.side.is_foreign() && parse_ns > DOMINANT_PARSER * (breakdown.total - parse_ns) {
+            caveats.push(Caveat::SolvesInParser(entrant.label.clone()));
         }
     }
+    caveats
 }

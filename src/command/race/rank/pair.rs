@@ -1,71 +1,107 @@
-//! The comparison of two entrants: on which figure, and with what result.
+//! Compares two entrants.
 
 use crate::race::clock::Resolution;
-use crate::race::results::Basis;
+use crate::race::results::{Basis, Span};
 use crate::race::samples::{Measured, Samples};
-use crate::race::stats::{FLOOR, FLOOR_BETWEEN_PROGRAMS, Gap, Ratio, median};
+use crate::race::stats::{FLOOR, FLOOR_BETWEEN_PROGRAMS, Gap, Ratio};
 
 /// Whether a function is inlined into its loop makes a difference of about this much.
 const SMALLEST_GAP_NS: f64 = 3.0;
 
-/// The time of `one` as a multiple of that of `baseline`.
-///
-/// Every table and sentence takes its verdict from here, so that they cannot disagree.
-pub fn ratio_of(one: &Samples, baseline: &Samples, basis: Basis, race: &Measured) -> Ratio {
-    let (own, other) = (&one.entry.side, &baseline.entry.side);
-    let are_strangers = own != other && (own.is_foreign() || other.is_foreign());
-    let floor = if are_strangers { FLOOR_BETWEEN_PROGRAMS } else { FLOOR };
-    let pairs = race.timed.len() * (race.timed.len() - 1) / 2;
-    let mut ratio = Ratio::of(one.times(basis), baseline.times(basis), pairs, floor);
+pub struct Pair<'a> {
+    one: &'a Samples,
+    baseline: &'a Samples,
+    pub span: Span,
+    clock: Resolution,
+    floor: f64,
+    /// How many pairs are compared at once.
+    comparisons: usize,
+}
 
-    let (slower, quicker) = if ratio.middle < 1.0 { (baseline, one) } else { (one, baseline) };
-    if basis == Basis::FirstCall && quicker.first_ns() < race.clock.shortest_reading_ns() {
-        // The slower must be beaten even if each short reading came out too low.
-        let at_most: Vec<_> = quicker.first.iter().map(|ns| ns + race.clock.margin_ns()).collect();
-        match Ratio::of(&slower.first, &at_most, pairs, floor).gap {
-            Gap::Slower => {}
-            Gap::TooFewRounds => ratio.gap = Gap::TooFewRounds,
-            _ => ratio.gap = Gap::TooClose,
+impl<'a> Pair<'a> {
+    pub fn new(one: &'a Samples, baseline: &'a Samples, race: &Measured) -> Self {
+        let (own, other) = (&one.entrant.side, &baseline.entrant.side);
+        let has_two_authors = own != other && (own.is_foreign() || other.is_foreign());
+        let floor = if has_two_authors { FLOOR_BETWEEN_PROGRAMS } else { FLOOR };
+        let count = race.entrants().len();
+        // Work may have moved into the parser since the last race.
+        let (span, comparisons) = if baseline.is_last_race() {
+            (Span::WithParsing, 1)
+        } else {
+            (race.span, count * (count - 1) / 2)
+        };
+        Self { one, baseline, span, clock: race.clock, floor, comparisons }
+    }
+
+    /// The time of `one` as a multiple of that of `baseline`. Every verdict comes from here.
+    pub fn ratio(&self, basis: Basis) -> Ratio {
+        let [one_ns, baseline_ns] = self.medians(basis);
+        let ratio = self.shifted_ratio([self.one, self.baseline], basis, [0.0, 0.0]);
+        let mut ratio = ratio.with_middle(one_ns.max(0.1) / baseline_ns.max(0.1));
+        let (slower, faster) = if one_ns < baseline_ns {
+            (self.baseline, self.one)
+        } else {
+            (self.one, self.baseline)
+        };
+
+        let gap_with = |shifts_ns| self.shifted_ratio([slower, faster], basis, shifts_ns).gap;
+        if !self.clock_can_resolve(basis) {
+            ratio.gap = Gap::TooShort;
+        } else if slower.may_include_other_part {
+            ratio.gap = Gap::NotComparable;
+        } else if gap_with([-slower.start_up_ns, 0.0]) != gap_with([0.0, -faster.start_up_ns]) {
+            // The result depends on how much of a program's time is its start-up.
+            ratio.gap = Gap::WithinStartUp;
+        } else if basis == Basis::FirstCall
+            && one_ns.min(baseline_ns) < self.clock.shortest_reading_ns()
+        {
+            // The slower must lose even if every short reading came out too low.
+            match gap_with([0.0, self.clock.margin_ns()]) {
+                Gap::Slower => {}
+                Gap::TooFewRounds => ratio.gap = Gap::TooFewRounds,
+                _ => ratio.gap = Gap::TooClose,
+            }
+        }
+        ratio
+    }
+
+    /// First calls, unless they are too short for the clock and both have hot calls.
+    pub fn basis(&self) -> Basis {
+        let has_hot_calls = !self.one.hot.is_empty() && !self.baseline.hot.is_empty();
+        if has_hot_calls && !self.clock_can_resolve(Basis::FirstCall) {
+            Basis::Hot
+        } else {
+            Basis::FirstCall
         }
     }
-    if slower.may_include_other_part {
-        ratio.gap = Gap::NotComparable;
+
+    pub fn medians(&self, basis: Basis) -> [f64; 2] {
+        [self.one, self.baseline].map(|samples| samples.median_ns(basis, self.span))
     }
-    ratio
-}
 
-/// The finest figure that both have. `None` if both are too short for the clock.
-pub fn basis_for(one: &Samples, other: &Samples, clock: Resolution) -> Option<Basis> {
-    if one.entry.side.is_command() || other.entry.side.is_command() {
-        Some(Basis::Process)
-    } else if first_calls_tell_apart(one, other, clock) {
-        Some(Basis::FirstCall)
-    } else if hot_calls_tell_apart(one, other, clock) {
-        Some(Basis::Hot)
-    } else {
-        None
+    /// Whether the clock can tell the two apart. It can for long readings, or very different ones.
+    pub fn clock_can_resolve(&self, basis: Basis) -> bool {
+        let [one_ns, baseline_ns] = self.medians(basis);
+        let (shorter, longer) = (one_ns.min(baseline_ns), one_ns.max(baseline_ns));
+        let (shortest_reading, margin) = (self.clock.shortest_reading_ns(), self.clock.margin_ns());
+        if basis == Basis::FirstCall {
+            return shorter >= shortest_reading || longer > FLOOR * (shorter + margin);
+        }
+        if shorter * (FLOOR - 1.0) < SMALLEST_GAP_NS && longer - shorter < SMALLEST_GAP_NS {
+            return false;
+        }
+        let faster = if one_ns < baseline_ns { self.one } else { self.baseline };
+        let calls = faster.calls_per_batch as f64;
+        // A batch of the shortest functions is only just long enough, so half of the bound will do.
+        shorter * calls >= shortest_reading / 2.0 || (longer - shorter) * calls > margin
     }
-}
 
-/// Long readings always do. A short one still tells apart from one that is a good deal longer.
-pub fn first_calls_tell_apart(one: &Samples, other: &Samples, clock: Resolution) -> bool {
-    let shorter = one.first_ns().min(other.first_ns());
-    let longer = one.first_ns().max(other.first_ns());
-    shorter >= clock.shortest_reading_ns() || longer > FLOOR * (shorter + clock.margin_ns())
-}
-
-pub fn hot_calls_tell_apart(one: &Samples, other: &Samples, clock: Resolution) -> bool {
-    let (Some(one_ns), Some(other_ns)) = (median(&one.hot), median(&other.hot)) else {
-        return false;
-    };
-    let (faster, ns) = if one_ns < other_ns { (one, one_ns) } else { (other, other_ns) };
-    let difference = (one_ns - other_ns).abs();
-
-    let is_floor_too_low = ns * (FLOOR - 1.0) < SMALLEST_GAP_NS;
-    if is_floor_too_low && difference < SMALLEST_GAP_NS {
-        return false;
+    /// The ratio after adding a constant to each entrant's times.
+    fn shifted_ratio(&self, pair: [&Samples; 2], basis: Basis, shifts_ns: [f64; 2]) -> Ratio {
+        let shifted = |index: usize| -> Vec<f64> {
+            let times = pair[index].times(basis, self.span);
+            times.iter().map(|ns| ns + shifts_ns[index]).collect()
+        };
+        Ratio::of(&shifted(0), &shifted(1), self.comparisons, self.floor)
     }
-    // A batch of the shortest functions is only just long enough, so half of the bound will do.
-    let calls = faster.calls_per_batch as f64;
-    ns * calls >= clock.shortest_reading_ns() / 2.0 || difference * calls > clock.margin_ns()
 }

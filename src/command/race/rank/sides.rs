@@ -1,90 +1,99 @@
-//! Compares the user's solutions with their counterparts on each other side.
+//! Compares the user's solutions with their counterparts on the other sides.
 
-use super::pair::{basis_for, ratio_of};
-use crate::race::results::{Basis, Comparison, Entry, Uncompared};
-use crate::race::samples::{ClosePair, Measured, Samples};
-use crate::race::side::OtherSide;
-use crate::race::stats::{Gap, median};
+use tinsel::internal::MAIN;
 
-/// Each pair is compared on the figure that suits it, so that no other entrant can hide a change.
+use super::OpenPair;
+use super::pair::Pair;
+use crate::opponent::SideKind;
+use crate::race::results::{Comparison, EntrantInfo, OtherSide, Uncompared};
+use crate::race::samples::{Measured, Samples};
+use crate::race::stats::Gap;
+
+/// Each pair is compared on its own, so that no third entrant can hide a change.
 pub fn comparisons(race: &Measured) -> Vec<Comparison> {
-    pairs(race).into_iter().filter_map(|[own, other]| compare(own, other, race)).collect()
-}
-
-pub fn close_pairs(race: &Measured) -> Vec<ClosePair> {
-    let mut close = Vec::new();
-    for pair @ [own, other] in pairs(race) {
-        if let Some(Comparison { basis, ratio, .. }) = compare(own, other, race)
-            && ratio.gap == Gap::TooClose
-        {
-            close.push(ClosePair { names: pair.map(|it| it.entry.name.clone()), basis });
+    let mut comparisons = Vec::new();
+    for [own, other] in counterparts(race) {
+        let comparison = compare(own, other, race);
+        if !other.is_last_race() && comparison.ratio.gap != Gap::TooShort {
+            comparisons.push(comparison);
         }
     }
-    close
+    comparisons
 }
 
-fn pairs(race: &Measured) -> Vec<[&Samples; 2]> {
+pub fn against_last_race(race: &Measured) -> Option<Comparison> {
+    let [own, last] = counterparts(race).into_iter().find(|[_, other]| other.is_last_race())?;
+    Some(compare(own, last, race))
+}
+
+pub fn all_pairs(race: &Measured) -> Vec<OpenPair> {
     let mut pairs = Vec::new();
-    for OtherSide { side, .. } in &race.others {
-        for own in race.timed.iter().filter(|samples| samples.entry.side.is_own()) {
-            for other in race.timed.iter().filter(|samples| samples.entry.side == *side) {
-                if are_counterparts(&own.entry, &other.entry) {
-                    pairs.push([own, other]);
-                }
+    for [own, other] in counterparts(race) {
+        let pair = Pair::new(own, other, race);
+        let names = [own.entrant.name.clone(), other.entrant.name.clone()];
+        pairs.push(OpenPair { names, basis: pair.basis(), ratio: pair.ratio(pair.basis()) });
+    }
+    pairs
+}
+
+fn counterparts(race: &Measured) -> Vec<[&Samples; 2]> {
+    let mut pairs = Vec::new();
+    for other in &race.timed {
+        for own in race.timed.iter().filter(|samples| samples.entrant.side.is_own()) {
+            if are_counterparts(&own.entrant, &other.entrant) {
+                pairs.push([own, other]);
             }
         }
     }
     pairs
 }
 
-fn are_counterparts(one: &Entry, other: &Entry) -> bool {
+fn are_counterparts(one: &EntrantInfo, other: &EntrantInfo) -> bool {
     one.side != other.side
-        && (one.solution == other.solution || (one.is_first_of_side && other.is_first_of_side))
+        && (one.solution == other.solution || (one.is_representative && other.is_representative))
 }
 
-fn compare(own: &Samples, other: &Samples, race: &Measured) -> Option<Comparison> {
-    let basis = basis_for(own, other, race.clock)?;
-    let shown = if basis == Basis::Process { basis } else { Basis::FirstCall };
-    Some(Comparison {
-        name: own.entry.name.clone(),
-        against: other.entry.side.clone(),
-        is_of_sides: own.entry.is_first_of_side && other.entry.is_first_of_side,
-        basis,
-        own_ns: median(own.times(shown))?,
-        other_ns: median(other.times(shown))?,
-        ratio: ratio_of(own, other, basis, race),
-    })
+fn compare(own: &Samples, other: &Samples, race: &Measured) -> Comparison {
+    let pair = Pair::new(own, other, race);
+    let basis = pair.basis();
+    let [own_ns, other_ns] = pair.medians(basis);
+    Comparison {
+        name: own.entrant.name.clone(),
+        against: other.entrant.side.clone(),
+        is_between_sides: own.entrant.is_representative && other.entrant.is_representative,
+        own_ns,
+        other_ns,
+        rounds: own.calls(basis).len().min(other.calls(basis).len()),
+        ratio: pair.ratio(basis),
+    }
 }
 
-/// For each opponent, the solutions of either side that are in none of the `comparisons`.
+/// For each side from `--against`, the solutions on either side that are in no comparison.
 pub fn uncompared(race: &Measured, comparisons: &[Comparison]) -> Vec<Uncompared> {
-    let unranked: Vec<_> = race.unranked.iter().map(|unranked| &unranked.entry).collect();
+    let unranked: Vec<_> = race.unranked.iter().map(|unranked| &unranked.entrant).collect();
+    let has_rank = |entrant: &EntrantInfo| unranked.iter().all(|other| other.name != entrant.name);
     let mut uncompared = Vec::new();
-    for OtherSide { side, obstacle } in race.others.iter().filter(|it| !it.side.is_command()) {
-        let mut entries: Vec<_> = race.timed.iter().map(|samples| &samples.entry).collect();
-        entries.extend(&unranked);
-        entries.retain(|entry| entry.side.is_own() || entry.side == *side);
-        let has_rank = |entry: &Entry| unranked.iter().all(|other| other.name != entry.name);
-        for entry in &entries {
-            let label = &side.name;
-            let counterpart = entries.iter().find(|other| are_counterparts(entry, other));
-            let reason = match counterpart {
-                None if !entry.side.is_own() => format!("only {label} has it"),
-                None => obstacle.clone().unwrap_or(format!("{label} does not have it")),
-                Some(_) if !entry.side.is_own() => continue,
-                Some(_)
-                    if comparisons
-                        .iter()
-                        .any(|it| it.name == entry.name && it.against == *side) =>
-                {
-                    continue;
-                }
-                Some(other) if has_rank(entry) && has_rank(other) => {
+    for OtherSide { side, obstacle } in &race.others {
+        let mut entrants: Vec<_> = race.timed.iter().map(|samples| &samples.entrant).collect();
+        entrants.extend(&unranked);
+        entrants.retain(|entrant| entrant.side.is_own() || entrant.side == *side);
+        for entrant in &entrants {
+            let is_compared = |comparison: &Comparison| {
+                comparison.name == entrant.name && comparison.against == *side
+            };
+            if side.kind == SideKind::Command || comparisons.iter().any(is_compared) {
+                continue;
+            }
+            let reason = match entrants.iter().find(|other| are_counterparts(entrant, other)) {
+                None if !entrant.side.is_own() => format!("only {} has it", side.name),
+                None => obstacle.clone().unwrap_or(format!("{} does not have it", side.name)),
+                Some(_) if !entrant.side.is_own() => continue,
+                Some(other) if has_rank(entrant) && has_rank(other) => {
                     "both are too short for the clock".to_owned()
                 }
                 Some(_) => "one of the two has no rank".to_owned(),
             };
-            let name = entry.solution.clone().unwrap_or_default();
+            let name = entrant.solution.clone().unwrap_or(MAIN.to_owned());
             uncompared.push(Uncompared { name, against: side.clone(), reason });
         }
     }

@@ -1,20 +1,22 @@
-//! What the bar charts show. Each section has a linear scale of its own, and every figure is written.
+//! Decides what a chart shows. Every figure is also written beside its row.
 
 mod svg;
 
-use super::figures::{reading, relation, sum, time};
-use super::race_table::totals;
+use super::figures::{reading, relation};
+use super::race::{START_UP_NOTE, cell_text, marked_time, shared_days, total_text};
 use super::{cells, history};
-use crate::base::text::counted;
 use crate::puzzle::PuzzleId;
-use crate::race::results::{Basis, DayRace, Figures, Race};
-use crate::race::scores::{Score, scores};
-use crate::race::side::Side;
+use crate::race::SHORTEST_READING_NS;
+use crate::race::results::Breakdown;
+use crate::race::scoreboard::{Cell, DayScore, Scoreboard};
 use crate::race::stats::Gap;
 use crate::store::times::{History, thin_out};
 
-/// More bars than this would not be taken in at a glance.
+/// More rows than this would be hard to read at a glance.
 const MOST_VERSIONS: usize = 20;
+/// If the times span more than this factor, bars would hide the short ones.
+const WIDEST_LINEAR_RANGE: f64 = 30.0;
+const PHASES: [&str; 3] = ["parse", "part 1", "part 2"];
 
 #[derive(Default)]
 pub struct Chart {
@@ -25,89 +27,126 @@ pub struct Chart {
     footnotes: Vec<String>,
 }
 
-#[derive(Default)]
 struct Section {
     heading: String,
     /// The headings of the rows' figures.
-    columns: Vec<&'static str>,
+    columns: Vec<String>,
     rows: Vec<Row>,
+    scale: Scale,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    /// A row's times are the segments of one bar.
+    Linear,
+    /// Each time is a marker on a logarithmic axis.
+    Logarithmic,
 }
 
 #[derive(Default)]
 struct Row {
     label: String,
-    bar: Vec<Segment>,
+    times: Vec<Time>,
     figures: Vec<String>,
+    /// The index of the figure that is in bold.
+    winner: Option<usize>,
     is_bold: bool,
 }
 
-struct Segment {
+struct Time {
     colour: usize,
     ns: f64,
 }
 
 impl Chart {
-    pub fn of_race(day: &DayRace) -> Self {
-        let mut sections = Vec::new();
-        for race in &day.races {
-            sections.extend([calls_in(race), processes_in(race)]);
-        }
-        sections.retain(|section| !section.rows.is_empty());
-        Self { title: cells::titled(&day.id, day.title.as_deref()), sections, ..Self::default() }
-    }
-
-    pub fn of_days(days: &[DayRace]) -> Self {
-        let scores = scores(days);
-        if scores.len() > 1 {
-            return Self::of_sides(days, &scores);
-        }
+    /// One row for each entrant.
+    pub fn of_day(day: &DayScore) -> Self {
         let mut rows = Vec::new();
-        for day in days.iter().filter(|day| day.timings().total.is_some()) {
-            let times = day.timings().columns();
-            let mut row = Row::of_times(cells::titled(&day.id, day.title.as_deref()), &times);
-            for (colour, ns) in times[..3].iter().enumerate() {
-                row.bar.extend(ns.map(|ns| Segment { colour, ns }));
+        for (place, entrant) in day.rows.iter().enumerate() {
+            let mut row = Row { label: entrant.entrant.label.clone(), ..Row::default() };
+            if let Some(ranked) = entrant.ranked {
+                row.times.push(Time { colour: 0, ns: ranked.breakdown.total });
+                row.figures.push(marked_time(ranked));
+                if place > 0 && ranked.ratio.gap == Gap::Slower {
+                    row.figures.push(relation(ranked.ratio.middle));
+                }
+            } else {
+                row.figures.push(cell_text(entrant.fault.map_or(Cell::OnePart, Cell::Fault)));
             }
             rows.push(row);
         }
-        rows.push(Row { is_bold: true, ..Row::of_times("Total".to_owned(), &totals(days)) });
-        let columns = vec!["parse", "part 1", "part 2", "total"];
-        Self {
-            title: "Time to solve".to_owned(),
-            legend: columns[..3].iter().map(|&name| name.to_owned()).collect(),
-            sections: vec![Section { columns, rows, ..Section::default() }],
-            ..Self::default()
+        let title = title_of(day);
+        let mut chart = Self { title, sections: vec![Section::fitted(rows)], ..Self::default() };
+        if day.rows.iter().any(|row| row.entrant.is_program()) {
+            chart.footnotes.push(START_UP_NOTE.to_owned());
         }
+        chart
     }
 
-    /// Each clock has sections of its own, if two sides or more have times by it.
-    fn of_sides(days: &[DayRace], scores: &[Score]) -> Self {
-        let mut sections = Vec::new();
-        if scores.iter().filter(|score| !score.side.is_command()).count() > 1 {
-            sections.extend(by_clock(
-                "First calls, with parsing",
-                days,
-                scores,
-                |side, figures| {
-                    if side.is_command() { None } else { Some(figures.first_ns) }
-                },
-            ));
+    /// One row for each day. `author` is the user's name.
+    pub fn of_days(board: &Scoreboard, author: Option<String>) -> Self {
+        if board.has_opponents() {
+            return Self::of_sides(board, author);
         }
-        if scores.iter().any(|score| score.side.is_command()) {
-            sections.extend(by_clock("Whole processes", days, scores, |_, it| it.process_ns));
+        let row_of = |label, breakdown: Breakdown| {
+            let figures = breakdown.columns().map(|ns| ns.map(reading).unwrap_or_default());
+            Row { label, figures: figures.into(), ..Row::default() }
+        };
+        let mut rows = Vec::new();
+        for day in &board.days {
+            let Some(own) = day.own else { continue };
+            let mut row = row_of(title_of(day), own.breakdown);
+            for (colour, ns) in own.breakdown.phases.into_iter().enumerate() {
+                row.times.extend(ns.map(|ns| Time { colour, ns }));
+            }
+            rows.push(row);
         }
-        let mut legend = Vec::new();
-        for Score { side, won, .. } in scores {
-            legend.push(format!("{}, won {won}", side.heading()));
+        let mut section = Section::fitted(rows);
+        section.columns = PHASES.iter().chain(&["total"]).map(|&name| name.to_owned()).collect();
+        if let Some(total) = board.own_total {
+            section.rows.push(Row { is_bold: true, ..row_of("Total".to_owned(), total) });
         }
-        let footnotes = vec!["Each day has a scale of its own.".to_owned()];
-        Self { title: "Time to solve".to_owned(), legend, sections, footnotes }
+        let legend = if section.scale == Scale::Linear { &section.columns[..3] } else { &[] };
+        let (title, legend) = ("Time to solve".to_owned(), legend.to_vec());
+        Self { title, legend, sections: vec![section], footnotes: Vec::new() }
+    }
+
+    fn of_sides(board: &Scoreboard, author: Option<String>) -> Self {
+        let mut names: Vec<_> = board.sides.iter().map(|score| score.side.heading()).collect();
+        if let Some(author) = author {
+            names[0] = author;
+        }
+        let mut rows = Vec::new();
+        for day in &board.days {
+            let mut row = Row { label: title_of(day), ..Row::default() };
+            for (colour, &cell) in day.cells.iter().enumerate() {
+                row.times.extend(cell.time().map(|time| Time { colour, ns: time.breakdown.total }));
+                row.figures.push(cell_text(cell));
+            }
+            row.winner = board.sides.iter().position(|score| day.winner == Some(&score.side));
+            rows.push(row);
+        }
+        let figures = board.sides.iter().map(|score| score.won.to_string()).collect();
+        rows.push(Row { label: "Days won".to_owned(), figures, is_bold: true, ..Row::default() });
+        if board.shared_days > 0 {
+            let label = format!("Total {}", shared_days(board));
+            let figures = board.sides.iter().map(total_text).collect();
+            rows.push(Row { label, figures, is_bold: true, ..Row::default() });
+        }
+
+        let mut footnotes = Vec::new();
+        if board.sides.iter().any(|score| score.includes_start_up) {
+            footnotes.push(START_UP_NOTE.to_owned());
+        }
+        let (heading, columns) = (String::new(), names.clone());
+        let sections = vec![Section { heading, columns, rows, scale: Scale::Logarithmic }];
+        Self { title: "Time to solve".to_owned(), legend: names, sections, footnotes }
     }
 
     pub fn of_history(id: &PuzzleId, history: &History) -> Self {
         let mut chart = Self { title: cells::titled(id, Some(&history.title)), ..Self::default() };
         for mut group in history::groups(&history.versions) {
-            let summary = group.summary().map(|it| console::strip_ansi_codes(&it).into_owned());
+            let summary = group.summary().map(|text| console::strip_ansi_codes(&text).into_owned());
             thin_out(&mut group.versions, MOST_VERSIONS);
             let mut rows = Vec::new();
             for version in &group.versions {
@@ -115,10 +154,12 @@ impl Chart {
                     Some(commit) => commit.subject.clone(),
                     None => history::date_of(version),
                 };
-                rows.push(Row::of_one_time(label, 0, version.ns()));
+                let (times, figures) =
+                    (vec![Time { colour: 0, ns: version.ns() }], vec![reading(version.ns())]);
+                rows.push(Row { label, times, figures, ..Row::default() });
             }
             rows.extend(summary.map(|label| Row { label, is_bold: true, ..Row::default() }));
-            chart.sections.push(Section { heading: group.heading, rows, ..Section::default() });
+            chart.sections.push(Section { heading: group.heading, ..Section::fitted(rows) });
         }
         if let Some(newest) = history.versions.last() {
             chart = chart.timed_on(&newest.conditions.machine, &newest.compiler);
@@ -132,100 +173,28 @@ impl Chart {
     }
 }
 
+fn title_of(day: &DayScore) -> String {
+    cells::titled(&day.results.id, day.results.title.as_deref())
+}
+
+impl Section {
+    /// Draws bars, or one marker for each row's sum if the sums are too far apart for bars.
+    fn fitted(mut rows: Vec<Row>) -> Self {
+        let sums = rows.iter().filter(|row| !row.times.is_empty()).map(Row::sum_ns);
+        let shortest = sums.clone().fold(f64::INFINITY, f64::min).max(SHORTEST_READING_NS);
+        let mut scale = Scale::Linear;
+        if sums.fold(0.0, f64::max) > WIDEST_LINEAR_RANGE * shortest {
+            scale = Scale::Logarithmic;
+            for row in rows.iter_mut().filter(|row| !row.times.is_empty()) {
+                row.times = vec![Time { colour: 0, ns: row.sum_ns() }];
+            }
+        }
+        Self { heading: String::new(), columns: Vec::new(), rows, scale }
+    }
+}
+
 impl Row {
-    fn of_times(label: String, times: &[Option<f64>]) -> Self {
-        let figures = times.iter().map(|ns| ns.map(reading).unwrap_or_default()).collect();
-        Self { label, figures, ..Self::default() }
+    fn sum_ns(&self) -> f64 {
+        self.times.iter().map(|time| time.ns).sum()
     }
-
-    fn of_one_time(label: String, colour: usize, ns: f64) -> Self {
-        Self { bar: vec![Segment { colour, ns }], ..Self::of_times(label, &[Some(ns)]) }
-    }
-}
-
-fn calls_in(race: &Race) -> Section {
-    let mut rows = Vec::new();
-    for standing in race.standings.iter().filter(|it| !it.entry.side.is_command()) {
-        let Some(figures) = standing.figures() else { continue };
-        let mut row = Row::of_one_time(standing.entry.name.clone(), 0, figures.first_ns);
-        row.figures.push(figures.hot_ns.map(time).unwrap_or_default());
-        row.figures.push(if figures.basis == Basis::Process {
-            String::new()
-        } else {
-            gap(figures)
-        });
-        rows.push(row);
-    }
-    let parsing = if race.includes_parse() { "with parsing" } else { "without parsing" };
-    let heading = format!("{}, {parsing}", cells::parts(race.parts));
-    Section { heading, columns: vec!["first call", "hot"], rows }
-}
-
-fn processes_in(race: &Race) -> Section {
-    let mut rows = Vec::new();
-    for (name, figures) in race.ranked() {
-        let Some(ns) = figures.process_ns else { continue };
-        let mut row = Row::of_one_time(name.to_owned(), 1, ns);
-        if figures.basis == Basis::Process {
-            row.figures.extend([String::new(), gap(figures)]);
-        }
-        rows.push(row);
-    }
-    let heading = format!("{}, as whole processes", cells::parts(race.parts));
-    Section { heading, columns: vec!["process"], rows }
-}
-
-fn gap(figures: &Figures) -> String {
-    if figures.ratio.gap == Gap::Slower { relation(figures.ratio.middle) } else { String::new() }
-}
-
-/// A heading, a section for each day, and one for the total of the days that all sides have.
-fn by_clock(
-    heading: &str,
-    days: &[DayRace],
-    scores: &[Score],
-    time_in: fn(&Side, &Figures) -> Option<f64>,
-) -> Vec<Section> {
-    let time_of = |day: &DayRace, side: &Side| {
-        time_in(side, day.deciding_race()?.standing_of(side)?.figures()?)
-    };
-    let mut sections = vec![Section { heading: heading.to_owned(), ..Section::default() }];
-    for day in days {
-        let label = cells::titled(&day.id, day.title.as_deref());
-        sections.extend(side_by_side(label, scores, &|side| time_of(day, side)));
-    }
-
-    let mut shared = Vec::from_iter(days);
-    for Score { side, .. } in scores {
-        if days.iter().any(|day| time_of(day, side).is_some()) {
-            shared.retain(|day| time_of(day, side).is_some());
-        }
-    }
-    let label = format!("Total of {} that all have", counted(shared.len(), "day"));
-    let total_of = |side: &Side| sum(shared.iter().map(|day| time_of(day, side)));
-    if let Some(mut total) = side_by_side(label, scores, &total_of) {
-        for row in &mut total.rows {
-            row.is_bold = true;
-        }
-        sections.push(total);
-    }
-    sections
-}
-
-/// `None` if no side has a time.
-fn side_by_side(
-    label: String,
-    scores: &[Score],
-    time_of: &dyn Fn(&Side) -> Option<f64>,
-) -> Option<Section> {
-    let mut rows = Vec::new();
-    for (colour, Score { side, .. }) in scores.iter().enumerate() {
-        if let Some(ns) = time_of(side) {
-            let mut row = Row::of_one_time(String::new(), colour, ns);
-            row.figures.push(side.heading());
-            rows.push(row);
-        }
-    }
-    rows.first_mut()?.label = label;
-    Some(Section { rows, ..Section::default() })
 }

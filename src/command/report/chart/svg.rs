@@ -1,17 +1,25 @@
 //! Draws a chart.
 
-use super::{Chart, Row, Section};
+use super::{Chart, Row, Scale, Section, Time};
 use crate::base::text::one_line;
+use crate::race::SHORTEST_READING_NS;
 
 /// Mid tones on no background, which read on a light page and on a dark one.
 const INK: &str = "#778089";
 const COLOURS: [&str; 6] = ["#2f81f7", "#d9730d", "#2da44e", "#a371f7", "#db61a2", "#1b9aaa"];
+/// A shape for each colour, as a path from its centre, for readers who cannot tell colours apart.
+const MARKERS: [&str; 4] = [
+    "m-4.5,0a4.5,4.5 0 1 0 9,0a4.5,4.5 0 1 0 -9,0z",
+    "m-4,-4h8v8h-8z",
+    "m0,-5l5,9h-10z",
+    "m0,-5.5l5.5,5.5l-5.5,5.5l-5.5,-5.5z",
+];
 
 const MARGIN: f64 = 8.0;
 const GUTTER: f64 = 14.0;
 const LINE_HEIGHT: f64 = 18.0;
 const BAR_HEIGHT: f64 = 12.0;
-const LONGEST_BAR: f64 = 280.0;
+const PLOT_WIDTH: f64 = 300.0;
 /// Even the quickest has a bar that can be seen.
 const SHORTEST_BAR: f64 = 1.5;
 /// The reader's font is not known, so this is a little more than the average in a wide one.
@@ -35,7 +43,7 @@ impl Chart {
         canvas.text(MARGIN, "font-size='15' font-weight='bold'", &self.title);
         canvas.width = canvas.width.max(MARGIN + 1.4 * width_of(&self.title));
         if !self.legend.is_empty() {
-            canvas.legend(&self.legend);
+            canvas.legend(&self.legend, self.sections[0].scale);
         }
         for section in &self.sections {
             canvas.section(section);
@@ -66,13 +74,13 @@ impl Canvas {
                 labels = labels.max(width_of(&row.label));
                 widths.resize(widths.len().max(row.figures.len()), 0.0);
                 for (index, figure) in row.figures.iter().enumerate() {
-                    let heading = section.columns.get(index).unwrap_or(&"");
+                    let heading = section.columns.get(index).map_or("", String::as_str);
                     widths[index] = widths[index].max(width_of(figure)).max(width_of(heading));
                 }
             }
         }
         let bars_left = MARGIN + labels + GUTTER;
-        let mut width = bars_left + LONGEST_BAR;
+        let mut width = bars_left + PLOT_WIDTH + MARGIN;
         let mut columns = Vec::new();
         for column in widths {
             width += GUTTER + column;
@@ -81,49 +89,84 @@ impl Canvas {
         Self { shapes: Vec::new(), y: MARGIN + 14.0, width, bars_left, columns }
     }
 
-    fn legend(&mut self, names: &[String]) {
+    fn legend(&mut self, names: &[String], scale: Scale) {
         self.y += LINE_HEIGHT + 4.0;
         let mut x = MARGIN;
         for (colour, name) in names.iter().enumerate() {
-            self.bar(x, BAR_HEIGHT, colour);
+            match scale {
+                Scale::Linear => self.bar(x, BAR_HEIGHT, colour),
+                Scale::Logarithmic => self.marker(x + BAR_HEIGHT / 2.0, colour),
+            }
             self.text(x + BAR_HEIGHT + 5.0, "", name);
             x += BAR_HEIGHT + GUTTER + width_of(name);
         }
     }
 
-    fn section(&mut self, Section { heading, columns, rows }: &Section) {
+    fn section(&mut self, Section { heading, columns, rows, scale }: &Section) {
         self.y += MARGIN;
-        if !heading.is_empty() || !columns.is_empty() {
+        if !heading.is_empty() {
             self.y += LINE_HEIGHT;
             self.text(MARGIN, BOLD, heading);
-            self.figures(columns, "font-style='italic'");
         }
-        let ns_of = |row: &Row| row.bar.iter().map(|segment| segment.ns).sum::<f64>();
-        let longest_ns = rows.iter().map(ns_of).fold(1.0, f64::max);
+        if !columns.is_empty() || *scale == Scale::Logarithmic {
+            self.y += LINE_HEIGHT;
+            for (index, column) in columns.iter().enumerate() {
+                self.figure(index, column, "font-style='italic'");
+            }
+        }
+        let axis = LogAxis::covering(rows);
+        if *scale == Scale::Logarithmic {
+            self.grid(&axis, rows.iter().rposition(|row| !row.is_bold).map_or(0, |last| last + 1));
+        }
+        let longest_ns = rows.iter().map(Row::sum_ns).fold(1.0, f64::max);
         for row in rows {
             self.y += LINE_HEIGHT;
-            let style = if row.is_bold { BOLD } else { "" };
-            self.text(MARGIN, style, &row.label);
-            let length = (LONGEST_BAR * ns_of(row) / longest_ns).max(SHORTEST_BAR);
+            self.text(MARGIN, if row.is_bold { BOLD } else { "" }, &row.label);
+            let length = (PLOT_WIDTH * row.sum_ns() / longest_ns).max(SHORTEST_BAR);
             let mut x = self.bars_left;
-            for segment in &row.bar {
-                let width = length * segment.ns / ns_of(row).max(1.0);
-                self.bar(x, width, segment.colour);
-                x += width;
+            for &Time { colour, ns } in &row.times {
+                if *scale == Scale::Logarithmic {
+                    self.marker(self.bars_left + axis.offset(ns), colour);
+                } else {
+                    let width = length * ns / row.sum_ns().max(1.0);
+                    self.bar(x, width, colour);
+                    x += width;
+                }
             }
-            self.figures(&row.figures, style);
+            for (index, figure) in row.figures.iter().enumerate() {
+                let is_bold = row.is_bold || row.winner == Some(index);
+                self.figure(index, figure, if is_bold { BOLD } else { "" });
+            }
         }
     }
 
-    fn figures(&mut self, figures: &[impl AsRef<str>], style: &str) {
-        for (figure, x) in figures.iter().zip(&self.columns) {
-            self.shapes.extend(text(
-                *x,
-                self.y,
-                &format!("text-anchor='end' {style}"),
-                figure.as_ref(),
-            ));
+    /// Draws a labelled line at each power of ten, and a faint one along each of the next rows.
+    fn grid(&mut self, axis: &LogAxis, row_count: usize) {
+        let (left, top, height) = (self.bars_left, self.y + 5.0, LINE_HEIGHT * row_count as f64);
+        let mut path = String::new();
+        for power in axis.low..=axis.high {
+            let x = left + axis.offset(10f64.powi(power));
+            let unit = ["ns", "µs", "ms", "s"][(power / 3).min(3) as usize];
+            let label = format!("{} {unit}", 10f64.powi(power - 3 * (power / 3).min(3)));
+            self.shapes.extend(text(x, self.y, "font-size='10' text-anchor='middle'", &label));
+            path += &format!("M{x:.1},{top}v{height}");
         }
+        for row in 0..row_count {
+            path += &format!("M{left:.1},{}h{PLOT_WIDTH}", top + LINE_HEIGHT * (row as f64 + 0.5));
+        }
+        self.shapes.push(format!("<path d='{path}' stroke='{INK}' stroke-opacity='0.25'/>"));
+    }
+
+    fn marker(&mut self, x: f64, colour: usize) {
+        let (shape, fill) = (MARKERS[colour % MARKERS.len()], COLOURS[colour % COLOURS.len()]);
+        let y = self.y - 4.0;
+        self.shapes
+            .push(format!("<path d='M{x:.1},{y}{shape}' fill='{fill}' fill-opacity='0.85'/>"));
+    }
+
+    fn figure(&mut self, column: usize, figure: &str, style: &str) {
+        let style = format!("text-anchor='end' {style}");
+        self.shapes.extend(self.columns.get(column).and_then(|&x| text(x, self.y, &style, figure)));
     }
 
     fn text(&mut self, x: f64, style: &str, content: &str) {
@@ -136,6 +179,26 @@ impl Canvas {
         self.shapes.push(format!(
             "<rect x='{x:.1}' y='{top}' width='{width:.1}' height='{BAR_HEIGHT}' fill='{colour}'/>"
         ));
+    }
+}
+
+/// The powers of ten, in nanoseconds, at the two ends of a logarithmic axis.
+struct LogAxis {
+    low: i32,
+    high: i32,
+}
+
+impl LogAxis {
+    fn covering(rows: &[Row]) -> Self {
+        let times = rows.iter().flat_map(|row| &row.times);
+        let powers = times.map(|time| time.ns.max(SHORTEST_READING_NS).log10());
+        let low = powers.clone().reduce(f64::min).unwrap_or(3.0).floor() as i32;
+        Self { low, high: (powers.fold(0.0, f64::max).ceil() as i32).max(low + 1) }
+    }
+
+    fn offset(&self, ns: f64) -> f64 {
+        let decades = ns.max(SHORTEST_READING_NS).log10() - f64::from(self.low);
+        PLOT_WIDTH * decades / f64::from(self.high - self.low)
     }
 }
 

@@ -3,16 +3,17 @@
 use serde::Serialize;
 
 use super::{DayName, failure_word, parts_word, verdict_word};
-use crate::race::progress::{Progress, SinceLast};
-use crate::race::results::{self, Basis, DayRace, Fault, FaultKind, Figures, Standing};
-use crate::race::scores::scores;
+use crate::race::results::{
+    self, Basis, Comparison, DayRace, EntrantInfo, FaultKind, Ranked, SinceLast, Span, Unranked,
+};
+use crate::race::scoreboard::Scoreboard;
 use crate::race::stats::{self, Gap};
-use crate::report::verdict::sentence;
+use crate::report::race::verdict;
 use crate::store::Source;
 
-/// All that a `race` command has to tell.
+/// Everything that a `race` command reports.
 pub struct Races<'a> {
-    pub days: &'a [DayRace],
+    pub board: &'a Scoreboard<'a>,
     /// Errors that belong to no day, such as a chart that could not be written.
     pub other_errors: &'a [String],
     /// The times include overflow checks, as an installed worker's do.
@@ -32,6 +33,7 @@ struct Score {
     name: String,
     days: usize,
     won: usize,
+    total_ns: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -48,7 +50,7 @@ struct Race<'a> {
     title: Option<&'a str>,
     input: Option<Source>,
     part: String,
-    basis: Basis,
+    basis: &'static str,
     includes_parse: bool,
     rounds: usize,
     winner: Option<&'a str>,
@@ -119,7 +121,7 @@ impl Races<'_> {
     pub fn document(&self) -> String {
         let mut races = Vec::new();
         let mut errors = Vec::new();
-        for day in self.days {
+        for day in self.board.days.iter().map(|day| day.results) {
             for one in &day.races {
                 races.push(race(day, one));
             }
@@ -130,19 +132,10 @@ impl Races<'_> {
         for error in self.other_errors {
             errors.push(Error { year: None, day: None, error });
         }
-        let mut standings: Vec<Score> = Vec::new();
-        for score in scores(self.days) {
-            // One person's days may be called in part, and run in part.
-            match standings.last_mut().filter(|last| last.name == score.side.heading()) {
-                Some(last) => {
-                    (last.days, last.won) = (last.days + score.days, last.won + score.won)
-                }
-                None => standings.push(Score {
-                    name: score.side.heading(),
-                    days: score.days,
-                    won: score.won,
-                }),
-            }
+        let mut standings = Vec::new();
+        for score in &self.board.sides {
+            let (name, total_ns) = (score.side.heading(), score.total_ns.map(whole));
+            standings.push(Score { name, days: score.days, won: score.won, total_ns });
         }
         super::document(Document {
             races,
@@ -154,61 +147,77 @@ impl Races<'_> {
 }
 
 fn race<'a>(day: &'a DayRace, race: &'a results::Race) -> Race<'a> {
+    let mut basis = "first-call";
+    if race.ranked.iter().any(|ranked| ranked.entrant.is_program()) {
+        basis = "process";
+    } else if race.ranked.iter().any(|ranked| ranked.basis == Basis::Hot) {
+        basis = "hot";
+    }
+    let mut summary = verdict::sentence(race);
+    for caveat in &race.caveats {
+        summary += &format!(" Note that {}.", verdict::caveat(caveat));
+    }
     Race {
         name: DayName::from(&day.id),
         title: day.title.as_deref(),
         input: day.origin.as_ref().map(|origin| origin.source),
         part: parts_word(race.parts),
-        basis: race.basis,
-        includes_parse: race.includes_parse(),
-        rounds: race.rounds,
-        winner: race.winner(),
-        summary: sentence(race),
-        solutions: race.standings.iter().map(solution).collect(),
+        basis,
+        includes_parse: race.span == Span::WithParsing,
+        rounds: race.ranked.iter().map(|ranked| ranked.rounds).max().unwrap_or(0),
+        winner: race.winner().map(|winner| winner.name.as_str()),
+        summary,
+        solutions: race
+            .ranked
+            .iter()
+            .map(ranked)
+            .chain(race.unranked.iter().map(unranked))
+            .collect(),
         changes: race.comparisons.iter().filter_map(change).collect(),
-        since_last: race.progress.as_ref().and_then(since_last),
+        since_last: race.since_last.as_ref().and_then(since_last),
         uncompared: race.uncompared.iter().map(uncompared).collect(),
-        notes: &race.notes,
+        notes: &day.notes,
     }
 }
 
-fn solution(standing: &Standing) -> Solution<'_> {
+fn solution(entrant: &EntrantInfo, figures: Measurements) -> Solution<'_> {
     Solution {
-        name: &standing.entry.name,
-        status: match standing.fault() {
-            Some(Fault { kind: FaultKind::Failed(kind), .. }) => failure_word(*kind),
-            _ => "solved",
-        },
-        verdict: verdict_word(&standing.entry.verdict),
-        answers: &standing.entry.answers,
-        error: standing.fault().map(|fault| fault.reason.as_str()),
-        figures: standing.figures().map(measurements).unwrap_or_default(),
+        name: &entrant.name,
+        status: "solved",
+        verdict: verdict_word(&entrant.verdict),
+        answers: &entrant.answers,
+        error: None,
+        figures,
     }
 }
 
-fn measurements(figures: &Figures) -> Measurements {
-    let whole = |ns: f64| ns.round() as u64;
-    Measurements {
-        first_ns: Some(whole(figures.process_ns.unwrap_or(figures.first_ns))),
-        spread: match figures.process_ns {
-            Some(ns) => figures.process_spread_ns.map(|spread| spread / ns),
-            None => figures.spread(),
-        },
-        cpu_ns: figures.cpu_ns.map(whole),
-        hot_ns: figures.hot_ns.map(whole),
-        parse_ns: figures.parse_ns.map(whole),
-        allocations: figures.heap.map(|heap| heap.allocations),
-        peak_bytes: figures.heap.map(|heap| heap.peak_bytes),
-        ran_once: figures.ran_once,
-        ratio: ratio(figures.ratio),
-    }
+fn ranked(ranked: &Ranked) -> Solution<'_> {
+    let figures = Measurements {
+        first_ns: Some(whole(ranked.first_ns)),
+        spread: ranked.spread,
+        cpu_ns: ranked.cpu_ns.map(whole),
+        hot_ns: ranked.hot_ns.map(whole),
+        parse_ns: ranked.parse_ns.map(whole),
+        allocations: ranked.heap.map(|heap| heap.allocations),
+        peak_bytes: ranked.heap.map(|heap| heap.peak_bytes),
+        ran_once: ranked.rounds == 1,
+        ratio: ratio(ranked.ratio),
+    };
+    solution(&ranked.entrant, figures)
 }
 
-fn change(change: &results::Comparison) -> Option<Change<'_>> {
-    if !change.against.is_opponent() {
-        return None;
-    }
-    Some(Change { name: &change.name, against: &change.against.name, shift: shift(change.ratio) })
+fn unranked(Unranked { entrant, fault }: &Unranked) -> Solution<'_> {
+    let status =
+        if let FaultKind::Failed(kind) = fault.kind { failure_word(kind) } else { "solved" };
+    Solution { status, error: Some(&fault.reason), ..solution(entrant, Measurements::default()) }
+}
+
+fn whole(ns: f64) -> u64 {
+    ns.round() as u64
+}
+
+fn change(Comparison { name, against, ratio, .. }: &Comparison) -> Option<Change<'_>> {
+    against.is_from_against().then(|| Change { name, against: &against.name, shift: shift(*ratio) })
 }
 
 fn shift(measured: stats::Ratio) -> Shift {
@@ -216,19 +225,21 @@ fn shift(measured: stats::Ratio) -> Shift {
         Gap::Slower => "slower",
         Gap::Faster => "faster",
         Gap::Tie => "same",
-        Gap::TooClose | Gap::TooFewRounds | Gap::NotComparable => "unclear",
+        _ => "unclear",
     };
     Shift { change, ratio: ratio(measured) }
 }
 
-fn since_last(progress: &Progress) -> Option<Shift> {
-    match progress.since_last {
-        SinceLast::Timed(measured) => Some(shift(measured)),
-        SinceLast::Stored(ratio) => Some(Shift {
+fn since_last(since_last: &SinceLast) -> Option<Shift> {
+    match *since_last {
+        SinceLast::Timed(ref change) if change.ratio.gap != Gap::TooShort => {
+            Some(shift(change.ratio))
+        }
+        SinceLast::Saved { ratio: Some(ratio), .. } => Some(Shift {
             change: if ratio < 1.0 { "faster" } else { "slower" },
             ratio: Ratio { ratio: Some(ratio), ..Ratio::default() },
         }),
-        SinceLast::NotCompared(_) => None,
+        _ => None,
     }
 }
 

@@ -1,22 +1,28 @@
-//! The block of timings in a user's README: a table for each year, and the user's own lines.
+//! The blocks in a user's README: a table of timings for each year, and a scoreboard.
 
 mod prose;
 mod rows;
+mod scoreboard;
 #[cfg(test)]
 mod tests;
 mod years;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use anyhow::{Result, bail, ensure};
 
 use crate::base::text::{find_block, with_line_ends_of};
+use crate::opponent::{Side, SideKind};
 use crate::puzzle::PuzzleId;
-use crate::race::results::{DayRace, Race};
+use crate::race::results::Race;
+use crate::race::scoreboard::Scoreboard;
 use prose::Prose;
 use years::{Event, HEADER, YearTable};
 
 const MARKERS: [&str; 2] = ["<!-- tinsel:begin -->", "<!-- tinsel:end -->"];
+const SCOREBOARD_MARKERS: [&str; 2] =
+    ["<!-- tinsel:scoreboard:begin -->", "<!-- tinsel:scoreboard:end -->"];
 const FOOTNOTE: &str = "† This figure is from a single run.";
 const LAST_TIMED: &str = "Last timed on ";
 
@@ -29,6 +35,21 @@ pub struct Publication {
     pub date: String,
     pub machine: String,
     pub compiler: String,
+    /// The user's name in git.
+    pub author: Option<String>,
+}
+
+impl Publication {
+    fn name_of(&self, side: &Side) -> String {
+        match &self.author {
+            Some(author) if side.is_own() => author.clone(),
+            _ => side.heading(),
+        }
+    }
+
+    fn conditions(&self) -> String {
+        escaped(&format!("{}, on {}, with {}", self.date, self.machine, self.compiler))
+    }
 }
 
 enum Piece {
@@ -51,17 +72,44 @@ pub(super) fn escaped(text: &str) -> String {
     escaped
 }
 
-/// `readme` with new rows for `days`. The user's lines stay as they are, inside the block too.
-///
-/// A README with no block gets one at its end.
-pub fn with_timings(readme: &str, days: &[DayRace], publication: &Publication) -> Result<String> {
+/// `readme` with the results of a race. The user's own lines stay, even in the block of timings.
+pub fn with_results(readme: &str, board: &Scoreboard, publication: &Publication) -> Result<String> {
     let mut rows = Vec::new();
-    for day in days {
-        if day.timings().total.is_some() && !day.races.iter().any(Race::is_disputed) {
-            rows.push((day.id.clone(), rows::of_day(day)));
+    for day in &board.days {
+        if let Some(own) = day.own
+            && !day.results.races.iter().any(Race::is_disputed)
+        {
+            rows.push((day.results.id.clone(), rows::of_day(day.results, own)));
         }
     }
-    with_rows(readme, &rows, publication)
+    let readme = with_rows(readme, &rows, publication)?;
+    if !board.sides.iter().any(|score| score.side.kind == SideKind::Friend && score.days > 0) {
+        return Ok(readme);
+    }
+    edit_block(&readme, SCOREBOARD_MARKERS, "Scoreboard", &|_, _, newline| {
+        Ok(scoreboard::render(board, publication).replace('\n', newline))
+    })
+}
+
+/// Receives a block's lines, the same with code blanked out, and the block's line ending.
+type BlockEdit<'a> = dyn Fn(&[&str], &[&str], &str) -> Result<String> + 'a;
+
+/// Replaces the text between two markers. If there are none, a section is added at the end.
+fn edit_block(readme: &str, markers: [&str; 2], heading: &str, edit: &BlockEdit) -> Result<String> {
+    let lines: Vec<_> = readme.split_inclusive('\n').collect();
+    let prose = Prose::of(&lines);
+    let Some(Range { start, end }) = find_block(&prose.lines, markers)? else {
+        if let Some(line) = prose.unclosed_fence {
+            bail!("the code fence on line {line} is never closed, and would swallow the table");
+        }
+        let [begin, end] = markers;
+        let gap = if readme.is_empty() || readme.ends_with('\n') { "" } else { "\n" };
+        let section = with_line_ends_of(readme, format!("{gap}\n## {heading}\n\n{begin}\n{end}\n"));
+        return edit_block(&format!("{readme}{section}"), markers, heading, edit);
+    };
+    let newline = with_line_ends_of(lines[start - 1], "\n".to_owned());
+    let block = edit(&lines[start..end], &prose.lines[start..end], &newline)?;
+    Ok(lines[..start].concat() + &block + &lines[end..].concat())
 }
 
 fn with_rows(
@@ -73,26 +121,14 @@ fn with_rows(
     if rows.is_empty() {
         return Ok(readme.to_owned());
     }
-    let lines: Vec<_> = readme.split_inclusive('\n').collect();
-    let prose = Prose::of(&lines);
-    let Some(block) = find_block(&prose.lines, MARKERS)? else {
-        if let Some(line) = prose.unclosed_fence {
-            bail!("the code fence on line {line} is never closed, and would swallow the table");
+    edit_block(readme, MARKERS, "Timings", &|lines, prose, newline| {
+        let mut pieces = pieces_of(lines, prose);
+        ensure_tables_are_safe_to_edit(&pieces)?;
+        for (id, row) in rows {
+            table_for(id, &mut pieces).put(id, row, publication);
         }
-        let [begin, end] = MARKERS;
-        let gap = if readme.is_empty() || readme.ends_with('\n') { "" } else { "\n" };
-        let section = with_line_ends_of(readme, format!("{gap}\n## Timings\n\n{begin}\n{end}\n"));
-        return with_rows(&format!("{readme}{section}"), rows, publication);
-    };
-
-    let mut pieces = pieces_of(&lines[block.clone()], &prose.lines[block.clone()]);
-    ensure_tables_are_safe_to_edit(&pieces)?;
-    for (id, row) in rows {
-        table_for(id, &mut pieces).put(id, row, publication);
-    }
-    let newline = with_line_ends_of(lines[block.start - 1], "\n".to_owned());
-    let block_text = written(pieces, publication, &newline);
-    Ok(lines[..block.start].concat() + &block_text + &lines[block.end..].concat())
+        Ok(written(pieces, publication, newline))
+    })
 }
 
 /// Leaves out the notes under the tables, which are written anew.
@@ -229,8 +265,6 @@ fn written(pieces: Vec<Piece>, publication: &Publication, newline: &str) -> Stri
     if needs_footnote {
         add_apart(&mut text, FOOTNOTE);
     }
-    let Publication { date, machine, compiler, .. } = publication;
-    let terms = escaped(&format!("{date}, on {machine}, with {compiler}"));
-    add_apart(&mut text, &format!("{LAST_TIMED}{terms}."));
+    add_apart(&mut text, &format!("{LAST_TIMED}{}.", publication.conditions()));
     text
 }

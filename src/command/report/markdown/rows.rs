@@ -2,7 +2,7 @@
 
 use super::{Publication, escaped};
 use crate::puzzle::PuzzleId;
-use crate::race::results::DayRace;
+use crate::race::results::{DayRace, Ranked};
 use crate::report::figures::{UNRESOLVED, reading};
 
 pub const COLUMNS: usize = 6;
@@ -14,14 +14,13 @@ const SAMPLE: &str = " (sample)";
 const RAN_ONCE: &str = " (ran once)";
 
 /// A day's row, without its stars and links.
-pub fn of_day(day: &DayRace) -> String {
+pub fn of_day(day: &DayRace, own: &Ranked) -> String {
     let title = escaped(day.title.as_deref().unwrap_or_default());
     let sample = if day.is_on_sample() { SAMPLE } else { "" };
     let mut cells = vec![day.id.to_string(), title + sample];
-    let timings = day.timings();
-    for (ns, ran_once) in timings.columns().into_iter().zip(timings.ran_once) {
+    for ns in own.breakdown.columns() {
         cells.push(match ns {
-            Some(ns) if ran_once => format!("{} {ONCE}", reading(ns)),
+            Some(ns) if own.rounds == 1 => format!("{} {ONCE}", reading(ns)),
             Some(ns) => reading(ns),
             None => String::new(),
         });

@@ -1,0 +1,65 @@
+//! Enters the program from the last race, so that it is timed in the same rounds as `main`.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use tinsel::internal::MAIN;
+
+use crate::build::Program;
+use crate::opponent::Side;
+use crate::process::{LoadedDay, Prints, Solver, Worker};
+use crate::race::entrant::Entrant;
+use crate::race::results::SinceLast;
+use crate::race::setup::{Overtime, Setup};
+use crate::race::stats::LARGE_GAP;
+use crate::store::times::Times;
+
+/// A call this short is always worth timing again.
+const SHORT_CALL: Duration = Duration::from_millis(100);
+/// Without overtime, one call may take this share of the budget.
+const SHARE_OF_BUDGET: f64 = 0.05;
+/// With overtime for clear gaps, one call may take this long.
+const LONGEST_CALL: Duration = Duration::from_secs(10);
+
+pub struct LastProgram {
+    pub program: Rc<Program>,
+    /// Its saved times.
+    pub times: Times,
+    /// Whether those are from today's machine, input and parameters.
+    pub is_comparable: bool,
+}
+
+impl LastProgram {
+    /// The entrant expects the answers of `main`, so it needs no checked run of its own.
+    pub fn enter(&self, setup: &Setup, main: &Entrant) -> Result<Entrant, SinceLast> {
+        let saved = self.times.of(setup.parts).or_else(|| self.times.of(self.times.widest()?));
+        let saved = Duration::from_nanos(saved.map_or(0, |time| time.ns));
+        let limit = match setup.overtime {
+            Overtime::Never => setup.budget.mul_f64(SHARE_OF_BUDGET).max(SHORT_CALL),
+            Overtime::ForClearGaps => LONGEST_CALL,
+            Overtime::UntilVerdict => setup.timeout.unwrap_or(Duration::MAX),
+        };
+        let today = Duration::from_nanos(main.checked.ns()).max(SHORT_CALL / 4);
+        let saved_time_is_enough = self.is_comparable && saved > today.mul_f64(1.5 * LARGE_GAP);
+        if saved > limit || saved_time_is_enough {
+            return Err(SinceLast::TooSlow);
+        }
+
+        let day = LoadedDay { program: Rc::clone(&self.program), ..main.timed.clone() };
+        let (Ok(_), Ok(solution)) =
+            (Worker::start(&day.program, Prints::Discard), day.solution(MAIN))
+        else {
+            return Err(SinceLast::Gone);
+        };
+        let side = Side::last_race();
+        Ok(Entrant {
+            solver: Solver::of_solution(side.qualify(MAIN), &day, solution),
+            timed: day,
+            side,
+            is_representative: false,
+            checked_wall: main.checked_wall.max(saved),
+            timeout: Some(limit),
+            ..main.clone()
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! Prints a scoreboard for the terminal.
+
+pub mod day;
+pub mod days;
+mod detail;
+pub mod verdict;
+
+use owo_colors::OwoColorize;
+
+use super::cells;
+use super::figures::reading;
+use crate::base::terminal::Line;
+use crate::base::text::{counted, one_line};
+use crate::opponent::SideKind;
+use crate::race::results::{FaultKind, Ranked, Uncompared, Unranked};
+use crate::race::scoreboard::{Cell, DayScore, Scoreboard, SideScore};
+
+pub const START_UP_NOTE: &str = "* includes start-up";
+
+/// The notes, warnings and errors that go with the tables.
+pub fn messages(board: &Scoreboard) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for line in board.days.iter().flat_map(messages_of_day) {
+        // A day's races often share a message, and all days share some.
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    lines
+}
+
+fn messages_of_day(day: &DayScore) -> Vec<Line> {
+    let (results, id) = (day.results, &day.results.id);
+    let warning = |text: String| Line::Warning(one_line(&format!("{id}: {text}")));
+    let mut lines: Vec<_> = results.notes.iter().cloned().map(Line::Note).collect();
+    for race in day.deciding.iter().chain(&day.notable) {
+        lines.extend(race.caveats.iter().map(verdict::caveat).map(warning));
+    }
+    for race in &results.races {
+        // A friend is not expected to have every day, or the user's rivals.
+        for Uncompared { name, against, reason } in &race.uncompared {
+            if against.kind == SideKind::Revision {
+                lines.push(warning(format!(
+                    "{name} was not compared with {}: {reason}",
+                    against.name
+                )));
+            }
+        }
+    }
+    for other in results.others.iter().filter(|other| other.side.is_foreign()) {
+        if let Some(obstacle) = &other.obstacle {
+            lines.push(warning(format!("{} cannot run: {obstacle}", other.side.name)));
+        }
+    }
+    for problem in &results.problems {
+        lines.push(Line::Error(format!("{id}: {problem}")));
+    }
+    for Unranked { entrant, fault } in results.races.iter().flat_map(|race| &race.unranked) {
+        lines.push(Line::Error(format!("{id}: {} is not ranked: {}", entrant.label, fault.reason)));
+    }
+    lines
+}
+
+/// An entrant's one time, with a `*` if it is that of a whole process.
+pub fn marked_time(ranked: &Ranked) -> String {
+    reading(ranked.breakdown.total) + if ranked.entrant.is_program() { "*" } else { "" }
+}
+
+/// A side's result on one day, without colours.
+pub fn cell_text(cell: Cell) -> String {
+    match cell {
+        Cell::Time(ranked) => marked_time(ranked),
+        Cell::Fault(kind) => console::strip_ansi_codes(&fault_label(kind)).into_owned(),
+        Cell::CannotRun => "✗ cannot run".to_owned(),
+        Cell::OnePart => "one part".to_owned(),
+        Cell::Absent => String::new(),
+    }
+}
+
+pub fn total_text(score: &SideScore) -> String {
+    let mark = if score.includes_start_up { "*" } else { "" };
+    score.total_ns.map(|ns| reading(ns) + mark).unwrap_or_default()
+}
+
+/// Says which days the sides' totals cover.
+pub fn shared_days(board: &Scoreboard) -> String {
+    format!("of {} that all finished", counted(board.shared_days, "day"))
+}
+
+fn fault_label(kind: FaultKind) -> String {
+    let words = match kind {
+        FaultKind::Failed(kind) => return cells::failure_label(kind),
+        FaultKind::Disputed => return "? disputed".yellow().to_string(),
+        FaultKind::Wrong | FaultKind::FailsExample => "wrong",
+        FaultKind::Outvoted => "outvoted",
+        FaultKind::DiffersWhenTimed => "unstable",
+    };
+    format!("✗ {words}").red().to_string()
+}
