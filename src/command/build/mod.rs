@@ -12,7 +12,6 @@ mod inputs;
 mod ledger;
 mod lock;
 mod program;
-mod raced;
 mod select;
 
 use std::collections::BTreeMap;

@@ -3,7 +3,7 @@ use anyhow::{Context as _, Result};
 use super::Exit;
 use super::context::Context;
 use crate::base::terminal;
-use crate::fetch::boards;
+use crate::fetch;
 use crate::puzzle::Date;
 use crate::report::{board, json};
 use crate::site::board::BoardLink;
@@ -34,7 +34,7 @@ pub struct Args {
 pub fn leaderboard(context: &Context, args: &Args) -> Result<Exit> {
     let link = match &args.board {
         Some(text) => BoardLink::parse(text)?,
-        None => boards::last()?.context("no board has been shown yet; give its id or its link")?,
+        None => fetch::last()?.context("no board has been shown yet; give its id or its link")?,
     };
     let year = context.year(args.year.or(link.year))?.unwrap_or(context.latest_event());
     let date = args.day.map(|day| Date { year, day });
@@ -42,7 +42,7 @@ pub fn leaderboard(context: &Context, args: &Args) -> Result<Exit> {
         context.calendar.ensure_exists(date)?;
     }
     let fetched = context.fetcher().board(year, &link)?;
-    boards::remember(&link);
+    fetch::remember(&link);
     if args.json {
         terminal::out(json::others::board(&fetched, year, link.id));
     } else if let Some(date) = date {

@@ -1,7 +1,6 @@
 //! Arguments, and one small file for each command, which only wires the other modules together.
 
 mod check;
-mod choice;
 mod context;
 mod examples;
 mod fetch;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::evidence::{Copied, Proof};
 use super::journal::Journal;
 use super::{Choice, Import};
+use super::{Copied, Proof};
 use crate::build::{Broken, build};
 use crate::cargo::Profile;
 

@@ -4,7 +4,6 @@ mod account;
 mod dotenv;
 mod endpoint;
 mod folders;
-mod near_misses;
 mod sources;
 mod token;
 

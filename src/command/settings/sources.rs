@@ -1,12 +1,17 @@
 //! Where a token may be, in the order in which those places are tried.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use toml_edit::{Document, Item};
 
 use super::{Account, Found, Settings, Token, folders, from_environment, read_settings};
-use crate::base::files::{self, shown};
+use crate::base::files;
+use crate::base::files::shown;
+
+/// A longer name could have a token pasted into it.
+const LONGEST_NAME: usize = 32;
 
 pub const VARIABLE: &str = "AOC_SESSION";
 pub const AOC_CLI_VARIABLE: &str = "ADVENT_OF_CODE_SESSION";
@@ -101,6 +106,25 @@ impl Settings {
         let Some(Found { text, place }) = self.dotenv.get(name)? else { return Ok(None) };
         Ok(Some(Found { text, place: format!("{name} in {place}") }))
     }
+
+    /// The name and place of each variable that may be meant for `wanted`. No value is given out.
+    pub(super) fn near_misses(&self, wanted: &str) -> Vec<String> {
+        let mut misses = Vec::new();
+        for (name, _) in env::vars_os() {
+            let name = name.to_string_lossy();
+            if is_near_miss(&name, wanted) && from_environment(&name).is_some() {
+                misses.push(format!("{name} in the environment"));
+            }
+        }
+        for name in self.dotenv.names() {
+            if is_near_miss(name, wanted) || is_bare_name(name) {
+                misses.push(format!("{name} in .env"));
+            }
+        }
+        misses.sort();
+        misses.dedup();
+        misses
+    }
 }
 
 /// What `login` has saved for any account, and what other tools have saved.
@@ -166,4 +190,38 @@ fn session_key(toml: &str) -> Result<String> {
     let document = Document::parse(toml).ok().context("it is not valid TOML")?;
     let session = document.get("session").and_then(Item::as_str);
     Ok(session.unwrap_or_default().to_owned())
+}
+
+fn is_near_miss(name: &str, wanted: &str) -> bool {
+    let is_read = [wanted, VARIABLE, AOC_CLI_VARIABLE].contains(&name);
+    !is_read && suggests_a_token(name)
+}
+
+/// In the environment these names belong to other programs, but in `.env` they do not.
+fn is_bare_name(name: &str) -> bool {
+    matches!(name.to_uppercase().as_str(), "SESSION" | "SESSIONID" | "TOKEN" | "COOKIE")
+}
+
+fn suggests_a_token(name: &str) -> bool {
+    let name = name.to_uppercase();
+    let is_about_the_site = name.starts_with("AOC") || name.starts_with("ADVENT");
+    let is_about_a_token = ["SESSION", "TOKEN", "COOKIE"].iter().any(|word| name.contains(word));
+    let is_common =
+        matches!(name.as_str(), "SESSION_COOKIE" | "SESSION_TOKEN" | "SESSION_ID" | "SESSION_KEY");
+    is_common || (is_about_the_site && is_about_a_token && name.len() <= LONGEST_NAME)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_a_near_miss_if_it_suggests_the_sites_token_and_is_not_read() {
+        for name in ["SESSION_ID", "session_key", "AOC_TOKEN", "ADVENT_COOKIE"] {
+            assert!(is_near_miss(name, VARIABLE), "{name}");
+        }
+        for name in [VARIABLE, "XDG_SESSION_ID", "GITHUB_TOKEN", "AOC_YEAR"] {
+            assert!(!is_near_miss(name, VARIABLE), "{name}");
+        }
+    }
 }

@@ -1,24 +1,24 @@
 //! What is kept under `inputs/`. Every write is atomic, and nothing here makes a request.
 
 mod answers;
-mod guesses;
 mod inputs;
-mod pages;
 mod progress;
 pub mod times;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::base::files;
+use crate::puzzle::{Date, PuzzleId};
+use crate::settings::Account;
+use crate::site::page::Page;
+
 pub use answers::{AnswerBook, Knowledge, OpenBook, PartKnowledge, Response};
 pub use inputs::{INPUT_LIMIT, NoInput, PuzzleInput, Source};
 pub use progress::{DayProgress, YearProgress};
-
-use crate::base::files;
-use crate::puzzle::PuzzleId;
-use crate::settings::Account;
 
 /// This file lies in `inputs/` itself, so that it holds whatever the project's `.gitignore` says.
 pub const GITIGNORE: &str = include_str!("../../../templates/inputs.gitignore");
@@ -107,6 +107,34 @@ impl Store {
         files::write_new(&self.folder.join(".gitignore"), GITIGNORE)?;
         lock_beside(path)
     }
+
+    pub fn page_path(&self, date: Date) -> PathBuf {
+        self.path(&date.into(), "html")
+    }
+
+    pub fn cached_page(&self, date: Date) -> Result<Option<Page>> {
+        read(&self.page_path(date))
+    }
+
+    /// Keeps a reply that could not be understood, for the user to read, and gives its path.
+    pub fn keep_reply(&self, date: Date, html: &str) -> Result<PathBuf> {
+        let path = self.path(&date.into(), "reply.html");
+        let _lock = self.claim(&path)?;
+        files::write(&path, html)?;
+        Ok(path)
+    }
+
+    pub fn calendar_path(&self, year: u16) -> PathBuf {
+        self.folder.join(year.to_string()).join(self.account.file_stem("calendar") + ".html")
+    }
+
+    /// The stars of each day, on the calendar that `status --refresh` last fetched.
+    pub fn calendar_stars(&self, year: u16) -> Result<BTreeMap<u8, u8>> {
+        match read(&self.calendar_path(year))? {
+            Some(page) => Ok(page.stars),
+            None => Ok(BTreeMap::new()),
+        }
+    }
 }
 
 /// A broken link counts, so that reading it can say what is wrong.
@@ -118,4 +146,8 @@ fn is_taken(path: &Path) -> bool {
 pub fn lock_beside(path: &Path) -> Result<File> {
     let name = path.file_name().unwrap_or_default().display();
     files::lock(&path.with_file_name(format!(".{name}.lock")))
+}
+
+fn read(path: &Path) -> Result<Option<Page>> {
+    Ok(files::read_text(path)?.as_deref().map(Page::parse))
 }

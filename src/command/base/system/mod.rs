@@ -4,15 +4,10 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod current;
 
-#[cfg(unix)]
-mod unix_keys;
-
 use std::env::consts::{ARCH, OS};
 
 use super::text::{counted, one_line};
 pub use current::*;
-#[cfg(unix)]
-pub use unix_keys::{KeyMode, read_key};
 
 /// Such as "AMD EPYC 9R14, 2 threads, linux".
 pub fn machine() -> String {

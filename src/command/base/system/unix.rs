@@ -1,19 +1,25 @@
 //! Linux and macOS.
 
 use std::fs::{Metadata, Permissions};
-use std::io;
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, Once};
 use std::time::{Duration, SystemTime};
+use std::{io, thread};
 
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-use signal_hook::consts::{SIGABRT, SIGINT, SIGKILL, SIGTTIN, SIGTTOU};
+use rustix::termios;
+use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios};
+use signal_hook::consts::{
+    SIGABRT, SIGCONT, SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM, SIGTTIN, SIGTTOU,
+};
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
 
 use super::Access;
 
@@ -152,4 +158,72 @@ pub fn permissions(access: Access) -> Option<Permissions> {
 /// A text as one word of a line for [`shell`].
 pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+/// The terminal's own modes, for as long as they are changed.
+static ORIGINAL: Mutex<Option<Termios>> = Mutex::new(None);
+
+/// While this lives, keys are neither shown nor held back until Enter.
+pub struct KeyMode;
+
+impl KeyMode {
+    /// `None` without a terminal, and in the background, where to touch it would stop the process.
+    pub fn enter() -> Option<Self> {
+        if termios::tcgetpgrp(io::stdin()).ok()? != rustix::process::getpgrp() {
+            return None;
+        }
+        listen_for_signals();
+        let mut original = ORIGINAL.lock().unwrap();
+        apply(original.insert(termios::tcgetattr(io::stdin()).ok()?));
+        Some(Self)
+    }
+}
+
+impl Drop for KeyMode {
+    fn drop(&mut self) {
+        restore(&mut ORIGINAL.lock().unwrap());
+    }
+}
+
+/// Waits for a key. It reads no further, so that a question or a pager gets what follows.
+pub fn read_key() -> Option<char> {
+    let mut byte = [0];
+    let length = rustix::io::retry_on_intr(|| rustix::io::read(io::stdin(), &mut byte)).ok()?;
+    (length == 1).then_some(byte[0].into())
+}
+
+fn apply(original: &Termios) {
+    let mut modes = original.clone();
+    modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
+    modes.special_codes[SpecialCodeIndex::VMIN] = 1;
+    modes.special_codes[SpecialCodeIndex::VTIME] = 0;
+    let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, &modes);
+}
+
+/// Keys that were pressed and not read are dropped, or they would answer the next question.
+fn restore(original: &mut Option<Termios>) {
+    if let Some(modes) = original.take() {
+        let _ = termios::tcsetattr(io::stdin(), OptionalActions::Flush, &modes);
+    }
+}
+
+fn listen_for_signals() {
+    static LISTENER: Once = Once::new();
+    LISTENER.call_once(|| {
+        let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCONT]) else {
+            return;
+        };
+        thread::spawn(move || {
+            for signal in signals.forever() {
+                let mut original = ORIGINAL.lock().unwrap();
+                if signal != SIGCONT {
+                    restore(&mut original);
+                    let _ = emulate_default_handler(signal);
+                } else if let Some(modes) = &*original {
+                    // The shell has had the terminal in the meantime.
+                    apply(modes);
+                }
+            }
+        });
+    });
 }

@@ -5,7 +5,6 @@ mod calls;
 mod examples;
 mod plain;
 mod runner;
-mod shown;
 mod supply;
 #[cfg(test)]
 mod tests;

@@ -5,12 +5,16 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::allowance::share_out;
-use super::processor::{self, counting};
 use super::sampler::Sampler;
 use super::timer::Timer;
+use crate::base::system::processor_time_of_children;
 use crate::base::terminal::Spinner;
+use crate::race::entrant::Entrant;
 use crate::race::results::Span;
 use crate::race::stats::STAGES;
+
+/// The start of a process varies by so much that a shorter call's share in it is unknown.
+pub const SHORTEST_CALL_NS: f64 = 1e6;
 
 /// With no verdict to give, a steady median is enough.
 const ROUNDS_ALONE: usize = 9;
@@ -84,12 +88,28 @@ fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     };
     let ns = time.ns(timer.span);
     if let Some(cpu_ns) = cpu_ns
-        && ns >= processor::SHORTEST_CALL_NS
+        && ns >= SHORTEST_CALL_NS
         && sampler.samples.cpu_ns.len() < PROCESSOR_SAMPLES
     {
-        let excluded_ns = processor::overhead_ns(timer, entrant)? + time.ns(Span::WithParsing) - ns;
+        let excluded_ns = overhead_ns(timer, entrant)? + time.ns(Span::WithParsing) - ns;
         sampler.samples.cpu_ns.push((cpu_ns - excluded_ns).max(0.0));
     }
     sampler.samples.first.push(time);
     Ok(())
+}
+
+/// Gives what `work` gives, and the processor time of the processes that it has waited for.
+pub fn counting<T>(work: impl FnOnce() -> T) -> (T, Option<f64>) {
+    let before = processor_time_of_children();
+    let result = work();
+    let spent = processor_time_of_children().zip(before).map(|(after, before)| after - before);
+    (result, spent.map(|time| time.as_nanos() as f64))
+}
+
+/// The processor time of a worker that does all but call a solution.
+pub fn overhead_ns(timer: &Timer, entrant: &Entrant) -> Result<f64> {
+    let (worker, ns) =
+        counting(|| timer.start(&entrant.timed, entrant).map(|worker| timer.call_nothing(worker)));
+    worker?;
+    Ok(ns.unwrap_or(0.0))
 }

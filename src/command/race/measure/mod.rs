@@ -3,7 +3,6 @@
 mod allowance;
 mod first_calls;
 mod hot_calls;
-mod processor;
 pub mod rivals_time;
 mod sampler;
 mod stages;
@@ -73,7 +72,7 @@ pub fn measure(
     let mut race = samples_so_far(&timer, &samplers);
     for samples in race.timed.iter_mut().filter(|samples| !samples.entrant.is_program()) {
         // A short call has a processor time only if it stalled.
-        if samples.median_ns(Basis::FirstCall, span) < processor::SHORTEST_CALL_NS {
+        if samples.median_ns(Basis::FirstCall, span) < first_calls::SHORTEST_CALL_NS {
             samples.cpu_ns.clear();
         }
     }

@@ -5,7 +5,7 @@ use tinsel::Part;
 
 use super::{DayName, document, part_number};
 use crate::examples::{self, extract};
-use crate::fetch::boards::FetchedBoard;
+use crate::fetch::FetchedBoard;
 use crate::project::Scaffold;
 use crate::puzzle::PuzzleId;
 use crate::store::{DayProgress, YearProgress};
