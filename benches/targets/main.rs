@@ -36,9 +36,11 @@ mod day02 {
 }
 
 fn main() {
-    let sections: [(&str, fn()); 13] = [
+    let sections: [(&str, fn()); 15] = [
         ("verdicts", racing::verdicts),
         ("gaps", racing::large_gaps),
+        ("programs", racing::against_programs),
+        ("slow-days", racing::slow_days),
         ("since-last", memory::since_last),
         ("hot", racing::hot_figures),
         ("first-call", racing::first_calls),

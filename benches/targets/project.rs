@@ -72,6 +72,18 @@ impl Project {
         fs::write(path, content).unwrap();
     }
 
+    pub fn compile_c(&self, code: &str, program: &str) {
+        self.write("main.c", code);
+        let mut cc = Command::new("cc");
+        assert!(
+            cc.args(["-O2", "main.c", "-o", program])
+                .current_dir(&self.root)
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
     pub fn remove(&self, folder: &str) {
         fs::remove_dir_all(self.root.path().join(folder)).unwrap();
     }

@@ -1,6 +1,7 @@
 //! Whether a race's verdicts and figures can be trusted, and how fast day 2 is.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 use serde_json::Value;
 
@@ -88,6 +89,56 @@ pub fn large_gaps() {
         let line = race_of((quick_ns * steps_per_ns) as u64, (slow_ns * steps_per_ns) as u64);
         let summary = &project.json(&line).document["races"][0]["summary"];
         println!("  {quick_ns:.1e} ns against {slow_ns:.1e} ns: {summary}");
+    }
+}
+
+/// Races `spin` against a C program that has a third of its work, or three times its work.
+pub fn against_programs() {
+    let Spinner { project, steps_per_ns } = spinner();
+    for ns in [1e4, 1e6, 5e7] {
+        let steps = (ns * steps_per_ns) as u64;
+        for (their_steps, faster) in [(steps / 3, "c"), (steps * 3, "main")] {
+            let code = format!(
+                "#include <stdio.h>
+                int main(void) {{
+                    unsigned long long state = {their_steps};
+                    for (long i = 0; i < {their_steps}; i++)
+                        state = (state ^ state >> 29) * 0x9e3779b97f4a7c15;
+                    printf(\"%d\\n\", state == 1);
+                }}"
+            );
+            project.compile_c(&code, "spin");
+            let line = format!("{} --solution main --with c=./spin", race_of(steps, steps));
+            let (mut right, mut wrong) = (0, 0);
+            for _ in 0..20 {
+                match project.json(&line).document["races"][0]["winner"].as_str() {
+                    Some(winner) if winner == faster => right += 1,
+                    Some(_) => wrong += 1,
+                    None => {}
+                }
+            }
+            println!(
+                "  {ns:.0e} ns, {faster} has less work: {right} right and {wrong} wrong of 20"
+            );
+        }
+    }
+}
+
+/// Makes a slow day twice as fast or twice as slow, and times the race that follows.
+pub fn slow_days() {
+    let Spinner { project, steps_per_ns } = spinner();
+    for (index, ms) in [1000.0, 500.0, 250.0, 500.0, 1000.0, 2000.0].into_iter().enumerate() {
+        let steps = (ms * 1e6 * steps_per_ns) as u64;
+        let code =
+            include_str!("days/spin.rs").replace("\"steps\", 0", &format!("\"steps\", {steps}"));
+        project.write("days/bonus/spin.rs", code);
+        let started = Instant::now();
+        let race = project.json("race --day spin --solution main").document;
+        let (change, seconds) =
+            (&race["races"][0]["since_last"]["change"], started.elapsed().as_secs_f64());
+        if index > 0 {
+            println!("  to {ms} ms: {change} after {seconds:.1} s, including the builds");
+        }
     }
 }
 
