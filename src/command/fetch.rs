@@ -11,7 +11,7 @@ use crate::base::{files, versioned};
 use crate::puzzle::Date;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::clock::Clock;
-use crate::settings::cache_folder;
+use crate::settings::cache_dir;
 use crate::site::Site;
 use crate::site::board::{Board, BoardLink};
 use crate::site::page::Page;
@@ -173,7 +173,7 @@ impl Fetcher<'_> {
     }
 
     pub fn board(self, year: u16, link: &BoardLink) -> Result<FetchedBoard> {
-        let path = cache_folder()?.join("boards").join(format!("{year}-{}.toml", link.id));
+        let path = cache_dir()?.join("boards").join(format!("{year}-{}.toml", link.id));
         let _lock = lock_beside(&path)?;
         let now = self.clock.now().timestamp();
         if let Some(text) = files::read_text(&path)? {
@@ -230,5 +230,5 @@ pub fn remember(link: &BoardLink) {
 }
 
 fn path_of_last() -> Result<PathBuf> {
-    Ok(cache_folder()?.join("last-board.toml"))
+    Ok(cache_dir()?.join("last-board.toml"))
 }

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 
 use crate::settings::without_secrets;
 
-pub fn command(folder: &Path, args: &[&str]) -> Command {
+pub fn command(dir: &Path, args: &[&str]) -> Command {
     let mut git = Command::new("git");
-    without_secrets(&mut git).current_dir(folder).args(args).stdin(Stdio::null());
+    without_secrets(&mut git).current_dir(dir).args(args).stdin(Stdio::null());
     // Git sets these for a hook, where they hold only in the folder that the hook started in.
     git.env_remove("GIT_INDEX_FILE");
     let is_absolute = |name| env::var_os(name).is_some_and(|path| Path::new(&path).is_absolute());
@@ -27,14 +27,14 @@ pub fn output_of(git: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches(['\r', '\n']).to_owned())
 }
 
-pub fn run(folder: &Path, args: &[&str]) -> Result<String> {
-    output_of(&mut command(folder, args))
+pub fn run(dir: &Path, args: &[&str]) -> Result<String> {
+    output_of(&mut command(dir, args))
 }
 
 /// Without git, or outside a repository, nothing is ignored.
 pub fn is_ignored(path: &Path) -> bool {
-    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let dir = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     // A monitor is a program that the repository's own settings would have git run.
-    let mut git = command(folder, &["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--"]);
+    let mut git = command(dir, &["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--"]);
     output_of(git.arg(path)).is_ok()
 }

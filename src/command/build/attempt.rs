@@ -45,7 +45,7 @@ pub struct Attempt {
 
 impl Selection<'_> {
     pub fn compile(&self, cargo: &Cargo, lock: &BuildLock) -> Result<Attempt> {
-        let ledger = Ledger::in_folder(&lock.folder);
+        let ledger = Ledger::in_dir(&lock.dir);
         let mut files_before = Contents::new();
         let mut doubt = String::new();
         for _ in 0..MOST_RUNS {
@@ -76,7 +76,7 @@ impl Selection<'_> {
             cargo.update_lock_file()?;
         }
         // For each command line cargo keeps another executable, so the selection goes in a file.
-        let selection_file = lock.folder.join("selection.args");
+        let selection_file = lock.dir.join("selection.args");
         let started_at = fs::write(&selection_file, self.selection_args(cargo.profile))
             .and_then(|()| selection_file.metadata()?.modified())
             .with_context(|| format!("cannot write {}", shown(&selection_file)))?;

@@ -29,14 +29,14 @@ pub const RACED: &str = "raced";
 
 /// The workers of one kind. Only the holder of the build lock adds or removes any.
 pub struct WorkerCache {
-    folder: PathBuf,
+    dir: PathBuf,
     /// It stands for a project and a way to build it, and begins the name of each worker's folder.
     kind: String,
 }
 
 /// A worker in the cache, in a folder of its own.
 pub struct Cached {
-    pub folder: PathBuf,
+    pub dir: PathBuf,
     pub label: Label,
 }
 
@@ -70,15 +70,15 @@ struct LabelFile {
 
 impl WorkerCache {
     pub fn new(lock: &BuildLock, kind: String) -> Self {
-        Self { folder: lock.folder.join("workers"), kind }
+        Self { dir: lock.dir.join("workers"), kind }
     }
 
     /// The workers, with those that hold the most days first.
     pub fn workers(&self) -> Vec<Cached> {
         let mut workers = Vec::new();
-        for (name, folder) in files::list(&self.folder) {
+        for (name, dir) in files::list(&self.dir) {
             if name.starts_with(&self.kind) {
-                workers.extend(Cached::read(folder));
+                workers.extend(Cached::read(dir));
             }
         }
         workers.sort_by_key(|worker| Reverse(worker.label.days.len()));
@@ -87,30 +87,30 @@ impl WorkerCache {
 
     /// Copies a worker here, because the next build will replace the one that cargo made.
     pub fn add(&self, worker: &Artifact, label: Label) -> Result<Cached> {
-        let folder = self.folder.join(format!("{}-{}", self.kind, label.stamp));
-        let complaint = || format!("cannot write in {}", shown(&folder));
-        let length = copy(worker, &folder).with_context(complaint)?;
+        let dir = self.dir.join(format!("{}-{}", self.kind, label.stamp));
+        let complaint = || format!("cannot write in {}", shown(&dir));
+        let length = copy(worker, &dir).with_context(complaint)?;
         let stored = LabelFile { label, length };
         // A label that is damaged only costs a build, so this write need not be durable.
-        fs::write(folder.join(LABEL), serde_json::to_vec(&stored)?).with_context(complaint)?;
-        Ok(Cached { folder, label: stored.label })
+        fs::write(dir.join(LABEL), serde_json::to_vec(&stored)?).with_context(complaint)?;
+        Ok(Cached { dir, label: stored.label })
     }
 
     /// Removes workers of any kind. One that holds many days took long to build, and stays longer.
     pub fn make_room(&self) {
-        let mut folders: Vec<_> = files::list(&self.folder).into_iter().map(|it| it.1).collect();
-        let mut bytes: u64 = folders.iter().map(|folder| bytes_in(folder)).sum();
+        let mut dirs: Vec<_> = files::list(&self.dir).into_iter().map(|it| it.1).collect();
+        let mut bytes: u64 = dirs.iter().map(|dir| bytes_in(dir)).sum();
         if bytes <= MOST_BYTES {
             return;
         }
-        folders.sort_by_cached_key(|folder| {
-            let idle = files::modified(&folder.join(IN_USE))?.elapsed().unwrap_or_default();
-            let days = Cached::read(folder.clone())?.label.days.len().max(1);
+        dirs.sort_by_cached_key(|dir| {
+            let idle = files::modified(&dir.join(IN_USE))?.elapsed().unwrap_or_default();
+            let days = Cached::read(dir.clone())?.label.days.len().max(1);
             Some(Reverse(idle / days as u32))
         });
-        for folder in folders {
-            let size = bytes_in(&folder);
-            if bytes > MOST_BYTES && remove_unless_in_use(&folder) {
+        for dir in dirs {
+            let size = bytes_in(&dir);
+            if bytes > MOST_BYTES && remove_unless_in_use(&dir) {
                 bytes = bytes.saturating_sub(size);
             }
         }
@@ -119,10 +119,10 @@ impl WorkerCache {
 
 impl Cached {
     /// `None` for a worker whose copy or label was cut short.
-    pub fn read(folder: PathBuf) -> Option<Self> {
-        let stored: LabelFile = serde_json::from_slice(&fs::read(folder.join(LABEL)).ok()?).ok()?;
-        let is_whole = program::path_in(&folder).metadata().ok()?.len() == stored.length;
-        is_whole.then_some(Self { folder, label: stored.label })
+    pub fn read(dir: PathBuf) -> Option<Self> {
+        let stored: LabelFile = serde_json::from_slice(&fs::read(dir.join(LABEL)).ok()?).ok()?;
+        let is_whole = program::path_in(&dir).metadata().ok()?.len() == stored.length;
+        is_whole.then_some(Self { dir, label: stored.label })
     }
 
     /// The worker stays in the cache for as long as the program lives.
@@ -130,7 +130,7 @@ impl Cached {
         Ok(Program {
             code: self.label.fingerprint(),
             is_foreign: false,
-            path: program::path_in(&self.folder),
+            path: program::path_in(&self.dir),
             _in_use: Some(self.mark_in_use()?),
             environment: environment::of_worker(cargo, &self.label.additions),
             runner: runner::of_target(cargo),
@@ -140,18 +140,18 @@ impl Cached {
     }
 
     pub fn mark_in_use(&self) -> Result<File> {
-        let complaint = || format!("cannot write in {}", shown(&self.folder));
+        let complaint = || format!("cannot write in {}", shown(&self.dir));
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
-        let in_use = options.open(self.folder.join(IN_USE)).with_context(complaint)?;
+        let in_use = options.open(self.dir.join(IN_USE)).with_context(complaint)?;
         let _ = in_use.set_modified(SystemTime::now());
         in_use.lock_shared().with_context(complaint)?;
         Ok(in_use)
     }
 
     pub fn remove_unless_needed(self) {
-        if !self.folder.join(RACED).exists() {
-            remove_unless_in_use(&self.folder);
+        if !self.dir.join(RACED).exists() {
+            remove_unless_in_use(&self.dir);
         }
     }
 }
@@ -167,32 +167,32 @@ impl Label {
 }
 
 /// Gives the executable's length. On Windows and macOS its line numbers lie beside it, and go along.
-fn copy(worker: &Artifact, folder: &Path) -> io::Result<u64> {
+fn copy(worker: &Artifact, dir: &Path) -> io::Result<u64> {
     let executable = worker.executable.as_ref().expect("a worker is an executable");
-    fs::create_dir_all(folder)?;
+    fs::create_dir_all(dir)?;
     for companion in worker.filenames.iter().filter(|path| *path != executable) {
         for file in files_in(companion) {
             let Some(Ok(name)) = companion.parent().map(|top| file.strip_prefix(top)) else {
                 continue;
             };
-            let copy = folder.join(name);
-            fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+            let copy = dir.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(dir))?;
             fs::copy(&file, copy)?;
         }
     }
     // The count that `copy` gives is 0 under Wine.
-    fs::copy(executable, program::path_in(folder))?;
+    fs::copy(executable, program::path_in(dir))?;
     Ok(executable.metadata()?.len())
 }
 
-fn bytes_in(folder: &Path) -> u64 {
-    files_in(folder).iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum()
+fn bytes_in(dir: &Path) -> u64 {
+    files_in(dir).iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum()
 }
 
-fn remove_unless_in_use(folder: &Path) -> bool {
-    let marker = File::options().read(true).write(true).open(folder.join(IN_USE));
+fn remove_unless_in_use(dir: &Path) -> bool {
+    let marker = File::options().read(true).write(true).open(dir.join(IN_USE));
     let is_in_use = marker.is_ok_and(|marker| marker.try_lock().is_err());
-    !is_in_use && fs::remove_dir_all(folder).is_ok()
+    !is_in_use && fs::remove_dir_all(dir).is_ok()
 }
 
 #[cfg(test)]
@@ -214,8 +214,8 @@ mod tests {
         let add = |stamp: &str, ballast: u64| {
             let label = Label { stamp: stamp.to_owned(), ..Label::default() };
             let cached = cache.add(&worker, label).unwrap();
-            assert!(cached.folder.join("built.dSYM/Contents/lines").is_file());
-            File::create(cached.folder.join("ballast")).unwrap().set_len(ballast).unwrap();
+            assert!(cached.dir.join("built.dSYM/Contents/lines").is_file());
+            File::create(cached.dir.join("ballast")).unwrap().set_len(ballast).unwrap();
             cached.mark_in_use().unwrap()
         };
 

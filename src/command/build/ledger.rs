@@ -12,19 +12,19 @@ use crate::base::files::{self, Contents, shown};
 use crate::cargo::dep_info::Step;
 
 pub struct Ledger {
-    folder: PathBuf,
+    dir: PathBuf,
 }
 
 impl Ledger {
-    pub fn in_folder(folder: &Path) -> Self {
-        Self { folder: folder.join("ledger") }
+    pub fn in_dir(dir: &Path) -> Self {
+        Self { dir: dir.join("ledger") }
     }
 
     /// The write need not be atomic or durable, because a damaged entry only costs a build.
     pub fn record(&self, step: &Step, contents: &Contents) -> Result<()> {
-        fs::create_dir_all(&self.folder)
+        fs::create_dir_all(&self.dir)
             .and_then(|()| fs::write(self.path_of(step), entry_for(step, contents)))
-            .with_context(|| format!("cannot write in {}", shown(&self.folder)))
+            .with_context(|| format!("cannot write in {}", shown(&self.dir)))
     }
 
     pub fn vouches_for(&self, step: &Step, contents: &Contents) -> bool {
@@ -32,7 +32,7 @@ impl Ledger {
     }
 
     fn path_of(&self, step: &Step) -> PathBuf {
-        self.folder.join(files::fingerprint([step.list.as_os_str().as_encoded_bytes()]))
+        self.dir.join(files::fingerprint([step.list.as_os_str().as_encoded_bytes()]))
     }
 }
 
@@ -54,9 +54,9 @@ mod tests {
 
     #[test]
     fn an_entry_holds_only_for_the_same_package_content_and_compilation() {
-        let folder = tempfile::tempdir().unwrap();
-        let ledger = Ledger::in_folder(folder.path());
-        let list = folder.path().join("tools.d");
+        let dir = tempfile::tempdir().unwrap();
+        let ledger = Ledger::in_dir(dir.path());
+        let list = dir.path().join("tools.d");
         fs::write(&list, "").unwrap();
         let step = |package: &str| Step {
             package_id: package.to_owned(),

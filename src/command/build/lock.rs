@@ -14,7 +14,7 @@ const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55
 
 /// All workers are compiled to one path, so a build holds this until it has copied its own away.
 pub struct BuildLock {
-    pub folder: PathBuf,
+    pub dir: PathBuf,
     _lock: File,
 }
 
@@ -25,7 +25,7 @@ impl BuildLock {
         if !target.exists() || target.ends_with("target") {
             files::write_new(&target.join("CACHEDIR.TAG"), CACHE_TAG)?;
         }
-        let folder = target.join("tinsel");
-        Ok(Self { _lock: files::lock(&folder.join(".build.lock"))?, folder })
+        let dir = target.join("tinsel");
+        Ok(Self { _lock: files::lock(&dir.join(".build.lock"))?, dir })
     }
 }

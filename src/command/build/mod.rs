@@ -77,7 +77,7 @@ fn build_alike(project: &Project, mut ids: Vec<PuzzleId>, cargo: &Cargo) -> Resu
     let lock = BuildLock::take(&cargo.metadata.target_directory)?;
     let layout = Layout::scan(&project.root);
     let registry = project.register_in(&layout)?;
-    let extensions = extensions::find(&layout, &lock.folder.join("extensions.json"));
+    let extensions = extensions::find(&layout, &lock.dir.join("extensions.json"));
     let always_built =
         layout.helpers.iter().chain(extensions.iter().map(|&index| &layout.modules[index]));
     let always_built: Vec<_> = always_built.map(Module::key).collect();

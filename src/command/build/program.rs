@@ -76,23 +76,23 @@ impl Program {
     pub fn keep_as_raced(&self) {
         let Some(own) = Cached::read(self.path.with_file_name("")) else { return };
         let kind_of = |worker: &Cached| {
-            let name = worker.folder.file_name().unwrap_or_default().to_string_lossy();
+            let name = worker.dir.file_name().unwrap_or_default().to_string_lossy();
             name.trim_end_matches(&worker.label.stamp).to_owned()
         };
         // If any of this fails, a stored time stands in for the worker.
         for other in self.raced_neighbours() {
             if other.label.days == own.label.days && kind_of(&other) == kind_of(&own) {
-                let _ = fs::remove_file(other.folder.join(RACED));
+                let _ = fs::remove_file(other.dir.join(RACED));
             }
         }
-        let _ = fs::write(own.folder.join(RACED), "");
+        let _ = fs::write(own.dir.join(RACED), "");
     }
 
     /// The worker that was kept with this stamp, to be started as this one is.
     pub fn raced_earlier(&self, stamp: &str) -> Option<Self> {
         let worker = self.raced_neighbours().into_iter().find(|it| it.label.stamp == stamp)?;
         Some(Self {
-            path: program::path_in(&worker.folder),
+            path: program::path_in(&worker.dir),
             _in_use: Some(worker.mark_in_use().ok()?),
             environment: self.environment.clone(),
             runner: self.runner.clone(),
@@ -104,15 +104,15 @@ impl Program {
     fn raced_neighbours(&self) -> Vec<Cached> {
         let Some(cache) = self.path.ancestors().nth(2) else { return Vec::new() };
         let mut workers = Vec::new();
-        for (_, folder) in files::list(cache) {
-            if folder.join(RACED).exists() {
-                workers.extend(Cached::read(folder));
+        for (_, dir) in files::list(cache) {
+            if dir.join(RACED).exists() {
+                workers.extend(Cached::read(dir));
             }
         }
         workers
     }
 }
 
-pub fn path_in(folder: &Path) -> PathBuf {
-    folder.join(format!("{WORKER}{}", std::env::consts::EXE_SUFFIX))
+pub fn path_in(dir: &Path) -> PathBuf {
+    dir.join(format!("{WORKER}{}", std::env::consts::EXE_SUFFIX))
 }

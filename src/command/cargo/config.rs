@@ -39,8 +39,8 @@ pub struct ConfigFile {
 
 impl CargoConfig {
     /// The settings of a cargo that runs in `folder`, and is given `extra_files` with `--config`.
-    pub fn load(folder: &Path, extra_files: &[PathBuf]) -> Self {
-        let mut paths: Vec<_> = folder.ancestors().filter_map(file_of).collect();
+    pub fn load(dir: &Path, extra_files: &[PathBuf]) -> Self {
+        let mut paths: Vec<_> = dir.ancestors().filter_map(file_of).collect();
         if let Some(users_own) = users_file()
             && !paths.contains(&users_own)
         {
@@ -63,18 +63,18 @@ impl CargoConfig {
         // An included file may be optional. If it is not, cargo complains.
         let Some(text) = files::read_text(path).ok()? else { return Some(()) };
         let document: DocumentMut = text.parse().ok()?;
-        let folder = path.parent()?;
+        let dir = path.parent()?;
         if let Some(includes) = document.get("include") {
             if depth == DEEPEST_INCLUDE {
                 return None;
             }
             for include in includes.clone().into_value().ok()?.as_array()? {
                 let path = include.as_inline_table().and_then(|table| table.get("path"));
-                self.add(&folder.join(path.unwrap_or(include).as_str()?), depth + 1)?;
+                self.add(&dir.join(path.unwrap_or(include).as_str()?), depth + 1)?;
             }
         }
         self.is_understood &= item_at(&document, &["build", "rustc"]).is_none();
-        self.files.push(ConfigFile { base: folder.parent().unwrap_or(folder).into(), document });
+        self.files.push(ConfigFile { base: dir.parent().unwrap_or(dir).into(), document });
         Some(())
     }
 
@@ -121,8 +121,8 @@ pub struct Rustflags<'a> {
 }
 
 /// The settings file that applies to `folder` and to all folders below it, if it has one.
-pub fn file_of(folder: &Path) -> Option<PathBuf> {
-    file_in(&folder.join(".cargo"))
+pub fn file_of(dir: &Path) -> Option<PathBuf> {
+    file_in(&dir.join(".cargo"))
 }
 
 /// The settings file that applies to all of the user's projects.
@@ -133,9 +133,9 @@ pub fn users_file() -> Option<PathBuf> {
     }
 }
 
-fn file_in(cargo_folder: &Path) -> Option<PathBuf> {
+fn file_in(cargo_dir: &Path) -> Option<PathBuf> {
     // Where there are both, cargo reads the one with the older name.
-    ["config", "config.toml"].map(|name| cargo_folder.join(name)).into_iter().find(|p| p.is_file())
+    ["config", "config.toml"].map(|name| cargo_dir.join(name)).into_iter().find(|p| p.is_file())
 }
 
 /// The value under a dotted key, such as `build.target-dir`.
@@ -156,13 +156,13 @@ pub fn entries_at<'a>(document: &'a DocumentMut, keys: &[&str]) -> Vec<(&'a str,
 }
 
 /// The `Cargo.toml` in a folder. If it cannot be read, that is for cargo to complain about.
-pub fn manifest_in(folder: &Path) -> Option<DocumentMut> {
-    let Ok(Some(text)) = files::read_text(&folder.join("Cargo.toml")) else { return None };
+pub fn manifest_in(dir: &Path) -> Option<DocumentMut> {
+    let Ok(Some(text)) = files::read_text(&dir.join("Cargo.toml")) else { return None };
     text.parse().ok()
 }
 
 /// Whether a folder holds tinsel's own package, where the launcher and the days share a manifest.
-pub fn is_tinsel(folder: &Path) -> bool {
-    let manifest = manifest_in(folder).unwrap_or_default();
+pub fn is_tinsel(dir: &Path) -> bool {
+    let manifest = manifest_in(dir).unwrap_or_default();
     item_at(&manifest, &["package", "name"]).and_then(Item::as_str) == Some("tinsel")
 }

@@ -10,14 +10,14 @@ use anyhow::Result;
 use super::config::CargoConfig;
 use super::metadata::Metadata;
 use crate::base::files::{self, content_of, fingerprint};
-use crate::settings::{cache_folder, without_secrets};
+use crate::settings::{cache_dir, without_secrets};
 
 /// What cargo takes its toolchain and its settings from.
 #[derive(Clone)]
 pub struct CargoContext {
     /// The folder that cargo runs in. It looks for its toolchain and its settings in there, and in
     /// the folders above.
-    pub folder: PathBuf,
+    pub dir: PathBuf,
     /// More files of settings, of which a later one overrides an earlier one.
     pub config_files: Vec<PathBuf>,
     /// A toolchain of rustup's, in place of the one that `folder` would select.
@@ -25,19 +25,19 @@ pub struct CargoContext {
     /// The target folder, in place of the one that the settings name.
     pub target: Option<PathBuf>,
     /// The folder for intermediate files, where the settings may name one of its own.
-    pub build_folder: Option<PathBuf>,
+    pub build_dir: Option<PathBuf>,
     /// Many authors ask for the newest compiler, though an older one can build their days.
     pub ignores_rust_version: bool,
 }
 
 impl CargoContext {
-    pub fn of(folder: &Path) -> Self {
+    pub fn of(dir: &Path) -> Self {
         Self {
-            folder: folder.to_owned(),
+            dir: dir.to_owned(),
             config_files: Vec::new(),
             toolchain: None,
             target: None,
-            build_folder: None,
+            build_dir: None,
             ignores_rust_version: false,
         }
     }
@@ -45,7 +45,7 @@ impl CargoContext {
     /// A program of the toolchain, such as `cargo`, unless `variable` names another in its place.
     fn tool(&self, name: &str, variable: &str) -> Command {
         let mut tool = Command::new(env::var_os(variable).unwrap_or_else(|| name.into()));
-        without_secrets(&mut tool).current_dir(&self.folder).stdin(Stdio::null());
+        without_secrets(&mut tool).current_dir(&self.dir).stdin(Stdio::null());
         if let Some(toolchain) = &self.toolchain {
             tool.env("RUSTUP_TOOLCHAIN", toolchain);
         }
@@ -54,11 +54,11 @@ impl CargoContext {
 
     pub fn cargo(&self) -> Command {
         let mut cargo = self.tool("cargo", "CARGO");
-        if let Some(folder) = &self.target {
-            cargo.env("CARGO_TARGET_DIR", folder);
+        if let Some(dir) = &self.target {
+            cargo.env("CARGO_TARGET_DIR", dir);
         }
-        if let Some(folder) = &self.build_folder {
-            cargo.env("CARGO_BUILD_BUILD_DIR", folder);
+        if let Some(dir) = &self.build_dir {
+            cargo.env("CARGO_BUILD_BUILD_DIR", dir);
         }
         cargo
     }
@@ -71,11 +71,11 @@ impl CargoContext {
     ///
     /// To ask again would take half as long as all else that a run of an unchanged day does.
     pub fn remembered_metadata(&self, package: &Path, config: &CargoConfig) -> Result<Metadata> {
-        let (Some(settings), Ok(cache)) = (config.fingerprint(), cache_folder()) else {
+        let (Some(settings), Ok(cache)) = (config.fingerprint(), cache_dir()) else {
             return self.metadata(package);
         };
-        let mut question = vec![settings, format!("{:?}", (&self.folder, &self.target))];
-        question.extend(package.ancestors().map(|folder| content_of(&folder.join("Cargo.toml"))));
+        let mut question = vec![settings, format!("{:?}", (&self.dir, &self.target))];
+        question.extend(package.ancestors().map(|dir| content_of(&dir.join("Cargo.toml"))));
         let question = fingerprint(question);
         let path = cache.join("metadata").join(fingerprint([format!("{package:?}")]));
         if let Ok(stored) = fs::read(&path)

@@ -113,16 +113,16 @@ impl Step {
 
 fn list_beside(library: &Artifact) -> Option<PathBuf> {
     let file = library.filenames.first()?;
-    let folder = file.parent()?;
+    let dir = file.parent()?;
     if library.is_build_script() {
-        let mut paths = files::list(folder).into_iter().map(|(_, path)| path);
+        let mut paths = files::list(dir).into_iter().map(|(_, path)| path);
         return paths.find(|path| path.extension().is_some_and(|extension| extension == "d"));
     }
     let stem = file.file_stem()?.to_str()?;
     // Cargo names its copy of a dynamic library, and the compiler's own file lies in `deps`.
-    for folder in [&folder.join("deps"), folder] {
+    for dir in [&dir.join("deps"), dir] {
         for name in [stem.strip_prefix("lib").unwrap_or(stem), stem] {
-            let list = folder.join(format!("{name}.d"));
+            let list = dir.join(format!("{name}.d"));
             if list.is_file() {
                 return Some(list);
             }

@@ -24,7 +24,7 @@ pub struct Additions {
     variables: Vec<(String, String)>,
     out_dir: Option<PathBuf>,
     /// The folders of the dynamic libraries that the build made or linked to.
-    library_folders: Vec<PathBuf>,
+    library_dirs: Vec<PathBuf>,
     /// Those of the libraries that a later build may replace.
     libraries: Vec<PathBuf>,
 }
@@ -35,23 +35,23 @@ pub fn of_worker(cargo: &Cargo, additions: &Additions) -> Environment {
     if let Some(package) = cargo.metadata.package_in(&cargo.root) {
         add_package(&mut environment, package);
     }
-    if let Some(folder) = &additions.out_dir {
-        environment.insert("OUT_DIR".to_owned(), folder.into());
+    if let Some(dir) = &additions.out_dir {
+        environment.insert("OUT_DIR".to_owned(), dir.into());
     }
     for (name, value) in &additions.variables {
         environment.insert(name.clone(), value.into());
     }
 
-    let mut folders = additions.library_folders.clone();
-    if !folders.is_empty() {
+    let mut dirs = additions.library_dirs.clone();
+    if !dirs.is_empty() {
         if let Some(inherited) = environment.remove(LIBRARY_PATH).or(env::var_os(LIBRARY_PATH)) {
-            folders.extend(env::split_paths(&inherited));
+            dirs.extend(env::split_paths(&inherited));
         } else if cfg!(target_os = "macos") {
             // The loader looks in these only while the variable is not set.
-            folders.extend(env::home_dir().map(|home| home.join("lib")));
-            folders.extend(["/usr/local/lib", "/usr/lib"].map(PathBuf::from));
+            dirs.extend(env::home_dir().map(|home| home.join("lib")));
+            dirs.extend(["/usr/local/lib", "/usr/lib"].map(PathBuf::from));
         }
-        if let Ok(joined) = env::join_paths(folders) {
+        if let Ok(joined) = env::join_paths(dirs) {
             environment.insert(LIBRARY_PATH.to_owned(), joined);
         }
     }
@@ -115,13 +115,13 @@ impl Additions {
             }
             for linked in &script.linked_paths {
                 // A path may have its kind in front, as in `native=/usr/lib`.
-                let folder = Path::new(linked.split_once('=').map_or(&**linked, |(_, path)| path));
+                let dir = Path::new(linked.split_once('=').map_or(&**linked, |(_, path)| path));
                 // Cargo leaves the system's folders out too, where they could hide other libraries.
-                if folder.starts_with(&cargo.metadata.target_directory)
-                    || folder.starts_with(&script.out_dir)
+                if dir.starts_with(&cargo.metadata.target_directory)
+                    || dir.starts_with(&script.out_dir)
                 {
-                    additions.library_folders.push(folder.to_owned());
-                    additions.libraries.extend(files::list(folder).into_iter().map(|it| it.1));
+                    additions.library_dirs.push(dir.to_owned());
+                    additions.libraries.extend(files::list(dir).into_iter().map(|it| it.1));
                 }
             }
         }
@@ -129,14 +129,14 @@ impl Additions {
         let mut needs_dynamic_std = prefers_dynamic(cargo);
         for library in compilation.libraries.iter().filter(|library| library.is_dylib()) {
             for file in &library.filenames {
-                additions.library_folders.extend(file.parent().map(Path::to_owned));
+                additions.library_dirs.extend(file.parent().map(Path::to_owned));
                 additions.libraries.push(file.clone());
             }
             needs_dynamic_std = true;
         }
         if needs_dynamic_std {
-            let folder = cargo.context.ask_rustc(&["--print=target-libdir"]);
-            additions.library_folders.extend(folder.map(PathBuf::from));
+            let dir = cargo.context.ask_rustc(&["--print=target-libdir"]);
+            additions.library_dirs.extend(dir.map(PathBuf::from));
         }
         additions.libraries.retain(|path| path.extension() == Some(DLL_EXTENSION.as_ref()));
         additions

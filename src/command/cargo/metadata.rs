@@ -67,13 +67,13 @@ pub struct Dependency {
 
 impl Metadata {
     /// Asks `cargo` about the workspace of the package in `folder`. This writes no file.
-    pub fn read(cargo: Command, folder: &Path) -> Result<Self> {
-        Self::parse(&Self::ask(cargo, folder)?)
+    pub fn read(cargo: Command, dir: &Path) -> Result<Self> {
+        Self::parse(&Self::ask(cargo, dir)?)
     }
 
-    pub(super) fn ask(mut cargo: Command, folder: &Path) -> Result<Vec<u8>> {
+    pub(super) fn ask(mut cargo: Command, dir: &Path) -> Result<Vec<u8>> {
         cargo.args(["metadata", "--no-deps", "--format-version=1", "--color=never"]);
-        cargo.arg("--manifest-path").arg(folder.join("Cargo.toml"));
+        cargo.arg("--manifest-path").arg(dir.join("Cargo.toml"));
         let output =
             cargo.output().context("cannot run cargo; is Rust installed and on the PATH?")?;
         let complaint = String::from_utf8_lossy(&output.stderr);
@@ -86,8 +86,8 @@ impl Metadata {
     }
 
     /// The member whose manifest is in `folder`.
-    pub fn package_in(&self, folder: &Path) -> Option<&Package> {
-        let manifest = dunce::canonicalize(folder.join("Cargo.toml")).ok()?;
+    pub fn package_in(&self, dir: &Path) -> Option<&Package> {
+        let manifest = dunce::canonicalize(dir.join("Cargo.toml")).ok()?;
         self.packages.iter().find(|package| {
             dunce::canonicalize(&package.manifest_path).is_ok_and(|path| path == manifest)
         })

@@ -68,7 +68,7 @@ impl Cargo {
         let asked = context.clone();
         let asking = thread::spawn(move || asked.ask_rustc(&["-vV"]));
         let compiler = LazyCell::new(Box::new(|| asking.join().ok().flatten()) as _);
-        let config = CargoConfig::load(&context.folder, &context.config_files);
+        let config = CargoConfig::load(&context.dir, &context.config_files);
         let metadata = context.remembered_metadata(root, &config)?;
         let users = UsersSettings {
             config,
@@ -139,7 +139,7 @@ impl Cargo {
         for package in packages {
             paths.push(package.join("build.rs"));
             // A package inherits from a workspace of its own, whose root may be any of these.
-            paths.extend(package.ancestors().map(|folder| folder.join("Cargo.toml")));
+            paths.extend(package.ancestors().map(|dir| dir.join("Cargo.toml")));
         }
         paths
     }

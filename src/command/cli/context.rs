@@ -20,7 +20,7 @@ use crate::puzzle::clock::Clock;
 use crate::puzzle::selection::{Scope, listing};
 use crate::puzzle::{Date, PuzzleId};
 use crate::run::InputFinder;
-use crate::settings::{Account, Settings, cache_folder};
+use crate::settings::{Account, Settings, cache_dir};
 use crate::site::Site;
 use crate::site::page::Page;
 use crate::store::{PuzzleInput, Store};
@@ -65,7 +65,7 @@ impl Context {
             store = Store::new(&project.root, account);
             codebase = Codebase::Project(project, calendar);
         } else {
-            store = Store::new(&cache_folder()?, account);
+            store = Store::new(&cache_dir()?, account);
             codebase = Codebase::installed(calendar)?;
             written = codebase.written();
         }
@@ -136,7 +136,7 @@ impl Context {
             bail!("{error:#}\n{}", only_built_in());
         }
         // Among their own solutions, a user could take a built-in day for one of those.
-        if env::current_dir()?.ancestors().any(|folder| folder.join("Cargo.toml").is_file()) {
+        if env::current_dir()?.ancestors().any(|dir| dir.join("Cargo.toml").is_file()) {
             terminal::note(only_built_in());
         }
         ids

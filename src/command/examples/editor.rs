@@ -279,8 +279,8 @@ mod tests {
     use crate::base::text::jumbles;
 
     fn edited(text: &str, edit: impl FnOnce(&mut Editor)) -> String {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("day.toml");
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("day.toml");
         std::fs::write(&path, text).unwrap();
         let mut editor = Editor::open(&path).unwrap();
         edit(&mut editor);

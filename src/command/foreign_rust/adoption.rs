@@ -90,8 +90,8 @@ impl Adoption {
                     .with_context(|| format!("cannot remove {}", shown(&path)))?;
             }
             // Only an empty folder can be removed.
-            let mut folders = path.ancestors().skip(1);
-            while folders.next().is_some_and(|folder| fs::remove_dir(folder).is_ok()) {}
+            let mut dirs = path.ancestors().skip(1);
+            while dirs.next().is_some_and(|dir| fs::remove_dir(dir).is_ok()) {}
         }
         for (path, text) in &self.before {
             files::write(path, text)?;

@@ -50,7 +50,7 @@ impl Planner<'_> {
         item: &Item,
         edits: &mut Edits,
     ) -> Result<()> {
-        let folder = file_of(&file.module).with_extension("");
+        let dir = file_of(&file.module).with_extension("");
         for argument in includes::arguments_in(file.source.lexemes_of(item)) {
             let line = || self.repository.quote(&file.source, &argument[0]);
             let path = includes::file_named_by(argument, &file.source, &file.package)
@@ -58,10 +58,10 @@ impl Planner<'_> {
             let content = self.repository.included(&path)?;
             // Two files of one name may come from two folders.
             let name = self.repository.shown(&path).replace(['/', '\\', ':'], "-");
-            let way = format!("{}/{name}", folder.file_name().unwrap_or_default().display());
+            let way = format!("{}/{name}", dir.file_name().unwrap_or_default().display());
             let bytes = argument[0].bytes.start..argument[argument.len() - 1].bytes.end;
             edits.replace(bytes, format!("{way:?}"));
-            self.plan.files.insert(folder.join(name), content);
+            self.plan.files.insert(dir.join(name), content);
         }
         Ok(())
     }
@@ -100,7 +100,7 @@ impl Planner<'_> {
             return self.follow_glob(file, parent, head, edits);
         }
 
-        let stem = parent.folder.join(&head.text);
+        let stem = parent.dir.join(&head.text);
         let is_followed = rest.get(1).is_some_and(is_colons);
         let new_path = if let Some(day) = self.day_at(&stem) {
             let (group, name) = (day.id.group(), day.id.stem());
@@ -108,7 +108,7 @@ impl Planner<'_> {
             if parent.group.is_some() { name } else { format!("{group}::{name}") }
         } else if let Some(group) = self.group_of_days_in(&stem) {
             if is_followed {
-                let inner = Parent { folder: stem, group: Some(group.clone()) };
+                let inner = Parent { dir: stem, group: Some(group.clone()) };
                 self.follow(file, &inner, &rest[2..], edits)?;
             }
             group
@@ -160,8 +160,8 @@ impl Planner<'_> {
     }
 
     /// The folder in `days/` for the days in `folder`, if it has any.
-    fn group_of_days_in(&self, folder: &Path) -> Option<String> {
-        Some(self.days.found.values().find(|day| day.path.starts_with(folder))?.id.group())
+    fn group_of_days_in(&self, dir: &Path) -> Option<String> {
+        Some(self.days.found.values().find(|day| day.path.starts_with(dir))?.id.group())
     }
 }
 

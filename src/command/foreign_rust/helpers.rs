@@ -17,7 +17,7 @@ const COMMON: &str = "common";
 /// A module of the old crate that does not move as a whole, because it has days in it.
 #[derive(Clone)]
 pub(super) struct Parent {
-    pub folder: PathBuf,
+    pub dir: PathBuf,
     /// The folder in `days/` that takes its helpers. The crate's root has none.
     pub group: Option<String>,
 }
@@ -26,18 +26,18 @@ impl Parent {
     pub fn of(file: &Move) -> Self {
         let path = &file.source.path;
         let levels = if path.ends_with("mod.rs") { 2 } else { 1 };
-        let folder = path.ancestors().nth(levels).unwrap_or(path).to_owned();
-        if folder == file.package.root_folder() {
+        let dir = path.ancestors().nth(levels).unwrap_or(path).to_owned();
+        if dir == file.package.root_dir() {
             return Self::root_of(file);
         }
-        Self { folder, group: Some(file.module[0].clone()) }
+        Self { dir, group: Some(file.module[0].clone()) }
     }
 
     pub fn root_of(file: &Move) -> Self {
-        Self { folder: file.package.root_folder(), group: None }
+        Self { dir: file.package.root_dir(), group: None }
     }
 
-    fn new_folder(&self) -> PathBuf {
+    fn new_dir(&self) -> PathBuf {
         Path::new("days").join(self.group.as_deref().unwrap_or_default())
     }
 
@@ -58,8 +58,8 @@ impl Planner<'_> {
         parent: &Parent,
         name: &str,
     ) -> Result<String> {
-        let stem = parent.folder.join(name);
-        self.place(&stem, &parent.new_folder(), name, |planner, new_name| {
+        let stem = parent.dir.join(name);
+        self.place(&stem, &parent.new_dir(), name, |planner, new_name| {
             planner.add_helper_as(user, &stem, parent.module_for(new_name))
         })
     }
@@ -99,7 +99,7 @@ impl Planner<'_> {
             let common = planner.helper(user, &source.path, parent.module_for(name))?;
             planner.add_to_excerpt(common, parent, &names)
         };
-        let name = self.place(&source.path, &parent.new_folder(), COMMON, plan_as)?;
+        let name = self.place(&source.path, &parent.new_dir(), COMMON, plan_as)?;
         // A module that had its place already may still lack these names.
         plan_as(self, &name)?;
         Ok(Some(name))
@@ -116,7 +116,7 @@ impl Planner<'_> {
         let mut taken = match self.plan.excerpts.get(&path) {
             Some(taken) if names.is_subset(taken) => return Ok(()),
             Some(taken) => taken.clone(),
-            None => names_defined_in(&self.project.folder.join(&path)),
+            None => names_defined_in(&self.project.dir.join(&path)),
         };
         taken.extend(names.iter().cloned());
         self.plan.excerpts.insert(path.clone(), taken.clone());
@@ -158,9 +158,9 @@ impl Planner<'_> {
     }
 
     fn file_of_parent(&self, parent: &Parent) -> Result<Option<Rc<RustFile>>> {
-        let mut paths = Vec::from_iter(file_of_module(&parent.folder));
+        let mut paths = Vec::from_iter(file_of_module(&parent.dir));
         if parent.group.is_none() {
-            paths = vec![parent.folder.join("lib.rs"), parent.folder.join("main.rs")];
+            paths = vec![parent.dir.join("lib.rs"), parent.dir.join("main.rs")];
             // Where there are both, the days belong to the one that declares any module.
             let declares_nothing = |path: &PathBuf| match self.repository.source(path) {
                 Ok(source) => source.items.is_empty(),
@@ -194,7 +194,7 @@ fn names_defined_in(path: &Path) -> BTreeSet<String> {
 /// The `needed` items of a parent module, made public. Its modules move alone, and are imported.
 fn excerpt(source: &RustFile, needed: &BTreeSet<usize>, parent: &Parent) -> String {
     let way_to_parent = match parent.group {
-        Some(_) => format!("crate::{}", parent.folder.file_name().unwrap_or_default().display()),
+        Some(_) => format!("crate::{}", parent.dir.file_name().unwrap_or_default().display()),
         None => "crate".to_owned(),
     };
     let mut pieces = Vec::new();

@@ -38,7 +38,7 @@ pub fn file_named_by(
     let mut name = String::new();
     for (index, lexeme) in argument.iter().enumerate() {
         if lexeme.text == "\"CARGO_MANIFEST_DIR\"" {
-            name += package.folder.to_str()?;
+            name += package.dir.to_str()?;
         } else if lexeme.is_literal() && (index < 3 || argument[index - 3].text != "env") {
             name += &syn::parse_str::<syn::LitStr>(&lexeme.text).ok()?.value();
         } else if lexeme.is_literal()

@@ -27,7 +27,7 @@ impl Planner<'_> {
         }
         let mut dependencies = package.active_dependencies();
         if package.library.is_some() {
-            let (name, path) = (package.name.clone(), Some(package.folder.clone()));
+            let (name, path) = (package.name.clone(), Some(package.dir.clone()));
             let own = Dependency { name, path, uses_default_features: true, ..Default::default() };
             dependencies.push(own);
         }
@@ -51,8 +51,8 @@ impl Planner<'_> {
 
     /// The names that code may have for a crate. Only a download's own manifest could tell which.
     fn spellings_of(&self, dependency: &Dependency) -> Vec<String> {
-        if let (Some(folder), None) = (&dependency.path, &dependency.rename)
-            && let Ok(library) = self.repository.package_in(folder)
+        if let (Some(dir), None) = (&dependency.path, &dependency.rename)
+            && let Ok(library) = self.repository.package_in(dir)
             && let Some(name) = library.library_name()
         {
             return vec![name.to_owned()];
@@ -68,10 +68,10 @@ impl Planner<'_> {
         way: &str,
     ) -> Result<Dependency> {
         match &dependency.path {
-            Some(folder) if folder.starts_with(&self.repository.base) => {
-                let library = self.repository.package_in(folder)?;
+            Some(dir) if dir.starts_with(&self.repository.base) => {
+                let library = self.repository.package_in(dir)?;
                 let plan_as = |planner: &mut Self, name: &str| planner.add_library(&library, name);
-                dependency.name = self.place(folder, Path::new(CRATES), &library.name, plan_as)?;
+                dependency.name = self.place(dir, Path::new(CRATES), &library.name, plan_as)?;
                 dependency.path = Some(format!("{way}/{}", dependency.name).into());
                 dependency.req.clear();
             }
@@ -86,7 +86,7 @@ impl Planner<'_> {
         let mut declared = self.plan.dependencies.clone();
         for mut own in self.project.dependencies.clone() {
             if let Some(path) = &own.path {
-                own.path = Some(path.strip_prefix(&self.project.folder).unwrap_or(path).into());
+                own.path = Some(path.strip_prefix(&self.project.dir).unwrap_or(path).into());
             }
             declared.push(own);
         }
@@ -127,7 +127,7 @@ impl Planner<'_> {
         let library = package.library.as_ref().context("a crate that it uses has no library")?;
         let inside = |path: &Path| -> Result<PathBuf> {
             let outside = || format!("{} needs {}", package.name, self.repository.shown(path));
-            Ok(path.strip_prefix(&package.folder).ok().with_context(outside)?.to_owned())
+            Ok(path.strip_prefix(&package.dir).ok().with_context(outside)?.to_owned())
         };
         let text_of = |path: &Path| -> Result<Item> {
             Ok(value(inside(path)?.display().to_string().replace('\\', "/")))
@@ -147,9 +147,9 @@ impl Planner<'_> {
         let features = features.map(|(name, on)| (name, Item::Value(on.iter().collect())));
         manifest["features"] = Item::Table(features.collect());
 
-        let folder = place_of_crate(name);
+        let dir = place_of_crate(name);
         for (path, content) in self.files_of_library(package)? {
-            self.plan.files.insert(folder.join(inside(&path)?), content);
+            self.plan.files.insert(dir.join(inside(&path)?), content);
         }
         for old in package.dependencies.iter().filter(|it| it.kind.as_deref() != Some("dev")) {
             let mut new = self.moved(package, old.clone(), "..")?;
@@ -161,7 +161,7 @@ impl Planner<'_> {
             }
             new.write_into(&mut manifest);
         }
-        self.plan.files.insert(folder.join("Cargo.toml"), manifest.to_string().into());
+        self.plan.files.insert(dir.join("Cargo.toml"), manifest.to_string().into());
         Ok(())
     }
 
@@ -170,7 +170,7 @@ impl Planner<'_> {
     /// A macro may declare a module, so a Rust file counts as soon as the code says its name.
     fn files_of_library(&self, package: &ForeignPackage) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         let repository = self.repository;
-        let root = package.root_folder();
+        let root = package.root_dir();
         let mut others = files::walk(&root, super::DEEPEST, |path| !super::is_built(path));
         others.retain(|path| is_rust(path) && !path.starts_with(root.join("bin")));
         others.retain(|path| *path != root.join("main.rs"));

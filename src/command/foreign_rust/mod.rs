@@ -64,10 +64,10 @@ pub struct Repository {
 
 impl Repository {
     /// `home` is the root of the user's own project.
-    pub fn read(folder: &Path, home: &Path) -> Result<Self> {
-        let top = dunce::canonicalize(folder)
-            .with_context(|| format!("cannot read {}", shown(folder)))?;
-        ensure!(top.is_dir(), "{} is not a folder", shown(folder));
+    pub fn read(dir: &Path, home: &Path) -> Result<Self> {
+        let top =
+            dunce::canonicalize(dir).with_context(|| format!("cannot read {}", shown(dir)))?;
+        ensure!(top.is_dir(), "{} is not a folder", shown(dir));
         let entries = Cell::new(0);
         let mut files = files::walk(&top, DEEPEST, |path| {
             entries.set(entries.get() + 1);
@@ -76,14 +76,14 @@ impl Repository {
         ensure!(
             entries.get() <= MOST_ENTRIES,
             "{} holds more than {MOST_ENTRIES} files; name the folder in it that has the puzzles",
-            shown(folder)
+            shown(dir)
         );
         // A broken link is taken along to be named. Reading a FIFO would wait for ever.
         files.retain(|path| path.is_file() || !path.exists());
 
         // A folder such as `inputs` belongs to the one around it. A year any further up may be
         // that of a backup.
-        let project = top.ancestors().find(|folder| !path_info::is_part_of_a_layout(folder));
+        let project = top.ancestors().find(|dir| !path_info::is_part_of_a_layout(dir));
         let base = project.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let (sources, packages, helpers) = Default::default();
         Ok(Self { top, files, base, home: home.to_owned(), sources, packages, helpers })
@@ -106,9 +106,9 @@ impl Repository {
     }
 
     /// The files in `folder`, at any depth.
-    fn files_in(&self, folder: &Path) -> &[PathBuf] {
-        let start = self.files.partition_point(|path| path.as_path() < folder);
-        let length = self.files[start..].partition_point(|path| path.starts_with(folder));
+    fn files_in(&self, dir: &Path) -> &[PathBuf] {
+        let start = self.files.partition_point(|path| path.as_path() < dir);
+        let length = self.files[start..].partition_point(|path| path.starts_with(dir));
         &self.files[start..start + length]
     }
 
@@ -140,50 +140,49 @@ impl Repository {
 
     /// The package that a file belongs to. A file with no manifest above it gets a bare one.
     fn package_of(&self, path: &Path) -> Result<Rc<ForeignPackage>> {
-        let mut folders = path.ancestors().skip(1).take_while(|f| f.starts_with(&self.base));
-        let folder = folders.find(|folder| folder.join("Cargo.toml").is_file());
-        self.package_in(folder.unwrap_or(&self.top))
+        let mut dirs = path.ancestors().skip(1).take_while(|f| f.starts_with(&self.base));
+        let dir = dirs.find(|dir| dir.join("Cargo.toml").is_file());
+        self.package_in(dir.unwrap_or(&self.top))
     }
 
-    fn package_in(&self, folder: &Path) -> Result<Rc<ForeignPackage>> {
-        if let Some(package) = self.packages.borrow().get(folder) {
+    fn package_in(&self, dir: &Path) -> Result<Rc<ForeignPackage>> {
+        if let Some(package) = self.packages.borrow().get(dir) {
             return Ok(Rc::clone(package));
         }
-        self.read_package(folder)
+        self.read_package(dir)
     }
 
     /// Asks cargo, and remembers all members of the package's workspace.
-    fn read_package(&self, folder: &Path) -> Result<Rc<ForeignPackage>> {
-        if !folder.join("Cargo.toml").is_file() {
-            return Ok(Rc::new(ForeignPackage::without_manifest(folder)));
+    fn read_package(&self, dir: &Path) -> Result<Rc<ForeignPackage>> {
+        if !dir.join("Cargo.toml").is_file() {
+            return Ok(Rc::new(ForeignPackage::without_manifest(dir)));
         }
-        let metadata = CargoContext::of(&self.home)
-            .metadata(folder)
-            .context("cargo cannot read its manifest")?;
+        let metadata =
+            CargoContext::of(&self.home).metadata(dir).context("cargo cannot read its manifest")?;
         let mut packages = self.packages.borrow_mut();
         for member in &metadata.packages {
             let package = ForeignPackage::of(member, &metadata.workspace_root);
-            packages.insert(package.folder.clone(), Rc::new(package));
+            packages.insert(package.dir.clone(), Rc::new(package));
         }
         // The root of a workspace need not be a package.
-        let package = match metadata.package_in(folder) {
+        let package = match metadata.package_in(dir) {
             Some(member) => ForeignPackage::of(member, &metadata.workspace_root),
-            None => ForeignPackage::without_manifest(folder),
+            None => ForeignPackage::without_manifest(dir),
         };
         let package = Rc::new(package);
-        packages.insert(folder.to_owned(), Rc::clone(&package));
+        packages.insert(dir.to_owned(), Rc::clone(&package));
         Ok(package)
     }
 
     pub fn year_of(&self, path: &Path) -> Year {
         let by_path = self.meaning(path).year;
-        let mut folders = path.ancestors().skip(1).take_while(|f| f.starts_with(&self.base));
-        let setting = folders.find_map(|folder| Some((folder, template_year(folder)?)));
+        let mut dirs = path.ancestors().skip(1).take_while(|f| f.starts_with(&self.base));
+        let setting = dirs.find_map(|dir| Some((dir, template_year(dir)?)));
         // A year's own folder inside the project outranks the setting of the whole project.
-        if let (Some(by_path), Some((folder, by_config))) = (by_path, setting)
+        if let (Some(by_path), Some((dir, by_config))) = (by_path, setting)
             && by_path != by_config
-            && self.meaning(&folder.join("file")).year == Some(by_path)
-            && path_info::year_in(&self.shown(path.strip_prefix(folder).unwrap_or(path))).is_none()
+            && self.meaning(&dir.join("file")).year == Some(by_path)
+            && path_info::year_in(&self.shown(path.strip_prefix(dir).unwrap_or(path))).is_none()
         {
             return Year::Disputed { by_path, by_config };
         }

@@ -13,7 +13,7 @@ const LIBRARY_KINDS: [&str; 4] = ["lib", "rlib", "dylib", "proc-macro"];
 
 #[derive(Default)]
 pub struct ForeignPackage {
-    pub folder: PathBuf,
+    pub dir: PathBuf,
     pub workspace: PathBuf,
     pub name: String,
     pub edition: u16,
@@ -30,7 +30,7 @@ impl ForeignPackage {
             targets.find(|target| target.kind.iter().any(|kind| kinds.contains(&kind.as_str())))
         };
         Self {
-            folder: package.manifest_path.parent().unwrap_or(workspace).to_owned(),
+            dir: package.manifest_path.parent().unwrap_or(workspace).to_owned(),
             workspace: workspace.to_owned(),
             name: package.name.clone(),
             edition: package.edition.parse().unwrap_or(USUAL_EDITION).max(OLDEST_EDITION),
@@ -41,9 +41,9 @@ impl ForeignPackage {
         }
     }
 
-    pub fn without_manifest(folder: &Path) -> Self {
-        let (folder, workspace) = (folder.to_owned(), folder.to_owned());
-        Self { folder, workspace, edition: USUAL_EDITION, ..Self::default() }
+    pub fn without_manifest(dir: &Path) -> Self {
+        let (dir, workspace) = (dir.to_owned(), dir.to_owned());
+        Self { dir, workspace, edition: USUAL_EDITION, ..Self::default() }
     }
 
     pub fn depends_on(&self, name: &str) -> bool {
@@ -52,7 +52,7 @@ impl ForeignPackage {
 
     pub fn is_tinsel_project(&self) -> bool {
         let uses_tinsel = self.name == "tinsel" || self.depends_on("tinsel");
-        uses_tinsel && self.folder.join("days/main.rs").is_file()
+        uses_tinsel && self.dir.join("days/main.rs").is_file()
     }
 
     pub fn library_root(&self) -> Option<&Path> {
@@ -65,19 +65,19 @@ impl ForeignPackage {
     }
 
     /// The folder that `crate::` starts from, for a day that is a module.
-    pub fn root_folder(&self) -> PathBuf {
-        let sources = self.folder.join("src");
+    pub fn root_dir(&self) -> PathBuf {
+        let sources = self.dir.join("src");
         match self.library_root().and_then(Path::parent) {
-            _ if self.is_tinsel_project() => self.folder.join("days"),
-            Some(folder) => folder.to_owned(),
+            _ if self.is_tinsel_project() => self.dir.join("days"),
+            Some(dir) => dir.to_owned(),
             None if sources.is_dir() => sources,
-            None => self.folder.clone(),
+            None => self.dir.clone(),
         }
     }
 
     /// The nearest file of that name, in the package's folder or in its workspace's.
     pub fn file_named(&self, name: &str) -> Option<PathBuf> {
-        [self.folder.join(name), self.workspace.join(name)].into_iter().find(|path| path.is_file())
+        [self.dir.join(name), self.workspace.join(name)].into_iter().find(|path| path.is_file())
     }
 
     /// All that a plain `cargo run` turns on: features, `dep:name` and `name/feature`.

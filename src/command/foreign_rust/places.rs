@@ -20,7 +20,7 @@ impl Planner<'_> {
     pub(super) fn place(
         &mut self,
         origin: &Path,
-        folder: &Path,
+        dir: &Path,
         name: &str,
         plan_as: impl Fn(&mut Self, &str) -> Result<()>,
     ) -> Result<String> {
@@ -31,7 +31,7 @@ impl Planner<'_> {
         loop {
             number += 1;
             let name = numbered(name, number);
-            let place = folder.join(&name);
+            let place = dir.join(&name);
             let is_planned = self.plan.places.values().any(|other| *other == place);
             if is_planned || RESERVED.contains(&name.as_str()) || self.is_taken_by_a_crate(&place) {
                 continue;
@@ -50,7 +50,7 @@ impl Planner<'_> {
     pub(super) fn fits_in(&self, place: &Path) -> bool {
         let own_file = place.with_extension("rs");
         for (path, planned) in &self.plan.files {
-            let there = self.project.folder.join(path);
+            let there = self.project.dir.join(path);
             let is_its_file = *path == own_file || path.starts_with(place);
             if is_its_file && there.symlink_metadata().is_ok() {
                 let Ok(Some(old)) = files::read_bytes(&there, u64::from(u32::MAX)) else {
@@ -62,13 +62,13 @@ impl Planner<'_> {
                 }
             }
         }
-        !self.project.folder.join(place).join("mod.rs").exists()
+        !self.project.dir.join(place).join("mod.rs").exists()
     }
 
     /// Whether `place` is for a crate, and the project or another of its crates has that name.
     fn is_taken_by_a_crate(&self, place: &Path) -> bool {
         let is_named = |name: &str| place == place_of_crate(name);
-        let there = Some(self.project.folder.join(place));
+        let there = Some(self.project.dir.join(place));
         let mut others = self.project.dependencies.iter().filter(|other| other.path != there);
         is_named(&self.project.name) || others.any(|other| is_named(&other.name))
     }

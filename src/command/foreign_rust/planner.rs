@@ -137,17 +137,17 @@ impl<'a> Planner<'a> {
     fn top_of(&self, day: &FoundDay, module: &[String]) -> Result<Option<Move>> {
         let package = &day.package;
         let meaning = self.repository.meaning(&day.path);
-        let own_folder = day.path.ancestors().nth(meaning.names_below_day).unwrap_or(&day.path);
-        let is_a_package = meaning.day.is_some() && package.folder.starts_with(own_folder);
+        let own_dir = day.path.ancestors().nth(meaning.names_below_day).unwrap_or(&day.path);
+        let is_a_package = meaning.day.is_some() && package.dir.starts_with(own_dir);
         let is_in_one_file = day.solvers.iter().all(|solver| solver.source.path == day.path);
 
         let mut candidates = Vec::new();
         if is_a_package {
             candidates.extend(package.library_root().map(Path::to_owned));
         }
-        let folder = day.path.parent().unwrap_or(own_folder);
-        if folder.starts_with(own_folder) {
-            candidates.extend([folder.join("main.rs")].into_iter().chain(file_of_module(folder)));
+        let dir = day.path.parent().unwrap_or(own_dir);
+        if dir.starts_with(own_dir) {
+            candidates.extend([dir.join("main.rs")].into_iter().chain(file_of_module(dir)));
         }
         let library_name = package.library_name().unwrap_or_default();
         let mut top = is_in_one_file.then(|| day.path.clone());
@@ -264,7 +264,7 @@ impl<'a> Planner<'a> {
             self.follow_includes(file, item, &mut edits)?;
             settle_features(file, item, &mut edits);
             if let ItemKind::ModuleFile = item.kind {
-                let mut path = file_of_module(&folder_of_modules(file).join(&item.name));
+                let mut path = file_of_module(&dir_of_modules(file).join(&item.name));
                 if let Some(attribute) = item.attribute("path") {
                     path = Some(source.path.with_file_name(attribute.arguments.trim_matches('"')));
                     edits.replace(attribute.bytes.clone(), "");
@@ -315,11 +315,11 @@ impl FoundDays {
 
 /// Whether a file is the root of a crate, as every program is.
 fn is_a_program(path: &Path) -> bool {
-    path.ends_with("main.rs") || path.parent().is_some_and(|folder| folder.ends_with("bin"))
+    path.ends_with("main.rs") || path.parent().is_some_and(|dir| dir.ends_with("bin"))
 }
 
 /// The folder in which the compiler looked for the modules that a file declares.
-fn folder_of_modules(file: &Move) -> PathBuf {
+fn dir_of_modules(file: &Move) -> PathBuf {
     let path = &file.source.path;
     let is_root = file.new_root.as_ref() == Some(&file.module);
     if is_root || path.ends_with("mod.rs") {

@@ -56,7 +56,7 @@ pub fn search(repository: &Repository) -> Vec<FoundInput> {
 
 fn is_named_as_input(path: &Path, meaning: &PathInfo) -> bool {
     let own_words = words_of(&name_of(path));
-    let folder_words = words_of(&name_of(path.parent().unwrap_or(path)));
+    let dir_words = words_of(&name_of(path.parent().unwrap_or(path)));
     let has_any =
         |words: &[String], list: &[&str]| words.iter().any(|w| list.contains(&w.as_str()));
     if !meaning.odd_words.is_empty() || has_any(&own_words, &DOUBTFUL_WORDS) {
@@ -66,31 +66,30 @@ fn is_named_as_input(path: &Path, meaning: &PathInfo) -> bool {
         return true;
     }
     // With no extension, a file such as `day01/day01` is more often a program.
-    let is_text = path.extension().is_some() || has_any(&folder_words, &INPUT_WORDS);
+    let is_text = path.extension().is_some() || has_any(&dir_words, &INPUT_WORDS);
     let has_day = own_words.iter().any(|word| word.parse().ok() == meaning.day);
-    is_text && has_day && meaning.part.is_none() && !has_any(&folder_words, &DOUBTFUL_WORDS)
+    is_text && has_day && meaning.part.is_none() && !has_any(&dir_words, &DOUBTFUL_WORDS)
 }
 
 fn candidate(repository: &Repository, path: &Path, meaning: &PathInfo, day: u8) -> FoundInput {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let folder = name_of(path.parent().unwrap_or(path));
+    let dir = name_of(path.parent().unwrap_or(path));
     // aocd keeps `2022_02_input.txt` in a folder for each account.
     let aocd_date = stem.strip_suffix("_input").filter(|date| year_in(date).is_some());
     let answers = match aocd_date {
         Some(date) => ["a", "b"].map(|part| format!("{date}{part}_answer.txt")),
         None => [1, 2].map(|part| format!("{stem}-part{part}.txt")),
     };
-    let is_account =
-        aocd_date.is_some() && folder.trim_start_matches("year").parse::<u16>().is_err();
+    let is_account = aocd_date.is_some() && dir.trim_start_matches("year").parse::<u16>().is_err();
     let mut below_inputs = path.iter().skip_while(|name| *name != "input" && *name != "inputs");
     FoundInput {
         path: path.to_owned(),
         year: repository.year_of(path),
         day,
-        account: is_account.then_some(folder),
-        shelf: meaning.odd_folders.join("/"),
+        account: is_account.then_some(dir),
+        shelf: meaning.odd_dirs.join("/"),
         is_shelved_among_inputs: below_inputs
-            .any(|name| meaning.odd_folders.iter().any(|f| name == f.as_str())),
+            .any(|name| meaning.odd_dirs.iter().any(|f| name == f.as_str())),
         answers: answers.map(|name| path.with_file_name(name)),
         examples: Vec::new(),
     }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::base::files;
 use crate::foreign_rust::Adoption;
 use crate::project::Project;
-use crate::settings::cache_folder;
+use crate::settings::cache_dir;
 
 /// A record of changes that are on trial. It must be closed once they are kept or undone.
 pub struct Journal {
@@ -49,5 +49,5 @@ pub fn undo_unfinished(project: &Project) -> Result<bool> {
 
 fn path_for(project: &Project) -> Result<PathBuf> {
     let name = files::fingerprint([project.root.as_os_str().as_encoded_bytes()]);
-    Ok(cache_folder()?.join("imports").join(name + ".json"))
+    Ok(cache_dir()?.join("imports").join(name + ".json"))
 }

@@ -18,9 +18,10 @@ pub const FILE: &str = "opponents.toml";
 
 #[derive(Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(deny_unknown_fields)]
-pub struct Recipe {
+pub struct OpponentConfig {
     /// From the project's root.
-    pub folder: PathBuf,
+    #[serde(rename = "folder")]
+    pub dir: PathBuf,
     pub build: Option<String>,
     pub run: Option<OneOrMore>,
     pub input: Option<OneOrMore>,
@@ -52,15 +53,16 @@ fn listed(value: &Option<OneOrMore>) -> Vec<String> {
 }
 
 /// The entries by their names.
-pub fn read(project: &Project) -> Result<BTreeMap<String, Recipe>> {
+pub fn read(project: &Project) -> Result<BTreeMap<String, OpponentConfig>> {
     let path = project.root.join(FILE);
     parse(&path, &files::read_text(&path)?.unwrap_or_default())
 }
 
-fn parse(path: &Path, text: &str) -> Result<BTreeMap<String, Recipe>> {
-    let entries: BTreeMap<String, Recipe> = versioned::parse(path, &normalise(text.to_owned()))?;
-    for (name, recipe) in &entries {
-        recipe.ensure_whole().with_context(|| format!("{}, [{name}]", shown(path)))?;
+fn parse(path: &Path, text: &str) -> Result<BTreeMap<String, OpponentConfig>> {
+    let entries: BTreeMap<String, OpponentConfig> =
+        versioned::parse(path, &normalise(text.to_owned()))?;
+    for (name, config) in &entries {
+        config.ensure_whole().with_context(|| format!("{}, [{name}]", shown(path)))?;
     }
     Ok(entries)
 }
@@ -79,11 +81,11 @@ pub fn append(project: &Project, entry: &str) -> Result<()> {
     files::write(&path, old.clone() + &with_line_ends_of(&old, format!("{gap}{entry}")))
 }
 
-impl Recipe {
-    pub fn folder_in(&self, project: &Project) -> Result<PathBuf> {
-        match dunce::canonicalize(project.root.join(&self.folder)) {
-            Ok(folder) if folder.is_dir() => Ok(folder),
-            _ => bail!("there is no folder {}", self.folder.display()),
+impl OpponentConfig {
+    pub fn dir_in(&self, project: &Project) -> Result<PathBuf> {
+        match dunce::canonicalize(project.root.join(&self.dir)) {
+            Ok(dir) if dir.is_dir() => Ok(dir),
+            _ => bail!("there is no folder {}", self.dir.display()),
         }
     }
 

@@ -26,9 +26,9 @@ pub struct InputPlaces {
 pub fn find(repository: &Repository, source: &Path, id: &PuzzleId) -> InputPlaces {
     let code = fs::read(repository.top.join(source)).unwrap_or_default();
     let code = String::from_utf8_lossy(&code);
-    let own_folder = source.parent().unwrap_or(source);
+    let own_dir = source.parent().unwrap_or(source);
     let mut places = InputPlaces {
-        start: own_folder.to_owned(),
+        start: own_dir.to_owned(),
         files: committed_inputs(repository, id),
         takes_a_path: false,
     };
@@ -42,7 +42,7 @@ pub fn find(repository: &Repository, source: &Path, id: &PuzzleId) -> InputPlace
     // A name with backslashes is the name of one file, where those part no folders.
     let name = name.trim_start_matches('/').replace("\\\\", "\\");
     if !OWN_PLACE.iter().any(|word| code.contains(word)) {
-        places.start = start_for(&name.replace('\\', "/"), own_folder, &repository.top).to_owned();
+        places.start = start_for(&name.replace('\\', "/"), own_dir, &repository.top).to_owned();
     }
     let file = without_dots(&places.start.join(name));
     if stays_inside(&file) && !repository.top.join(&file).is_dir() {
@@ -65,12 +65,12 @@ fn may_name_the_input(text: &str) -> bool {
 }
 
 /// The folder from which `name` leads to a file, or else to a folder that is there.
-fn start_for<'a>(name: &str, own_folder: &'a Path, top: &Path) -> &'a Path {
+fn start_for<'a>(name: &str, own_dir: &'a Path, top: &Path) -> &'a Path {
     let leads_to =
-        |test: fn(&Path) -> bool| own_folder.ancestors().find(|it| test(&top.join(it).join(name)));
-    let has_folder = |file: &Path| file.parent().is_some_and(Path::is_dir);
+        |test: fn(&Path) -> bool| own_dir.ancestors().find(|it| test(&top.join(it).join(name)));
+    let has_dir = |file: &Path| file.parent().is_some_and(Path::is_dir);
     // A folder of inputs that git ignores mostly lies at the top.
-    leads_to(Path::is_file).or(leads_to(has_folder)).unwrap_or(Path::new(""))
+    leads_to(Path::is_file).or(leads_to(has_dir)).unwrap_or(Path::new(""))
 }
 
 /// The author's own inputs for the day.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use toml_edit::{InlineTable, value};
 
-use super::folder::{in_cache, manifest_for, open, write_sources};
+use super::called::{in_cache, manifest_for, open, write_sources};
 use crate::base::files::{self, files_in};
 use crate::cargo::config::{item_at, manifest_in};
 use crate::process::Placeholders;
@@ -57,7 +57,7 @@ pub fn stage(
     let mut manifest = manifest_for(own, &root)?;
     let words: Vec<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     for library in libraries_in(copy).into_iter().filter(|it| words.contains(&it.name.as_str())) {
-        let path = library.folder.display().to_string();
+        let path = library.dir.display().to_string();
         manifest["dependencies"][&library.name] =
             value(InlineTable::from_iter([("package", library.package), ("path", path)]));
     }
@@ -76,20 +76,20 @@ struct Library {
     /// The name by which code knows it.
     name: String,
     package: String,
-    folder: PathBuf,
+    dir: PathBuf,
 }
 
 /// This only chooses dependencies. If it misses one, the build fails and names it.
 fn libraries_in(copy: &Path) -> Vec<Library> {
     let mut libraries = Vec::new();
     for path in files_in(copy).into_iter().filter(|path| path.ends_with("Cargo.toml")) {
-        let folder = path.with_file_name("");
-        let manifest = manifest_in(&folder).unwrap_or_default();
+        let dir = path.with_file_name("");
+        let manifest = manifest_in(&dir).unwrap_or_default();
         let name_in = |table| item_at(&manifest, &[table, "name"])?.as_str();
-        let has_library = manifest.contains_key("lib") || folder.join("src/lib.rs").is_file();
+        let has_library = manifest.contains_key("lib") || dir.join("src/lib.rs").is_file();
         if has_library && let Some(package) = name_in("package") {
             let name = name_in("lib").unwrap_or(package).replace('-', "_");
-            libraries.push(Library { name, package: package.to_owned(), folder });
+            libraries.push(Library { name, package: package.to_owned(), dir });
         }
     }
     // Bindings for other languages may share a library's name. The last of a name is the one used.
@@ -108,9 +108,9 @@ mod tests {
     #[test]
     fn a_library_that_is_named_as_its_package_is_chosen_over_its_bindings() {
         let top = tempfile::tempdir().unwrap();
-        for (folder, package) in [("a", "elf-c"), ("b", "elf"), ("c", "elf-python")] {
+        for (dir, package) in [("a", "elf-c"), ("b", "elf"), ("c", "elf-python")] {
             let manifest = format!("package.name = '{package}'\nlib.name = 'elf'");
-            files::write(&top.path().join(folder).join("Cargo.toml"), manifest).unwrap();
+            files::write(&top.path().join(dir).join("Cargo.toml"), manifest).unwrap();
         }
         assert_eq!(libraries_in(top.path()).pop().unwrap().package, "elf");
     }

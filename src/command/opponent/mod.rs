@@ -3,10 +3,10 @@
 //! Rust that can be called becomes projects in the cache, which are built with the user's toolchain
 //! and settings. Any other program is built and run in a private copy of its folder.
 
+mod called;
 mod entered;
 mod entries;
 mod families;
-mod folder;
 mod input_search;
 mod library;
 mod naming;
@@ -23,7 +23,7 @@ use anyhow::{Result, bail};
 use tinsel::internal::{MAIN, Parts};
 
 use crate::cargo::Profile;
-use crate::process::{AnswerPattern, Codebase, Days, External, LoadedDay, Solver, Workplace};
+use crate::process::{AnswerPattern, Codebase, Days, External, LoadedDay, ProgramDir, Solver};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
@@ -36,7 +36,7 @@ struct Commands {
     runs: Vec<String>,
     patterns: Vec<AnswerPattern>,
     /// `None` for `--with`, which runs in the current directory.
-    workplace: Option<Rc<Workplace>>,
+    program_dir: Option<Rc<ProgramDir>>,
     /// The days that they can run.
     ids: Vec<PuzzleId>,
 }
@@ -127,11 +127,12 @@ impl Opponent {
     ) -> Result<Option<Solver>> {
         let name = self.side.qualify(MAIN);
         let mut program = None;
-        if let Some(Commands { runs, patterns, workplace, .. }) = &self.commands
+        if let Some(Commands { runs, patterns, program_dir, .. }) = &self.commands
             && self.can_run(&day.id)
         {
-            let (runs, patterns, workplace) = (runs.clone(), patterns.clone(), workplace.clone());
-            let external = External { runs, patterns, workplace, requested };
+            let (runs, patterns, program_dir) =
+                (runs.clone(), patterns.clone(), program_dir.clone());
+            let external = External { runs, patterns, program_dir, requested };
             program = Some(Solver::of_program(name.clone(), day, external));
         }
         if let Some(Ok(called)) = built.get(&day.id) {

@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use super::entries::{self, Recipe};
+use super::entries::{self, OpponentConfig};
 use super::offer::Offer;
-use super::{Commands, Opponent, Side, SideKind, entered, folder, revision};
+use super::{Commands, Opponent, Side, SideKind, called, entered, revision};
 use crate::base::files;
 use crate::base::text::one_line;
 use crate::foreign_rust::Repository;
@@ -16,7 +16,7 @@ use crate::process::Codebase;
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
-use crate::settings::cache_folder;
+use crate::settings::cache_dir;
 
 /// A value of `--with`.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ struct Finder<'a> {
     own: &'a Project,
     ids: &'a [PuzzleId],
     calendar: Calendar,
-    entries: BTreeMap<String, Recipe>,
+    entries: BTreeMap<String, OpponentConfig>,
     /// The folders and the entries that are in use.
     taken: Vec<PathBuf>,
 }
@@ -46,7 +46,7 @@ pub fn find_all(
     for NamedCommand { name, line } in with {
         let mut opponent = Opponent::new(Side::new(name, SideKind::Command));
         let (runs, ids) = (vec![line.clone()], ids.to_vec());
-        opponent.commands = Some(Commands { runs, patterns: Vec::new(), workplace: None, ids });
+        opponent.commands = Some(Commands { runs, patterns: Vec::new(), program_dir: None, ids });
         opponents.push(opponent);
     }
     if against.is_empty() {
@@ -55,7 +55,7 @@ pub fn find_all(
     let own = codebase.project()?;
     // With a lock for each opponent, two commands could wait for each other.
     let project = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
-    let lock = Rc::new(files::lock(&cache_folder()?.join("opponents").join(project))?);
+    let lock = Rc::new(files::lock(&cache_dir()?.join("opponents").join(project))?);
     let mut finder = Finder { own, ids, calendar, entries: entries::read(own)?, taken: Vec::new() };
     for name in against {
         let revisions = opponents.iter().filter(|other| other.side.kind == SideKind::Revision);
@@ -87,7 +87,7 @@ impl Finder<'_> {
         } else if looks_like_a_path
             || (path.is_dir() && revision::commit_of(self.own, name).is_err())
         {
-            self.find_folder(name)
+            self.find_dir(name)
         } else {
             revision::export(self.own, name, revisions)
         }
@@ -102,26 +102,26 @@ impl Finder<'_> {
     /// An entry, together with the Rust in its folder that tinsel can call.
     fn find_entry(&mut self, name: &str) -> Result<Opponent> {
         let entry = self.enter(name)?;
-        let recipe = &self.entries[name];
-        let folder = recipe.folder_in(self.own)?;
+        let config = &self.entries[name];
+        let dir = config.dir_in(self.own)?;
         let mut ids = self.ids.to_vec();
-        ids.retain(|id| recipe.uses_rust() || !entry.can_run(id));
+        ids.retain(|id| config.uses_rust() || !entry.can_run(id));
         // Several entries for one folder are meant to differ, as by their flags.
-        if entry.is_expression || ids.is_empty() || self.entries_for(&folder).len() > 1 {
+        if entry.is_expression || ids.is_empty() || self.entries_for(&dir).len() > 1 {
             return Ok(entry);
         }
-        let called = Repository::read(&folder, &self.own.root)
-            .and_then(|repository| folder::wrap(self.own, &repository, &ids, self.calendar));
+        let called = Repository::read(&dir, &self.own.root)
+            .and_then(|repository| called::wrap(self.own, &repository, &ids, self.calendar));
         Ok(combine(entry, called))
     }
 
     /// The Rust in a folder that tinsel can call, together with the folder's entry.
     ///
     /// An entry is proposed if there is none, and some days cannot be called.
-    fn find_folder(&mut self, path: &str) -> Result<Opponent> {
+    fn find_dir(&mut self, path: &str) -> Result<Opponent> {
         let repository = Repository::read(Path::new(path), &self.own.root)?;
         self.take(&repository.top, path)?;
-        let called = folder::wrap(self.own, &repository, self.ids, self.calendar);
+        let called = called::wrap(self.own, &repository, self.ids, self.calendar);
         let mut ids = self.ids.to_vec();
         ids.retain(|id| !called.as_ref().is_ok_and(|called| called.can_call(id)));
 
@@ -139,10 +139,10 @@ impl Finder<'_> {
         }
     }
 
-    fn entries_for(&self, folder: &Path) -> Vec<String> {
+    fn entries_for(&self, dir: &Path) -> Vec<String> {
         let mut names = Vec::new();
-        for (name, recipe) in &self.entries {
-            if recipe.folder_in(self.own).is_ok_and(|other| other == folder) {
+        for (name, config) in &self.entries {
+            if config.dir_in(self.own).is_ok_and(|other| other == dir) {
                 names.push(name.clone());
             }
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::entries::{self, FILE};
-use super::{folder, proposal};
+use super::{called, proposal};
 use crate::base::terminal;
 use crate::base::text::{counted, printable};
 use crate::foreign_rust::Repository;
@@ -29,17 +29,17 @@ impl Offer<'_> {
     /// Gives the entry's name, if one was stored.
     pub fn make(&self) -> Result<Option<String>> {
         let Self { own, path, repository, ids, is_for_all } = *self;
-        let Some(mut recipe) = proposal::propose(repository, ids, &own.root) else {
+        let Some(mut config) = proposal::propose(repository, ids, &own.root) else {
             return Ok(None);
         };
-        recipe.folder = self.folder_from_root()?;
+        config.dir = self.dir_from_root()?;
         let taken = entries::read(own)?;
-        let mut name = folder::label_of(repository);
+        let mut name = called::label_of(repository);
         while taken.contains_key(&name) {
             name += "2";
         }
 
-        let text = recipe.text(&name)?;
+        let text = config.text(&name)?;
         let days =
             if is_for_all { String::new() } else { format!(" for {}", counted(ids.len(), "day")) };
         let shown = textwrap::indent(text.trim_end(), "  ");
@@ -57,12 +57,12 @@ impl Offer<'_> {
         Ok(Some(name))
     }
 
-    fn folder_from_root(&self) -> Result<PathBuf> {
+    fn dir_from_root(&self) -> Result<PathBuf> {
         let here = dunce::canonicalize(".")?;
-        let folder = match here.strip_prefix(dunce::canonicalize(&self.own.root)?) {
+        let dir = match here.strip_prefix(dunce::canonicalize(&self.own.root)?) {
             Ok(way_here) => without_dots(&way_here.join(self.path)),
             Err(_) => self.repository.top.clone(),
         };
-        Ok(if folder == Path::new("") { ".".into() } else { folder })
+        Ok(if dir == Path::new("") { ".".into() } else { dir })
     }
 }

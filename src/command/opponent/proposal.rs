@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::entries::{OneOrMore, Recipe};
+use super::entries::{OneOrMore, OpponentConfig};
 use super::families::{self, Family, pattern_of};
 use super::input_search::{self, InputPlaces};
 use crate::base::system;
@@ -36,7 +36,11 @@ const COMPILERS: [(&str, &str); 6] = [
 ];
 
 /// An entry that would run some of `ids`, less its `folder`.
-pub fn propose(repository: &Repository, ids: &[PuzzleId], own_root: &Path) -> Option<Recipe> {
+pub fn propose(
+    repository: &Repository,
+    ids: &[PuzzleId],
+    own_root: &Path,
+) -> Option<OpponentConfig> {
     let (mut builds, mut runs, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
     for Family { pattern, id, path, .. } in &families::choose(repository, ids, may_be_a_program)? {
         let is_padded = pattern.contains("{dd}");
@@ -91,11 +95,11 @@ pub fn propose(repository: &Repository, ids: &[PuzzleId], own_root: &Path) -> Op
         }
     }
     let build = if builds.is_empty() { None } else { Some(builds.join(" && ")) };
-    Some(Recipe {
+    Some(OpponentConfig {
         build,
         run: OneOrMore::of(runs),
         input: OneOrMore::of(inputs),
-        ..Recipe::default()
+        ..OpponentConfig::default()
     })
 }
 
@@ -134,9 +138,9 @@ mod tests {
     use crate::base::files;
 
     #[track_caller]
-    fn check(folder: &[(&str, &str)], expected: &str) {
+    fn check(dir: &[(&str, &str)], expected: &str) {
         let top = tempfile::tempdir().unwrap();
-        for (path, text) in folder {
+        for (path, text) in dir {
             files::write(&top.path().join("ann").join(path), text).unwrap();
         }
         let repository = Repository::read(&top.path().join("ann"), top.path()).unwrap();

@@ -130,8 +130,8 @@ pub fn way_to_a_project() -> String {
     let here = env::current_dir().unwrap_or_default();
     let mut cargo = CargoContext::of(&here).cargo();
     cargo.env("RUSTUP_AUTO_INSTALL", "0");
-    if let Some(folder) = here.ancestors().find(|folder| folder.join("Cargo.toml").is_file())
-        && let Ok(metadata) = Metadata::read(cargo, folder)
+    if let Some(dir) = here.ancestors().find(|dir| dir.join("Cargo.toml").is_file())
+        && let Ok(metadata) = Metadata::read(cargo, dir)
         && let Some(member) =
             metadata.packages.iter().find_map(|package| Project::around(&package.manifest_path))
     {

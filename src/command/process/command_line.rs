@@ -46,7 +46,7 @@ impl Placeholders {
 
 /// A line, and the folder that a leading `cd FOLDER &&` starts it in.
 pub struct CommandLine<'a> {
-    folder: String,
+    dir: String,
     rest: &'a str,
 }
 
@@ -54,12 +54,12 @@ impl<'a> CommandLine<'a> {
     pub fn new(line: &'a str) -> Self {
         if let Some((start, rest)) = line.split_once("&&")
             && !system::needs_shell(start)
-            && let Some([cd, folder]) = system::words(start).as_deref()
+            && let Some([cd, dir]) = system::words(start).as_deref()
             && cd == "cd"
         {
-            return Self { folder: folder.clone(), rest: rest.trim_start() };
+            return Self { dir: dir.clone(), rest: rest.trim_start() };
         }
-        Self { folder: String::new(), rest: line }
+        Self { dir: String::new(), rest: line }
     }
 
     /// The files that it names for a day in particular, as paths from where the line starts.
@@ -67,7 +67,7 @@ impl<'a> CommandLine<'a> {
         let mut paths = Vec::new();
         let mut previous = String::new();
         for word in system::words(self.rest).unwrap_or_default() {
-            let path = Path::new(&self.folder).join(&word).to_string_lossy().into_owned();
+            let path = Path::new(&self.dir).join(&word).to_string_lossy().into_owned();
             let is_a_path = word.contains(['/', '.']) && !word.starts_with('-');
             // Python and Java name their modules with dots too.
             let is_a_module = !word.contains('/')
@@ -77,26 +77,26 @@ impl<'a> CommandLine<'a> {
                 paths.push(placeholders.fill(&path).into());
             }
         }
-        if paths.is_empty() && placeholders.fill(&self.folder) != self.folder {
-            paths.push(placeholders.fill(&self.folder).into());
+        if paths.is_empty() && placeholders.fill(&self.dir) != self.dir {
+            paths.push(placeholders.fill(&self.dir).into());
         }
         paths
     }
 
     /// The directory that the command runs in, if the line starts in `start`.
     pub fn dir(&self, placeholders: &Placeholders, start: &Path) -> PathBuf {
-        start.join(placeholders.fill(&self.folder))
+        start.join(placeholders.fill(&self.dir))
     }
 
     /// No shell is started where none is needed, because its start would be timed.
     pub fn command(&self, placeholders: &Placeholders, start: &Path) -> Command {
-        let folder = self.dir(placeholders, start);
+        let dir = self.dir(placeholders, start);
         let words = system::words(self.rest).unwrap_or_default();
         let mut words = words.iter().map(|word| placeholders.fill(word));
         // Systems differ in which folder they take a program's relative path from.
         let program = words.next().map(|word| {
             let is_a_path = word.contains('/') && !word.contains('=');
-            if is_a_path { folder.join(word).to_string_lossy().into_owned() } else { word }
+            if is_a_path { dir.join(word).to_string_lossy().into_owned() } else { word }
         });
         let mut command = match program.and_then(|word| system::program_for(&word)) {
             Some(program) if !system::needs_shell(self.rest) => {
@@ -106,7 +106,7 @@ impl<'a> CommandLine<'a> {
             }
             _ => system::shell(&placeholders.fill_with(self.rest, system::quoted)),
         };
-        command.current_dir(folder);
+        command.current_dir(dir);
         command
     }
 }

@@ -12,8 +12,8 @@ use super::day::LoadedDay;
 use super::job::{Job, Solved};
 use super::outcome::{Failure, FailureKind, Outcome};
 use super::output::{AnswerPattern, OutputParts, ParsedOutput, Reference};
+use super::program_dir::{ProgramDir, Readiness};
 use super::stopwatch::{Finished, Stopwatch};
-use super::workplace::{Readiness, Workplace};
 
 #[derive(Clone)]
 pub struct External {
@@ -22,7 +22,7 @@ pub struct External {
     /// Where the answers are in its output. Usually there are none, and labels are used.
     pub patterns: Vec<AnswerPattern>,
     /// `None` for a program that runs in the current directory.
-    pub workplace: Option<Rc<Workplace>>,
+    pub program_dir: Option<Rc<ProgramDir>>,
     /// The parts that the user asked about.
     pub requested: Parts,
 }
@@ -34,7 +34,7 @@ impl External {
     }
 
     pub(super) fn newline_marker(&self, day: &LoadedDay, text: &str) -> Option<PathBuf> {
-        self.workplace.as_ref()?.newline_marker(&day.id, text, &self.runs)
+        self.program_dir.as_ref()?.newline_marker(&day.id, text, &self.runs)
     }
 
     pub(super) fn solve(&self, day: &LoadedDay, job: Job, reference: &Reference) -> Result<Solved> {
@@ -50,10 +50,10 @@ impl External {
             let Some(wanted) = job.parts.filter(|part| parts.possible.contains(part)) else {
                 continue;
             };
-            let command = match &self.workplace {
-                Some(workplace) if !workplace.has(&day.id, line) => continue,
-                Some(workplace) => {
-                    match workplace.prepare(day, job.text, &self.runs)? {
+            let command = match &self.program_dir {
+                Some(program_dir) if !program_dir.has(&day.id, line) => continue,
+                Some(program_dir) => {
+                    match program_dir.prepare(day, job.text, &self.runs)? {
                         Readiness::Ready => {}
                         Readiness::NoSuchDay => break,
                         Readiness::Broken(failure) => {
@@ -61,7 +61,7 @@ impl External {
                             break;
                         }
                     }
-                    workplace.command(line, &placeholders)
+                    program_dir.command(line, &placeholders)
                 }
                 None => CommandLine::new(line).command(&placeholders, &env::current_dir()?),
             };
@@ -108,7 +108,7 @@ impl External {
         reference: &Reference,
         solved: &mut Solved,
     ) -> Result<()> {
-        let Some(workplace) = &self.workplace else { return Ok(()) };
+        let Some(program_dir) = &self.program_dir else { return Ok(()) };
         let answers = solved.answers();
         if answers
             .iter()
@@ -123,7 +123,7 @@ impl External {
             let message = format!(
                 "it does not read the input, as it answers the same to another. In opponents.toml, \
                  `input` must name the file that it opens; now input = {:?}",
-                workplace.inputs
+                program_dir.inputs
             );
             solved.fail(job.parts, &Failure::new(FailureKind::Error, message));
         }

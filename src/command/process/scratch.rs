@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use crate::base::files::{self, shown};
-use crate::settings::cache_folder;
+use crate::settings::cache_dir;
 
 static SCRATCH: Mutex<Option<Scratch>> = Mutex::new(None);
 
@@ -33,7 +33,7 @@ pub fn temp_dir() -> Result<TempDir> {
 
 impl Scratch {
     fn create() -> Result<Self> {
-        let root = cache_folder()?.join("scratch");
+        let root = cache_dir()?.join("scratch");
         // Otherwise another process could find a new directory before its lock is taken.
         let _root_lock = files::lock(&root.join(".lock"))?;
         for (_, dir) in files::list(&root) {

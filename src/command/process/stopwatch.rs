@@ -111,9 +111,9 @@ impl<'a> Stopwatch<'a> {
 
     /// Runs `command` with the input on its standard input, and then ends all that it has started.
     pub fn run(&self, mut command: Command) -> Result<Finished, Failure> {
-        let folder = command.get_current_dir().unwrap_or(Path::new("")).join("");
+        let prefix = command.get_current_dir().unwrap_or(Path::new("")).join("");
         let program = command.get_program().display().to_string();
-        let program = program.strip_prefix(&*folder.to_string_lossy()).unwrap_or(&program);
+        let program = program.strip_prefix(&*prefix.to_string_lossy()).unwrap_or(&program);
         let unstarted = |error: io::Error| {
             Failure::new(FailureKind::Error, format!("cannot start {program}: {error}"))
         };

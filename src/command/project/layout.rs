@@ -173,8 +173,8 @@ pub fn stays_inside(path: &Path) -> bool {
 }
 
 /// The Rust files in a folder, at any depth.
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let mut paths = files::walk(folder, DEEPEST, |_| true);
+fn files_under(dir: &Path) -> Vec<PathBuf> {
+    let mut paths = files::walk(dir, DEEPEST, |_| true);
     paths.retain(|path| path.extension().unwrap_or_default() == "rs");
     paths
 }

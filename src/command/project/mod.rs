@@ -40,8 +40,8 @@ pub struct Project {
 
 impl Project {
     /// The project that `folder` lies in, if any.
-    pub fn around(folder: &Path) -> Option<Self> {
-        folder.ancestors().find_map(Self::at)
+    pub fn around(dir: &Path) -> Option<Self> {
+        dir.ancestors().find_map(Self::at)
     }
 
     pub fn at(root: &Path) -> Option<Self> {
@@ -126,9 +126,9 @@ impl Project {
                 sources.extend(module.files());
             }
         }
-        for folder in self.root.ancestors() {
-            sources.push(folder.join("Cargo.toml"));
-            sources.extend(config::file_of(folder));
+        for dir in self.root.ancestors() {
+            sources.push(dir.join("Cargo.toml"));
+            sources.extend(config::file_of(dir));
         }
         sources
     }

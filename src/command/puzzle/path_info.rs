@@ -29,7 +29,7 @@ pub struct PathInfo {
     /// How many names at the end of the path follow the one that gave the day.
     pub names_below_day: usize,
     /// The names of the folders that have other words too, but for the first folder of the path.
-    pub odd_folders: Vec<String>,
+    pub odd_dirs: Vec<String>,
     /// The other words and numbers in the file's own name.
     pub odd_words: Vec<String>,
     /// The file, or a folder on the way, is named as an example, a test or an answer.
@@ -55,7 +55,7 @@ impl PathInfo {
             } else if bystanders > 0 && (bystanders == odd_words.len() || index > 0 && !gave_day) {
                 meaning.is_bystander = true;
             } else if index > 0 && !gave_day && !odd_words.is_empty() {
-                meaning.odd_folders.push(name.to_string());
+                meaning.odd_dirs.push(name.to_string());
             }
         }
         meaning
@@ -100,8 +100,8 @@ impl PathInfo {
 }
 
 /// Whether a folder has a name such as `inputs`, `src` or `day05`, which no project has.
-pub fn is_part_of_a_layout(folder: &Path) -> bool {
-    let words = words_of(&folder.file_name().unwrap_or_default().to_string_lossy());
+pub fn is_part_of_a_layout(dir: &Path) -> bool {
+    let words = words_of(&dir.file_name().unwrap_or_default().to_string_lossy());
     let is_plain = |word: &String| {
         as_day(word).is_some() || is_among(word, "bin data day input puzzle solution src")
     };
@@ -197,7 +197,7 @@ mod tests {
             assert!(meaning(path).is_bystander, "{path}");
         }
         assert!(!meaning("my-test-repo/inputs/01.txt").is_bystander);
-        assert_eq!(meaning("r/inputs/bob/2020/01.txt").odd_folders, ["bob"]);
+        assert_eq!(meaning("r/inputs/bob/2020/01.txt").odd_dirs, ["bob"]);
         assert_eq!(meaning("r/day03/input_other.txt").odd_words, ["other"]);
         assert_eq!(meaning("r/day03/input7.txt").odd_words, ["7"]);
     }

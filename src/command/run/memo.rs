@@ -12,7 +12,7 @@ use super::results::DayResult;
 use crate::base::files;
 use crate::base::versioned::{self, FORMAT_VERSION};
 use crate::process::{LoadedDay, Outcome};
-use crate::settings::cache_folder;
+use crate::settings::cache_dir;
 use crate::store::PuzzleInput;
 
 const SLOW_NS: u64 = 1_000_000_000;
@@ -75,6 +75,6 @@ impl Memo<'_> {
 
     fn path(&self, part: Part) -> Result<PathBuf> {
         let name = files::fingerprint([self.day.id.key(), part.to_string(), self.input.key()]);
-        Ok(cache_folder()?.join("answers").join(name + ".toml"))
+        Ok(cache_dir()?.join("answers").join(name + ".toml"))
     }
 }

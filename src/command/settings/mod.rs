@@ -3,9 +3,9 @@
 mod account;
 mod dotenv;
 mod endpoint;
-mod folders;
 mod sources;
 mod token;
+mod user_dirs;
 
 use std::env;
 use std::ffi::{OsStr, OsString};
@@ -43,8 +43,8 @@ struct Found {
 
 impl Settings {
     /// Reads the `.env` in `folder`, without changing this process's environment.
-    pub fn load(folder: &Path, account: Account) -> Self {
-        let dotenv = Dotenv::read(folder.join(".env"));
+    pub fn load(dir: &Path, account: Account) -> Self {
+        let dotenv = Dotenv::read(dir.join(".env"));
         let mut tokens = dotenv.values_of(sources::VARIABLE);
         tokens.extend(dotenv.values_of(sources::AOC_CLI_VARIABLE));
         tokens.extend(sources::saved_tokens());
@@ -80,8 +80,8 @@ pub fn from_environment(name: &str) -> Option<String> {
     if value.trim().is_empty() { None } else { Some(value) }
 }
 
-pub fn cache_folder() -> Result<PathBuf> {
-    Ok(folders::cache().context("cannot find a cache folder; set HOME")?.join("tinsel"))
+pub fn cache_dir() -> Result<PathBuf> {
+    Ok(user_dirs::cache().context("cannot find a cache folder; set HOME")?.join("tinsel"))
 }
 
 /// Keeps tokens from a child process. It gets neither the variables that are meant for a token,

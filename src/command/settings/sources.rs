@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use toml_edit::{Document, Item};
 
-use super::{Account, Found, Settings, Token, folders, from_environment, read_settings};
+use super::{Account, Found, Settings, Token, from_environment, read_settings, user_dirs};
 use crate::base::files;
 use crate::base::files::shown;
 
@@ -130,7 +130,7 @@ impl Settings {
 /// What `login` has saved for any account, and what other tools have saved.
 pub fn saved_tokens() -> Vec<String> {
     let mut lookups = in_files_of_other_tools();
-    if let Some(config) = folders::config() {
+    if let Some(config) = user_dirs::config() {
         for (name, path) in files::list(&config.join("tinsel")) {
             if name.starts_with("session") {
                 lookups.push(in_file(&path, Format::WholeFile));
@@ -142,14 +142,14 @@ pub fn saved_tokens() -> Vec<String> {
 
 fn in_files_of_other_tools() -> Vec<Lookup> {
     let mut lookups = Vec::new();
-    for (folder, name, format) in [
-        (folders::home(), ".adventofcode.session", Format::WholeFile),
-        (folders::config(), "adventofcode.session", Format::WholeFile),
-        (folders::aocd(), "token", Format::FirstWord),
-        (folders::cargo_aoc(), "credentials.toml", Format::Toml),
+    for (dir, name, format) in [
+        (user_dirs::home(), ".adventofcode.session", Format::WholeFile),
+        (user_dirs::config(), "adventofcode.session", Format::WholeFile),
+        (user_dirs::aocd(), "token", Format::FirstWord),
+        (user_dirs::cargo_aoc(), "credentials.toml", Format::Toml),
     ] {
-        if let Some(folder) = folder {
-            lookups.push(in_file(&folder.join(name), format));
+        if let Some(dir) = dir {
+            lookups.push(in_file(&dir.join(name), format));
         }
     }
     lookups
@@ -165,7 +165,7 @@ fn credentials_from(lookup: Lookup) -> Result<Option<Credentials>> {
 
 /// The file in which `tinsel login` saves the account's token.
 fn saved_token(account: &Account) -> Option<PathBuf> {
-    Some(folders::config()?.join("tinsel").join(account.file_stem("session")))
+    Some(user_dirs::config()?.join("tinsel").join(account.file_stem("session")))
 }
 
 fn in_variable(name: &str) -> Lookup {

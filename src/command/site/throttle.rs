@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::files;
 use crate::base::terminal::Spinner;
 use crate::base::versioned::{self, FORMAT_VERSION};
-use crate::settings::cache_folder;
+use crate::settings::cache_dir;
 
 const INTERVAL_MS: i64 = 3000;
 const BURST: i64 = 4;
@@ -34,7 +34,7 @@ pub fn take_turn() -> Result<()> {
 }
 
 fn try_turn() -> Result<Option<Duration>> {
-    let path = cache_folder()?.join("throttle.toml");
+    let path = cache_dir()?.join("throttle.toml");
     let _lock = files::lock(&path.with_extension("lock"))?;
     let before: Pace = match files::read_text(&path)? {
         Some(text) => versioned::parse(&path, &text).context("delete the file to start afresh")?,

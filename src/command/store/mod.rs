@@ -26,20 +26,20 @@ pub const GITIGNORE: &str = include_str!("../../../templates/inputs.gitignore");
 /// One account's view of `inputs/`.
 #[derive(Clone)]
 pub struct Store {
-    folder: PathBuf,
+    dir: PathBuf,
     pub account: Account,
 }
 
 impl Store {
     pub fn new(root: &Path, account: Account) -> Self {
-        Self { folder: root.join("inputs"), account }
+        Self { dir: root.join("inputs"), account }
     }
 
     /// The stores of all accounts that have an input for `id`, the default one first.
     pub fn accounts_with(&self, id: &PuzzleId) -> Vec<Self> {
         let mut accounts = vec![Account::default()];
         let prefix = format!("{}.", id.stem());
-        for (file, _) in files::list(&self.folder_of(id)) {
+        for (file, _) in files::list(&self.dir_of(id)) {
             if let Some(rest) = file.strip_prefix(&prefix)
                 && let Some(name) = rest.strip_suffix(".txt")
                 && let Ok(account) = name.parse()
@@ -49,7 +49,7 @@ impl Store {
         }
         let mut stores = Vec::new();
         for account in accounts {
-            let store = Self { folder: self.folder.clone(), account };
+            let store = Self { dir: self.dir.clone(), account };
             if is_taken(&store.input_path(id)) {
                 stores.push(store);
             }
@@ -59,7 +59,7 @@ impl Store {
 
     /// The years that anything is stored for.
     pub fn years(&self) -> Vec<u16> {
-        let entries = files::list(&self.folder);
+        let entries = files::list(&self.dir);
         entries.iter().filter_map(|(name, _)| name.parse::<u16>().ok()).collect()
     }
 
@@ -69,7 +69,7 @@ impl Store {
 
     /// All accounts share a day's book, because its entries are keyed by input.
     pub fn answers(&self, id: &PuzzleId) -> AnswerBook {
-        AnswerBook::at(self.folder_of(id).join(format!("{}.answers.toml", id.stem())))
+        AnswerBook::at(self.dir_of(id).join(format!("{}.answers.toml", id.stem())))
     }
 
     /// Where the answers to an input are kept. None are kept for an input that the user hands in.
@@ -77,7 +77,7 @@ impl Store {
         match source {
             Source::Cache | Source::Download => Some(self.answers(id)),
             Source::Sample => {
-                let sample = self.folder.with_file_name(id.sample_path());
+                let sample = self.dir.with_file_name(id.sample_path());
                 Some(AnswerBook::at(sample.with_extension("answers.toml")))
             }
             Source::File | Source::Stdin | Source::Example => None,
@@ -91,20 +91,20 @@ impl Store {
         }
     }
 
-    fn folder_of(&self, id: &PuzzleId) -> PathBuf {
+    fn dir_of(&self, id: &PuzzleId) -> PathBuf {
         match id.year() {
-            Some(year) => self.folder.join(year.to_string()),
-            None => self.folder.join(id.group()),
+            Some(year) => self.dir.join(year.to_string()),
+            None => self.dir.join(id.group()),
         }
     }
 
     fn path(&self, id: &PuzzleId, extension: &str) -> PathBuf {
-        self.folder_of(id).join(format!("{}.{extension}", self.account.file_stem(&id.stem())))
+        self.dir_of(id).join(format!("{}.{extension}", self.account.file_stem(&id.stem())))
     }
 
     /// Gets ready to write something private at `path`, and keeps other processes from doing so.
     pub fn claim(&self, path: &Path) -> Result<File> {
-        files::write_new(&self.folder.join(".gitignore"), GITIGNORE)?;
+        files::write_new(&self.dir.join(".gitignore"), GITIGNORE)?;
         lock_beside(path)
     }
 
@@ -125,7 +125,7 @@ impl Store {
     }
 
     pub fn calendar_path(&self, year: u16) -> PathBuf {
-        self.folder.join(year.to_string()).join(self.account.file_stem("calendar") + ".html")
+        self.dir.join(year.to_string()).join(self.account.file_stem("calendar") + ".html")
     }
 
     /// The stars of each day, on the calendar that `status --refresh` last fetched.

@@ -19,7 +19,7 @@ const WORTH_OF_A_COMMIT: f64 = 0.1;
 
 /// One day's file of times.
 pub struct TimesBook {
-    folder: PathBuf,
+    dir: PathBuf,
     path: PathBuf,
 }
 
@@ -89,8 +89,8 @@ pub struct StoredTime {
 
 impl Store {
     pub fn times(&self, id: &PuzzleId) -> TimesBook {
-        let folder = self.folder.join("times");
-        TimesBook { path: folder.join(id.group()).join(id.stem() + ".toml"), folder }
+        let dir = self.dir.join("times");
+        TimesBook { path: dir.join(id.group()).join(id.stem() + ".toml"), dir }
     }
 }
 
@@ -105,7 +105,7 @@ impl TimesBook {
     /// Reads the file afresh under a lock, so that two races at once lose nothing.
     pub fn update(&self, change: impl FnOnce(&mut History)) -> Result<()> {
         // This holds whatever the project's other ignore files say, and hides itself too.
-        files::write_new(&self.folder.join(".gitignore"), "*\n")?;
+        files::write_new(&self.dir.join(".gitignore"), "*\n")?;
         let _lock = lock_beside(&self.path)?;
         let mut history = self.read()?;
         change(&mut history);

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// The name and the path of each entry of a folder, sorted by name.
-pub fn list(folder: &Path) -> Vec<(String, PathBuf)> {
-    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+pub fn list(dir: &Path) -> Vec<(String, PathBuf)> {
+    let Ok(entries) = fs::read_dir(dir) else { return Vec::new() };
     let mut visible = Vec::new();
     for entry in entries.flatten() {
         let path = entry.path();
@@ -65,8 +65,8 @@ mod tests {
     #[test]
     fn a_walk_follows_links_and_lists_broken_ones_but_nothing_hidden() {
         // The name of a temporary folder starts with a dot, which must not hide its content.
-        let folder = tempfile::tempdir().unwrap();
-        let top = folder.path();
+        let dir = tempfile::tempdir().unwrap();
+        let top = dir.path();
         for file in ["a/b/too-deep", "a/file", ".hidden/file", "unwanted/file"] {
             write(&top.join(file), "").unwrap();
         }

@@ -28,13 +28,13 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
 
 /// Waits for the lock at `path`. It is held until the file is dropped or the process ends.
 pub fn lock(path: &Path) -> Result<File> {
-    let folder = path.parent().unwrap_or(path);
-    open_and_lock(folder, path).with_context(|| format!("cannot write in {}", shown(folder)))
+    let dir = path.parent().unwrap_or(path);
+    open_and_lock(dir, path).with_context(|| format!("cannot write in {}", shown(dir)))
 }
 
-fn open_and_lock(folder: &Path, path: &Path) -> Result<File> {
+fn open_and_lock(dir: &Path, path: &Path) -> Result<File> {
     ensure_no_broken_link(path)?;
-    fs::create_dir_all(folder)?;
+    fs::create_dir_all(dir)?;
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
         let _spinner = Spinner::start("waiting for another tinsel");

@@ -61,8 +61,8 @@ mod tests {
 
     #[test]
     fn only_a_regular_writable_file_is_replaced() {
-        let folder = tempfile::tempdir().unwrap();
-        let at = |name: &str| folder.path().join(name);
+        let dir = tempfile::tempdir().unwrap();
+        let at = |name: &str| dir.path().join(name);
         assert!(Command::new("mkfifo").arg(at("fifo")).status().unwrap().success());
         symlink("fifo", at("to-fifo")).unwrap();
         symlink("nowhere", at("dangling")).unwrap();

@@ -99,18 +99,18 @@ fn put_in_place(mut draft: NamedTempFile, target: &Path) -> io::Result<()> {
 }
 
 fn draft_for(target: &Path, content: &[u8], access: Access) -> io::Result<NamedTempFile> {
-    let folder = match target.parent() {
+    let dir = match target.parent() {
         Some(parent) if parent.as_os_str() != "" => parent,
         _ => Path::new("."),
     };
-    fs::create_dir_all(folder)?;
-    remove_drafts(folder, DRAFT_LIFE);
+    fs::create_dir_all(dir)?;
+    remove_drafts(dir, DRAFT_LIFE);
 
     let mut builder = tempfile::Builder::new();
     if let Some(permissions) = system::permissions(access) {
         builder.permissions(permissions);
     }
-    let mut draft = builder.prefix(DRAFT_PREFIX).tempfile_in(folder)?;
+    let mut draft = builder.prefix(DRAFT_PREFIX).tempfile_in(dir)?;
     if access == Access::Usual
         && let Ok(old) = target.metadata()
     {
@@ -122,8 +122,8 @@ fn draft_for(target: &Path, content: &[u8], access: Access) -> io::Result<NamedT
 }
 
 /// Removes the drafts that killed processes have left in a folder at least `age` ago.
-pub fn remove_drafts(folder: &Path, age: Duration) {
-    let Ok(entries) = fs::read_dir(folder) else { return };
+pub fn remove_drafts(dir: &Path, age: Duration) {
+    let Ok(entries) = fs::read_dir(dir) else { return };
     for entry in entries.flatten() {
         if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)
             && let Some(written_at) = modified(&entry.path())
@@ -140,15 +140,15 @@ mod tests {
 
     #[test]
     fn a_write_clears_away_old_drafts_and_nothing_else() {
-        let folder = tempfile::tempdir().unwrap();
-        let old_draft = folder.path().join(".tinsel-draft-a");
-        let new_draft = folder.path().join(".tinsel-draft-b");
-        let old_notes = folder.path().join(".tinsel-notes");
+        let dir = tempfile::tempdir().unwrap();
+        let old_draft = dir.path().join(".tinsel-draft-a");
+        let new_draft = dir.path().join(".tinsel-draft-b");
+        let old_notes = dir.path().join(".tinsel-notes");
         File::create(&old_draft).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         File::create(&new_draft).unwrap();
         File::create(&old_notes).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
 
-        write(&folder.path().join("new"), "text").unwrap();
+        write(&dir.path().join("new"), "text").unwrap();
         assert!(!old_draft.exists());
         assert!(new_draft.exists());
         assert!(old_notes.exists());
@@ -156,8 +156,8 @@ mod tests {
 
     #[test]
     fn a_file_is_replaced_although_it_is_being_read() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("main.rs");
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("main.rs");
         fs::write(&path, "old").unwrap();
         let reader = File::open(&path).unwrap();
         thread::spawn(move || {

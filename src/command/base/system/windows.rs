@@ -158,12 +158,12 @@ pub fn needs_shell(command_line: &str) -> bool {
 pub fn program_for(word: &str) -> Option<PathBuf> {
     let is_whole = Path::new(word).extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
     let name = if is_whole { word.to_owned() } else { format!("{word}.exe") };
-    let mut folders = vec![env::current_dir().ok()?];
+    let mut dirs = vec![env::current_dir().ok()?];
     if !word.contains(['\\', '/']) {
-        folders.extend(env::split_paths(&env::var_os("PATH")?));
+        dirs.extend(env::split_paths(&env::var_os("PATH")?));
     }
     // The aliases of the Microsoft Store, such as Python's, cannot be followed to a file.
-    folders.iter().map(|folder| folder.join(&name)).find(|path| path.symlink_metadata().is_ok())
+    dirs.iter().map(|dir| dir.join(&name)).find(|path| path.symlink_metadata().is_ok())
 }
 
 pub fn shell(command_line: &str) -> Command {

@@ -19,7 +19,7 @@ impl FoundDay {
         repository: &Repository,
     ) -> Result<Option<String>> {
         if self.solvers.is_empty() {
-            let path = self.package.folder.join(self.id.examples_path());
+            let path = self.package.dir.join(self.id.examples_path());
             return match repository.ensure_may_be_copied(&path) {
                 Ok(()) => files::read_text(&path),
                 Err(_) => Ok(None),
@@ -76,7 +76,7 @@ impl FoundDay {
             _ => return None,
         };
         let name = format!("examples/{:02}{suffix}.txt", self.id.date()?.day);
-        let paths = ["data", "src"].map(|folder| self.package.folder.join(folder).join(&name));
+        let paths = ["data", "src"].map(|dir| self.package.dir.join(dir).join(&name));
         paths.into_iter().find(|path| path.is_file())
     }
 

@@ -85,7 +85,7 @@ impl Repository {
         if meaning.is_bystander {
             return Ok(None);
         }
-        if path.parent().is_some_and(|folder| folder.ends_with("days/bonus")) {
+        if path.parent().is_some_and(|dir| dir.ends_with("days/bonus")) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             let is_tinsel_project = self.package_of(path)?.is_tinsel_project();
             return Ok(is_tinsel_project.then(|| PuzzleId::Bonus(name.into_owned())));
@@ -108,7 +108,7 @@ impl Repository {
         }
         let package = self.package_of(paths[0])?;
         if package.is_tinsel_project() {
-            let stem = package.root_folder().join(id.group()).join(id.stem());
+            let stem = package.root_dir().join(id.group()).join(id.stem());
             if let Some(path) = super::helpers::file_of_module(&stem) {
                 return Ok(FoundDay { id: id.clone(), path, package, solvers: Vec::new() });
             }
@@ -198,7 +198,7 @@ impl Repository {
                 files_of_day.push(other);
             }
         }
-        let helpers = self.helpers_in(&package.root_folder());
+        let helpers = self.helpers_in(&package.root_dir());
         let mut aliases = Aliases::new();
         for other in helpers.iter().chain([&source]) {
             other.add_aliases(&mut aliases);

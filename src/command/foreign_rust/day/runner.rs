@@ -74,7 +74,7 @@ pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
 /// A generator counts for its whole crate, and the wrapper can call only one in the day's file.
 fn ensure_no_generator_elsewhere(file: &DayFile) -> Result<()> {
     let repository = file.repository;
-    for path in repository.files_in(&file.package.root_folder()) {
+    for path in repository.files_in(&file.package.root_dir()) {
         // A file with solutions of its own for this day is another version of it.
         if is_rust(path)
             && let Ok(other) = repository.source(path)

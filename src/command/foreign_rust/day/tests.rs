@@ -11,12 +11,12 @@ const FUNCTIONS: &str = "\
     fn part2(all: &[u32]) -> u32 { todo!() }\n";
 
 fn days_in(sources: &[(&str, &str)]) -> FoundDays {
-    let folder = tempfile::tempdir().unwrap();
-    let top = folder.path().join("old");
+    let dir = tempfile::tempdir().unwrap();
+    let top = dir.path().join("old");
     for (path, text) in sources {
         files::write(&top.join(path), text).unwrap();
     }
-    Repository::read(&top, folder.path()).unwrap().days(Calendar::new(None), Some(2021))
+    Repository::read(&top, dir.path()).unwrap().days(Calendar::new(None), Some(2021))
 }
 
 #[track_caller]

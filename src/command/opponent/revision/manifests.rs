@@ -14,14 +14,14 @@ use crate::project::layout::without_dots;
 impl Export {
     pub(super) fn repair_manifests(&self, tracked: &[PathBuf]) -> Result<()> {
         for path in tracked.iter().filter(|path| path.ends_with("Cargo.toml")) {
-            let folder = path.parent().unwrap_or(path);
+            let dir = path.parent().unwrap_or(path);
             // Cargo checks that a vendored package is as it was published.
-            if !self.copy.join(folder).join(".cargo-checksum.json").exists() {
-                self.repair_manifest(folder)?;
+            if !self.copy.join(dir).join(".cargo-checksum.json").exists() {
+                self.repair_manifest(dir)?;
             }
 
             // Without a lock file, the copy would get other versions of its dependencies.
-            let lock_file = folder.join("Cargo.lock");
+            let lock_file = dir.join("Cargo.lock");
             if !tracked.contains(&lock_file) && self.top.join(&lock_file).is_file() {
                 let copy = self.copy.join(&lock_file);
                 fs::copy(self.top.join(&lock_file), &copy)
@@ -32,8 +32,8 @@ impl Export {
     }
 
     /// Points each path dependency at its copy if the revision has one, and else at the original.
-    fn repair_manifest(&self, folder: &Path) -> Result<()> {
-        let Some(mut manifest) = manifest_in(&self.copy.join(folder)) else { return Ok(()) };
+    fn repair_manifest(&self, dir: &Path) -> Result<()> {
+        let Some(mut manifest) = manifest_in(&self.copy.join(dir)) else { return Ok(()) };
         let original = manifest.to_string();
         visit_dependencies(manifest.as_table_mut(), &mut |name, dependency| {
             if name == "tinsel" && !dependency.contains_key("workspace") {
@@ -43,18 +43,18 @@ impl Export {
                 dependency.insert("path", value(&*self.library.to_string_lossy()));
             } else if let Some(path) = dependency.get_mut("path")
                 && let Some(written) = path.as_str()
-                && let Some(place) = self.new_place(folder, written)
+                && let Some(place) = self.new_place(dir, written)
             {
                 *path = value(place.to_string_lossy().into_owned());
             }
         });
-        if folder == self.prefix && is_tinsel(&self.copy.join(folder)) {
+        if dir == self.prefix && is_tinsel(&self.copy.join(dir)) {
             let root = self.library.join("src/library/lib.rs");
             manifest["lib"]["path"] = value(&*root.to_string_lossy());
         }
         mark_version(&mut manifest, self.number);
         if manifest.to_string() != original {
-            let path = self.copy.join(folder).join("Cargo.toml");
+            let path = self.copy.join(dir).join("Cargo.toml");
             // If the manifest is a link, the file that it leads to must stay as it is.
             fs::remove_file(&path).with_context(|| format!("cannot write {}", shown(&path)))?;
             files::write(&path, manifest.to_string())?;
@@ -63,17 +63,17 @@ impl Export {
     }
 
     /// `None` if the path, as it is written in the manifest in `folder`, is right for the copy too.
-    fn new_place(&self, folder: &Path, written: &str) -> Option<PathBuf> {
-        let original = dunce::canonicalize(self.top.join(folder).join(written));
+    fn new_place(&self, dir: &Path, written: &str) -> Option<PathBuf> {
+        let original = dunce::canonicalize(self.top.join(dir).join(written));
         // A package that the revision has may be gone today.
-        let original = original.unwrap_or(without_dots(&self.top.join(folder).join(written)));
+        let original = original.unwrap_or(without_dots(&self.top.join(dir).join(written)));
         let place = match original.strip_prefix(&self.top) {
             Ok(inside) if self.copy.join(inside).join("Cargo.toml").is_file() => {
                 self.copy.join(inside)
             }
             _ => original,
         };
-        let as_written = without_dots(&self.copy.join(folder).join(written));
+        let as_written = without_dots(&self.copy.join(dir).join(written));
         if place == as_written { None } else { Some(place) }
     }
 }

@@ -18,13 +18,13 @@ use crate::cargo::{Cargo, Checks, Profile};
 use crate::git;
 use crate::project::Project;
 use crate::project::init::{CORE, write_copy};
-use crate::settings::cache_folder;
+use crate::settings::cache_dir;
 
 /// The user's files as they are today.
 pub struct WorkTree {
     top: PathBuf,
     /// The target directory, the cache and tinsel's library, which may be in the work tree.
-    foreign_folders: [PathBuf; 3],
+    foreign_dirs: [PathBuf; 3],
 }
 
 /// A repository, and a copy of its files as of one commit.
@@ -58,7 +58,7 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
 
     // Outside the project, where cargo cannot take the copy for a member of its workspace.
     let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
-    let home = cache_folder()?.join("revisions").join(format!("{name}-{number}"));
+    let home = cache_dir()?.join("revisions").join(format!("{name}-{number}"));
     let mut opponent = Opponent::new(Side::new(revision, SideKind::Revision));
     let metadata = own.metadata()?;
     let library = match library_of(own, &metadata) {
@@ -84,8 +84,8 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
         cargo.update_lock_file()?;
     }
     opponent.projects.push(project);
-    let foreign_folders = [target, home, export.library.join("src")];
-    opponent.work_tree = Some(WorkTree { top: export.top, foreign_folders });
+    let foreign_dirs = [target, home, export.library.join("src")];
+    opponent.work_tree = Some(WorkTree { top: export.top, foreign_dirs });
     Ok(opponent)
 }
 
@@ -101,11 +101,10 @@ fn library_of(project: &Project, metadata: &Metadata) -> Option<PathBuf> {
 impl WorkTree {
     /// Names one of its files that a revision's builds have read, as by an absolute path.
     pub fn file_read_by(&self, revision: &Project) -> Option<String> {
-        let foreign_folders: Vec<_> =
-            self.foreign_folders.iter().flat_map(dunce::canonicalize).collect();
+        let foreign_dirs: Vec<_> = self.foreign_dirs.iter().flat_map(dunce::canonicalize).collect();
         for path in revision.files_read().into_keys().flat_map(dunce::canonicalize) {
             if path.starts_with(&self.top)
-                && !foreign_folders.iter().any(|folder| path.starts_with(folder))
+                && !foreign_dirs.iter().any(|dir| path.starts_with(dir))
                 && !path.ends_with("Cargo.toml")
             {
                 return Some(format!("it takes {} as that is today", files::shown(&path)));

@@ -47,8 +47,8 @@ impl Export {
         let mut config_files = self.config_files_above();
         config_files.extend(configs.into_iter().filter_map(|file| file.at_revision));
         let toolchain_file = toolchains.into_iter().filter_map(|file| file.at_revision).next_back();
-        let toolchain_folder = toolchain_file.as_deref().unwrap_or(&self.top).parent();
-        let toolchain = toolchain_folder.and_then(active_toolchain);
+        let toolchain_dir = toolchain_file.as_deref().unwrap_or(&self.top).parent();
+        let toolchain = toolchain_dir.and_then(active_toolchain);
         past.context = CargoContext { config_files, toolchain, ..CargoContext::of(&past.root) };
 
         let now = today.context.ask_rustc(&["--version"]).unwrap_or_default();
@@ -62,11 +62,11 @@ impl Export {
     /// What `file_of` finds in each folder from the repository's top down to the project.
     fn settings_files(&self, file_of: fn(&Path) -> Option<PathBuf>) -> Vec<SettingsFile> {
         let mut found = Vec::new();
-        for folder in self.prefix.ancestors() {
-            let today = file_of(&self.top.join(folder));
+        for dir in self.prefix.ancestors() {
+            let today = file_of(&self.top.join(dir));
             let untracked = today.clone().filter(|path| !self.is_tracked_today(path));
             found.push(SettingsFile {
-                at_revision: file_of(&self.copy.join(folder)).or(untracked),
+                at_revision: file_of(&self.copy.join(dir)).or(untracked),
                 today,
             });
         }
@@ -97,15 +97,15 @@ fn differ(found: &[SettingsFile]) -> Result<bool> {
     Ok(false)
 }
 
-fn toolchain_file_of(folder: &Path) -> Option<PathBuf> {
-    let paths = ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name));
+fn toolchain_file_of(dir: &Path) -> Option<PathBuf> {
+    let paths = ["rust-toolchain", "rust-toolchain.toml"].map(|name| dir.join(name));
     paths.into_iter().find(|path| path.is_file())
 }
 
 /// The toolchain that rustup selects in `folder`. `None` where there is no rustup.
-fn active_toolchain(folder: &Path) -> Option<String> {
+fn active_toolchain(dir: &Path) -> Option<String> {
     let mut rustup = Command::new("rustup");
-    without_secrets(&mut rustup).args(["show", "active-toolchain"]).current_dir(folder);
+    without_secrets(&mut rustup).args(["show", "active-toolchain"]).current_dir(dir);
     let output = rustup.output().ok().filter(|output| output.status.success())?;
     // The name is followed by the reason for it, in brackets.
     let line = String::from_utf8_lossy(&output.stdout);

@@ -5,24 +5,9 @@ use std::collections::BTreeMap;
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::tokens::{Token, TokenKind};
+use super::tokens::{Token, TokenKind, is_placeholder};
 use super::unlabelled::{sole_value, values_in};
 use super::{Value, Values};
-
-/// What programs print in place of an answer that they do not have.
-const PLACEHOLDERS: [&str; 11] = [
-    "none",
-    "null",
-    "nil",
-    "nan",
-    "undefined",
-    "inf",
-    "infinity",
-    "error",
-    "todo",
-    "unsolved",
-    "unimplemented",
-];
 
 /// One occurrence of a label, and the tokens that may belong to it.
 struct Section<'a> {
@@ -166,8 +151,7 @@ fn value_on_line(body: &[Token], follows_colon: bool) -> Option<Value> {
     let values: Vec<&Token> = main.iter().copied().filter(is_value).collect();
 
     let first = *main.first()?;
-    let name = first.text.trim_start_matches('-');
-    if PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(name)) {
+    if is_placeholder(first.text) {
         return Some(Value::Placeholder(first.text.to_owned()));
     }
     let Some(last) = values.last() else {

@@ -121,6 +121,7 @@ fn special_values() {
         ("15\n1234 seconds", ["15", "1234"], "15 ?"),
         ("Part 1: 15\nPart 2: 3 elves carry 12", ["15", "12"], "15 ?"),
         ("Part 1: 15 expected, 3 found\nPart 2: got 3, not 12", ["15", "12"], "? ?"),
+        ("Solution 1: NaN\nSolution 2: NaN", ["15", "12"], "! !"),
         ("Part 1: -nan\nPart 2: None", ["15", "12"], "! !"),
         ("Part 1: 15\nPart 2: [object Object]", ["15", "12"], "15 ?"),
         ("Part 1: 15\nPart 2:", ["15", "12"], "15 ?"),

@@ -88,6 +88,12 @@ impl Token<'_> {
     }
 }
 
+/// Whether a program printed this in place of an answer that it does not have.
+pub fn is_placeholder(text: &str) -> bool {
+    let words = "none null nil nan undefined inf infinity error todo unsolved unimplemented";
+    words.split(' ').any(|word| word.eq_ignore_ascii_case(text.trim_start_matches('-')))
+}
+
 pub fn tokenize(line: &str) -> Vec<Token<'_>> {
     let mut tokens = split(line);
     for index in 0..tokens.len() {

@@ -3,7 +3,7 @@
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::tokens::{Token, TokenKind, spelled_integer};
+use super::tokens::{Token, TokenKind, is_placeholder, spelled_integer};
 use super::{OutputParts, Value, Values};
 
 pub fn read(lines: &[Vec<Token>], parts: OutputParts) -> Values {
@@ -35,8 +35,14 @@ pub fn read(lines: &[Vec<Token>], parts: OutputParts) -> Values {
     }
     let mut values = Values::new();
     for (part, &text) in answered.iter().zip(&texts[texts.len().saturating_sub(count)..]) {
-        let text = text.to_owned();
-        values.insert(part, if is_certain { Value::Positional(text) } else { Value::Guess(text) });
+        let value = if is_placeholder(text) {
+            Value::Placeholder(text.to_owned())
+        } else if is_certain {
+            Value::Positional(text.to_owned())
+        } else {
+            Value::Guess(text.to_owned())
+        };
+        values.insert(part, value);
     }
     if answered == Parts::Both
         && values.len() == 1

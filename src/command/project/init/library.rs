@@ -143,10 +143,10 @@ fn numbers_in(version: &str) -> Vec<u64> {
 
 /// The copy of the library that a project in the workspace has already, if any project has one.
 pub fn copy_in(workspace: &Path) -> Option<PathBuf> {
-    let mut folders = vec![workspace.to_owned()];
-    folders.extend(files::walk(workspace, DEEPEST_PROJECT, Path::is_dir));
-    for folder in folders {
-        let core = folder.join(CORE);
+    let mut dirs = vec![workspace.to_owned()];
+    dirs.extend(files::walk(workspace, DEEPEST_PROJECT, Path::is_dir));
+    for dir in dirs {
+        let core = dir.join(CORE);
         if core.is_dir() {
             return Some(core);
         }

@@ -54,20 +54,20 @@ pub enum Initialised {
     },
 }
 
-pub fn init(folder: &Path, dependency: &LibrarySource) -> Result<Initialised> {
-    if Project::at(folder).is_some() {
-        let has_copy = folder.join(CORE).is_dir() && matches!(dependency, LibrarySource::Copy);
+pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
+    if Project::at(dir).is_some() {
+        let has_copy = dir.join(CORE).is_dir() && matches!(dependency, LibrarySource::Copy);
         ensure!(
             has_copy,
             "{} is a tinsel project already; its Cargo.toml says where tinsel comes from",
-            shown(folder)
+            shown(dir)
         );
-        let backup = library::update_copy(folder)?;
-        ignore_private_files(folder)?;
+        let backup = library::update_copy(dir)?;
+        ignore_private_files(dir)?;
         return Ok(Initialised::CoreUpdated { backup });
     }
     for path in ["Cargo.toml", "days/main.rs"] {
-        let taken = folder.join(path);
+        let taken = dir.join(path);
         ensure!(
             !taken.exists(),
             "{} exists; choose another folder, which may lie inside this one",
@@ -75,8 +75,8 @@ pub fn init(folder: &Path, dependency: &LibrarySource) -> Result<Initialised> {
         );
     }
     let declaration = declaration(dependency)?;
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", shown(folder)))?;
-    let root = dunce::canonicalize(folder)?;
+    std::fs::create_dir_all(dir).with_context(|| format!("cannot make {}", shown(dir)))?;
+    let root = dunce::canonicalize(dir)?;
     let workspace = workspace::around(&root);
     if matches!(dependency, LibrarySource::Copy) {
         if let Some(workspace) = &workspace

@@ -24,8 +24,8 @@ pub fn write(root: &Path, dependency: &LibrarySource) -> Result<Workflow> {
         _ => "${{ vars.TINSEL_GIT }}".to_owned(),
     };
     let top = repository_around(root).unwrap_or(root);
-    let folder = top.join(".github/workflows");
-    let mut path = folder.join("check.yml");
+    let dir = top.join(".github/workflows");
+    let mut path = dir.join("check.yml");
     let mut name = "Check".to_owned();
     let mut defaults = String::new();
     if top != root {
@@ -33,10 +33,10 @@ pub fn write(root: &Path, dependency: &LibrarySource) -> Result<Workflow> {
         let quoted = serde_json::to_string(&inner)?;
         defaults = format!("defaults:\n  run:\n    working-directory: {quoted}\n\n");
         name = serde_json::to_string(&format!("Check {inner}"))?;
-        path = folder.join(format!("check-{}.yml", package_name(root)));
+        path = dir.join(format!("check-{}.yml", package_name(root)));
         // Projects such as 2023/rust and 2024/rust have the same name.
         if files::read_text(&path)?.is_some_and(|other| !other.contains(&quoted)) {
-            path = folder.join(format!("check-{}.yml", words_of(&inner)));
+            path = dir.join(format!("check-{}.yml", words_of(&inner)));
         }
     }
     let text = TEMPLATE
@@ -49,7 +49,7 @@ pub fn write(root: &Path, dependency: &LibrarySource) -> Result<Workflow> {
 
 /// The top of the git repository that the project will be part of.
 fn repository_around(root: &Path) -> Option<&Path> {
-    let top = root.ancestors().find(|folder| folder.join(".git").exists())?;
+    let top = root.ancestors().find(|dir| dir.join(".git").exists())?;
     // A repository of dotfiles in the home folder, for example, ignores the projects below it.
     if git::is_ignored(&root.join("Cargo.toml")) { None } else { Some(top) }
 }

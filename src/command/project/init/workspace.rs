@@ -11,8 +11,8 @@ use crate::cargo::CargoContext;
 use crate::cargo::config::manifest_in;
 
 /// The root of the workspace that cargo finds from a folder which has no manifest yet.
-pub fn around(folder: &Path) -> Option<PathBuf> {
-    let mut cargo = CargoContext::of(folder).cargo();
+pub fn around(dir: &Path) -> Option<PathBuf> {
+    let mut cargo = CargoContext::of(dir).cargo();
     cargo.args(["locate-project", "--workspace", "--message-format=plain"]);
     let manifest = String::from_utf8(cargo.output().ok()?.stdout).ok()?;
     let workspace = Path::new(manifest.trim_end()).parent()?;

@@ -22,26 +22,26 @@ fn set_on_windows(variable: &str) -> Option<PathBuf> {
     if !cfg!(windows) {
         return None;
     }
-    let folder = PathBuf::from(env::var_os(variable)?);
-    if folder.is_absolute() { Some(folder) } else { None }
+    let dir = PathBuf::from(env::var_os(variable)?);
+    if dir.is_absolute() { Some(dir) } else { None }
 }
 
 /// The folder in which the Python tool aocd keeps its token.
 pub fn aocd() -> Option<PathBuf> {
     let set = from_environment("AOCD_CONFIG_DIR").or(from_environment("AOCD_DIR"));
-    let folder = PathBuf::from(set.as_deref().unwrap_or("~/.config/aocd"));
-    match folder.strip_prefix("~") {
+    let dir = PathBuf::from(set.as_deref().unwrap_or("~/.config/aocd"));
+    match dir.strip_prefix("~") {
         Ok(rest) => Some(home()?.join(rest)),
-        Err(_) => Some(folder),
+        Err(_) => Some(dir),
     }
 }
 
 /// The folder in which cargo-aoc keeps its token.
 pub fn cargo_aoc() -> Option<PathBuf> {
-    let folder = match env::consts::OS {
+    let dir = match env::consts::OS {
         "macos" => "com.github.gobanos.cargo-aoc",
         "windows" => r"gobanos\cargo-aoc\config",
         _ => "cargo-aoc",
     };
-    Some(config()?.join(folder))
+    Some(config()?.join(dir))
 }

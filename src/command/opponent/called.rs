@@ -14,7 +14,7 @@ use crate::project::Project;
 use crate::project::init::{CORE, PROJECT_FILES, write_copy};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
-use crate::settings::cache_folder;
+use crate::settings::cache_dir;
 
 /// The first nightly that is sure to have all of the `rust-version` that the library needs.
 const OLDEST_NIGHTLY: &str = "nightly-2025-09-14";
@@ -28,7 +28,7 @@ pub fn wrap(
 ) -> Result<Opponent> {
     let days = repository.days(calendar, only_year(ids));
     let name = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
-    let home = cache_folder()?.join("guests").join(files::fingerprint(name));
+    let home = cache_dir()?.join("guests").join(files::fingerprint(name));
     let mut opponent = Opponent::new(Side::new(&label_of(repository), SideKind::Friend));
     write_copy(&home)?;
 
@@ -86,7 +86,7 @@ pub fn in_cache(mut project: Project, own: &Project, home: &Path) -> Project {
     project.context = own.context.clone();
     project.context.target = Some(home.join("target"));
     // In a folder of the user's, cargo would take their crates for the user's own.
-    project.context.build_folder = Some(home.join("target"));
+    project.context.build_dir = Some(home.join("target"));
     project.context.ignores_rust_version = true;
     project
 }

@@ -23,7 +23,7 @@ use crate::puzzle::PuzzleId;
 /// A first build may compile many dependencies. This only ends one that hangs.
 const BUILD_TIMEOUT: Duration = Duration::from_secs(1200);
 
-pub struct Workplace {
+pub struct ProgramDir {
     pub copy: RefCell<PrivateCopy>,
     /// A folder beside the copy, for what tinsel keeps about it.
     pub notes: PathBuf,
@@ -46,7 +46,7 @@ pub enum Readiness {
     Broken(Failure),
 }
 
-impl Workplace {
+impl ProgramDir {
     fn dir(&self) -> PathBuf {
         self.copy.borrow().dir.clone()
     }
@@ -149,9 +149,9 @@ impl Workplace {
         let inputs: Vec<_> =
             self.inputs.iter().map(|it| self.dir().join(placeholders.fill(it))).collect();
         for run in runs {
-            let folder = CommandLine::new(run).dir(&placeholders, &self.dir());
+            let dir = CommandLine::new(run).dir(&placeholders, &self.dir());
             for word in system::words(&placeholders.fill(run)).unwrap_or_default() {
-                let path = folder.join(word);
+                let path = dir.join(word);
                 if path.is_file() && !inputs.contains(&path) {
                     pieces.push(format!("{path:?} {:?}", files::modified(&path)));
                 }
