@@ -1,35 +1,35 @@
-//! Writes a dependency into a manifest, and tells when two are one crate.
+//! Compares dependencies and writes them into a manifest.
 
 use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
 
 use crate::cargo::metadata::Dependency;
 
 impl Dependency {
-    /// Its name in the manifest.
+    /// Returns the dependency's name in the manifest.
     pub fn key(&self) -> &str {
         self.rename.as_deref().unwrap_or(&self.name)
     }
 
-    /// Whether cargo would take one crate for both. It can then have only one name.
+    /// Returns whether cargo would unify the two, in which case they must share one name.
     pub fn is_same_crate(&self, other: &Self) -> bool {
-        let (own, others) = (self.series(), other.series());
+        let (own, others) = (self.semver_prefix(), other.semver_prefix());
         (&self.name, &self.source, &self.path) == (&other.name, &other.source, &other.path)
             && (own.starts_with(&others) || others.starts_with(&own))
     }
 
-    /// The numbers that all compatible versions share: 1 for `^1.2`, and 0.12 for `^0.12.1`.
-    fn series(&self) -> Vec<u64> {
-        let mut series = Vec::new();
+    /// Returns the prefix shared by all compatible versions: 1 for `^1.2`, 0.12 for `^0.12.1`.
+    fn semver_prefix(&self) -> Vec<u64> {
+        let mut prefix = Vec::new();
         for number in self.req.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse) {
-            series.push(number);
+            prefix.push(number);
             if number > 0 {
                 break;
             }
         }
-        series
+        prefix
     }
 
-    /// Declares it in `manifest`. A declaration that is there already only gains features.
+    /// Adds the dependency to `manifest`. If it is already there, only its features are updated.
     pub fn write_into(&self, manifest: &mut DocumentMut) {
         let mut section = manifest.as_item_mut();
         if let Some(target) = &self.target {
@@ -58,7 +58,8 @@ impl Dependency {
         }
         if let Some(path) = &self.path {
             table.insert("path", path.display().to_string().into());
-        } else if let Some(address) = self.source.as_ref().and_then(|it| it.strip_prefix("git+")) {
+        } else if let Some(address) = self.source.as_ref().and_then(|url| url.strip_prefix("git+"))
+        {
             let (url, query) = address.split_once('?').unwrap_or((address, ""));
             table.insert("git", url.into());
             table.extend(query.split_once('='));
@@ -79,7 +80,7 @@ impl Dependency {
     }
 }
 
-/// The table of that name, which gets a heading only if it has entries.
+/// Returns the table `name`, creating it if necessary. An empty new table gets no header.
 fn table_in<'a>(outer: &'a mut Item, name: &str) -> &'a mut Item {
     let mut empty = Table::new();
     empty.set_implicit(true);
@@ -91,7 +92,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn versions_are_one_crate_where_cargo_would_unify_them() {
+    fn semver_compatible_versions_are_the_same_crate() {
         let of = |req: &str| Dependency { req: req.to_owned(), ..Dependency::default() };
         for (one, other, is_same) in [
             ("^1", "^1.4.2", true),

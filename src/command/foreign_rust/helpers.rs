@@ -1,4 +1,4 @@
-//! Plans the helper modules that moved code needs.
+//! Adds the helper modules that a day uses to the plan.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -6,24 +6,24 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
-use super::planner::{Move, Planner, file_of};
+use super::planner::{MovedFile, Planner, project_file};
 use super::syntax::{ItemKind, RustFile};
 use crate::base::files;
 use crate::puzzle::is_module_name;
 
-/// The module for the types and functions that stood beside the old `mod` lines.
+/// The module that receives items defined next to the old `mod` declarations.
 const COMMON: &str = "common";
 
-/// A module of the old crate that does not move as a whole, because it has days in it.
+/// A module of the old crate that contains days, and so is not moved as a whole.
 #[derive(Clone)]
 pub(super) struct Parent {
     pub dir: PathBuf,
-    /// The folder in `days/` that takes its helpers. The crate's root has none.
+    /// The directory in `days/` that receives the module's helpers. `None` for the crate root.
     pub group: Option<String>,
 }
 
 impl Parent {
-    pub fn of(file: &Move) -> Self {
+    pub fn of(file: &MovedFile) -> Self {
         let path = &file.source.path;
         let levels = if path.ends_with("mod.rs") { 2 } else { 1 };
         let dir = path.ancestors().nth(levels).unwrap_or(path).to_owned();
@@ -33,7 +33,7 @@ impl Parent {
         Self { dir, group: Some(file.module[0].clone()) }
     }
 
-    pub fn root_of(file: &Move) -> Self {
+    pub fn root_of(file: &MovedFile) -> Self {
         Self { dir: file.package.root_dir(), group: None }
     }
 
@@ -41,7 +41,6 @@ impl Parent {
         Path::new("days").join(self.group.as_deref().unwrap_or_default())
     }
 
-    /// The names of the new module for its helper `name`.
     fn module_for(&self, name: &str) -> Vec<String> {
         match &self.group {
             Some(group) => vec![group.clone(), name.to_owned()],
@@ -51,92 +50,92 @@ impl Parent {
 }
 
 impl Planner<'_> {
-    /// Plans a helper module, and gives its new name.
+    /// Adds a helper module and returns its new name.
     pub(super) fn add_helper(
         &mut self,
-        user: &Move,
+        from: &MovedFile,
         parent: &Parent,
         name: &str,
     ) -> Result<String> {
         let stem = parent.dir.join(name);
         self.place(&stem, &parent.new_dir(), name, |planner, new_name| {
-            planner.add_helper_as(user, &stem, parent.module_for(new_name))
+            planner.add_helper_as(from, &stem, parent.module_for(new_name))
         })
     }
 
-    fn add_helper_as(&mut self, user: &Move, stem: &Path, module: Vec<String>) -> Result<()> {
+    fn add_helper_as(&mut self, from: &MovedFile, stem: &Path, module: Vec<String>) -> Result<()> {
         if let Some(path) = file_of_module(stem) {
-            let helper = Move { is_uprooted: true, ..self.helper(user, &path, module)? };
+            let helper = MovedFile { has_new_parent: true, ..self.helper(from, &path, module)? };
             return self.add_module(&helper, None, &mut BTreeMap::new());
         }
-        // A folder with no file of its own was declared by a macro, or inline.
+        // A directory without a module file was declared inline or by a macro.
         let mut declarations = String::new();
         for (_, path) in files::list(stem) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            // Where there are both `name.rs` and `name/`, only the first of them counts.
+            // If both `name.rs` and `name/` exist, declare the module only once.
             if is_module_name(&name)
                 && let Some(own_file) = file_of_module(&path.with_extension(""))
                 && own_file.starts_with(&path)
             {
                 declarations += &format!("pub mod {name};\n");
-                let helper = self.helper(user, &own_file, [module.clone(), vec![name]].concat())?;
+                let helper = self.helper(from, &own_file, [module.clone(), vec![name]].concat())?;
                 self.add_module(&helper, None, &mut BTreeMap::new())?;
             }
         }
-        self.plan.files.insert(file_of(&module), declarations.into());
+        self.plan.files.insert(project_file(&module), declarations.into());
         Ok(())
     }
 
-    /// Plans a module with the items of `parent`'s own file that `names` need, and gives its name.
+    /// Adds a module with the items from `parent`'s file that `names` need, and returns its name.
     pub(super) fn add_common(
         &mut self,
-        user: &Move,
+        from: &MovedFile,
         parent: &Parent,
         names: BTreeSet<String>,
     ) -> Result<Option<String>> {
         let Some(source) = self.file_of_parent(parent)? else { return Ok(None) };
         let plan_as = |planner: &mut Self, name: &str| {
-            let common = planner.helper(user, &source.path, parent.module_for(name))?;
+            let common = planner.helper(from, &source.path, parent.module_for(name))?;
             planner.add_to_excerpt(common, parent, &names)
         };
         let name = self.place(&source.path, &parent.new_dir(), COMMON, plan_as)?;
-        // A module that had its place already may still lack these names.
+        // A module that was planned earlier may not define these names yet.
         plan_as(self, &name)?;
         Ok(Some(name))
     }
 
-    /// Plans the excerpt of `whole` anew, unless it has all of `names` already.
+    /// Regenerates the excerpt of `whole`, unless it already covers all of `names`.
     fn add_to_excerpt(
         &mut self,
-        whole: Move,
+        whole: MovedFile,
         parent: &Parent,
         names: &BTreeSet<String>,
     ) -> Result<()> {
-        let path = file_of(&whole.module);
-        let mut taken = match self.plan.excerpts.get(&path) {
-            Some(taken) if names.is_subset(taken) => return Ok(()),
-            Some(taken) => taken.clone(),
+        let path = project_file(&whole.module);
+        let mut included = match self.plan.excerpts.get(&path) {
+            Some(included) if names.is_subset(included) => return Ok(()),
+            Some(included) => included.clone(),
             None => names_defined_in(&self.project.dir.join(&path)),
         };
-        taken.extend(names.iter().cloned());
-        self.plan.excerpts.insert(path.clone(), taken.clone());
-        // The helpers that the excerpt names may ask for more of it.
+        included.extend(names.iter().cloned());
+        self.plan.excerpts.insert(path.clone(), included.clone());
+        // Helpers that the excerpt uses may in turn need more items from the same file.
         loop {
-            let needed = whole.source.needed_by(taken.iter().map(String::as_str).collect());
+            let needed = whole.source.needed_by(included.iter().map(String::as_str).collect());
             let text = excerpt(&whole.source, &needed, parent);
             let source = Rc::new(RustFile::parse(&whole.source.path, text)?);
-            self.add_module(&Move { source, ..whole.clone() }, None, &mut BTreeMap::new())?;
-            if self.plan.excerpts[&path] == taken {
+            self.add_module(&MovedFile { source, ..whole.clone() }, None, &mut BTreeMap::new())?;
+            if self.plan.excerpts[&path] == included {
                 return Ok(());
             }
-            taken = self.plan.excerpts[&path].clone();
+            included = self.plan.excerpts[&path].clone();
         }
     }
 
-    /// Notes the lines that the root of a file's old crate had for the whole crate.
-    pub(super) fn add_root_lines(&mut self, file: &Move) -> Result<()> {
+    /// Records the crate-level declarations of the file's old crate.
+    pub(super) fn add_root_lines(&mut self, file: &MovedFile) -> Result<()> {
         let mut lines = super::glue::root_lines(&file.source);
-        // A root that does not parse must not stop the days that need nothing from it.
+        // A crate root with a syntax error must not block days that need nothing from it.
         if file.new_root.is_none()
             && let Ok(Some(root)) = self.file_of_parent(&Parent::root_of(file))
         {
@@ -151,34 +150,39 @@ impl Planner<'_> {
         Ok(())
     }
 
-    fn helper(&self, user: &Move, path: &Path, module: Vec<String>) -> Result<Move> {
-        let source = self.repository.source(path).context("a helper cannot be read")?;
-        let package = Rc::clone(&user.package);
-        Ok(Move { source, package, module, new_root: None, new_library: None, is_uprooted: false })
+    fn helper(&self, from: &MovedFile, path: &Path, module: Vec<String>) -> Result<MovedFile> {
+        let source = self.repository.source(path).context("a helper module cannot be read")?;
+        let package = Rc::clone(&from.package);
+        Ok(MovedFile {
+            source,
+            package,
+            module,
+            new_root: None,
+            new_library: None,
+            has_new_parent: false,
+        })
     }
 
     fn file_of_parent(&self, parent: &Parent) -> Result<Option<Rc<RustFile>>> {
-        let mut paths = Vec::from_iter(file_of_module(&parent.dir));
+        let mut paths: Vec<_> = file_of_module(&parent.dir).into_iter().collect();
         if parent.group.is_none() {
             paths = vec![parent.dir.join("lib.rs"), parent.dir.join("main.rs")];
-            // Where there are both, the days belong to the one that declares any module.
-            let declares_nothing = |path: &PathBuf| match self.repository.source(path) {
+            let is_empty = |path: &PathBuf| match self.repository.source(path) {
                 Ok(source) => source.items.is_empty(),
                 Err(_) => false,
             };
-            paths.sort_by_key(declares_nothing);
+            paths.sort_by_key(is_empty);
             paths.retain(|path| path.is_file());
         }
         paths.first().map(|path| self.repository.source(path)).transpose()
     }
 }
 
-/// The file of the module whose path without `.rs` is `stem`.
 pub fn file_of_module(stem: &Path) -> Option<PathBuf> {
     [stem.with_extension("rs"), stem.join("mod.rs")].into_iter().find(|path| path.is_file())
 }
 
-/// The names in the excerpt that an earlier import has left at `path`, if there is one.
+/// Returns the names in the excerpt that an earlier import wrote to `path`, if any.
 fn names_defined_in(path: &Path) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     for item in RustFile::read(path, "").into_iter().flat_map(|source| source.items) {
@@ -191,15 +195,16 @@ fn names_defined_in(path: &Path) -> BTreeSet<String> {
     names
 }
 
-/// The `needed` items of a parent module, made public. Its modules move alone, and are imported.
+/// Returns the `needed` items of a parent module, made public. Submodules are moved separately, so
+/// their declarations become imports.
 fn excerpt(source: &RustFile, needed: &BTreeSet<usize>, parent: &Parent) -> String {
-    let way_to_parent = match parent.group {
+    let parent_path = match parent.group {
         Some(_) => format!("crate::{}", parent.dir.file_name().unwrap_or_default().display()),
         None => "crate".to_owned(),
     };
     let mut pieces = Vec::new();
     for (index, item) in source.items.iter().enumerate() {
-        // A glob or a trait is in use without being named, but not one from a module of days.
+        // Glob and trait imports can be in use without their names appearing elsewhere.
         let may_be_in_use = match &item.kind {
             ItemKind::Use { names, has_glob } => {
                 let count =
@@ -215,7 +220,7 @@ fn excerpt(source: &RustFile, needed: &BTreeSet<usize>, parent: &Parent) -> Stri
         let (attributes, code) =
             (&source.text[item.bytes.start..start], &source.text[start..item.bytes.end]);
         pieces.push(match item.kind {
-            ItemKind::ModuleFile => format!("pub use {way_to_parent}::{};", item.name),
+            ItemKind::ModuleFile => format!("pub use {parent_path}::{};", item.name),
             _ if item.is_private => {
                 format!("{attributes}\npub {}", code.trim_start()).trim_start().to_owned()
             }

@@ -1,4 +1,4 @@
-//! Finds the files that code includes, and tells a table from its author's input.
+//! Finds the files that code includes, and refuses to copy ones that look like puzzle inputs.
 
 use std::path::{Path, PathBuf};
 
@@ -13,23 +13,22 @@ use crate::puzzle::path_info::words_of;
 const MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
 const SIZE_LIMIT: u64 = 256 * MIB;
 
-/// The argument of each `include!` and its kin.
 pub fn arguments_in(lexemes: &[Lexeme]) -> Vec<&[Lexeme]> {
     let mut arguments = Vec::new();
-    for (index, three) in lexemes.windows(3).enumerate() {
-        if MACROS.contains(&three[0].text.as_str())
-            && three[1].text == "!"
-            && three[2].nesting() > 0
+    for (index, window) in lexemes.windows(3).enumerate() {
+        if MACROS.contains(&window[0].text.as_str())
+            && window[1].text == "!"
+            && window[2].nesting() > 0
         {
             arguments.extend(split_at_commas(lexemes, index + 2));
         }
     }
-    // Where the path is a macro's parameter, it is the macro's caller that includes a file.
+    // If the path is a macro parameter, the macro's caller is what includes the file.
     arguments.retain(|argument| argument.iter().all(|lexeme| lexeme.text != "$"));
     arguments
 }
 
-/// The file that an argument names: by a string, or by strings and the package's folder.
+/// Resolves an argument made of string literals and `env!("CARGO_MANIFEST_DIR")`.
 pub fn file_named_by(
     argument: &[Lexeme],
     source: &RustFile,
@@ -52,14 +51,14 @@ pub fn file_named_by(
 }
 
 impl Repository {
-    /// The content of a file that code includes, if it may go into a project.
-    pub(super) fn included(&self, path: &Path) -> Result<Vec<u8>> {
+    /// Reads an included file, failing if it is unsafe to copy into a project.
+    pub(super) fn read_included(&self, path: &Path) -> Result<Vec<u8>> {
         let name = self.shown(path);
-        let meaning = self.meaning(path);
+        let info = self.meaning(path);
         let is_named_as_input = words_of(&name).iter().any(|word| word.starts_with("input"))
-            || (meaning.day.is_some() && meaning.odd_words.is_empty() && !super::is_rust(path));
+            || (info.day.is_some() && info.odd_words.is_empty() && !super::is_rust(path));
         ensure!(!is_named_as_input, "it includes {name}, which may be its author's input");
-        self.ensure_may_be_copied(path)?;
-        files::read_bytes(path, SIZE_LIMIT)?.with_context(|| format!("{name} is gone"))
+        self.ensure_safe_to_copy(path)?;
+        files::read_bytes(path, SIZE_LIMIT)?.with_context(|| format!("{name} does not exist"))
     }
 }

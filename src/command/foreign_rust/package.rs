@@ -1,14 +1,14 @@
-//! A package of the repository, as cargo describes it.
+//! A package in the foreign repository, as reported by `cargo metadata`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::cargo::metadata::{self, Dependency, Target};
 
-/// The code that tinsel adds to a day needs this edition at least.
-const OLDEST_EDITION: u16 = 2018;
+/// The oldest edition in which the generated wrapper compiles.
+const MIN_EDITION: u16 = 2018;
 /// For Rust files with no manifest.
-const USUAL_EDITION: u16 = 2021;
+const DEFAULT_EDITION: u16 = 2021;
 const LIBRARY_KINDS: [&str; 4] = ["lib", "rlib", "dylib", "proc-macro"];
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl ForeignPackage {
             dir: package.manifest_path.parent().unwrap_or(workspace).to_owned(),
             workspace: workspace.to_owned(),
             name: package.name.clone(),
-            edition: package.edition.parse().unwrap_or(USUAL_EDITION).max(OLDEST_EDITION),
+            edition: package.edition.parse().unwrap_or(DEFAULT_EDITION).max(MIN_EDITION),
             library: target(&LIBRARY_KINDS).cloned(),
             build_script: target(&["custom-build"]).map(|script| script.src_path.clone()),
             dependencies: package.dependencies.clone(),
@@ -43,7 +43,7 @@ impl ForeignPackage {
 
     pub fn without_manifest(dir: &Path) -> Self {
         let (dir, workspace) = (dir.to_owned(), dir.to_owned());
-        Self { dir, workspace, edition: USUAL_EDITION, ..Self::default() }
+        Self { dir, workspace, edition: DEFAULT_EDITION, ..Self::default() }
     }
 
     pub fn depends_on(&self, name: &str) -> bool {
@@ -59,12 +59,11 @@ impl ForeignPackage {
         Some(&self.library.as_ref()?.src_path)
     }
 
-    /// The name by which code uses its library.
     pub fn library_name(&self) -> Option<&str> {
         Some(&self.library.as_ref()?.name)
     }
 
-    /// The folder that `crate::` starts from, for a day that is a module.
+    /// Returns the directory that `crate::` refers to, for a day that is a module.
     pub fn root_dir(&self) -> PathBuf {
         let sources = self.dir.join("src");
         match self.library_root().and_then(Path::parent) {
@@ -75,31 +74,30 @@ impl ForeignPackage {
         }
     }
 
-    /// The nearest file of that name, in the package's folder or in its workspace's.
     pub fn file_named(&self, name: &str) -> Option<PathBuf> {
         [self.dir.join(name), self.workspace.join(name)].into_iter().find(|path| path.is_file())
     }
 
-    /// All that a plain `cargo run` turns on: features, `dep:name` and `name/feature`.
-    pub fn turned_on(&self) -> BTreeSet<&str> {
-        let mut on = BTreeSet::new();
-        let mut unread = vec!["default"];
-        while let Some(name) = unread.pop() {
-            if on.insert(name) {
-                unread.extend(self.features.get(name).into_iter().flatten().map(String::as_str));
+    /// Returns everything a plain `cargo run` enables: features, `dep:name` and `name/feature`.
+    pub fn enabled_features(&self) -> BTreeSet<&str> {
+        let mut enabled = BTreeSet::new();
+        let mut pending = vec!["default"];
+        while let Some(name) = pending.pop() {
+            if enabled.insert(name) {
+                pending.extend(self.features.get(name).into_iter().flatten().map(String::as_str));
             }
         }
-        on
+        enabled
     }
 
-    /// The crates that its code can name in a plain `cargo run` or `cargo test`.
+    /// Returns the dependencies available in a plain `cargo run` or `cargo test`.
     pub fn active_dependencies(&self) -> Vec<Dependency> {
-        let on = self.turned_on();
+        let enabled = self.enabled_features();
         let mut active = Vec::new();
         for mut dependency in self.dependencies.clone() {
             let key = dependency.key().to_owned();
-            dependency.optional &= !on.contains(format!("dep:{key}").as_str());
-            for (owner, feature) in on.iter().filter_map(|entry| entry.split_once('/')) {
+            dependency.optional &= !enabled.contains(format!("dep:{key}").as_str());
+            for (owner, feature) in enabled.iter().filter_map(|entry| entry.split_once('/')) {
                 dependency.optional &= owner != key;
                 if owner.trim_end_matches('?') == key {
                     dependency.features.push(feature.to_owned());

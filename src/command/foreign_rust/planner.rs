@@ -1,4 +1,4 @@
-//! What planning a move works on, and what it gives.
+//! Plans which files, dependencies and crate attributes a project needs for a set of days.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -6,26 +6,26 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::follow::settle_features;
 use super::helpers::file_of_module;
 use super::package::ForeignPackage;
+use super::references::inline_features;
 use super::syntax::{Edits, ItemKind, RustFile};
-use super::{FoundDay, FoundDays, LeftDay, Repository, glue};
+use super::{FoundDay, FoundDays, Repository, SkippedDay, glue};
 use crate::base::text::with_line_ends_of;
 use crate::cargo::metadata::Dependency;
 use crate::puzzle::PuzzleId;
 
-/// Ends a circle of modules that declare each other by `#[path]`.
-const DEEPEST_MODULE: usize = 12;
+/// Stops a cycle of modules that declare each other with `#[path]`.
+const MAX_NESTING: usize = 12;
 
 #[derive(Clone, Default)]
 pub struct MovePlan {
     pub days: BTreeSet<PuzzleId>,
-    /// The new files, by their paths in the project.
+    /// The new files, keyed by project-relative path.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// The crates that the project lacks, or has with too few features.
+    /// Dependencies that the project lacks, or has without the required features.
     pub dependencies: Vec<Dependency>,
-    /// The first day that needs each of them, by its name in the manifest.
+    /// The first day that needs each dependency, keyed by its name in the manifest.
     pub first_users: BTreeMap<String, PuzzleId>,
     /// Lines for `days/main.rs`, such as `#![feature(…)]`.
     pub root_lines: BTreeSet<String>,
@@ -34,36 +34,36 @@ pub struct MovePlan {
     /// The `Cargo.lock` and the toolchain file of the first day that has them.
     pub lock_file: Option<PathBuf>,
     pub toolchain_file: Option<PathBuf>,
-    /// The files that hold a part of an old parent module, each with the names that it is for.
-    /// Only these can grow in a later import.
+    /// Files extracted from an old parent module, with the names each must define. These are the
+    /// only files that a later import may extend.
     pub excerpts: BTreeMap<PathBuf, BTreeSet<String>>,
-    /// The new place of each helper and library, by its old one.
+    /// Maps the old path of each helper and library to its new path.
     pub(super) places: BTreeMap<PathBuf, PathBuf>,
 }
 
 pub struct Planner<'a> {
     pub(super) repository: &'a Repository,
     pub(super) days: &'a FoundDays,
-    /// The project, whose names are taken.
+    /// The target project, used to avoid name clashes.
     pub(super) project: Rc<ForeignPackage>,
     pub(super) plan: MovePlan,
-    /// The days that planned code has named.
-    pub(super) named_days: Vec<PuzzleId>,
+    /// Days that the planned code refers to, which must be planned too.
+    pub(super) pending_days: Vec<PuzzleId>,
 }
 
-/// A Rust file on its way into the project.
+/// A source file and its position in the project's module tree.
 #[derive(Clone)]
-pub(super) struct Move {
+pub(super) struct MovedFile {
     pub source: Rc<RustFile>,
     pub package: Rc<ForeignPackage>,
-    /// The names of its new module, from `days/` down.
+    /// The new module path, relative to `days/`.
     pub module: Vec<String>,
-    /// The module that the root of its old crate has become, if that root moves as a whole.
+    /// The new module path of the old crate root, if the whole crate is moved.
     pub new_root: Option<Vec<String>>,
-    /// The module that its package's library has become, if that moves as a whole.
+    /// The new module path of the package's library, if the whole library is moved.
     pub new_library: Option<Vec<String>>,
-    /// Whether it loses its parent module, which changes what `super` means.
-    pub is_uprooted: bool,
+    /// Whether the file gets a different parent module, which changes what `super` refers to.
+    pub has_new_parent: bool,
 }
 
 impl MovePlan {
@@ -72,28 +72,27 @@ impl MovePlan {
     }
 }
 
-/// The path in the project of the file for a module.
-pub(super) fn file_of(module: &[String]) -> PathBuf {
+pub(super) fn project_file(module: &[String]) -> PathBuf {
     Path::new("days").join(module.iter().collect::<PathBuf>()).with_extension("rs")
 }
 
 impl<'a> Planner<'a> {
-    /// `root` is that of the project. It need not exist yet.
+    /// `root` is the project's root directory, which need not exist yet.
     pub fn new(repository: &'a Repository, days: &'a FoundDays, root: &Path) -> Result<Self> {
         let project = repository.read_package(root)?;
-        Ok(Self { repository, days, project, plan: MovePlan::default(), named_days: Vec::new() })
+        Ok(Self { repository, days, project, plan: MovePlan::default(), pending_days: Vec::new() })
     }
 
-    /// Plans a day with all that it needs. A day that is refused leaves nothing behind.
-    pub fn add(&mut self, day: &FoundDay) -> Result<(), LeftDay> {
+    /// Adds a day and everything it needs. On failure, the plan is unchanged.
+    pub fn add(&mut self, day: &FoundDay) -> Result<(), SkippedDay> {
         let before = self.plan.clone();
-        self.named_days = vec![day.id.clone()];
-        while let Some(id) = self.named_days.pop() {
+        self.pending_days = vec![day.id.clone()];
+        while let Some(id) = self.pending_days.pop() {
             if !self.plan.days.contains(&id)
                 && let Err(error) = self.add_day(&self.days.found[&id])
             {
                 self.plan = before;
-                return Err(LeftDay::new(Some(day.id.clone()), &day.path, &error));
+                return Err(SkippedDay::new(Some(day.id.clone()), &day.path, &error));
             }
         }
         Ok(())
@@ -117,36 +116,36 @@ impl<'a> Planner<'a> {
         }
 
         let module = vec![day.id.group(), day.id.stem()];
-        let top = self.top_of(day, &module)?;
+        let top = self.top_file(day, &module)?;
         let mut moved = BTreeMap::new();
         if let Some(top) = &top {
             self.add_module(top, Some(day), &mut moved)?;
         }
         if !day.solvers.is_empty() {
-            self.wrap(day, top, &module, moved)?;
+            self.add_wrapper(day, top, &module, moved)?;
         }
         for dependency in &self.plan.dependencies {
             self.plan.first_users.entry(dependency.key().to_owned()).or_insert(day.id.clone());
         }
-        let fits = self.fits_in(&file_of(&module).with_extension(""));
-        ensure!(fits, "it uses its own {}, and the project has another", day.id);
+        let fits = self.has_no_conflict(&project_file(&module).with_extension(""));
+        ensure!(fits, "it uses its own {}, and the project has a different one", day.id);
         Ok(())
     }
 
-    /// The file that becomes `dayNN.rs`. Two programs, one for each part, have none.
-    fn top_of(&self, day: &FoundDay, module: &[String]) -> Result<Option<Move>> {
+    /// Returns the file that becomes `dayNN.rs`. A day with one program per part has none.
+    fn top_file(&self, day: &FoundDay, module: &[String]) -> Result<Option<MovedFile>> {
         let package = &day.package;
-        let meaning = self.repository.meaning(&day.path);
-        let own_dir = day.path.ancestors().nth(meaning.names_below_day).unwrap_or(&day.path);
-        let is_a_package = meaning.day.is_some() && package.dir.starts_with(own_dir);
+        let info = self.repository.meaning(&day.path);
+        let day_dir = day.path.ancestors().nth(info.names_below_day).unwrap_or(&day.path);
+        let is_own_package = info.day.is_some() && package.dir.starts_with(day_dir);
         let is_in_one_file = day.solvers.iter().all(|solver| solver.source.path == day.path);
 
         let mut candidates = Vec::new();
-        if is_a_package {
+        if is_own_package {
             candidates.extend(package.library_root().map(Path::to_owned));
         }
-        let dir = day.path.parent().unwrap_or(own_dir);
-        if dir.starts_with(own_dir) {
+        let dir = day.path.parent().unwrap_or(day_dir);
+        if dir.starts_with(day_dir) {
             candidates.extend([dir.join("main.rs")].into_iter().chain(file_of_module(dir)));
         }
         let library_name = package.library_name().unwrap_or_default();
@@ -165,27 +164,28 @@ impl<'a> Planner<'a> {
         }
 
         let Some(path) = top else { return Ok(None) };
-        // The registry looks for this name at the top, so a file that uses it goes one level down.
+        // The registry expects the day's struct in `dayNN.rs`, so a file that already uses that
+        // name becomes a submodule.
         if !day.solvers.is_empty() && self.repository.source(&path)?.mentions(&day.id.struct_name())
         {
             return Ok(None);
         }
-        let is_library = is_a_package && package.library_root() == Some(&path);
-        Ok(Some(Move {
-            new_root: (is_library || is_a_program(&path)).then(|| module.to_vec()),
+        let is_library = is_own_package && package.library_root() == Some(&path);
+        Ok(Some(MovedFile {
+            new_root: (is_library || is_binary_root(&path)).then(|| module.to_vec()),
             new_library: is_library.then(|| module.to_vec()),
             source: self.repository.source(&path)?,
             package: Rc::clone(package),
             module: module.to_vec(),
-            is_uprooted: true,
+            has_new_parent: true,
         }))
     }
 
-    /// Appends the `impl Day`. `moved` has the new module of each file that has moved so far.
-    fn wrap(
+    /// Appends the `impl Day`. `moved` maps each file planned so far to its new module path.
+    fn add_wrapper(
         &mut self,
         day: &FoundDay,
-        top: Option<Move>,
+        top: Option<MovedFile>,
         module: &[String],
         mut moved: BTreeMap<PathBuf, Vec<String>>,
     ) -> Result<()> {
@@ -200,28 +200,29 @@ impl<'a> Planner<'a> {
             if !moved.contains_key(path) {
                 let name = format!("solution{}", solver.part);
                 let own_module = [module, std::slice::from_ref(&name)].concat();
-                let part = Move {
+                let part = MovedFile {
                     source: Rc::clone(&solver.source),
                     package: self.repository.package_of(path)?,
-                    new_root: is_a_program(path).then(|| own_module.clone()),
+                    new_root: is_binary_root(path).then(|| own_module.clone()),
                     new_library: top.as_ref().and_then(|top| top.new_library.clone()),
                     module: own_module,
-                    is_uprooted: true,
+                    has_new_parent: true,
                 };
                 self.add_module(&part, Some(day), &mut moved)?;
                 declarations += &format!("mod {name};\n");
             }
-            let below = moved[path][module.len()..].join("::");
-            if !below.is_empty() && is_in_one_file {
-                // Beside the functions, the wrapper can name what the parser gives, and keep it.
+            let submodule = moved[path][module.len()..].join("::");
+            if !submodule.is_empty() && is_in_one_file {
+                // In the same module as the functions, the wrapper can name the parser's return
+                // type and store the parsed value.
                 self.append(&moved[path], &day.wrapper("Wrapped", Some(&solver.source), &modules));
                 self.append(
                     module,
-                    &format!("{declarations}pub use self::{below}::Wrapped as {name};\n"),
+                    &format!("{declarations}pub use self::{submodule}::Wrapped as {name};\n"),
                 );
                 return Ok(());
             }
-            if !below.is_empty() && modules.insert(path.clone(), below).is_none() {
+            if !submodule.is_empty() && modules.insert(path.clone(), submodule).is_none() {
                 self.append(&moved[path], &day.adapters(path));
             }
         }
@@ -230,30 +231,30 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// Plans a file and the modules that it declares, and notes each in `moved`.
+    /// Adds a file and its submodules to the plan, recording each in `moved`.
     pub(super) fn add_module(
         &mut self,
-        file: &Move,
+        file: &MovedFile,
         day: Option<&FoundDay>,
         moved: &mut BTreeMap<PathBuf, Vec<String>>,
     ) -> Result<()> {
         let source = &file.source;
         let name = self.repository.shown(&source.path);
-        ensure!(file.module.len() < DEEPEST_MODULE, "the modules of {name} go round in a circle");
-        self.repository.ensure_may_be_copied(&source.path)?;
+        ensure!(file.module.len() < MAX_NESTING, "the modules of {name} form a cycle");
+        self.repository.ensure_safe_to_copy(&source.path)?;
         moved.insert(source.path.clone(), file.module.clone());
 
-        let mut entries = Vec::new();
+        let mut entry_points = Vec::new();
         for solver in day.iter().flat_map(|day| &day.solvers) {
             if solver.source.path == source.path {
-                entries.push(solver.function.name.as_str());
-                entries.extend(solver.parser.iter().map(|parser| parser.name.as_str()));
+                entry_points.push(solver.function.name.as_str());
+                entry_points.extend(solver.parser.iter().map(|parser| parser.name.as_str()));
             }
         }
         let is_tinsel = file.package.is_tinsel_project();
-        let glue = if is_tinsel { BTreeSet::new() } else { glue::find(source, &entries) };
+        let glue = if is_tinsel { BTreeSet::new() } else { glue::find(source, &entry_points) };
         let mut edits = Edits::default();
-        glue::turn_off(source, &glue, &mut edits);
+        glue::disable(source, &glue, &mut edits);
         self.add_root_lines(file)?;
 
         for (index, item) in source.items.iter().enumerate() {
@@ -262,64 +263,63 @@ impl<'a> Planner<'a> {
             }
             self.follow_paths(file, item, &mut edits)?;
             self.follow_includes(file, item, &mut edits)?;
-            settle_features(file, item, &mut edits);
+            inline_features(file, item, &mut edits);
             if let ItemKind::ModuleFile = item.kind {
-                let mut path = file_of_module(&dir_of_modules(file).join(&item.name));
+                let mut path = file_of_module(&submodule_dir(file).join(&item.name));
                 if let Some(attribute) = item.attribute("path") {
                     path = Some(source.path.with_file_name(attribute.arguments.trim_matches('"')));
                     edits.replace(attribute.bytes.clone(), "");
                 }
                 let path =
-                    path.with_context(|| format!("{name} lacks its module {}", item.name))?;
-                let mut child = Move { is_uprooted: false, ..file.clone() };
+                    path.with_context(|| format!("{name} has no file for mod {}", item.name))?;
+                let mut child = MovedFile { has_new_parent: false, ..file.clone() };
                 child.source = self.repository.source(&path)?;
                 child.module.push(item.name.clone());
                 self.add_module(&child, day, moved)?;
             }
         }
-        self.plan.files.insert(file_of(&file.module), edits.apply(&source.text).into());
+        self.plan.files.insert(project_file(&file.module), edits.apply(&source.text).into());
         Ok(())
     }
 
     fn append(&mut self, module: &[String], code: &str) {
-        let file = self.plan.files.entry(file_of(module)).or_default();
+        let file = self.plan.files.entry(project_file(module)).or_default();
         let text = String::from_utf8_lossy(file);
         if !code.is_empty() {
-            let gap = match text.chars().last() {
+            let separator = match text.chars().last() {
                 None => "",
                 Some('\n') => "\n",
                 Some(_) => "\n\n",
             };
-            let addition = with_line_ends_of(&text, format!("{gap}{code}"));
+            let addition = with_line_ends_of(&text, format!("{separator}{code}"));
             file.extend(addition.bytes());
         }
     }
 }
 
 impl FoundDays {
-    /// The days in sets that can be built together, because their packages ask for the same.
+    /// Groups days that can be built together because their packages have the same requirements.
     pub fn by_package(&self, ids: &[PuzzleId]) -> BTreeMap<String, Vec<&FoundDay>> {
-        let mut sets: BTreeMap<String, Vec<&FoundDay>> = BTreeMap::new();
+        let mut groups: BTreeMap<String, Vec<&FoundDay>> = BTreeMap::new();
         for day in ids.iter().filter_map(|id| self.found.get(id)) {
             let ForeignPackage { edition, dependencies, .. } = &*day.package;
-            let mut needs = format!("{edition} {dependencies:?}");
-            // A feature needs another compiler, and must not keep the other days from building.
+            let mut requirements = format!("{edition} {dependencies:?}");
+            // `#![feature]` needs nightly, which must not stop other days from building.
             for solver in &day.solvers {
-                needs += &glue::root_lines(&solver.source).concat();
+                requirements += &glue::root_lines(&solver.source).concat();
             }
-            sets.entry(needs).or_default().push(day);
+            groups.entry(requirements).or_default().push(day);
         }
-        sets
+        groups
     }
 }
 
-/// Whether a file is the root of a crate, as every program is.
-fn is_a_program(path: &Path) -> bool {
+fn is_binary_root(path: &Path) -> bool {
     path.ends_with("main.rs") || path.parent().is_some_and(|dir| dir.ends_with("bin"))
 }
 
-/// The folder in which the compiler looked for the modules that a file declares.
-fn dir_of_modules(file: &Move) -> PathBuf {
+/// Returns the directory in which rustc looked for the file's submodules.
+fn submodule_dir(file: &MovedFile) -> PathBuf {
     let path = &file.source.path;
     let is_root = file.new_root.as_ref() == Some(&file.module);
     if is_root || path.ends_with("mod.rs") {

@@ -1,4 +1,4 @@
-//! Finds where a day's own code calls its functions, and with which constants.
+//! Finds the calls to a day's functions in its original code, and their constant arguments.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -13,19 +13,19 @@ use crate::foreign_rust::syntax::{
 };
 use crate::puzzle::path_info::year_in;
 
-/// The functions that a day's old runner starts at.
-const STARTS: [&str; 6] = ["main", "run", "solve", "process", "solution", "answer"];
+const ENTRY_POINT_NAMES: [&str; 6] = ["main", "run", "solve", "process", "solution", "answer"];
 
-/// A function that drove the day before.
+/// An item in the original code that may call the day's functions.
 #[derive(Clone, Copy)]
 pub struct Caller<'a> {
     pub source: &'a RustFile,
     pub lexemes: &'a [Lexeme],
-    /// Whether it stands in a file for all days, where only `day01::part1` means this day's.
-    is_for_all_days: bool,
+    /// Whether the item is in a file shared by all days, where only a qualified path such as
+    /// `day01::part1` refers to this day.
+    is_shared: bool,
 }
 
-/// A file with solutions, and what it takes to understand it.
+/// A file with solutions, plus the context needed to analyze it.
 pub struct DayFile<'a> {
     pub repository: &'a Repository,
     pub package: &'a ForeignPackage,
@@ -33,19 +33,19 @@ pub struct DayFile<'a> {
     pub aliases: Aliases,
     /// The files whose `main` may call the solutions.
     pub files_of_day: &'a [Rc<RustFile>],
-    /// The files of its package that belong to no day.
+    /// The package's files that belong to no day.
     pub helpers: &'a [Rc<RustFile>],
     pub callers: Vec<Caller<'a>>,
 }
 
-/// A place where a caller names a function.
+/// A place where a caller refers to a function.
 pub struct CallSite<'a> {
     pub caller: Caller<'a>,
     /// The index of the name among the caller's lexemes.
     pub at: usize,
 }
 
-/// A `let`, as indices of its caller's lexemes.
+/// A `let` statement, as ranges of the caller's lexemes.
 pub struct Binding {
     pub pattern: Range<usize>,
     pub value: Range<usize>,
@@ -53,10 +53,10 @@ pub struct Binding {
 
 impl<'a> Caller<'a> {
     pub fn new(source: &'a RustFile, item: &Item) -> Self {
-        Self { source, lexemes: source.lexemes_of(item), is_for_all_days: false }
+        Self { source, lexemes: source.lexemes_of(item), is_shared: false }
     }
 
-    /// The text of a lexeme. Past either end it is empty.
+    /// Returns the text of a lexeme, or "" if `index` is out of range.
     pub fn text(&self, index: usize) -> &'a str {
         self.lexemes.get(index).map_or("", |lexeme| &lexeme.text)
     }
@@ -69,7 +69,7 @@ impl<'a> Caller<'a> {
         self.lexemes[range].iter().any(|lexeme| lexeme.text == word)
     }
 
-    /// Whether a lexeme is a variable, and not a keyword, a field, a call or a piece of a path.
+    /// Returns whether a lexeme is a variable rather than a keyword, field, call or path segment.
     pub fn is_variable(&self, index: usize) -> bool {
         let keywords = ["as", "else", "false", "if", "let", "match", "mut", "return", "true"];
         self.lexemes[index].is_word()
@@ -79,7 +79,6 @@ impl<'a> Caller<'a> {
             && !matches!(self.text(index + 1), "(" | "::" | "!" | ":")
     }
 
-    /// The `let` that begins at `start`.
     pub fn binding_at(&self, start: usize) -> Binding {
         let ends: &[&str] = if self.text_before(start, 1) == "if" { &["{"] } else { &[";"] };
         let end = self.next_outside_brackets(start, ends);
@@ -88,7 +87,7 @@ impl<'a> Caller<'a> {
         Binding { pattern, value: (equals + 1).min(end)..end }
     }
 
-    /// The `let` that gave the variable at `index` its value.
+    /// Finds the `let` that defines the variable at `index`.
     pub fn binding_of(&self, index: usize) -> Option<Binding> {
         let (mut depth, mut outermost) = (0, 0);
         for start in (0..index).rev() {
@@ -105,7 +104,7 @@ impl<'a> Caller<'a> {
         None
     }
 
-    /// The first of `wanted` from `start` on, or else the end of the brackets around `start`.
+    /// Returns the index of the next unnested `wanted` lexeme, or of the enclosing closing bracket.
     pub fn next_outside_brackets(&self, start: usize, wanted: &[&str]) -> usize {
         let mut depth = 0;
         for (index, lexeme) in self.lexemes.iter().enumerate().skip(start) {
@@ -117,7 +116,7 @@ impl<'a> Caller<'a> {
         self.lexemes.len()
     }
 
-    /// The code of an argument, if it depends on no variable but those that hold constants.
+    /// Returns an argument's code with its variables inlined, or `None` if it is not constant.
     fn constant(&self, range: Range<usize>, own_file: &RustFile) -> Option<String> {
         let mut code = String::new();
         let mut copied = self.lexemes[range.start].bytes.start;
@@ -132,7 +131,7 @@ impl<'a> Caller<'a> {
                 code += &format!("({})", self.constant(value, own_file)?);
                 copied = lexeme.bytes.end;
             } else if lexeme.is_word() && self.source.path != own_file.path {
-                // In the day's file, a name of another file's may mean something else.
+                // A name from another file may mean something else in the day's file.
                 lexeme.text.parse::<bool>().ok()?;
             }
         }
@@ -141,7 +140,7 @@ impl<'a> Caller<'a> {
 }
 
 impl CallSite<'_> {
-    /// The index at which the path to the function begins.
+    /// Returns the index at which the function's path begins.
     pub fn start(&self) -> usize {
         let mut start = self.at;
         while start >= 2 && self.caller.text(start - 1) == "::" {
@@ -154,7 +153,6 @@ impl CallSite<'_> {
         self.caller.text(self.at + 1) == "("
     }
 
-    /// The index of the lexeme after the call.
     pub fn end(&self) -> usize {
         closing_of(self.caller.lexemes, self.at + 1) + 1
     }
@@ -171,41 +169,41 @@ impl CallSite<'_> {
 }
 
 impl<'a> DayFile<'a> {
-    /// Finds the callers of `entries`, which are the functions that tinsel is going to call.
-    pub fn find_callers(&mut self, entries: &[&'a str]) {
+    /// Finds the callers of `entry_points`, the functions that tinsel will call.
+    pub fn find_callers(&mut self, entry_points: &[&'a str]) {
         for source in self.files_of_day {
-            let mut inner = BTreeSet::new();
+            let mut callees = BTreeSet::new();
             if Rc::ptr_eq(source, self.source) {
-                inner = source.needed_by(entries.iter().copied().collect());
+                callees = source.needed_by(entry_points.iter().copied().collect());
             }
-            let reached = source.needed_by(STARTS.into());
+            let reached = source.needed_by(ENTRY_POINT_NAMES.into());
             for (index, item) in source.items.iter().enumerate() {
-                // A runner of the author's own comes in through a trait.
+                // A custom runner may call the day through a trait.
                 let is_a_method =
                     matches!(item.kind, ItemKind::Impl { .. }) && !item.is_for_tests();
-                if (is_a_method || reached.contains(&index)) && !inner.contains(&index) {
+                if (is_a_method || reached.contains(&index)) && !callees.contains(&index) {
                     self.callers.push(Caller::new(source, item));
                 }
             }
         }
         let module = self.module_name();
         for helper in self.helpers.iter().filter(|helper| helper.mentions(&module)) {
-            let is_above = helper.path.parent().is_some_and(|it| self.source.path.starts_with(it));
+            let is_above =
+                helper.path.parent().is_some_and(|dir| self.source.path.starts_with(dir));
             if !is_above {
                 continue;
             }
-            for (function, _) in helper.functions() {
-                self.callers
-                    .push(Caller { is_for_all_days: true, ..Caller::new(helper, function) });
+            for (function, _) in helper.non_test_functions() {
+                self.callers.push(Caller { is_shared: true, ..Caller::new(helper, function) });
             }
         }
     }
 
-    pub fn sites_of(&self, name: &str) -> Vec<CallSite<'a>> {
+    pub fn call_sites(&self, name: &str) -> Vec<CallSite<'a>> {
         let mut sites = Vec::new();
         for &caller in &self.callers {
             for at in 0..caller.lexemes.len() {
-                if caller.text(at) == name && self.is_own_name(&caller, at) {
+                if caller.text(at) == name && self.refers_to_this_file(&caller, at) {
                     sites.push(CallSite { caller, at });
                 }
             }
@@ -213,11 +211,11 @@ impl<'a> DayFile<'a> {
         sites
     }
 
-    /// Whether the word at `index` would mean an item of this file, and not of another day's.
-    pub fn is_own_name(&self, caller: &Caller, index: usize) -> bool {
+    /// Returns whether the word at `index` refers to an item in this file, not another day's.
+    pub fn refers_to_this_file(&self, caller: &Caller, index: usize) -> bool {
         match [2, 1].map(|distance| caller.text_before(index, distance)) {
             [_, "." | "fn"] => false,
-            ["self" | "crate" | "super", "::"] => !caller.is_for_all_days,
+            ["self" | "crate" | "super", "::"] => !caller.is_shared,
             [module, "::"] => {
                 let year = year_in(caller.text_before(index, 4));
                 let own_year = self.repository.meaning(&self.source.path).year;
@@ -226,34 +224,34 @@ impl<'a> DayFile<'a> {
                 (is_library || module == self.module_name()) && (year.is_none() || year == own_year)
             }
             _ => {
-                let has_its_own = caller.source.item_named(caller.text(index)).is_some();
-                caller.source.path == self.source.path || !(caller.is_for_all_days || has_its_own)
+                let is_shadowed = caller.source.item_named(caller.text(index)).is_some();
+                caller.source.path == self.source.path || !(caller.is_shared || is_shadowed)
             }
         }
     }
 
-    /// The arguments after the first, where every caller gives the same constants.
+    /// Returns the arguments after the first, provided every call passes the same constants.
     pub fn constants_for(&self, name: &str) -> Result<Vec<String>> {
         let mut found: Option<Vec<String>> = None;
-        for site in self.sites_of(name).iter().filter(|site| site.is_call()) {
+        for site in self.call_sites(name).iter().filter(|site| site.is_call()) {
             let arguments = site.arguments().into_iter().skip(1);
             let constants = arguments.map(|range| site.caller.constant(range, self.source));
             let constants: Option<Vec<_>> = constants.collect();
             if constants.is_none() || (found.is_some() && found != constants) {
-                let what = format!("`{name}` takes more than the input, and not one constant");
-                return Err(self.objection(&what, &site.caller, site.at));
+                let reason = format!("`{name}` has extra arguments that are not fixed constants");
+                return Err(self.error_at(&reason, &site.caller, site.at));
             }
             found = constants;
         }
         match found {
             Some(constants) => Ok(constants),
-            None => bail!("`{name}` takes more than the input, and nothing shows what"),
+            None => bail!("`{name}` has extra arguments, and no call shows their values"),
         }
     }
 
-    /// A reason to leave the day, with the line that shows it.
-    pub fn objection(&self, what: &str, caller: &Caller, index: usize) -> Error {
-        anyhow!("{what}: {}", self.repository.quote(caller.source, &caller.lexemes[index]))
+    /// Builds the error for skipping the day, quoting the offending line.
+    pub fn error_at(&self, reason: &str, caller: &Caller, index: usize) -> Error {
+        anyhow!("{reason}: {}", self.repository.quote(caller.source, &caller.lexemes[index]))
     }
 
     fn module_name(&self) -> String {

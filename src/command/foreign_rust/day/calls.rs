@@ -1,4 +1,4 @@
-//! How a function is called: what it takes, and what is made of its result.
+//! Describes how to call a day's functions, and checks that callers only print the results.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -7,71 +7,70 @@ use anyhow::{Result, ensure};
 use tinsel::Part;
 
 use super::callers::{Binding, Caller, DayFile};
-use super::supply::{CHECKS, CONVERSIONS, OPERATORS, is_in};
-use crate::foreign_rust::syntax::{Aliases, Item, RustFile, Signature, Type, closing_of};
+use super::input_flow::{CONVERSIONS, ERROR_HANDLERS, OPERATORS, is_in};
+use crate::foreign_rust::syntax::{Aliases, Item, RustFile, Signature, TypeExpr, closing_of};
 
 const INTEGERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
 
-/// The way from a day's input to the answer of one part.
+/// The calls that turn a day's input into the answer to one part.
 #[derive(Clone)]
 pub struct PartFunction {
     pub part: Part,
-    /// The name of an alternative. The part's main solution has none.
+    /// The name of an alternative solution. `None` for the main one.
     pub rival: Option<String>,
     pub source: Rc<RustFile>,
-    pub text: Text,
-    /// Whether the old runner cloned the parser's result, which shows that it can be cloned.
+    pub trim: Trim,
+    /// Whether the original code cloned the parser's result, which proves that it is `Clone`.
     pub clones_parsed: bool,
     pub parser: Option<Call>,
     pub function: Call,
 }
 
-/// What the old runner left of the ends of the text, from the most to the least.
+/// How much the original code trimmed from the input, ordered from least to most.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Text {
+pub enum Trim {
     #[default]
-    Whole,
-    WithoutNewline,
-    TrimmedAtEnd,
-    Trimmed,
+    Nothing,
+    FinalNewline,
+    End,
+    BothEnds,
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Call {
     pub name: String,
-    pub takes: Takes,
-    /// The arguments after the first, as the day's `main` gives them.
+    pub first_arg: FirstArg,
+    /// The arguments after the first, copied from the original call.
     pub constants: Vec<String>,
-    pub gives: Gives,
+    pub returns: ReturnInfo,
 }
 
-/// The first argument of a function.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Takes {
-    /// The text, in the form that this code makes of a `TEXT`.
+pub enum FirstArg {
+    /// The input text, converted by this code template. `TEXT` is the placeholder.
     Text(&'static str),
     Parsed(Passing),
-    /// The members of the parser's pair or triple, each by reference.
+    /// The fields of the parser's tuple, passed as separate references.
     Members(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Passing {
     Reference,
-    /// The parser's result is a reference already.
-    AsItIs,
+    /// The parser already returns a reference.
+    Unchanged,
     Mutable,
     Owned,
-    /// The function's result has both answers, and this is the index of the one that is wanted.
+    /// The function returns both answers, and this is the index of the wanted one.
     Member(usize),
 }
 
 #[derive(Clone, PartialEq)]
-pub struct Gives {
+pub struct ReturnInfo {
     pub wrapping: Wrapping,
-    /// The type inside the wrapping, as the file writes it.
-    pub value: Type,
-    /// Whether `Answer::from` takes the value. Any other one is printed.
+    /// The type inside any `Option` or `Result`, as written in the source.
+    pub value: TypeExpr,
+    /// Whether `Answer::from` accepts the value. If not, it is converted with `to_string`.
     pub is_answer: bool,
 }
 
@@ -85,8 +84,8 @@ pub enum Wrapping {
     Result,
 }
 
-impl Gives {
-    pub fn of(output: &Type, aliases: &Aliases) -> Self {
+impl ReturnInfo {
+    pub fn of(output: &TypeExpr, aliases: &Aliases) -> Self {
         let resolved = output.resolved(aliases);
         match (resolved.name(), resolved.members().first()) {
             ("Option", Some(value)) => Self::new(Wrapping::Option, value, aliases),
@@ -95,7 +94,7 @@ impl Gives {
         }
     }
 
-    pub fn new(wrapping: Wrapping, value: &Type, aliases: &Aliases) -> Self {
+    pub fn new(wrapping: Wrapping, value: &TypeExpr, aliases: &Aliases) -> Self {
         let key = value.key(aliases);
         let is_answer = INTEGERS.split(' ').chain(["String", "&str", "char"]).any(|k| k == key);
         Self { wrapping, value: value.clone(), is_answer }
@@ -103,9 +102,9 @@ impl Gives {
 }
 
 impl DayFile<'_> {
-    /// How the text becomes a parameter's type, if that is a type for text.
-    pub fn text_for(&self, parameter: &Type) -> Option<Takes> {
-        Some(Takes::Text(match parameter.key(&self.aliases).as_str() {
+    /// Returns how to convert the input text to `parameter`, if that is a text type.
+    pub fn text_for(&self, parameter: &TypeExpr) -> Option<FirstArg> {
+        Some(FirstArg::Text(match parameter.key(&self.aliases).as_str() {
             "&str" | "impl AsRef<str>" => "TEXT",
             "String" => "TEXT.to_owned()",
             "&String" => "&TEXT.to_owned()",
@@ -114,8 +113,8 @@ impl DayFile<'_> {
         }))
     }
 
-    /// As `text_for`, and a list of strings is the lines, where the old runner speaks of lines.
-    pub fn text_or_lines_for(&self, parameter: &Type) -> Option<Takes> {
+    /// Like `text_for`, but also accepts a list of strings if a caller mentions `lines`.
+    pub fn text_or_lines_for(&self, parameter: &TypeExpr) -> Option<FirstArg> {
         let lines = match parameter.key(&self.aliases).as_str() {
             "Vec<&str>" => "TEXT.lines().collect()",
             "&[&str]" | "&Vec<&str>" => "&TEXT.lines().collect::<Vec<_>>()",
@@ -123,27 +122,27 @@ impl DayFile<'_> {
             "&[String]" | "&Vec<String>" => "&TEXT.lines().map(String::from).collect::<Vec<_>>()",
             _ => return self.text_for(parameter),
         };
-        self.caller_mentions(|word| word.ends_with("lines")).then_some(Takes::Text(lines))
+        self.caller_mentions(|word| word.ends_with("lines")).then_some(FirstArg::Text(lines))
     }
 
-    /// How a parser's result is passed to a parameter, if the two types join up.
-    pub fn passing(&self, parsed: &Type, parameter: &Type) -> Option<Passing> {
+    /// Returns how to pass a parser's result to `parameter`, if the types are compatible.
+    pub fn passing(&self, parsed: &TypeExpr, parameter: &TypeExpr) -> Option<Passing> {
         let given = parsed.key(&self.aliases);
         let wanted = parameter.resolved(&self.aliases);
         let passing = match wanted {
-            Type::Reference(_) if wanted.key(&self.aliases) == given => {
-                return Some(Passing::AsItIs);
+            TypeExpr::Reference(_) if wanted.key(&self.aliases) == given => {
+                return Some(Passing::Unchanged);
             }
-            Type::Reference(_) => Passing::Reference,
-            Type::MutableReference(_) => Passing::Mutable,
+            TypeExpr::Reference(_) => Passing::Reference,
+            TypeExpr::MutableReference(_) => Passing::Mutable,
             _ => return (wanted.key(&self.aliases) == given).then_some(Passing::Owned),
         };
-        // A reference is coerced, as from `&Vec<u8>` to `&[u8]`.
+        // Allow deref coercion, such as from `&Vec<u8>` to `&[u8]`.
         let owner = parsed.resolved(&self.aliases);
         let inner = owner.members().first().map(|inner| inner.key(&self.aliases));
         let coerced = match (owner, owner.name(), inner) {
             (_, "String", _) => "str".to_owned(),
-            (Type::Array(..), _, Some(inner)) | (_, "Vec", Some(inner)) => format!("[{inner}]"),
+            (TypeExpr::Array(..), _, Some(inner)) | (_, "Vec", Some(inner)) => format!("[{inner}]"),
             (_, "Box" | "Rc" | "Arc", Some(inner)) => inner,
             _ => given.clone(),
         };
@@ -151,23 +150,34 @@ impl DayFile<'_> {
         (target == given || target == coerced).then_some(passing)
     }
 
-    pub fn call(&self, function: &Item, signature: &Signature, takes: Takes) -> Result<Call> {
+    pub fn call(
+        &self,
+        function: &Item,
+        signature: &Signature,
+        first_arg: FirstArg,
+    ) -> Result<Call> {
         let name = function.name.clone();
         ensure!(!signature.is_unsafe_or_async, "`{name}` is unsafe or async");
-        let taken = if let Takes::Members(count) = takes { count } else { 1 };
+        let input_count = if let FirstArg::Members(count) = first_arg { count } else { 1 };
         let mut constants = Vec::new();
-        if signature.parameters.len() > taken {
+        if signature.parameters.len() > input_count {
             constants = self.constants_for(&name)?;
         }
-        Ok(Call { name, takes, constants, gives: Gives::of(&signature.output, &self.aliases) })
+        Ok(Call {
+            name,
+            first_arg,
+            constants,
+            returns: ReturnInfo::of(&signature.output, &self.aliases),
+        })
     }
 
     pub fn caller_mentions(&self, test: impl Fn(&str) -> bool) -> bool {
         self.callers.iter().flat_map(|caller| caller.lexemes).any(|lexeme| test(&lexeme.text))
     }
 
-    /// `value` is the call of a part, or a variable that holds its result.
-    pub fn ensure_only_shown(
+    /// Fails if the caller transforms a part's result before printing it. `value` is the call, or a
+    /// variable holding its result.
+    pub fn ensure_only_printed(
         &self,
         caller: &Caller,
         value: Range<usize>,
@@ -178,31 +188,31 @@ impl DayFile<'_> {
             let method = caller.text(end + 1);
             match caller.text(end) {
                 "?" => end += 1,
-                "." if is_in(method, CONVERSIONS) || is_in(method, CHECKS) => {
+                "." if is_in(method, CONVERSIONS) || is_in(method, ERROR_HANDLERS) => {
                     end = closing_of(caller.lexemes, end + 2) + 1;
                 }
                 _ => break,
             }
         }
-        if !only_shows(caller, value.start..end) {
-            let what = format!("its caller does more with what `{part}` gives");
-            return Err(self.objection(&what, caller, value.start));
+        if !is_only_printed(caller, value.start..end) {
+            let reason = format!("the caller of `{part}` does more than print its result");
+            return Err(self.error_at(&reason, caller, value.start));
         }
         for index in (end..caller.lexemes.len()).filter(|&index| caller.is_variable(index)) {
-            let holds_it = |it: Binding| {
+            let holds_value = |binding: Binding| {
                 let is_in_a_tuple =
-                    caller.text(it.value.start) == "(" && it.value.contains(&value.start);
-                is_in_a_tuple || it.value == (value.start..end)
+                    caller.text(binding.value.start) == "(" && binding.value.contains(&value.start);
+                is_in_a_tuple || binding.value == (value.start..end)
             };
-            if caller.binding_of(index).is_some_and(holds_it) {
-                self.ensure_only_shown(caller, index..index + 1, part)?;
+            if caller.binding_of(index).is_some_and(holds_value) {
+                self.ensure_only_printed(caller, index..index + 1, part)?;
             }
         }
         Ok(())
     }
 }
 
-/// Whether the result of the call from `name` to `close` is discarded, as in `report(answer);`.
+/// Returns whether the call from `name` to `close` is a statement, such as `report(answer);`.
 fn is_statement(caller: &Caller, mut name: usize, close: usize) -> bool {
     while is_in(caller.text_before(name, 1), ":: .") {
         name = name.saturating_sub(2);
@@ -213,8 +223,9 @@ fn is_statement(caller: &Caller, mut name: usize, close: usize) -> bool {
         && (caller.text(close + 1) == ";" || (caller.text(close + 1) == "}" && !returns_a_value))
 }
 
-/// Whether the code right around a value only keeps it, prints it or hands it to a statement.
-fn only_shows(caller: &Caller, value: Range<usize>) -> bool {
+/// Returns whether the surrounding code only stores `value`, prints it or passes it to a call whose
+/// result is unused.
+fn is_only_printed(caller: &Caller, value: Range<usize>) -> bool {
     let [outer, before] = [2, 1].map(|distance| caller.text_before(value.start, distance));
     let is_widened =
         caller.text(value.end) == "as" && is_in(caller.text(value.end + 1), "u64 i64 usize");
@@ -232,7 +243,7 @@ fn only_shows(caller: &Caller, value: Range<usize>) -> bool {
         && !is_in(name, "match return")
         && before != "|"
         && !is_statement(caller, open - 1, close);
-    let is_in_another_base =
-        [":x}", ":X}", ":b}", ":o}"].iter().any(|it| caller.text(open + 1).contains(it));
-    stands_alone && !is_converted && !is_in_another_base
+    let is_non_decimal =
+        [":x}", ":X}", ":b}", ":o}"].iter().any(|spec| caller.text(open + 1).contains(spec));
+    stands_alone && !is_converted && !is_non_decimal
 }

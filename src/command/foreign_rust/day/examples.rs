@@ -1,4 +1,4 @@
-//! The examples of fspoettel's template, whose values stand in each day's tests.
+//! Extracts examples from fspoettel's template, which keeps expected answers in each day's tests.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,14 +13,13 @@ use crate::foreign_rust::Repository;
 use crate::foreign_rust::syntax::{Lexeme, closing_of, split_at_commas};
 
 impl FoundDay {
-    /// The text of the day's examples file, if it has any example.
     pub(in crate::foreign_rust) fn examples_file(
         &self,
         repository: &Repository,
     ) -> Result<Option<String>> {
         if self.solvers.is_empty() {
             let path = self.package.dir.join(self.id.examples_path());
-            return match repository.ensure_may_be_copied(&path) {
+            return match repository.ensure_safe_to_copy(&path) {
                 Ok(()) => files::read_text(&path),
                 Err(_) => Ok(None),
             };
@@ -46,8 +45,8 @@ impl FoundDay {
         for (path, values) in values {
             let input = files::read_text(&path)?.unwrap_or_default();
             if !input.trim().is_empty()
-                && repository.ensure_may_be_copied(&path).is_ok()
-                && !self.has_as_input(repository, &input)
+                && repository.ensure_safe_to_copy(&path).is_ok()
+                && !self.is_real_input(repository, &input)
             {
                 examples.push(Known { input, values });
             }
@@ -55,21 +54,21 @@ impl FoundDay {
         Ok(examples)
     }
 
-    /// People paste their real input into the example's file, and that must not be committed.
-    fn has_as_input(&self, repository: &Repository, text: &str) -> bool {
+    /// Detects a real input pasted into an example file, which must not be committed.
+    fn is_real_input(&self, repository: &Repository, text: &str) -> bool {
         repository.files.iter().any(|path| {
-            let meaning = repository.meaning(path);
-            !meaning.is_bystander
-                && meaning.day == self.id.date().map(|date| date.day)
+            let info = repository.meaning(path);
+            !info.is_bystander
+                && info.day == self.id.date().map(|date| date.day)
                 && files::read_text(path).is_ok_and(|other| {
                     other.is_some_and(|other| other.trim().lines().eq(text.trim().lines()))
                 })
         })
     }
 
-    /// The file behind `read_file("examples", DAY)` or `read_file_part("examples", DAY, 2)`.
+    /// Resolves `read_file("examples", DAY)` or `read_file_part("examples", DAY, 2)` to a path.
     fn example_read_by(&self, test: &[Lexeme]) -> Option<PathBuf> {
-        let open = only_position(test, "\"examples\"")?.checked_sub(1)?;
+        let open = unique_position(test, "\"examples\"")?.checked_sub(1)?;
         let suffix = match split_at_commas(test, open)[..] {
             [_, _] => String::new(),
             [_, _, [number]] if number.is_literal() => format!("-{}", number.text),
@@ -89,10 +88,10 @@ impl FoundDay {
     }
 }
 
-/// The one literal in a test's one `Some(…)`.
+/// Returns the literal in the test's `Some(…)`, if there is exactly one.
 fn value_expected_by(test: &[Lexeme]) -> Option<String> {
-    only_position(test, "assert_eq")?;
-    let open = only_position(test, "Some")? + 1;
+    unique_position(test, "assert_eq")?;
+    let open = unique_position(test, "Some")? + 1;
     let inside = test.get(open + 1..closing_of(test, open))?;
     let sign = if inside.first()?.text == "-" { "-" } else { "" };
     let mut literals = inside.iter().filter(|lexeme| lexeme.is_literal());
@@ -104,7 +103,7 @@ fn value_expected_by(test: &[Lexeme]) -> Option<String> {
     }
 }
 
-fn only_position(lexemes: &[Lexeme], text: &str) -> Option<usize> {
+fn unique_position(lexemes: &[Lexeme], text: &str) -> Option<usize> {
     let first = lexemes.iter().position(|lexeme| lexeme.text == text)?;
     lexemes[first + 1..].iter().all(|lexeme| lexeme.text != text).then_some(first)
 }

@@ -1,11 +1,11 @@
 //! Finds the days of a repository, and the functions that solve their parts.
 
+mod aoc_runner;
 mod callers;
 mod calls;
 mod examples;
-mod plain;
-mod runner;
-mod supply;
+mod input_flow;
+mod plain_functions;
 #[cfg(test)]
 mod tests;
 mod wrapper;
@@ -24,38 +24,37 @@ use crate::base::files;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::{Date, PuzzleId};
 pub(super) use calls::PartFunction;
-use calls::Text;
+use calls::Trim;
 
-/// A day with more Rust files than this is something else with a number in its name.
-const MOST_FILES: usize = 60;
+/// With more Rust files than this, a numbered directory is probably not a day.
+const MAX_FILES: usize = 60;
 
 #[derive(Default)]
 pub struct FoundDays {
     pub found: BTreeMap<PuzzleId, FoundDay>,
-    pub refused: Vec<LeftDay>,
+    pub refused: Vec<SkippedDay>,
 }
 
 #[derive(Clone)]
 pub struct FoundDay {
     pub id: PuzzleId,
-    /// The file that solves its first part.
+    /// The file that solves the first part.
     pub path: PathBuf,
     pub(super) package: Rc<ForeignPackage>,
-    /// A tinsel project's day has none, as it needs no wrapping.
+    /// Empty for a day from a tinsel project, which needs no wrapper.
     pub(super) solvers: Vec<PartFunction>,
 }
 
-/// A day that cannot be wrapped.
 #[derive(Clone)]
-pub struct LeftDay {
-    /// `None` where its year is not known.
+pub struct SkippedDay {
+    /// `None` if the year is unknown.
     pub id: Option<PuzzleId>,
     pub path: PathBuf,
     pub reason: String,
 }
 
 impl Repository {
-    /// `given_year` is the year of the days whose path gives none.
+    /// `given_year` is used for days whose year cannot be detected.
     pub fn days(&self, calendar: Calendar, given_year: Option<u16>) -> FoundDays {
         let mut days = FoundDays::default();
         let mut files_by_day: BTreeMap<PuzzleId, Vec<&Path>> = BTreeMap::new();
@@ -65,7 +64,7 @@ impl Repository {
                     files_by_day.entry(id).or_default().push(path);
                 }
                 Ok(_) => {}
-                Err(error) => days.refused.push(LeftDay::new(None, path, &error)),
+                Err(error) => days.refused.push(SkippedDay::new(None, path, &error)),
             }
         }
         for (id, paths) in files_by_day {
@@ -73,16 +72,15 @@ impl Repository {
                 Ok(day) => {
                     days.found.insert(id, day);
                 }
-                Err(error) => days.refused.push(LeftDay::new(Some(id), paths[0], &error)),
+                Err(error) => days.refused.push(SkippedDay::new(Some(id), paths[0], &error)),
             }
         }
         days
     }
 
-    /// The puzzle that a Rust file is about, if any.
     fn id_of(&self, path: &Path, given_year: Option<u16>) -> Result<Option<PuzzleId>> {
-        let meaning = self.meaning(path);
-        if meaning.is_bystander {
+        let info = self.meaning(path);
+        if info.is_bystander {
             return Ok(None);
         }
         if path.parent().is_some_and(|dir| dir.ends_with("days/bonus")) {
@@ -90,7 +88,7 @@ impl Repository {
             let is_tinsel_project = self.package_of(path)?.is_tinsel_project();
             return Ok(is_tinsel_project.then(|| PuzzleId::Bonus(name.into_owned())));
         }
-        let Some(day) = meaning.day.or_else(|| self.day_by_attribute(path)) else {
+        let Some(day) = info.day.or_else(|| self.day_by_attribute(path)) else {
             return Ok(None);
         };
         Ok(Some(Date { year: self.year_of(path).or(given_year)?, day }.into()))
@@ -99,11 +97,11 @@ impl Repository {
     /// With aoc-runner, a day's file may have any name.
     fn day_by_attribute(&self, path: &Path) -> Option<u8> {
         files::read_text(path).ok()??.find("#[aoc(")?;
-        runner::day_of(&*self.source(path).ok()?)
+        aoc_runner::day_of(&*self.source(path).ok()?)
     }
 
     fn day(&self, id: &PuzzleId, paths: &[&Path]) -> Result<FoundDay> {
-        if paths.len() > MOST_FILES {
+        if paths.len() > MAX_FILES {
             bail!("it has {} Rust files, which is too many for a day", paths.len());
         }
         let package = self.package_of(paths[0])?;
@@ -115,32 +113,32 @@ impl Repository {
         }
 
         let mut solvers = Vec::new();
-        let mut obstacle = None;
-        for group in self.by_plainness(paths) {
+        let mut first_error = None;
+        for group in self.group_by_name_match(paths) {
             let mut found = Vec::new();
             for path in group {
                 match self.solvers_in(path, id, paths) {
                     Ok(more) => found.extend(more),
-                    Err(error) => obstacle = obstacle.or(Some(error)),
+                    Err(error) => first_error = first_error.or(Some(error)),
                 }
             }
-            // A file with an odd name, such as `day05_old.rs`, only fills in for a missing part.
+            // A variant such as `day05_old.rs` is only used for a part that is still missing.
             found.retain(|new: &PartFunction| {
                 solvers.iter().all(|old: &PartFunction| old.part != new.part)
             });
             solvers.extend(found);
             let has_part = |part| solvers.iter().any(|solver| solver.part == part);
             if has_part(Part::One) && has_part(Part::Two) {
-                obstacle = None;
+                first_error = None;
                 break;
             }
-            // Half a day must not pass for the whole.
-            if obstacle.is_some() {
+            // Don't import a day with a part missing.
+            if first_error.is_some() {
                 break;
             }
         }
-        if let Some(obstacle) = obstacle {
-            return Err(obstacle);
+        if let Some(first_error) = first_error {
+            return Err(first_error);
         }
         self.ensure_one_file_for_each_part(&solvers)?;
         solvers.sort_by_key(|solver| solver.part);
@@ -156,7 +154,7 @@ impl Repository {
         Ok(day)
     }
 
-    /// A file for a part in which no variable is made is only a stub.
+    /// Fails if a part has a file but no recognized function. A file without `let` is a stub.
     fn ensure_no_part_is_missed(&self, paths: &[&Path], solvers: &[PartFunction]) -> Result<()> {
         for path in paths {
             if let Some(part) = self.meaning(path).part
@@ -169,19 +167,19 @@ impl Repository {
         Ok(())
     }
 
-    /// The files in groups, with those first whose paths have the fewest unexplained words.
-    fn by_plainness<'a>(&self, paths: &[&'a Path]) -> Vec<Vec<&'a Path>> {
+    /// Groups files by the number of unrecognized words in their paths, fewest first.
+    fn group_by_name_match<'a>(&self, paths: &[&'a Path]) -> Vec<Vec<&'a Path>> {
         let mut groups: BTreeMap<usize, Vec<&Path>> = BTreeMap::new();
         for path in paths {
             let words = crate::puzzle::path_info::words_of(&self.shown(path));
             let is_variant = words.iter().any(|word| matches!(&**word, "alt" | "old" | "copy"));
-            let oddness = self.meaning(path).odd_words.len() + usize::from(is_variant);
-            groups.entry(oddness).or_default().push(path);
+            let unknown_words = self.meaning(path).odd_words.len() + usize::from(is_variant);
+            groups.entry(unknown_words).or_default().push(path);
         }
         groups.into_values().collect()
     }
 
-    /// `others` are all files of the day, of which any may hold the `main` that calls a part.
+    /// `others` lists all the day's files, any of which may contain the `main` that calls a part.
     fn solvers_in(
         &self,
         path: &Path,
@@ -193,8 +191,8 @@ impl Repository {
         let mut files_of_day = vec![Rc::clone(&source)];
         for other in others.iter().filter(|other| **other != path) {
             let part = self.meaning(other).part;
-            let is_another_parts = part.is_some() && part != self.meaning(path).part;
-            if !is_another_parts && let Ok(other) = self.source(other) {
+            let is_for_other_part = part.is_some() && part != self.meaning(path).part;
+            if !is_for_other_part && let Ok(other) = self.source(other) {
                 files_of_day.push(other);
             }
         }
@@ -212,19 +210,18 @@ impl Repository {
             helpers: &helpers,
             callers: Vec::new(),
         };
-        match runner::day_of(&source) {
-            Some(_) => runner::solvers(&file, id),
-            None => plain::solvers(file, self.meaning(path).part),
+        match aoc_runner::day_of(&source) {
+            Some(_) => aoc_runner::solvers(&file, id),
+            None => plain_functions::solvers(file, self.meaning(path).part),
         }
     }
 
-    /// The Rust files in a crate's folder that belong to no day.
     fn helpers_in(&self, root: &Path) -> Vec<Rc<RustFile>> {
         let mut by_root = self.helpers.borrow_mut();
         let helpers = by_root.entry(root.to_owned()).or_insert_with(|| {
             let paths = self.files_in(root).iter();
             let helpers = paths.filter(|path| is_rust(path) && self.meaning(path).day.is_none());
-            helpers.take(MOST_FILES).filter_map(|path| self.source(path).ok()).collect()
+            helpers.take(MAX_FILES).filter_map(|path| self.source(path).ok()).collect()
         });
         helpers.clone()
     }
@@ -245,18 +242,21 @@ impl Repository {
 impl FoundDay {
     pub fn splits_at_crlf(&self) -> bool {
         let splits = [r#"split("\r\n"#, r#"split_once("\r\n"#];
-        self.solvers.iter().any(|it| splits.iter().any(|split| it.source.text.contains(split)))
+        self.solvers
+            .iter()
+            .any(|solver| splits.iter().any(|split| solver.source.text.contains(split)))
     }
 
-    /// For a day whose own input or example has no final newline, and whose code may rely on that.
+    /// Omits the final newline from the text. Call this if the author's input or example has none,
+    /// because the code may rely on that.
     pub fn drop_final_newline(&mut self) {
         for solver in &mut self.solvers {
-            solver.text = solver.text.max(Text::WithoutNewline);
+            solver.trim = solver.trim.max(Trim::FinalNewline);
         }
     }
 }
 
-impl LeftDay {
+impl SkippedDay {
     pub fn new(id: Option<PuzzleId>, path: &Path, error: &anyhow::Error) -> Self {
         Self { id, path: path.to_owned(), reason: format!("{error:#}") }
     }

@@ -1,4 +1,4 @@
-//! What is made of invented days: the calls of the wrapper, or the reason to leave them.
+//! Checks the wrapper's calls, or the reason for skipping, on small sample days.
 
 use crate::base::files;
 use crate::foreign_rust::{FoundDays, Repository};
@@ -26,7 +26,7 @@ fn check(sources: &[(&str, &str)], expected: &str) {
         Some(day) => day.calls(),
         None => days.refused[0].reason.clone(),
     };
-    assert!(outcome.contains(expected), "{sources:#?}\ngave: {outcome}\nand not: {expected}");
+    assert!(outcome.contains(expected), "{sources:#?}\ngot: {outcome}\nexpected: {expected}");
 }
 
 fn check_main(functions: &str, body: &str, expected: &str) {
@@ -34,7 +34,7 @@ fn check_main(functions: &str, body: &str, expected: &str) {
 }
 
 #[test]
-fn a_caller_that_reads_trims_parses_and_prints_is_followed() {
+fn accepts_caller_that_only_reads_trims_parses_and_prints() {
     let whole = "`part1(&parse(input.text_with_newline()))`";
     for (body, calls) in [
         ("let v = parse(&fs::read_to_string(format!(\"{}\", 1 + 1))?); dbg!(part1(&v));", whole),
@@ -50,7 +50,7 @@ fn a_caller_that_reads_trims_parses_and_prints_is_followed() {
 }
 
 #[test]
-fn a_caller_that_does_more_is_quoted() {
+fn rejects_other_steps_and_quotes_the_line() {
     for (before, line, after) in [
         ("let mut v = parse(T);", "v.sort();", "part1(&v);"),
         ("let mut v = parse(T);", "tidy(&mut v);", "part1(&v);"),
@@ -73,7 +73,7 @@ fn a_caller_that_does_more_is_quoted() {
 }
 
 #[test]
-fn state_that_one_call_leaves_for_the_next_is_not_dropped() {
+fn rejects_state_shared_between_calls() {
     let changing = FUNCTIONS.replace("&[u32]", "&mut Vec<u32>");
     check_main(
         &changing,
@@ -91,7 +91,7 @@ fn state_that_one_call_leaves_for_the_next_is_not_dropped() {
 }
 
 #[test]
-fn a_caller_in_another_function_or_file_counts_too() {
+fn checks_callers_in_other_functions_and_files() {
     let solve = "fn solve(t: &str) -> (u32, u32) {\nlet mut v = parse(t);\nv.sort();\n\
                  (part1(&v), part2(&v)) }";
     check(&[("src/day01.rs", &format!("{FUNCTIONS}{solve}"))], "`v.sort();`");
@@ -116,7 +116,7 @@ fn a_caller_in_another_function_or_file_counts_too() {
 }
 
 #[test]
-fn further_arguments_are_repeated_if_they_are_constant() {
+fn copies_extra_arguments_only_if_constant() {
     let part = "struct Limit(u32); fn part1(text: &str, limit: Limit) -> u32 { 1 }";
     check_main(part, "part1(T, self::Limit(5));", ", self::Limit(5))`");
     check_main(part, "let limit = Limit(5); part1(T, limit);", ", (Limit(5)))`");
@@ -124,7 +124,7 @@ fn further_arguments_are_repeated_if_they_are_constant() {
 }
 
 #[test]
-fn a_second_part_is_found_or_missed_aloud() {
+fn second_part_is_found_or_reported_missing() {
     let parts = "fn part1(t: &str) -> u32 { 1 } fn NAME(t: &str) -> u32 { 2 }";
     for (name, expected) in [("part2_quick", "`part2_quick(input"), ("basins", "solves part 2")] {
         check_main(&parts.replace("NAME", name), &format!("part1(T); {name}(T);"), expected);
@@ -134,7 +134,7 @@ fn a_second_part_is_found_or_missed_aloud() {
 }
 
 #[test]
-fn a_generator_counts_in_its_whole_crate_for_the_solutions_after_it() {
+fn generator_applies_crate_wide_to_later_solutions() {
     let generator = "#[aoc_generator(day1)] fn digits(text: &str) -> Vec<u8> { todo!() }";
     let solution = "#[aoc(day1, part1)] fn sum(all: &[u8]) -> u32 { 1 }";
     check(&[("src/day1.rs", &format!("{generator}{solution}"))], "sum(&digits(input.text()))");
@@ -143,7 +143,7 @@ fn a_generator_counts_in_its_whole_crate_for_the_solutions_after_it() {
 }
 
 #[test]
-fn a_parser_runs_once_where_its_result_is_known_to_be_cloned() {
+fn parses_once_if_the_result_is_known_to_be_clone() {
     let by_value = FUNCTIONS.replace("&[u32]", "Vec<u32>");
     for (body, is_twice) in [
         ("let v = parse(T); part1(v.clone()); part2(v);", false),

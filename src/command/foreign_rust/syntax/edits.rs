@@ -1,4 +1,4 @@
-//! Changes to a file's text, which leave every other byte as it is.
+//! Collects text replacements and applies them, preserving all other bytes.
 
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ impl Edits {
         self.replace(at..at, text);
     }
 
-    /// An edit inside a piece that another edit replaces is dropped.
+    /// Applies the edits, dropping any that start inside a range that is already replaced.
     pub fn apply(mut self, original: &str) -> String {
         self.0.sort_by_key(|edit| (edit.bytes.start, !edit.bytes.is_empty()));
         let mut edited = String::new();

@@ -1,17 +1,17 @@
-//! The items at the top level of a file, taken out of the parser's tree.
+//! Summarizes a file's top-level items from the `syn` tree.
 
 use std::ops::Range;
 
 use syn::spanned::Spanned;
 use syn::{FnArg, Meta, ReturnType, UseTree, Visibility};
 
-use super::types::Type;
+use super::types::TypeExpr;
 
 pub struct Item {
     pub kind: ItemKind,
-    /// It is empty for an item that has no name.
+    /// Empty for an unnamed item.
     pub name: String,
-    /// These take in its attributes.
+    /// The item's byte range, including its attributes.
     pub bytes: Range<usize>,
     pub attributes: Vec<Attribute>,
     pub is_private: bool,
@@ -23,15 +23,14 @@ pub enum ItemKind {
         names: Vec<String>,
         has_glob: bool,
     },
-    /// A `mod name;`, whose code is in a file of its own.
+    /// `mod name;`
     ModuleFile,
     InlineModule,
-    Alias(Type),
-    /// A struct or an enum.
-    Type {
+    Alias(TypeExpr),
+    StructOrEnum {
         borrows: bool,
     },
-    /// The header is the words before the opening brace.
+    /// `header` holds the words of the self type, and the trait's name.
     Impl {
         header: Vec<String>,
     },
@@ -44,15 +43,15 @@ pub enum ItemKind {
 }
 
 pub struct Signature {
-    pub parameters: Vec<Type>,
-    /// A function that gives nothing has the empty tuple.
-    pub output: Type,
+    pub parameters: Vec<TypeExpr>,
+    /// The empty tuple if the function has no return type.
+    pub output: TypeExpr,
     pub is_unsafe_or_async: bool,
 }
 
 pub struct Attribute {
     pub name: String,
-    /// What stands in its brackets, or after its `=`.
+    /// The text inside the parentheses, or after the `=`.
     pub arguments: String,
     pub bytes: Range<usize>,
 }
@@ -64,7 +63,11 @@ impl Attribute {
             Meta::List(list) => list.tokens.to_string(),
             Meta::NameValue(pair) => pair.value.span().source_text().unwrap_or_default(),
         };
-        Self { name: last_name(attribute.path()), arguments, bytes: attribute.span().byte_range() }
+        Self {
+            name: last_segment(attribute.path()),
+            arguments,
+            bytes: attribute.span().byte_range(),
+        }
     }
 }
 
@@ -73,31 +76,31 @@ impl Item {
         use syn::Item::*;
         let borrows = |generics: &syn::Generics| generics.lifetimes().next().is_some();
         let (kind, name, attributes, visibility) = match item {
-            Fn(f) => (function(&f.sig), Some(&f.sig.ident), &f.attrs[..], Some(&f.vis)),
-            Use(u) => (imports(&u.tree), None, &u.attrs[..], Some(&u.vis)),
+            Fn(f) => (function_kind(&f.sig), Some(&f.sig.ident), &f.attrs[..], Some(&f.vis)),
+            Use(u) => (use_kind(&u.tree), None, &u.attrs[..], Some(&u.vis)),
             Mod(m) => {
                 let kind =
                     if m.content.is_some() { ItemKind::InlineModule } else { ItemKind::ModuleFile };
                 (kind, Some(&m.ident), &m.attrs[..], Some(&m.vis))
             }
             Type(t) => {
-                let kind = ItemKind::Alias(super::Type::of(&t.ty));
+                let kind = ItemKind::Alias(TypeExpr::of(&t.ty));
                 (kind, Some(&t.ident), &t.attrs[..], Some(&t.vis))
             }
             Struct(s) => {
-                let kind = ItemKind::Type { borrows: borrows(&s.generics) };
+                let kind = ItemKind::StructOrEnum { borrows: borrows(&s.generics) };
                 (kind, Some(&s.ident), &s.attrs[..], Some(&s.vis))
             }
             Enum(e) => {
-                let kind = ItemKind::Type { borrows: borrows(&e.generics) };
+                let kind = ItemKind::StructOrEnum { borrows: borrows(&e.generics) };
                 (kind, Some(&e.ident), &e.attrs[..], Some(&e.vis))
             }
-            Impl(i) => (implementation(i), None, &i.attrs[..], None),
+            Impl(i) => (impl_kind(i), None, &i.attrs[..], None),
             Macro(m) if m.ident.is_some() => {
                 (ItemKind::MacroDefinition, m.ident.as_ref(), &m.attrs[..], None)
             }
             Macro(m) => {
-                (ItemKind::MacroCall { name: last_name(&m.mac.path) }, None, &m.attrs[..], None)
+                (ItemKind::MacroCall { name: last_segment(&m.mac.path) }, None, &m.attrs[..], None)
             }
             ExternCrate(e) => (ItemKind::ExternCrate, Some(&e.ident), &e.attrs[..], None),
             Const(c) => (ItemKind::Other, Some(&c.ident), &c.attrs[..], Some(&c.vis)),
@@ -128,40 +131,40 @@ impl Item {
     }
 }
 
-fn function(signature: &syn::Signature) -> ItemKind {
+fn function_kind(signature: &syn::Signature) -> ItemKind {
     let mut parameters = Vec::new();
     for input in &signature.inputs {
         if let FnArg::Typed(parameter) = input {
-            parameters.push(Type::of(&parameter.ty));
+            parameters.push(TypeExpr::of(&parameter.ty));
         }
     }
     let output = match &signature.output {
-        ReturnType::Type(_, output) => Type::of(output),
-        ReturnType::Default => Type::Tuple(Vec::new()),
+        ReturnType::Type(_, output) => TypeExpr::of(output),
+        ReturnType::Default => TypeExpr::Tuple(Vec::new()),
     };
     let text = signature.span().source_text().unwrap_or_default();
     let is_unsafe_or_async = text.starts_with("unsafe") || text.starts_with("async");
     ItemKind::Function(Signature { parameters, output, is_unsafe_or_async })
 }
 
-fn implementation(block: &syn::ItemImpl) -> ItemKind {
+fn impl_kind(block: &syn::ItemImpl) -> ItemKind {
     let mut text = block.self_ty.span().source_text().unwrap_or_default();
     if let Some((path, _)) = &block.trait_ {
-        text += &format!(" {}", last_name(path));
+        text += &format!(" {}", last_segment(path));
     }
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     ItemKind::Impl { header: words.filter(|word| !word.is_empty()).map(str::to_owned).collect() }
 }
 
-fn imports(tree: &UseTree) -> ItemKind {
+fn use_kind(tree: &UseTree) -> ItemKind {
     let mut names = Vec::new();
     let mut has_glob = false;
-    let mut unread = vec![(tree, String::new())];
-    while let Some((tree, parent)) = unread.pop() {
+    let mut pending = vec![(tree, String::new())];
+    while let Some((tree, parent)) = pending.pop() {
         match tree {
-            UseTree::Path(path) => unread.push((&path.tree, path.ident.to_string())),
+            UseTree::Path(path) => pending.push((&path.tree, path.ident.to_string())),
             UseTree::Group(group) => {
-                unread.extend(group.items.iter().map(|tree| (tree, parent.clone())));
+                pending.extend(group.items.iter().map(|tree| (tree, parent.clone())));
             }
             UseTree::Name(name) if name.ident == "self" => names.push(parent),
             UseTree::Name(name) => names.push(name.ident.to_string()),
@@ -172,6 +175,6 @@ fn imports(tree: &UseTree) -> ItemKind {
     ItemKind::Use { names, has_glob }
 }
 
-fn last_name(path: &syn::Path) -> String {
+fn last_segment(path: &syn::Path) -> String {
     path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
 }

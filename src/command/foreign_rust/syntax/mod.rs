@@ -1,4 +1,4 @@
-//! A Rust file as plain data: its lexemes, and the items at its top level.
+//! Parses a Rust file into lexemes and top-level items.
 
 mod edits;
 mod items;
@@ -13,29 +13,30 @@ use anyhow::{Context, Result, anyhow};
 pub use crate::base::lexer::{Lexeme, closing_of, split_at_commas};
 pub use edits::Edits;
 pub use items::{Attribute, Item, ItemKind, Signature};
-pub use types::{Aliases, Type};
+pub use types::{Aliases, TypeExpr};
 
 use crate::base::files::{self, MIB};
 use crate::base::lexer;
 use crate::base::text::decode;
 
 const SIZE_LIMIT: u64 = 4 * MIB;
-/// The parser recurses, and needs far more than a thread's usual stack in a debug build.
+/// `syn` is recursive, and needs far more than the default stack in a debug build.
 const PARSER_STACK: usize = 256 << 20;
 
 pub struct RustFile {
     pub path: PathBuf,
     pub text: String,
     pub lexemes: Vec<Lexeme>,
-    /// The attributes of the file itself, such as `#![feature(…)]`.
+    /// Inner attributes, such as `#![feature(…)]`.
     pub attributes: Vec<Attribute>,
     pub items: Vec<Item>,
 }
 
 impl RustFile {
-    /// `name` is what an error calls the file.
+    /// `name` is how error messages refer to the file.
     pub fn read(path: &Path, name: &str) -> Result<Self> {
-        let bytes = files::read_bytes(path, SIZE_LIMIT)?.context(format!("{name} is gone"))?;
+        let bytes =
+            files::read_bytes(path, SIZE_LIMIT)?.context(format!("{name} does not exist"))?;
         let text = decode(&bytes).with_context(|| format!("cannot read {name}"))?;
         Self::parse(path, text).with_context(|| format!("{name} does not parse"))
     }
@@ -51,7 +52,7 @@ impl RustFile {
             let items = file.items.iter().map(Item::of).collect();
             Ok(Self { path, text, lexemes, attributes, items })
         })?;
-        parser.join().ok().context("the parser gave up")?
+        parser.join().ok().context("the parser panicked")?
     }
 
     pub fn lexemes_of(&self, item: &Item) -> &[Lexeme] {
@@ -64,7 +65,8 @@ impl RustFile {
         self.lexemes.iter().any(|lexeme| lexeme.text == word)
     }
 
-    /// The words in an item that may name another item of this file, which a method does not.
+    /// Returns the identifiers in `item` that may refer to other top-level items. Fields and
+    /// methods are excluded.
     pub fn names_in(&self, item: &Item) -> BTreeSet<&str> {
         let mut names = BTreeSet::new();
         let mut before = ["", ""];
@@ -82,7 +84,7 @@ impl RustFile {
         names
     }
 
-    /// The indices of the items that `names` stand for, and of all that those need in turn.
+    /// Returns the indices of the named items and of everything they use, transitively.
     pub fn needed_by<'a>(&'a self, mut names: BTreeSet<&'a str>) -> BTreeSet<usize> {
         let mut needed = BTreeSet::new();
         loop {
@@ -104,11 +106,11 @@ impl RustFile {
         match &item.kind {
             _ if item.is_for_tests() => false,
             ItemKind::Use { names, .. } => names.iter().any(is_named),
-            // It counts unless it is about a type or trait of this file that nothing names.
+            // An impl is needed unless its type or trait is defined in this file and is unused.
             ItemKind::Impl { header } => {
                 header.iter().all(|word| is_named(word) || self.item_named(word).is_none())
             }
-            // What a macro defines shows only among its arguments.
+            // Look for `static ref NAME`, as in `lazy_static!`.
             ItemKind::MacroCall { .. } => {
                 let lexemes = self.lexemes_of(item);
                 lexemes.windows(2).any(|pair| pair[0].text == "ref" && is_named(&pair[1].text))
@@ -128,40 +130,39 @@ impl RustFile {
         }
     }
 
-    /// Whether a word names a type that can change behind a shared reference.
-    pub fn is_a_cell(&self, word: &str) -> bool {
+    /// Returns whether `word` names a standard type with interior mutability.
+    pub fn is_cell_type(&self, word: &str) -> bool {
         let cells = ["Cell", "RefCell", "Mutex", "RwLock", "OnceCell", "OnceLock"];
         (cells.contains(&word) || word.starts_with("Atomic")) && self.item_named(word).is_none()
     }
 
-    /// Whether what a function gives may have such a type in it.
-    pub fn gives_cells(&self, function: &str) -> bool {
+    /// Returns whether a function's return type may have interior mutability.
+    pub fn returns_cells(&self, function: &str) -> bool {
         let Some(signature) = self.signature_of(function) else { return false };
         let output = signature.output.to_string();
         let mut words: BTreeSet<_> = output.split(|c: char| !c.is_alphanumeric()).collect();
         words.remove("");
         for index in self.needed_by(words.clone()) {
             let item = &self.items[index];
-            if matches!(item.kind, ItemKind::Type { .. } | ItemKind::Alias(_)) {
+            if matches!(item.kind, ItemKind::StructOrEnum { .. } | ItemKind::Alias(_)) {
                 words.extend(self.lexemes_of(item).iter().map(|lexeme| lexeme.text.as_str()));
             }
         }
-        words.iter().any(|word| self.is_a_cell(word))
+        words.iter().any(|word| self.is_cell_type(word))
     }
 
-    /// Adds the file's aliases, and takes out those that a type of its own hides.
+    /// Adds the file's type aliases, and removes those shadowed by its structs and enums.
     pub fn add_aliases(&self, aliases: &mut Aliases) {
         for item in &self.items {
-            if let ItemKind::Alias(meant) = &item.kind {
-                aliases.insert(item.name.clone(), meant.clone());
-            } else if let ItemKind::Type { .. } = item.kind {
+            if let ItemKind::Alias(target) = &item.kind {
+                aliases.insert(item.name.clone(), target.clone());
+            } else if let ItemKind::StructOrEnum { .. } = item.kind {
                 aliases.remove(&item.name);
             }
         }
     }
 
-    /// The functions that are not for tests.
-    pub fn functions(&self) -> Vec<(&Item, &Signature)> {
+    pub fn non_test_functions(&self) -> Vec<(&Item, &Signature)> {
         let mut functions = Vec::new();
         for item in &self.items {
             if let ItemKind::Function(signature) = &item.kind

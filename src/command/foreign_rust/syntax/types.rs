@@ -1,4 +1,4 @@
-//! Types, as far as it takes to see whether one function's result fits another's parameter.
+//! A simplified model of types, enough to match a return type against a parameter.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,31 +6,31 @@ use std::fmt;
 use syn::spanned::Spanned;
 use syn::{GenericArgument, PathArguments};
 
-/// Ends a circle of aliases, such as `type Result<T> = Result<T, Error>`.
-const MOST_ALIASES: usize = 6;
+/// Stops a cycle of aliases, such as `type Result<T> = Result<T, Error>`.
+const MAX_ALIAS_DEPTH: usize = 6;
 
-pub type Aliases = BTreeMap<String, Type>;
+pub type Aliases = BTreeMap<String, TypeExpr>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Type {
-    Reference(Box<Type>),
-    MutableReference(Box<Type>),
-    Slice(Box<Type>),
-    Array(Box<Type>, String),
-    Tuple(Vec<Type>),
+pub enum TypeExpr {
+    Reference(Box<TypeExpr>),
+    MutableReference(Box<TypeExpr>),
+    Slice(Box<TypeExpr>),
+    Array(Box<TypeExpr>, String),
+    Tuple(Vec<TypeExpr>),
     Named {
         path: String,
         lifetimes: usize,
-        arguments: Vec<Type>,
+        arguments: Vec<TypeExpr>,
     },
-    /// Any other type, or a constant among a type's arguments, as it is written.
+    /// The source text of any other type, or of a const generic argument.
     Other(String),
 }
 
-impl Type {
-    pub(super) fn of(written: &syn::Type) -> Self {
+impl TypeExpr {
+    pub(super) fn of(ty: &syn::Type) -> Self {
         let boxed = |inner: &syn::Type| Box::new(Self::of(inner));
-        match written {
+        match ty {
             syn::Type::Reference(r) if r.mutability.is_some() => {
                 Self::MutableReference(boxed(&r.elem))
             }
@@ -40,7 +40,7 @@ impl Type {
             syn::Type::Tuple(tuple) => Self::Tuple(tuple.elems.iter().map(Self::of).collect()),
             syn::Type::Paren(inner) => Self::of(&inner.elem),
             syn::Type::Path(named) if named.qself.is_none() => Self::named(&named.path),
-            _ => Self::Other(text_of(written)),
+            _ => Self::Other(text_of(ty)),
         }
     }
 
@@ -62,7 +62,7 @@ impl Type {
         Self::Named { path: names.join("::"), lifetimes, arguments }
     }
 
-    /// The last name of a path, such as `Result` for `io::Result<u8>`. Other types have "".
+    /// Returns the last path segment, such as `Result` for `io::Result<u8>`, or "" for non-paths.
     pub fn name(&self) -> &str {
         match self {
             Self::Named { path, .. } => path.rsplit("::").next().unwrap_or(path),
@@ -70,8 +70,8 @@ impl Type {
         }
     }
 
-    /// The types that this one is directly made of.
-    pub fn members(&self) -> &[Type] {
+    /// Returns the directly nested types.
+    pub fn members(&self) -> &[TypeExpr] {
         match self {
             Self::Reference(inner)
             | Self::MutableReference(inner)
@@ -82,26 +82,25 @@ impl Type {
         }
     }
 
-    /// Whether `test` holds for this type, or for one anywhere inside it.
-    pub fn contains(&self, test: &impl Fn(&Type) -> bool) -> bool {
+    pub fn contains(&self, test: &impl Fn(&TypeExpr) -> bool) -> bool {
         test(self) || self.members().iter().any(|member| member.contains(test))
     }
 
-    /// The type that an alias stands for. One with arguments of its own is left as it is.
+    /// Expands type aliases, except those with generic arguments.
     pub fn resolved<'a>(&'a self, aliases: &'a Aliases) -> &'a Self {
         let mut current = self;
-        for _ in 0..MOST_ALIASES {
+        for _ in 0..MAX_ALIAS_DEPTH {
             match aliases.get(current.name()) {
-                Some(meant) if current.members().is_empty() => current = meant,
+                Some(target) if current.members().is_empty() => current = target,
                 _ => break,
             }
         }
         current
     }
 
-    /// A text that is the same for two ways to write one type: `&Vec<u8>`, say.
+    /// Returns a normalized form for comparing types, without aliases, module paths or lifetimes.
     pub fn key(&self, aliases: &Aliases) -> String {
-        self.key_within(aliases, MOST_ALIASES)
+        self.key_within(aliases, MAX_ALIAS_DEPTH)
     }
 
     fn key_within(&self, aliases: &Aliases, depth: usize) -> String {
@@ -122,8 +121,8 @@ impl Type {
     }
 }
 
-/// Writes the type with `'static` for every lifetime, which is what tinsel's input lends.
-impl fmt::Display for Type {
+/// Writes every lifetime as `'static`, because tinsel's input is `'static`.
+impl fmt::Display for TypeExpr {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut members: Vec<_> = self.members().iter().map(ToString::to_string).collect();
         if let Self::Named { lifetimes, .. } = self {

@@ -1,4 +1,4 @@
-//! Takes the days of another repository into a project. It loses nothing, and can be undone.
+//! Applies a plan to a project without losing existing code, and can undo it.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,80 +16,79 @@ use crate::project::Project;
 use crate::project::layout::MARKERS;
 use crate::puzzle::PuzzleId;
 
-/// What a plan changes in a project.
 #[derive(Default, Deserialize, Serialize)]
 pub struct Adoption {
-    /// The files that the project does not have yet, by their paths in it.
+    /// Files to create, keyed by project-relative path.
     pub new_files: BTreeMap<PathBuf, Vec<u8>>,
-    /// Each with the first day that needs it.
+    /// Each new dependency, with the first day that needs it.
     #[serde(skip)]
     pub new_dependencies: Vec<(String, PuzzleId)>,
-    /// A sentence for each thing that the user should know.
     pub notes: Vec<String>,
-    /// The new text of the files that gain something, such as the manifest.
+    /// The new contents of existing files, such as the manifest.
     edited: BTreeMap<PathBuf, Vec<u8>>,
-    /// The old text of those, and of the lock file, which a build goes on to change.
+    /// The original contents of the `edited` files, and of the lock file, which building changes.
     before: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl Adoption {
-    /// Whether it adds anything that is compiled for every day.
-    pub fn concerns_all_days(&self) -> bool {
+    pub fn affects_all_days(&self) -> bool {
         !self.new_dependencies.is_empty()
             || self.new_files.keys().any(|path| path.parent() == Some(Path::new("days")))
             || self.edited.keys().any(|path| !path.ends_with("Cargo.toml"))
     }
 
-    /// Works out what `plan` changes, and changes nothing yet.
+    /// Computes the changes without applying them.
     pub fn of(project: &Project, plan: &MovePlan) -> Result<Self> {
-        let mut adoption = Self::default();
+        let mut changes = Self::default();
         if plan.days.is_empty() {
-            return Ok(adoption);
+            return Ok(changes);
         }
         for (path, text) in &plan.files {
             let place = project.root.join(path);
             if place.symlink_metadata().is_err() {
-                adoption.new_files.insert(path.clone(), text.clone());
+                changes.new_files.insert(path.clone(), text.clone());
             } else if fs::read(&place)? == *text {
-                // An earlier import has written it.
+                // Already written by an earlier import.
             } else if plan.excerpts.contains_key(path) {
-                adoption.edited.insert(place, text.clone());
+                changes.edited.insert(place, text.clone());
             } else {
-                adoption.notes.push(format!("{} is there already, and was kept", shown(&place)));
+                changes
+                    .notes
+                    .push(format!("{} already exists and was not overwritten", shown(&place)));
             }
         }
-        adoption.edit_manifest(project, plan)?;
-        adoption.edit_registry(project, plan)?;
-        for path in adoption.edited.keys().chain([&project.root.join("Cargo.lock")]) {
+        changes.edit_manifest(project, plan)?;
+        changes.edit_registry(project, plan)?;
+        for path in changes.edited.keys().chain([&project.root.join("Cargo.lock")]) {
             if path.is_file() {
-                adoption.before.insert(path.clone(), fs::read(path)?);
+                changes.before.insert(path.clone(), fs::read(path)?);
             }
         }
-        Ok(adoption)
+        Ok(changes)
     }
 
-    /// Whether somebody has edited one of its files, so that undoing it would lose work.
+    /// Returns whether an affected file was edited afterwards, so that undoing would lose work.
     pub fn has_been_edited(&self, project: &Project) -> bool {
         // Every build rewrites the list of days.
-        let significant = |bytes: &[u8]| {
+        let normalize = |bytes: &[u8]| {
             let text = String::from_utf8_lossy(bytes);
             replace_block(&text, MARKERS, "").unwrap_or(text.into_owned())
         };
         self.new_files.iter().chain(&self.edited).any(|(path, written)| {
-            let Ok(now) = fs::read(project.root.join(path)) else { return false };
-            significant(&now) != significant(written)
-                && self.before.get(path).is_none_or(|old| significant(&now) != significant(old))
+            let Ok(current) = fs::read(project.root.join(path)) else { return false };
+            normalize(&current) != normalize(written)
+                && self.before.get(path).is_none_or(|old| normalize(&current) != normalize(old))
         })
     }
 
-    /// Undoes [`Self::apply`], also where that was cut short.
-    pub fn take_back(&self, project: &Project) -> Result<()> {
+    /// Undoes [`Self::apply`], even if it was interrupted.
+    pub fn undo(&self, project: &Project) -> Result<()> {
         for path in self.new_files.keys().map(|path| project.root.join(path)) {
             if path.exists() {
                 fs::remove_file(&path)
                     .with_context(|| format!("cannot remove {}", shown(&path)))?;
             }
-            // Only an empty folder can be removed.
+            // Remove empty parents. `remove_dir` fails at the first one that isn't empty.
             let mut dirs = path.ancestors().skip(1);
             while dirs.next().is_some_and(|dir| fs::remove_dir(dir).is_ok()) {}
         }
@@ -106,7 +105,7 @@ impl Adoption {
         for path in self.new_files.keys() {
             files::remove_drafts(&project.root.join(path).with_file_name(""), Duration::ZERO);
         }
-        // If this is cut short, a later import must not find a day that lacks its helpers.
+        // Write days last, so that an interruption cannot leave a day without its helpers.
         let is_a_day = |path: &PathBuf| path.iter().count() == 3 && path.starts_with("days");
         let (days, others): (Vec<_>, Vec<_>) =
             self.new_files.iter().partition(|(path, _)| is_a_day(path));
@@ -134,8 +133,8 @@ impl Adoption {
             manifest["package"]["edition"] = value(edition);
         } else if let Some(own) = own_edition.filter(|own| *own != edition) {
             self.notes.push(format!(
-                "these days were written for edition {edition}, and the project stays on {own} for \
-                 the sake of its own"
+                "these days were written for edition {edition}, but the project stays on {own} \
+                 because its existing days use it"
             ));
         }
         for dependency in &plan.dependencies {

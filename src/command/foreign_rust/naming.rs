@@ -1,4 +1,4 @@
-//! Finds a name for a helper or a library, under which it changes nothing that the project has.
+//! Chooses names for helper modules and libraries that don't clash with the project's own.
 
 use std::path::{Path, PathBuf};
 
@@ -7,16 +7,15 @@ use anyhow::Result;
 use super::planner::Planner;
 use crate::base::files;
 
-/// The folder of a project that takes the repository's own libraries.
-pub const CRATES: &str = "crates";
-/// Names in `days/` that mean something to tinsel.
+/// The project directory that the repository's own libraries are copied to.
+pub const CRATES_DIR: &str = "crates";
 const RESERVED: [&str; 3] = ["main", "bonus", "tinsel"];
 
 impl Planner<'_> {
-    /// Has `plan_as` plan what lay at `origin` into `folder`, and gives the name that it got.
+    /// Calls `plan_as` to plan `origin` under a free name in `dir`, and returns that name.
     ///
-    /// That is `name`, or else `name2` and so on. A name that the project has will do if its files
-    /// are the planned ones, so that a second import finds the helpers of the first.
+    /// Tries `name`, then `name2` and so on. An existing name is reused if its files match the
+    /// planned ones, so that a second import shares the helpers of the first.
     pub(super) fn place(
         &mut self,
         origin: &Path,
@@ -33,30 +32,31 @@ impl Planner<'_> {
             let name = numbered(name, number);
             let place = dir.join(&name);
             let is_planned = self.plan.places.values().any(|other| *other == place);
-            if is_planned || RESERVED.contains(&name.as_str()) || self.is_taken_by_a_crate(&place) {
+            if is_planned || RESERVED.contains(&name.as_str()) || self.clashes_with_crate(&place) {
                 continue;
             }
             let before = self.plan.clone();
             self.plan.places.insert(origin.to_owned(), place.clone());
             plan_as(self, &name)?;
-            if self.fits_in(&place) {
+            if self.has_no_conflict(&place) {
                 return Ok(name);
             }
             self.plan = before;
         }
     }
 
-    /// Whether the project has no other code where the files of a module or a crate are to go.
-    pub(super) fn fits_in(&self, place: &Path) -> bool {
+    /// Returns whether the files planned for a module or crate match any that already exist there.
+    pub(super) fn has_no_conflict(&self, place: &Path) -> bool {
         let own_file = place.with_extension("rs");
         for (path, planned) in &self.plan.files {
-            let there = self.project.dir.join(path);
-            let is_its_file = *path == own_file || path.starts_with(place);
-            if is_its_file && there.symlink_metadata().is_ok() {
-                let Ok(Some(old)) = files::read_bytes(&there, u64::from(u32::MAX)) else {
+            let existing = self.project.dir.join(path);
+            let belongs_here = *path == own_file || path.starts_with(place);
+            if belongs_here && existing.symlink_metadata().is_ok() {
+                let Ok(Some(old)) = files::read_bytes(&existing, u64::from(u32::MAX)) else {
                     return false;
                 };
-                let has_grown = self.plan.excerpts.contains_key(path) && only_adds(&old, planned);
+                let has_grown =
+                    self.plan.excerpts.contains_key(path) && only_adds_lines(&old, planned);
                 if old != *planned && !has_grown {
                     return false;
                 }
@@ -65,17 +65,17 @@ impl Planner<'_> {
         !self.project.dir.join(place).join("mod.rs").exists()
     }
 
-    /// Whether `place` is for a crate, and the project or another of its crates has that name.
-    fn is_taken_by_a_crate(&self, place: &Path) -> bool {
-        let is_named = |name: &str| place == place_of_crate(name);
-        let there = Some(self.project.dir.join(place));
-        let mut others = self.project.dependencies.iter().filter(|other| other.path != there);
+    /// Returns whether `place` is a crate directory named after the project or another dependency.
+    fn clashes_with_crate(&self, place: &Path) -> bool {
+        let is_named = |name: &str| place == crate_dir(name);
+        let existing = Some(self.project.dir.join(place));
+        let mut others = self.project.dependencies.iter().filter(|other| other.path != existing);
         is_named(&self.project.name) || others.any(|other| is_named(&other.name))
     }
 }
 
-pub fn place_of_crate(name: &str) -> PathBuf {
-    PathBuf::from(format!("{CRATES}/{name}"))
+pub fn crate_dir(name: &str) -> PathBuf {
+    PathBuf::from(format!("{CRATES_DIR}/{name}"))
 }
 
 pub fn numbered(name: &str, number: usize) -> String {
@@ -86,8 +86,7 @@ pub fn numbered(name: &str, number: usize) -> String {
     }
 }
 
-/// Whether `new` has all the lines of `old`, in their order.
-fn only_adds(old: &[u8], new: &[u8]) -> bool {
+fn only_adds_lines(old: &[u8], new: &[u8]) -> bool {
     let (old, new) = (String::from_utf8_lossy(old), String::from_utf8_lossy(new));
     let mut new_lines = new.lines();
     old.lines().all(|line| new_lines.any(|other| other == line))

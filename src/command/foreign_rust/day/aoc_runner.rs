@@ -1,4 +1,4 @@
-//! Solutions that aoc-runner's attributes mark, such as `#[aoc(day1, part2, Fast)]`.
+//! Finds solutions marked with aoc-runner's attributes, such as `#[aoc(day1, part2, Fast)]`.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use tinsel::Part;
 use tinsel::internal::MAIN;
 
 use super::callers::DayFile;
-use super::calls::{Call, PartFunction, Passing, Takes, Text, Wrapping};
+use super::calls::{Call, FirstArg, PartFunction, Passing, Trim, Wrapping};
 use crate::foreign_rust::is_rust;
 use crate::foreign_rust::syntax::{Item, RustFile, Signature};
 use crate::puzzle::PuzzleId;
@@ -22,25 +22,27 @@ struct RunnerFunction<'a> {
     name: Option<String>,
 }
 
-/// The day of the file's first solution, if it uses aoc-runner.
+/// Returns the day of the file's first `#[aoc]` solution, if any.
 pub fn day_of(source: &RustFile) -> Option<u8> {
-    marked(source, "aoc").first()?.day
+    functions_with(source, "aoc").first()?.day
 }
 
 pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
     let source = file.source;
     ensure_no_generator_elsewhere(file)?;
-    let generators = marked(source, "aoc_generator");
-    let mut solutions = marked(source, "aoc");
-    // The solution with no name becomes the main one, and else the first does.
+    let generators = functions_with(source, "aoc_generator");
+    let mut solutions = functions_with(source, "aoc");
+    // The unnamed solution becomes the main one. If all are named, the first does.
     solutions.sort_by_key(|solution| solution.name.is_some());
 
     let mut solvers: Vec<PartFunction> = Vec::new();
     for solution in solutions {
         let name = &solution.function.name;
         let is_this_day = solution.day == id.date().map(|date| date.day);
-        ensure!(is_this_day, "`{name}` is marked for another day than the rest of its file");
-        let part = solution.part.with_context(|| format!("`{name}` is marked for no part"))?;
+        ensure!(is_this_day, "`{name}` is marked for a different day than the rest of its file");
+        let part = solution
+            .part
+            .with_context(|| format!("`{name}` has no part in its #[aoc] attribute"))?;
         let rival = match &solution.name {
             _ if solvers.iter().all(|solver| solver.part != part) => None,
             Some(label) if label != MAIN => Some(label.clone()),
@@ -54,15 +56,15 @@ pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
             Some(parser) => call_on_parsed(file, &solution, parser)?,
             None => call_on_text(file, &solution)?,
         };
-        if function.gives.wrapping == Wrapping::Option {
-            function.gives.wrapping = Wrapping::Required;
+        if function.returns.wrapping == Wrapping::Option {
+            function.returns.wrapping = Wrapping::Required;
         }
-        let (source, text) = (Rc::clone(source), Text::WithoutNewline);
+        let (source, trim) = (Rc::clone(source), Trim::FinalNewline);
         solvers.push(PartFunction {
             part,
             rival,
             source,
-            text,
+            trim,
             clones_parsed: false,
             parser,
             function,
@@ -71,16 +73,16 @@ pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
     Ok(solvers)
 }
 
-/// A generator counts for its whole crate, and the wrapper can call only one in the day's file.
+/// A generator applies to its whole crate, but the wrapper can only call one in the day's file.
 fn ensure_no_generator_elsewhere(file: &DayFile) -> Result<()> {
     let repository = file.repository;
     for path in repository.files_in(&file.package.root_dir()) {
-        // A file with solutions of its own for this day is another version of it.
+        // A file with its own solutions for this day is an alternative version.
         if is_rust(path)
             && let Ok(other) = repository.source(path)
             && day_of(&other) != day_of(file.source)
         {
-            for generator in marked(&other, "aoc_generator") {
+            for generator in functions_with(&other, "aoc_generator") {
                 let line = repository.quote(&other, &other.lexemes_of(generator.function)[0]);
                 ensure!(
                     generator.day != day_of(file.source),
@@ -92,9 +94,9 @@ fn ensure_no_generator_elsewhere(file: &DayFile) -> Result<()> {
     Ok(())
 }
 
-/// The generator for the solution's name, else the one for its part, else the day's.
+/// Returns the most specific generator: by name, then by part, then for the whole day.
 ///
-/// aoc-runner knows only those that it has met before the solution.
+/// aoc-runner only sees generators that are declared before the solution.
 fn generator_for<'a>(
     solution: &RunnerFunction,
     generators: &'a [RunnerFunction],
@@ -108,24 +110,25 @@ fn generator_for<'a>(
 }
 
 fn call_on_text(file: &DayFile, marked: &RunnerFunction) -> Result<Call> {
-    let takes = marked.signature.parameters.first().and_then(|first| file.text_for(first));
-    let takes = takes.with_context(|| format!("`{}` takes no text", marked.function.name))?;
-    file.call(marked.function, marked.signature, takes)
+    let first_arg = marked.signature.parameters.first().and_then(|first| file.text_for(first));
+    let first_arg = first_arg
+        .with_context(|| format!("`{}` does not accept the input as text", marked.function.name))?;
+    file.call(marked.function, marked.signature, first_arg)
 }
 
 fn call_on_parsed(file: &DayFile, marked: &RunnerFunction, parser: &Call) -> Result<Call> {
     let first = marked.signature.parameters.first();
-    let passing = first.and_then(|first| file.passing(&parser.gives.value, first));
+    let passing = first.and_then(|first| file.passing(&parser.returns.value, first));
     file.call(
         marked.function,
         marked.signature,
-        Takes::Parsed(passing.unwrap_or(Passing::Reference)),
+        FirstArg::Parsed(passing.unwrap_or(Passing::Reference)),
     )
 }
 
-fn marked<'a>(source: &'a RustFile, attribute: &str) -> Vec<RunnerFunction<'a>> {
+fn functions_with<'a>(source: &'a RustFile, attribute: &str) -> Vec<RunnerFunction<'a>> {
     let mut all = Vec::new();
-    for (function, signature) in source.functions() {
+    for (function, signature) in source.non_test_functions() {
         for attribute in function.attributes.iter().filter(|a| a.name == attribute) {
             let mut words = attribute.arguments.split(',').map(str::trim);
             let day = words.next().and_then(|word| word.strip_prefix("day")?.parse().ok());

@@ -1,4 +1,5 @@
-//! Follows the paths in moved code: brings along what they name, and mends those that change.
+//! Resolves the paths and includes in moved code, adds their targets to the plan, and rewrites the
+//! ones that change.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,33 +7,34 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::helpers::{Parent, file_of_module};
-use super::planner::{Move, Planner, file_of};
+use super::planner::{MovedFile, Planner, project_file};
 use super::syntax::{Edits, Item, ItemKind, Lexeme, split_at_commas};
 use super::{FoundDay, includes};
 
 impl Planner<'_> {
     pub(super) fn follow_paths(
         &mut self,
-        file: &Move,
+        file: &MovedFile,
         item: &Item,
         edits: &mut Edits,
     ) -> Result<()> {
         let lexemes = file.source.lexemes_of(item);
         // In an inline module, `super` is the file itself.
-        let super_has_changed = file.is_uprooted && !matches!(item.kind, ItemKind::InlineModule);
+        let super_has_changed = file.has_new_parent && !matches!(item.kind, ItemKind::InlineModule);
         for (index, lexeme) in lexemes.iter().enumerate() {
             let previous = if index > 0 { lexemes[index - 1].text.as_str() } else { "" };
-            let starts_a_path = previous != "::" && lexemes.get(index + 1).is_some_and(is_colons);
+            let starts_a_path =
+                previous != "::" && lexemes.get(index + 1).is_some_and(is_path_separator);
             let rest = lexemes.get(index + 2..).unwrap_or_default();
             match lexeme.text.as_str() {
                 "crate" if starts_a_path => match &file.new_root {
                     Some(root) => edits.insert(lexeme.bytes.end, format!("::{}", root.join("::"))),
-                    None => self.follow(file, &Parent::root_of(file), rest, edits)?,
+                    None => self.follow_from(file, &Parent::root_of(file), rest, edits)?,
                 },
                 "super" if starts_a_path && super_has_changed => {
                     let parent = Parent::of(file);
-                    mend_super(file, &parent, lexeme, edits);
-                    self.follow(file, &parent, rest, edits)?;
+                    rewrite_super(file, &parent, lexeme, edits);
+                    self.follow_from(file, &parent, rest, edits)?;
                 }
                 _ if starts_a_path || matches!(previous, "use" | "crate") => {
                     self.follow_crate(file, lexeme, edits)?;
@@ -43,48 +45,48 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// Puts each file that `item` includes into the folder of its module.
+    /// Copies each file that `item` includes into its module's directory.
     pub(super) fn follow_includes(
         &mut self,
-        file: &Move,
+        file: &MovedFile,
         item: &Item,
         edits: &mut Edits,
     ) -> Result<()> {
-        let dir = file_of(&file.module).with_extension("");
+        let dir = project_file(&file.module).with_extension("");
         for argument in includes::arguments_in(file.source.lexemes_of(item)) {
             let line = || self.repository.quote(&file.source, &argument[0]);
             let path = includes::file_named_by(argument, &file.source, &file.package)
                 .with_context(|| format!("it includes a file by a computed name: {}", line()))?;
-            let content = self.repository.included(&path)?;
-            // Two files of one name may come from two folders.
+            let content = self.repository.read_included(&path)?;
+            // Flatten the whole path, because files in different directories may share a name.
             let name = self.repository.shown(&path).replace(['/', '\\', ':'], "-");
-            let way = format!("{}/{name}", dir.file_name().unwrap_or_default().display());
+            let relative_path = format!("{}/{name}", dir.file_name().unwrap_or_default().display());
             let bytes = argument[0].bytes.start..argument[argument.len() - 1].bytes.end;
-            edits.replace(bytes, format!("{way:?}"));
+            edits.replace(bytes, format!("{relative_path:?}"));
             self.plan.files.insert(dir.join(name), content);
         }
         Ok(())
     }
 
-    /// `name` begins a path, and so may be the name of a crate.
-    fn follow_crate(&mut self, file: &Move, name: &Lexeme, edits: &mut Edits) -> Result<()> {
+    /// Handles the first segment of a path, which may be a crate name.
+    fn follow_crate(&mut self, file: &MovedFile, name: &Lexeme, edits: &mut Edits) -> Result<()> {
         if let Some(library) = &file.new_library
             && file.package.library_name() == Some(&name.text)
         {
             edits.replace(name.bytes.clone(), format!("crate::{}", library.join("::")));
         } else if let Some(new_name) = self.add_crate(&file.package, &name.text)? {
-            // After `use name;`, the code goes on with the old name.
-            let is_alone = file.source.text[name.bytes.end..].starts_with(';');
-            let alias = if is_alone { format!(" as {}", name.text) } else { String::new() };
+            // After `use name;`, the rest of the code still uses the old name.
+            let is_bare_import = file.source.text[name.bytes.end..].starts_with(';');
+            let alias = if is_bare_import { format!(" as {}", name.text) } else { String::new() };
             edits.replace(name.bytes.clone(), new_name + &alias);
         }
         Ok(())
     }
 
-    /// Follows the rest of a path, which starts with a name in `parent` or with a list of them.
-    fn follow(
+    /// Resolves the rest of a path, which starts with a name in `parent` or a `{…}` list.
+    fn follow_from(
         &mut self,
-        file: &Move,
+        file: &MovedFile,
         parent: &Parent,
         rest: &[Lexeme],
         edits: &mut Edits,
@@ -92,7 +94,7 @@ impl Planner<'_> {
         let Some(head) = rest.first() else { return Ok(()) };
         if head.text == "{" {
             for entry in split_at_commas(rest, 0) {
-                self.follow(file, parent, entry, edits)?;
+                self.follow_from(file, parent, entry, edits)?;
             }
             return Ok(());
         }
@@ -101,15 +103,15 @@ impl Planner<'_> {
         }
 
         let stem = parent.dir.join(&head.text);
-        let is_followed = rest.get(1).is_some_and(is_colons);
+        let has_more_segments = rest.get(1).is_some_and(is_path_separator);
         let new_path = if let Some(day) = self.day_at(&stem) {
             let (group, name) = (day.id.group(), day.id.stem());
-            self.named_days.push(day.id.clone());
+            self.pending_days.push(day.id.clone());
             if parent.group.is_some() { name } else { format!("{group}::{name}") }
         } else if let Some(group) = self.group_of_days_in(&stem) {
-            if is_followed {
+            if has_more_segments {
                 let inner = Parent { dir: stem, group: Some(group.clone()) };
-                self.follow(file, &inner, &rest[2..], edits)?;
+                self.follow_from(file, &inner, &rest[2..], edits)?;
             }
             group
         } else if file_of_module(&stem).is_some() || stem.is_dir() {
@@ -120,7 +122,7 @@ impl Planner<'_> {
             return Ok(());
         };
 
-        // An import that ends in a renamed module must keep the name that the code knows.
+        // Import a renamed module under its old name, which the code still uses.
         let is_imported = rest.get(1).is_none_or(|next| next.text == ";");
         let is_renamed = new_path.rsplit("::").next() != Some(&head.text);
         let alias =
@@ -132,7 +134,7 @@ impl Planner<'_> {
     /// With `use crate::*`, any word in the file may be a name from the parent.
     fn follow_glob(
         &mut self,
-        file: &Move,
+        file: &MovedFile,
         parent: &Parent,
         star: &Lexeme,
         edits: &mut Edits,
@@ -149,7 +151,7 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// The day whose module has the path `stem`, without `.rs`.
+    /// Returns the day whose module is at `stem`, a path without `.rs`.
     fn day_at(&self, stem: &Path) -> Option<&FoundDay> {
         let may_hold_several_days = stem.is_dir() && self.repository.meaning(stem).day.is_none();
         if may_hold_several_days {
@@ -159,29 +161,30 @@ impl Planner<'_> {
         days.find(|day| day.path.with_extension("") == stem || day.path.parent() == Some(stem))
     }
 
-    /// The folder in `days/` for the days in `folder`, if it has any.
+    /// Returns the directory in `days/` for the days under `dir`, if there are any.
     fn group_of_days_in(&self, dir: &Path) -> Option<String> {
         Some(self.days.found.values().find(|day| day.path.starts_with(dir))?.id.group())
     }
 }
 
-/// The project lacks the old package's features, so each `feature = "name"` gets its old value.
-pub(super) fn settle_features(file: &Move, item: &Item, edits: &mut Edits) {
-    for four in file.source.lexemes_of(item).windows(4) {
-        let [before, key, equals, value] = four else { continue };
+/// Replaces each `feature = "name"` with its default value, because the project doesn't have the
+/// old package's features.
+pub(super) fn inline_features(file: &MovedFile, item: &Item, edits: &mut Edits) {
+    for window in file.source.lexemes_of(item).windows(4) {
+        let [before, key, equals, value] = window else { continue };
         let name = value.text.trim_matches('"');
         if matches!(before.text.as_str(), "(" | ",")
             && (key.text.as_str(), equals.text.as_str()) == ("feature", "=")
             && file.package.features.contains_key(name)
         {
-            let is_on = file.package.turned_on().contains(name);
+            let is_on = file.package.enabled_features().contains(name);
             edits.replace(key.bytes.start..value.bytes.end, format!("{is_on} /* {name} */"));
         }
     }
 }
 
-/// Makes the word `super` lead to the place of the old parent's helpers, unless it still does.
-fn mend_super(file: &Move, parent: &Parent, word: &Lexeme, edits: &mut Edits) {
+/// Rewrites `super`, if necessary, to point to the new location of the old parent's helpers.
+fn rewrite_super(file: &MovedFile, parent: &Parent, word: &Lexeme, edits: &mut Edits) {
     let new_parent = &file.module[..file.module.len() - 1];
     if new_parent == parent.group.as_slice() {
         return;
@@ -192,6 +195,6 @@ fn mend_super(file: &Move, parent: &Parent, word: &Lexeme, edits: &mut Edits) {
     }
 }
 
-fn is_colons(lexeme: &Lexeme) -> bool {
+fn is_path_separator(lexeme: &Lexeme) -> bool {
     lexeme.text == "::"
 }

@@ -1,0 +1,254 @@
+//! Traces a part's argument back to the puzzle input.
+//!
+//! The wrapper can only read, trim and parse the input, so any other step is an error.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::callers::{Binding, CallSite, Caller, DayFile};
+use super::calls::Trim;
+use crate::foreign_rust::syntax::{ItemKind, closing_of};
+use crate::puzzle::path_info::words_of;
+
+/// Functions that return a file's text, whatever their arguments.
+const READ_FUNCTIONS: &str = "read_to_string read_to_end read open stdin include_str include_bytes";
+/// Functions whose arguments only matter on failure.
+pub const ERROR_HANDLERS: &str =
+    "expect context with_context map_err ok_or unwrap_or_else panic eprintln exit";
+/// Functions that pass a value through unchanged.
+pub const CONVERSIONS: &str = "unwrap ok Ok Err Some clone to_owned to_string to_vec into from new \
+    as_str as_bytes as_ref as_slice from_utf8 lock black_box cfg";
+const LINE_SPLITTERS: &str = "lines map map_while collect";
+pub const OPERATORS: &str = "+ - * / % ^";
+/// Stops a cycle of functions or constants.
+const MAX_STEPS: usize = 200;
+
+/// What a caller does to the input before passing it to a part.
+#[derive(Clone, Default)]
+pub struct InputPrep {
+    pub trim: Trim,
+    pub parser: Option<String>,
+    pub is_cloned: bool,
+}
+
+struct InputTracer<'a> {
+    file: &'a DayFile<'a>,
+    part: &'a str,
+    prep: InputPrep,
+    steps: usize,
+    /// A function that reads the input is scanned whole, so its variables need no tracing.
+    is_in_reader: bool,
+}
+
+impl DayFile<'_> {
+    /// Traces the first `count` arguments of `part`. Returns `None` if no call is found.
+    pub fn trace_input(&self, part: &str, count: usize) -> Result<Option<InputPrep>> {
+        let mut found: Option<InputPrep> = None;
+        for site in self.call_sites(part) {
+            let mut tracer = InputTracer {
+                file: self,
+                part,
+                prep: InputPrep::default(),
+                steps: 0,
+                is_in_reader: false,
+            };
+            if !site.is_call() {
+                // A function passed as a value may be called on pieces of the input, or on modified
+                // input.
+                let (caller, start) = (&site.caller, site.start());
+                if caller.text_before(start, 2).ends_with("map") || caller.has(0..start, "mut") {
+                    tracer.reject(caller, site.at)?;
+                }
+                continue;
+            }
+            for argument in site.arguments().into_iter().take(count) {
+                tracer.trace(&site.caller, argument)?;
+            }
+            self.ensure_only_printed(&site.caller, site.start()..site.end(), part)?;
+            self.ensure_no_state_is_set(part, &tracer.prep)?;
+            let prep = tracer.prep;
+            if found.is_some_and(|old| (old.trim, &old.parser) != (prep.trim, &prep.parser)) {
+                let reason = format!("`{part}` is called with differently prepared inputs");
+                return Err(self.error_at(&reason, &site.caller, site.at));
+            }
+            found = Some(prep);
+        }
+        Ok(found)
+    }
+
+    /// Fails if a caller may pass data to `part` through a `static`.
+    fn ensure_no_state_is_set(&self, part: &str, prep: &InputPrep) -> Result<()> {
+        let used_by_parser = self.source.needed_by(prep.parser.as_deref().into_iter().collect());
+        for index in self.source.needed_by([part].into()) {
+            let item = &self.source.items[index];
+            let mut words = self.source.lexemes_of(item).iter().map(|lexeme| lexeme.text.as_str());
+            if matches!(item.kind, ItemKind::Other)
+                && !used_by_parser.contains(&index)
+                && words.any(|word| word == "mut" || self.source.is_cell_type(word))
+                && let Some(site) = self.call_sites(&item.name).first()
+            {
+                let reason = format!("its caller may change `{}` for `{part}`", item.name);
+                return Err(self.error_at(&reason, &site.caller, site.at));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> InputTracer<'a> {
+    /// Traces an expression, and the definitions of the variables it uses.
+    fn trace(&mut self, caller: &Caller, range: Range<usize>) -> Result<()> {
+        let mut index = range.start;
+        while index < range.end {
+            self.steps += 1;
+            let (before, word) = (caller.text_before(index, 1), caller.text(index));
+            let is_identifier =
+                caller.lexemes[index].is_word() && !matches!(word, "match" | "if" | "mut");
+            let is_called =
+                before == "." || (is_identifier && matches!(caller.text(index + 1), "(" | "!"));
+            let is_indexing = word == "[" && !matches!(before, "&" | "<" | "!");
+            let is_file_name = word.ends_with(".txt\"") || word.ends_with(".in\"");
+            if self.steps > MAX_STEPS || is_indexing || is_file_name || is_in(word, OPERATORS) {
+                return self.reject(caller, index);
+            } else if is_called {
+                index = self.trace_call(caller, index, &range)?;
+            } else if caller.is_variable(index) && !self.is_in_reader {
+                self.trace_variable(caller, index, &range)?;
+            } else if let Some(item) = caller.source.item_named(word)
+                && matches!(item.kind, ItemKind::Other)
+            {
+                let constant = Caller::new(caller.source, item);
+                self.trace(&constant, constant.binding_at(0).value)?;
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
+    /// Returns the index of the last lexeme consumed.
+    fn trace_call(&mut self, caller: &Caller, index: usize, range: &Range<usize>) -> Result<usize> {
+        let name = caller.text(index);
+        let open = if caller.text(index + 1) == "!" { index + 2 } else { index + 1 };
+        let close = closing_of(caller.lexemes, open);
+        let is_method = caller.text_before(index, 1) == ".";
+        let function = if is_method { None } else { self.resolve_call(caller, index) };
+        let has_lines = caller.has(range.start..index, "lines");
+
+        if let Some(function) = function {
+            if let Some(read) =
+                function.lexemes.iter().position(|word| is_in(&word.text, READ_FUNCTIONS))
+            {
+                // Statements before the read only build the file name.
+                let start = (0..read).rfind(|&at| is_in(function.text(at), "; {")).unwrap_or(0);
+                let outer = std::mem::replace(&mut self.is_in_reader, true);
+                self.trace(&function, start..function.lexemes.len())?;
+                self.is_in_reader = outer;
+                return Ok(close);
+            }
+            let is_in_day_file = function.source.path == self.file.source.path;
+            if !is_in_day_file || self.prep.parser.as_ref().is_some_and(|other| other != name) {
+                self.reject(caller, index)?;
+            }
+            self.prep.parser = Some(name.to_owned());
+            // The parser's other arguments are constants, which the wrapper copies.
+            self.trace(caller, open + 1..caller.next_outside_brackets(open + 1, &[","]))?;
+            return Ok(close);
+        }
+        match name {
+            "trim" if !has_lines => self.prep.trim = Trim::BothEnds,
+            "trim_end" if !has_lines => self.prep.trim = self.prep.trim.max(Trim::End),
+            "clone" => self.prep.is_cloned = true,
+            _ if is_in(name, READ_FUNCTIONS) || is_in(name, ERROR_HANDLERS) => {
+                return Ok(close);
+            }
+            _ if is_in(name, CONVERSIONS)
+                || (is_in(name, LINE_SPLITTERS) && (has_lines || name == "lines")) => {}
+            // A function from another crate can only be judged by its name.
+            _ if !is_method && words_of(name).iter().any(|word| is_in(word, "read load input")) => {
+                return Ok(close);
+            }
+            _ => self.reject(caller, index)?,
+        }
+        Ok(index)
+    }
+
+    fn trace_variable(
+        &mut self,
+        caller: &Caller,
+        index: usize,
+        range: &Range<usize>,
+    ) -> Result<()> {
+        let name = caller.text(index);
+        let uses = |range: Range<usize>| range.filter(move |&at| caller.text(at) == name);
+        let Some(Binding { pattern, value }) = caller.binding_of(index) else {
+            // A closure or match arm within this expression may bind it.
+            let is_bound_here = uses(range.clone()).count() > 1;
+            return if is_bound_here { Ok(()) } else { self.trace_parameter(caller, index) };
+        };
+        let is_mutable = caller.has(pattern, "mut") || caller.text(value.start + 1) == "mut";
+        self.trace(caller, value.clone())?;
+        let has_cells =
+            self.prep.parser.as_ref().is_some_and(|parser| self.file.source.returns_cells(parser));
+        for at in uses(value.end..index).filter(|&at| caller.is_variable(at)) {
+            let before = caller.text_before(at, 1);
+            let is_filled = is_in(caller.text_before(at, 4), READ_FUNCTIONS);
+            let is_only_read = before == "&" || matches!(caller.text(at + 2), "clone" | "len");
+            let may_change = has_cells || (is_mutable && !is_only_read && !is_filled);
+            let is_rebound = before == "for" || (before == "|" && caller.text(at + 1) == "|");
+            if may_change || is_rebound {
+                return self.reject(caller, at);
+            }
+        }
+        Ok(())
+    }
+
+    /// Traces a parameter to the arguments at each call site. With no calls, it is assumed to be
+    /// the input text.
+    fn trace_parameter(&mut self, caller: &Caller, index: usize) -> Result<()> {
+        let start = (0..index).rfind(|&at| caller.text(at) == "fn").unwrap_or(0);
+        let signature = CallSite { caller: *caller, at: start + 1 };
+        let parameters = if signature.is_call() { signature.arguments() } else { Vec::new() };
+        let Some(position) =
+            parameters.iter().position(|param| caller.text(param.start) == caller.text(index))
+        else {
+            return self.reject(caller, index);
+        };
+        for site in
+            self.file.call_sites(caller.text(start + 1)).iter().filter(|site| site.is_call())
+        {
+            if let Some(argument) = site.arguments().into_iter().nth(position) {
+                self.trace(&site.caller, argument)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn resolve_call<'c>(&self, caller: &Caller<'c>, index: usize) -> Option<Caller<'c>>
+    where
+        'a: 'c,
+    {
+        let name = caller.text(index);
+        let mut sources = Vec::new();
+        if self.file.refers_to_this_file(caller, index) {
+            sources.push(&**self.file.source);
+        }
+        if caller.text_before(index, 1) != "::" {
+            sources.push(caller.source);
+        }
+        if !is_in(name, READ_FUNCTIONS) && !is_in(name, CONVERSIONS) {
+            sources.extend(self.file.helpers.iter().map(|helper| &**helper));
+        }
+        sources.into_iter().find_map(|source| Some(Caller::new(source, source.item_named(name)?)))
+    }
+
+    fn reject(&self, caller: &Caller, index: usize) -> Result<()> {
+        let reason =
+            format!("the caller of `{}` does more than read and parse the input", self.part);
+        Err(self.file.error_at(&reason, caller, index))
+    }
+}
+
+pub fn is_in(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
