@@ -1,4 +1,4 @@
-//! Finds the files whose paths say that they are inputs.
+//! Finds the files whose paths look like puzzle inputs.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,29 +7,28 @@ use crate::foreign_rust::{Repository, Year};
 use crate::puzzle::path_info::{PathInfo, words_of, year_in};
 
 const EXTENSIONS: [&str; 4] = ["txt", "in", "input", "dat"];
-/// A name with one of these words is an input's, in any folder that gives its day.
+/// A file name with one of these words marks an input, wherever the day appears in its path.
 const INPUT_WORDS: [&str; 7] = ["input", "inputs", "in", "data", "real", "actual", "full"];
-/// With one of these words, a file that is named by its day alone may be anything.
-const DOUBTFUL_WORDS: [&str; 5] = ["solution", "solutions", "problem", "problems", "code"];
+/// These words suggest that a file named only by its day is not an input.
+const NON_INPUT_WORDS: [&str; 5] = ["solution", "solutions", "problem", "problems", "code"];
 
-/// A file that is named as an input, and where its answers would be.
-pub struct FoundInput {
+/// A file whose name looks like an input, and the paths of related files.
+pub struct Candidate {
     pub path: PathBuf,
     pub year: Year,
     pub day: u8,
-    /// The name of aocd's folder for the account.
+    /// The name of aocd's directory for the account.
     pub account: Option<String>,
-    /// The folders on its way that no layout explains, and that may be named after a person.
-    pub shelf: String,
-    /// Whether such a folder lies inside the folder of inputs.
-    pub is_shelved_among_inputs: bool,
-    /// The files that would hold the answers to part 1 and part 2.
+    /// The unrecognized directories in the path, which may be named after a person.
+    pub owner_dir: String,
+    /// Whether one of those directories is inside the inputs directory.
+    pub is_owner_dir_in_inputs: bool,
+    /// Where the answers to parts 1 and 2 would be saved.
     pub answers: [PathBuf; 2],
-    /// The files that are named as examples of the same day.
     pub examples: Vec<PathBuf>,
 }
 
-pub fn search(repository: &Repository) -> Vec<FoundInput> {
+pub fn search(repository: &Repository) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     let mut examples: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
     for path in &repository.files {
@@ -37,15 +36,15 @@ pub fn search(repository: &Repository) -> Vec<FoundInput> {
         if extension.is_some_and(|extension| !EXTENSIONS.iter().any(|known| extension == *known)) {
             continue;
         }
-        let meaning = repository.meaning(path);
-        let Some(day) = meaning.day else { continue };
-        let key = (meaning.year, day);
-        if meaning.is_bystander {
+        let info = repository.meaning(path);
+        let Some(day) = info.day else { continue };
+        let key = (info.year, day);
+        if info.is_bystander {
             let is_example =
                 ["example", "sample"].iter().any(|word| repository.shown(path).contains(word));
             examples.entry(key).or_default().extend(is_example.then(|| path.clone()));
-        } else if is_named_as_input(path, &meaning) {
-            candidates.push((key, candidate(repository, path, &meaning, day)));
+        } else if is_named_as_input(path, &info) {
+            candidates.push((key, candidate(repository, path, &info, day)));
         }
     }
     for (key, candidate) in &mut candidates {
@@ -54,12 +53,12 @@ pub fn search(repository: &Repository) -> Vec<FoundInput> {
     candidates.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
-fn is_named_as_input(path: &Path, meaning: &PathInfo) -> bool {
+fn is_named_as_input(path: &Path, info: &PathInfo) -> bool {
     let own_words = words_of(&name_of(path));
     let dir_words = words_of(&name_of(path.parent().unwrap_or(path)));
     let has_any =
-        |words: &[String], list: &[&str]| words.iter().any(|w| list.contains(&w.as_str()));
-    if !meaning.odd_words.is_empty() || has_any(&own_words, &DOUBTFUL_WORDS) {
+        |words: &[String], list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+    if !info.odd_words.is_empty() || has_any(&own_words, &NON_INPUT_WORDS) {
         return false;
     }
     if has_any(&own_words, &INPUT_WORDS) {
@@ -67,11 +66,11 @@ fn is_named_as_input(path: &Path, meaning: &PathInfo) -> bool {
     }
     // With no extension, a file such as `day01/day01` is more often a program.
     let is_text = path.extension().is_some() || has_any(&dir_words, &INPUT_WORDS);
-    let has_day = own_words.iter().any(|word| word.parse().ok() == meaning.day);
-    is_text && has_day && meaning.part.is_none() && !has_any(&dir_words, &DOUBTFUL_WORDS)
+    let has_day = own_words.iter().any(|word| word.parse().ok() == info.day);
+    is_text && has_day && info.part.is_none() && !has_any(&dir_words, &NON_INPUT_WORDS)
 }
 
-fn candidate(repository: &Repository, path: &Path, meaning: &PathInfo, day: u8) -> FoundInput {
+fn candidate(repository: &Repository, path: &Path, info: &PathInfo, day: u8) -> Candidate {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let dir = name_of(path.parent().unwrap_or(path));
     // aocd keeps `2022_02_input.txt` in a folder for each account.
@@ -82,14 +81,14 @@ fn candidate(repository: &Repository, path: &Path, meaning: &PathInfo, day: u8) 
     };
     let is_account = aocd_date.is_some() && dir.trim_start_matches("year").parse::<u16>().is_err();
     let mut below_inputs = path.iter().skip_while(|name| *name != "input" && *name != "inputs");
-    FoundInput {
+    Candidate {
         path: path.to_owned(),
         year: repository.year_of(path),
         day,
         account: is_account.then_some(dir),
-        shelf: meaning.odd_dirs.join("/"),
-        is_shelved_among_inputs: below_inputs
-            .any(|name| meaning.odd_dirs.iter().any(|f| name == f.as_str())),
+        owner_dir: info.odd_dirs.join("/"),
+        is_owner_dir_in_inputs: below_inputs
+            .any(|name| info.odd_dirs.iter().any(|dir| name == dir.as_str())),
         answers: answers.map(|name| path.with_file_name(name)),
         examples: Vec::new(),
     }

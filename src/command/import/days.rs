@@ -1,44 +1,41 @@
-//! Moves days into the project and builds them. What would stop other days is taken back.
+//! Copies days into the project and builds them, rolling back any that break other days.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
 use super::journal::Journal;
-use super::{Choice, Import};
-use super::{Copied, Proof};
+use super::{ChosenInput, Copied, Import, Proof};
 use crate::build::{Broken, build};
 use crate::cargo::Profile;
-
-use crate::foreign_rust::{Adoption, FoundDay, FoundDays, LeftDay, Planner};
+use crate::foreign_rust::{Adoption, FoundDay, FoundDays, Planner, SkippedDay};
 use crate::puzzle::PuzzleId;
 
 #[derive(Default)]
 pub struct MovedDays {
     /// The days that were copied, whether they build or not.
     pub copied: Vec<Copied>,
-    /// The days that the project has code for already.
+    /// The days that the project already has.
     pub kept: Vec<(PuzzleId, PathBuf)>,
-    pub refused: Vec<LeftDay>,
-    /// The new files, by their paths in the project.
+    pub refused: Vec<SkippedDay>,
+    /// The new files, as project-relative paths.
     pub files: Vec<PathBuf>,
     /// Each new crate, with the first day that needs it.
     pub dependencies: Vec<(String, PuzzleId)>,
-    /// A sentence for each thing that the user should know.
     pub notes: Vec<String>,
 }
 
-struct Mover<'a> {
+struct DayImporter<'a> {
     import: &'a Import<'a>,
     days: &'a FoundDays,
-    /// The project's days that build, and must go on building.
+    /// The project's days that build, and must still build afterwards.
     working: Vec<PuzzleId>,
     result: MovedDays,
 }
 
 impl Import<'_> {
-    /// `inputs` are the repository's own.
-    pub(super) fn move_days(&self, inputs: &[Choice]) -> Result<MovedDays> {
+    /// `inputs` are the inputs found in the same repository.
+    pub(super) fn import_days(&self, inputs: &[ChosenInput]) -> Result<MovedDays> {
         let mut days = self.repository.days(self.calendar, self.given_year);
         for input in inputs.iter().filter(|input| !input.bytes.ends_with(b"\n")) {
             if let Some(day) = days.found.get_mut(&input.date.into()) {
@@ -47,31 +44,31 @@ impl Import<'_> {
         }
         let written = self.project.written();
         let mut result = MovedDays::default();
-        for refusal in &days.refused {
-            match &refusal.id {
+        for skipped in &days.refused {
+            match &skipped.id {
                 Some(id) if written.contains(id) => {
-                    result.kept.push((id.clone(), refusal.path.clone()))
+                    result.kept.push((id.clone(), skipped.path.clone()))
                 }
-                _ => result.refused.push(refusal.clone()),
+                _ => result.refused.push(skipped.clone()),
             }
         }
         let (old, new): (Vec<_>, Vec<_>) =
             days.found.values().partition(|day| written.contains(&day.id));
         result.kept.extend(old.iter().map(|day| (day.id.clone(), day.path.clone())));
 
-        let mut mover = Mover { import: self, days: &days, working: Vec::new(), result };
+        let mut importer = DayImporter { import: self, days: &days, working: Vec::new(), result };
         if !new.is_empty() && !self.is_dry_run {
-            let broken = mover.build(&written)?;
-            mover.working = written.into_iter().filter(|id| !broken.contains_key(id)).collect();
+            let broken = importer.build(&written)?;
+            importer.working = written.into_iter().filter(|id| !broken.contains_key(id)).collect();
         }
-        mover.add(&new)?;
-        mover.result.refused.sort_by_key(|refusal| refusal.id.clone());
-        Ok(mover.result)
+        importer.add(&new)?;
+        importer.result.refused.sort_by_key(|skipped| skipped.id.clone());
+        Ok(importer.result)
     }
 }
 
-impl Mover<'_> {
-    /// Moves days in together. If that does harm, it tries each half, down to the day at fault.
+impl DayImporter<'_> {
+    /// Imports `days` together. If that breaks the project, bisects to find the day at fault.
     fn add(&mut self, days: &[&FoundDay]) -> Result<()> {
         let Import { repository, project, is_dry_run, .. } = *self.import;
         let written = project.written();
@@ -80,35 +77,35 @@ impl Mover<'_> {
         for &day in days.iter().filter(|day| !written.contains(&day.id)) {
             match planner.add(day) {
                 Ok(()) => planned.push(day),
-                Err(refusal) => self.result.refused.push(refusal),
+                Err(skipped) => self.result.refused.push(skipped),
             }
         }
         let plan = planner.finish();
-        let adoption = Adoption::of(project, &plan)?;
-        // A day may have brought along another one that it uses.
+        let changes = Adoption::of(project, &plan)?;
+        // The plan may include other days that these depend on.
         let new: Vec<_> = plan.days.iter().filter(|id| !written.contains(id)).cloned().collect();
         if is_dry_run || new.is_empty() {
-            self.note(&new, adoption, &Broken::new());
+            self.record(&new, changes, &Broken::new());
             return Ok(());
         }
 
         let all = [self.working.as_slice(), &new].concat();
-        let journal = Journal::open(project, &adoption)?;
-        let broken = match adoption.apply(project).and_then(|()| self.build(&all)) {
+        let journal = Journal::open(project, &changes)?;
+        let broken = match changes.apply(project).and_then(|()| self.build(&all)) {
             Ok(broken) => broken,
             Err(error) => {
-                return adoption.take_back(project).and_then(|()| journal.close()).and(Err(error));
+                return changes.undo(project).and_then(|()| journal.close()).and(Err(error));
             }
         };
-        let Some(harm) = self.harm(&new, &adoption, &broken) else {
-            self.note(&new, adoption, &broken);
+        let Some(reason) = self.rollback_reason(&new, &changes, &broken) else {
+            self.record(&new, changes, &broken);
             return journal.close();
         };
-        adoption.take_back(project)?;
+        changes.undo(project)?;
         journal.close()?;
         if let [day] = planned[..] {
-            let reason = anyhow!(harm);
-            self.result.refused.push(LeftDay::new(Some(day.id.clone()), &day.path, &reason));
+            let error = anyhow!(reason);
+            self.result.refused.push(SkippedDay::new(Some(day.id.clone()), &day.path, &error));
             return Ok(());
         }
         let (front, back) = planned.split_at(planned.len() / 2);
@@ -116,17 +113,22 @@ impl Mover<'_> {
         self.add(back)
     }
 
-    /// Why the `new` days cannot stay, if they cannot.
-    fn harm(&self, new: &[PuzzleId], adoption: &Adoption, broken: &Broken) -> Option<String> {
-        // With no working day to show otherwise, the fault may be in what all days share.
-        if self.working.is_empty() && broken.len() == new.len() && adoption.concerns_all_days() {
+    /// Returns the reason to roll back the `new` days, if there is one.
+    fn rollback_reason(
+        &self,
+        new: &[PuzzleId],
+        changes: &Adoption,
+        broken: &Broken,
+    ) -> Option<String> {
+        // With no working day to compare against, the fault may be in code that all days share.
+        if self.working.is_empty() && broken.len() == new.len() && changes.affects_all_days() {
             let error = broken.values().next()?;
             return Some(format!(
                 "it does not build, and adds code that all days would share: {error}"
             ));
         }
         let (id, error) = broken.iter().find(|(id, _)| self.working.contains(id))?;
-        Some(format!("what it needs would stop {id}: {error}"))
+        Some(format!("its helpers or dependencies would break {id}: {error}"))
     }
 
     fn build(&self, ids: &[PuzzleId]) -> Result<Broken> {
@@ -135,7 +137,7 @@ impl Mover<'_> {
         Ok(builds.into_iter().flat_map(|build| build.broken).collect())
     }
 
-    fn note(&mut self, new: &[PuzzleId], adoption: Adoption, broken: &Broken) {
+    fn record(&mut self, new: &[PuzzleId], changes: Adoption, broken: &Broken) {
         let result = &mut self.result;
         for id in new {
             let proof = match broken.get(id) {
@@ -149,14 +151,14 @@ impl Mover<'_> {
             let day = self.days.found[id].clone();
             if day.splits_at_crlf() {
                 let note =
-                    format!("{id} splits at \\r\\n, and under tinsel every line ends in \\n");
+                    format!("{id} splits at \\r\\n, but tinsel converts line endings to \\n");
                 result.notes.push(note);
             }
             result.copied.push(Copied { day, proof });
         }
-        result.files.extend(adoption.new_files.into_keys());
-        result.dependencies.extend(adoption.new_dependencies);
-        for note in adoption.notes {
+        result.files.extend(changes.new_files.into_keys());
+        result.dependencies.extend(changes.new_dependencies);
+        for note in changes.notes {
             if !result.notes.contains(&note) {
                 result.notes.push(note);
             }

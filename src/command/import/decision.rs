@@ -1,4 +1,4 @@
-//! Decides which candidates to take. Where there is a doubt, none is taken.
+//! Chooses one input per day from the candidates. If the choice is ambiguous, none is imported.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail};
 use tinsel::Part;
 
-use super::candidates::FoundInput;
+use super::candidates::Candidate;
 use crate::base::files::{self, shown};
 use crate::puzzle::Date;
 use crate::puzzle::calendar::Calendar;
@@ -14,39 +14,35 @@ use crate::puzzle::letters::Reading;
 use crate::store::{INPUT_LIMIT, NoInput};
 use crate::store::{PuzzleInput, Source};
 
-/// A file that is this many times shorter than another of its day is taken for an example.
+/// A file this many times shorter than another for the same day is assumed to be an example.
 const EXAMPLE_RATIO: usize = 5;
 
 #[derive(Default)]
 pub struct Decision {
-    pub choices: Vec<Choice>,
-    /// Files that hold nothing worth taking.
-    pub skips: Vec<Skip>,
-    /// A sentence for each thing that was left though it may be wanted. It gives the reason, and
-    /// says what the user can do.
+    pub choices: Vec<ChosenInput>,
+    /// Files that turned out not to be inputs.
+    pub skips: Vec<SkippedFile>,
+    /// An error message for each input or answer that was skipped but may be wanted.
     pub doubts: Vec<String>,
 }
 
-/// The one input of a day, and its answers.
-pub struct Choice {
+pub struct ChosenInput {
     pub date: Date,
-    /// The files that hold the input, of which there is at least one.
+    /// The files that contain the input. Never empty.
     pub paths: Vec<PathBuf>,
     pub(super) bytes: Vec<u8>,
     pub(super) key: String,
     pub(super) answers: BTreeMap<Part, String>,
 }
 
-pub struct Skip {
+pub struct SkippedFile {
     pub path: PathBuf,
     pub reason: String,
 }
 
-/// A candidate that claims a day.
-struct Contender<'a> {
-    candidate: &'a FoundInput,
-    /// This is an error if the file cannot be read. Such a claim still keeps the other claims to
-    /// its day from being taken, because the file may be the right one.
+struct LoadedCandidate<'a> {
+    candidate: &'a Candidate,
+    /// An unreadable file still blocks the day's other candidates, because it may be the right one.
     content: Result<Content>,
 }
 
@@ -55,55 +51,55 @@ struct Content {
     key: String,
 }
 
-/// `given_year` is the year of the candidates whose path gives no year.
-pub fn decide(candidates: &[FoundInput], calendar: Calendar, given_year: Option<u16>) -> Decision {
+/// `given_year` is used for candidates whose year cannot be detected.
+pub fn decide(candidates: &[Candidate], calendar: Calendar, given_year: Option<u16>) -> Decision {
     let mut decision = Decision::default();
-    let claims = decision.claims_by_day(candidates, calendar, given_year);
+    let by_day = decision.load_by_day(candidates, calendar, given_year);
 
     let mut accounts = BTreeSet::new();
-    for claim in claims.values().flatten() {
-        if let Some(account) = &claim.candidate.account {
+    for file in by_day.values().flatten() {
+        if let Some(account) = &file.candidate.account {
             accounts.insert(account.clone());
         }
     }
     let mixes_accounts = accounts.len() > 1;
     if mixes_accounts {
         decision.doubts.push(format!(
-            "aocd has inputs of several accounts ({}), so none was taken. Import one account's \
+            "aocd has inputs of several accounts ({}), so none was imported; import one account's \
              folder at a time, with --account NAME for all but your own",
-            Vec::from_iter(accounts).join(", ")
+            accounts.into_iter().collect::<Vec<_>>().join(", ")
         ));
     }
-    let contested = if mixes_accounts { BTreeSet::new() } else { contested_shelves(&claims) };
-    if !contested.is_empty() {
+    let ambiguous = if mixes_accounts { BTreeSet::new() } else { ambiguous_owner_dirs(&by_day) };
+    if !ambiguous.is_empty() {
         decision.doubts.push(format!(
-            "the inputs in {} may be somebody else's, so none of them was taken. Import one folder \
+            "the inputs in {} may be somebody else's, so none was imported; import one folder \
              at a time, with --account NAME for all but your own",
-            Vec::from_iter(contested.clone()).join(" and ")
+            ambiguous.iter().cloned().collect::<Vec<_>>().join(" and ")
         ));
     }
-    for (date, claims) in claims {
-        if claims.iter().all(|claim| contested.contains(&claim.candidate.shelf)) {
+    for (date, loaded) in by_day {
+        if loaded.iter().all(|file| ambiguous.contains(&file.candidate.owner_dir)) {
             continue;
         }
-        if mixes_accounts && claims.iter().any(|claim| claim.candidate.account.is_some()) {
+        if mixes_accounts && loaded.iter().any(|file| file.candidate.account.is_some()) {
             continue;
         }
-        if let Err(doubt) = decision.choose(date, claims, calendar) {
-            decision.doubts.push(format!("{date}: {doubt:#}"));
+        if let Err(error) = decision.choose(date, loaded, calendar) {
+            decision.doubts.push(format!("{date}: {error:#}"));
         }
     }
     decision
 }
 
 impl Decision {
-    fn claims_by_day<'a>(
+    fn load_by_day<'a>(
         &mut self,
-        candidates: &'a [FoundInput],
+        candidates: &'a [Candidate],
         calendar: Calendar,
         given_year: Option<u16>,
-    ) -> BTreeMap<Date, Vec<Contender<'a>>> {
-        let mut claims: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    ) -> BTreeMap<Date, Vec<LoadedCandidate<'a>>> {
+        let mut by_day: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for candidate in candidates {
             let content = read(candidate);
             if let Err(error) = &content
@@ -118,78 +114,86 @@ impl Decision {
             }
             let date = match candidate.year.or(given_year) {
                 Ok(year) => Date { year, day: candidate.day },
-                Err(doubt) => {
-                    self.doubts.push(format!("{}: {doubt}", shown(&candidate.path)));
+                Err(error) => {
+                    self.doubts.push(format!("{}: {error}", shown(&candidate.path)));
                     continue;
                 }
             };
             match calendar.ensure_exists(date) {
-                Ok(()) => claims.entry(date).or_default().push(Contender { candidate, content }),
+                Ok(()) => {
+                    by_day.entry(date).or_default().push(LoadedCandidate { candidate, content })
+                }
                 Err(error) => self.skip(candidate, &error),
             }
         }
-        for claims in claims.values_mut() {
-            self.skip_examples(claims);
+        for loaded in by_day.values_mut() {
+            self.skip_examples(loaded);
         }
-        claims
+        by_day
     }
 
-    /// An example that is named as an input is nearly always much shorter than the real one.
-    fn skip_examples(&mut self, claims: &mut Vec<Contender>) {
+    /// An example misnamed as an input is nearly always much shorter than the real one.
+    fn skip_examples(&mut self, loaded: &mut Vec<LoadedCandidate>) {
         let length =
-            |claim: &Contender| claim.content.as_ref().ok().map(|content| content.bytes.len());
-        let longest = claims.iter().filter_map(length).max().unwrap_or(0);
+            |file: &LoadedCandidate| file.content.as_ref().ok().map(|content| content.bytes.len());
+        let longest = loaded.iter().filter_map(length).max().unwrap_or(0);
         let is_short =
-            |claim: &mut Contender| length(claim).is_some_and(|n| n * EXAMPLE_RATIO < longest);
-        for claim in claims.extract_if(.., is_short) {
-            let reason = anyhow!("it is far shorter than the day's other input, as an example is");
-            self.skip(claim.candidate, &reason);
+            |file: &mut LoadedCandidate| length(file).is_some_and(|n| n * EXAMPLE_RATIO < longest);
+        for file in loaded.extract_if(.., is_short) {
+            let reason =
+                anyhow!("it is far shorter than the day's other input, so probably an example");
+            self.skip(file.candidate, &reason);
         }
     }
 
-    fn skip(&mut self, candidate: &FoundInput, reason: &anyhow::Error) {
-        self.skips.push(Skip { path: candidate.path.clone(), reason: reason.to_string() });
+    fn skip(&mut self, candidate: &Candidate, reason: &anyhow::Error) {
+        self.skips.push(SkippedFile { path: candidate.path.clone(), reason: reason.to_string() });
     }
 
-    fn choose(&mut self, date: Date, claims: Vec<Contender>, calendar: Calendar) -> Result<()> {
+    fn choose(
+        &mut self,
+        date: Date,
+        loaded: Vec<LoadedCandidate>,
+        calendar: Calendar,
+    ) -> Result<()> {
         let mut candidates = Vec::new();
         let mut paths = Vec::new();
         let mut contents = Vec::new();
-        for claim in claims {
-            candidates.push(claim.candidate);
-            paths.push(claim.candidate.path.clone());
-            contents.push(claim.content?);
+        for file in loaded {
+            candidates.push(file.candidate);
+            paths.push(file.candidate.path.clone());
+            contents.push(file.content?);
         }
         let Content { bytes, key } = contents.remove(0);
         if contents.iter().any(|other| other.key != key) {
             let names: Vec<_> = paths.iter().map(|path| shown(path)).collect();
             bail!(
-                "{} differ, so neither was taken. Import only the folder that holds the right one",
+                "{} differ, so neither was imported; import only the folder with the right one",
                 names.join(" and ")
             );
         }
 
         let mut answers = BTreeMap::new();
-        // The last day has no second answer, whatever a tool keeps in its place.
+        // The last day has no second answer, even if another tool stores one.
         for part in calendar.parts_of(&date.into(), 2).iter() {
             match agreed_answer(&candidates, part) {
                 Ok(Some(answer)) => {
                     answers.insert(part, answer);
                 }
                 Ok(None) => {}
-                Err(doubt) => self.doubts.push(format!("{date}, part {part}: {doubt:#}")),
+                Err(error) => self.doubts.push(format!("{date}, part {part}: {error:#}")),
             }
         }
-        self.choices.push(Choice { date, paths, bytes, key, answers });
+        self.choices.push(ChosenInput { date, paths, bytes, key, answers });
         Ok(())
     }
 }
 
-fn read(candidate: &FoundInput) -> Result<Content> {
+fn read(candidate: &Candidate) -> Result<Content> {
     let place = shown(&candidate.path);
     files::ensure_no_broken_link(&candidate.path)?;
     let bytes = files::read_bytes(&candidate.path, INPUT_LIMIT)?;
-    let bytes = bytes.with_context(|| format!("{place} is gone"))?;
+    let bytes = bytes.with_context(|| format!("{place} does not exist"))?;
     let key = PuzzleInput::new(&bytes, Source::File, place)?.key();
     for example in candidate.examples.iter().filter(|path| path.is_file()) {
         if files::read_bytes(example, INPUT_LIMIT).is_ok_and(|other| other.as_ref() == Some(&bytes))
@@ -200,40 +204,39 @@ fn read(candidate: &FoundInput) -> Result<Content> {
     Ok(Content { bytes, key })
 }
 
-/// Whether a file holds the puzzle's description.
 fn is_puzzle_text(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes).to_lowercase();
     ["--- day ", "--- part two", "your puzzle input"].iter().any(|phrase| text.contains(phrase))
 }
 
-/// The shelves that may belong to different people, where there are several.
-fn contested_shelves(claims: &BTreeMap<Date, Vec<Contender>>) -> BTreeSet<String> {
-    let mut shelves = BTreeSet::new();
-    let mut contested = BTreeSet::new();
-    for Contender { candidate, .. } in claims.values().flatten() {
-        shelves.insert(&candidate.shelf);
-        if candidate.is_shelved_among_inputs {
-            contested.insert(candidate.shelf.clone());
+/// Returns the directories that may belong to different people, if there are several.
+fn ambiguous_owner_dirs(by_day: &BTreeMap<Date, Vec<LoadedCandidate>>) -> BTreeSet<String> {
+    let mut dirs = BTreeSet::new();
+    let mut ambiguous = BTreeSet::new();
+    for LoadedCandidate { candidate, .. } in by_day.values().flatten() {
+        dirs.insert(&candidate.owner_dir);
+        if candidate.is_owner_dir_in_inputs {
+            ambiguous.insert(candidate.owner_dir.clone());
         }
     }
-    if shelves.len() < 2 {
+    if dirs.len() < 2 {
         return BTreeSet::new();
     }
-    for pair in claims.values().flat_map(|claims| claims.windows(2)) {
-        let shelves = [&pair[0], &pair[1]].map(|claim| claim.candidate.shelf.clone());
+    for pair in by_day.values().flat_map(|loaded| loaded.windows(2)) {
+        let dirs = [&pair[0], &pair[1]].map(|file| file.candidate.owner_dir.clone());
         if let (Ok(one), Ok(other)) = (&pair[0].content, &pair[1].content)
             && one.key != other.key
-            && shelves[0] != shelves[1]
+            && dirs[0] != dirs[1]
         {
-            contested.extend(shelves);
+            ambiguous.extend(dirs);
         }
     }
-    contested.remove("");
-    contested
+    ambiguous.remove("");
+    ambiguous
 }
 
-/// The answer that the files beside all copies of an input agree on.
-fn agreed_answer(candidates: &[&FoundInput], part: Part) -> Result<Option<String>> {
+/// Returns the answer saved next to the copies of an input, failing if they disagree.
+fn agreed_answer(candidates: &[&Candidate], part: Part) -> Result<Option<String>> {
     let mut paths_by_answer = BTreeMap::new();
     for candidate in candidates {
         let path = &candidate.answers[part as usize];
@@ -247,8 +250,8 @@ fn agreed_answer(candidates: &[&FoundInput], part: Part) -> Result<Option<String
     }
     if paths_by_answer.len() > 1 {
         bail!(
-            "{} differ, so neither was taken. `tinsel fetch --answers` asks the site",
-            Vec::from_iter(paths_by_answer.into_values()).join(" and ")
+            "{} differ, so neither was imported; run `tinsel fetch --answers` to ask the site",
+            paths_by_answer.into_values().collect::<Vec<_>>().join(" and ")
         );
     }
     Ok(paths_by_answer.into_keys().next())

@@ -1,4 +1,4 @@
-//! Undoes an import that was killed before it knew whether the user's own days still build.
+//! Rolls back an import that was killed before it checked that the user's days still build.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use crate::foreign_rust::Adoption;
 use crate::project::Project;
 use crate::settings::cache_dir;
 
-/// A record of changes that are on trial. It must be closed once they are kept or undone.
+/// An on-disk record of unverified changes. Close it once they are kept or undone.
 pub struct Journal {
     path: PathBuf,
     /// Tells other commands that the import is still running.
@@ -18,10 +18,10 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn open(project: &Project, adoption: &Adoption) -> Result<Self> {
+    pub fn open(project: &Project, changes: &Adoption) -> Result<Self> {
         let path = path_for(project)?;
         let lock = files::lock(&path.with_extension("lock"))?;
-        files::write(&path, serde_json::to_vec(adoption)?)?;
+        files::write(&path, serde_json::to_vec(changes)?)?;
         Ok(Self { path, _lock: lock })
     }
 
@@ -38,13 +38,13 @@ pub fn undo_unfinished(project: &Project) -> Result<bool> {
         return Ok(false);
     }
     let Ok(json) = fs::read(&path) else { return Ok(false) };
-    let adoption = serde_json::from_slice::<Adoption>(&json).ok();
-    let adoption = adoption.filter(|adoption| !adoption.has_been_edited(project));
-    if let Some(adoption) = &adoption {
-        adoption.take_back(project)?;
+    let changes = serde_json::from_slice::<Adoption>(&json).ok();
+    let changes = changes.filter(|changes| !changes.has_been_edited(project));
+    if let Some(changes) = &changes {
+        changes.undo(project)?;
     }
     fs::remove_file(path)?;
-    Ok(adoption.is_some())
+    Ok(changes.is_some())
 }
 
 fn path_for(project: &Project) -> Result<PathBuf> {

@@ -1,7 +1,7 @@
-//! Brings in what other tools have saved: inputs and answers, and on request the days' code.
+//! Imports inputs, answers and optionally code from a repository or another tool's directory.
 //!
-//! [`search`] finds the candidates for inputs, [`decide`] chooses among them, and
-//! [`Store::import`] copies. `days.rs` moves the days in.
+//! [`search`] finds candidate inputs, [`decide`] chooses among them, and [`Store::import`] copies
+//! them. `days.rs` imports the code.
 
 mod candidates;
 mod days;
@@ -31,10 +31,10 @@ use candidates::search;
 use decision::decide;
 
 pub use days::MovedDays;
-pub use decision::{Choice, Skip};
+pub use decision::{ChosenInput, SkippedFile};
 pub use journal::undo_unfinished;
 
-/// A slow day must not hold up the import. `check` waits longer.
+/// Keeps a slow day from holding up the import. `check` allows more time.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Import<'a> {
@@ -42,21 +42,21 @@ pub struct Import<'a> {
     pub project: &'a Project,
     pub store: &'a Store,
     pub calendar: Calendar,
-    /// The year of the files whose path gives none.
+    /// Used for files whose year cannot be detected.
     pub given_year: Option<u16>,
     pub wants_days: bool,
     pub is_dry_run: bool,
-    /// Ctrl-C sets this, so that days which are not tried out yet can be taken back.
+    /// Set by Ctrl-C, so that days that haven't been built yet can be rolled back.
     pub is_interrupted: &'a AtomicBool,
 }
 
-/// What an import has done, or would do.
+/// What an import did, or would do in a dry run.
 pub struct Report {
-    pub inputs: Vec<(Choice, Imported)>,
-    pub skips: Vec<Skip>,
-    /// A sentence for each input that was left though it may be wanted.
+    pub inputs: Vec<(ChosenInput, Imported)>,
+    pub skips: Vec<SkippedFile>,
+    /// An error message for each input that was skipped but may be wanted.
     pub doubts: Vec<String>,
-    /// How many files were named as inputs.
+    /// The number of files whose names look like inputs.
     pub candidates: usize,
     pub days: Option<MovedDays>,
 }
@@ -65,10 +65,10 @@ pub enum Imported {
     Done {
         input_is_new: bool,
         new_answers: usize,
-        /// A sentence for each answer that was left out because it contradicts what is stored.
+        /// A message for each answer that was skipped because it contradicts the stored data.
         contradictions: Vec<String>,
     },
-    /// The day has another input here, at this path, which was kept.
+    /// A different input is already stored at this path, and was kept.
     Occupied(PathBuf),
 }
 
@@ -77,25 +77,25 @@ impl Import<'_> {
         let candidates = search(self.repository);
         let decision = decide(&candidates, self.calendar, self.given_year);
         let mut days =
-            if self.wants_days { Some(self.move_days(&decision.choices)?) } else { None };
+            if self.wants_days { Some(self.import_days(&decision.choices)?) } else { None };
         let day_count = days.as_ref().map_or(0, MovedDays::count);
         ensure!(
             !candidates.is_empty() || day_count > 0,
-            "{} holds no input in a known layout, such as input/2022/day2.txt{}",
+            "{} contains no input in a known layout, such as input/2022/day2.txt{}",
             shown(&self.repository.top),
             if self.wants_days { ", and no day, such as src/day02.rs" } else { "" }
         );
         let mut inputs = Vec::new();
         for choice in decision.choices {
             let imported = if self.is_dry_run {
-                self.store.foresee(&choice)?
+                self.store.preview_import(&choice)?
             } else {
                 self.store.import(&choice)?
             };
             inputs.push((choice, imported));
         }
         if let Some(days) = &mut days {
-            self.try_out(&mut days.copied)?;
+            self.verify_days(&mut days.copied)?;
         }
         let (skips, doubts) = (decision.skips, decision.doubts);
         Ok(Report { inputs, skips, doubts, candidates: candidates.len(), days })
@@ -104,13 +104,13 @@ impl Import<'_> {
     fn ensure_not_interrupted(&self) -> Result<()> {
         ensure!(
             !self.is_interrupted.load(Relaxed),
-            "the import was stopped; run it again to go on"
+            "the import was interrupted; run it again to continue"
         );
         Ok(())
     }
 
-    fn try_out(&self, days: &mut [Copied]) -> Result<()> {
-        let mut days: Vec<_> = days.iter_mut().filter(|it| it.proof == Proof::Unproven).collect();
+    fn verify_days(&self, days: &mut [Copied]) -> Result<()> {
+        let mut days: Vec<_> = days.iter_mut().filter(|day| day.proof == Proof::Unproven).collect();
         let ids: Vec<_> = days.iter().map(|copied| copied.day.id.clone()).collect();
         let mut project = self.project.clone();
         project.is_foreign = true;
@@ -119,14 +119,14 @@ impl Import<'_> {
         for Copied { day, proof } in &mut days {
             self.ensure_not_interrupted()?;
             *proof = match &loaded[&day.id] {
-                Ok(day) => Proof::after(&self.run_on_known(&codebase, day)?),
+                Ok(day) => Proof::from_result(&self.run_with_known_answers(&codebase, day)?),
                 Err(failure) => Proof::Broken(failure.message.clone()),
             };
         }
         Ok(())
     }
 
-    fn run_on_known(&self, codebase: &Codebase, day: &LoadedDay) -> Result<DayResult> {
+    fn run_with_known_answers(&self, codebase: &Codebase, day: &LoadedDay) -> Result<DayResult> {
         let plan = Plan {
             solution: Some(MAIN.to_owned()),
             part: None,
@@ -159,8 +159,8 @@ impl Report {
 }
 
 impl Store {
-    /// Copies what is not here yet.
-    fn import(&self, choice: &Choice) -> Result<Imported> {
+    /// Stores the input and answers, unless they are already present.
+    fn import(&self, choice: &ChosenInput) -> Result<Imported> {
         let id = choice.date.into();
         let path = self.input_path(&id);
         let _lock = self.claim(&path)?;
@@ -169,31 +169,31 @@ impl Store {
         if matches!(self.cached(&id), Ok(Some(kept)) if kept.key() == choice.key) {
             let book = self.answers(&id);
             book.open(&choice.key)?
-                .update(|known| imported = learn(known, choice, input_is_new))?;
+                .update(|known| imported = merge_answers(known, choice, input_is_new))?;
         }
         Ok(imported)
     }
 
-    /// What [`Self::import`] would give.
-    fn foresee(&self, choice: &Choice) -> Result<Imported> {
+    fn preview_import(&self, choice: &ChosenInput) -> Result<Imported> {
         let id = choice.date.into();
         Ok(match self.cached(&id) {
-            Ok(None) => learn(&mut Knowledge::default(), choice, true),
+            Ok(None) => merge_answers(&mut Knowledge::default(), choice, true),
             Ok(Some(kept)) if kept.key() == choice.key => {
-                learn(&mut self.known(&id, &kept)?, choice, false)
+                merge_answers(&mut self.known(&id, &kept)?, choice, false)
             }
             _ => Imported::Occupied(self.input_path(&id)),
         })
     }
 }
 
-/// Adds the answers of `choice` that are new and contradict nothing.
-fn learn(known: &mut Knowledge, choice: &Choice, input_is_new: bool) -> Imported {
+/// Adds the answers in `choice` that are new and don't contradict `known`.
+fn merge_answers(known: &mut Knowledge, choice: &ChosenInput, input_is_new: bool) -> Imported {
     let mut new_answers = 0;
     let mut contradictions = Vec::new();
     for (&part, answer) in &choice.answers {
         if let Some(reason) = known.part(part).contradicts(answer) {
-            contradictions.push(format!("part {part}: {answer} was left out, as {reason}"));
+            contradictions
+                .push(format!("part {part}: {answer} was not imported, because {reason}"));
         } else if known.part(part).answer.is_none() {
             known.accept(part, answer);
             new_answers += 1;
@@ -207,24 +207,24 @@ pub struct Copied {
     pub proof: Proof,
 }
 
-/// What is known of a day that was copied.
+/// The result of building and running an imported day.
 #[derive(Clone, PartialEq)]
 pub enum Proof {
     /// A dry run builds nothing.
     NotBuilt,
-    /// It holds the compiler's first error.
+    /// Holds the first compiler error.
     Broken(String),
     Unproven,
     PassesAnExample,
     GivesAKnownAnswer,
-    /// An example disagrees or a part fails, which may be no fault of the day's.
+    /// An example or a part failed, which may not be the day's fault.
     InDoubt(String),
-    /// It gives another answer than the known one.
+    /// The answer differs from the known one.
     Wrong(String),
 }
 
 impl Proof {
-    fn after(result: &DayResult) -> Self {
+    fn from_result(result: &DayResult) -> Self {
         for solved in &result.parts {
             if let (Verdict::Wrong(reason), Some(answer)) =
                 (&solved.verdict, solved.outcome.answer())
