@@ -1,4 +1,4 @@
-//! Runs a day on every stored input, and records its answers if asked to.
+//! Runs a day on every stored input, and optionally records its answers.
 
 use anyhow::Result;
 use tinsel::internal::{MAIN, Parts};
@@ -13,10 +13,10 @@ use crate::store::{Knowledge, PuzzleInput, Store};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Recording {
     Off,
-    /// An answer is stored where none is known.
-    WhereUnknown,
-    /// An answer also replaces a recorded one, but never one that the site has accepted.
-    Replacing,
+    /// Record an answer only if none is known.
+    IfUnknown,
+    /// Also replace recorded answers, but never one that the site has accepted.
+    Overwrite,
 }
 
 pub struct Check<'a> {
@@ -26,43 +26,42 @@ pub struct Check<'a> {
     pub recording: Recording,
 }
 
-/// One account's input, which may be unreadable.
-struct AccountsInput {
+struct AccountInput {
     store: Store,
     input: Result<PuzzleInput>,
 }
 
 impl Check<'_> {
-    /// Gives one result for each input. The examples run with the first.
+    /// Returns one result per input. The examples run with the first input only.
     ///
-    /// `others` are other people's solutions and programs, which get each input too.
+    /// `others` are opponents' solutions and programs, which also run on each input.
     pub fn day(&self, day: &LoadedDay, others: &[Solver]) -> Result<Vec<DayResult>> {
         let mut results: Vec<DayResult> = Vec::new();
         for stored in self.inputs(&day.id) {
-            let result = self.on_input(day, others, stored, results.first())?;
+            let result = self.check_input(day, others, stored, results.first())?;
             results.push(result);
         }
         if let Some(first) = results.first_mut() {
             first.problems.extend(day.mistake_in_slow());
-            terminal::print(Vec::from_iter(day.note_on_slow().map(Line::Note)));
+            terminal::print(day.note_on_slow().map(Line::Note).into_iter().collect());
         }
         if self.recording != Recording::Off && results.iter().any(DayResult::has_failed) {
             terminal::note(format!(
-                "{}: answers are recorded only where nothing fails, and replaced only with --day",
+                "{}: answers are recorded only if nothing fails; to replace old ones, add --day",
                 day.id
             ));
         }
         for result in &results {
-            warn_of_lost_answers(result);
+            warn_if_now_unsolved(result);
         }
         if results.is_empty() {
-            results.push(self.without_input(day)?);
+            results.push(self.check_examples_only(day)?);
         }
         Ok(results)
     }
 
-    /// Every account's cached input, or only the named account's. Where there is none, the sample.
-    fn inputs(&self, id: &PuzzleId) -> Vec<AccountsInput> {
+    /// Returns every account's cached input, or only that of `--account`, or else the sample.
+    fn inputs(&self, id: &PuzzleId) -> Vec<AccountInput> {
         let mut stores = self.store.accounts_with(id);
         if self.store.account.name().is_some() {
             stores.retain(|store| store.account == self.store.account);
@@ -71,25 +70,25 @@ impl Check<'_> {
         if stores.is_empty()
             && let Some(input) = self.codebase.sample(id).transpose()
         {
-            inputs.push(AccountsInput { store: self.store.clone(), input });
+            inputs.push(AccountInput { store: self.store.clone(), input });
         }
         for store in stores {
             if let Some(input) = store.cached(id).transpose() {
-                inputs.push(AccountsInput { store, input });
+                inputs.push(AccountInput { store, input });
             }
         }
         inputs
     }
 
-    /// `first` is the result that holds the examples, if they have run already.
-    fn on_input(
+    /// `first` is the first input's result, which includes the examples.
+    fn check_input(
         &self,
         day: &LoadedDay,
         others: &[Solver],
-        stored: AccountsInput,
+        stored: AccountInput,
         first: Option<&DayResult>,
     ) -> Result<DayResult> {
-        let AccountsInput { store, input } = stored;
+        let AccountInput { store, input } = stored;
         let examples =
             if first.is_none() { self.codebase.examples(&day.id) } else { Ok(Vec::new()) };
         let run_on = |main| {
@@ -101,29 +100,29 @@ impl Check<'_> {
             Err(reason) => return run_on(MainInput::Missing(reason)),
         };
 
-        let may_record =
-            self.recording != Recording::Off && !first.is_some_and(DayResult::is_suspect);
+        let may_record = self.recording != Recording::Off
+            && !first.is_some_and(DayResult::has_problem_or_failed_example);
         let mut known = store.known(&day.id, &input);
-        if may_record && self.recording == Recording::Replacing {
-            // An answer that is about to be replaced judges nothing.
+        if may_record && self.recording == Recording::Overwrite {
+            // Don't check against answers that are about to be replaced.
             known = known.map(Knowledge::vouched_for);
         }
         let mut result = run_on(MainInput::Found { input: &input, known })?;
-        Memo { day, input: &input }.keep(&result);
+        Memo { day, input: &input }.update(&result);
         if !others.is_empty() {
-            // A damaged file of answers has failed the day already.
+            // An invalid answers file has already been reported.
             let known = store.known(&day.id, &input).unwrap_or_default();
             let Plan { params, timeout, prints, .. } = self.plan;
             let (parts, timeout) = (day.parts, timeout.for_day(day));
             let reference = Reference { known: known.answers(), main: result.answers() };
-            // Each input has a copy, which finds out anew whether a program reads it.
+            // Clone the solvers, so that each input detects afresh whether a program reads it.
             let copies = others.to_vec();
             for mut other in copies {
                 let job = Job { parts, text: &input.text, params, timeout, prints: *prints };
                 let solved = other.solve_or_fall_back(job, &reference)?;
                 result.add(&other.name, &solved, &known);
             }
-            result.note_disagreements();
+            result.report_disagreements();
         }
         if may_record
             && !result.has_failed()
@@ -134,7 +133,7 @@ impl Check<'_> {
         Ok(result)
     }
 
-    fn without_input(&self, day: &LoadedDay) -> Result<DayResult> {
+    fn check_examples_only(&self, day: &LoadedDay) -> Result<DayResult> {
         let id = &day.id;
         if self.store.answers(id).exists() {
             terminal::note(format!(
@@ -147,14 +146,14 @@ impl Check<'_> {
     }
 }
 
-/// Stores a result's answers as the known ones, and judges it again by those.
+/// Records the answers in `result` as known, then updates its verdicts.
 fn record(store: &Store, input: &PuzzleInput, result: &mut DayResult) -> Result<()> {
     let id = &result.id;
-    let Some(book) = store.answers_to(id, input.source) else { return Ok(()) };
+    let Some(answers) = store.answers_to(id, input.source) else { return Ok(()) };
     let key = input.key();
-    let book = book.open(&key)?;
-    let before = book.read()?;
-    let after = book.update(|known| {
+    let answers = answers.open(&key)?;
+    let before = answers.read()?;
+    let after = answers.update(|known| {
         for solved in &result.parts {
             let part = solved.part;
             match solved.outcome.answer() {
@@ -182,11 +181,11 @@ fn record(store: &Store, input: &PuzzleInput, result: &mut DayResult) -> Result<
     Ok(())
 }
 
-fn warn_of_lost_answers(result: &DayResult) {
+fn warn_if_now_unsolved(result: &DayResult) {
     for solved in &result.parts {
         if solved.solution == MAIN && solved.outcome.is_unsolved() && solved.expected.is_some() {
             let (id, part) = (&result.id, solved.part);
-            terminal::warn(format!("{id}: part {part} has a known answer, and is unsolved"));
+            terminal::warn(format!("{id}: part {part} has a known answer, but is now unsolved"));
         }
     }
 }

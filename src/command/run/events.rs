@@ -1,4 +1,4 @@
-//! What `--watch` waits for: saves and keys.
+//! The queue of file saves and key presses that drives `--watch`.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -18,27 +18,27 @@ pub enum Event {
 pub struct Save {
     /// One of the files that changed.
     pub path: PathBuf,
-    /// The day that was saved. It is `None` if several days changed at once, as in a checkout.
+    /// The saved day, or `None` if several changed at once, as in a git checkout.
     pub day: Option<PuzzleId>,
 }
 
 #[derive(Default)]
 pub struct Events {
-    state: Mutex<Queue>,
+    state: Mutex<State>,
     signal: Condvar,
 }
 
 #[derive(Default)]
-struct Queue {
+struct State {
     queue: VecDeque<Event>,
-    takes_keys: bool,
+    accepts_keys: bool,
 }
 
 impl Events {
-    /// Interrupts the run that is going on, which the event makes outdated.
+    /// Queues `event` and interrupts the current run, which is now stale.
     pub fn send(&self, event: Event) {
         let mut state = self.state.lock().unwrap();
-        // One run takes in all saves that have come since the last.
+        // A single run covers all pending saves.
         if matches!(event, Event::Saved(_)) {
             state.queue.retain(|queued| !matches!(queued, Event::Saved(_)));
         }
@@ -47,41 +47,41 @@ impl Events {
         self.signal.notify_one();
     }
 
-    /// Sends a key only if there are answers on the screen, and says whether it did.
-    pub fn send_if_taken(&self, event: Event) -> bool {
+    /// Queues a key press only if answers are on screen. Returns whether it was queued.
+    pub fn try_send_key(&self, event: Event) -> bool {
         let mut state = self.state.lock().unwrap();
-        let is_taken = state.takes_keys && state.queue.is_empty();
-        if is_taken {
+        let is_accepted = state.accepts_keys && state.queue.is_empty();
+        if is_accepted {
             state.queue.push_back(event);
             self.signal.notify_one();
         }
-        is_taken
+        is_accepted
     }
 
-    /// Lets keys through although a run goes on, and gives one that has come.
-    pub fn key_during_run(&self) -> Option<Event> {
+    /// Starts accepting keys during a run, and returns a pending one without blocking.
+    pub fn poll_key(&self) -> Option<Event> {
         let mut state = self.state.lock().unwrap();
-        state.takes_keys = true;
-        // Any other event ends the run, and makes the answers on the screen outdated.
+        state.accepts_keys = true;
+        // Any other event interrupts the run and makes the answers on screen stale.
         if !matches!(state.queue.make_contiguous(), [Event::Submit | Event::Read]) {
             return None;
         }
-        state.takes_keys = false;
+        state.accepts_keys = false;
         state.queue.pop_front()
     }
 
-    /// Waits for an event. Once none is left, workers may run again.
+    /// Waits for the next event, and clears the interrupt flag once the queue is empty.
     ///
-    /// `on_idle` is called if it has to wait, at a moment from which on no key is missed.
+    /// `on_idle` is called before blocking. No key pressed after that call is missed.
     pub fn next(&self, on_idle: impl FnOnce()) -> Event {
         let mut state = self.state.lock().unwrap();
         if state.queue.is_empty() {
             on_idle();
         }
-        state.takes_keys = true;
+        state.accepts_keys = true;
         loop {
             if let Some(event) = state.queue.pop_front() {
-                state.takes_keys = false;
+                state.accepts_keys = false;
                 set_interrupted(!state.queue.is_empty());
                 return event;
             }

@@ -13,17 +13,17 @@ use crate::store::{Knowledge, PuzzleInput};
 pub struct InputFinder<'a> {
     pub codebase: &'a Codebase,
     pub fetcher: Fetcher<'a>,
-    /// The input that `--input` names. It goes to the first day that asks.
-    pub given: Option<PuzzleInput>,
+    /// The input from `--input`. The first call to `find` consumes it.
+    pub explicit_input: Option<PuzzleInput>,
     pub is_offline: bool,
     pub has_explained_samples: bool,
 }
 
 impl InputFinder<'_> {
-    /// The given input, else the cached one, else the site's. With no token at all, the sample.
+    /// Tries `--input`, the cache, then the site. Uses the sample if no token is set.
     pub fn find(&mut self, id: &PuzzleId) -> Result<PuzzleInput> {
         let Fetcher { site, store, .. } = self.fetcher;
-        if let Some(input) = self.given.take() {
+        if let Some(input) = self.explicit_input.take() {
             return Ok(input);
         }
         if let Some(input) = store.cached(id)? {
@@ -35,7 +35,7 @@ impl InputFinder<'_> {
             return sample.context(format!("there is no input; put it in {path}"));
         };
         if site.credentials()?.is_some() {
-            ensure!(!self.is_offline, "{path} is not cached, and --offline forbids fetching it");
+            ensure!(!self.is_offline, "{path} is not cached, and cannot be fetched with --offline");
             return self.fetcher.input(date);
         }
 
@@ -54,7 +54,7 @@ impl InputFinder<'_> {
         Ok(sample)
     }
 
-    /// What is known about an input. With other parameters it is another puzzle, and nothing is.
+    /// Returns the known answers and guesses for `input`. None apply if `params` are overridden.
     pub fn known(&self, id: &PuzzleId, input: &PuzzleInput, params: &Params) -> Result<Knowledge> {
         if params.is_empty() {
             self.fetcher.store.known(id, input)

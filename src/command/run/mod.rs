@@ -1,11 +1,11 @@
-//! One run of a day: its solutions on its examples and on an input, with their answers judged.
+//! Runs a day's solutions on its examples and an input, and checks the answers.
 //!
-//! [`run_day`] is all of a run. It reads no file and changes none.
+//! [`run_day`] is the entry point. It neither reads nor writes files.
 
+mod answer_cache;
 pub mod check;
 mod events;
 mod finder;
-mod memo;
 mod plan;
 pub mod proposals;
 pub mod results;
@@ -16,22 +16,22 @@ use std::time::Duration;
 use anyhow::Result;
 use tinsel::internal::{MAIN, Params, Parts};
 
+pub use answer_cache::Memo;
 pub use events::{Event, Events, Save};
 pub use finder::InputFinder;
-pub use memo::Memo;
 pub use plan::{Inputs, MainInput, Plan};
-pub use watcher::{Watched, Watcher};
+pub use watcher::{WatchList, Watcher};
 
 use crate::examples::{Example, Passed};
 use crate::process::{Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Solved};
 use crate::store::{Knowledge, PuzzleInput};
-use plan::Task;
+use plan::SolutionParts;
 use results::{DayResult, ExampleResult, PartResult, Verdict};
 
-/// A wrong guess at an example can send a right solution into an endless loop.
+/// A wrongly guessed example can send a correct solution into an endless loop.
 const PROPOSAL_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// `show` gets the result so far after the examples, and whenever a phase takes a while.
+/// Calls `show` with the partial result after the examples, and periodically during slow phases.
 pub fn run_day(
     day: &LoadedDay,
     plan: &Plan,
@@ -40,20 +40,20 @@ pub fn run_day(
 ) -> Result<DayResult> {
     let mut result = DayResult::new(day.id.clone(), Some(day.title.clone()));
     result.account = inputs.account;
-    let tasks = match plan.tasks(day) {
-        Ok(tasks) => tasks,
+    let to_run = match plan.to_run(day) {
+        Ok(to_run) => to_run,
         Err(problem) => {
             result.problems.push(problem.to_string());
             return Ok(result);
         }
     };
-    let mut run = Run { day, plan, tasks, result };
+    let mut run = Run { day, plan, to_run, result };
 
-    let examples = run.or_problem(inputs.examples);
-    if let MainInput::ExamplesInstead = inputs.main {
+    let examples = run.unwrap_or_report(inputs.examples);
+    if let MainInput::ExamplesOnly = inputs.main {
         run.run_examples(&examples, &plan.params, plan.prints)?;
         run.run_examples_without_values(&examples)?;
-        run.result.let_examples_stand_in(day.parts);
+        run.result.use_examples_as_result(day.parts);
         return Ok(run.result);
     }
     run.run_examples(&examples, &Params::new(), Prints::Hide)?;
@@ -61,11 +61,11 @@ pub fn run_day(
 
     match inputs.main {
         MainInput::Found { input, known } => {
-            let known = run.or_problem(known);
+            let known = run.unwrap_or_report(known);
             run.run_input(input, &known, show)?;
         }
-        MainInput::Missing(reason) => run.fail_for_lack_of_input(&reason),
-        MainInput::ExamplesInstead | MainInput::None => {}
+        MainInput::Missing(reason) => run.fail_missing_input(&reason),
+        MainInput::ExamplesOnly | MainInput::None => {}
     }
     Ok(run.result)
 }
@@ -73,13 +73,12 @@ pub fn run_day(
 struct Run<'a> {
     day: &'a LoadedDay,
     plan: &'a Plan,
-    tasks: Vec<Task<'a>>,
+    to_run: Vec<SolutionParts<'a>>,
     result: DayResult,
 }
 
-/// An example, and how it is to be run.
 struct ExampleRun<'a> {
-    /// Examples are numbered from 1.
+    /// Counted from 1.
     number: usize,
     example: &'a Example,
     overrides: &'a Params,
@@ -87,8 +86,8 @@ struct ExampleRun<'a> {
 }
 
 impl Run<'_> {
-    /// A damaged file fails the day, but does not keep it from running.
-    fn or_problem<T: Default>(&mut self, read: Result<T>) -> T {
+    /// Records an unreadable file as a problem, which fails the day but still lets it run.
+    fn unwrap_or_report<T: Default>(&mut self, read: Result<T>) -> T {
         match read {
             Ok(value) => value,
             Err(error) => {
@@ -98,70 +97,74 @@ impl Run<'_> {
         }
     }
 
-    fn run_examples(&mut self, all: &[Example], overrides: &Params, prints: Prints) -> Result<()> {
-        for (example, number) in all.iter().zip(1..) {
+    fn run_examples(
+        &mut self,
+        examples: &[Example],
+        overrides: &Params,
+        prints: Prints,
+    ) -> Result<()> {
+        for (example, number) in examples.iter().zip(1..) {
             let run = ExampleRun { number, example, overrides, prints };
             let confirmed = |part| example.expected(part).is_some() && !example.is_proposed(part);
             let proposed = |part| {
                 example.is_bare_proposal()
                     || (example.expected(part).is_some() && example.is_proposed(part))
             };
-            for Task { solution, parts } in self.tasks.clone() {
+            for SolutionParts { solution, parts } in self.to_run.clone() {
                 if solution.is_one_pass() && !self.day.parts.iter().all(confirmed) {
                     continue;
                 }
-                // A proposed value runs apart, so that it cannot take a confirmed one down with it.
+                // Run proposed parts separately, so that they cannot break confirmed ones.
                 for parts in [parts.filter(confirmed), parts.filter(proposed)].into_iter().flatten()
                 {
-                    self.run_example(&run, Task { solution, parts })?;
+                    self.run_example(&run, SolutionParts { solution, parts })?;
                 }
             }
         }
-        self.result.unmark_passed_proposals();
+        self.result.confirm_passed_proposals();
         Ok(())
     }
 
-    /// Where one part is asked for, it is worth seeing what that makes of the other's examples.
-    fn run_examples_without_values(&mut self, all: &[Example]) -> Result<()> {
+    /// With `--part`, also runs that part on the examples that have no expected value for it.
+    fn run_examples_without_values(&mut self, examples: &[Example]) -> Result<()> {
         let Plan { part: Some(part), params: overrides, prints, .. } = self.plan else {
             return Ok(());
         };
-        for (example, number) in all.iter().zip(1..) {
+        for (example, number) in examples.iter().zip(1..) {
             let has_run = example.expected(*part).is_some() || example.is_bare_proposal();
             if !has_run && !example.input().trim().is_empty() {
                 let run = ExampleRun { number, example, overrides, prints: *prints };
-                self.run_example(&run, self.tasks[0])?;
+                self.run_example(&run, self.to_run[0])?;
             }
         }
         Ok(())
     }
 
-    fn run_example(&mut self, run: &ExampleRun, task: Task) -> Result<()> {
+    fn run_example(&mut self, run: &ExampleRun, selected: SolutionParts) -> Result<()> {
         let ExampleRun { number, example, overrides, prints } = *run;
-        let has_values = task.parts.iter().all(|part| example.expected(part).is_some());
+        let has_values = selected.parts.iter().all(|part| example.expected(part).is_some());
         let is_proposed = example.is_bare_proposal()
-            || (has_values && task.parts.iter().all(|part| example.is_proposed(part)));
+            || (has_values && selected.parts.iter().all(|part| example.is_proposed(part)));
         let mut timeout = self.plan.timeout.for_day(self.day);
         if is_proposed || !has_values {
             timeout = Some(timeout.unwrap_or(PROPOSAL_TIMEOUT).min(PROPOSAL_TIMEOUT));
         }
-        let (text, params) = (&example.input(), &overridden(example.params(), overrides));
-        let Task { solution, parts } = task;
+        let (text, params) = (&example.input(), &with_overrides(example.params(), overrides));
+        let SolutionParts { solution, parts } = selected;
         let solved = Job { parts, text, params, timeout, prints }.run(self.day, solution)?;
 
         let unread = solved.unread_params();
         let is_main = solution.name == MAIN;
-        if let Some(complaint) = &unread
+        if let Some(message) = &unread
             && is_main
             && !is_proposed
             && self.has_solved_all(example, parts, &solved)
         {
-            self.result.problems.push(format!("example {number}: {complaint}"));
+            self.result.problems.push(format!("example {number}: {message}"));
         }
-        // A value that passes only with other parameters, or beside one that nothing reads, would
-        // fail every later run.
+        // A value that passed with overridden or unused parameters would fail every later run.
         let may_confirm = is_proposed && is_main && overrides.is_empty() && unread.is_none();
-        // With a parameter left unset, a right solution may well miss a right value.
+        // If a parameter is unset, even a correct solution may not match a correct value.
         let may_disprove = may_confirm && solved.unset_params.is_empty();
 
         for (part, outcome) in solved.parts {
@@ -184,7 +187,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Until then, a part that was left out or is unsolved may be the one that reads a parameter.
+    /// Unless this holds, a parameter that looks unused may belong to a skipped or unsolved part.
     fn has_solved_all(&self, example: &Example, parts: Parts, solved: &Solved) -> bool {
         let parts_with_values = self.day.parts.filter(|part| example.expected(part).is_some());
         parts_with_values == Some(parts) && !solved.parts.values().any(Outcome::is_unsolved)
@@ -199,10 +202,10 @@ impl Run<'_> {
         self.result.origin = Some(input.into());
         show(&self.result);
         let Plan { params, timeout, prints, .. } = self.plan;
-        // The real input's prints would push those of the example off the screen.
-        let holds_back = *prints == Prints::Show && self.result.first_mismatch().is_some();
-        let prints = if holds_back { Prints::Hide } else { *prints };
-        for &Task { solution, parts } in &self.tasks {
+        // Output from the real input would push the failing example's output off the screen.
+        let hides_prints = *prints == Prints::Show && self.result.first_mismatch().is_some();
+        let prints = if hides_prints { Prints::Hide } else { *prints };
+        for &SolutionParts { solution, parts } in &self.to_run {
             if self.plan.solution.is_none() && self.day.is_slow(solution) {
                 continue;
             }
@@ -215,24 +218,24 @@ impl Run<'_> {
             })?;
             self.result.add(&solution.name, &solved, known);
             self.result.problems.extend(solved.unread_params());
-            if holds_back {
+            if hides_prints {
                 self.result.lines_held_back += solved.printed.lines;
             }
         }
-        self.result.note_disagreements();
+        self.result.report_disagreements();
         Ok(())
     }
 
-    fn fail_for_lack_of_input(&mut self, reason: &anyhow::Error) {
+    fn fail_missing_input(&mut self, reason: &anyhow::Error) {
         let failure = Failure::new(FailureKind::NoInput, format!("{reason:#}"));
-        let Task { solution, parts } = self.tasks[0];
+        let SolutionParts { solution, parts } = self.to_run[0];
         self.result.fail(&solution.name, parts, &failure);
     }
 }
 
-fn overridden(mut params: Params, overrides: &Params) -> Params {
+fn with_overrides(mut params: Params, overrides: &Params) -> Params {
     for (name, value) in overrides {
-        params.retain(|(own, _)| own != name);
+        params.retain(|(existing, _)| existing != name);
         params.push((name.clone(), value.clone()));
     }
     params

@@ -1,4 +1,4 @@
-//! What a run is given: a plan of what to run, and the inputs to run it on.
+//! The arguments of a run: which solutions and parts to run, and on which inputs.
 
 use anyhow::{Result, bail};
 use tinsel::Part;
@@ -13,84 +13,81 @@ use crate::settings::Account;
 use crate::store::{Knowledge, PuzzleInput};
 
 pub struct Plan {
-    /// The name of the one solution to run. `None` runs them all.
+    /// `None` runs every solution.
     pub solution: Option<String>,
-    /// The one part to run. `None` runs all that the day has.
+    /// `None` runs every part.
     pub part: Option<Part>,
     pub timeout: Timeout,
-    /// These and `prints` apply to the main input, or to the examples where they stand in for it.
+    /// `params` and `prints` apply to the main input, or to the examples with `--example`.
     pub params: Params,
     pub prints: Prints,
 }
 
 pub struct Inputs<'a> {
-    /// An error here is a damaged file, which fails the day.
+    /// An error means that the examples file is invalid, which fails the day.
     pub examples: Result<Vec<Example>>,
     pub main: MainInput<'a>,
     /// The account that the main input belongs to.
     pub account: Account,
 }
 
-/// What a run solves after the examples.
+/// The input to solve after the examples.
 pub enum MainInput<'a> {
     Found {
         input: &'a PuzzleInput,
         known: Result<Knowledge>,
     },
-    /// It is needed and could not be had, which fails the day.
+    /// The input is required but unavailable, which fails the day.
     Missing(anyhow::Error),
-    /// The examples' answers are the result, as with `--example`.
-    ExamplesInstead,
-    /// There is none, and none is needed.
+    /// Report the examples' answers instead, as with `--example`.
+    ExamplesOnly,
+    /// No input is needed.
     None,
 }
 
-/// A solution, and the parts of it that are to run.
 #[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
+pub(super) struct SolutionParts<'a> {
     pub solution: &'a Solution,
     pub parts: Parts,
 }
 
 impl Inputs<'_> {
-    /// For a run of the examples alone.
-    pub fn of_examples(codebase: &Codebase, id: &PuzzleId) -> Self {
+    pub fn examples_only(codebase: &Codebase, id: &PuzzleId) -> Self {
         let examples = codebase.examples(id);
-        Self { examples, main: MainInput::ExamplesInstead, account: Account::default() }
+        Self { examples, main: MainInput::ExamplesOnly, account: Account::default() }
     }
 }
 
 impl Plan {
-    /// Whether `day` has the solution and the part that are asked for.
+    /// Returns whether `day` has the requested solution and part.
     pub fn applies_to(&self, day: &LoadedDay) -> bool {
-        self.tasks(day).is_ok()
+        self.to_run(day).is_ok()
     }
 
-    /// Gives at least one task, or says why there is none.
-    pub(super) fn tasks<'a>(&self, day: &'a LoadedDay) -> Result<Vec<Task<'a>>> {
+    /// Returns the solutions and parts to run. Fails if there are none.
+    pub(super) fn to_run<'a>(&self, day: &'a LoadedDay) -> Result<Vec<SolutionParts<'a>>> {
         let solutions = match &self.solution {
             Some(name) => vec![day.solution(name)?],
             None => day.solutions.iter().collect(),
         };
-        let mut tasks = Vec::new();
+        let mut to_run = Vec::new();
         if let Some(wanted) = day.parts_within(self.part) {
             for solution in solutions {
                 if let Some(parts) = wanted.filter(|part| solution.kind(part).is_some()) {
-                    tasks.push(Task { solution, parts });
+                    to_run.push(SolutionParts { solution, parts });
                 }
             }
         }
-        if tasks.is_empty() {
-            let who = match self.solution.as_deref() {
+        if to_run.is_empty() {
+            let subject = match self.solution.as_deref() {
                 None | Some(MAIN) => "this day",
                 Some(rival) => rival,
             };
-            bail!("{who} has no part {}", self.part.unwrap_or(Part::Two));
+            bail!("{subject} has no part {}", self.part.unwrap_or(Part::Two));
         }
-        Ok(tasks)
+        Ok(to_run)
     }
 
-    /// The result of a day that cannot run at all.
     pub fn unrunnable(&self, id: &PuzzleId, calendar: Calendar, failure: &Failure) -> DayResult {
         let parts = match self.part {
             Some(part) => Parts::Only(part),

@@ -1,4 +1,4 @@
-//! Changes a day's proposed examples by what a run has shown about them.
+//! Confirms or drops a day's proposed examples based on the results of a run.
 
 use tinsel::Part;
 
@@ -7,14 +7,14 @@ use crate::base::terminal;
 use crate::examples;
 use crate::process::Codebase;
 
-/// Drops the proposed values for `part` that a solution which the site has accepted missed.
+/// Drops the proposed values for `part` that `main` missed. The site must have accepted its answer.
 pub fn drop_missed(codebase: &Codebase, result: &DayResult, part: Part) {
     let Ok(file) = codebase.examples_file(&result.id) else { return };
     for missed in result.missed_proposals.iter().filter(|missed| missed.part == part) {
         match examples::drop_disproved(&file, missed) {
             Ok(true) => terminal::note(format!(
-                "dropped the proposed value {} of example {}: the site has accepted this \
-                     solution of part {part}, which gives another",
+                "dropped the proposed value {} of example {}: your accepted solution of \
+                 part {part} gives a different answer",
                 missed.example.expected(part).unwrap_or_default(),
                 missed.number
             )),
@@ -24,8 +24,8 @@ pub fn drop_missed(codebase: &Codebase, result: &DayResult, part: Part) {
     }
 }
 
-/// Confirms the proposed values that have passed in a run, and drops those that it disproves.
-pub fn settle(codebase: &Codebase, result: &DayResult) {
+/// Confirms the proposed values that passed, and drops those that the run disproved.
+pub fn confirm_or_drop(codebase: &Codebase, result: &DayResult) {
     for &part in &result.accepted_parts {
         drop_missed(codebase, result, part);
     }

@@ -1,4 +1,4 @@
-//! What became of a day. One set of types feeds every kind of report.
+//! The results of running a day, shared by every report format.
 
 use tinsel::Part;
 use tinsel::internal::{MAIN, Parts};
@@ -13,22 +13,22 @@ use crate::store::{Knowledge, PartKnowledge, PuzzleInput, Source};
 #[derive(Clone)]
 pub struct DayResult {
     pub id: PuzzleId,
-    /// A day that did not build has no title.
+    /// `None` if the day did not build.
     pub title: Option<String>,
     pub account: Account,
     pub examples: Vec<ExampleResult>,
-    /// The proposed values that `main` arrived at. The caller confirms them in the examples file.
+    /// Proposed values that `main` matched. The caller confirms them in the examples file.
     pub passed_proposals: Vec<Passed>,
-    /// The proposed values that `main` missed. The caller drops those of the `accepted_parts`.
+    /// Proposed values that `main` did not match. The caller drops those of `accepted_parts`.
     pub missed_proposals: Vec<Passed>,
     /// The parts for which `main` gave the answer that the site has accepted.
     pub accepted_parts: Vec<Part>,
-    /// How many lines of prints on the input were not shown, because an example disagrees.
+    /// The number of lines printed on the input that were hidden because an example disagrees.
     pub lines_held_back: u64,
     pub origin: Option<Origin>,
     pub parse_ns: Option<u64>,
     pub parts: Vec<PartResult>,
-    /// Failures that belong to no one part.
+    /// Errors that are not specific to a part.
     pub problems: Vec<String>,
 }
 
@@ -47,21 +47,20 @@ pub struct ExampleResult {
     pub number: usize,
     pub is_proposed: bool,
     pub result: PartResult,
-    /// What it printed unseen, if it disagrees and the user wants to see prints.
+    /// The day's hidden output, kept if the example disagrees and prints are enabled.
     pub prints: String,
-    /// The parameters that the day asked for, and that the example does not set.
+    /// Parameters that the day read but the example does not set.
     pub unset_params: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Right,
-    /// It holds the reason, such as "expected 15".
+    /// Contains the reason, such as "expected 15".
     Wrong(String),
     Unknown,
 }
 
-/// Where an input came from.
 #[derive(Clone)]
 pub struct Origin {
     pub source: Source,
@@ -93,28 +92,28 @@ impl DayResult {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.is_suspect() || self.parts.iter().any(PartResult::has_failed)
+        self.has_problem_or_failed_example() || self.parts.iter().any(PartResult::has_failed)
     }
 
-    /// Whether anything speaks against the day's code, apart from its answers to this input.
-    pub fn is_suspect(&self) -> bool {
+    /// Ignores the answers to the input, unlike [`Self::has_failed`].
+    pub fn has_problem_or_failed_example(&self) -> bool {
         !self.problems.is_empty() || self.examples.iter().any(ExampleResult::has_failed)
     }
 
-    /// The first example that disagrees, a confirmed one before a proposed one.
+    /// Returns the first example that disagrees, preferring confirmed examples to proposed ones.
     pub fn first_mismatch(&self) -> Option<&ExampleResult> {
         let is_disproved = |example: &ExampleResult| {
             let part = example.result.part;
             let mut missed = self.missed_proposals.iter();
             self.accepted_parts.contains(&part)
-                && missed.any(|it| it.number == example.number && it.part == part)
+                && missed.any(|value| value.number == example.number && value.part == part)
         };
-        let mismatches = self.examples.iter().filter(|it| it.disagrees() && !is_disproved(it));
+        let mismatches =
+            self.examples.iter().filter(|example| example.disagrees() && !is_disproved(example));
         mismatches.min_by_key(|example| example.is_proposed)
     }
 
-    /// Adds an answer of `main` that was computed in an earlier run.
-    pub fn add_recalled(&mut self, part: Part, outcome: Outcome, input: &PuzzleInput) {
+    pub fn add_cached(&mut self, part: Part, outcome: Outcome, input: &PuzzleInput) {
         self.origin = Some(input.into());
         self.parts.push(PartResult::unjudged(part, MAIN, outcome));
     }
@@ -123,12 +122,11 @@ impl DayResult {
         Parts::Both.iter().any(|part| !self.unjudged_claims(part).is_empty())
     }
 
-    /// Whether the examples stand in for the input.
     pub fn is_of_examples(&self) -> bool {
         matches!(self.origin, Some(Origin { source: Source::Example, .. }))
     }
 
-    /// The result of the first solution that ran `part`.
+    /// Returns the result of the first solution that ran `part`.
     pub fn leading(&self, part: Part) -> Option<&PartResult> {
         self.parts.iter().find(|result| result.part == part)
     }
@@ -141,13 +139,13 @@ impl DayResult {
         Parts::Both.iter().filter_map(|part| Some((part, self.answer(part)?.to_owned()))).collect()
     }
 
-    /// The times of parsing, of part 1 and of part 2.
+    /// Returns the parse, part 1 and part 2 times, in nanoseconds.
     pub fn times(&self) -> [Option<u64>; 3] {
         let time_of = |part| self.leading(part)?.outcome.ns();
         [self.parse_ns, time_of(Part::One), time_of(Part::Two)]
     }
 
-    /// Makes it a failure if no example ran, for a run that was to do nothing else.
+    /// Fails the day if no example ran. For `--example`.
     pub fn require_an_example(&mut self) {
         if self.examples.is_empty() && !self.has_failed() {
             let file = self.id.examples_path();
@@ -176,8 +174,8 @@ impl DayResult {
         }
     }
 
-    /// A proposed value that has passed counts as confirmed from then on, for every solution.
-    pub(super) fn unmark_passed_proposals(&mut self) {
+    /// Treats each proposed value that passed as confirmed, for every solution.
+    pub(super) fn confirm_passed_proposals(&mut self) {
         for passed in &self.passed_proposals {
             for example in &mut self.examples {
                 if example.number == passed.number && example.result.part == passed.part {
@@ -187,10 +185,11 @@ impl DayResult {
         }
     }
 
-    /// Takes the first confirmed example of each part for that part's result.
-    pub(super) fn let_examples_stand_in(&mut self, parts: Parts) {
+    /// Uses the first confirmed example of each part as that part's result.
+    pub(super) fn use_examples_as_result(&mut self, parts: Parts) {
         for part in parts.iter() {
-            let mut confirmed = self.examples.iter().filter(|it| !it.is_proposed && it.has_value());
+            let mut confirmed =
+                self.examples.iter().filter(|example| !example.is_proposed && example.has_value());
             if let Some(example) = confirmed.find(|example| example.result.part == part) {
                 self.parts.push(example.result.clone());
             }
@@ -198,13 +197,13 @@ impl DayResult {
         self.origin = Some(Origin { source: Source::Example, place: self.id.examples_path() });
     }
 
-    /// Where no answer is known, a disagreement is all that can be said.
-    pub(super) fn note_disagreements(&mut self) {
+    /// Adds a problem for each part with no known answer on which the solutions disagree.
+    pub(super) fn report_disagreements(&mut self) {
         for part in Parts::Both.iter() {
-            if let Some(sentence) = disagreement(part, &self.unjudged_claims(part))
-                && !self.problems.contains(&sentence)
+            if let Some(message) = disagreement(part, &self.unjudged_claims(part))
+                && !self.problems.contains(&message)
             {
-                self.problems.push(sentence);
+                self.problems.push(message);
             }
         }
     }
@@ -248,17 +247,17 @@ impl ExampleResult {
         self.result.expected.is_some()
     }
 
-    /// An example with a value for the other part only may not suit this part at all.
+    /// Ignores a confirmed example with no value for this part: it may only suit the other part.
     pub fn disagrees(&self) -> bool {
         self.result.has_failed() && (self.has_value() || self.is_proposed)
     }
 
-    /// A proposal may be a wrong guess, so it fails nothing.
+    /// A proposed example may be a wrong guess, so it never counts as a failure.
     pub fn has_failed(&self) -> bool {
         self.disagrees() && !self.is_proposed
     }
 
-    /// A sentence on how it disagrees.
+    /// Describes how the result differs from the expected value.
     pub fn mismatch(&self) -> String {
         let PartResult { part, outcome, expected, .. } = &self.result;
         let (kind, number) =
@@ -285,7 +284,7 @@ impl Verdict {
         }
     }
 
-    /// Goes by the known answer, or else by the site's verdicts on earlier guesses.
+    /// Compares with the known answer, or else with the site's verdicts on earlier guesses.
     pub fn given(known: &PartKnowledge, outcome: &Outcome) -> Self {
         if known.answer.is_none()
             && let Some(answer) = outcome.answer()
@@ -303,7 +302,7 @@ impl From<&PuzzleInput> for Origin {
     }
 }
 
-/// A sentence that gives each solution's answer, unless they are all the same.
+/// Returns a message listing each solution's answer, or `None` if they all agree.
 pub fn disagreement(part: Part, claims: &[Claim]) -> Option<String> {
     if claims.iter().all(|claim| claim.answer == claims[0].answer) {
         return None;

@@ -1,7 +1,7 @@
-//! Notices the user's saves, and interrupts the run that they make outdated.
+//! Detects saved files and interrupts the run that they make stale.
 //!
-//! It looks at the files several times a second. Events would miss the target of a link and a
-//! folder that was replaced, and network drives and WSL's view of Windows send none at all.
+//! This polls several times a second. File system events would miss symlink targets and replaced
+//! directories, and network drives and WSL's Windows mounts send none at all.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,25 +14,24 @@ use crate::base::files::{self, Contents, MIB, content_of};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 
-/// The pause between two looks. Saves that follow each other more closely count as one.
-const INTERVAL: Duration = Duration::from_millis(120);
-/// Files that are never at rest must not put a run off for ever.
-const LONGEST_BURST: Duration = Duration::from_secs(2);
-/// Of a larger file, only the size and the time are compared.
-const LARGEST_READ: u64 = MIB;
+/// Saves closer together than this count as one.
+const POLL_INTERVAL: Duration = Duration::from_millis(120);
+/// Limits how long constantly changing files can delay a run.
+const MAX_DEBOUNCE: Duration = Duration::from_secs(2);
+/// Larger files are compared by size and modification time only.
+const MAX_READ_BYTES: u64 = MIB;
 
-/// It stops looking when it is dropped.
+/// Polls on a background thread until dropped.
 pub struct Watcher {
-    _is_wanted: Arc<()>,
+    _alive: Arc<()>,
 }
 
-/// The files of some days: their code, and `data`, which need not exist yet.
-pub struct Watched {
+/// The files to watch: the code of the days in `ids`, and `data_files`, which may not exist yet.
+pub struct WatchList {
     pub project: Project,
     pub ids: Vec<PuzzleId>,
-    pub data: Vec<PathBuf>,
-    /// Whether a save of any other day counts too.
-    pub has_other_days: bool,
+    pub data_files: Vec<PathBuf>,
+    pub includes_other_days: bool,
 }
 
 type Snapshot = BTreeMap<PathBuf, FileState>;
@@ -47,16 +46,16 @@ struct FileState {
 }
 
 impl Watcher {
-    pub fn start(watched: Watched, events: &Arc<Events>) -> Self {
-        let is_wanted = Arc::new(());
-        let (handle, events) = (Arc::downgrade(&is_wanted), Arc::clone(events));
+    pub fn start(watched: WatchList, events: &Arc<Events>) -> Self {
+        let alive = Arc::new(());
+        let (handle, events) = (Arc::downgrade(&alive), Arc::clone(events));
         let mut before = watched.snapshot();
         thread::spawn(move || {
             while handle.strong_count() > 0 {
-                thread::sleep(INTERVAL);
+                thread::sleep(POLL_INTERVAL);
                 let mut after = watched.snapshot();
                 if watched.save_between(&before, &after).is_some() {
-                    after = watched.snapshot_at_rest(after);
+                    after = watched.debounce(after);
                     if let Some(save) = watched.save_between(&before, &after)
                         && handle.strong_count() > 0
                     {
@@ -66,23 +65,24 @@ impl Watcher {
                 before = after;
             }
         });
-        Self { _is_wanted: is_wanted }
+        Self { _alive: alive }
     }
 }
 
-impl Watched {
+impl WatchList {
     fn snapshot(&self) -> Snapshot {
         let mut paths = self.project.sources_of(&self.ids);
         paths.extend(self.project.files_read().into_keys());
-        paths.extend_from_slice(&self.data);
+        paths.extend_from_slice(&self.data_files);
         let mut snapshot = Snapshot::new();
         for path in paths {
             snapshot.entry(path).or_insert_with_key(|path| FileState::read(path));
         }
-        // There may be hundreds of these, so they are not read.
-        for (_, path) in if self.has_other_days { self.project.files_by_day() } else { Vec::new() }
-        {
-            snapshot.entry(path).or_insert_with_key(|path| FileState::stat(path));
+        // There may be hundreds of other days, so only check their metadata.
+        if self.includes_other_days {
+            for (_, path) in self.project.files_by_day() {
+                snapshot.entry(path).or_insert_with_key(|path| FileState::stat(path));
+            }
         }
         snapshot
     }
@@ -103,13 +103,13 @@ impl Watched {
         Some(Save { path: path.clone(), day })
     }
 
-    /// Waits for the end of a burst of saves.
-    fn snapshot_at_rest(&self, mut last: Snapshot) -> Snapshot {
+    /// Waits until the files stop changing.
+    fn debounce(&self, mut last: Snapshot) -> Snapshot {
         let started = Instant::now();
         loop {
-            thread::sleep(INTERVAL);
+            thread::sleep(POLL_INTERVAL);
             let next = self.snapshot();
-            if next == last || started.elapsed() > LONGEST_BURST {
+            if next == last || started.elapsed() > MAX_DEBOUNCE {
                 return next;
             }
             last = next;
@@ -129,13 +129,13 @@ impl FileState {
 
     fn read(path: &Path) -> Self {
         let mut state = Self::stat(path);
-        if state.modified.is_some() && state.length <= LARGEST_READ {
+        if state.modified.is_some() && state.length <= MAX_READ_BYTES {
             state.content = Some(content_of(path));
         }
         state
     }
 
-    /// A file that has been read only since `earlier` has not changed for that reason.
+    /// Contents are only compared if both snapshots read the file.
     fn differs_from(&self, earlier: &Self) -> bool {
         let contents = self.content.as_ref().zip(earlier.content.as_ref());
         self.modified != earlier.modified
@@ -144,13 +144,13 @@ impl FileState {
     }
 }
 
-/// `compiled` is each file as the compiler last read it.
+/// `compiled` has each file's contents as the compiler last read them.
 fn changed_by_user(before: &Snapshot, after: &Snapshot, compiled: &Contents) -> BTreeSet<PathBuf> {
     let mut changed = BTreeSet::new();
     for (path, state) in after {
         let has_changed = match (before.get(path), compiled.get(path)) {
             (Some(old), _) => state.differs_from(old),
-            // A build has only just revealed this file.
+            // The latest build added this file to the watch list.
             (None, Some(content)) => *content != content_of(path),
             (None, None) => state.modified.is_some(),
         };
