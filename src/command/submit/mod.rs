@@ -1,8 +1,8 @@
-//! Sends an answer, so that no guess is lost or sent twice, whatever stops the process.
+//! Submits an answer. No guess is lost or sent twice, even if the process is killed.
 
-mod computing;
-pub mod doubts;
-mod receipt;
+mod compute;
+mod outcome;
+pub mod validate;
 
 use anyhow::{Context, Result, bail};
 use chrono::DateTime;
@@ -16,16 +16,16 @@ use crate::site::Sent;
 use crate::site::reply::{Judgement, Reply};
 use crate::store::{Knowledge, OpenBook, PuzzleInput, Response};
 
-pub use computing::compute;
-pub use receipt::{Ending, Receipt};
+pub use compute::compute;
+pub use outcome::{Ending, Receipt};
 
-/// The shortest penalty, for a rejection that names none.
-const USUAL_WAIT_SECONDS: u32 = 60;
+/// The site's shortest cooldown, assumed if a rejection does not state one.
+const DEFAULT_COOLDOWN_SECONDS: u32 = 60;
 
-/// What the last day's button sends for its second star.
-const FINAL_STAR: &str = "0";
-/// How often in all an answer is sent, if the site keeps saying that it comes too soon.
-const MOST_TRIES: usize = 3;
+/// The answer that the site's button sends for the last day's second star.
+const FINAL_STAR_ANSWER: &str = "0";
+/// The limit on attempts while the site keeps replying "too soon".
+const MAX_ATTEMPTS: usize = 3;
 
 pub struct Submission<'a> {
     pub fetcher: Fetcher<'a>,
@@ -33,36 +33,36 @@ pub struct Submission<'a> {
     pub input: &'a PuzzleInput,
     pub part: Part,
     pub answer: &'a str,
-    /// The answer is sent despite all that is known.
+    /// Send even if stored answers or guesses rule the answer out.
     pub force: bool,
-    /// A cooldown is sat out, and is no reason to refuse.
-    pub waits: bool,
+    /// Wait for a cooldown to end instead of refusing.
+    pub wait: bool,
 }
 
 impl Submission<'_> {
-    /// Why the answer should not be sent. `doubt` is a reason that the store does not know of.
+    /// Returns why the answer should not be sent. `doubt` comes from [`validate`].
     pub fn refusal(&self, known: &Knowledge, doubt: Option<&str>) -> Option<Receipt> {
-        if let Some(objection) = self.objection(known) {
-            return Some(objection);
+        if let Some(refusal) = self.stored_refusal(known) {
+            return Some(refusal);
         }
         match doubt {
             Some(doubt) if !self.force => Some(Receipt::refused(doubt)),
-            _ if self.waits => None,
-            _ => self.cooldown(known),
+            _ if self.wait => None,
+            _ => self.cooldown_refusal(known),
         }
     }
 
     pub fn send(&self) -> Result<Receipt> {
-        if !self.waits {
+        if !self.wait {
             return self.send_once();
         }
-        let mut tries = 0;
+        let mut attempts = 0;
         loop {
-            self.sit_out_cooldown()?;
-            let receipt = self.send_once()?;
-            tries += 1;
-            if receipt.ending != Ending::TooSoon || tries == MOST_TRIES {
-                return Ok(receipt);
+            self.wait_for_cooldown()?;
+            let result = self.send_once()?;
+            attempts += 1;
+            if result.ending != Ending::TooSoon || attempts == MAX_ATTEMPTS {
+                return Ok(result);
             }
         }
     }
@@ -72,8 +72,7 @@ impl Submission<'_> {
         self.fetcher.calendar.is_final_star(self.date, self.part)
     }
 
-    /// What stored knowledge says against sending the answer at all.
-    fn objection(&self, known: &Knowledge) -> Option<Receipt> {
+    fn stored_refusal(&self, known: &Knowledge) -> Option<Receipt> {
         if self.is_accepted(known) {
             return Some(Receipt::unsent(
                 Ending::AlreadyAccepted,
@@ -98,18 +97,17 @@ impl Submission<'_> {
             || (self.is_final_star() && known.final_star)
     }
 
-    /// A refusal for as long as a cooldown runs.
-    fn cooldown(&self, known: &Knowledge) -> Option<Receipt> {
+    fn cooldown_refusal(&self, known: &Knowledge) -> Option<Receipt> {
         let left = known.cooldown_until?.saturating_sub(self.fetcher.clock.now().timestamp());
         if left <= 0 || self.force {
             return None;
         }
         let wait = wait_in_words(left);
-        let message = format!("the site takes no answer for another {wait}; --wait sits that out");
+        let message = format!("the cooldown lasts another {wait}; use --wait to send afterwards");
         Some(Receipt { wait_seconds: Some(left), ..Receipt::unsent(Ending::TooSoon, message) })
     }
 
-    fn sit_out_cooldown(&self) -> Result<()> {
+    fn wait_for_cooldown(&self) -> Result<()> {
         let known = self.fetcher.store.known(&self.date.into(), self.input)?;
         if let Some(seconds) = known.cooldown_until
             && let Some(until) = DateTime::from_timestamp(seconds, 0)
@@ -119,130 +117,132 @@ impl Submission<'_> {
         Ok(())
     }
 
-    /// Holds the book's lock throughout, and looks again first: another process may have sent it.
+    /// Locks the answers file, and rechecks it in case another process has sent the answer.
     fn send_once(&self) -> Result<Receipt> {
-        let (book, key) = (self.fetcher.store.answers(&self.date.into()), self.input.key());
-        let book = book.open(&key)?;
-        let known = book.read()?;
-        if let Some(receipt) = self.objection(&known).or(self.cooldown(&known)) {
-            return Ok(receipt);
+        let (answers, key) = (self.fetcher.store.answers(&self.date.into()), self.input.key());
+        let answers = answers.open(&key)?;
+        let known = answers.read()?;
+        if let Some(result) = self.stored_refusal(&known).or(self.cooldown_refusal(&known)) {
+            return Ok(result);
         }
         if known.part(self.part).is_in_doubt(self.answer) && !self.force && !self.is_final_star() {
-            let doubt = "it was sent before, no verdict was heard, and the puzzle page does not \
+            let doubt = "it was sent before but got no verdict, and the puzzle page does not \
                 show it as right";
-            let known = self.consult_page(&book)?;
-            return Ok(self.objection(&known).unwrap_or(Receipt::refused(doubt)));
+            let known = self.sync_with_page(&answers)?;
+            return Ok(self.stored_refusal(&known).unwrap_or(Receipt::refused(doubt)));
         }
 
-        let write_down = || {
-            book.update(|known| known.part_mut(self.part).note(self.answer, Response::Unknown))?;
+        let record_pending = || {
+            answers
+                .update(|known| known.part_mut(self.part).note(self.answer, Response::Unknown))?;
             Ok(())
         };
-        match self.fetcher.site.answer(self.date, self.part, self.answer, write_down)? {
-            Sent::Replied(html) => self.record(&book, &html),
-            Sent::Unknown(error) => Ok(self.settle_lost_reply(&book, &error)),
+        match self.fetcher.site.answer(self.date, self.part, self.answer, record_pending)? {
+            Sent::Replied(html) => self.record(&answers, &html),
+            Sent::Unknown(error) => Ok(self.recover_lost_reply(&answers, &error)),
             Sent::NotJudged(error) => {
-                book.update(|known| known.part_mut(self.part).take_back(self.answer))?;
+                answers.update(|known| known.part_mut(self.part).take_back(self.answer))?;
                 Err(error.context("the answer was not judged"))
             }
         }
     }
 
-    fn settle_lost_reply(&self, book: &OpenBook, error: &anyhow::Error) -> Receipt {
+    fn recover_lost_reply(&self, answers: &OpenBook, error: &anyhow::Error) -> Receipt {
         let mut message =
-            format!("{error:#}. It may have been judged; only --force sends it again");
-        match self.consult_page(book) {
+            format!("{error:#}. The site may have judged the answer; use --force to send it again");
+        match self.sync_with_page(answers) {
             Ok(known) if self.is_accepted(&known) => {
                 let message = "the reply was lost, but the puzzle page shows it as right";
                 return Receipt::sent(Ending::Right, message);
             }
             Ok(_) => {}
-            Err(doubt) => message += &format!(". The puzzle page did not settle it: {doubt:#}"),
+            Err(cause) => message += &format!(". Checking the puzzle page also failed: {cause:#}"),
         }
         Receipt::sent(Ending::Unknown, message)
     }
 
-    /// Gives what is known once the answers on the puzzle's page have been taken in.
-    fn consult_page(&self, book: &OpenBook) -> Result<Knowledge> {
-        self.fetcher.learn_answers_into(book, self.date, self.input)?;
-        book.read()
+    /// Stores the accepted answers from the puzzle page, and returns the updated record.
+    fn sync_with_page(&self, answers: &OpenBook) -> Result<Knowledge> {
+        self.fetcher.learn_answers_into(answers, self.date, self.input)?;
+        answers.read()
     }
 
-    fn record(&self, book: &OpenBook, html: &str) -> Result<Receipt> {
+    fn record(&self, answers: &OpenBook, html: &str) -> Result<Receipt> {
         let reply = Reply::parse(html);
-        let ending = ending_of(reply.judgement);
-        let wait_seconds = wait_of(&reply, ending);
-        // One more second is added, for the part of this second that has passed.
+        let outcome = outcome_of(reply.judgement);
+        let wait_seconds = cooldown_seconds(&reply, outcome);
+        // Add a second, because the timestamp is rounded down.
         let cooldown_until =
             wait_seconds.map(|wait| self.fetcher.clock.now().timestamp() + wait + 1);
-        if self.is_surprising(&book.read()?, ending, &reply) {
-            book.update(|known| known.cooldown_until = cooldown_until)?;
-            self.ensure_verdict_is_about_the_input(book, &reply)?;
+        if self.suggests_wrong_account(&answers.read()?, outcome, &reply) {
+            answers.update(|known| known.cooldown_until = cooldown_until)?;
+            self.ensure_same_account(answers, &reply)?;
         }
-        let recorded = book.update(|known| {
+        let recorded = answers.update(|known| {
             known.cooldown_until = cooldown_until;
-            self.take_in(ending, known);
+            self.store_verdict(outcome, known);
         });
         recorded.context(format!(
             "the site's reply could not be recorded. It was: {}",
             reply.message
         ))?;
 
-        let message = match ending {
-            Ending::WrongLevel => return self.explain_wrong_level(book),
+        let message = match outcome {
+            Ending::WrongLevel => return self.explain_wrong_level(answers),
             Ending::Unknown => {
-                let kept = shown(&self.fetcher.store.keep_reply(self.date, html)?);
+                let path = shown(&self.fetcher.store.keep_reply(self.date, html)?);
                 let text = &reply.message;
-                format!("the reply is of an unknown kind, and is kept in {kept}: {text:.300}")
+                format!("the site's reply was not recognised, and is saved in {path}: {text:.300}")
             }
             _ if reply.is_someone_elses => {
                 "it is right for someone else's input; is this the right account?".to_owned()
             }
             _ => String::new(),
         };
-        Ok(Receipt { wait_seconds, ..Receipt::sent(ending, message) })
+        Ok(Receipt { wait_seconds, ..Receipt::sent(outcome, message) })
     }
 
-    fn take_in(&self, ending: Ending, known: &mut Knowledge) {
-        let own = known.part_mut(self.part);
-        own.take_back(self.answer);
-        match ending {
-            Ending::Wrong => own.note(self.answer, Response::Wrong),
-            Ending::TooHigh => own.note(self.answer, Response::TooHigh),
-            Ending::TooLow => own.note(self.answer, Response::TooLow),
-            Ending::Unknown => own.note(self.answer, Response::Unknown),
+    fn store_verdict(&self, outcome: Ending, known: &mut Knowledge) {
+        let part = known.part_mut(self.part);
+        part.take_back(self.answer);
+        match outcome {
+            Ending::Wrong => part.note(self.answer, Response::Wrong),
+            Ending::TooHigh => part.note(self.answer, Response::TooHigh),
+            Ending::TooLow => part.note(self.answer, Response::TooLow),
+            Ending::Unknown => part.note(self.answer, Response::Unknown),
             Ending::Right if self.is_final_star() => known.final_star = true,
             Ending::Right => known.accept(self.part, self.answer),
             _ => {}
         }
     }
 
-    /// Whether the verdict suggests that the token is of another account than the input.
-    fn is_surprising(&self, known: &Knowledge, ending: Ending, reply: &Reply) -> bool {
+    /// Detects verdicts that suggest the token belongs to a different account than the input.
+    fn suggests_wrong_account(&self, known: &Knowledge, outcome: Ending, reply: &Reply) -> bool {
         let known = known.part(self.part);
-        match ending {
+        match outcome {
             Ending::Right => !self.is_final_star() && known.contradicts(self.answer).is_some(),
-            _ if ending.is_rejection() => {
+            _ if outcome.is_rejection() => {
                 reply.is_someone_elses || known.answer.as_deref() == Some(self.answer)
             }
             _ => false,
         }
     }
 
-    /// If the site cannot be asked, the guess stays in doubt, for the puzzle page to settle.
-    fn ensure_verdict_is_about_the_input(&self, book: &OpenBook, reply: &Reply) -> Result<()> {
-        let unstored = format!("the site replied \"{:.300}\" That was not stored", reply.message);
+    /// If the site is unreachable, the guess stays pending until the puzzle page is checked.
+    fn ensure_same_account(&self, answers: &OpenBook, reply: &Reply) -> Result<()> {
+        let message = format!("the site replied \"{:.300}\" That was not stored", reply.message);
         let mismatch = self.fetcher.account_mismatch(self.date, self.input);
-        if let Some(mismatch) = mismatch.context(unstored.clone())? {
-            book.update(|known| known.part_mut(self.part).take_back(self.answer))?;
-            bail!("{unstored}: {mismatch}");
+        if let Some(mismatch) = mismatch.context(message.clone())? {
+            answers.update(|known| known.part_mut(self.part).take_back(self.answer))?;
+            bail!("{message}: {mismatch}");
         }
         Ok(())
     }
 
-    fn explain_wrong_level(&self, book: &OpenBook) -> Result<Receipt> {
-        let known =
-            self.consult_page(book).context("the site says that this part is not the open one")?;
+    fn explain_wrong_level(&self, answers: &OpenBook) -> Result<Receipt> {
+        let known = self
+            .sync_with_page(answers)
+            .context("the site says that this part is locked or already solved")?;
         Ok(match known.part(self.part).accepted_answer() {
             Some(accepted) if accepted == self.answer => {
                 Receipt::sent(Ending::AlreadyAccepted, "the site had accepted it already")
@@ -256,7 +256,7 @@ impl Submission<'_> {
     }
 }
 
-fn ending_of(judgement: Judgement) -> Ending {
+fn outcome_of(judgement: Judgement) -> Ending {
     match judgement {
         Judgement::Right | Judgement::YearFinished => Ending::Right,
         Judgement::Wrong => Ending::Wrong,
@@ -268,11 +268,10 @@ fn ending_of(judgement: Judgement) -> Ending {
     }
 }
 
-/// How many seconds the site takes no other answer for.
-fn wait_of(reply: &Reply, ending: Ending) -> Option<i64> {
-    let seconds = match ending {
+fn cooldown_seconds(reply: &Reply, outcome: Ending) -> Option<i64> {
+    let seconds = match outcome {
         Ending::Wrong | Ending::TooHigh | Ending::TooLow | Ending::TooSoon => {
-            reply.wait_seconds.unwrap_or(USUAL_WAIT_SECONDS)
+            reply.wait_seconds.unwrap_or(DEFAULT_COOLDOWN_SECONDS)
         }
         _ => reply.wait_seconds?,
     };

@@ -1,9 +1,9 @@
-//! Gets the answer that today's code gives.
+//! Computes the answer to submit by running the day.
 
 use anyhow::Result;
 use tinsel::internal::{MAIN, Params};
 
-use super::doubts::Question;
+use super::validate::Target;
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::process::{Prints, Timeout};
@@ -11,15 +11,15 @@ use crate::run::results::DayResult;
 use crate::run::{Inputs, MainInput, Memo, Plan, proposals, run_day};
 use crate::store::Store;
 
-/// Runs the examples, and then the input unless the very same program has answered that before.
+/// Runs the examples, then the input unless the same binary has a cached answer for it.
 pub fn compute(
-    question: &Question,
+    target: &Target,
     solution: &str,
     store: &Store,
     prints: Prints,
     show: &mut dyn FnMut(&DayResult),
 ) -> Result<DayResult> {
-    let Question { codebase, id, part, input } = question;
+    let Target { codebase, id, part, input } = target;
     let day = codebase.load_one(id, Profile::Checked)?;
     let plan = Plan {
         solution: Some(solution.to_owned()),
@@ -28,22 +28,22 @@ pub fn compute(
         params: Params::new(),
         prints,
     };
-    let memo = Memo { day: &day, input };
-    let recalled = if solution == MAIN { memo.recall(*part) } else { None };
-    let main = match recalled {
+    let cache = Memo { day: &day, input };
+    let cached = if solution == MAIN { cache.get(*part) } else { None };
+    let main = match cached {
         Some(_) => MainInput::None,
         None => MainInput::Found { input, known: store.known(id, input) },
     };
     let inputs = Inputs { examples: codebase.examples(id), main, account: store.account.clone() };
     let mut result = run_day(&day, &plan, inputs, show)?;
-    if let Some(outcome) = recalled {
+    if let Some(outcome) = cached {
         terminal::note(format!(
-            "part {part} was not computed again: its build and input are as in an earlier run"
+            "reusing the last answer to part {part}, because the code and input are unchanged"
         ));
-        result.add_recalled(*part, outcome, input);
+        result.add_cached(*part, outcome, input);
     } else {
-        memo.keep(&result);
+        cache.update(&result);
     }
-    proposals::settle(codebase, &result);
+    proposals::confirm_or_drop(codebase, &result);
     Ok(result)
 }

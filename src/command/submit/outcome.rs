@@ -1,4 +1,4 @@
-//! What became of an answer that was to be sent.
+//! The result of trying to submit an answer.
 
 use serde::Serialize;
 
@@ -13,7 +13,7 @@ pub enum Ending {
     TooSoon,
     WrongLevel,
     Unknown,
-    /// It was stopped here, before any request.
+    /// tinsel refused to send the answer, so no request was made.
     Refused,
 }
 
@@ -40,7 +40,7 @@ impl Receipt {
     }
 
     pub fn refused(reason: &str) -> Self {
-        Self::unsent(Ending::Refused, format!("{reason}; --force sends it anyway"))
+        Self::unsent(Ending::Refused, format!("{reason}; use --force to send it anyway"))
     }
 
     pub(super) fn sent(ending: Ending, message: impl Into<String>) -> Self {
