@@ -1,40 +1,41 @@
-//! Cuts a text down for as long as a test still holds. It is a pure function of the two.
+//! Minimises a text while a test still holds (delta debugging). Does no I/O.
 
 use std::collections::HashSet;
 
-/// A cut of two or three characters is tried at every place, once the text is this short.
+/// At this length or less, also try removing two or three characters at every offset.
 const SHORT_TEXT: usize = 48;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trial {
-    ShowsFault,
-    DoesNot,
-    /// The search is to end with what it has.
+    Reproduces,
+    Passes,
+    /// End the search with the best result so far.
     Stop,
 }
 
 pub struct Shrunk {
-    /// The fewest whole lines of the text that show the fault, by their indices in it.
+    /// The indices of a minimal set of whole lines that reproduces the bug.
     pub lines: Vec<usize>,
     pub in_whole_lines: String,
     pub smallest: String,
-    /// False if the search was stopped before nothing more could go.
+    /// False if the search was stopped early.
     pub is_complete: bool,
 }
 
 struct Search<'a> {
     test: &'a mut dyn FnMut(&str) -> Trial,
-    /// The texts that are known not to show the fault.
-    in_vain: HashSet<String>,
+    /// Texts that are known not to reproduce the bug.
+    known_passing: HashSet<String>,
     is_stopped: bool,
 }
 
-/// `text` must show the fault. Every text that `test` gets ends in one newline.
+/// `text` must reproduce the bug. Every text passed to `test` ends in exactly one newline.
 pub fn shrink(text: &str, test: &mut dyn FnMut(&str) -> Trial) -> Shrunk {
-    let mut search = Search { test, in_vain: HashSet::new(), is_stopped: false };
+    let mut search = Search { test, known_passing: HashSet::new(), is_stopped: false };
     let all: Vec<_> = text.lines().collect();
-    let lines = search.cut((0..all.len()).collect(), |kept| joined(kept.iter().map(|&i| all[i])));
-    let in_whole_lines = joined(lines.iter().map(|&index| all[index]));
+    let lines =
+        search.cut((0..all.len()).collect(), |kept| join_lines(kept.iter().map(|&i| all[i])));
+    let in_whole_lines = join_lines(lines.iter().map(|&index| all[index]));
 
     let width_of = |line: &&str| line.chars().count();
     let is_grid = all.len() > 1 && all.iter().all(|line| width_of(line) == width_of(&all[0]));
@@ -45,8 +46,8 @@ pub fn shrink(text: &str, test: &mut dyn FnMut(&str) -> Trial) -> Shrunk {
         if narrower == smallest {
             return Shrunk { lines, in_whole_lines, smallest, is_complete: !search.is_stopped };
         }
-        let rows = search.cut(narrower.lines().collect(), |kept| joined(kept.iter().copied()));
-        smallest = joined(rows);
+        let rows = search.cut(narrower.lines().collect(), |kept| join_lines(kept.iter().copied()));
+        smallest = join_lines(rows);
     }
 }
 
@@ -54,15 +55,15 @@ impl Search<'_> {
     fn cut_columns(&mut self, text: &str) -> String {
         let rows: Vec<Vec<char>> = text.lines().map(|line| line.chars().collect()).collect();
         let text_of = |columns: &[usize]| {
-            joined(rows.iter().map(|row| String::from_iter(columns.iter().map(|&x| row[x]))))
+            join_lines(rows.iter().map(|row| columns.iter().map(|&x| row[x]).collect::<String>()))
         };
         text_of(&self.cut((0..rows[0].len()).collect(), text_of))
     }
 
     fn cut_characters(&mut self, text: &str) -> String {
-        let text_of = |characters: &[char]| joined([String::from_iter(characters)]);
+        let text_of = |characters: &[char]| join_lines([characters.iter().collect::<String>()]);
         let mut characters = self.cut(text.trim_end_matches('\n').chars().collect(), text_of);
-        // A number and its separator can only go together, and seldom lie where a run begins.
+        // A number and its separator must be removed together, and rarely align with a chunk.
         if characters.len() <= SHORT_TEXT {
             for length in [3, 2] {
                 self.sweep(&mut characters, length, 1, &text_of);
@@ -71,7 +72,7 @@ impl Search<'_> {
         text_of(&characters)
     }
 
-    /// Removes runs of `pieces`, in halves and then smaller, until no single piece can go.
+    /// Removes ever smaller chunks of `pieces`, until no single piece can be removed.
     fn cut<T: Clone>(&mut self, mut pieces: Vec<T>, text_of: impl Fn(&[T]) -> String) -> Vec<T> {
         let mut length = pieces.len();
         loop {
@@ -84,7 +85,7 @@ impl Search<'_> {
         }
     }
 
-    /// Tries to remove `length` pieces at every `step`, but never all that are left.
+    /// Tries removing `length` pieces at every `step`, but always leaves at least one.
     fn sweep<T: Clone>(
         &mut self,
         pieces: &mut Vec<T>,
@@ -96,7 +97,7 @@ impl Search<'_> {
         while start < pieces.len() && !self.is_stopped {
             let end = pieces.len().min(start + length);
             let rest = [&pieces[..start], &pieces[end..]].concat();
-            if !rest.is_empty() && self.shows_fault(text_of(&rest)) {
+            if !rest.is_empty() && self.reproduces(text_of(&rest)) {
                 *pieces = rest;
             } else {
                 start += step;
@@ -104,23 +105,23 @@ impl Search<'_> {
         }
     }
 
-    fn shows_fault(&mut self, text: String) -> bool {
-        // No input is empty, so such a text says nothing about a solution.
-        if text.trim().is_empty() || self.in_vain.contains(&text) {
+    fn reproduces(&mut self, text: String) -> bool {
+        // Real inputs are never empty, so a failure on an empty one means nothing.
+        if text.trim().is_empty() || self.known_passing.contains(&text) {
             return false;
         }
-        let reply = (self.test)(&text);
-        self.is_stopped = reply == Trial::Stop;
-        // Long texts hardly ever come again, and would fill the memory.
-        if reply == Trial::DoesNot && text.len() < 1 << 12 {
-            self.in_vain.insert(text);
+        let trial = (self.test)(&text);
+        self.is_stopped = trial == Trial::Stop;
+        // Long texts rarely recur, so caching them would waste memory.
+        if trial == Trial::Passes && text.len() < 1 << 12 {
+            self.known_passing.insert(text);
         }
-        reply == Trial::ShowsFault
+        trial == Trial::Reproduces
     }
 }
 
-/// The lines as an input, which has no empty line at its end.
-fn joined(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+/// Joins lines into an input, without trailing blank lines.
+fn join_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut text = String::new();
     for line in lines {
         text += line.as_ref();
@@ -134,68 +135,68 @@ fn joined(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 mod tests {
     use super::*;
 
-    fn shrunk(text: &str, mut has_fault: impl FnMut(&str) -> bool) -> Shrunk {
-        shrink(text, &mut |text| if has_fault(text) { Trial::ShowsFault } else { Trial::DoesNot })
+    fn shrunk(text: &str, mut has_bug: impl FnMut(&str) -> bool) -> Shrunk {
+        shrink(text, &mut |text| if has_bug(text) { Trial::Reproduces } else { Trial::Passes })
     }
 
     #[test]
-    fn the_result_shows_the_fault_and_no_single_line_of_it_can_go() {
+    fn result_reproduces_the_bug_and_no_line_can_be_removed() {
         let mut rng = fastrand::Rng::with_seed(12);
         for _ in 0..500 {
             let width = rng.choice([0..6, 4..5]).unwrap();
             let line = |rng: &mut fastrand::Rng| {
-                String::from_iter(
-                    (0..rng.usize(width.clone())).map(|_| rng.choice(['a', 'é']).unwrap()),
-                )
+                (0..rng.usize(width.clone()))
+                    .map(|_| rng.choice(['a', 'é']).unwrap())
+                    .collect::<String>()
             };
-            let text = joined((0..rng.usize(1..30)).map(|_| line(&mut rng)).chain(["aaaa".into()]));
-            // Whether a cut shows this fault has nothing to do with any other cut.
-            let scramble =
+            let text =
+                join_lines((0..rng.usize(1..30)).map(|_| line(&mut rng)).chain(["aaaa".into()]));
+            // A pseudo-random test, so that one cut's result says nothing about another's.
+            let hash =
                 |text: &str| text.bytes().fold(7u32, |sum, b| (sum * 31 + u32::from(b)) % 1009);
-            let has_fault =
-                |cut: &str| !cut.trim().is_empty() && scramble(cut) % 3 == scramble(&text) % 3;
+            let has_bug = |cut: &str| !cut.trim().is_empty() && hash(cut) % 3 == hash(&text) % 3;
 
-            let result = shrunk(&text, has_fault);
+            let result = shrunk(&text, has_bug);
             let all: Vec<_> = text.lines().collect();
-            assert_eq!(result.in_whole_lines, joined(result.lines.iter().map(|&i| all[i])));
+            assert_eq!(result.in_whole_lines, join_lines(result.lines.iter().map(|&i| all[i])));
             assert!(result.is_complete);
             for found in [&result.in_whole_lines, &result.smallest] {
-                assert!(has_fault(found), "{text:?} gave {found:?}");
+                assert!(has_bug(found), "{text:?} gave {found:?}");
                 for index in 0..found.lines().count() {
                     let mut rest: Vec<_> = found.lines().collect();
                     rest.remove(index);
-                    assert!(!has_fault(&joined(rest)), "{text:?} gave {found:?}");
+                    assert!(!has_bug(&join_lines(rest)), "{text:?} gave {found:?}");
                 }
             }
         }
     }
 
     #[test]
-    fn tries_for_one_guilty_line_grow_with_the_logarithm_of_the_size() {
-        for (count, most_tries) in [(1 << 7, 30), (1 << 17, 50)] {
+    fn finds_one_bad_line_in_logarithmic_tries() {
+        for (count, max_tries) in [(1 << 7, 30), (1 << 17, 50)] {
             let mut lines = vec!["harmless"; count];
             lines[count / 3] = "guilty";
             let mut tries = 0;
-            let result = shrunk(&joined(lines), |text| {
+            let result = shrunk(&join_lines(lines), |text| {
                 tries += 1;
                 text.contains('y')
             });
             assert_eq!((result.lines, result.smallest), (vec![count / 3], "y\n".to_owned()));
-            assert!(tries <= most_tries, "{tries} tries for {count} lines");
+            assert!(tries <= max_tries, "{tries} tries for {count} lines");
         }
     }
 
     #[test]
-    fn a_grid_loses_whole_columns() {
+    fn removes_whole_columns_from_a_grid() {
         let result = shrunk("....\n.#..\n....\n...#\n", |text| text.matches('#').count() == 2);
         assert_eq!(result.in_whole_lines, ".#..\n...#\n");
         assert_eq!(result.smallest, "#.\n.#\n");
     }
 
     #[test]
-    fn a_stopped_search_gives_the_best_so_far_and_asks_no_more() {
-        let mut replies = vec![Trial::Stop, Trial::ShowsFault];
-        let result = shrink("a\nb\nc\nd\n", &mut |_| replies.pop().unwrap());
+    fn stopping_returns_the_best_result_so_far() {
+        let mut trials = vec![Trial::Stop, Trial::Reproduces];
+        let result = shrink("a\nb\nc\nd\n", &mut |_| trials.pop().unwrap());
         assert_eq!((result.smallest.as_str(), result.is_complete), ("c\nd\n", false));
     }
 }

@@ -1,4 +1,4 @@
-//! What is wrong on the whole input, and whether another text shows the same.
+//! Finds the failure or disagreement on the full input, and compares failures.
 
 use std::time::{Duration, Instant};
 
@@ -8,11 +8,11 @@ use tinsel::internal::{Params, Parts};
 
 use crate::process::{Answers, Failure, FailureKind, Job, Outcome, Prints, Reference, Solver};
 
-/// A try may take this many times as long as the whole input did, and this much more.
-const PATIENCE: u32 = 3;
-const GRACE: Duration = Duration::from_millis(250);
+/// Each trial may take `TIMEOUT_FACTOR` times as long as the full input, plus `TIMEOUT_MARGIN`.
+const TIMEOUT_FACTOR: u32 = 3;
+const TIMEOUT_MARGIN: Duration = Duration::from_millis(250);
 
-/// What the solvers made of one text.
+/// How the bug showed on one input.
 #[derive(Clone)]
 pub enum Evidence {
     Answers {
@@ -25,15 +25,15 @@ pub enum Evidence {
 
 pub struct Symptom {
     pub part: Part,
-    /// `None` where `main` fails by itself.
+    /// The solver that disagrees, or `None` if `main` fails by itself.
     pub other: Option<Solver>,
-    /// What the whole input gave.
+    /// The result on the full input.
     pub(super) evidence: Evidence,
-    /// The time that a try may take.
+    /// The timeout for each trial.
     pub(super) timeout: Duration,
 }
 
-/// A part that `main` has an answer to, and the names of all who gave that answer too.
+/// A part that `main` solved, and the solvers that gave the same answer.
 pub struct Agreement {
     pub part: Part,
     pub names: Vec<String>,
@@ -41,11 +41,11 @@ pub struct Agreement {
 
 pub enum Diagnosis {
     Symptom(Box<Symptom>),
-    /// At least one of these has a name.
+    /// At least one entry has a non-empty `names`.
     Agreement(Vec<Agreement>),
 }
 
-/// Looks for the first part on which `main` fails, or one of `others` disagrees with it.
+/// Finds the first part on which `main` fails or one of `others` disagrees with it.
 pub fn compare(
     main: &Solver,
     others: &mut [Solver],
@@ -54,52 +54,52 @@ pub fn compare(
     known: &Answers,
     limit: Duration,
 ) -> Result<Diagnosis> {
-    let mut obstacle = None;
+    let mut first_failure = None;
     let mut agreements = Vec::new();
     for part in parts.iter() {
-        let fault = |other, evidence, took: Duration| {
-            let timeout = limit.min(PATIENCE * took + GRACE);
+        let symptom = |other, evidence, elapsed: Duration| {
+            let timeout = limit.min(TIMEOUT_FACTOR * elapsed + TIMEOUT_MARGIN);
             Diagnosis::Symptom(Box::new(Symptom { part, other, evidence, timeout }))
         };
         let started = Instant::now();
         let outcome = solve(main, part, text, &Reference::default(), limit)?;
-        let took = started.elapsed();
-        if let Some(failure) = outcome.failure().filter(|failure| is_raised_by_code(failure)) {
-            return Ok(fault(None, Evidence::Failure(failure.clone()), took));
+        let elapsed = started.elapsed();
+        if let Some(failure) = outcome.failure().filter(|failure| is_panic_or_error(failure)) {
+            return Ok(symptom(None, Evidence::Failure(failure.clone()), elapsed));
         }
-        obstacle = obstacle.or(obstacle_in(&outcome, main, part, limit));
+        first_failure = first_failure.or(describe_failure(&outcome, main, part, limit));
         let Some(own) = outcome.answer() else { continue };
 
         let mut names = Vec::new();
         for other in others.iter_mut() {
             let started = Instant::now();
-            let reference = Reference { known: known.clone(), ..compared_with(part, own) };
+            let reference = Reference { known: known.clone(), ..reference_for(part, own) };
             let mut solved = other.solve_or_fall_back(job(part, text, limit), &reference)?;
             let outcome = solved.parts.remove(&part).unwrap_or(Outcome::Unsolved);
-            obstacle = obstacle.or(obstacle_in(&outcome, other, part, limit));
+            first_failure = first_failure.or(describe_failure(&outcome, other, part, limit));
             let Some(answer) = outcome.answer() else { continue };
             if answer != own {
                 let evidence = Evidence::Answers { own: own.to_owned(), other: answer.to_owned() };
-                return Ok(fault(Some(other.clone()), evidence, took.max(started.elapsed())));
+                return Ok(symptom(Some(other.clone()), evidence, elapsed.max(started.elapsed())));
             }
             names.push(other.name.clone());
         }
         agreements.push(Agreement { part, names });
     }
-    if let Some(obstacle) = obstacle {
-        bail!(obstacle);
+    if let Some(first_failure) = first_failure {
+        bail!(first_failure);
     }
     if agreements.iter().all(|agreement| agreement.names.is_empty()) {
         bail!(
             "main does not fail, and no other solution has an answer to compare. Add a rival, or \
-             give --against or --with"
+             use --against or --with"
         );
     }
     Ok(Diagnosis::Agreement(agreements))
 }
 
-/// The reference for a text whose correct answer is unknown.
-pub(super) fn compared_with(part: Part, answer: &str) -> Reference {
+/// Returns a `Reference` for an input whose correct answer is unknown.
+pub(super) fn reference_for(part: Part, answer: &str) -> Reference {
     Reference { known: Answers::new(), main: Answers::from([(part, answer.to_owned())]) }
 }
 
@@ -120,33 +120,38 @@ fn job(part: Part, text: &str, timeout: Duration) -> Job<'_> {
     Job { parts, text, params: &NO_PARAMS, timeout, prints: Prints::Discard }
 }
 
-/// A crash or a timeout has no place in the code by which a cut could be told to show the same.
-pub(super) fn is_raised_by_code(failure: &Failure) -> bool {
+/// Crashes and timeouts have no source location, so they cannot be matched across inputs.
+pub(super) fn is_panic_or_error(failure: &Failure) -> bool {
     matches!(failure.kind, FailureKind::Panic | FailureKind::Error)
 }
 
-/// Panics are the same if they come from one line of code. One line raises many errors, as a cut
-/// damages the input in many ways, so their words must be the same too.
+/// Panics match if they come from the same line. Errors must also have the same message, ignoring
+/// numbers, because one line can raise many different errors on a truncated input.
 pub(super) fn is_same_failure(first: &Failure, second: &Failure) -> bool {
-    let words_of = |failure: &Failure| {
+    let text_of = |failure: &Failure| {
         failure.message.lines().next().unwrap_or_default().replace(char::is_numeric, "")
     };
     first.kind == second.kind
-        && line_of(&first.message) == line_of(&second.message)
-        && (first.kind == FailureKind::Panic || words_of(first) == words_of(second))
+        && source_line(&first.message) == source_line(&second.message)
+        && (first.kind == FailureKind::Panic || text_of(first) == text_of(second))
 }
 
-/// The file and line in a message's `at days/y2022/day02.rs:12:5`.
-fn line_of(message: &str) -> Option<&str> {
-    let place = message.lines().rev().find_map(|line| line.strip_prefix("at "))?;
-    Some(place.rsplit_once(':')?.0)
+/// Extracts the file and line from a message's `at days/y2022/day02.rs:12:5`.
+fn source_line(message: &str) -> Option<&str> {
+    let location = message.lines().rev().find_map(|line| line.strip_prefix("at "))?;
+    Some(location.rsplit_once(':')?.0)
 }
 
-fn obstacle_in(outcome: &Outcome, solver: &Solver, part: Part, limit: Duration) -> Option<String> {
+fn describe_failure(
+    outcome: &Outcome,
+    solver: &Solver,
+    part: Part,
+    limit: Duration,
+) -> Option<String> {
     let failure = outcome.failure()?;
     let reason = if failure.kind == FailureKind::Timeout {
         let seconds = limit.as_secs_f64();
-        format!("it was stopped after {seconds} s; `timeout` in the day's .toml sets this")
+        format!("timed out after {seconds} s; raise `timeout` in the day's .toml")
     } else {
         failure.message.clone()
     };
@@ -159,7 +164,7 @@ mod tests {
     use FailureKind::{Error, Panic};
 
     #[test]
-    fn a_failure_is_known_by_its_line_and_an_error_also_by_its_words() {
+    fn panics_match_by_line_and_errors_also_by_message() {
         let first = "input line 13: too large\nat day.rs:7:5";
         for (kind, second, is_same) in [
             (Error, "input line 1: too large\nat day.rs:7:5", true),
