@@ -1,6 +1,7 @@
-//! The `tinsel` command. It holds no day: it has cargo build a worker that does, and drives that.
+//! The `tinsel` command. It contains no solutions: it has cargo build a worker that does, and sends
+//! that worker requests.
 //!
-//! `docs/architecture.md` says what each module is for, and which others it may use.
+//! `docs/architecture.md` describes each module and which others it may use.
 
 mod base;
 mod build;

@@ -1,3 +1,5 @@
+//! `tinsel check`: runs every solution on the examples and all stored inputs.
+
 use std::time::Duration;
 
 use anyhow::Result;
@@ -5,8 +7,8 @@ use tinsel::internal::{MAIN, Params};
 
 use super::Exit;
 use super::context::Context;
-use super::flags::{self, Which};
-use super::screen::Screen;
+use super::flags::{self, DaySelection};
+use super::printer::Printer;
 use crate::base::terminal;
 use crate::base::text::{counted, one_line};
 use crate::cargo::Profile;
@@ -24,10 +26,9 @@ Examples:
   tinsel check --against ../bob --with 'py=python3 day{dd}.py'")]
 pub struct Args {
     #[command(flatten)]
-    which: Which,
+    selection: DaySelection,
 
-    /// Store today's answers as the known ones, where nothing fails; with --day, in
-    /// place of old ones
+    /// Record the current answers as known if nothing fails; with --day, replace old ones
     #[arg(long, conflicts_with = "example")]
     record: bool,
 
@@ -35,49 +36,50 @@ pub struct Args {
     #[arg(long, short)]
     example: bool,
 
-    /// Also run a git revision, a Rust repository or an entry of opponents.toml on every input; may be repeated
+    /// Also run a git revision, a Rust repository or an entry of opponents.toml; may be repeated
     #[arg(long, value_name = "REV-OR-PATH", conflicts_with_all = ["record", "example"])]
     against: Vec<String>,
 
     /// Also run a program that prints its answers; {input}, {year}, {day} and {dd} are filled in
-    #[arg(long, value_parser = flags::named_command, value_name = "NAME=COMMAND", conflicts_with_all = ["record", "example"])]
+    #[arg(long, value_parser = flags::named_command, value_name = "NAME=COMMAND")]
+    #[arg(conflicts_with_all = ["record", "example"])]
     with: Vec<NamedCommand>,
 
     /// Stop a part after this long [default: none for one day, 60 for several]
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS")]
     timeout: Option<Duration>,
 
-    /// Changes nothing, because a check never makes a request
+    /// Has no effect, because check is always offline
     #[arg(long)]
     offline: bool,
 
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 
-    /// For `cargo test`, whose tests then share one build of all days
+    /// Build every day, so that the tests in `cargo test` share one build
     #[arg(long, hide = true)]
     build_all: bool,
 }
 
 pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     let Context { codebase, store, .. } = context;
-    let ids = context.written_days(&args.which)?;
+    let ids = context.days_or_all(&args.selection)?;
     let built = if args.build_all { &context.written } else { &ids };
     let plan = Plan {
         solution: None,
         part: None,
-        // Somebody else's code may never end, even where there is only one day.
+        // Opponents count too, because their code could hang even on a single day.
         timeout: flags::timeout(args.timeout, built.len() + args.against.len() + args.with.len()),
         params: Params::new(),
         prints: Prints::Hide,
     };
     let recording = if !args.record {
         Recording::Off
-    } else if args.which.day.is_some() {
-        Recording::Replacing
+    } else if args.selection.day.is_some() {
+        Recording::Overwrite
     } else {
-        Recording::WhereUnknown
+        Recording::IfUnknown
     };
     let check = Check { codebase, store, plan: &plan, recording };
 
@@ -92,19 +94,19 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     let days = codebase.load(built, Profile::Checked)?;
     let mut results = Vec::new();
     for id in &ids {
-        let of_day = match &days[id] {
+        let day_results = match &days[id] {
             Err(failure) => vec![plan.unrunnable(id, context.calendar, failure)],
             Ok(day) if args.example => {
-                vec![run_day(day, &plan, Inputs::of_examples(codebase, id), &mut |_| ())?]
+                vec![run_day(day, &plan, Inputs::examples_only(codebase, id), &mut |_| ())?]
             }
-            Ok(day) => check.day(day, &others(day, &opponents))?,
+            Ok(day) => check.day(day, &opponent_solvers(day, &opponents))?,
         };
-        proposals::settle(&context.codebase, &of_day[0]);
-        results.extend(of_day);
+        proposals::confirm_or_drop(&context.codebase, &day_results[0]);
+        results.extend(day_results);
     }
 
-    let screen = if args.json { Screen::Json } else { Screen::for_days(results.len()) };
-    screen.finish(&results);
+    let printer = if args.json { Printer::Json } else { Printer::for_days(results.len()) };
+    printer.finish(&results);
     for (opponent, _) in &opponents {
         let name = opponent.side.qualify(MAIN);
         let has_answered = |result: &&DayResult| {
@@ -121,24 +123,23 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     }
     if results.iter().any(DayResult::has_unknown_answer) {
         terminal::note(
-            "an answer with no ✓ is not known to be right; `check --record` or \
-             `fetch --answers` stores one",
+            "answers without ✓ are unverified; store the right ones with `check --record` or \
+             `fetch --answers`",
         );
     }
     Ok(Exit::Success)
 }
 
-/// Everybody else's code for a day.
-fn others(day: &LoadedDay, opponents: &[(Opponent, Days)]) -> Vec<Solver> {
-    let mut others = Vec::new();
+fn opponent_solvers(day: &LoadedDay, opponents: &[(Opponent, Days)]) -> Vec<Solver> {
+    let mut solvers = Vec::new();
     for (opponent, built) in opponents {
         match opponent.solver(built, day, day.parts) {
-            Ok(solver) => others.extend(solver),
+            Ok(solver) => solvers.extend(solver),
             Err(reason) => {
                 let (id, name) = (&day.id, &opponent.side.name);
                 terminal::warn(one_line(&format!("{id}: {name} cannot run: {reason}")));
             }
         }
     }
-    others
+    solvers
 }

@@ -1,11 +1,11 @@
-//! What every command starts from.
+//! The state that commands share, and how `--day` and `--year` select days.
 
 use std::env;
 use std::rc::Rc;
 
 use anyhow::{Context as _, Result, bail};
 
-use super::flags::Which;
+use super::flags::DaySelection;
 use crate::base::files::shown;
 use crate::base::terminal;
 use crate::examples::extract::Form;
@@ -38,10 +38,11 @@ pub struct Context {
 
 impl Context {
     pub fn new(account: Account) -> Result<Self> {
-        let here = env::current_dir().context("cannot find the current folder")?;
-        let project = Project::around(&here);
+        let current_dir = env::current_dir().context("cannot find the current directory")?;
+        let project = Project::around(&current_dir);
         let root = project.as_ref().map(|project| project.root.clone());
-        let settings = Rc::new(Settings::load(root.as_ref().unwrap_or(&here), account.clone()));
+        let settings =
+            Rc::new(Settings::load(root.as_ref().unwrap_or(&current_dir), account.clone()));
         let calendar = Calendar::new(settings.get("AOC_DAYS", "a number of days")?);
         let clock = Clock::new()?;
         let site = Site::new(Rc::clone(&settings), clock);
@@ -76,12 +77,11 @@ impl Context {
         Fetcher { site: &self.site, store: &self.store, calendar: self.calendar, clock: self.clock }
     }
 
-    /// `given` is the input that `--input` names.
-    pub fn input_finder(&self, given: Option<PuzzleInput>) -> InputFinder<'_> {
+    pub fn input_finder(&self, explicit_input: Option<PuzzleInput>) -> InputFinder<'_> {
         InputFinder {
             codebase: &self.codebase,
             fetcher: self.fetcher(),
-            given,
+            explicit_input,
             is_offline: false,
             has_explained_samples: false,
         }
@@ -90,15 +90,15 @@ impl Context {
     pub fn proposer<'a>(&self, date: Date, page: &'a Page) -> Result<Proposer<'a>> {
         let id = date.into();
         let (file, parts) = (self.codebase.examples_file(&id)?, self.calendar.parts_of(&id, 2));
-        Ok(Proposer { file, parts, page, form: self.form_of_input(&id) })
+        Ok(Proposer { file, parts, page, form: self.input_form(&id) })
     }
 
-    /// Examples can be proposed without an input, so a damaged one is not reported here.
-    pub fn form_of_input(&self, id: &PuzzleId) -> Option<Form> {
+    /// Ignores an unreadable input, because examples can be proposed without one.
+    pub fn input_form(&self, id: &PuzzleId) -> Option<Form> {
         Some(Form::of(&self.store.cached(id).ok()??.text))
     }
 
-    /// The year that `flag` gives, else the one in `AOC_YEAR`.
+    /// Returns the year from `--year`, or else from `AOC_YEAR`.
     pub fn year(&self, flag: Option<u16>) -> Result<Option<u16>> {
         let year = match flag {
             Some(year) => Some(year),
@@ -123,40 +123,38 @@ impl Context {
         })
     }
 
-    /// The written days that the flags name, or else all of them.
-    pub fn written_days(&self, which: &Which) -> Result<Vec<PuzzleId>> {
+    pub fn days_or_all(&self, selection: &DaySelection) -> Result<Vec<PuzzleId>> {
         if self.written.is_empty() {
             self.codebase.project()?;
         }
-        let ids = self.select_written(which, &self.scope(which.year)?);
+        let ids = self.select_written(selection, &self.scope(selection.year)?);
         if !self.codebase.is_installed() {
             return ids;
         }
         if let Err(error) = ids {
-            bail!("{error:#}\n{}", only_built_in());
+            bail!("{error:#}\n{}", built_in_days_hint());
         }
-        // Among their own solutions, a user could take a built-in day for one of those.
+        // Inside another Rust project, a user could mistake a built-in day for their own.
         if env::current_dir()?.ancestors().any(|dir| dir.join("Cargo.toml").is_file()) {
-            terminal::note(only_built_in());
+            terminal::note(built_in_days_hint());
         }
         ids
     }
 
-    fn select_written(&self, which: &Which, scope: &Scope) -> Result<Vec<PuzzleId>> {
-        if let Some(list) = &which.day {
+    fn select_written(&self, selection: &DaySelection, scope: &Scope) -> Result<Vec<PuzzleId>> {
+        if let Some(list) = &selection.day {
             return list.written(scope);
         }
-        let ids = self.written_in(which.year);
+        let ids = self.written_in(selection.year);
         if !ids.is_empty() {
             return Ok(ids);
         }
-        match which.year {
+        match selection.year {
             Some(year) => bail!("there is nothing to run in {year}. {}", listing(&self.written)),
             None => bail!("there is nothing to run. {}", listing(&self.written)),
         }
     }
 
-    /// The written days of one year, or of all years.
     pub fn written_in(&self, year: Option<u16>) -> Vec<PuzzleId> {
         let mut ids = self.written.clone();
         if year.is_some() {
@@ -165,26 +163,27 @@ impl Context {
         ids
     }
 
-    /// The written days that the flags name, or else the day last edited.
-    pub fn days_at_hand(&self, which: &Which) -> Result<Vec<PuzzleId>> {
-        if which.day.is_some() {
-            self.written_days(which)
+    pub fn days_or_last_edited(&self, selection: &DaySelection) -> Result<Vec<PuzzleId>> {
+        if selection.day.is_some() {
+            self.days_or_all(selection)
         } else {
-            Ok(vec![self.last_edited(&self.written_in(which.year))?])
+            Ok(vec![self.last_edited(&self.written_in(selection.year))?])
         }
     }
 
-    /// The one day of an event that the flags name, written or not, or else the day last edited.
-    pub fn date_at_hand(&self, which: &Which) -> Result<Date> {
-        let ids = if let Some(list) = &which.day {
-            list.any(&self.scope(which.year)?)?
+    /// Returns the one selected date, written or not. Defaults to the last edited day.
+    pub fn date_or_last_edited(&self, selection: &DaySelection) -> Result<Date> {
+        let ids = if let Some(list) = &selection.day {
+            list.any(&self.scope(selection.year)?)?
         } else {
-            let mut dated = self.written_in(which.year);
+            let mut dated = self.written_in(selection.year);
             dated.retain(|id| id.date().is_some());
             vec![self.last_edited(&dated)?]
         };
-        let [id] = ids.as_slice() else { bail!("this command takes one day at a time") };
-        id.date().context(format!("{id} is a bonus day, which the site does not know"))
+        let [id] = ids.as_slice() else {
+            bail!("this command needs a single day; choose one with --day")
+        };
+        id.date().context(format!("{id} is a bonus day, so it is not on adventofcode.com"))
     }
 
     fn last_edited(&self, candidates: &[PuzzleId]) -> Result<PuzzleId> {
@@ -192,15 +191,15 @@ impl Context {
         let Some(id) = project.last_edited(|id| candidates.contains(id)) else {
             bail!("--day is needed. {}", listing(&self.written));
         };
-        terminal::note(format!("taking {id}, the day last edited"));
+        terminal::note(format!("using {id}, the day last edited"));
         Ok(id)
     }
 }
 
-fn only_built_in() -> String {
+fn built_in_days_hint() -> String {
     format!(
-        "This folder is in no tinsel project, so only tinsel's built-in days are here.\n\
-         Your own days need a project: {}. `tinsel import` brings in your inputs.",
+        "This folder is not in a tinsel project, so only the built-in days are available.\n\
+         Your own days need a project: {}. Use `tinsel import` to add your inputs.",
         way_to_a_project()
     )
 }

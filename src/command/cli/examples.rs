@@ -1,3 +1,5 @@
+//! `tinsel examples`: lists, proposes, edits and confirms a day's examples.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -5,7 +7,7 @@ use tinsel::Part;
 
 use super::Exit;
 use super::context::Context;
-use super::flags::{self, Which};
+use super::flags::{self, DaySelection};
 use crate::base::terminal;
 use crate::base::text::counted;
 use crate::examples::confirm_all;
@@ -25,21 +27,21 @@ Examples:
   tinsel examples --add small.txt --part 2 --expect 7")]
 pub struct Args {
     #[command(flatten)]
-    which: Which,
+    selection: DaySelection,
 
-    /// Show the page's examples, numbered, and the values that it marks, and change nothing
+    /// List the page's examples and highlighted values, without changing anything
     #[arg(long, conflicts_with_all = ["change", "confirm"])]
     list: bool,
 
-    /// Take the example with this number
+    /// Use the example with this number in --list
     #[arg(long, value_name = "N", group = "change")]
     pick: Option<usize>,
 
-    /// Add an example from a file, or with - from standard input
+    /// Add an example from a file, or from standard input with -
     #[arg(long, value_name = "FILE", group = "change", conflicts_with = "pick")]
     add: Option<PathBuf>,
 
-    /// Set the example's value
+    /// Set the example's expected answer
     #[arg(long, value_name = "VALUE", group = "change", allow_negative_numbers = true)]
     expect: Option<String>,
 
@@ -47,43 +49,43 @@ pub struct Args {
     #[arg(long, value_parser = flags::assignment, value_name = "NAME=VALUE", group = "change")]
     param: Vec<(String, String)>,
 
-    /// The part that this is for [default: that of the picked example, else the first open one]
+    /// Which part to change [default: that of the picked example, else the first unsolved one]
     #[arg(long, short, value_parser = flags::part, value_name = "1|2", requires = "change")]
     part: Option<Part>,
 
-    /// Mark the proposed values as right
+    /// Mark the proposed values as correct
     #[arg(long)]
     confirm: bool,
 
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
-    let is_mending = args.add.is_some() || args.expect.is_some() || !args.param.is_empty();
-    let needs_page = args.pick.is_some() || !(args.confirm || is_mending);
-    // A bonus day has no page, but its examples can be mended.
+    let is_editing = args.add.is_some() || args.expect.is_some() || !args.param.is_empty();
+    let needs_page = args.pick.is_some() || !(args.confirm || is_editing);
+    // A bonus day has no page, but its examples can still be edited.
     let id = if !needs_page
-        && args.which.day.is_some()
-        && let Ok([id]) = context.written_days(&args.which).as_deref()
+        && args.selection.day.is_some()
+        && let Ok([id]) = context.days_or_all(&args.selection).as_deref()
     {
         id.clone()
     } else {
-        context.date_at_hand(&args.which)?.into()
+        context.date_or_last_edited(&args.selection)?.into()
     };
     let mut offer = Offer::default();
     if needs_page && let Some(date) = id.date() {
         let page = context.fetcher().page(date)?;
-        offer = Offer::of(&page, context.form_of_input(&id).as_ref());
+        offer = Offer::of(&page, context.input_form(&id).as_ref());
         if let Some(number) = args.pick {
             context.proposer(date, &page)?.pick(number, args.part)?;
         } else if !args.list {
             context.proposer(date, &page)?.propose_missing()?;
         }
     }
-    if is_mending {
-        mend(context, args, &id, &offer)?.apply(&context.codebase.examples_file(&id)?)?;
+    if is_editing {
+        edit_from_args(context, args, &id, &offer)?.apply(&context.codebase.examples_file(&id)?)?;
     }
     if args.confirm {
         confirm_all(&context.codebase.examples_file(&id)?)?;
@@ -103,17 +105,18 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn mend(context: &Context, args: &Args, id: &PuzzleId, offer: &Offer) -> Result<Mend> {
+fn edit_from_args(context: &Context, args: &Args, id: &PuzzleId, offer: &Offer) -> Result<Mend> {
     let picked = args.pick.map(|number| &offer.candidates[number - 1]);
     let mut input = picked.map(|candidate| candidate.text.clone());
     if let Some(path) = &args.add {
         input = Some(PuzzleInput::given(path)?.text);
     }
-    let part = match (args.part.or(picked.map(|it| it.part)), context.store.cached(id)?) {
-        (Some(part), _) => part,
-        (None, Some(input)) => context.store.known(id, &input)?.open_part(),
-        (None, None) => Part::One,
-    };
+    let part =
+        match (args.part.or(picked.map(|candidate| candidate.part)), context.store.cached(id)?) {
+            (Some(part), _) => part,
+            (None, Some(input)) => context.store.known(id, &input)?.open_part(),
+            (None, None) => Part::One,
+        };
     let value = args.expect.as_ref().map(|value| value.trim().to_owned());
     ensure!(value.as_deref() != Some(""), "--expect needs a value");
     Ok(Mend { part, input, value, params: flags::params(&args.param) })

@@ -1,10 +1,12 @@
+//! `tinsel fetch`: downloads inputs and accepted answers.
+
 use std::cmp::Ordering;
 
 use anyhow::{Result, bail};
 
 use super::Exit;
 use super::context::Context;
-use super::flags::Which;
+use super::flags::DaySelection;
 use crate::base::terminal;
 use crate::base::text::counted;
 use crate::puzzle::calendar::year_to_wait_in;
@@ -18,9 +20,9 @@ Examples:
   tinsel fetch --year 2021 --day 1-25 --answers")]
 pub struct Args {
     #[command(flatten)]
-    which: Which,
+    selection: DaySelection,
 
-    /// Download an input again though it is cached
+    /// Download an input even if it is cached
     #[arg(long)]
     refresh: bool,
 
@@ -28,20 +30,20 @@ pub struct Args {
     #[arg(long)]
     answers: bool,
 
-    /// Count down to a locked day; without --day, to the next one
+    /// Wait for the day to unlock; without --day, for the next puzzle
     #[arg(long)]
     wait: bool,
 }
 
 pub fn fetch(context: &Context, args: &Args) -> Result<Exit> {
     let mut errors = Vec::new();
-    for id in chosen(context, args)? {
+    for id in days_to_fetch(context, args)? {
         let Some(date) = id.date() else {
             terminal::note(format!("{id} is a bonus day, and has nothing to fetch"));
             continue;
         };
         if let Err(error) = fetch_day(context, args, date) {
-            // A bad token or an outage fails every later day in the same words.
+            // A bad token or an outage causes the same error for every day, so print it once.
             let cause = error.root_cause().to_string();
             if !errors.contains(&cause) {
                 terminal::error(error);
@@ -52,10 +54,10 @@ pub fn fetch(context: &Context, args: &Args) -> Result<Exit> {
     Ok(Exit::failure_if(!errors.is_empty()))
 }
 
-fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
+fn days_to_fetch(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     let (calendar, now) = (context.calendar, context.clock.now());
-    let mut scope = context.scope(args.which.year)?;
-    if let Some(list) = &args.which.day {
+    let mut scope = context.scope(args.selection.year)?;
+    if let Some(list) = &args.selection.day {
         if args.wait {
             scope.year = scope.year.or(Some(year_to_wait_in(now)));
         }
@@ -64,20 +66,20 @@ fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     if args.wait {
         let is_missing = |date: Date| !context.store.input_path(&date.into()).exists();
         let awaited = calendar.worth_waiting_for(now, is_missing);
-        let year = args.which.year.unwrap_or(awaited.year);
+        let year = args.selection.year.unwrap_or(awaited.year);
         match year.cmp(&awaited.year) {
             Ordering::Equal => return Ok(vec![awaited.into()]),
             Ordering::Greater => return Ok(vec![Date { year, day: 1 }.into()]),
             Ordering::Less => terminal::note(format!("no day of {year} is left to wait for")),
         }
     }
-    let mut written = context.written_in(args.which.year);
+    let mut written = context.written_in(args.selection.year);
     written.retain(|id| id.date().is_some());
     if !written.is_empty() {
         return Ok(written);
     }
-    let Some(year) = args.which.year else {
-        bail!("no day is written yet; say what to fetch with --day or --year");
+    let Some(year) = args.selection.year else {
+        bail!("no day is written yet; choose what to fetch with --day or --year");
     };
     calendar.ensure_open(Date { year, day: 1 }, now)?;
     Ok(calendar.dates(year).filter(|date| date.unlock() <= now).map(PuzzleId::from).collect())
@@ -90,9 +92,9 @@ fn fetch_day(context: &Context, args: &Args, date: Date) -> Result<()> {
     }
     let fetcher = context.fetcher();
     let input = if args.refresh { fetcher.fresh_input(date)? } else { fetcher.input(date)? };
-    let how = if input.source == Source::Download { "fetched" } else { "cached" };
+    let verb = if input.source == Source::Download { "fetched" } else { "cached" };
     let lines = counted(input.text.lines().count(), "line");
-    let mut summary = format!("{date}: {how} {} ({lines})", input.place);
+    let mut summary = format!("{date}: {verb} {} ({lines})", input.place);
     if args.answers {
         let count = fetch_answers(context, args, date, &input)?;
         summary += &format!(", {} accepted", counted(count, "answer"));
@@ -101,11 +103,11 @@ fn fetch_day(context: &Context, args: &Args, date: Date) -> Result<()> {
     Ok(())
 }
 
-/// Gives the number of answers that the site has accepted. Once that is all, it is not asked again.
+/// Returns the number of accepted answers. Skips the request if all of them are known.
 fn fetch_answers(context: &Context, args: &Args, date: Date, input: &PuzzleInput) -> Result<usize> {
     let id = date.into();
-    let all = context.calendar.parts_of(&id, 2).iter().count();
-    if args.refresh || context.store.known(&id, input)?.accepted_answers() < all {
+    let part_count = context.calendar.parts_of(&id, 2).iter().count();
+    if args.refresh || context.store.known(&id, input)?.accepted_answers() < part_count {
         context.site.required_credentials()?;
         context.fetcher().learn_answers(date, input)?;
     }

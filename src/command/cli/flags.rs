@@ -1,4 +1,4 @@
-//! Flags and values that several commands share.
+//! Flags and value parsers that several commands share.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,11 +14,11 @@ use crate::puzzle::PuzzleId;
 use crate::puzzle::selection::DayList;
 use crate::store::PuzzleInput;
 
-/// The time that each part gets, wherever one that never ends would hold up other work.
+/// The default timeout per part, used wherever an endless loop would block other work.
 pub const BATCH_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
-pub struct Which {
+pub struct DaySelection {
     /// Which day: 2, 1-5,7 or a bonus day's name
     #[arg(long, short)]
     pub day: Option<DayList>,
@@ -55,22 +55,21 @@ pub fn named_command(text: &str) -> Result<NamedCommand, &'static str> {
     Ok(NamedCommand { name, line })
 }
 
-/// Where one name is given several values, the last counts.
+/// If a name is repeated, its last value wins.
 pub fn params(assignments: &[(String, String)]) -> Params {
     let by_name: BTreeMap<_, _> = assignments.iter().cloned().collect();
     by_name.into_iter().collect()
 }
 
-/// `given` is the value of `--timeout`. Without it, a lone day may take as long as it likes.
+/// `given` is the value of `--timeout`. By default, a single day has no timeout.
 pub fn timeout(given: Option<Duration>, days: usize) -> Timeout {
     Timeout { given, usual: (days > 1).then_some(BATCH_TIMEOUT) }
 }
 
-/// The input that `--input` names, which only makes sense for one day.
-pub fn given_input(path: Option<&Path>, ids: &[PuzzleId]) -> Result<Option<PuzzleInput>> {
+pub fn read_input_flag(path: Option<&Path>, ids: &[PuzzleId]) -> Result<Option<PuzzleInput>> {
     let Some(path) = path else { return Ok(None) };
     if ids.len() > 1 {
-        bail!("--input is for one day; say which with --day");
+        bail!("--input needs a single day; choose one with --day");
     }
     Ok(Some(PuzzleInput::given(path)?))
 }

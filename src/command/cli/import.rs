@@ -1,3 +1,5 @@
+//! `tinsel import`: imports inputs, answers and days from another repository or tool.
+
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
@@ -16,14 +18,14 @@ Examples:
   tinsel import ../advent-of-code --days
   tinsel import ~/.config/aocd")]
 pub struct Args {
-    /// A repository of solutions, or another tool's folder of inputs. It is only read
+    /// A repository of solutions, or another tool's folder of inputs (never modified)
     dir: PathBuf,
 
-    /// Also bring in its Rust days, with their helpers, crates and examples
+    /// Also import its Rust days, with their helpers, crates and examples
     #[arg(long)]
     days: bool,
 
-    /// The year of files whose path does not say
+    /// The year to assume for files whose path has none
     #[arg(long, short)]
     year: Option<u16>,
 
@@ -31,24 +33,28 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
 
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn import(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.codebase.project()?;
-    let never = AtomicBool::new(false);
+    let never_interrupted = AtomicBool::new(false);
     let import = Import {
         project,
-        // AOC_YEAR says what the user works on now, and nothing about old files.
+        // Ignore AOC_YEAR: it is the year being worked on now, not that of the old files.
         given_year: if args.year.is_some() { context.year(args.year)? } else { None },
         repository: &Repository::read(&args.dir, &project.root)?,
         store: &context.store,
         calendar: context.calendar,
         wants_days: args.days,
         is_dry_run: args.dry_run,
-        is_interrupted: if args.days && !args.dry_run { system::catch_ctrl_c() } else { &never },
+        is_interrupted: if args.days && !args.dry_run {
+            system::catch_ctrl_c()
+        } else {
+            &never_interrupted
+        },
     };
     let report = import.run()?;
     if args.json {

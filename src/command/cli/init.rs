@@ -1,3 +1,5 @@
+//! `tinsel init`: creates a project, or updates its copy of the library.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -41,21 +43,24 @@ pub fn init(Args { dir, git, path }: Args) -> Result<Exit> {
         }
         Initialised::Created { kept, joined, workflow } => {
             for path in &kept {
-                terminal::note(format!("{path} was there already, and was kept"));
+                terminal::note(format!("{path} already exists, so it was kept"));
             }
             let path = shown(&workflow.path);
             if !workflow.is_new {
-                terminal::note(format!("{path} was there already, and was kept"));
+                terminal::note(format!("{path} already exists, so it was kept"));
             } else if workflow.is_above_project {
                 terminal::note(format!(
-                    "its workflow is {path}, because GitHub looks only at the repository's top"
+                    "wrote the workflow to {path}, because GitHub only looks in the repository root"
                 ));
             }
             if let Some(manifest) = joined {
-                terminal::note(format!("added it to the workspace in {}", shown(&manifest)));
+                terminal::note(format!(
+                    "added the project to the workspace in {}",
+                    shown(&manifest)
+                ));
             }
             terminal::out(format!(
-                "Made a project in {}. In there, start with `tinsel login` and `tinsel new`.",
+                "Made a project in {}. Next, run `tinsel login` and `tinsel new` there.",
                 shown(&dir)
             ));
         }

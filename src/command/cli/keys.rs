@@ -1,4 +1,4 @@
-//! The keys of `--watch`.
+//! Reads key presses in `--watch` mode.
 
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
@@ -11,18 +11,18 @@ use crate::run::{Event, Events};
 
 pub struct Keys {
     mode: Option<KeyMode>,
-    /// The reader waits for this after a key that hands the terminal to a question or a pager.
-    go_on: Sender<()>,
+    /// Resumes the reader thread, which pauses while a prompt or pager uses the terminal.
+    resume: Sender<()>,
 }
 
 impl Keys {
-    /// `None` where there is no terminal to read.
+    /// Starts the reader thread. Returns `None` if there is no terminal.
     pub fn listen(events: &Arc<Events>) -> Option<Self> {
         if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
             return None;
         }
         let mode = Some(KeyMode::enter()?);
-        let (go_on, may_go_on) = channel();
+        let (resume, resumed) = channel();
         let events = Arc::clone(events);
         thread::spawn(move || {
             while let Some(key) = read_key() {
@@ -31,9 +31,9 @@ impl Keys {
                     'e' => events.send(Event::ToggleExamples),
                     's' | 'r' => {
                         let event = if key == 's' { Event::Submit } else { Event::Read };
-                        if !events.send_if_taken(event) {
+                        if !events.try_send_key(event) {
                             terminal::note(format!("press {key} again once an answer is shown"));
-                        } else if may_go_on.recv().is_err() {
+                        } else if resumed.recv().is_err() {
                             return;
                         }
                     }
@@ -41,15 +41,15 @@ impl Keys {
                 }
             }
         });
-        Some(Self { mode, go_on })
+        Some(Self { mode, resume })
     }
 
-    /// Gives `work` the terminal as it was, in answer to [`Event::Submit`] or [`Event::Read`].
-    pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> T {
+    /// Restores the terminal while `work` handles [`Event::Submit`] or [`Event::Read`].
+    pub fn with_normal_terminal<T>(&mut self, work: impl FnOnce() -> T) -> T {
         self.mode = None;
         let result = terminal::without_spinner(work);
         self.mode = KeyMode::enter();
-        let _ = self.go_on.send(());
+        let _ = self.resume.send(());
         result
     }
 }

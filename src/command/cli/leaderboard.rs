@@ -1,3 +1,5 @@
+//! `tinsel leaderboard`: shows a private leaderboard.
+
 use anyhow::{Context as _, Result};
 
 use super::Exit;
@@ -14,7 +16,8 @@ Examples:
   tinsel leaderboard 12345
   tinsel leaderboard 12345 --year 2022 --day 2")]
 pub struct Args {
-    /// The board's id, or its link. A link with a view key needs no token [default: the last one]
+    /// The leaderboard's ID or link. A link with a view key needs no token [default: the last one
+    /// shown]
     #[arg(value_name = "ID-OR-LINK")]
     board: Option<String>,
 
@@ -26,7 +29,7 @@ pub struct Args {
     #[arg(long, short)]
     year: Option<u16>,
 
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
@@ -34,7 +37,7 @@ pub struct Args {
 pub fn leaderboard(context: &Context, args: &Args) -> Result<Exit> {
     let link = match &args.board {
         Some(text) => BoardLink::parse(text)?,
-        None => fetch::last()?.context("no board has been shown yet; give its id or its link")?,
+        None => fetch::last()?.context("no leaderboard has been shown yet; pass its ID or link")?,
     };
     let year = context.year(args.year.or(link.year))?.unwrap_or(context.latest_event());
     let date = args.day.map(|day| Date { year, day });

@@ -1,3 +1,5 @@
+//! `tinsel login`: verifies a session token and saves it.
+
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context as _, Result};
@@ -28,12 +30,12 @@ pub fn login(context: &Context) -> Result<Exit> {
     let settings = &context.settings;
     let path = settings.save_token(&credentials.token)?;
     terminal::out(format!("Logged in as {user}. The token is saved in {}.", shown(&path)));
-    if let Ok(Some(first)) = settings.credentials()
-        && first.token != credentials.token
+    if let Ok(Some(active)) = settings.credentials()
+        && active.token != credentials.token
     {
         terminal::warn(format!(
-            "{} holds a different token and comes first; remove it there",
-            first.source
+            "{} has a different token, which takes precedence; remove it to use the new one",
+            active.source
         ));
     }
     Ok(Exit::Success)

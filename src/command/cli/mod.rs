@@ -1,4 +1,4 @@
-//! Arguments, and one small file for each command, which only wires the other modules together.
+//! Parses the command line and dispatches to one small module per command.
 
 mod check;
 mod context;
@@ -7,16 +7,16 @@ mod fetch;
 mod flags;
 mod import;
 mod init;
-mod json_failure;
+mod json_error;
 mod keys;
 mod leaderboard;
 mod login;
 mod new;
+mod printer;
 mod race;
 mod read;
 mod readme;
 mod run;
-mod screen;
 mod shrink;
 mod status;
 mod submit;
@@ -32,7 +32,7 @@ use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 use crate::base::terminal;
 use crate::settings::Account;
 use context::Context;
-use watch::Task;
+use watch::WatchCommand;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,9 +40,9 @@ Examples:
   tinsel                      Every day, as a table
   tinsel new --wait           Count down to the next puzzle, then set it up
   tinsel --watch              Rerun the day that you are editing on every save
-  tinsel submit               Send the next open part's answer, after asking
+  tinsel submit               Submit the answer to the next unsolved part
   tinsel race --day 2         Find out which of a day's solutions is fastest
-  tinsel init aoc             Make a project of your own";
+  tinsel init aoc             Create your own project";
 
 /// An Advent of Code runner: fetches inputs, checks answers and races your solutions
 #[derive(Parser)]
@@ -55,7 +55,7 @@ struct Cli {
     run: run::Args,
 
     /// Use this account's token, inputs and answers
-    #[arg(long, global = true, value_name = "NAME", help_heading = "Everywhere")]
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Global options")]
     account: Option<Account>,
 
     /// When to use colour
@@ -64,12 +64,12 @@ struct Cli {
         global = true,
         value_name = "WHEN",
         default_value = "auto",
-        help_heading = "Everywhere"
+        help_heading = "Global options"
     )]
     color: ColorChoice,
 
     /// Show each build and request
-    #[arg(long, short, global = true, help_heading = "Everywhere")]
+    #[arg(long, short, global = true, help_heading = "Global options")]
     verbose: bool,
 }
 
@@ -77,23 +77,23 @@ struct Cli {
 enum Command {
     /// Check a day's examples, then solve and time it (the default)
     Run(run::Args),
-    /// Compare every solution with the examples, the known answers and each other, offline
+    /// Check every solution against the examples, known answers and each other (offline)
     Check(check::Args),
     /// Time solutions against each other
     Race(race::Args),
-    /// Cut the input down to a few lines on which two solutions disagree, or one fails
+    /// Reduce the input to a few lines on which two solutions disagree, or one fails
     Shrink(shrink::Args),
-    /// Run a day's own unit tests, even while another day is broken
+    /// Run a day's unit tests, even if another day does not compile
     Test(test::Args),
-    /// Write a new day, and fetch its input, title and example
+    /// Create a new day, and fetch its input, title and example
     New(new::Args),
     /// Download inputs, and with --answers the accepted answers
     Fetch(fetch::Args),
-    /// Show a puzzle's text; in a pipe, as Markdown
+    /// Show a puzzle's text (as Markdown when piped)
     Read(read::Args),
-    /// Propose examples from the puzzle's page, or mend or add one
+    /// Propose examples from the puzzle page, or edit or add one
     Examples(examples::Args),
-    /// Send an answer, after asking
+    /// Submit an answer, after asking for confirmation
     Submit(submit::Args),
     /// Show stars, days written and answers known
     Status(status::Args),
@@ -101,15 +101,18 @@ enum Command {
     Leaderboard(leaderboard::Args),
     /// Verify a session token and save it
     Login,
-    /// Make a project of your own, or update one's copy of the library
+    /// Create a project, or update a project's copy of the library
     Init(init::Args),
-    /// Bring in inputs, answers and days from another repository or tool
+    /// Import inputs, answers and days from another repository or tool
     Import(import::Args),
-    /// Print a completion script
-    Completions { shell: clap_complete::Shell },
+    /// Print a shell completion script
+    Completions {
+        /// The shell to print the script for
+        shell: clap_complete::Shell,
+    },
 }
 
-/// How a command has ended. It has reported any failure itself.
+/// A command's exit status. With `Failure`, the command has already printed the error.
 #[derive(Clone, Copy, PartialEq)]
 enum Exit {
     Success,
@@ -141,7 +144,7 @@ pub fn main() -> ExitCode {
         Ok(_) => ExitCode::FAILURE,
         Err(error) => {
             terminal::error(&error);
-            json_failure::print(&format!("{error:#}"));
+            json_error::print(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -150,20 +153,20 @@ pub fn main() -> ExitCode {
 fn parse() -> Result<Cli, clap::Error> {
     let cli = Cli::try_parse()?;
     if cli.command.is_some() && cli.run != run::Args::default() {
-        let complaint = "options go after the command, as in `tinsel check --day 2`";
-        return Err(Cli::command().error(ErrorKind::ArgumentConflict, complaint));
+        let message = "options go after the command, as in `tinsel check --day 2`";
+        return Err(Cli::command().error(ErrorKind::ArgumentConflict, message));
     }
     Ok(cli)
 }
 
-/// An error is a failure that has not been reported yet.
+/// Runs a command. The caller must print any `Err`.
 fn execute(command: Command, account: Account) -> Result<Exit> {
     let context = || Context::new(account.clone());
     match command {
-        Command::Run(args) if args.watch => watch::watch(&context()?, Task::Run(args)),
+        Command::Run(args) if args.watch => watch::watch(&context()?, WatchCommand::Run(args)),
         Command::Run(args) => run::run(&context()?, &args),
         Command::Check(args) => check::check(&context()?, &args),
-        Command::Race(args) if args.watch => watch::watch(&context()?, Task::Race(args)),
+        Command::Race(args) if args.watch => watch::watch(&context()?, WatchCommand::Race(args)),
         Command::Race(args) => race::race(&context()?, &args),
         Command::Shrink(args) => shrink::shrink(&context()?, &args),
         Command::Test(args) => test::test(&context()?, &args),
@@ -187,8 +190,7 @@ fn execute(command: Command, account: Account) -> Result<Exit> {
 }
 
 fn exit_with_usage(mut error: clap::Error) -> ! {
-    // clap repeats a word that it does not expect, and that may be a pasted token or a
-    // board's link.
+    // clap echoes an unexpected argument, which could be a pasted token or a leaderboard link.
     for kind in [ContextKind::InvalidArg, ContextKind::InvalidSubcommand, ContextKind::InvalidValue]
     {
         if let Some(ContextValue::String(word)) = error.get(kind)
@@ -197,20 +199,20 @@ fn exit_with_usage(mut error: clap::Error) -> ! {
             error.insert(kind, ContextValue::String("…".to_owned()));
         }
     }
-    if let Some(flag) = flag_meant(&error) {
+    if let Some(flag) = suggest_flag(&error) {
         let tip = format!("did you mean `{flag}`?");
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     }
     if error.use_stderr() {
         let message = error.to_string();
         let first_line = message.lines().next().unwrap_or_default();
-        json_failure::print(first_line.trim_start_matches("error: "));
+        json_error::print(first_line.trim_start_matches("error: "));
     }
     error.exit()
 }
 
-/// The flag that a stray number was probably meant for.
-fn flag_meant(error: &clap::Error) -> Option<String> {
+/// Suggests `--day` or `--year` for a bare number, as in `tinsel 2`.
+fn suggest_flag(error: &clap::Error) -> Option<String> {
     let word = error.get(ContextKind::InvalidSubcommand).or(error.get(ContextKind::InvalidArg))?;
     match word.to_string().trim_start_matches("day").parse::<u16>().ok()? {
         day @ 1..=25 => Some(format!("--day {day}")),
@@ -224,7 +226,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stray_number_is_taken_for_a_day_or_a_year() {
+    fn bare_number_suggests_day_or_year_flag() {
         for (line, flag) in [
             ("tinsel 2", Some("--day 2")),
             ("tinsel day07", Some("--day 7")),
@@ -234,7 +236,7 @@ mod tests {
             ("tinsel rcae", None),
         ] {
             let error = Cli::try_parse_from(line.split(' ')).err().unwrap();
-            assert_eq!(flag_meant(&error).as_deref(), flag, "{line}");
+            assert_eq!(suggest_flag(&error).as_deref(), flag, "{line}");
         }
     }
 }

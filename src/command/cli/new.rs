@@ -1,7 +1,9 @@
+//! `tinsel new`: creates a day's files, and fetches its input, title and example.
+
 use anyhow::{Context as _, Result, ensure};
 
 use super::context::Context;
-use super::flags::Which;
+use super::flags::DaySelection;
 use super::{Exit, run, watch};
 use crate::base::files::shown;
 use crate::base::terminal;
@@ -13,8 +15,8 @@ use crate::puzzle::{Date, PuzzleId, is_module_name};
 use crate::report;
 use crate::report::json::others::{NewDay, new_days};
 
-/// With less time than this to the unlock, nothing is built that the first answer does not need.
-const SECONDS_TO_SPARE: i64 = 300;
+/// With less time than this until the unlock, only build what the first answer needs.
+const MIN_SECONDS_FOR_RACE_BUILD: i64 = 300;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -25,9 +27,9 @@ Examples:
   tinsel new --bonus sudoku")]
 pub struct Args {
     #[command(flatten)]
-    which: Which,
+    selection: DaySelection,
 
-    /// Make a bonus day, which belongs to no event
+    /// Create a bonus day, which is not part of any event
     #[arg(long, value_name = "NAME", conflicts_with_all = ["day", "year", "wait"])]
     bonus: Option<String>,
 
@@ -35,19 +37,19 @@ pub struct Args {
     #[arg(long)]
     wait: bool,
 
-    /// Go straight on to watching the day
+    /// Start watching the new day
     #[arg(long, short, conflicts_with = "json")]
     watch: bool,
 
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn new(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.codebase.project()?;
-    let mut made = Vec::new();
-    let ids = chosen(context, args)?;
+    let mut created = Vec::new();
+    let ids = days_to_create(context, args)?;
     for id in &ids {
         let scaffold = project.scaffold(id)?;
         if !args.json {
@@ -55,38 +57,41 @@ pub fn new(context: &Context, args: &Args) -> Result<Exit> {
         }
         let mut error = None;
         if let Some(date) = id.date() {
-            if let Err(cause) = furnish(context, args, date, &scaffold) {
+            if let Err(cause) = fetch_puzzle(context, args, date, &scaffold) {
                 terminal::error(&cause);
                 error = Some(format!("{cause:#}"));
             }
         } else {
-            terminal::note(format!("its input goes in {}", shown(&context.store.input_path(id))));
+            terminal::note(format!(
+                "put the day's input in {}",
+                shown(&context.store.input_path(id))
+            ));
         }
         project.scaffold_examples(id)?;
-        made.push(NewDay::new(&scaffold, error));
+        created.push(NewDay::new(&scaffold, error));
     }
     if args.json {
-        terminal::out(new_days(&made));
+        terminal::out(new_days(&created));
     }
     if args.watch {
-        return watch::watch_days(context, watch::Task::Run(run::Args::default()), ids);
+        return watch::watch_days(context, watch::WatchCommand::Run(run::Args::default()), ids);
     }
-    Ok(Exit::failure_if(made.iter().any(|day| day.error.is_some())))
+    Ok(Exit::failure_if(created.iter().any(|day| day.error.is_some())))
 }
 
-fn chosen(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
+fn days_to_create(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     if let Some(name) = &args.bonus {
         return Ok(vec![bonus_day(name)?]);
     }
-    let mut scope = context.scope(args.which.year)?;
-    let usual_year =
+    let mut scope = context.scope(args.selection.year)?;
+    let default_year =
         if args.wait { year_to_wait_in(context.clock.now()) } else { scope.latest_event };
-    let year = *scope.year.get_or_insert(usual_year);
-    let Some(list) = &args.which.day else {
+    let year = *scope.year.get_or_insert(default_year);
+    let Some(list) = &args.selection.day else {
         return Ok(vec![next_day(context, args, year)?.into()]);
     };
     let ids = list.any(&scope)?;
-    ensure!(ids.iter().all(|id| id.date().is_some()), "a bonus day is made with --bonus NAME");
+    ensure!(ids.iter().all(|id| id.date().is_some()), "use --bonus NAME to create a bonus day");
     Ok(ids)
 }
 
@@ -94,25 +99,25 @@ fn bonus_day(name: &str) -> Result<PuzzleId> {
     let name = name.trim().to_lowercase().replace(['-', ' '], "_");
     ensure!(
         is_module_name(&name),
-        "a bonus day's name is that of a module: letters, digits and _, and no keyword"
+        "a bonus day's name must be a valid module name: letters, digits and _, not a keyword"
     );
     let id = PuzzleId::Bonus(name);
     let struct_name = id.struct_name();
-    let taken = ["Answer", "Day", "Input", "Part", "Result", "Rivals", "Vec", "Ok"];
+    let reserved = ["Answer", "Day", "Input", "Part", "Result", "Rivals", "Vec", "Ok"];
     ensure!(
-        !taken.contains(&struct_name.as_str()),
-        "the struct {struct_name} would hide a name that a day needs"
+        !reserved.contains(&struct_name.as_str()),
+        "the struct {struct_name} would shadow a name that days use; choose another name"
     );
     Ok(id)
 }
 
-/// The day that is waited for, else today's puzzle, else the first of `year` that is not written.
+/// Returns the day to wait for, else today's puzzle, else the first unwritten day of `year`.
 fn next_day(context: &Context, args: &Args, year: u16) -> Result<Date> {
     let (calendar, now) = (context.calendar, context.clock.now());
     let is_unwritten = |date: Date| !context.written.contains(&date.into());
     let awaited = calendar.worth_waiting_for(now, is_unwritten);
-    // An AOC_YEAR that was left at an old event must not cost anyone the unlock.
-    if args.wait && args.which.year.unwrap_or(awaited.year) == awaited.year {
+    // Ignore AOC_YEAR here, so that a stale value cannot make the user miss the unlock.
+    if args.wait && args.selection.year.unwrap_or(awaited.year) == awaited.year {
         return Ok(awaited);
     }
     if let Some(today) = calendar.today(now)
@@ -124,32 +129,32 @@ fn next_day(context: &Context, args: &Args, year: u16) -> Result<Date> {
     first_unwritten.context(format!("every day of {year} is written; try --year"))
 }
 
-/// Gives a day its input, title and example, as far as the site can be asked.
-fn furnish(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> Result<()> {
+/// Fetches a day's input, title and example, unless the day is locked or there is no token.
+fn fetch_puzzle(context: &Context, args: &Args, date: Date, scaffold: &Scaffold) -> Result<()> {
     let (fetcher, project) = (context.fetcher(), context.codebase.project()?);
-    // A missing token is told before the countdown, while there is still time to log in.
+    // Report a missing token before the countdown, while there is still time to log in.
     if context.site.credentials()?.is_some() && args.wait {
         build(project, &[date.into()], Profile::Checked)?;
-        if (date.unlock() - context.clock.now()).num_seconds() > SECONDS_TO_SPARE {
-            // A race builds the dependencies again, without overflow checks.
+        if (date.unlock() - context.clock.now()).num_seconds() > MIN_SECONDS_FOR_RACE_BUILD {
+            // Races need a separate build of the dependencies, without overflow checks.
             build(project, &[date.into()], Profile::Timed)?;
         }
         context.clock.wait_for_unlock(date);
     }
-    if let Err(obstacle) = context.site.required_credentials().and(fetcher.ensure_open(date)) {
-        terminal::note(format!("nothing was fetched: {obstacle}"));
+    if let Err(reason) = context.site.required_credentials().and(fetcher.ensure_open(date)) {
+        terminal::note(format!("nothing was fetched: {reason}"));
         return Ok(());
     }
 
     let input = fetcher.input(date)?;
     let is_page_new = context.store.cached_page(date)?.is_none();
-    // An older page may show the answers to an input that has been replaced since.
+    // A cached page may show the answers to an input that has since been replaced.
     let page =
         if is_page_new { fetcher.learn_answers(date, &input)? } else { fetcher.page(date)? };
     if let Some(title) = &page.title {
         scaffold.set_title(title)?;
     }
-    // A second `new` must not bring back a proposal that the user has removed.
+    // Running `new` again must not restore a proposal that the user removed.
     if scaffold.is_new || is_page_new {
         context.proposer(date, &page)?.propose_missing()?;
     }

@@ -1,3 +1,5 @@
+//! `tinsel race`: times solutions against each other and reports the results.
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -6,7 +8,7 @@ use tinsel::Part;
 use tinsel::internal::MAIN;
 
 use super::context::Context;
-use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
+use super::flags::{self, BATCH_TIMEOUT, DaySelection, read_input_flag};
 use super::{Exit, readme};
 use crate::base::files::{self, shown};
 use crate::base::{system, terminal};
@@ -37,17 +39,17 @@ Examples:
   tinsel race --year 2022 --readme --svg timings.svg")]
 pub struct Args {
     #[command(flatten)]
-    pub which: Which,
+    pub selection: DaySelection,
 
     /// Race only this part
     #[arg(long, short, value_parser = flags::part, value_name = "1|2", conflicts_with = "readme")]
     part: Option<Part>,
 
-    /// Enter only these solutions, slow ones too
+    /// Race only these solutions, even if they are marked as slow
     #[arg(long, short, value_name = "NAMES", value_delimiter = ',')]
     solution: Vec<String>,
 
-    /// Take the input from a file, or with - from standard input
+    /// Read the input from a file, or from standard input with -
     #[arg(long, short, value_name = "FILE")]
     pub input: Option<PathBuf>,
 
@@ -55,7 +57,7 @@ pub struct Args {
     #[arg(long, value_parser = flags::assignment, value_name = "NAME=VALUE")]
     param: Vec<(String, String)>,
 
-    /// The most time to spend, once built [default: 5 for each day]
+    /// Time limit for measuring, not counting the build [default: 5 per day]
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS")]
     budget: Option<Duration>,
 
@@ -63,7 +65,7 @@ pub struct Args {
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS")]
     timeout: Option<Duration>,
 
-    /// Make no request
+    /// Do not access the network
     #[arg(long)]
     offline: bool,
 
@@ -71,23 +73,24 @@ pub struct Args {
     #[arg(long)]
     native: bool,
 
-    /// Also enter the day as it was at a git revision, in another repository, or by an entry of opponents.toml; may be repeated
+    /// Also race a git revision, another repository or an entry of opponents.toml; may be repeated
     #[arg(long, value_name = "REV-OR-PATH")]
     pub against: Vec<String>,
 
-    /// Exit with 1 if a solution has become slower by more than this
+    /// Exit with status 1 if a solution is slower by more than this percentage
     #[arg(long, value_name = "PERCENT", requires = "against", value_parser = percent)]
     fail_if_slower: Option<f64>,
 
-    /// Also enter a program that prints its answers; {input}, {year}, {day} and {dd} are filled in
-    #[arg(long, value_parser = flags::named_command, value_name = "NAME=COMMAND", conflicts_with = "readme")]
+    /// Also race a program that prints its answers; {input}, {year}, {day} and {dd} are filled in
+    #[arg(long, value_parser = flags::named_command, value_name = "NAME=COMMAND")]
+    #[arg(conflicts_with = "readme")]
     with: Vec<NamedCommand>,
 
-    /// Race again at every save, and compare with the version before
+    /// Race again on every save, and compare with the previous version
     #[arg(long, short, conflicts_with = "readme")]
     pub watch: bool,
 
-    /// List the versions of one day that have been raced, and build nothing
+    /// List a day's previously raced versions, without building anything
     #[arg(long, conflicts_with_all = [
         "part", "solution", "input", "param", "budget", "timeout", "native", "against", "with",
         "watch", "readme",
@@ -98,11 +101,11 @@ pub struct Args {
     #[arg(long)]
     readme: bool,
 
-    /// Draw a chart
+    /// Write a chart to this SVG file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
 }
@@ -118,13 +121,13 @@ pub fn race(context: &Context, args: &Args) -> Result<Exit> {
     if args.history {
         return show_history(context, args);
     }
-    race_and_show(context, args, &context.written_days(&args.which)?)
+    race_and_show(context, args, &context.days_or_all(&args.selection)?)
 }
 
 fn show_history(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.codebase.project()?;
-    let ids = context.days_at_hand(&args.which)?;
-    let [id] = ids.as_slice() else { bail!("--history is for one day; say which with --day") };
+    let ids = context.days_or_last_edited(&args.selection)?;
+    let [id] = ids.as_slice() else { bail!("--history needs a single day; choose one with --day") };
     let history = history_of(id, project, &context.store)?;
     if let Some(path) = &args.svg {
         ensure!(!history.versions.is_empty(), "{id} has not been raced yet, so there is no chart");
@@ -139,13 +142,13 @@ fn show_history(context: &Context, args: &Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// One slip in completing a file's name must not cost that file.
+/// Refuses to overwrite a file that is not an SVG, in case tab completion picked the wrong name.
 fn write_chart(path: &Path, chart: &Chart) -> Result<()> {
     files::ensure_writable(path)?;
     let old = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
     ensure!(
         old.is_empty() || old.starts_with(b"<svg") || path.extension() == Some("svg".as_ref()),
-        "{} is there already and is no chart, so it was left as it is",
+        "refusing to overwrite {}, which is not an SVG file",
         shown(path)
     );
     files::write(path, chart.svg())
@@ -161,7 +164,7 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
     let has_main = args.solution.is_empty() || args.solution.iter().any(|name| name == MAIN);
     if args.readme && (args.input.is_some() || !args.param.is_empty() || !has_main) {
         terminal::warn(
-            "README.md is left as it is: it is for main, with no --input and no --param",
+            "README.md was not updated: --readme needs main, without --input or --param",
         );
     } else if args.readme {
         readme = Some(context.codebase.project()?.root.join("README.md"));
@@ -179,8 +182,9 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
         is_watching: args.watch,
         on_first_result: show_first_result,
     };
-    let given = given_input(args.input.as_deref(), ids)?;
-    let mut finder = InputFinder { is_offline: args.offline, ..context.input_finder(given) };
+    let explicit_input = read_input_flag(args.input.as_deref(), ids)?;
+    let mut finder =
+        InputFinder { is_offline: args.offline, ..context.input_finder(explicit_input) };
     let mut days = race_days(ids, &options, &mut finder)?;
     if let Some(percent) = args.fail_if_slower {
         for day in &mut days {
@@ -188,10 +192,10 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
         }
     }
 
-    let is_one_day = ids.len() == 1 && (args.which.day.is_some() || args.watch);
+    let is_one_day = ids.len() == 1 && (args.selection.day.is_some() || args.watch);
     let board = Scoreboard::new(&days);
     let mut write_errors = Vec::new();
-    let mut written = Vec::new();
+    let mut written_files = Vec::new();
     if let Some(path) = &args.svg {
         let project = context.codebase.project().ok();
         let mut chart = if is_one_day {
@@ -209,13 +213,13 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
             Err(anyhow!("nothing was timed, so {} was not written", shown(path)))
         };
         match outcome {
-            Ok(()) => written.push(shown(path)),
+            Ok(()) => written_files.push(shown(path)),
             Err(error) => write_errors.push(format!("{error:#}")),
         }
     }
     if let Some(path) = &readme {
         match readme::update(context, path, &board) {
-            Ok(true) => written.push(shown(path)),
+            Ok(true) => written_files.push(shown(path)),
             Ok(false) => {}
             Err(error) => write_errors.push(format!("{error:#}")),
         }
@@ -234,12 +238,11 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
     terminal::print(report::race::messages(&board));
     if has_overflow_checks {
         terminal::note(
-            "these times include overflow checks, as this is the installed worker; a project's \
-             races do not",
+            "these times include overflow checks; race inside a project to time without them",
         );
     }
-    if !written.is_empty() {
-        terminal::note(format!("wrote {}", written.join(" and ")));
+    if !written_files.is_empty() {
+        terminal::note(format!("wrote {}", written_files.join(" and ")));
     }
     for error in &write_errors {
         terminal::error(error);

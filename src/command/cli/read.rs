@@ -1,9 +1,11 @@
+//! `tinsel read`: shows a puzzle's text.
+
 use anyhow::{Result, ensure};
 use tinsel::Part;
 
 use super::Exit;
 use super::context::Context;
-use super::flags::{self, Which};
+use super::flags::{self, DaySelection};
 use crate::base::{pager, terminal};
 use crate::puzzle::Date;
 use crate::report;
@@ -14,24 +16,24 @@ use crate::site::page::Page;
 #[command(after_help = "Examples:\n  tinsel read --part 2\n  tinsel read --day 2 > puzzle.md")]
 pub struct Args {
     #[command(flatten)]
-    which: Which,
+    selection: DaySelection,
 
     /// Show only this part
     #[arg(long, short, value_parser = flags::part, value_name = "1|2")]
     part: Option<Part>,
 
-    /// Fetch the page again, as after solving a part in the browser
+    /// Fetch the page again, for example after solving a part in the browser
     #[arg(long)]
     refresh: bool,
 }
 
 pub fn read(context: &Context, args: &Args) -> Result<Exit> {
     let fetcher = context.fetcher();
-    let date = context.date_at_hand(&args.which)?;
+    let date = context.date_or_last_edited(&args.selection)?;
     let page = if args.refresh { fetcher.fresh_page(date)? } else { fetcher.page(date)? };
     ensure!(
         args.part != Some(Part::Two) || page.articles.len() > 1,
-        "the cached page of {date} has no part 2; once part 1 is solved, --refresh fetches it"
+        "the cached page of {date} has no part 2; solve part 1, then use --refresh"
     );
     show(date, &page, args.part);
     Ok(Exit::Success)

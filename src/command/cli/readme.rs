@@ -1,4 +1,4 @@
-//! `race --readme`.
+//! Updates the table of timings in README.md for `race --readme`.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,16 +14,16 @@ use crate::report::markdown::{self, Publication};
 
 /// Returns whether the file has changed.
 pub fn update(context: &Context, path: &Path, board: &Scoreboard) -> Result<bool> {
-    // This is asked before reading, because reading a FIFO would wait for ever.
+    // Check before reading, because reading a FIFO would block forever.
     files::ensure_writable(path)?;
-    // The file is not decoded, so that every byte outside the block is written back.
+    // Read raw bytes, so that everything outside the table is written back unchanged.
     let bytes = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
     let old = match String::from_utf8(bytes) {
         Ok(text) if !text.contains('\0') => text,
-        _ => bail!("{} is not UTF-8, and was left as it is", shown(path)),
+        _ => bail!("{} is not UTF-8, so it was not updated", shown(path)),
     };
     let new = markdown::with_results(&old, board, &publication(context)?);
-    let new = new.context(format!("{} was left as it is", shown(path)))?;
+    let new = new.context(format!("{} was not updated", shown(path)))?;
     if new != old {
         files::write(path, &new)?;
     }
@@ -42,7 +42,8 @@ fn publication(context: &Context) -> Result<Publication> {
     for id in &context.written {
         publication.code.insert(id.clone(), project.code_path(id));
     }
-    for year in BTreeSet::from_iter(context.written.iter().filter_map(PuzzleId::year)) {
+    let years: BTreeSet<_> = context.written.iter().filter_map(PuzzleId::year).collect();
+    for year in years {
         for day in context.store.progress(context.calendar, year, &context.written)?.days {
             publication.stars.insert(Date { year, day: day.day }.into(), day.stars);
         }

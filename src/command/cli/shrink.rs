@@ -1,3 +1,5 @@
+//! `tinsel shrink`: reduces an input on which a solution fails or disagrees with another.
+
 use std::path::PathBuf;
 use std::slice;
 use std::time::Duration;
@@ -8,7 +10,7 @@ use tinsel::internal::{MAIN, Parts};
 
 use super::Exit;
 use super::context::Context;
-use super::flags::{self, BATCH_TIMEOUT, Which, given_input};
+use super::flags::{self, BATCH_TIMEOUT, DaySelection, read_input_flag};
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::examples::mending;
@@ -22,18 +24,18 @@ use crate::store::Source;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  tinsel shrink                 Against a rival that disagrees, or down to a panic or an error
+  tinsel shrink                 Shrink a panic, an error or a disagreement with a rival
   tinsel shrink --day 1 --against ../a-friends-repo --save
   tinsel shrink --day 1 --with 'py=python3 day01.py'")]
 pub struct Args {
     #[command(flatten)]
-    which: Which,
+    selection: DaySelection,
 
-    /// Look at this part only [default: the first that goes wrong]
+    /// Shrink only this part [default: the first that fails or disagrees]
     #[arg(long, short, value_parser = flags::part, value_name = "1|2")]
     part: Option<Part>,
 
-    /// Take the input from a file, or with - from standard input
+    /// Read the input from a file, or from standard input with -
     #[arg(long, short, value_name = "FILE")]
     input: Option<PathBuf>,
 
@@ -41,7 +43,7 @@ pub struct Args {
     #[arg(long, short, value_name = "NAME", group = "other")]
     solution: Option<String>,
 
-    /// Compare with the day as it was at a git revision, in another repository, or by an entry of opponents.toml
+    /// Compare with a git revision, another repository or an entry of opponents.toml
     #[arg(long, value_name = "REV-OR-PATH", group = "other")]
     against: Option<String>,
 
@@ -49,7 +51,7 @@ pub struct Args {
     #[arg(long, value_parser = flags::named_command, value_name = "NAME=COMMAND", group = "other")]
     with: Option<NamedCommand>,
 
-    /// The most time to search for
+    /// Time limit for the search
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS", default_value = "60")]
     budget: Duration,
 
@@ -57,25 +59,25 @@ pub struct Args {
     #[arg(long)]
     save: bool,
 
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
-    let ids = context.days_at_hand(&args.which)?;
-    let [id] = ids.as_slice() else { bail!("shrink is for one day; say which with --day") };
+    let ids = context.days_or_last_edited(&args.selection)?;
+    let [id] = ids.as_slice() else { bail!("shrink needs a single day; choose one with --day") };
     let file = if args.save { Some(context.codebase.examples_file(id)?) } else { None };
     let day = context.codebase.load_one(id, Profile::Checked)?;
     let parts = day.parts_within(args.part).context("this day has no part 2")?;
-    // An opponent holds the lock on its private copy, and so must live until the end.
+    // Each opponent holds the lock on its private copy, so keep it alive until the end.
     let (against, with) = (args.against.as_slice(), args.with.as_slice());
     let opponents = opponent::find_all(&context.codebase, against, with, &ids, context.calendar)?;
     let mut others = match opponents.first() {
-        Some(opponent) => vec![solver_of(opponent, context, &day, parts)?],
+        Some(opponent) => vec![opponent_solver(opponent, context, &day, parts)?],
         None => rivals(&day, args.solution.as_deref())?,
     };
-    let input = context.input_finder(given_input(args.input.as_deref(), &ids)?).find(id)?;
+    let input = context.input_finder(read_input_flag(args.input.as_deref(), &ids)?).find(id)?;
     Memo { day: &day, input: &input }.forget(parts);
 
     let mut main = Solver::of_solution(MAIN.to_owned(), &day, day.solution(MAIN)?);
@@ -107,8 +109,8 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let Some(file) = file else { return Ok(Exit::Success) };
     if input.source != Source::Sample && !finding.may_be_published(&input.text) {
         terminal::error(format!(
-            "nothing was saved: too much of your input is left for {}, which git commits. \
-             `tinsel examples --add FILE` adds any text",
+            "nothing was saved: the result contains too much of your input to commit in {}. \
+             To add it anyway, use `tinsel examples --add FILE`",
             id.examples_path()
         ));
         return Ok(Exit::Failure);
@@ -118,11 +120,10 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
         Evidence::Failure(_) => None,
     };
     let number = mending::add_proposal(&file, finding.fault.part, finding.shrunk.smallest, value)?;
-    terminal::note(format!("it is example {number} in {}", id.examples_path()));
+    terminal::note(format!("saved as example {number} in {}", id.examples_path()));
     Ok(Exit::Success)
 }
 
-/// The rival called `name`, or else all of them.
 fn rivals(day: &LoadedDay, name: Option<&str>) -> Result<Vec<Solver>> {
     let rivals = match name {
         Some(name) => slice::from_ref(day.solution(name)?),
@@ -131,11 +132,11 @@ fn rivals(day: &LoadedDay, name: Option<&str>) -> Result<Vec<Solver>> {
     Ok(rivals.iter().map(|rival| Solver::of_solution(rival.name.clone(), day, rival)).collect())
 }
 
-fn solver_of(
+fn opponent_solver(
     opponent: &Opponent,
     context: &Context,
     day: &LoadedDay,
-    asked: Parts,
+    parts: Parts,
 ) -> Result<Solver> {
     let (id, ids) = (&day.id, slice::from_ref(&day.id));
     let name = &opponent.side.name;
@@ -145,5 +146,5 @@ fn solver_of(
     let profile = opponent.profile_for_answers(Profile::Checked, Profile::Timed);
     let built = opponent.load(ids, profile, context.calendar)?;
     opponent.ensure_runnable(&built, ids)?;
-    opponent.solver(&built, day, asked)?.with_context(|| format!("{name} does not have {id}"))
+    opponent.solver(&built, day, parts)?.with_context(|| format!("{name} does not have {id}"))
 }

@@ -1,3 +1,5 @@
+//! `tinsel status`: shows stars, written days and known answers.
+
 use std::collections::BTreeSet;
 
 use anyhow::Result;
@@ -15,11 +17,11 @@ pub struct Args {
     #[arg(long, short)]
     year: Option<u16>,
 
-    /// Fetch the site's calendars first, for stars that were won elsewhere
+    /// Fetch the site's calendars first, to include stars earned outside tinsel
     #[arg(long)]
     refresh: bool,
 
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
@@ -41,7 +43,7 @@ pub fn status(context: &Context, args: &Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// The year that is asked for, else every year that has code or inputs, else the default one.
+/// Returns `--year`, else every year with code or inputs, else the default year.
 fn years(context: &Context, args: &Args) -> Result<BTreeSet<u16>> {
     let mut years = BTreeSet::new();
     if args.year.is_none() {

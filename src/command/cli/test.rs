@@ -1,3 +1,5 @@
+//! `tinsel test`: builds and runs the unit tests of the selected days.
+
 use std::io::{self, IsTerminal, Read};
 use std::process::{ExitStatus, Stdio};
 
@@ -5,7 +7,7 @@ use anyhow::{Context as _, Result};
 
 use super::Exit;
 use super::context::Context;
-use super::flags::Which;
+use super::flags::DaySelection;
 use crate::base::terminal;
 use crate::build::Program;
 use crate::build::build;
@@ -17,7 +19,7 @@ use crate::puzzle::PuzzleId;
 #[command(after_help = "Example:\n  tinsel test --day 2 -- --nocapture")]
 pub struct Args {
     #[command(flatten)]
-    which: Which,
+    selection: DaySelection,
 
     /// Arguments for the test harness
     #[arg(last = true)]
@@ -26,7 +28,7 @@ pub struct Args {
 
 pub fn test(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.codebase.project()?;
-    let ids = context.days_at_hand(&args.which)?;
+    let ids = context.days_or_last_edited(&args.selection)?;
     let mut has_failed = false;
     for build in build(project, &ids, Profile::Test)? {
         for id in build.broken.keys() {
@@ -51,7 +53,7 @@ fn run_harness(
         harness.arg(format!("{}::{}::", id.group(), id.stem()));
     }
     harness.args(&args.harness).current_dir(&project.root);
-    // The harness would fail if a pipe's reader left early, whatever the tests found.
+    // Forward piped output, because a closed pipe would make the harness fail passing tests.
     if !io::stdout().is_terminal() {
         harness.stdout(Stdio::piped());
     }

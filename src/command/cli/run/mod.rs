@@ -1,4 +1,6 @@
-mod hand_over;
+//! `tinsel run`, the default command: runs days on their examples and inputs.
+
+mod interactive;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,8 +11,8 @@ use tinsel::internal::MAIN;
 
 use super::Exit;
 use super::context::Context;
-use super::flags::{self, Which, given_input};
-use super::screen::Screen;
+use super::flags::{self, DaySelection, read_input_flag};
+use super::printer::Printer;
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::process::{LoadedDay, Prints};
@@ -29,13 +31,13 @@ Examples:
   tinsel run --day 2 --unchecked --repeat 5 --under 'samply record'")]
 pub struct Args {
     #[command(flatten)]
-    pub which: Which,
+    pub selection: DaySelection,
 
     /// Run only this part
     #[arg(long, short, value_parser = flags::part, value_name = "1|2")]
     part: Option<Part>,
 
-    /// Take the input from a file, or with - from standard input
+    /// Read the input from a file, or from standard input with -
     #[arg(long, short, value_name = "FILE", conflicts_with = "example")]
     pub input: Option<PathBuf>,
 
@@ -59,7 +61,7 @@ pub struct Args {
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS")]
     timeout: Option<Duration>,
 
-    /// Make no request
+    /// Do not access the network
     #[arg(long)]
     pub offline: bool,
 
@@ -67,7 +69,7 @@ pub struct Args {
     #[arg(long, short)]
     pub watch: bool,
 
-    /// Give one day the terminal, to play it or to see it draw; its examples are skipped
+    /// Attach one day to the terminal, for games and animations; skips the examples
     #[arg(long, conflicts_with_all = ["watch", "json", "example", "under"])]
     attach: bool,
 
@@ -75,11 +77,11 @@ pub struct Args {
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["watch", "json", "example"])]
     under: Option<String>,
 
-    /// With --under: solve the day again and again for this long, so that a profiler gets samples
+    /// With --under: repeat the day for this long, so that a profiler gets enough samples
     #[arg(long, value_parser = flags::seconds, value_name = "SECONDS", requires = "under")]
     repeat: Option<Duration>,
 
-    /// Print one JSON document
+    /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
 }
@@ -88,7 +90,7 @@ impl Args {
     fn profile(&self, context: &Context) -> Profile {
         if self.unchecked && context.codebase.is_installed() {
             terminal::note(
-                "the installed worker always has overflow checks; --unchecked needs a project",
+                "the built-in days always have overflow checks; --unchecked needs a project",
             );
         }
         if self.unchecked { Profile::Timed } else { Profile::Checked }
@@ -106,19 +108,19 @@ impl Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
-    let ids = context.written_days(&args.which)?;
+    let ids = context.days_or_all(&args.selection)?;
     if let Some(tool) = &args.under {
-        return hand_over::run_under(tool, context, args, &ids);
+        return interactive::run_under(tool, context, args, &ids);
     }
     if args.attach {
-        return hand_over::run_attached(context, args, &ids);
+        return interactive::run_attached(context, args, &ids);
     }
     run_days(context, args, &ids, &mut || ())
 }
 
-/// Runs the days and shows their results.
+/// Runs the days and prints their results.
 ///
-/// `during_part_two` is called now and then while part 1 has its answer, and part 2 still runs.
+/// `during_part_two` is called periodically while part 2 runs, once part 1 has an answer.
 pub fn run_days(
     context: &Context,
     args: &Args,
@@ -127,27 +129,27 @@ pub fn run_days(
 ) -> Result<Exit> {
     let mut finder = input_finder(context, args, ids)?;
     let plan = args.plan(ids);
-    let mut screen = if args.json { Screen::Json } else { Screen::for_days(ids.len()) };
+    let mut printer = if args.json { Printer::Json } else { Printer::for_days(ids.len()) };
 
     let mut results = Vec::new();
     for (id, day) in context.codebase.load(ids, args.profile(context))? {
         let mut result = match day {
             Err(failure) => plan.unrunnable(&id, context.calendar, &failure),
             Ok(day) if !plan.applies_to(&day) && ids.len() > 1 => continue,
-            // A day that lacks the part or the solution says so without an input.
+            // Reporting a missing part or solution does not need the input.
             Ok(day) if args.example || !plan.applies_to(&day) => {
-                run_day(&day, &plan, Inputs::of_examples(&context.codebase, &id), &mut |_| ())?
+                run_day(&day, &plan, Inputs::examples_only(&context.codebase, &id), &mut |_| ())?
             }
-            Ok(day) => run_on_input(&day, &plan, &mut finder, &mut screen, during_part_two)?,
+            Ok(day) => run_on_input(&day, &plan, &mut finder, &mut printer, during_part_two)?,
         };
-        proposals::settle(&context.codebase, &result);
+        proposals::confirm_or_drop(&context.codebase, &result);
         if args.example && ids.len() == 1 {
             result.require_an_example();
         }
         results.push(result);
     }
     ensure!(!results.is_empty(), "none of these days has that part or solution");
-    screen.finish(&results);
+    printer.finish(&results);
     Ok(Exit::failure_if(results.iter().any(DayResult::has_failed)))
 }
 
@@ -156,15 +158,15 @@ fn input_finder<'a>(
     args: &Args,
     ids: &[PuzzleId],
 ) -> Result<InputFinder<'a>> {
-    let given = given_input(args.input.as_deref(), ids)?;
-    Ok(InputFinder { is_offline: args.offline, ..context.input_finder(given) })
+    let explicit_input = read_input_flag(args.input.as_deref(), ids)?;
+    Ok(InputFinder { is_offline: args.offline, ..context.input_finder(explicit_input) })
 }
 
 fn run_on_input(
     day: &LoadedDay,
     plan: &Plan,
     finder: &mut InputFinder,
-    screen: &mut Screen,
+    printer: &mut Printer,
     during_part_two: &mut dyn FnMut(),
 ) -> Result<DayResult> {
     let examples = finder.codebase.examples(&day.id);
@@ -172,30 +174,30 @@ fn run_on_input(
         Ok(input) => input,
         Err(reason) => {
             let (main, account) = (MainInput::Missing(reason), Account::default());
-            return run_day(day, plan, Inputs { examples, main, account }, &mut |it| {
-                screen.show(it)
+            return run_day(day, plan, Inputs { examples, main, account }, &mut |so_far| {
+                printer.show(so_far)
             });
         }
     };
     let main =
         MainInput::Found { input: &input, known: finder.known(&day.id, &input, &plan.params) };
     let account = finder.fetcher.store.account.clone();
-    let remember = |result: &DayResult| {
+    let cache_answers = |result: &DayResult| {
         if plan.params.is_empty() {
-            Memo { day, input: &input }.keep(result);
+            Memo { day, input: &input }.update(result);
         }
     };
     let mut has_part_one = false;
     let result = run_day(day, plan, Inputs { examples, main, account }, &mut |so_far| {
         if so_far.leading(Part::One).is_some() {
             if !has_part_one {
-                remember(so_far);
+                cache_answers(so_far);
             }
             has_part_one = true;
             during_part_two();
         }
-        screen.show(so_far);
+        printer.show(so_far);
     })?;
-    remember(&result);
+    cache_answers(&result);
     Ok(result)
 }

@@ -1,21 +1,20 @@
-//! Prints the results of runs in the form that suits the command.
+//! Prints run results as a single day, a table or JSON.
 
 use crate::base::terminal;
 use crate::report::one_day::DayView;
 use crate::report::{json, mismatch, run_table};
 use crate::run::results::DayResult;
 
-/// The form in which results are shown.
-pub enum Screen {
-    /// One day's rows, each as soon as it is known.
+pub enum Printer {
+    /// Prints each row as soon as it is known.
     OneDay(DayView),
     Table,
     Json,
-    /// Only errors, for a command whose JSON document is about something else.
+    /// For a command that prints its own JSON document.
     ErrorsOnly,
 }
 
-impl Screen {
+impl Printer {
     pub fn for_days(count: usize) -> Self {
         if count == 1 { Self::OneDay(DayView::default()) } else { Self::Table }
     }
@@ -26,9 +25,8 @@ impl Screen {
         }
     }
 
-    /// Prints all that has not been shown yet.
     pub fn finish(self, results: &[DayResult]) {
-        let has_told_mismatches = matches!(self, Self::OneDay(_));
+        let shows_mismatches = matches!(self, Self::OneDay(_));
         match self {
             Self::OneDay(mut view) => terminal::print(view.finish(&results[0])),
             Self::Table => terminal::print(run_table::lines(results, terminal::width())),
@@ -38,11 +36,12 @@ impl Screen {
                 terminal::print(run_table::errors(results));
             }
         }
-        if has_told_mismatches {
+        if shows_mismatches {
             return;
         }
         for result in results {
-            let has_prints = result.first_mismatch().is_some_and(|it| !it.prints.is_empty());
+            let has_prints =
+                result.first_mismatch().is_some_and(|example| !example.prints.is_empty());
             if has_prints || result.lines_held_back > 0 {
                 terminal::print(mismatch::lines(result));
             }

@@ -1,4 +1,4 @@
-//! `--json` promises one document whatever failed, even the reading of the arguments.
+//! Reports errors as JSON. `--json` always prints one document, even for a usage error.
 
 use std::ffi::OsString;
 
@@ -11,11 +11,11 @@ use crate::report::json;
 
 const FLAG: &str = "json";
 
-/// Prints the document for `error`, if the arguments ask for JSON.
+/// Prints `error` as a JSON document if the arguments include `--json`.
 pub fn print(error: &str) {
     let Some(matches) = parse_leniently() else { return };
-    let (command, own_matches) = matches.subcommand().unwrap_or(("run", &matches));
-    if asks_for_json(&matches) || asks_for_json(own_matches) {
+    let (command, sub_matches) = matches.subcommand().unwrap_or(("run", &matches));
+    if asks_for_json(&matches) || asks_for_json(sub_matches) {
         terminal::out(json::failure(command, error));
     }
 }
@@ -24,7 +24,7 @@ fn asks_for_json(matches: &ArgMatches) -> bool {
     matches!(matches.try_get_one(FLAG), Ok(Some(true)))
 }
 
-/// clap stops at the first word that it cannot place, so each such word is left out.
+/// Parses the arguments, dropping each invalid one because clap would stop at the first.
 fn parse_leniently() -> Option<ArgMatches> {
     let mut command = lenient(Cli::command());
     let mut words = Vec::new();
@@ -42,7 +42,7 @@ fn parse_leniently() -> Option<ArgMatches> {
     lenient(Cli::command()).ignore_errors(true).try_get_matches_from(words).ok()
 }
 
-/// The same command, but it takes `--json`, repeated options, and any value or none.
+/// Relaxes `command` to accept `--json`, repeated options, and any value or none.
 fn lenient(mut command: Command) -> Command {
     if command.get_arguments().all(|arg| arg.get_id() != FLAG) {
         command = command.arg(Arg::new(FLAG).long(FLAG).action(ArgAction::SetTrue));

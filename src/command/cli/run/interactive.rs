@@ -1,4 +1,4 @@
-//! Runs in which the terminal goes to the day itself, or to a debugger.
+//! `--attach` and `--under`: runs in which the day or a debugger controls the terminal.
 
 use std::ffi::OsString;
 
@@ -17,10 +17,10 @@ use crate::report::one_day::DayView;
 use crate::run::{Inputs, MainInput, Memo, run_day};
 
 pub fn run_attached(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
-    let [id] = ids else { bail!("--attach is for one day; say which with --day") };
+    let [id] = ids else { bail!("--attach needs a single day; choose one with --day") };
     ensure!(
         args.input.as_ref().is_none_or(|path| path != "-"),
-        "--attach gives standard input to the day; give --input a file"
+        "--attach connects standard input to the day, so --input must be a file"
     );
     let day = context.codebase.load_one(id, args.profile(context))?;
     let plan = args.plan(ids);
@@ -32,10 +32,10 @@ pub fn run_attached(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<
         account: context.store.account.clone(),
     };
     let result = terminal::without_spinner(|| run_day(&day, &plan, inputs, &mut |_| ()))?;
-    // These answers may depend on what was typed, so `submit` must not take them for the day's.
+    // These answers may depend on what the user typed, so `submit` must not reuse any.
     Memo { day: &day, input }.forget(day.parts);
 
-    // Standard output is the day's, so that a file holds only what the day has printed.
+    // Print results to stderr, so that stdout contains only the day's own output.
     for line in DayView::without_examples().finish(&result) {
         match line {
             Line::Result(text) => terminal::aside(text),
@@ -46,7 +46,7 @@ pub fn run_attached(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<
 }
 
 pub fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
-    let [id] = ids else { bail!("--under is for one day; say which with --day") };
+    let [id] = ids else { bail!("--under needs a single day; choose one with --day") };
     let profile = if args.unchecked { Profile::Timed } else { Profile::Debug };
     let day = context.codebase.load_one(id, profile)?;
     let input = input_finder(context, args, ids)?.find(id)?;
@@ -68,7 +68,7 @@ pub fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -
     let program = program.unwrap_or(words[0].clone().into());
     let child = day.program.command_for(program).args(&words[1..]).spawn();
     let mut child = child.context(format!("cannot start {}", words[0].display()))?;
-    // Ctrl-C is for the debugger.
+    // Let the debugger handle Ctrl-C.
     system::catch_ctrl_c();
     Ok(Exit::failure_if(!child.wait()?.success()))
 }
