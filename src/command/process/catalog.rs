@@ -1,4 +1,4 @@
-//! What a worker holds, in its own words.
+//! Asks a worker which days and solutions it contains.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use tinsel::internal::{Record, Request};
 
-use super::connection::{Interrupted, Stop, Worker};
+use super::connection::{Interrupted, WaitError, Worker};
 use super::day::{Days, LoadedDay};
 use super::outcome::{Failure, FailureKind};
 use super::streams::Prints;
@@ -21,22 +21,22 @@ const DESCRIBE_TIMEOUT: Duration = Duration::from_secs(60);
 #[derive(Default)]
 pub struct Catalog {
     pub days: Days,
-    /// An installed worker's examples and samples, by their paths in the project.
-    pub bundle: BTreeMap<String, String>,
+    /// An installed worker's examples and samples, keyed by project-relative path.
+    pub embedded_files: BTreeMap<String, String>,
 }
 
 impl Catalog {
     pub fn of(program: &Rc<Program>, calendar: Calendar) -> Result<Self> {
         let mut catalog = Self::default();
-        // A day's `rivals` may take the worker down. Another one then describes the days after it.
-        while let Some((id, failure)) = catalog.ask_for_the_rest(program, calendar)? {
+        // A day's `rivals()` may crash the worker. If so, a new worker lists the remaining days.
+        while let Some((id, failure)) = catalog.list_remaining_days(program, calendar)? {
             catalog.days.insert(id, Err(failure));
         }
         Ok(catalog)
     }
 
-    /// Adds the days that are not here yet, up to one that ends the worker, which is given.
-    fn ask_for_the_rest(
+    /// Adds the days not yet listed. If a day crashes the worker, stops and returns that day.
+    fn list_remaining_days(
         &mut self,
         program: &Rc<Program>,
         calendar: Calendar,
@@ -47,19 +47,21 @@ impl Catalog {
         loop {
             let record = match worker.next(Some(DESCRIBE_TIMEOUT), &mut || ()) {
                 Ok(record) => record,
-                Err(Stop::Interrupted) => bail!(Interrupted),
-                Err(stop) => {
-                    let id = current.context("the worker ended too soon")?;
-                    return Ok(Some((id, stop.into())));
+                Err(WaitError::Interrupted) => bail!(Interrupted),
+                Err(error) => {
+                    let id = current.context("the worker exited before listing its days")?;
+                    return Ok(Some((id, error.into())));
                 }
             };
             match record {
                 Record::Done => return Ok(None),
                 Record::Bundled { path, text } => {
-                    self.bundle.insert(path, text);
+                    self.embedded_files.insert(path, text);
                 }
                 Record::Day { key, title, parts } => {
-                    let Some(id) = PuzzleId::from_key(&key) else { bail!("{key:?} names no day") };
+                    let Some(id) = PuzzleId::from_key(&key) else {
+                        bail!("the worker listed an invalid day {key:?}")
+                    };
                     let day = LoadedDay {
                         id: id.clone(),
                         title: one_line(&title),
@@ -78,14 +80,16 @@ impl Catalog {
         }
     }
 
-    /// Takes in a record about the day that was described last.
+    /// Applies a record to the most recently listed day.
     fn add_detail(&mut self, id: Option<&PuzzleId>, record: Record) -> Result<()> {
         match (record, id.and_then(|id| self.days.get_mut(id))) {
-            (Record::Solution { name, part, kind }, Some(Ok(day))) => day.add(name, part, kind),
+            (Record::Solution { name, part, kind }, Some(Ok(day))) => {
+                day.add_solution_part(name, part, kind)
+            }
             (Record::Failed { message, .. }, Some(day)) => {
                 *day = Err(Failure::new(FailureKind::Error, message));
             }
-            (record, _) => bail!("the worker described its days with {record:?}"),
+            (record, _) => bail!("unexpected record in the worker's list of days: {record:?}"),
         }
         Ok(())
     }

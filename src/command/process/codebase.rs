@@ -1,4 +1,4 @@
-//! Where days come from: the project around the current folder, or else the installed worker.
+//! Loads days from the enclosing project, or from the installed worker if there is no project.
 
 use std::env;
 use std::fmt;
@@ -26,12 +26,12 @@ use crate::store::{PuzzleInput, Source};
 
 pub enum Codebase {
     Project(Project, Calendar),
-    /// The catalog is empty where no worker is installed beside the launcher.
+    /// The catalog is empty if no worker is installed next to the launcher.
     Installed(Catalog),
 }
 
-/// A file that comes with the days.
-struct Shipped {
+/// An examples or sample file, from the project or embedded in the installed worker.
+struct DataFile {
     path: PathBuf,
     text: String,
 }
@@ -48,7 +48,7 @@ impl Codebase {
         match self {
             Self::Project(project, _) => Ok(project),
             Self::Installed(_) => {
-                bail!("this folder is in no tinsel project; {}", way_to_a_project())
+                bail!("this folder is not in a tinsel project; {}", way_to_a_project())
             }
         }
     }
@@ -64,12 +64,13 @@ impl Codebase {
         }
     }
 
-    /// Builds `ids`. The installed worker has only one profile, the checked one.
+    /// Builds and loads `ids`. The installed worker ignores `profile`: it is always a checked
+    /// build.
     pub fn load(&self, ids: &[PuzzleId], profile: Profile) -> Result<Days> {
-        let mut all = match self {
+        let mut available = match self {
             Self::Installed(catalog) => catalog.days.clone(),
             Self::Project(project, calendar) => {
-                // Whatever is wrong with a cached worker costs one more build.
+                // A faulty worker has been evicted from the cache, so a retry rebuilds it.
                 match build_and_describe(project, ids, profile, *calendar) {
                     Err(error) if error.is::<FaultyWorker>() => {
                         build_and_describe(project, ids, profile, *calendar)?
@@ -80,9 +81,9 @@ impl Codebase {
         };
         let mut days = Days::new();
         for id in ids {
-            let gone =
-                Failure::new(FailureKind::BuildFailed, "the installed worker does not have it");
-            days.insert(id.clone(), all.remove(id).unwrap_or(Err(gone)));
+            let missing =
+                Failure::new(FailureKind::BuildFailed, "it is not one of the built-in days");
+            days.insert(id.clone(), available.remove(id).unwrap_or(Err(missing)));
         }
         Ok(days)
     }
@@ -99,33 +100,35 @@ impl Codebase {
     }
 
     pub fn examples(&self, id: &PuzzleId) -> Result<Vec<Example>> {
-        match self.shipped(&id.examples_path())? {
-            Some(Shipped { path, text }) => examples::parse(&path, &text),
+        match self.read_data_file(&id.examples_path())? {
+            Some(DataFile { path, text }) => examples::parse(&path, &text),
             None => Ok(Vec::new()),
         }
     }
 
     pub fn sample(&self, id: &PuzzleId) -> Result<Option<PuzzleInput>> {
-        let Some(Shipped { path, text }) = self.shipped(&id.sample_path())? else {
+        let Some(DataFile { path, text }) = self.read_data_file(&id.sample_path())? else {
             return Ok(None);
         };
         Ok(Some(PuzzleInput::new(text.as_bytes(), Source::Sample, shown(&path))?))
     }
 
-    /// `path` is the file's path in the project.
-    fn shipped(&self, path: &str) -> Result<Option<Shipped>> {
+    /// `path` is relative to the project root.
+    fn read_data_file(&self, path: &str) -> Result<Option<DataFile>> {
         let (path, text) = match self {
             Self::Project(project, _) => {
                 let path = project.root.join(path);
                 (path.clone(), files::read_text(&path)?)
             }
-            Self::Installed(catalog) => ("built in".into(), catalog.bundle.get(path).cloned()),
+            Self::Installed(catalog) => {
+                ("built in".into(), catalog.embedded_files.get(path).cloned())
+            }
         };
-        Ok(text.map(|text| Shipped { path, text }))
+        Ok(text.map(|text| DataFile { path, text }))
     }
 }
 
-/// Advice for a user outside any project, who may be in a workspace that has one as a member.
+/// Returns advice for a user outside any project. Their workspace may have one as a member.
 pub fn way_to_a_project() -> String {
     let here = env::current_dir().unwrap_or_default();
     let mut cargo = CargoContext::of(&here).cargo();
@@ -137,7 +140,7 @@ pub fn way_to_a_project() -> String {
     {
         return format!("this workspace has one in {}, so run tinsel there", shown(&member.root));
     }
-    "`tinsel init DIR` makes one".to_owned()
+    "create one with `tinsel init DIR`".to_owned()
 }
 
 /// A worker that does not start, or lacks a day that it was built for.
@@ -171,7 +174,7 @@ fn build_and_describe(
             program.is_foreign = project.is_foreign;
             let program = Rc::new(program);
             match describe(&program, &built.ids, calendar) {
-                Ok(held) => days.extend(held),
+                Ok(loaded) => days.extend(loaded),
                 Err(error) if error.is::<Interrupted>() => return Err(error),
                 Err(error) => {
                     program.evict();
@@ -183,7 +186,6 @@ fn build_and_describe(
             days.insert(id, Err(Failure::new(FailureKind::BuildFailed, error)));
         }
     }
-    // A day that failed to build needs no settings.
     for day in days.values_mut().flatten() {
         let settings = project.settings_of(&day.id);
         day.timeout = settings.timeout;

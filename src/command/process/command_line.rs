@@ -1,4 +1,4 @@
-//! A command line of the user's, with words such as `{day}` in it.
+//! Turns a user's command line, with placeholders such as `{day}`, into a `Command`.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::base::system;
 use crate::puzzle::PuzzleId;
 
-/// What each name in braces stands for.
+/// Each placeholder and its value.
 pub struct Placeholders(Vec<(&'static str, String)>);
 
 impl Placeholders {
@@ -24,14 +24,14 @@ impl Placeholders {
         self.fill_with(text, str::to_owned)
     }
 
-    fn fill_with(&self, text: &str, quoted: fn(&str) -> String) -> String {
+    fn fill_with(&self, text: &str, quote: fn(&str) -> String) -> String {
         let mut filled = String::new();
         let mut rest = text;
         while let Some(next) = rest.chars().next() {
-            // In `${day}`, the braces are the shell's.
+            // Leave shell variables such as `${day}` alone.
             match self.0.iter().find(|(name, _)| rest.starts_with(name) && !filled.ends_with('$')) {
                 Some((name, word)) => {
-                    filled += &quoted(word);
+                    filled += &quote(word);
                     rest = &rest[name.len()..];
                 }
                 None => {
@@ -44,7 +44,7 @@ impl Placeholders {
     }
 }
 
-/// A line, and the folder that a leading `cd FOLDER &&` starts it in.
+/// A command line, split into the directory of a leading `cd DIR &&` and the rest.
 pub struct CommandLine<'a> {
     dir: String,
     rest: &'a str,
@@ -62,18 +62,19 @@ impl<'a> CommandLine<'a> {
         Self { dir: String::new(), rest: line }
     }
 
-    /// The files that it names for a day in particular, as paths from where the line starts.
-    pub fn files_of_day(&self, placeholders: &Placeholders) -> Vec<PathBuf> {
+    /// Returns the paths in the command that contain a placeholder, relative to where it starts.
+    pub fn day_specific_files(&self, placeholders: &Placeholders) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         let mut previous = String::new();
         for word in system::words(self.rest).unwrap_or_default() {
             let path = Path::new(&self.dir).join(&word).to_string_lossy().into_owned();
-            let is_a_path = word.contains(['/', '.']) && !word.starts_with('-');
-            // Python and Java name their modules with dots too.
-            let is_a_module = !word.contains('/')
-                && (previous == "-m" || word.rsplit('.').next().is_some_and(|it| it.contains('{')));
+            let is_path = word.contains(['/', '.']) && !word.starts_with('-');
+            // Python modules and Java classes also contain dots.
+            let is_module = !word.contains('/')
+                && (previous == "-m"
+                    || word.rsplit('.').next().is_some_and(|last| last.contains('{')));
             previous = word;
-            if is_a_path && !is_a_module && placeholders.fill(&path) != path {
+            if is_path && !is_module && placeholders.fill(&path) != path {
                 paths.push(placeholders.fill(&path).into());
             }
         }
@@ -83,20 +84,19 @@ impl<'a> CommandLine<'a> {
         paths
     }
 
-    /// The directory that the command runs in, if the line starts in `start`.
-    pub fn dir(&self, placeholders: &Placeholders, start: &Path) -> PathBuf {
+    pub fn working_dir(&self, placeholders: &Placeholders, start: &Path) -> PathBuf {
         start.join(placeholders.fill(&self.dir))
     }
 
-    /// No shell is started where none is needed, because its start would be timed.
+    /// Avoids a shell where possible, because its startup would be included in the time.
     pub fn command(&self, placeholders: &Placeholders, start: &Path) -> Command {
-        let dir = self.dir(placeholders, start);
+        let dir = self.working_dir(placeholders, start);
         let words = system::words(self.rest).unwrap_or_default();
         let mut words = words.iter().map(|word| placeholders.fill(word));
-        // Systems differ in which folder they take a program's relative path from.
+        // Make the path absolute, because platforms differ in how they resolve a relative one.
         let program = words.next().map(|word| {
-            let is_a_path = word.contains('/') && !word.contains('=');
-            if is_a_path { dir.join(word).to_string_lossy().into_owned() } else { word }
+            let is_path = word.contains('/') && !word.contains('=');
+            if is_path { dir.join(word).to_string_lossy().into_owned() } else { word }
         });
         let mut command = match program.and_then(|word| system::program_for(&word)) {
             Some(program) if !system::needs_shell(self.rest) => {
@@ -116,7 +116,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_names_its_days_files_and_needs_no_shell_to_change_folders() {
+    fn finds_day_files_and_handles_cd_without_a_shell() {
         let placeholders = Placeholders::of(&PuzzleId::from_key("2021/3").unwrap());
         for (line, files, program) in [
             ("python3 -O {year}/day{dd}.py lib.py", &["2021/day03.py"][..], "python3"),
@@ -129,8 +129,8 @@ mod tests {
         ] {
             let line = CommandLine::new(line);
             assert_eq!(
-                line.files_of_day(&placeholders),
-                Vec::from_iter(files.iter().map(PathBuf::from))
+                line.day_specific_files(&placeholders),
+                files.iter().map(PathBuf::from).collect::<Vec<_>>()
             );
             assert_eq!(line.command(&placeholders, Path::new("/top")).get_program(), program);
         }

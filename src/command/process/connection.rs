@@ -1,4 +1,6 @@
-//! One worker process. It ends, with all that it started, when this handle or the launcher does.
+//! Starts a worker and talks to it over pipes.
+//!
+//! The worker and its children are killed when the handle is dropped or the launcher exits.
 
 use std::fmt;
 use std::io::{self, PipeWriter, Write};
@@ -12,27 +14,27 @@ use anyhow::{Context, Result, bail, ensure};
 use tinsel::internal::{Message, PROTOCOL_VERSION, Params, Record, Request, SERVE_FLAG};
 
 use super::day::LoadedDay;
-use super::foreign::{Isolation, isolate};
+use super::isolation::{Isolation, isolate};
 use super::outcome::{Failure, FailureKind};
 use super::streams::{Printed, Prints, read_prints, read_records};
-use super::suspension::{self, Follower};
+use super::suspension::{self, SuspendGuard};
 use crate::base::files::{MIB, shown};
 use crate::base::system;
 use crate::build::Program;
 use crate::puzzle::PuzzleId;
 
-/// How often a wait looks at the clock, and lets its caller show what it has so far.
-const TICK: Duration = Duration::from_millis(50);
-const GREETING_TIMEOUT: Duration = Duration::from_secs(60);
-/// A phase with no timeout that prints this much is taken to be printing for ever.
+/// How often a wait checks its limits and calls `on_idle`.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(60);
+/// A phase with no timeout is assumed to be in an infinite loop once it prints this much.
 const PRINT_LIMIT: u64 = 32 * MIB;
 
-/// Half a gibibyte of this is the stack, of which a solution seldom uses any.
-pub const CONFINED_MEMORY: u64 = 2048 * MIB;
+/// Includes 512 MiB of stack, which solutions rarely use.
+pub const MEMORY_LIMIT: u64 = 2048 * MIB;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// While this is set, every wait for a worker ends with [`Stop::Interrupted`].
+/// While set, every wait for a worker fails with [`WaitError::Interrupted`].
 pub fn set_interrupted(interrupted: bool) {
     INTERRUPTED.store(interrupted, Relaxed);
 }
@@ -52,39 +54,36 @@ impl fmt::Display for Interrupted {
     }
 }
 
-/// Why no record came.
-pub enum Stop {
+pub enum WaitError {
     Failed(Failure),
     Interrupted,
 }
 
-impl Stop {
-    fn failed(kind: FailureKind, how: impl Into<String>) -> Self {
-        Self::Failed(Failure::new(kind, how))
+impl WaitError {
+    fn failed(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self::Failed(Failure::new(kind, message))
     }
 }
 
-impl From<Stop> for Failure {
-    fn from(stop: Stop) -> Self {
-        match stop {
-            Stop::Failed(failure) => failure,
-            Stop::Interrupted => Self::new(FailureKind::Crash, Interrupted.to_string()),
+impl From<WaitError> for Failure {
+    fn from(error: WaitError) -> Self {
+        match error {
+            WaitError::Failed(failure) => failure,
+            WaitError::Interrupted => Self::new(FailureKind::Crash, Interrupted.to_string()),
         }
     }
 }
 
 pub struct Worker {
-    /// The name of the day that it has loaded.
     pub(super) day: String,
     child: Child,
-    /// The worker ends when this closes, however the launcher ends.
+    /// The worker exits when this pipe closes, which happens even if the launcher is killed.
     requests: PipeWriter,
     records: Receiver<Result<Record, &'static str>>,
     printed_bytes: Arc<AtomicU64>,
     prints: Receiver<Printed>,
-    /// What it printed, once it has ended.
-    last_words: Option<Printed>,
-    _follower: Follower,
+    printed: Option<Printed>,
+    _suspend_guard: SuspendGuard,
     _isolation: Option<Isolation>,
 }
 
@@ -93,35 +92,35 @@ impl Worker {
         Self::spawn(program.command(), program, prints)
     }
 
-    /// As [`Self::start`], within the limits of a day that is confined.
-    pub fn start_for(day: &LoadedDay, prints: Prints) -> Result<Self> {
+    /// Like [`Self::start`], but applies the day's resource limits, if it has any.
+    pub fn start_for_day(day: &LoadedDay, prints: Prints) -> Result<Self> {
         if !day.is_confined {
             return Self::start(&day.program, prints);
         }
         let mut command = day.program.command();
         command.env("RUST_BACKTRACE", "0");
         let worker = Self::spawn(command, &day.program, prints)?;
-        system::limit_memory(&worker.child, CONFINED_MEMORY);
+        system::limit_memory(&worker.child, MEMORY_LIMIT);
         Ok(worker)
     }
 
     fn spawn(mut command: Command, program: &Program, prints: Prints) -> Result<Self> {
-        let (its_requests, requests) = io::pipe()?;
-        let (records, its_records) = io::pipe()?;
+        let (child_requests, requests) = io::pipe()?;
+        let (records, child_records) = io::pipe()?;
         let isolation = if program.is_foreign { Some(isolate(&mut command, None)?) } else { None };
         command.arg(SERVE_FLAG);
         if prints == Prints::Attach {
-            // It stays in the launcher's process group, which is the one that has the terminal.
-            command.args([system::pass_on(&its_requests)?, system::pass_on(&its_records)?]);
+            // Stay in the launcher's process group, because that group owns the terminal.
+            command.args([system::pass_on(&child_requests)?, system::pass_on(&child_records)?]);
         } else {
-            command.stdin(its_requests.try_clone()?).stdout(its_records.try_clone()?);
+            command.stdin(child_requests.try_clone()?).stdout(child_records.try_clone()?);
             command.stderr(if prints == Prints::Discard { Stdio::null() } else { Stdio::piped() });
             system::lead_group(&mut command);
         }
         let mut child =
             command.spawn().with_context(|| format!("cannot start {}", shown(&program.path)))?;
-        // The worker's death only shows if it is the last to hold its ends of the pipes.
-        drop((command, its_requests, its_records));
+        // Close our copies of the worker's pipe ends, or we would never see EOF when it dies.
+        drop((command, child_requests, child_records));
 
         let printed_bytes = Arc::default();
         let mut worker = Self {
@@ -130,24 +129,24 @@ impl Worker {
             records: read_records(records),
             prints: read_prints(child.stderr.take(), prints, Arc::clone(&printed_bytes)),
             printed_bytes,
-            _follower: Follower::new(&child),
+            _suspend_guard: SuspendGuard::new(&child),
             _isolation: isolation,
             child,
-            last_words: None,
+            printed: None,
         };
-        worker.expect_greeting(program)?;
+        worker.handshake(program)?;
         Ok(worker)
     }
 
-    fn expect_greeting(&mut self, program: &Program) -> Result<()> {
-        let (version, stamp) = match self.next(Some(GREETING_TIMEOUT), &mut || ()) {
+    fn handshake(&mut self, program: &Program) -> Result<()> {
+        let (version, stamp) = match self.next(Some(HANDSHAKE_TIMEOUT), &mut || ()) {
             Ok(Record::Hello { version, stamp }) => (version, stamp),
-            Ok(_) => bail!("the worker did not greet"),
-            Err(Stop::Interrupted) => bail!(Interrupted),
-            Err(Stop::Failed(Failure { message: how, .. })) => {
-                // The system's loader explains there what it could not find.
-                let complaint = format!("the worker did not start: {how}\n{}", self.end().tail);
-                bail!("{}", complaint.trim_end())
+            Ok(_) => bail!("the worker did not send its version on startup"),
+            Err(WaitError::Interrupted) => bail!(Interrupted),
+            Err(WaitError::Failed(Failure { message, .. })) => {
+                // The dynamic loader reports missing libraries on stderr.
+                let message = format!("the worker did not start: {message}\n{}", self.end().tail);
+                bail!("{}", message.trim_end())
             }
         };
         ensure!(
@@ -160,17 +159,17 @@ impl Worker {
             "the project's tinsel library is older than this command; update it with \
              `cargo update tinsel`, or with `git pull` if it is a checkout"
         );
-        let is_ours = program.stamp.as_ref().is_none_or(|ours| *ours == stamp);
-        ensure!(is_ours, "another build replaced the worker just as it was made; run this again");
+        let stamp_matches = program.stamp.as_ref().is_none_or(|expected| *expected == stamp);
+        ensure!(stamp_matches, "a concurrent build replaced the worker; run the command again");
         Ok(())
     }
 
-    /// A worker that has died shows when its answer is awaited, so a failed write is no news.
+    /// Ignores write errors, because a dead worker is detected when waiting for the reply.
     pub fn send(&mut self, request: &Request) {
         let _ = self.requests.write_all((request.encode() + "\n").as_bytes());
     }
 
-    /// Answered by [`Record::Done`], like any request.
+    /// Sends a day and its input. The worker replies with [`Record::Done`].
     pub fn load(&mut self, id: &PuzzleId, params: &Params, text: &str) {
         self.day = id.to_string();
         self.send(&Request::Load {
@@ -181,63 +180,64 @@ impl Worker {
         let _ = self.requests.write_all(text.as_bytes());
     }
 
-    /// Waits for a record, and calls `on_idle` now and then while none comes.
+    /// Waits for the next record, calling `on_idle` periodically.
     pub fn next(
         &mut self,
         timeout: Option<Duration>,
         on_idle: &mut dyn FnMut(),
-    ) -> Result<Record, Stop> {
+    ) -> Result<Record, WaitError> {
         let started = Instant::now();
-        let suspended_before = suspension::total();
-        let elapsed = || started.elapsed().saturating_sub(suspension::total() - suspended_before);
+        let suspended_before = suspension::time_suspended();
+        let elapsed =
+            || started.elapsed().saturating_sub(suspension::time_suspended() - suspended_before);
         self.printed_bytes.store(0, Relaxed);
         let mut has_exited = false;
         loop {
             if INTERRUPTED.load(Relaxed) {
-                return Err(Stop::Interrupted);
+                return Err(WaitError::Interrupted);
             }
             let wait = match timeout {
-                Some(timeout) => TICK.min(timeout.saturating_sub(elapsed())),
-                None => TICK,
+                Some(timeout) => POLL_INTERVAL.min(timeout.saturating_sub(elapsed())),
+                None => POLL_INTERVAL,
             };
             match self.records.recv_timeout(wait) {
                 Ok(record) => {
-                    return record.map_err(|fault| Stop::failed(FailureKind::Crash, fault));
+                    return record.map_err(|fault| WaitError::failed(FailureKind::Crash, fault));
                 }
                 Err(RecvTimeoutError::Timeout) if !has_exited => {}
-                Err(_) => return Err(Stop::failed(FailureKind::Crash, self.cause_of_death())),
+                Err(_) => return Err(WaitError::failed(FailureKind::Crash, self.exit_reason())),
             }
             self.check_limits(timeout, elapsed())?;
-            // A child that it forked may hold the pipe open. One more turn reads what is in there.
+            // A forked child may keep the pipe open. One more iteration reads any buffered record.
             has_exited = matches!(self.child.try_wait(), Ok(Some(_)));
             on_idle();
         }
     }
 
-    fn check_limits(&self, timeout: Option<Duration>, elapsed: Duration) -> Result<(), Stop> {
+    fn check_limits(&self, timeout: Option<Duration>, elapsed: Duration) -> Result<(), WaitError> {
         if system::waits_for_the_terminal(&self.child) {
-            let how = "it was stopped, as it tried to use the terminal; `run --attach` lets it";
-            return Err(Stop::failed(FailureKind::Crash, how));
+            let message = "it tried to use the terminal; use `run --attach` to allow that";
+            return Err(WaitError::failed(FailureKind::Crash, message));
         }
         match timeout {
             Some(timeout) if elapsed >= timeout => {
                 let seconds = timeout.as_secs_f64();
-                let how = format!("it was stopped after {seconds} s; --timeout sets this");
-                Err(Stop::failed(FailureKind::Timeout, how))
+                let message =
+                    format!("it was stopped after {seconds} s; change the limit with --timeout");
+                Err(WaitError::failed(FailureKind::Timeout, message))
             }
             None if self.printed_bytes.load(Relaxed) > PRINT_LIMIT => {
-                let how = format!(
-                    "it was stopped at the limit of {} MiB of prints; `run --attach` has no limit",
+                let message = format!(
+                    "it was stopped after printing {} MiB; use `run --attach` for no limit",
                     PRINT_LIMIT / MIB
                 );
-                Err(Stop::failed(FailureKind::TooManyPrints, how))
+                Err(WaitError::failed(FailureKind::TooManyPrints, message))
             }
             _ => Ok(()),
         }
     }
 
-    /// The records up to the next [`Record::Done`].
-    pub fn reply(&mut self, timeout: Option<Duration>) -> Result<Vec<Record>, Stop> {
+    pub fn reply(&mut self, timeout: Option<Duration>) -> Result<Vec<Record>, WaitError> {
         let mut records = Vec::new();
         loop {
             match self.next(timeout, &mut || ())? {
@@ -247,17 +247,17 @@ impl Worker {
         }
     }
 
-    /// Has `command` end with this worker, and so with the launcher.
-    pub fn adopt(&self, command: &mut Command) {
+    /// Puts `command` in this worker's process group, so that it cannot outlive the launcher.
+    pub fn add_to_process_group(&self, command: &mut Command) {
         system::join_group(command, &self.child);
     }
 
-    fn cause_of_death(&mut self) -> String {
-        let last_words = &self.end().tail;
-        if last_words.contains("has overflowed its stack") {
-            return "stack overflow; is a recursion endless?".to_owned();
+    fn exit_reason(&mut self) -> String {
+        let stderr = &self.end().tail;
+        if stderr.contains("has overflowed its stack") {
+            return "stack overflow; check for infinite recursion".to_owned();
         }
-        if last_words.contains("memory allocation of") {
+        if stderr.contains("memory allocation of") {
             return "it ran out of memory".to_owned();
         }
         match self.child.wait() {
@@ -266,12 +266,12 @@ impl Worker {
         }
     }
 
-    /// Stops the worker, lets its prints drain, and gives the last of them.
+    /// Kills the worker, drains its stderr, and returns the end of what it printed.
     pub fn end(&mut self) -> &Printed {
-        self.last_words.get_or_insert_with(|| {
+        self.printed.get_or_insert_with(|| {
             system::kill_group(&mut self.child);
             let _ = self.child.wait();
-            // A process that left the group may hold the pipe open for ever.
+            // A process that left the group may keep the pipe open forever.
             self.prints.recv_timeout(Duration::from_secs(1)).unwrap_or_default()
         })
     }

@@ -1,4 +1,4 @@
-//! A day that is built, and ready to run.
+//! A compiled day, with its solutions and settings.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,7 +12,7 @@ use super::outcome::Failure;
 use crate::build::Program;
 use crate::puzzle::PuzzleId;
 
-/// Each day, ready to run, or with the reason why it cannot.
+/// The result of loading each day.
 pub type Days = BTreeMap<PuzzleId, Result<LoadedDay, Failure>>;
 
 #[derive(Clone)]
@@ -23,20 +23,20 @@ pub struct LoadedDay {
     /// The first is `main`.
     pub solutions: Vec<Solution>,
     pub program: Rc<Program>,
-    /// The time for each part that the day's settings ask for.
+    /// The per-part timeout from the day's settings.
     pub timeout: Option<Duration>,
-    /// The rivals that the day's settings keep to the examples, unless they are named.
+    /// Rivals marked `slow` in the day's settings. They run only on examples, unless named.
     pub slow: Vec<String>,
-    /// It is given damaged inputs by the hundred, so it gets little memory and no backtraces.
+    /// Limits memory and disables backtraces, for running on hundreds of malformed inputs.
     pub is_confined: bool,
 }
 
 /// How long parsing and each part may take.
 #[derive(Clone, Copy)]
 pub struct Timeout {
-    /// The value of `--timeout`, which outranks a day's own setting.
+    /// The value of `--timeout`, which overrides the day's setting.
     pub given: Option<Duration>,
-    /// This holds for a day with no setting. `None` is no limit.
+    /// The default for a day with no setting. `None` means no limit.
     pub usual: Option<Duration>,
 }
 
@@ -79,27 +79,25 @@ impl LoadedDay {
         bail!("there is no solution {name:?}; this day has {}", names.join(", "))
     }
 
-    /// A complaint if the day's settings call something slow that is no rival.
+    /// Returns an error message if the `slow` setting lists a name that is not a rival.
     pub fn mistake_in_slow(&self) -> Option<String> {
         let name = self.slow.iter().find(|name| *name == MAIN || self.solution(name).is_err())?;
-        Some(format!("`slow` in {} has {name:?}, which is no rival", self.id.examples_path()))
+        Some(format!("`slow` in {} has {name:?}, which is not a rival", self.id.examples_path()))
     }
 
     pub fn is_slow(&self, solution: &Solution) -> bool {
         solution.name != MAIN && self.slow.contains(&solution.name)
     }
 
-    /// A sentence on the rivals that are passed over, if there are any.
     pub fn note_on_slow(&self) -> Option<String> {
-        let names = self.slow.join(", ");
-        let note = format!(
-            "{}: passed over on the input, as slow: {names}. --solution runs one.",
-            self.id
-        );
-        if self.slow.is_empty() { None } else { Some(note) }
+        if self.slow.is_empty() {
+            return None;
+        }
+        let (id, names) = (&self.id, self.slow.join(", "));
+        Some(format!("{id}: skipped slow rivals: {names}. Use --solution to run one on the input."))
     }
 
-    /// The day's parts, or only `part` if it has that one.
+    /// Returns the parts to run given `--part`, or `None` if the day does not have that part.
     pub fn parts_within(&self, part: Option<Part>) -> Option<Parts> {
         match part {
             Some(part) if self.parts.contains(part) => Some(Parts::Only(part)),
@@ -108,7 +106,7 @@ impl LoadedDay {
         }
     }
 
-    pub(super) fn add(&mut self, name: String, part: Part, kind: Kind) {
+    pub(super) fn add_solution_part(&mut self, name: String, part: Part, kind: Kind) {
         if let Some(solution) = self.solutions.iter_mut().find(|solution| solution.name == name) {
             solution.kinds.insert(part, kind);
         } else {

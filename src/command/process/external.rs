@@ -1,4 +1,4 @@
-//! Somebody's program for one day, which is given a text and prints its answers.
+//! Runs an external program on an input, and reads the answers from its output.
 
 use std::env;
 use std::path::PathBuf;
@@ -16,20 +16,18 @@ use super::program_dir::{ProgramDir, Readiness};
 use super::stopwatch::{Finished, Stopwatch};
 
 #[derive(Clone)]
-pub struct External {
+pub struct ExternalProgram {
     /// One command line for all parts, or one for each part.
     pub runs: Vec<String>,
-    /// Where the answers are in its output. Usually there are none, and labels are used.
+    /// The entry's `answers` patterns. If empty, as is usual, the answers are found heuristically.
     pub patterns: Vec<AnswerPattern>,
     /// `None` for a program that runs in the current directory.
     pub program_dir: Option<Rc<ProgramDir>>,
-    /// The parts that the user asked about.
     pub requested: Parts,
 }
 
-impl External {
-    /// Whether each part has a process, and so a time, of its own.
-    pub fn runs_parts_apart(&self) -> bool {
+impl ExternalProgram {
+    pub fn has_command_per_part(&self) -> bool {
         self.runs.len() > 1
     }
 
@@ -42,7 +40,7 @@ impl External {
         let stopwatch = Stopwatch::new(day, job.text, job.timeout)?;
         let placeholders = Placeholders::of(&day.id).with_input(stopwatch.input.path());
         for (line, own_part) in self.runs.iter().zip(Parts::Both.iter()) {
-            let parts = if self.runs_parts_apart() {
+            let parts = if self.has_command_per_part() {
                 OutputParts { possible: Parts::Only(own_part), requested: Parts::Only(own_part) }
             } else {
                 OutputParts { possible: day.parts, requested: self.requested }
@@ -51,7 +49,7 @@ impl External {
                 continue;
             };
             let command = match &self.program_dir {
-                Some(program_dir) if !program_dir.has(&day.id, line) => continue,
+                Some(program_dir) if !program_dir.has_day(&day.id, line) => continue,
                 Some(program_dir) => {
                     match program_dir.prepare(day, job.text, &self.runs)? {
                         Readiness::Ready => {}
@@ -85,7 +83,7 @@ impl External {
         if finished.output.is_truncated {
             output.mark_truncated(parts.possible);
         }
-        // A process has one time, which goes to the first of its parts.
+        // The process is timed as a whole, so the first part gets all of the time.
         let mut ns = finished.ns;
         for (part, answer) in output.answers(reference) {
             if wanted.contains(part) {
@@ -100,7 +98,7 @@ impl External {
 
     /// Fails a program whose answers are unexpected and do not depend on its input.
     ///
-    /// It is probably reading its author's input, from a file that the entry does not name.
+    /// Such a program is probably reading its author's input, from a file not listed in `input`.
     pub(super) fn check_reads_input(
         &self,
         day: &LoadedDay,
@@ -116,13 +114,13 @@ impl External {
         {
             return Ok(());
         }
-        let text = &start_of(job.text);
+        let text = &truncated_input(job.text);
         let on_other_input =
             self.solve(day, Job { text, ..job }, &Reference::known(answers.clone()))?;
         if on_other_input.answers() == answers {
             let message = format!(
-                "it does not read the input, as it answers the same to another. In opponents.toml, \
-                 `input` must name the file that it opens; now input = {:?}",
+                "it does not read the input: a different input gave the same answers. Set `input` \
+                 in opponents.toml to the file that the program opens (currently {:?})",
                 program_dir.inputs
             );
             solved.fail(job.parts, &Failure::new(FailureKind::Error, message));
@@ -131,8 +129,8 @@ impl External {
     }
 }
 
-/// So little of an input that its answers almost certainly differ. It ends as the input does.
-fn start_of(text: &str) -> String {
+/// Returns a prefix short enough to almost certainly change the answers. Keeps a final newline.
+fn truncated_input(text: &str) -> String {
     let start: String = match text.trim_end().split_once('\n') {
         Some((first_line, _)) => first_line.to_owned(),
         None => text.chars().take(text.len() / 4).collect(),

@@ -1,4 +1,4 @@
-//! Runs one solution on one input. A part that takes its worker down does not stop the next.
+//! Runs one solution on one input. If a part kills its worker, the next part gets a new one.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -19,26 +19,26 @@ pub struct Job<'a> {
     pub parts: Parts,
     pub text: &'a str,
     pub params: &'a Params,
-    /// Parsing and each part may take this long.
+    /// Applies separately to parsing and to each part.
     pub timeout: Option<Duration>,
     pub prints: Prints,
 }
 
-/// What a job has found, or has found so far.
+/// A job's results, which may still be incomplete.
 #[derive(Clone, Default)]
 pub struct Solved {
     pub parse_ns: Option<u64>,
     pub parts: BTreeMap<Part, Outcome>,
-    /// The processor time of another program's processes.
+    /// CPU time, measured only for external programs.
     pub cpu_ns: Option<f64>,
     pub printed: Printed,
-    /// The parameters that the day asked for, and that nothing set.
+    /// Parameters that the day read but that were not set.
     pub unset_params: Vec<String>,
     unread_params: Vec<String>,
 }
 
 impl Solved {
-    /// A complaint about overrides that the day never read, unless it failed before it could.
+    /// Returns an error if a parameter was set but never read, unless the run failed first.
     pub fn unread_params(&self) -> Option<String> {
         if self.has_failed() || self.unread_params.is_empty() {
             return None;
@@ -46,7 +46,6 @@ impl Solved {
         Some(format!("the day never reads the parameter {}", self.unread_params.join(", ")))
     }
 
-    /// The time of parsing and of all parts.
     pub fn ns(&self) -> u64 {
         self.parts.values().filter_map(Outcome::ns).chain(self.parse_ns).sum()
     }
@@ -76,18 +75,18 @@ impl Job<'_> {
         self.run_showing(day, solution, &mut |_| ())
     }
 
-    /// `show` gets the results so far whenever a phase takes a while.
+    /// Like [`Self::run`], but calls `on_progress` with partial results while a phase is slow.
     pub fn run_showing(
         &self,
         day: &LoadedDay,
         solution: &Solution,
-        show: &mut dyn FnMut(&Solved),
+        on_progress: &mut dyn FnMut(&Solved),
     ) -> Result<Solved> {
         let mut solved = Solved::default();
-        while let Some(open_parts) = self.parts.filter(|part| !solved.parts.contains_key(&part)) {
-            let mut worker = Worker::start_for(day, self.prints)?;
+        while let Some(remaining) = self.parts.filter(|part| !solved.parts.contains_key(&part)) {
+            let mut worker = Worker::start_for_day(day, self.prints)?;
             worker.load(&day.id, self.params, self.text);
-            self.attempt(&mut worker, solution, open_parts, &mut solved, show);
+            self.run_in_worker(&mut worker, solution, remaining, &mut solved, on_progress);
             let printed = worker.end();
             solved.printed.tail += &printed.tail;
             solved.printed.lines += printed.lines;
@@ -96,23 +95,23 @@ impl Job<'_> {
         Ok(solved)
     }
 
-    /// Settles at least one of `parts`.
-    fn attempt(
+    /// Runs `parts` until they finish or the worker is lost. Always records at least one outcome.
+    fn run_in_worker(
         &self,
         worker: &mut Worker,
         solution: &Solution,
         parts: Parts,
         solved: &mut Solved,
-        show: &mut dyn FnMut(&Solved),
+        on_progress: &mut dyn FnMut(&Solved),
     ) {
-        if let Err(stop) = worker.reply(None) {
-            return solved.fail(parts, &stop.into());
+        if let Err(error) = worker.reply(None) {
+            return solved.fail(parts, &error.into());
         }
         worker.send(&Request::Solve { solution: solution.name.clone(), parts, wanted: self.parts });
 
         // A rival may use the day's parser for one part, and read the input itself for the other.
         if let Some(parsed_parts) = parts.filter(|part| solution.kind(part) == Some(Kind::Parsed)) {
-            match self.await_parsing(worker, &mut || show(solved)) {
+            match self.await_parsing(worker, &mut || on_progress(solved)) {
                 Ok(ns) => solved.parse_ns = solved.parse_ns.or(Some(ns)),
                 Err(Failure { kind, message }) => {
                     let failure = Failure::new(kind, format!("in parse: {message}"));
@@ -121,14 +120,14 @@ impl Job<'_> {
             }
         }
         for part in parts.iter() {
-            match self.await_part(worker, part, &mut || show(solved)) {
+            match self.await_part(worker, part, &mut || on_progress(solved)) {
                 Ok(outcome) => {
                     solved.parts.insert(part, outcome);
                 }
                 Err(failure) if solution.is_one_pass() => return solved.fail(parts, &failure),
                 Err(failure) => {
                     solved.fail(Parts::Only(part), &failure);
-                    if failure.kind == FailureKind::Crash || failure.is_endless() {
+                    if failure.kind == FailureKind::Crash || failure.exceeded_limit() {
                         return;
                     }
                 }
@@ -143,7 +142,6 @@ impl Job<'_> {
         }
     }
 
-    /// Gives the time that parsing took.
     fn await_parsing(
         &self,
         worker: &mut Worker,

@@ -1,10 +1,10 @@
-//! How one part of one solution ended.
+//! The result of running one part of a solution.
 
 use tinsel::internal::Record;
 
 use crate::puzzle::letters::Reading;
 
-const ON_OVERFLOW: &str = "If it wraps on purpose, use `wrapping_add` and its like, or put \
+const OVERFLOW_HINT: &str = "If the overflow is intended, use a method like `wrapping_add`, or put \
     `unchecked = true` at the top of the day's .toml.";
 
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub enum Outcome {
         reading: Reading,
         ns: u64,
     },
-    /// The part is not written yet, which is no failure.
+    /// The part is not implemented yet. This is not a failure.
     Unsolved,
     Failed(Failure),
 }
@@ -27,7 +27,7 @@ pub struct Failure {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FailureKind {
     Error,
-    /// A program ran, but it is not clear which of the words that it printed are its answers.
+    /// An external program ran, but its answers could not be identified in its output.
     Unreadable,
     Panic,
     Crash,
@@ -42,7 +42,7 @@ impl Outcome {
         Self::Solved { reading: Reading::of(answer), ns }
     }
 
-    /// The answer as it is compared and submitted.
+    /// Returns the answer in the form that is compared and submitted.
     pub fn answer(&self) -> Option<&str> {
         match self {
             Self::Solved { reading, .. } => Some(&reading.text),
@@ -81,32 +81,31 @@ impl Failure {
         Self { kind, message: message.into() }
     }
 
-    /// The failure that a record stands for, where another record was due.
+    /// Converts a record that arrived instead of the expected one.
     pub fn of_unexpected(record: Record) -> Self {
         match record {
             Record::Failed { panicked: true, message } if is_overflow(&message) => {
-                Self::new(FailureKind::Panic, format!("{message}\n{ON_OVERFLOW}"))
+                Self::new(FailureKind::Panic, format!("{message}\n{OVERFLOW_HINT}"))
             }
             Record::Failed { panicked: true, message } => Self::new(FailureKind::Panic, message),
             Record::Failed { panicked: false, message } => Self::new(FailureKind::Error, message),
-            other => {
-                Self::new(FailureKind::Crash, format!("the worker said {other:?} out of turn"))
-            }
+            other => Self::new(
+                FailureKind::Crash,
+                format!("unexpected record from the worker: {other:?}"),
+            ),
         }
     }
 
-    /// Whether it was stopped because it seemed never to end.
-    pub fn is_endless(&self) -> bool {
+    pub fn exceeded_limit(&self) -> bool {
         matches!(self.kind, FailureKind::Timeout | FailureKind::TooManyPrints)
     }
 
-    /// Whether it is about the whole day, and not about one of its parts.
     pub fn is_about_the_day(&self) -> bool {
         matches!(self.kind, FailureKind::BuildFailed | FailureKind::NoInput)
     }
 }
 
-/// A division overflows in every build, and so is not among these.
+/// Excludes division and remainder, which panic even without overflow checks.
 fn is_overflow(panic: &str) -> bool {
     let line = panic.lines().next().unwrap_or_default();
     let is_division = line.contains("divide") || line.contains("remainder");

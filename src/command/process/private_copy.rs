@@ -1,7 +1,7 @@
-//! A private copy of somebody's directory. The original is only read.
+//! Maintains a private copy of an opponent's directory. The original is never written to.
 //!
-//! A record lists what belongs in the copy. It is checked before every build and run, so nothing
-//! that a run wrote survives into the next, however that run or tinsel itself ended.
+//! An index lists the files that belong in the copy. The copy is checked against it before every
+//! build and run, so nothing that a run wrote survives into the next, even after a crash.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, Metadata};
@@ -20,58 +20,57 @@ use crate::settings::holds_a_token;
 
 const MAX_BYTES: u64 = 1024 * MIB;
 const MAX_FILES: usize = 100_000;
-/// The stamp of every directory.
-const DIRECTORY: &str = "directory";
+const DIRECTORY_STAMP: &str = "directory";
 
-/// For each relative path, a stamp that changes whenever the file does.
+/// Maps each relative path to a stamp that changes whenever the file does.
 type Stamps = BTreeMap<PathBuf, String>;
 
 pub struct PrivateCopy {
     original: PathBuf,
     pub dir: PathBuf,
-    record_path: PathBuf,
-    record: Record,
+    index_path: PathBuf,
+    index: Index,
 }
 
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
-struct Record {
-    /// Changes with the original's files, and with the entry's settings.
+struct Index {
+    /// A fingerprint of the original's files and the entry's settings.
     version: String,
     originals: Stamps,
-    /// The originals that hold a token, and are not copied.
+    /// Originals that contain a session token, and so are not copied.
     secrets: BTreeSet<PathBuf>,
     /// The unmodified copies of originals.
     copied: Stamps,
-    /// Inputs, and what builds have written.
+    /// Inputs and build outputs.
     added: Stamps,
 }
 
 impl PrivateCopy {
-    /// Brings the copy in `home` up to date, leaving out the `excluded` directories.
+    /// Creates or updates the copy in `home`, skipping the `excluded` directories.
     ///
-    /// All inputs and build products are removed if the original or `settings` have changed.
+    /// Removes all inputs and build outputs if the original or `settings` changed.
     pub fn open(
         original: &Path,
         home: &Path,
         settings: &str,
         excluded: &[PathBuf],
     ) -> Result<Self> {
-        let record_path = home.join("copy.json");
-        let stored = fs::read(&record_path).unwrap_or_default();
-        let mut record: Record = serde_json::from_slice(&stored).unwrap_or_default();
+        let index_path = home.join("copy.json");
+        let stored = fs::read(&index_path).unwrap_or_default();
+        let mut index: Index = serde_json::from_slice(&stored).unwrap_or_default();
         let originals = list_original(original, excluded)?;
         let listing = serde_json::to_string(&originals).context("a file's name is not UTF-8")?;
         let version = files::fingerprint([&listing, settings]);
-        if record.version != version {
-            // Their build tool may overlook the change.
-            record.added.clear();
-            record.secrets.clear();
-            record.copied.retain(|path, _| originals.get(path) == record.originals.get(path));
-            record.originals = originals;
-            record.version = version;
+        if index.version != version {
+            // Force a clean build, because the opponent's build tool may miss the change.
+            index.added.clear();
+            index.secrets.clear();
+            index.copied.retain(|path, _| originals.get(path) == index.originals.get(path));
+            index.originals = originals;
+            index.version = version;
         }
         let dir = home.join("copy");
-        let mut copy = Self { original: original.to_owned(), dir, record_path, record };
+        let mut copy = Self { original: original.to_owned(), dir, index_path, index };
         let _spinner = Spinner::start(format!("copying {}", shown(original)));
         copy.restore()?;
         copy.save()?;
@@ -79,15 +78,15 @@ impl PrivateCopy {
     }
 
     pub fn version(&self) -> &str {
-        &self.record.version
+        &self.index.version
     }
 
-    /// Removes every file that is not as recorded, and copies the originals that are missing.
+    /// Removes every file that does not match the index, and copies any missing originals.
     pub fn restore(&mut self) -> Result<()> {
         fs::create_dir_all(&self.dir)?;
-        let before = self.record.clone();
+        let before = self.index.clone();
         let actual = self.list();
-        let Record { originals, secrets, copied, added, .. } = &mut self.record;
+        let Index { originals, secrets, copied, added, .. } = &mut self.index;
         copied.retain(|path, stamp| actual.get(path) == Some(stamp));
         added.retain(|path, stamp| actual.get(path) == Some(stamp));
         for path in actual.keys().rev() {
@@ -101,14 +100,14 @@ impl PrivateCopy {
         missing.retain(|&path| {
             !copied.contains_key(path) && !added.contains_key(path) && !secrets.contains(path)
         });
-        // A program that is older than its source must stay so.
+        // Copy oldest first, so that a stale binary stays older than its source.
         missing.sort_by_cached_key(|path| files::modified(&self.original.join(path)));
         for path in missing {
             let (source, target) = (self.original.join(path), self.dir.join(path));
             let context = || format!("cannot copy {}", shown(&source));
-            if is_secret(&source).with_context(context)? {
+            if contains_token(&source).with_context(context)? {
                 terminal::note(format!(
-                    "{} holds a session token, and is not copied",
+                    "skipped copying {}, which contains a session token",
                     shown(&source)
                 ));
                 secrets.insert(path.clone());
@@ -117,28 +116,28 @@ impl PrivateCopy {
                 copied.insert(path.clone(), stamp_of(&target.symlink_metadata()?));
             }
         }
-        if self.record == before { Ok(()) } else { self.save() }
+        if self.index == before { Ok(()) } else { self.save() }
     }
 
-    /// Puts an input into the copy. An unchanged one keeps its time, so that nothing is rebuilt.
+    /// Writes an input into the copy. Skips the write if unchanged, to avoid triggering a rebuild.
     pub fn write_input(&mut self, path: &str, text: &str) -> Result<()> {
         let path = self.dir.join(path);
         if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
             let _ = fs::remove_file(&path);
             write(&path, &mut text.as_bytes())
                 .with_context(|| format!("cannot write {}", shown(&path)))?;
-            self.keep_changes()?;
+            self.record_changes()?;
         }
         Ok(())
     }
 
-    /// Records all that was written since the last `restore`, and returns those files' paths.
-    pub fn keep_changes(&mut self) -> Result<Vec<PathBuf>> {
+    /// Adds files written since the last `restore` to the index, and returns their paths.
+    pub fn record_changes(&mut self) -> Result<Vec<PathBuf>> {
         let mut changed = Vec::new();
         for (path, stamp) in self.list() {
-            let Record { copied, added, .. } = &mut self.record;
+            let Index { copied, added, .. } = &mut self.index;
             if copied.get(&path) != Some(&stamp) && added.get(&path) != Some(&stamp) {
-                if stamp != DIRECTORY {
+                if stamp != DIRECTORY_STAMP {
                     changed.push(path.clone());
                 }
                 copied.remove(&path);
@@ -149,27 +148,26 @@ impl PrivateCopy {
         Ok(changed)
     }
 
-    /// The write need not be atomic, because a damaged record only causes a fresh copy.
+    /// The write need not be atomic, because a corrupt index only causes a fresh copy.
     fn save(&self) -> Result<()> {
-        let json = serde_json::to_vec(&self.record).context("a file's name is not UTF-8")?;
-        fs::write(&self.record_path, json)
-            .with_context(|| format!("cannot write {}", shown(&self.record_path)))
+        let json = serde_json::to_vec(&self.index).context("a file's name is not UTF-8")?;
+        fs::write(&self.index_path, json)
+            .with_context(|| format!("cannot write {}", shown(&self.index_path)))
     }
 
-    /// Cargo and Python know when their own caches are outdated, so those are left out.
+    /// Stamps the files in the copy, except the caches that cargo and Python invalidate themselves.
     ///
-    /// No link is followed, because these files may be removed.
+    /// Does not follow symlinks, because the listed files may be deleted.
     fn list(&self) -> Stamps {
-        let is_cache = |entry: &DirEntry| {
-            let path = entry.path();
-            entry.file_type().is_dir()
+        let is_cache = |file: &DirEntry| {
+            let path = file.path();
+            file.file_type().is_dir()
                 && (files::belongs_to_a_tool(path) || path.ends_with("__pycache__"))
         };
         let tree = WalkDir::new(&self.dir).min_depth(1).into_iter();
         let mut stamps = Stamps::new();
-        for entry in tree.filter_entry(|entry| !is_cache(entry)).flatten() {
-            if let (Ok(path), Ok(metadata)) =
-                (entry.path().strip_prefix(&self.dir), entry.metadata())
+        for file in tree.filter_entry(|file| !is_cache(file)).flatten() {
+            if let (Ok(path), Ok(metadata)) = (file.path().strip_prefix(&self.dir), file.metadata())
             {
                 stamps.insert(path.to_owned(), stamp_of(&metadata));
             }
@@ -178,11 +176,11 @@ impl PrivateCopy {
     }
 }
 
-/// Links are followed, because a link in the copy would let a run change the original.
+/// Follows symlinks, because a symlink in the copy would let a run modify the original.
 fn list_original(dir: &Path, excluded: &[PathBuf]) -> Result<Stamps> {
-    let is_wanted = |entry: &DirEntry| {
-        let path = entry.path();
-        let is_excluded = entry.file_type().is_dir()
+    let is_wanted = |file: &DirEntry| {
+        let path = file.path();
+        let is_excluded = file.file_type().is_dir()
             && dunce::canonicalize(path).is_ok_and(|real| excluded.contains(&real));
         let is_cache = files::belongs_to_a_tool(path) || path.ends_with("__pycache__");
         !(is_excluded || is_cache || path.ends_with(".env"))
@@ -190,16 +188,16 @@ fn list_original(dir: &Path, excluded: &[PathBuf]) -> Result<Stamps> {
     let mut stamps = Stamps::new();
     let mut bytes = 0;
     let tree = WalkDir::new(dir).min_depth(1).follow_links(true).into_iter();
-    for entry in tree.filter_entry(is_wanted).flatten() {
-        let Ok(metadata) = entry.metadata() else { continue };
+    for file in tree.filter_entry(is_wanted).flatten() {
+        let Ok(metadata) = file.metadata() else { continue };
         if metadata.is_file() || metadata.is_dir() {
-            stamps.insert(entry.path().strip_prefix(dir)?.to_owned(), stamp_of(&metadata));
+            stamps.insert(file.path().strip_prefix(dir)?.to_owned(), stamp_of(&metadata));
             bytes += metadata.len();
         }
         ensure!(
             bytes <= MAX_BYTES && stamps.len() <= MAX_FILES,
-            "{} holds more than 1 GiB or {MAX_FILES} files, which is too much to copy; name the \
-             folder in it that has the puzzles",
+            "{} is too large to copy (over 1 GiB or {MAX_FILES} files); set `folder` in \
+             opponents.toml to the subfolder that has the solutions",
             shown(dir)
         );
     }
@@ -208,12 +206,12 @@ fn list_original(dir: &Path, excluded: &[PathBuf]) -> Result<Stamps> {
 
 fn stamp_of(metadata: &Metadata) -> String {
     if metadata.is_dir() {
-        return DIRECTORY.to_owned();
+        return DIRECTORY_STAMP.to_owned();
     }
     format!("{} {:?} {:?}", metadata.len(), metadata.modified().ok(), system::touched_at(metadata))
 }
 
-fn is_secret(path: &Path) -> io::Result<bool> {
+fn contains_token(path: &Path) -> io::Result<bool> {
     let metadata = path.metadata()?;
     Ok(metadata.is_file() && metadata.len() <= MIB && holds_a_token(&fs::read(path)?))
 }
@@ -231,7 +229,7 @@ fn copy(source: &Path, target: &Path) -> io::Result<()> {
     fs::set_permissions(target, source.metadata()?.permissions())
 }
 
-/// Their build tool must see a new time, which `fs::copy` does not set on every system.
+/// Sets a fresh modification time for build tools, which `fs::copy` does not do on every system.
 fn write(path: &Path, content: &mut dyn io::Read) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut file = File::create(path)?;

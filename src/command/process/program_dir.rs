@@ -1,4 +1,4 @@
-//! A private copy of somebody's folder, in which their program is given an input and built.
+//! Prepares an opponent's program in a private copy of its directory: writes the input and builds.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -20,13 +20,13 @@ use crate::base::system;
 use crate::base::terminal::{self, Spinner};
 use crate::puzzle::PuzzleId;
 
-/// A first build may compile many dependencies. This only ends one that hangs.
+/// Only meant to stop a hung build. A first build may compile many dependencies.
 const BUILD_TIMEOUT: Duration = Duration::from_secs(1200);
 
 pub struct ProgramDir {
     pub copy: RefCell<PrivateCopy>,
-    /// A folder beside the copy, for what tinsel keeps about it.
-    pub notes: PathBuf,
+    /// The parent of the copy, which holds build records and marker files.
+    pub state_dir: PathBuf,
     pub build: Option<String>,
     /// The files in the copy that the program may read its input from.
     pub inputs: Vec<String>,
@@ -34,9 +34,9 @@ pub struct ProgramDir {
 
 #[derive(Default, Deserialize, Serialize)]
 struct BuildRecord {
-    /// The fingerprint of all that the build depends on.
+    /// A fingerprint of everything the build depends on.
     state: String,
-    /// Another day's build may replace these.
+    /// The build's outputs and their modification times. Another day's build may overwrite them.
     products: BTreeMap<PathBuf, Option<SystemTime>>,
 }
 
@@ -51,16 +51,17 @@ impl ProgramDir {
         self.copy.borrow().dir.clone()
     }
 
-    /// Whether the folder has code for the day that `run` is for.
-    pub fn has(&self, id: &PuzzleId, run: &str) -> bool {
+    /// Guesses whether there is code for day `id`, from the files that the commands name.
+    pub fn has_day(&self, id: &PuzzleId, run: &str) -> bool {
         let placeholders = Placeholders::of(id);
-        let mut files = CommandLine::new(run).files_of_day(&placeholders);
+        let mut files = CommandLine::new(run).day_specific_files(&placeholders);
         if let Some(build) = &self.build {
-            // What the build and the run both name is made by the build.
-            let made = files;
-            files = CommandLine::new(build).files_of_day(&placeholders);
+            // A file that both commands name is a build output, so it need not exist yet.
+            let run_files = files;
+            files = CommandLine::new(build).day_specific_files(&placeholders);
             files.retain(|file| {
-                !made.iter().any(|made| self.dir().join(made).starts_with(self.dir().join(file)))
+                let file = self.dir().join(file);
+                !run_files.iter().any(|run_file| self.dir().join(run_file).starts_with(&file))
             });
         }
         files.retain(|file| {
@@ -77,7 +78,7 @@ impl ProgramDir {
         command
     }
 
-    /// Restores the copy, puts the input in place, and builds unless that is done.
+    /// Restores the copy, writes the input, and runs the build command if the build is outdated.
     pub fn prepare(&self, day: &LoadedDay, text: &str, runs: &[String]) -> Result<Readiness> {
         let id = &day.id;
         self.copy.borrow_mut().restore()?;
@@ -90,20 +91,21 @@ impl ProgramDir {
         }
 
         let _spinner = Spinner::start(format!("{id}, building an opponent"));
-        let _ = fs::remove_file(self.record_of(id));
-        let unconfined = LoadedDay { is_confined: false, ..day.clone() };
-        let stopwatch = Stopwatch::new(&unconfined, text, Some(BUILD_TIMEOUT))?;
+        let _ = fs::remove_file(self.record_path(id));
+        let unlimited = LoadedDay { is_confined: false, ..day.clone() };
+        let stopwatch = Stopwatch::new(&unlimited, text, Some(BUILD_TIMEOUT))?;
         let placeholders = Placeholders::of(id).with_input(stopwatch.input.path());
         terminal::detail(placeholders.fill(build));
         match stopwatch.run(self.command(build, &placeholders)) {
             Ok(_) => {
-                let written = self.copy.borrow_mut().keep_changes()?;
+                let written = self.copy.borrow_mut().record_changes()?;
                 let mut products = BTreeMap::new();
                 for path in written {
                     products.insert(path.clone(), files::modified(&self.dir().join(path)));
                 }
-                let record = BuildRecord { state: self.state_of(id, text, runs), products };
-                files::write(&self.record_of(id), serde_json::to_vec(&record)?)?;
+                let record =
+                    BuildRecord { state: self.build_fingerprint(id, text, runs), products };
+                files::write(&self.record_path(id), serde_json::to_vec(&record)?)?;
             }
             Err(failure) if failure.message.contains("no bin target named") => {
                 return Ok(Readiness::NoSuchDay);
@@ -117,39 +119,40 @@ impl ProgramDir {
     }
 
     fn is_built(&self, id: &PuzzleId, text: &str, runs: &[String]) -> bool {
-        let stored = fs::read(self.record_of(id)).unwrap_or_default();
+        let stored = fs::read(self.record_path(id)).unwrap_or_default();
         let BuildRecord { state, products } = serde_json::from_slice(&stored).unwrap_or_default();
-        state == self.state_of(id, text, runs)
+        state == self.build_fingerprint(id, text, runs)
             && products.iter().all(|(path, time)| files::modified(&self.dir().join(path)) == *time)
     }
 
-    /// A file that exists if the program needed `text` without its final newline.
+    /// Returns the path of a marker that exists if the program needs the final newline stripped.
     ///
-    /// It saves two builds in each later command.
+    /// Remembering this saves two rebuilds in each later command.
     pub fn newline_marker(&self, id: &PuzzleId, text: &str, runs: &[String]) -> Option<PathBuf> {
         self.build.as_ref()?;
         let name = fingerprint([self.copy.borrow().version(), &id.key(), text, &runs.join("\n")]);
-        Some(self.notes.join("no-newline").join(name))
+        Some(self.state_dir.join("no-newline").join(name))
     }
 
-    fn record_of(&self, id: &PuzzleId) -> PathBuf {
-        self.notes.join("built").join(fingerprint([id.key()]))
+    fn record_path(&self, id: &PuzzleId) -> PathBuf {
+        self.state_dir.join("built").join(fingerprint([id.key()]))
     }
 
-    /// All that a build depends on, and the files that `runs` name, which may lie in cargo's cache.
-    fn state_of(&self, id: &PuzzleId, text: &str, runs: &[String]) -> String {
+    /// Fingerprints the build's inputs and the files that `runs` name. Those files may be in
+    /// cargo's target directory, which the copy does not track.
+    fn build_fingerprint(&self, id: &PuzzleId, text: &str, runs: &[String]) -> String {
         let build = self.build.clone().unwrap_or_default();
-        let is_given_the_input = !self.inputs.is_empty() || build.contains("{input}");
+        let depends_on_input = !self.inputs.is_empty() || build.contains("{input}");
         let mut pieces =
             vec![self.copy.borrow().version().to_owned(), build, self.inputs.join("\n")];
-        if is_given_the_input {
+        if depends_on_input {
             pieces.push(text.to_owned());
         }
         let placeholders = Placeholders::of(id);
         let inputs: Vec<_> =
-            self.inputs.iter().map(|it| self.dir().join(placeholders.fill(it))).collect();
+            self.inputs.iter().map(|input| self.dir().join(placeholders.fill(input))).collect();
         for run in runs {
-            let dir = CommandLine::new(run).dir(&placeholders, &self.dir());
+            let dir = CommandLine::new(run).working_dir(&placeholders, &self.dir());
             for word in system::words(&placeholders.fill(run)).unwrap_or_default() {
                 let path = dir.join(word);
                 if path.is_file() && !inputs.contains(&path) {

@@ -1,7 +1,7 @@
-//! Temporary files that may hold the user's input.
+//! Creates temporary directories, which may contain the user's input.
 //!
-//! They are in the cache, in one directory for each tinsel process. A process that is killed cannot
-//! remove its directory, so the next one does.
+//! Each tinsel process has its own parent directory in the cache. A killed process cannot clean up,
+//! so the next process does.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -21,7 +21,6 @@ struct Scratch {
     _lock: File,
 }
 
-/// Creates an empty directory, which is removed when it is dropped.
 pub fn temp_dir() -> Result<TempDir> {
     let mut scratch = SCRATCH.lock().unwrap();
     let Scratch { dir, .. } = match &mut *scratch {
@@ -34,7 +33,7 @@ pub fn temp_dir() -> Result<TempDir> {
 impl Scratch {
     fn create() -> Result<Self> {
         let root = cache_dir()?.join("scratch");
-        // Otherwise another process could find a new directory before its lock is taken.
+        // Without this lock, another process could delete a new directory before it is locked.
         let _root_lock = files::lock(&root.join(".lock"))?;
         for (_, dir) in files::list(&root) {
             let lock = File::options().write(true).open(dir.join(".lock"));

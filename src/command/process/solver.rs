@@ -1,4 +1,4 @@
-//! A solution or another program, as one thing that turns a text into answers.
+//! A common interface for running a solution or an external program on an input.
 
 use std::cell::OnceCell;
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 use tinsel::internal::Parts;
 
 use super::day::{LoadedDay, Solution};
-use super::external::External;
+use super::external::ExternalProgram;
 use super::job::{Job, Solved};
 use super::outcome::{FailureKind, Outcome};
 use super::output::{Answers, Reference};
@@ -15,19 +15,19 @@ use crate::base::files;
 #[derive(Clone)]
 pub struct Solver {
     pub name: String,
-    /// A command only borrows it, to end with its worker.
+    /// For an external program, this is the user's day, whose worker provides the process group.
     pub day: LoadedDay,
     code: Code,
-    /// A friend's program, for when calling their functions does not give the expected answers.
+    /// An opponent's program, used if calling their functions does not give the expected answers.
     pub fallback: Option<Box<Solver>>,
-    /// The first run of somebody else's code decides this.
+    /// For foreign code, this is detected on the first run.
     final_newline: OnceCell<FinalNewline>,
 }
 
 #[derive(Clone)]
 enum Code {
     Solution(Solution),
-    Command(External),
+    External(ExternalProgram),
 }
 
 /// Many people save their inputs without a final newline, and their code relies on that.
@@ -45,48 +45,45 @@ impl Solver {
         Self { name, day: day.clone(), code, fallback: None, final_newline }
     }
 
-    pub fn of_program(name: String, day: &LoadedDay, program: External) -> Self {
-        let code = Code::Command(program);
+    pub fn from_program(name: String, day: &LoadedDay, program: ExternalProgram) -> Self {
+        let code = Code::External(program);
         Self { name, day: day.clone(), code, fallback: None, final_newline: OnceCell::new() }
     }
 
-    /// How many processes it starts to solve `parts`. A solution is called, and starts none.
+    /// Returns how many processes are spawned to solve `parts`, not counting workers.
     pub fn process_count(&self, parts: Parts) -> usize {
         match &self.code {
             Code::Solution(_) => 0,
-            Code::Command(program) => program.runs.len().min(parts.iter().count()),
+            Code::External(program) => program.runs.len().min(parts.iter().count()),
         }
     }
 
-    /// Whether it has only one time for both parts.
     pub fn is_one_pass(&self) -> bool {
         match &self.code {
             Code::Solution(solution) => solution.is_one_pass(),
-            Code::Command(program) => !program.runs_parts_apart(),
+            Code::External(program) => !program.has_command_per_part(),
         }
     }
 
-    /// `None` for a command.
     pub fn solution(&self) -> Option<&Solution> {
         match &self.code {
             Code::Solution(solution) => Some(solution),
-            Code::Command(_) => None,
+            Code::External(_) => None,
         }
     }
 
-    /// The input in the form that this code needs.
     pub fn prepare_input<'a>(&self, text: &'a str) -> &'a str {
         self.final_newline.get().unwrap_or(&FinalNewline::Keep).apply(text)
     }
 
-    /// Runs those of the job's parts that it has.
+    /// Runs the job, skipping parts that this solver does not implement.
     pub fn solve(&self, job: Job, reference: &Reference) -> Result<Solved> {
         let is_first_run = self.final_newline.get().is_none();
         if !is_first_run {
             return self.run(Job { text: self.prepare_input(job.text), ..job }, reference);
         }
         let mut solved = self.run_with_retry(job, reference)?;
-        if let Code::Command(program) = &self.code {
+        if let Code::External(program) = &self.code {
             let job = Job { text: self.prepare_input(job.text), ..job };
             program.check_reads_input(&self.day, job, reference, &mut solved)?;
         }
@@ -95,7 +92,7 @@ impl Solver {
 
     /// Like [`Self::solve`], but switches to the fallback if the answers are not the expected ones.
     ///
-    /// The author's own program has the last word on what their answers are.
+    /// The author's own program is the authority on what their answers are.
     pub fn solve_or_fall_back(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
         let solved = self.solve(job, reference)?;
         let answers = solved.answers();
@@ -106,48 +103,48 @@ impl Solver {
         if (solved.has_failed() || !job.parts.iter().all(is_expected))
             && let Some(fallback) = self.fallback.take()
         {
-            let by_program = fallback.solve(job, reference)?;
-            if !by_program.has_failed() && by_program.answers().len() >= answers.len() {
+            let fallback_result = fallback.solve(job, reference)?;
+            if !fallback_result.has_failed() && fallback_result.answers().len() >= answers.len() {
                 *self = *fallback;
-                return Ok(by_program);
+                return Ok(fallback_result);
             }
         }
         Ok(solved)
     }
 
-    /// Tries the other form of the input after a crash, or a contradiction of a known answer.
+    /// Retries with the final newline toggled after a crash, or if a known answer is contradicted.
     ///
-    /// A disagreement with `main` is no reason, because a correct program that loses its last line
-    /// could then confirm a wrong answer.
+    /// Disagreeing with `main` does not cause a retry, because a correct program that drops its
+    /// last line could then confirm a wrong answer.
     fn run_with_retry(&self, job: Job, reference: &Reference) -> Result<Solved> {
         let marker = match &self.code {
-            Code::Command(program) => program.newline_marker(&self.day, job.text),
+            Code::External(program) => program.newline_marker(&self.day, job.text),
             Code::Solution(_) => None,
         };
-        let (mut form, other_form) = if marker.as_ref().is_some_and(|path| path.exists()) {
+        let (mut newline, other_newline) = if marker.as_ref().is_some_and(|path| path.exists()) {
             (FinalNewline::Strip, FinalNewline::Keep)
         } else {
             (FinalNewline::Keep, FinalNewline::Strip)
         };
-        let mut solved = self.run(Job { text: form.apply(job.text), ..job }, reference)?;
+        let mut solved = self.run(Job { text: newline.apply(job.text), ..job }, reference)?;
         if has_crashed(&solved) || contradicts(&solved, &reference.known) {
-            let retry = self.run(Job { text: other_form.apply(job.text), ..job }, reference)?;
+            let retry = self.run(Job { text: other_newline.apply(job.text), ..job }, reference)?;
             if is_improvement(&retry, &solved, &reference.known) {
-                (form, solved) = (other_form, retry);
+                (newline, solved) = (other_newline, retry);
                 match marker {
-                    Some(path) if form == FinalNewline::Strip => files::write(&path, "")?,
+                    Some(path) if newline == FinalNewline::Strip => files::write(&path, "")?,
                     Some(path) => std::fs::remove_file(path)?,
                     None => {}
                 }
             }
         }
-        self.final_newline.get_or_init(|| form);
+        self.final_newline.get_or_init(|| newline);
         Ok(solved)
     }
 
     fn run(&self, job: Job, reference: &Reference) -> Result<Solved> {
         match &self.code {
-            Code::Command(program) => program.solve(&self.day, job, reference),
+            Code::External(program) => program.solve(&self.day, job, reference),
             Code::Solution(solution) => {
                 match job.parts.filter(|part| solution.kind(part).is_some()) {
                     Some(parts) => Job { parts, ..job }.run(&self.day, solution),
@@ -182,7 +179,7 @@ fn contradicts(solved: &Solved, known: &Answers) -> bool {
     })
 }
 
-/// Only a known answer lets a retry replace an answer that the first run gave.
+/// Whether to prefer the retry. It may change an answer only if a known answer confirms it.
 fn is_improvement(retry: &Solved, first: &Solved, known: &Answers) -> bool {
     let (new, old) = (retry.answers(), first.answers());
     if contradicts(first, known) {

@@ -1,4 +1,4 @@
-//! Whole processes: a worker that runs by itself, and other people's programs.
+//! Runs and times a whole process: a standalone worker or an external program.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
@@ -14,9 +14,9 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 use tinsel::internal::{ALONE_FLAG, Message, Params, Parts, Request};
 
-use super::connection::{CONFINED_MEMORY, Worker};
+use super::connection::{MEMORY_LIMIT, Worker};
 use super::day::LoadedDay;
-use super::foreign::isolate;
+use super::isolation::isolate;
 use super::outcome::{Failure, FailureKind};
 use super::scratch;
 use super::streams::Prints;
@@ -24,18 +24,14 @@ use crate::base::files::MIB;
 use crate::base::system;
 use crate::base::text::one_line;
 
-/// How often a wait looks at how the process is doing.
-const TICK: Duration = Duration::from_millis(50);
-/// This many bytes from the end of a process's standard output are kept.
-const OUTPUT_KEPT: usize = 16 * MIB as usize;
-/// A process that prints this much is assumed to be in an endless loop.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How many bytes are kept from the end of each stream.
+const STDOUT_TAIL: usize = 16 * MIB as usize;
+/// A process that prints this much is assumed to be in an infinite loop.
 const OUTPUT_LIMIT: u64 = 256 * MIB;
-/// This many bytes of a process's standard error are kept.
-const ERRORS_KEPT: usize = 64 * 1024;
-/// This many characters of them are shown if it fails.
-const LAST_WORDS: usize = 400;
+const STDERR_TAIL: usize = 64 * 1024;
+const MAX_SUMMARY_CHARS: usize = 400;
 
-/// A normalised input in a file, for a process to read by itself.
 pub struct InputFile {
     path: PathBuf,
     length: u64,
@@ -54,7 +50,7 @@ impl InputFile {
         &self.path
     }
 
-    /// The arguments that make a worker solve `parts` of this input, with no launcher behind it.
+    /// Returns the arguments that make a worker solve this input standalone, without a launcher.
     pub fn arguments(
         &self,
         day: &LoadedDay,
@@ -68,36 +64,33 @@ impl InputFile {
     }
 }
 
-/// A process that has ended well.
+/// The result of a process that exited successfully.
 pub struct Finished {
-    /// From its start to its exit.
+    /// Wall-clock time from spawn to exit.
     pub ns: u64,
     pub cpu_ns: Option<f64>,
     pub output: Tail,
 }
 
-/// The end of a stream.
 pub struct Tail {
     pub text: String,
-    /// How long the whole stream was.
-    bytes: u64,
+    total_bytes: u64,
     pub is_truncated: bool,
 }
 
 impl Tail {
     fn read(mut stream: impl Read, bytes_kept: usize) -> io::Result<Self> {
-        let (mut chunk, mut kept, mut bytes) = (vec![0; 1 << 16], VecDeque::new(), 0);
+        let (mut chunk, mut kept, mut total_bytes) = (vec![0; 1 << 16], VecDeque::new(), 0);
         while let length @ 1.. = stream.read(&mut chunk)? {
-            bytes += length as u64;
+            total_bytes += length as u64;
             kept.extend(&chunk[..length]);
             kept.drain(..kept.len().saturating_sub(bytes_kept));
         }
         let text = String::from_utf8_lossy(kept.make_contiguous()).into_owned();
-        Ok(Self { text, bytes, is_truncated: bytes > kept.len() as u64 })
+        Ok(Self { text, total_bytes, is_truncated: total_bytes > kept.len() as u64 })
     }
 }
 
-/// Runs commands to their end under a clock.
 pub struct Stopwatch<'a> {
     pub input: InputFile,
     day: &'a LoadedDay,
@@ -109,12 +102,12 @@ impl<'a> Stopwatch<'a> {
         Ok(Self { input: InputFile::new(text)?, day, timeout: timeout.unwrap_or(Duration::MAX) })
     }
 
-    /// Runs `command` with the input on its standard input, and then ends all that it has started.
+    /// Runs `command` with the input on stdin, then kills any processes that it left behind.
     pub fn run(&self, mut command: Command) -> Result<Finished, Failure> {
         let prefix = command.get_current_dir().unwrap_or(Path::new("")).join("");
         let program = command.get_program().display().to_string();
         let program = program.strip_prefix(&*prefix.to_string_lossy()).unwrap_or(&program);
-        let unstarted = |error: io::Error| {
+        let start_failure = |error: io::Error| {
             Failure::new(FailureKind::Error, format!("cannot start {program}: {error}"))
         };
         let internal =
@@ -124,27 +117,27 @@ impl<'a> Stopwatch<'a> {
             None if !self.day.program.is_foreign => None,
             dir => Some(isolate(&mut command, dir.as_deref()).map_err(internal)?),
         };
-        let input = File::open(&self.input.path).map_err(unstarted)?;
+        let input = File::open(&self.input.path).map_err(start_failure)?;
         command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
         // The command joins an idle worker's process group, so that it cannot outlive the launcher.
-        let anchor = Worker::start(&self.day.program, Prints::Discard).map_err(internal)?;
-        anchor.adopt(&mut command);
+        let leader = Worker::start(&self.day.program, Prints::Discard).map_err(internal)?;
+        leader.add_to_process_group(&mut command);
 
         let cpu_before = system::processor_time_of_children();
         let started = Instant::now();
-        let mut child = command.spawn().map_err(unstarted)?;
+        let mut child = command.spawn().map_err(start_failure)?;
         let descendants = system::Descendants::of(&child);
         if self.day.is_confined {
-            system::limit_memory(&child, CONFINED_MEMORY);
+            system::limit_memory(&child, MEMORY_LIMIT);
         }
-        let last_words = read_last_words(child.stderr.take().expect("it is piped"));
+        let error_summary = read_error_summary(child.stderr.take().expect("stderr is piped"));
         let finished = self.finish(&mut child, started, cpu_before);
         let _ = child.kill();
         let _ = child.wait();
-        drop((anchor, descendants));
-        finished.map_err(|failure| match last_words.recv_timeout(TICK) {
-            Ok(words) if !words.is_empty() => {
-                Failure::new(failure.kind, format!("{}: {words}", failure.message))
+        drop((leader, descendants));
+        finished.map_err(|failure| match error_summary.recv_timeout(POLL_INTERVAL) {
+            Ok(summary) if !summary.is_empty() => {
+                Failure::new(failure.kind, format!("{}: {summary}", failure.message))
             }
             _ => failure,
         })
@@ -160,8 +153,8 @@ impl<'a> Stopwatch<'a> {
         let status = self.await_exit(child, started)?;
         let ns = started.elapsed().as_nanos() as u64;
         if !status.success() {
-            let how = system::describe_exit(status);
-            return Err(Failure::new(FailureKind::Crash, format!("it {how}")));
+            let exit = system::describe_exit(status);
+            return Err(Failure::new(FailureKind::Crash, format!("it {exit}")));
         }
         let cpu = system::processor_time_of_children().zip(cpu_before);
         let cpu_ns = cpu.map(|(after, before)| (after - before).as_nanos() as f64);
@@ -170,15 +163,15 @@ impl<'a> Stopwatch<'a> {
 
     fn await_output(&self, child: &mut Child, started: Instant) -> Result<Tail, Failure> {
         let stopped =
-            |reason: &str| Failure::new(FailureKind::Error, format!("it was stopped, as {reason}"));
-        let stdout = child.stdout.take().expect("it is piped");
+            |why: &str| Failure::new(FailureKind::Error, format!("it was stopped because {why}"));
+        let stdout = child.stdout.take().expect("stdout is piped");
         let (sender, receiver) = channel();
-        thread::spawn(move || sender.send(Tail::read(stdout.take(OUTPUT_LIMIT), OUTPUT_KEPT)));
+        thread::spawn(move || sender.send(Tail::read(stdout.take(OUTPUT_LIMIT), STDOUT_TAIL)));
         let mut exited_at = None;
         loop {
-            if let Ok(output) = receiver.recv_timeout(TICK) {
+            if let Ok(output) = receiver.recv_timeout(POLL_INTERVAL) {
                 return match output {
-                    Ok(output) if output.bytes < OUTPUT_LIMIT => Ok(output),
+                    Ok(output) if output.total_bytes < OUTPUT_LIMIT => Ok(output),
                     Ok(_) => Err(stopped(&format!("it printed {} MiB", OUTPUT_LIMIT / MIB))),
                     Err(error) => Err(stopped(&format!("its output is unavailable: {error}"))),
                 };
@@ -187,26 +180,26 @@ impl<'a> Stopwatch<'a> {
                 return Err(stopped("it tried to read the terminal"));
             }
             if let Ok(Some(_)) = child.try_wait()
-                && exited_at.get_or_insert(Instant::now()).elapsed() > 10 * TICK
+                && exited_at.get_or_insert(Instant::now()).elapsed() > 10 * POLL_INTERVAL
             {
                 return Err(stopped("it left a process running"));
             }
-            self.ensure_in_time(started)?;
+            self.check_timeout(started)?;
         }
     }
 
-    /// A process closes its output as it exits, so this loop rarely turns more than a few times.
+    /// Busy-waits, which is brief because stdout has closed and so the process is usually exiting.
     fn await_exit(&self, child: &mut Child, started: Instant) -> Result<ExitStatus, Failure> {
         loop {
             if let Ok(Some(status)) = child.try_wait() {
                 return Ok(status);
             }
-            self.ensure_in_time(started)?;
+            self.check_timeout(started)?;
             thread::yield_now();
         }
     }
 
-    fn ensure_in_time(&self, started: Instant) -> Result<(), Failure> {
+    fn check_timeout(&self, started: Instant) -> Result<(), Failure> {
         if started.elapsed() < self.timeout {
             return Ok(());
         }
@@ -215,23 +208,25 @@ impl<'a> Stopwatch<'a> {
     }
 }
 
-/// Gives the gist of a stream on one line, once it has closed.
-fn read_last_words(stream: ChildStderr) -> Receiver<String> {
+/// Reads stderr on a thread, and sends a one-line summary when it closes.
+fn read_error_summary(stream: ChildStderr) -> Receiver<String> {
     let (sender, receiver) = channel();
     thread::spawn(move || -> io::Result<()> {
-        let tail = Tail::read(stream, ERRORS_KEPT)?;
-        let _ = sender.send(gist_of(&console::strip_ansi_codes(&tail.text)));
+        let tail = Tail::read(stream, STDERR_TAIL)?;
+        let _ = sender.send(summarise(&console::strip_ansi_codes(&tail.text)));
         Ok(())
     });
     receiver
 }
 
-/// Compilers and Node put the cause first and others put it last, but most call it an error.
-fn gist_of(errors: &str) -> String {
-    let names_an_error =
+/// Returns the first line that mentions an error, or else the end of `stderr`.
+///
+/// Compilers and Node print the cause first and other tools print it last, so position is no guide.
+fn summarise(stderr: &str) -> String {
+    let mentions_error =
         |line: &&str| ["rror:", "rror[", "rror ["].iter().any(|word| line.contains(word));
-    let gist = one_line(errors.lines().find(names_an_error).unwrap_or(errors));
-    gist.chars().skip(gist.chars().count().saturating_sub(LAST_WORDS)).collect()
+    let summary = one_line(stderr.lines().find(mentions_error).unwrap_or(stderr));
+    summary.chars().skip(summary.chars().count().saturating_sub(MAX_SUMMARY_CHARS)).collect()
 }
 
 #[cfg(test)]
@@ -239,9 +234,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_gist_of_a_failure_is_its_first_error_or_else_its_end() {
+    fn summary_is_first_error_or_end_of_stderr() {
         let trace = "    at load (loader:1)\n".repeat(40);
-        assert_eq!(gist_of(&format!("throw err;\nError: no lodash\n{trace}")), "Error: no lodash");
-        assert_eq!(gist_of(&"é".repeat(999)), "é".repeat(LAST_WORDS));
+        assert_eq!(
+            summarise(&format!("throw err;\nError: no lodash\n{trace}")),
+            "Error: no lodash"
+        );
+        assert_eq!(summarise(&"é".repeat(999)), "é".repeat(MAX_SUMMARY_CHARS));
     }
 }

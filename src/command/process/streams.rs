@@ -1,4 +1,4 @@
-//! Reads a worker's records and its prints, each on a thread of its own.
+//! Reads a worker's protocol records and printed output, each on its own thread.
 
 use std::io::{BufRead, BufReader, PipeReader, Read};
 use std::process::ChildStderr;
@@ -13,18 +13,17 @@ use crate::base::files::MIB;
 use crate::base::terminal;
 
 const RECORD_LIMIT: u64 = 16 * MIB;
-/// Enough of the last prints to hold the runtime's dying words, and a backtrace after them.
+/// Enough for the runtime's abort message and the backtrace after it.
 const TAIL_BYTES: usize = 1 << 16;
 
-/// What becomes of a solution's own output.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Prints {
     Show,
-    /// Read, to explain a crash and to notice a flood, but not shown.
+    /// Not shown, but still read, to explain crashes and detect runaway output.
     Hide,
-    /// Not even read, so that nothing runs beside a timed call.
+    /// Sent to the null device, so that no reader thread runs during a timed call.
     Discard,
-    /// The solution has the launcher's own standard input, output and error.
+    /// The solution inherits the launcher's stdin, stdout and stderr.
     Attach,
 }
 
@@ -39,22 +38,21 @@ pub fn read_records(stream: PipeReader) -> Receiver<Result<Record, &'static str>
     let (sender, receiver) = sync_channel(256);
     thread::spawn(move || {
         let mut stream = BufReader::new(stream);
-        let mut has_greeted = false;
+        let mut seen_valid_record = false;
         loop {
             let mut line = Vec::new();
             let _ = (&mut stream).take(RECORD_LIMIT).read_until(b'\n', &mut line);
             let record = match line.strip_suffix(b"\n") {
-                Some(line) => {
-                    Record::decode(&String::from_utf8_lossy(line)).ok_or("it sent a damaged record")
-                }
+                Some(line) => Record::decode(&String::from_utf8_lossy(line))
+                    .ok_or("the worker sent a malformed record"),
                 None if line.len() as u64 == RECORD_LIMIT => {
                     Err("its answer is larger than 16 MiB")
                 }
                 None => return,
             };
-            // Until the worker takes its streams, the user's own `main` may print to this one.
-            has_greeted |= record.is_ok();
-            if has_greeted && sender.send(record).is_err() {
+            // Skip anything the user's `main` printed before the worker took over stdout.
+            seen_valid_record |= record.is_ok();
+            if seen_valid_record && sender.send(record).is_err() {
                 return;
             }
         }
@@ -65,7 +63,7 @@ pub fn read_records(stream: PipeReader) -> Receiver<Result<Record, &'static str>
 pub fn read_prints(
     stream: Option<ChildStderr>,
     prints: Prints,
-    count: Arc<AtomicU64>,
+    byte_count: Arc<AtomicU64>,
 ) -> Receiver<Printed> {
     let (sender, receiver) = channel();
     if let Some(mut stream) = stream {
@@ -74,7 +72,7 @@ pub fn read_prints(
             let mut lines = 0;
             while let Ok(length @ 1..) = stream.read(&mut chunk) {
                 lines += chunk[..length].iter().filter(|&&byte| byte == b'\n').count() as u64;
-                count.fetch_add(length as u64, Relaxed);
+                byte_count.fetch_add(length as u64, Relaxed);
                 if prints == Prints::Show {
                     terminal::relay(&chunk[..length]);
                 }

@@ -1,39 +1,38 @@
-//! Passes Ctrl-Z on to workers, which the terminal cannot reach in their own process groups.
+//! Forwards Ctrl-Z to workers, which are in their own process groups and so miss the signal.
 
 use std::process::Child;
 use std::sync::Mutex;
 use std::time::Duration;
 
-static STATE: Mutex<Pauses> = Mutex::new(Pauses { groups: Vec::new(), total: Duration::ZERO });
+static STATE: Mutex<State> = Mutex::new(State { worker_groups: vec![], total: Duration::ZERO });
 
-struct Pauses {
-    /// The process group of each running worker.
-    groups: Vec<u32>,
+struct State {
+    worker_groups: Vec<u32>,
     total: Duration,
 }
 
-/// While this lives, a worker and its children stop and go on with the launcher.
-pub struct Follower {
+/// Suspends and resumes a worker's process group along with the launcher, until dropped.
+pub struct SuspendGuard {
     group: u32,
 }
 
-impl Follower {
+impl SuspendGuard {
     pub fn new(worker: &Child) -> Self {
         #[cfg(unix)]
-        unix::listen();
-        STATE.lock().unwrap().groups.push(worker.id());
+        unix::install_handler();
+        STATE.lock().unwrap().worker_groups.push(worker.id());
         Self { group: worker.id() }
     }
 }
 
-impl Drop for Follower {
+impl Drop for SuspendGuard {
     fn drop(&mut self) {
-        STATE.lock().unwrap().groups.retain(|group| *group != self.group);
+        STATE.lock().unwrap().worker_groups.retain(|group| *group != self.group);
     }
 }
 
-/// How long this process has been suspended in all. That time counts towards no timeout.
-pub fn total() -> Duration {
+/// Returns the total time this process has been suspended, which timeouts exclude.
+pub fn time_suspended() -> Duration {
     STATE.lock().unwrap().total
 }
 
@@ -50,7 +49,7 @@ mod unix {
 
     use super::STATE;
 
-    pub fn listen() {
+    pub fn install_handler() {
         static LISTENER: Once = Once::new();
         LISTENER.call_once(|| {
             let Ok(mut signals) = Signals::new([SIGTSTP]) else { return };
@@ -62,14 +61,14 @@ mod unix {
         });
     }
 
-    /// Holds the lock throughout, so that nobody sees the time pass before it has been counted.
+    /// Holds the lock throughout, so that no timeout fires before the pause has been recorded.
     fn suspend() {
         let mut state = STATE.lock().unwrap();
         let started = Instant::now();
-        send(&state.groups, Signal::STOP);
-        // This returns once the shell lets the launcher go on.
+        send(&state.worker_groups, Signal::STOP);
+        // Blocks until the shell resumes the launcher.
         let _ = emulate_default_handler(SIGTSTP);
-        send(&state.groups, Signal::CONT);
+        send(&state.worker_groups, Signal::CONT);
         state.total += started.elapsed();
     }
 

@@ -1,15 +1,14 @@
-//! Decides which of the values that were read count as a program's answers.
+//! Decides which parsed values to accept as a program's answers, given the expected ones.
 
 use std::collections::BTreeMap;
 
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::tokens::spelled_integer;
+use super::tokens::normalise_integer;
 use super::{Answers, ParsedOutput, Value};
 use crate::process::{Failure, FailureKind};
 
-/// The answers that somebody else's are compared with.
 #[derive(Clone, Default)]
 pub struct Reference {
     /// Accepted by the site, or recorded by the user.
@@ -23,7 +22,6 @@ impl Reference {
         Self { known, main: Answers::new() }
     }
 
-    /// The known answer, or else `main`'s.
     pub fn answer(&self, part: Part) -> Option<&str> {
         self.known.get(&part).or(self.main.get(&part)).map(String::as_str)
     }
@@ -31,7 +29,7 @@ impl Reference {
     /// `235,146` is a pair of coordinates if the reference is a list, and otherwise an integer.
     fn normalise(&self, part: Part, text: &str) -> String {
         let expects_a_list = self.answer(part).is_some_and(|answer| answer.contains(','));
-        match spelled_integer(text) {
+        match normalise_integer(text) {
             Some(integer) if !expects_a_list && self.answer(part) != Some(text) => integer,
             _ => text.to_owned(),
         }
@@ -41,7 +39,7 @@ impl Reference {
         self.answer(part) == Some(&self.normalise(part, text))
     }
 
-    fn confirms(&self, part: Part, text: &str) -> bool {
+    fn matches_known(&self, part: Part, text: &str) -> bool {
         self.known.contains_key(&part) && self.matches(part, text)
     }
 }
@@ -51,7 +49,7 @@ impl ParsedOutput {
     pub fn answers(&self, reference: &Reference) -> BTreeMap<Part, Result<String, Failure>> {
         // Many programs print only the answer to the part that their author solved last.
         if let (1, Some(Value::Positional(text))) = (self.values.len(), self.values.get(&Part::One))
-            && reference.confirms(Part::Two, text)
+            && reference.matches_known(Part::Two, text)
             && !reference.matches(Part::One, text)
         {
             return BTreeMap::from([(Part::Two, Ok(reference.normalise(Part::Two, text)))]);
@@ -65,12 +63,12 @@ impl ParsedOutput {
             let answer = match value {
                 Value::Labelled(text) => Ok(text),
                 Value::Positional(text) if !is_out_of_order => Ok(text),
-                Value::Guess(text) if both_match || reference.confirms(part, text) => Ok(text),
+                Value::Guess(text) if both_match || reference.matches_known(part, text) => Ok(text),
                 Value::Placeholder(text) => Err(Failure::new(
                     FailureKind::Error,
-                    format!("it printed {text} in place of an answer to part {part}"),
+                    format!("it printed {text} instead of an answer to part {part}"),
                 )),
-                _ => Err(self.unreadable()),
+                _ => Err(self.unreadable_failure()),
             };
             answers.insert(part, answer.map(|text| reference.normalise(part, text)));
         }
@@ -84,7 +82,7 @@ impl ParsedOutput {
         }
     }
 
-    /// One part's answer in the other's place suggests that some value is not an answer at all.
+    /// Whether a value matches the other part's answer, which suggests that the output was misread.
     fn is_out_of_order(&self, reference: &Reference) -> bool {
         [(Part::One, Part::Two), (Part::Two, Part::One)].into_iter().any(|(part, other)| {
             self.text(part).is_some_and(|text| {
@@ -93,15 +91,15 @@ impl ParsedOutput {
         })
     }
 
-    fn unreadable(&self) -> Failure {
-        if self.last_lines.is_empty() {
+    fn unreadable_failure(&self) -> Failure {
+        if self.excerpt.is_empty() {
             return Failure::new(FailureKind::Error, "it printed nothing");
         }
         let message = format!(
             "its output cannot be read. It ends with: {}\n\
-             Say where the answers are in its entry in opponents.toml, as in \
+             Add patterns to its entry in opponents.toml, such as \
              answers = [\"first is {{}}\", \"second is {{}}\"]",
-            self.last_lines
+            self.excerpt
         );
         Failure::new(FailureKind::Unreadable, message)
     }

@@ -1,4 +1,4 @@
-//! Reads an output that has labels, such as `Part 1: 15`.
+//! Finds answers in output that has labels, such as `Part 1: 15`.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 use super::tokens::{Token, TokenKind, is_placeholder};
-use super::unlabelled::{sole_value, values_in};
+use super::unlabelled::{candidates_in, sole_value};
 use super::{Value, Values};
 
 /// One occurrence of a label, and the tokens that may belong to it.
@@ -18,7 +18,6 @@ struct Section<'a> {
     below: &'a [Vec<Token<'a>>],
 }
 
-/// What was found for one part, over all occurrences of its label.
 #[derive(Default)]
 struct Candidates {
     values: Vec<Value>,
@@ -38,7 +37,7 @@ pub fn read(lines: &[Vec<Token>], possible: Parts) -> Option<Values> {
             let section = Section { before, after, below };
             if let TokenKind::Label(part) = label.kind
                 && possible.contains(part)
-                && section.is_about_the_answer()
+                && section.is_answer_section()
             {
                 section.add_to(found.entry(part).or_default());
             }
@@ -51,7 +50,7 @@ pub fn read(lines: &[Vec<Token>], possible: Parts) -> Option<Values> {
 
     let mut values: Values = found.into_iter().map(|(part, found)| (part, found.best())).collect();
     if possible == Parts::Both && values.len() == 1 {
-        add_part_without_label(lines, &mut values);
+        guess_unlabelled_part(lines, &mut values);
     }
     Some(values)
 }
@@ -66,7 +65,7 @@ fn lines_below<'a>(lines: &'a [Vec<Token<'a>>], index: usize) -> &'a [Vec<Token<
 }
 
 /// Guesses the other part in an output such as `Part 1: 15` followed by `12`.
-fn add_part_without_label(lines: &[Vec<Token>], values: &mut Values) {
+fn guess_unlabelled_part(lines: &[Vec<Token>], values: &mut Values) {
     let labelled = |line: &Vec<Token>| has_label(line);
     let (part, nearby) = match values.first_key_value() {
         Some((Part::One, Value::Labelled(first) | Value::Guess(first))) => {
@@ -87,21 +86,22 @@ fn add_part_without_label(lines: &[Vec<Token>], values: &mut Values) {
 
 impl Section<'_> {
     /// False for `Example part 1: 7`, `Part 1 time: 3` and `Part 1 done`.
-    fn is_about_the_answer(&self) -> bool {
+    fn is_answer_section(&self) -> bool {
         let ends_heading =
             |token: &Token| matches!(token.kind, TokenKind::Colon | TokenKind::Number);
         let heading = self.after.split(ends_heading).next().unwrap_or_default();
         let lead_in = self.before.rsplit(ends_heading).next().unwrap_or_default();
-        let has_duration = |tokens: &[Token]| tokens.iter().any(|t| t.kind == TokenKind::Duration);
-        let names_a_time =
+        let has_duration =
+            |tokens: &[Token]| tokens.iter().any(|token| token.kind == TokenKind::Duration);
+        let is_timing_label =
             |tokens: &[Token]| tokens.iter().any(Token::is_time_word) && !has_duration(tokens);
         let is_footer = heading.len() == self.after.len()
             && heading.iter().any(|token| {
                 token.is_time_word() || matches!(token.text, "done" | "finished" | "completed")
             });
         !(self.before.iter().chain(heading).any(Token::is_example_word)
-            || names_a_time(heading)
-            || names_a_time(lead_in)
+            || is_timing_label(heading)
+            || is_timing_label(lead_in)
             || is_footer)
     }
 
@@ -110,7 +110,7 @@ impl Section<'_> {
         let (heading, body) = self.after.split_at(colon.unwrap_or(0));
         let mut body: Vec<Token> = body.to_vec();
         body.retain(|token| !matches!(token.kind, TokenKind::Colon | TokenKind::Ignored));
-        if let Some(value) = value_on_line(&body, colon.is_some()) {
+        if let Some(value) = value_after_label(&body, colon.is_some()) {
             return candidates.values.push(value);
         }
 
@@ -119,8 +119,8 @@ impl Section<'_> {
             candidates.fallback = Some(duration.text.to_owned());
             return;
         }
-        let before = if colon.is_none() { values_in(self.before) } else { Vec::new() };
-        let below: Vec<Token> = self.below.iter().flat_map(|line| values_in(line)).collect();
+        let before = if colon.is_none() { candidates_in(self.before) } else { Vec::new() };
+        let below: Vec<Token> = self.below.iter().flat_map(|line| candidates_in(line)).collect();
         match (&before[..], &below[..]) {
             ([token], []) | ([], [token]) => {
                 candidates.values.push(Value::Labelled(token.text.to_owned()));
@@ -129,7 +129,7 @@ impl Section<'_> {
                 candidates.values.push(Value::Guess(token.text.to_owned()));
             }
             ([], []) => {
-                let last = values_in(heading).pop().or(body.pop());
+                let last = candidates_in(heading).pop().or(body.pop());
                 if let Some(token) = last {
                     candidates.fallback = Some(token.text.to_owned());
                 }
@@ -138,34 +138,34 @@ impl Section<'_> {
     }
 }
 
-/// The value among the tokens that follow a label, if there is one.
-fn value_on_line(body: &[Token], follows_colon: bool) -> Option<Value> {
-    let is_value = |token: &&Token| token.kind == TokenKind::Number || token.looks_like_a_code();
-    let mut main: Vec<&Token> = body.iter().filter(|token| !token.in_brackets).collect();
-    // Brackets hold a remark, as in `15 (2500 rounds)`, unless they hold the value: `Some(15)`.
-    let is_wrapped = main.iter().all(|token| matches!(token.text, "Some" | "Ok" | "np.int64"));
+fn value_after_label(body: &[Token], follows_colon: bool) -> Option<Value> {
+    let is_value =
+        |token: &&Token| token.kind == TokenKind::Number || token.looks_like_text_answer();
+    let mut tokens: Vec<&Token> = body.iter().filter(|token| !token.in_brackets).collect();
+    // Brackets contain a remark, as in `15 (2500 rounds)`, or wrap the value, as in `Some(15)`.
+    let is_wrapped = tokens.iter().all(|token| matches!(token.text, "Some" | "Ok" | "np.int64"));
     if follows_colon && is_wrapped {
-        main = body.iter().collect();
+        tokens = body.iter().collect();
     }
-    main.retain(|token| token.kind != TokenKind::Duration && !token.is_time_word());
-    let values: Vec<&Token> = main.iter().copied().filter(is_value).collect();
+    tokens.retain(|token| token.kind != TokenKind::Duration && !token.is_time_word());
+    let values: Vec<&Token> = tokens.iter().copied().filter(is_value).collect();
 
-    let first = *main.first()?;
+    let first = *tokens.first()?;
     if is_placeholder(first.text) {
         return Some(Value::Placeholder(first.text.to_owned()));
     }
     let Some(last) = values.last() else {
-        let is_one_word = main[1..].iter().all(|token| token.text == "in");
+        let is_one_word = tokens[1..].iter().all(|token| token.text == "in");
         let is_answer = follows_colon && is_one_word && !first.is_status_word();
         return is_answer.then(|| Value::Labelled(first.text.to_owned()));
     };
     Some(if values.iter().all(|token| token.text == last.text) {
         Value::Labelled(last.text.to_owned())
-    } else if main.iter().any(|token| token.is_unresolved_expectation()) {
+    } else if tokens.iter().any(|token| token.is_unresolved_expectation()) {
         Value::NotFound
     } else if is_value(&first) {
         Value::Guess(first.text.to_owned())
-    } else if main.iter().any(|token| matches!(token.text, "not" | "vs" | "but" | "instead")) {
+    } else if tokens.iter().any(|token| matches!(token.text, "not" | "vs" | "but" | "instead")) {
         Value::NotFound
     } else {
         Value::Guess(last.text.to_owned())
@@ -173,7 +173,7 @@ fn value_on_line(body: &[Token], follows_colon: bool) -> Option<Value> {
 }
 
 impl Candidates {
-    /// The last value, which is only a guess if an earlier one differs.
+    /// Returns the last value, downgraded to a guess if an earlier one differs.
     fn best(mut self) -> Value {
         match self.values.pop() {
             Some(Value::Labelled(text))

@@ -1,7 +1,7 @@
 //! Finds the answers in another program's output.
 //!
-//! Reading is a pure, linear-time function of the output, and is never given the expected answers.
-//! Only afterwards does `compare.rs` decide whether an uncertain reading counts.
+//! Parsing is a pure, linear-time function of the output, and never sees the expected answers.
+//! Afterwards, `compare.rs` uses them to decide whether to accept a guess.
 
 mod compare;
 mod labelled;
@@ -23,10 +23,10 @@ pub use compare::Reference;
 pub use pattern::AnswerPattern;
 use tokens::{Token, tokenize};
 
-/// How many of its last lines an error message shows of an output.
-const LINES_SHOWN: usize = 3;
-const CHARACTERS_SHOWN: usize = 300;
-/// The site's fonts are 6 and 10 rows high, and a picture may have blank rows around its letters.
+/// How much of the end of the output an error message quotes.
+const EXCERPT_LINES: usize = 3;
+const EXCERPT_CHARS: usize = 300;
+/// The site's fonts are 6 and 10 rows high, and ASCII art may have blank rows around the letters.
 const PICTURE_HEIGHTS: RangeInclusive<usize> = 6..=30;
 
 pub type Answers = BTreeMap<Part, String>;
@@ -49,10 +49,8 @@ enum Value {
 /// A part that the program does not solve has no value.
 type Values = BTreeMap<Part, Value>;
 
-/// Which parts a run is about.
 #[derive(Clone, Copy)]
 pub struct OutputParts {
-    /// The parts that the command may answer.
     pub possible: Parts,
     /// The parts that the user asked for. A single unlabelled value answers the first of them.
     pub requested: Parts,
@@ -60,15 +58,14 @@ pub struct OutputParts {
 
 pub struct ParsedOutput {
     values: Values,
-    /// The end of the output, on one line.
-    last_lines: String,
+    excerpt: String,
 }
 
 impl ParsedOutput {
     /// `patterns` come from the entry's `answers` key, and replace all other rules.
     pub fn parse(output: &str, parts: OutputParts, patterns: &[AnswerPattern]) -> Self {
         let output = console::strip_ansi_codes(output);
-        let lines = lines_with_pictures_read(&output);
+        let lines = decode_pictures(&output);
         let values = if patterns.is_empty() {
             let tokens: Vec<Vec<Token>> = lines.iter().map(|line| tokenize(line)).collect();
             labelled::read(&tokens, parts.possible)
@@ -77,12 +74,12 @@ impl ParsedOutput {
             pattern::read(&lines.join("\n"), patterns, parts.possible)
         };
 
-        let last_lines = one_line(&lines[lines.len().saturating_sub(LINES_SHOWN)..].join(" / "));
-        let excess = last_lines.chars().count().saturating_sub(CHARACTERS_SHOWN);
-        Self { values, last_lines: last_lines.chars().skip(excess).collect() }
+        let excerpt = one_line(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join(" / "));
+        let excess = excerpt.chars().count().saturating_sub(EXCERPT_CHARS);
+        Self { values, excerpt: excerpt.chars().skip(excess).collect() }
     }
 
-    /// Accounts for a start that was dropped, and may have held other values.
+    /// Makes the values less certain, because the dropped start of the output may have had others.
     pub fn mark_truncated(&mut self, possible: Parts) {
         for part in possible.iter() {
             let value = self.values.entry(part).or_insert(Value::NotFound);
@@ -93,15 +90,15 @@ impl ParsedOutput {
     }
 }
 
-/// The non-empty lines, with each picture replaced by the letters that it spells.
-fn lines_with_pictures_read(output: &str) -> Vec<String> {
+/// Returns the non-empty lines, with ASCII art replaced by the letters that it spells.
+fn decode_pictures(output: &str) -> Vec<String> {
     let all: Vec<_> = output.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
     let mut lines = Vec::new();
     for block in all.chunk_by(|line, next| could_be_pixels(line) && could_be_pixels(next)) {
         // A short answer to part 1 just above the picture looks like one of its rows.
-        if let Some(letters) = letters_in(block) {
+        if let Some(letters) = decode_picture(block) {
             lines.push(letters);
-        } else if let Some(letters) = letters_in(&block[1..]) {
+        } else if let Some(letters) = decode_picture(&block[1..]) {
             lines.extend([block[0].to_owned(), letters]);
         } else {
             lines.extend(block.iter().map(|line| line.to_string()));
@@ -110,7 +107,7 @@ fn lines_with_pictures_read(output: &str) -> Vec<String> {
     lines
 }
 
-fn letters_in(rows: &[&str]) -> Option<String> {
+fn decode_picture(rows: &[&str]) -> Option<String> {
     if !PICTURE_HEIGHTS.contains(&rows.len()) {
         return None;
     }

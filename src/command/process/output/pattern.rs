@@ -1,4 +1,4 @@
-//! The `answers` key of an entry, which says where in the output each answer is.
+//! Finds answers in a program's output using the patterns in an entry's `answers` key.
 
 use anyhow::{Result, bail};
 use tinsel::Part;
@@ -7,7 +7,7 @@ use tinsel::internal::Parts;
 use super::{Value, Values};
 
 /// Bounds the work for each match, which keeps the search linear.
-const LONGEST_ANSWER: usize = 200;
+const MAX_ANSWER_LEN: usize = 200;
 
 /// A pattern such as `elves carry {}`.
 #[derive(Clone)]
@@ -35,9 +35,9 @@ impl AnswerPattern {
             .find_map(|(at, prefix)| self.answer_at(output[at + prefix.len()..].trim_start()))
     }
 
-    /// The word at the start of `text`, up to the suffix.
+    /// Returns the word at the start of `text`, up to the suffix.
     fn answer_at<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let start = &text[..text.floor_char_boundary(LONGEST_ANSWER)];
+        let start = &text[..text.floor_char_boundary(MAX_ANSWER_LEN)];
         let word = start.split(char::is_whitespace).next()?;
         let answer = if self.suffix.is_empty() {
             word.trim_end_matches(['.', ',', '!', ';'])

@@ -1,4 +1,4 @@
-//! The ways in which programs print their answers.
+//! Tests answer parsing against the output formats that real programs use.
 
 use fastrand::Rng;
 
@@ -20,7 +20,7 @@ fn unverified(texts: &[&str]) -> Reference {
     Reference { known: Answers::new(), main: answers(texts) }
 }
 
-/// Both answers, with `-` for a missing part, `?` for an unreadable one and `!` for a failed one.
+/// Formats both answers, with `-` for a missing part, `?` for unreadable and `!` for failed.
 fn summary(parsed: &ParsedOutput, reference: &Reference) -> String {
     let answers = parsed.answers(reference);
     let show = |part| match answers.get(&part) {
@@ -36,7 +36,7 @@ fn read(output: &str, reference: &Reference) -> String {
     summary(&ParsedOutput::parse(output, BOTH, &[]), reference)
 }
 
-/// `@` and `%` stand for the two answers.
+/// `@` and `%` are replaced by the two answers.
 const UNAMBIGUOUS: &[&str] = &[
     "@\n\n  % \r\n",
     "@ %",
@@ -77,7 +77,7 @@ const UNAMBIGUOUS: &[&str] = &[
 ];
 
 #[test]
-fn an_unambiguous_output_is_read_whatever_is_expected() {
+fn unambiguous_output_ignores_expected_answers() {
     for form in UNAMBIGUOUS {
         for (first, second) in [("15", "12"), ("16", "-12"), ("7", "7")] {
             let output = form.replace('@', first).replace('%', second);
@@ -89,7 +89,7 @@ fn an_unambiguous_output_is_read_whatever_is_expected() {
 }
 
 #[test]
-fn a_guess_counts_only_if_it_matches() {
+fn guess_is_accepted_only_if_it_matches() {
     for (output, expected) in [
         ("Read 2500 rounds\nscore 15\nthen 12", ["15", "12"]),
         ("[15,12]", ["15", "12"]),
@@ -139,7 +139,7 @@ fn special_values() {
 }
 
 #[test]
-fn the_last_match_of_a_pattern_counts() {
+fn pattern_uses_last_match() {
     for (patterns, output, found) in [
         (["got {},", "elves carry {}"], "got 1, got 4,6, expected 2\n3 elves carry 12.", "4,6 12"),
         (["{} points", "Real:\n{}"], "7 points\n15 points\nTest:\n9\nReal:\n12", "15 12"),
@@ -153,13 +153,13 @@ fn the_last_match_of_a_pattern_counts() {
 }
 
 #[test]
-fn a_part_that_is_missing_from_the_tail_of_a_long_output_is_unreadable() {
+fn part_missing_from_truncated_output_is_unreadable() {
     let mut parsed = ParsedOutput::parse("Part 2: 12", BOTH, &[]);
     parsed.mark_truncated(Parts::Both);
     assert_eq!(summary(&parsed, &known(&[])), "? 12");
 }
 
-/// The output of a program whose answers are `real`. The `decoys` appear everywhere else.
+/// Generates output whose answers are `real`, with `decoys` in every other position.
 fn generated_output(rng: &mut Rng, real: [u32; 2], decoys: [u32; 2]) -> String {
     let mut pick = |options: &[&'static str]| options[rng.usize(..options.len())];
     let heading = pick(&["", "Day {1}\n", "--- Advent of Code ---\n", "Read {1} lines\n"]);
@@ -176,7 +176,7 @@ fn generated_output(rng: &mut Rng, real: [u32; 2], decoys: [u32; 2]) -> String {
         "Part {part}: {real} != {decoy}\n",
         "Part {part}: {real} in {decoy} ms\n",
     ]);
-    // A labelled line of progress implies a labelled answer.
+    // A program that labels its progress also labels its answer.
     let progress =
         if progress.contains("Part") && !answer.contains("Part") { "" } else { progress };
     let timing = pick(&["", "took {decoy} ms\n", "Time: {decoy}\n", "Done in {decoy}µs\n"]);
@@ -192,7 +192,7 @@ fn generated_output(rng: &mut Rng, real: [u32; 2], decoys: [u32; 2]) -> String {
 }
 
 #[test]
-fn a_program_with_other_answers_never_agrees_and_a_correct_one_never_disagrees() {
+fn decoys_are_never_read_as_answers() {
     let mut rng = Rng::with_seed(26);
     let mut parts_read = 0;
     for _ in 0..5000 {
@@ -214,7 +214,7 @@ fn a_program_with_other_answers_never_agrees_and_a_correct_one_never_disagrees()
 }
 
 #[test]
-fn no_answer_is_made_up() {
+fn answers_always_appear_in_the_output() {
     let pieces =
         ["Part ", "p", "1", "2", "15", " ", "\n", ":", "=", "-", "ms", "é", "#", "(", "expected "];
     for output in jumbles(&pieces, 24) {

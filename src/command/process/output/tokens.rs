@@ -2,14 +2,14 @@
 
 use tinsel::Part;
 
-const LONGEST_LABEL: usize = 40;
+const MAX_LABEL_LEN: usize = 40;
 const PART_WORDS: &[&str] = &["part", "pt", "p", "star"];
 /// A number after one of these is not an answer.
 const COUNTER_WORDS: &[&str] = &["day", "year", "puzzle", "task", "problem", "step", "aoc"];
 const EXPECTATION_WORDS: &[&str] = &["expected", "expect", "expecting", "want", "wanted", "should"];
 const TIME_WORDS: &[&str] = &["time", "runtime", "took", "elapsed", "duration", "timing"];
 const EXAMPLE_WORDS: &[&str] = &["example", "sample", "test"];
-/// These often stand alone on a line, where any other word could be an answer.
+/// Words that are not answers even when alone on a line.
 const STATUS_WORDS: &[&str] =
     &["done", "finished", "ok", "result", "results", "answer", "answers", "solution", "input"];
 const TIME_UNITS: &[&str] = &[
@@ -37,7 +37,7 @@ pub enum TokenKind {
     Colon,
     /// An integer, or a list such as `3,1,2`.
     Number,
-    /// A fraction, or a number that has a unit of time or follows a word such as "took".
+    /// A decimal, or a number that has a time unit or follows a word such as "took".
     Duration,
     Word,
     /// The number of a day, an expected value, or the rest of a label or a duration.
@@ -69,13 +69,14 @@ impl Token<'_> {
         self.is_one_of(STATUS_WORDS)
     }
 
-    /// True for a word such as "expected" whose value was not found, and so could be any.
+    /// Whether this is a word like "expected" whose value was not identified. Any nearby value
+    /// could then be the expected answer rather than the program's own.
     pub fn is_unresolved_expectation(&self) -> bool {
         self.kind == TokenKind::Word && self.is_one_of(EXPECTATION_WORDS)
     }
 
     /// Whether a word looks like an answer even inside a sentence, as `CMZ` and `co,de,ka` do.
-    pub fn looks_like_a_code(&self) -> bool {
+    pub fn looks_like_text_answer(&self) -> bool {
         let is_uppercase =
             self.text.len() >= 3 && self.text.bytes().all(|b| b.is_ascii_uppercase());
         self.kind == TokenKind::Word
@@ -131,7 +132,7 @@ fn split(line: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-/// Returns `None` for decoration.
+/// Returns `None` for whitespace and decorative punctuation.
 fn kind_of(text: &str) -> Option<TokenKind> {
     if !text.contains(char::is_alphanumeric) {
         return text.contains([':', '=', '-', '→']).then_some(TokenKind::Colon);
@@ -139,13 +140,13 @@ fn kind_of(text: &str) -> Option<TokenKind> {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
     let suffix = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == ',' || c == '.');
     let starts_with_digit = suffix.len() < unsigned.len();
-    Some(if starts_with_digit && spelled_integer(text).is_some() {
+    Some(if starts_with_digit && normalise_integer(text).is_some() {
         TokenKind::Number
     } else if suffix.is_empty() {
         if text.contains('.') { TokenKind::Duration } else { TokenKind::Number }
     } else if starts_with_digit && contains_ignoring_case(TIME_UNITS, suffix) {
         TokenKind::Duration
-    } else if let Some(part) = part_in_label(text) {
+    } else if let Some(part) = parse_label(text) {
         TokenKind::Label(part)
     } else {
         TokenKind::Word
@@ -190,7 +191,7 @@ fn classify_in_context(tokens: &mut [Token], index: usize) {
     } else if token.is_one_of(EXPECTATION_WORDS)
         && !token.ends_with_comma
         && let Some(value) = value
-        && (number.is_some() || tokens[value].looks_like_a_code())
+        && (number.is_some() || tokens[value].looks_like_text_answer())
     {
         for token in &mut tokens[index..=value] {
             token.kind = TokenKind::Ignored;
@@ -198,9 +199,9 @@ fn classify_in_context(tokens: &mut [Token], index: usize) {
     }
 }
 
-/// The part that a single word names, as `p1`, `part_two`, `partOne` and `day2_part1` do.
-fn part_in_label(word: &str) -> Option<Part> {
-    if word.len() > LONGEST_LABEL || !word.contains(['p', 'P', 's', 'S']) {
+/// Parses a one-word label such as `p1`, `part_two`, `partOne` or `day2_part1`.
+fn parse_label(word: &str) -> Option<Part> {
+    if word.len() > MAX_LABEL_LEN || !word.contains(['p', 'P', 's', 'S']) {
         return None;
     }
     let word = word.to_ascii_lowercase();
@@ -209,8 +210,9 @@ fn part_in_label(word: &str) -> Option<Part> {
             let rest = word[at + name.len()..].trim_start_matches(['_', '-']);
             let number = rest.split(['_', '-']).next().unwrap_or_default();
             // Otherwise "pa" and "stone" would be labels.
-            let is_distinct = *name == "part" || number.starts_with(|c: char| c.is_ascii_digit());
-            if is_distinct
+            let is_unambiguous =
+                *name == "part" || number.starts_with(|c: char| c.is_ascii_digit());
+            if is_unambiguous
                 && !word[..at].ends_with(char::is_alphabetic)
                 && let Some(part) = part_number(number)
             {
@@ -231,8 +233,8 @@ fn part_number(word: &str) -> Option<Part> {
     }
 }
 
-/// The plain form of an integer that may be written as `5,934`, `5934.0` or JavaScript's `5934n`.
-pub fn spelled_integer(text: &str) -> Option<String> {
+/// Converts `5,934`, `5934.0` or JavaScript's `5934n` to `5934`. Returns `None` for a non-integer.
+pub fn normalise_integer(text: &str) -> Option<String> {
     let text = match text.split_once('.') {
         Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
         Some(_) => return None,

@@ -1,20 +1,22 @@
-//! Reads an output that has no labels, by the order of its values.
+//! Finds answers by position in output that has no labels.
 
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::tokens::{Token, TokenKind, is_placeholder, spelled_integer};
+use super::tokens::{Token, TokenKind, is_placeholder, normalise_integer};
 use super::{OutputParts, Value, Values};
 
 pub fn read(lines: &[Vec<Token>], parts: OutputParts) -> Values {
-    let mut tokens: Vec<Token> = lines.iter().flat_map(|line| values_in(line)).collect();
+    let mut tokens: Vec<Token> = lines.iter().flat_map(|line| candidates_in(line)).collect();
     let count = parts.possible.iter().count();
     // A word on a line of its own is more often a title than an answer.
     if tokens.iter().filter(|token| token.kind == TokenKind::Number).count() >= count {
-        tokens.retain(|token| token.kind == TokenKind::Number || token.looks_like_a_code());
+        tokens.retain(|token| token.kind == TokenKind::Number || token.looks_like_text_answer());
     }
     let mut is_certain = tokens.len() <= count
-        && tokens.iter().all(|token| token.kind == TokenKind::Number || token.looks_like_a_code())
+        && tokens
+            .iter()
+            .all(|token| token.kind == TokenKind::Number || token.looks_like_text_answer())
         && !lines.iter().flatten().any(|token| token.is_example_word())
         && !lines.iter().flatten().any(|token| token.is_unresolved_expectation());
     let mut texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
@@ -22,7 +24,7 @@ pub fn read(lines: &[Vec<Token>], parts: OutputParts) -> Values {
     // `[15,12]` could also be one answer that is a list.
     if let [token] = tokens[..]
         && count == 2
-        && (token.in_brackets || spelled_integer(token.text).is_none())
+        && (token.in_brackets || normalise_integer(token.text).is_none())
         && let [first, second] = token.text.split(',').collect::<Vec<_>>()[..]
     {
         texts = vec![first, second];
@@ -53,18 +55,18 @@ pub fn read(lines: &[Vec<Token>], parts: OutputParts) -> Values {
     values
 }
 
-/// The tokens of a line that may be answers.
-pub fn values_in<'a>(line: &[Token<'a>]) -> Vec<Token<'a>> {
+pub fn candidates_in<'a>(line: &[Token<'a>]) -> Vec<Token<'a>> {
     if let Some(token) = sole_value(line)
         && token.kind == TokenKind::Word
     {
         return vec![token];
     }
-    let is_value = |token: &&Token| token.kind == TokenKind::Number || token.looks_like_a_code();
+    let is_value =
+        |token: &&Token| token.kind == TokenKind::Number || token.looks_like_text_answer();
     line.iter().filter(is_value).copied().collect()
 }
 
-/// The value of a line of the form `value` or `some words: value`.
+/// Returns the value from a line of the form `value` or `some words: value`.
 pub fn sole_value<'a>(line: &[Token<'a>]) -> Option<Token<'a>> {
     let (last, rest) = line.split_last()?;
     let stands_alone = rest.last().is_none_or(|token| token.kind == TokenKind::Colon)

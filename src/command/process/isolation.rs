@@ -1,4 +1,4 @@
-//! The one place that sets the directory and the environment of other people's code.
+//! Sets the working directory and environment for other people's code. All of it starts here.
 
 use std::path::Path;
 use std::process::Command;
@@ -9,19 +9,19 @@ use tempfile::TempDir;
 use super::scratch;
 use crate::settings::without_secrets;
 
-/// Empty directories for one run, which must outlive the process.
+/// Owns the temporary directory for one run. Must outlive the process.
 pub struct Isolation {
     _scratch: TempDir,
 }
 
-/// Runs `command` in `dir`, or else in an empty directory, with no access to the user's tokens.
+/// Sets `command` to run in `dir`, or else in an empty directory, without the user's tokens.
 ///
-/// This prevents accidents. It is no sandbox against code that uses absolute paths.
+/// This prevents accidents, but is not a sandbox: code can still use absolute paths.
 pub fn isolate(command: &mut Command, dir: Option<&Path>) -> Result<Isolation> {
     let scratch = scratch::temp_dir()?;
     let dir = dir.unwrap_or(scratch.path());
     command.current_dir(dir).env("PWD", dir).env_remove("OLDPWD");
-    // With the user's own directories, a script that uses aocd could submit in their name.
+    // Otherwise a script that uses aocd could find the user's token and submit answers.
     for name in ["AOCD_DIR", "AOCD_CONFIG_DIR"] {
         command.env(name, scratch.path());
     }
