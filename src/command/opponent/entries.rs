@@ -1,4 +1,4 @@
-//! `opponents.toml`, which says how to build and run other people's programs.
+//! Reads and appends to `opponents.toml`, which says how to build and run other people's programs.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ pub const FILE: &str = "opponents.toml";
 #[derive(Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct OpponentConfig {
-    /// From the project's root.
+    /// Relative to the project root.
     #[serde(rename = "folder")]
     pub dir: PathBuf,
     pub build: Option<String>,
@@ -27,7 +27,7 @@ pub struct OpponentConfig {
     pub input: Option<OneOrMore>,
     /// For each part, a pattern such as `score {}` that finds its answer in the output.
     pub answers: Option<OneOrMore>,
-    /// An expression that gives both answers from `text`.
+    /// A Rust expression that computes both answers from `text`.
     pub rust: Option<String>,
 }
 
@@ -44,7 +44,7 @@ impl OneOrMore {
     }
 }
 
-fn listed(value: &Option<OneOrMore>) -> Vec<String> {
+fn to_list(value: &Option<OneOrMore>) -> Vec<String> {
     match value.clone() {
         None => Vec::new(),
         Some(OneOrMore::One(one)) => vec![one],
@@ -52,7 +52,6 @@ fn listed(value: &Option<OneOrMore>) -> Vec<String> {
     }
 }
 
-/// The entries by their names.
 pub fn read(project: &Project) -> Result<BTreeMap<String, OpponentConfig>> {
     let path = project.root.join(FILE);
     parse(&path, &files::read_text(&path)?.unwrap_or_default())
@@ -62,12 +61,12 @@ fn parse(path: &Path, text: &str) -> Result<BTreeMap<String, OpponentConfig>> {
     let entries: BTreeMap<String, OpponentConfig> =
         versioned::parse(path, &normalise(text.to_owned()))?;
     for (name, config) in &entries {
-        config.ensure_whole().with_context(|| format!("{}, [{name}]", shown(path)))?;
+        config.validate().with_context(|| format!("{}, [{name}]", shown(path)))?;
     }
     Ok(entries)
 }
 
-/// Adds the text of an entry at the end of the file, and leaves the rest as it is.
+/// Appends an entry's TOML to the file, leaving the existing text unchanged.
 pub fn append(project: &Project, entry: &str) -> Result<()> {
     let path = project.root.join(FILE);
     let old = files::read_text(&path)?.unwrap_or_default();
@@ -89,22 +88,21 @@ impl OpponentConfig {
         }
     }
 
-    /// Whether its commands build or run Rust.
     pub fn uses_rust(&self) -> bool {
         let mut lines = self.runs().into_iter().chain(self.build.clone());
         lines.any(|line| line.split_whitespace().any(|word| word == "cargo" || word == "rustc"))
     }
 
     pub fn runs(&self) -> Vec<String> {
-        listed(&self.run)
+        to_list(&self.run)
     }
 
     pub fn inputs(&self) -> Vec<String> {
-        listed(&self.input)
+        to_list(&self.input)
     }
 
     pub fn patterns(&self) -> Result<Vec<AnswerPattern>> {
-        let patterns = listed(&self.answers);
+        let patterns = to_list(&self.answers);
         ensure!(
             self.answers.is_none() || (self.runs().len()..=2).contains(&patterns.len()),
             "`answers` needs one pattern for each part"
@@ -116,30 +114,29 @@ impl OpponentConfig {
             .collect()
     }
 
-    /// The entry as it stands in the file.
     pub fn text(&self, name: &str) -> Result<String> {
         let mut file = toml_edit::DocumentMut::new();
         file[name] = toml_edit::ser::to_document(self)?.into_item();
         Ok(file.to_string())
     }
 
-    fn ensure_whole(&self) -> Result<()> {
+    fn validate(&self) -> Result<()> {
         match (self.runs().as_slice(), &self.rust) {
             ([_] | [_, _], None) => {}
             ([], Some(_))
                 if self.build.is_none() && self.input.is_none() && self.answers.is_none() => {}
             (_, Some(_)) => {
-                bail!("`rust` takes the place of `run`, `build`, `input` and `answers`")
+                bail!("`rust` cannot be combined with `run`, `build`, `input` or `answers`")
             }
-            ([], None) => bail!("it needs `run` or `rust`"),
-            _ => bail!("`run` is one command, or one for each of the two parts"),
+            ([], None) => bail!("an entry needs `run` or `rust`"),
+            _ => bail!("`run` must be one command, or one for each of the two parts"),
         }
         ensure!(self.runs().iter().all(|run| !run.trim().is_empty()), "`run` is empty");
         self.patterns()?;
         for input in self.inputs() {
-            // Elsewhere, the input would replace a file of the user's or of theirs.
+            // Writing the input outside the private copy could overwrite a real file.
             let is_inside = stays_inside(Path::new(&input));
-            ensure!(is_inside, "`input` must be a file inside their folder, and {input:?} is not");
+            ensure!(is_inside, "`input` must be a path inside `folder`, but is {input:?}");
         }
         Ok(())
     }
@@ -150,17 +147,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_mistake_in_an_entry_is_named() {
+    fn invalid_entry_reports_the_cause() {
         for (lines, cause) in [
             ("rnu = 'a'", "line 3: unknown field `rnu`"),
             ("run = 3", "expected a string or a list of strings"),
-            ("", "[ann]: it needs `run` or `rust`"),
+            ("", "[ann]: an entry needs `run` or `rust`"),
             ("run = ['a', 'b', 'c']", "one for each of the two parts"),
-            ("run = 'a'\nrust = 'b'", "`rust` takes the place of"),
-            ("run = 'a'\ninput = ['in', 'a/../../in']", "inside their folder"),
+            ("run = 'a'\nrust = 'b'", "`rust` cannot be combined with"),
+            ("run = 'a'\ninput = ['in', 'a/../../in']", "inside `folder`"),
             ("run = 'a'\nanswers = ['got']", "needs exactly one {}"),
             ("run = ['a', 'b']\nanswers = '{}'", "one pattern for each part"),
-            ("run = 'a'\ninput = '/in'", "inside their folder"),
+            ("run = 'a'\ninput = '/in'", "inside `folder`"),
         ] {
             let error =
                 parse(Path::new(FILE), &format!("[ann]\nfolder = 'a'\n{lines}")).unwrap_err();

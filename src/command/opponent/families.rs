@@ -1,4 +1,4 @@
-//! Guesses which files of a folder are the days' programs, from paths that differ only in the day.
+//! Guesses which files are the days' programs, by grouping paths that differ only in the day.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -12,87 +12,89 @@ use crate::process::Placeholders;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::path_info::PathInfo;
 
-/// How the paths of two parts' programs differ.
+/// The ways that a path can name parts 1 and 2.
 const PART_NAMES: [(&str, &str); 3] = [("1", "2"), ("one", "two"), ("a", "b")];
-/// A file with one of these is more likely to be a program than a helper.
-const PRINTING: [&str; 6] = ["print", "Print", "console.log", "cout", "puts", "echo"];
+/// A file containing one of these is more likely to be a program than a helper module.
+const PRINT_KEYWORDS: [&str; 6] = ["print", "Print", "console.log", "cout", "puts", "echo"];
 
-/// The files whose paths fit one pattern.
+/// The files whose paths match one pattern, such as `day{dd}/main.py`.
 #[derive(Clone)]
 pub struct Family {
     pub pattern: String,
-    /// The day of the file that stands for them all.
+    /// The day of one representative file.
     pub id: PuzzleId,
-    /// That file, from the top of the folder.
+    /// The representative file, relative to the repository root.
     pub path: PathBuf,
-    meaning: PathInfo,
-    size: usize,
+    info: PathInfo,
+    file_count: usize,
 }
 
-/// The one family that is likeliest to solve `ids`, or one for each part.
+/// Returns the family most likely to solve `ids`, or one family for each part.
 pub fn choose(
     repository: &Repository,
     ids: &[PuzzleId],
-    may_be_a_program: fn(&Path) -> bool,
+    is_candidate: fn(&Path) -> bool,
 ) -> Option<Vec<Family>> {
     let top = &repository.top;
-    let days_in = |family: &Family| {
+    let days_covered = |family: &Family| {
         let has = |id: &&PuzzleId| top.join(Placeholders::of(id).fill(&family.pattern)).is_file();
         ids.iter().filter(has).count()
     };
-    let mut families = all_in(repository, ids, may_be_a_program);
-    families.retain(|family| days_in(family) > 0);
+    let mut families = find_families(repository, ids, is_candidate);
+    families.retain(|family| days_covered(family) > 0);
     families.sort_by_cached_key(|family| {
         let code = fs::read_to_string(top.join(&family.path)).unwrap_or_default();
-        let prints = PRINTING.iter().any(|word| code.contains(word));
-        let merits = (days_in(family), family.meaning.year.is_some(), prints, family.size);
-        (Reverse(merits), family.meaning.odd_words.len(), family.pattern.len())
+        let prints = PRINT_KEYWORDS.iter().any(|word| code.contains(word));
+        let score = (days_covered(family), family.info.year.is_some(), prints, family.file_count);
+        (Reverse(score), family.info.odd_words.len(), family.pattern.len())
     });
 
     let best = families.first()?;
     for other in &families {
-        if are_the_two_parts(&best.pattern, &other.pattern) {
+        if differ_only_in_part(&best.pattern, &other.pattern) {
             return Some(vec![best.clone(), other.clone()]);
-        } else if are_the_two_parts(&other.pattern, &best.pattern) {
+        } else if differ_only_in_part(&other.pattern, &best.pattern) {
             return Some(vec![other.clone(), best.clone()]);
         }
     }
-    let best_of = |part| families.iter().find(|family| family.meaning.part == part).cloned();
+    let best_of = |part| families.iter().find(|family| family.info.part == part).cloned();
     Some(match (best_of(None), best_of(Some(Part::One)), best_of(Some(Part::Two))) {
-        (Some(whole), _, Some(second)) if days_in(&whole) > days_in(&second) => vec![whole],
+        (Some(whole), _, Some(second)) if days_covered(&whole) > days_covered(&second) => {
+            vec![whole]
+        }
         (_, Some(first), Some(second)) | (Some(first), None, Some(second)) => vec![first, second],
         (whole, first, second) => vec![whole.or(first).or(second)?],
     })
 }
 
-/// Days that are not asked for count too, since only they show that a 2 on day 2 is the part.
-fn all_in(
+/// Includes days outside `ids`, because only they show whether a 2 in day 2's path is the part.
+fn find_families(
     repository: &Repository,
     ids: &[PuzzleId],
-    may_be_a_program: fn(&Path) -> bool,
+    is_candidate: fn(&Path) -> bool,
 ) -> Vec<Family> {
     let mut years: Vec<_> = ids.iter().filter_map(PuzzleId::year).collect();
     years.dedup();
     let mut families: BTreeMap<String, Family> = BTreeMap::new();
     for path in &repository.files {
-        let meaning = repository.meaning(path);
-        let Some(day) = meaning.day else { continue };
-        if meaning.is_bystander || !may_be_a_program(path) {
+        let info = repository.meaning(path);
+        let Some(day) = info.day else { continue };
+        if info.is_bystander || !is_candidate(path) {
             continue;
         }
         let Ok(path) = path.strip_prefix(&repository.top) else { continue };
-        for year in years.iter().filter(|&&year| meaning.year.is_none_or(|it| it == year)) {
+        for year in years.iter().filter(|&&year| info.year.is_none_or(|named| named == year)) {
             let Some(id) = PuzzleId::from_key(&format!("{year}/{day}")) else { continue };
-            // From day 10 on, a path does not show whether the first days have a leading zero.
-            let mut patterns = [true, false].map(|it| pattern_of(path, &id, it)).to_vec();
+            // From day 10 on, a path does not show whether single-digit days are zero-padded.
+            let mut patterns = [true, false].map(|padded| pattern_of(path, &id, padded)).to_vec();
             patterns.dedup();
             for pattern in patterns {
-                let (id, path, meaning) = (id.clone(), path.to_owned(), meaning.clone());
-                let new = Family { pattern: pattern.clone(), id, path, meaning, size: 0 };
+                let (id, path, info) = (id.clone(), path.to_owned(), info.clone());
+                let new = Family { pattern: pattern.clone(), id, path, info, file_count: 0 };
                 let family = families.entry(pattern).or_insert(new.clone());
-                family.size += 1;
+                family.file_count += 1;
                 if !ids.contains(&family.id) {
-                    *family = Family { size: family.size, ..new };
+                    *family = Family { file_count: family.file_count, ..new };
                 }
             }
         }
@@ -100,14 +102,14 @@ fn all_in(
     families.into_values().collect()
 }
 
-fn are_the_two_parts(first: &str, second: &str) -> bool {
+fn differ_only_in_part(first: &str, second: &str) -> bool {
     PART_NAMES.iter().any(|(one, two)| {
         let replaced = |at: usize| [&first[..at], two, &first[at + one.len()..]].concat();
         first.match_indices(one).any(|(at, _)| replaced(at) == second)
     })
 }
 
-/// The path with a placeholder for each number that is the year or the day of `id`.
+/// Replaces each number in `path` that is the year or day of `id` with a placeholder.
 pub fn pattern_of(path: &Path, id: &PuzzleId, is_padded: bool) -> String {
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     let placeholders = Placeholders::of(id);
@@ -117,9 +119,8 @@ pub fn pattern_of(path: &Path, id: &PuzzleId, is_padded: bool) -> String {
     for run in chars.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
         let run = String::from_iter(run);
         let before = pattern.trim_end_matches(['_', '-', ' ']).to_lowercase();
-        let is_a_part =
-            before.ends_with("part") || before.ends_with("/p") || before.ends_with("_p");
-        let name = names.into_iter().find(|name| !is_a_part && placeholders.fill(name) == run);
+        let is_part = before.ends_with("part") || before.ends_with("/p") || before.ends_with("_p");
+        let name = names.into_iter().find(|name| !is_part && placeholders.fill(name) == run);
         pattern += name.unwrap_or(&run);
     }
     pattern

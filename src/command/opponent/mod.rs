@@ -1,19 +1,20 @@
-//! The other sides of a race or check: revisions, folders, entries and `--with` commands.
+//! Sets up the opponents of a race or check: revisions, directories, entries and `--with` commands.
 //!
-//! Rust that can be called becomes projects in the cache, which are built with the user's toolchain
-//! and settings. Any other program is built and run in a private copy of its folder.
+//! An *entry* is a table in `opponents.toml`. Callable Rust is wrapped in generated projects in the
+//! cache, and built with the user's toolchain and settings. Any other program is built and run in a
+//! private copy of its directory.
 
-mod called;
-mod entered;
 mod entries;
+mod expression;
 mod families;
+mod from_entry;
 mod input_search;
-mod library;
-mod naming;
 mod offer;
 mod proposal;
+mod resolve;
 mod revision;
 mod side;
+mod wrap;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -23,11 +24,13 @@ use anyhow::{Result, bail};
 use tinsel::internal::{MAIN, Parts};
 
 use crate::cargo::Profile;
-use crate::process::{AnswerPattern, Codebase, Days, External, LoadedDay, ProgramDir, Solver};
+use crate::process::{
+    AnswerPattern, Codebase, Days, ExternalProgram, LoadedDay, ProgramDir, Solver,
+};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
-pub use naming::{NamedCommand, find_all};
+pub use resolve::{NamedCommand, find_all};
 use revision::WorkTree;
 pub use side::{Side, SideKind};
 
@@ -37,27 +40,25 @@ struct Commands {
     patterns: Vec<AnswerPattern>,
     /// `None` for `--with`, which runs in the current directory.
     program_dir: Option<Rc<ProgramDir>>,
-    /// The days that they can run.
     ids: Vec<PuzzleId>,
 }
 
 /// One side's code. For each day, that is a worker built from `projects`, or else `commands`.
 pub struct Opponent {
     pub side: Side,
-    /// Whether it is an entry's `rust` expression, which computes both answers in one call.
+    /// Whether this is an entry's `rust` expression, which computes both answers in one call.
     pub is_expression: bool,
-    /// Why a day that it has code for is in none of its projects.
-    pub absences: BTreeMap<PuzzleId, String>,
-    /// The calls that tinsel makes for each day that it has wrapped.
+    /// For each day that has Rust code but could not be wrapped, the reason.
+    pub unwrapped_days: BTreeMap<PuzzleId, String>,
+    /// For each wrapped day, a description of the functions that tinsel calls.
     pub calls: BTreeMap<PuzzleId, String>,
-    /// A folder's days are in several, if their packages differ in edition or dependencies.
+    /// There are several if the opponent's packages differ in edition or dependencies.
     projects: Vec<Project>,
     commands: Option<Commands>,
-    /// How it is built differently from the user's project, one phrase for each difference.
+    /// One phrase for each way that its build differs from the user's.
     differences: Vec<String>,
-    /// Where a revision was taken from.
     work_tree: Option<WorkTree>,
-    /// Its projects stay as they are for as long as this is held.
+    /// Stops other tinsel processes from modifying `projects`.
     _lock: Option<Rc<File>>,
 }
 
@@ -66,7 +67,7 @@ impl Opponent {
         Self {
             side,
             is_expression: false,
-            absences: BTreeMap::new(),
+            unwrapped_days: BTreeMap::new(),
             calls: BTreeMap::new(),
             projects: Vec::new(),
             commands: None,
@@ -76,20 +77,19 @@ impl Opponent {
         }
     }
 
-    fn can_call(&self, id: &PuzzleId) -> bool {
+    fn has_rust_for(&self, id: &PuzzleId) -> bool {
         self.projects.iter().any(|project| project.written().contains(id))
     }
 
-    fn can_run(&self, id: &PuzzleId) -> bool {
+    fn has_command_for(&self, id: &PuzzleId) -> bool {
         self.commands.as_ref().is_some_and(|commands| commands.ids.contains(id))
     }
 
-    /// Somebody else's code may wrap on purpose, so its answers come from a build with no checks.
+    /// Other people's code may rely on wrapping arithmetic, so it is built without overflow checks.
     pub fn profile_for_answers(&self, checked: Profile, timed: Profile) -> Profile {
         if self.side.is_foreign() { timed } else { checked }
     }
 
-    /// Builds those of `ids` that it has.
     pub fn load(&self, ids: &[PuzzleId], profile: Profile, calendar: Calendar) -> Result<Days> {
         let mut days = Days::new();
         for project in &self.projects {
@@ -98,16 +98,18 @@ impl Opponent {
             days.extend(Codebase::Project(project.clone(), calendar).load(&written, profile)?);
         }
         if self.is_expression && days.values().any(Result::is_ok) {
-            // The expression is sound, so a name that it lacks is that of a day which they lack.
-            let is_lacking =
-                |error: &str| ["cannot find", "could not find"].iter().any(|it| error.contains(it));
-            days.retain(|_, day| !day.as_ref().is_err_and(|failure| is_lacking(&failure.message)));
+            // The expression compiles for some day, so an unresolved name means a missing day.
+            let is_unresolved =
+                |error: &str| error.contains("cannot find") || error.contains("could not find");
+            days.retain(|_, day| {
+                !day.as_ref().is_err_and(|failure| is_unresolved(&failure.message))
+            });
         }
         if self.is_expression {
-            // Such a day is tinsel's wrapper, whose path would be taken for one of the user's.
+            // The error points at a generated file in `days/`, which looks like one of the user's.
             for failure in days.values_mut().filter_map(|day| day.as_mut().err()) {
-                if let Some((place, error)) = failure.message.split_once(": ")
-                    && place.starts_with("days")
+                if let Some((location, error)) = failure.message.split_once(": ")
+                    && location.starts_with("days")
                 {
                     failure.message = format!("`rust` in {}: {error}", entries::FILE);
                 }
@@ -116,9 +118,9 @@ impl Opponent {
         Ok(days)
     }
 
-    /// Its `main` for the user's `day`, or `None` if it does not have that day.
+    /// Returns the opponent's main solver for `day`, or `None` if it does not have that day.
     ///
-    /// `built` comes from [`Self::load`]. An error says why its code for the day cannot run.
+    /// `built` is the result of [`Self::load`]. Fails if the day exists but cannot run.
     pub fn solver(
         &self,
         built: &Days,
@@ -128,35 +130,33 @@ impl Opponent {
         let name = self.side.qualify(MAIN);
         let mut program = None;
         if let Some(Commands { runs, patterns, program_dir, .. }) = &self.commands
-            && self.can_run(&day.id)
+            && self.has_command_for(&day.id)
         {
             let (runs, patterns, program_dir) =
                 (runs.clone(), patterns.clone(), program_dir.clone());
-            let external = External { runs, patterns, program_dir, requested };
-            program = Some(Solver::of_program(name.clone(), day, external));
+            let external = ExternalProgram { runs, patterns, program_dir, requested };
+            program = Some(Solver::from_program(name.clone(), day, external));
         }
-        if let Some(Ok(called)) = built.get(&day.id) {
-            let mut solver = Solver::of_solution(name, called, called.solution(MAIN)?);
+        if let Some(Ok(wrapped)) = built.get(&day.id) {
+            let mut solver = Solver::of_solution(name, wrapped, wrapped.solution(MAIN)?);
             solver.fallback = program.map(Box::new);
             return Ok(Some(solver));
         }
-        match self.obstacle(built, &day.id) {
-            Some(obstacle) if program.is_none() => bail!(obstacle),
+        match self.call_error(built, &day.id) {
+            Some(call_error) if program.is_none() => bail!(call_error),
             _ => Ok(program),
         }
     }
 
-    /// Why its Rust for a day cannot be called.
-    fn obstacle(&self, built: &Days, id: &PuzzleId) -> Option<String> {
+    fn call_error(&self, built: &Days, id: &PuzzleId) -> Option<String> {
         match built.get(id) {
             Some(Err(failure)) => Some(format!("it does not build: {}", failure.message)),
-            _ => self.absences.get(id).cloned(),
+            _ => self.unwrapped_days.get(id).cloned(),
         }
     }
 
-    /// Fails with the reasons unless it has working code for at least one of `ids`.
     pub fn ensure_runnable(&self, built: &Days, ids: &[PuzzleId]) -> Result<()> {
-        if built.values().any(Result::is_ok) || ids.iter().any(|id| self.can_run(id)) {
+        if built.values().any(Result::is_ok) || ids.iter().any(|id| self.has_command_for(id)) {
             return Ok(());
         }
         let name = &self.side.name;
@@ -168,18 +168,18 @@ impl Opponent {
             format!("{name} has no Rust that tinsel can call; add an entry to {}", entries::FILE)
         };
         for id in ids {
-            if let Some(obstacle) = self.obstacle(built, id) {
-                message += &format!("\n{id}: {obstacle}");
+            if let Some(call_error) = self.call_error(built, id) {
+                message += &format!("\n{id}: {call_error}");
             }
         }
         bail!(message)
     }
 
-    /// How it was built differently from the user's project. Some of that shows only after a build.
+    /// Lists how the opponent's build differs from the user's. Complete only after a build.
     pub fn differences(&self) -> Vec<String> {
         let mut differences = self.differences.clone();
         if let Some(work_tree) = &self.work_tree {
-            differences.extend(work_tree.file_read_by(&self.projects[0]));
+            differences.extend(work_tree.describe_file_read_by(&self.projects[0]));
         }
         differences
     }

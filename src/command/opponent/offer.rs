@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::entries::{self, FILE};
-use super::{called, proposal};
+use super::{proposal, wrap};
 use crate::base::terminal;
 use crate::base::text::{counted, printable};
 use crate::foreign_rust::Repository;
@@ -34,7 +34,7 @@ impl Offer<'_> {
         };
         config.dir = self.dir_from_root()?;
         let taken = entries::read(own)?;
-        let mut name = called::label_of(repository);
+        let mut name = wrap::opponent_name(repository);
         while taken.contains_key(&name) {
             name += "2";
         }

@@ -1,4 +1,4 @@
-//! Writes the files of a commit into a folder, as they would be in the user's work tree.
+//! Checks out a commit into a separate directory, matching the user's work tree where unchanged.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -10,9 +10,9 @@ use anyhow::{Context, Result};
 use crate::base::files::shown;
 use crate::git;
 
-/// `top` is the work tree's top folder, and `index` is a scratch file for git.
+/// Checks out `commit` into `copy`, and returns the tracked paths, relative to the repository.
 ///
-/// It gives the paths of the files, from the top.
+/// `top` is the root of the work tree, and `index` is a scratch index file for git.
 pub fn write(top: &Path, commit: &str, copy: &Path, index: &Path) -> Result<Vec<PathBuf>> {
     let run = |args: &[&str]| git::output_of(git::command(top, args).env("GIT_INDEX_FILE", index));
     run(&["read-tree", commit])?;
@@ -22,19 +22,19 @@ pub fn write(top: &Path, commit: &str, copy: &Path, index: &Path) -> Result<Vec<
     let changed: BTreeSet<_> = changed.split_terminator('\0').collect();
 
     let mut paths = Vec::new();
-    for entry in run(&["ls-files", "--stage", "-z"])?.split_terminator('\0') {
-        let (facts, name) = entry.split_once('\t').context("git lists its files in a new way")?;
-        let (today, then) = (top.join(name), copy.join(name));
-        match facts.split(' ').collect::<Vec<_>>()[..] {
-            // A submodule that was never fetched has no files to give.
-            ["160000", commit, _] if today.join(".git").exists() => {
-                let inner = write(&today, commit, &then, index)
+    for line in run(&["ls-files", "--stage", "-z"])?.split_terminator('\0') {
+        let (fields, name) = line.split_once('\t').context("cannot parse `git ls-files` output")?;
+        let (original, exported) = (top.join(name), copy.join(name));
+        match fields.split(' ').collect::<Vec<_>>()[..] {
+            // Skip a submodule that was never fetched.
+            ["160000", commit, _] if original.join(".git").exists() => {
+                let inner = write(&original, commit, &exported, index)
                     .with_context(|| format!("cannot read the submodule {name}"))?;
                 paths.extend(inner.iter().map(|path| Path::new(name).join(path)));
             }
             ["100644" | "100755", ..] if !changed.contains(name) => {
-                take_todays(&today, &then)
-                    .with_context(|| format!("cannot write {}", shown(&then)))?;
+                copy_from_work_tree(&original, &exported)
+                    .with_context(|| format!("cannot write {}", shown(&exported)))?;
             }
             _ => {}
         }
@@ -43,10 +43,10 @@ pub fn write(top: &Path, commit: &str, copy: &Path, index: &Path) -> Result<Vec<
     Ok(paths)
 }
 
-/// Git may give an unchanged file other line ends than it has, and a new time would make cargo
-/// compile it again for each commit.
-fn take_todays(today: &Path, copy: &Path) -> io::Result<()> {
-    let modified = today.metadata()?.modified()?;
-    fs::write(copy, fs::read(today)?)?;
+/// Copies an unchanged file from the work tree, keeping its modification time. Git's version may
+/// have different line endings, and a new time would make cargo recompile it for every commit.
+fn copy_from_work_tree(original: &Path, copy: &Path) -> io::Result<()> {
+    let modified = original.metadata()?.modified()?;
+    fs::write(copy, fs::read(original)?)?;
     File::options().write(true).open(copy)?.set_modified(modified)
 }

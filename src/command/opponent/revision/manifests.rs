@@ -1,4 +1,4 @@
-//! Makes the manifests of a revision's copy work where the copy lies.
+//! Rewrites an exported revision's `Cargo.toml` files so that they work from the cache.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,15 +12,15 @@ use crate::cargo::config::{is_tinsel, item_at, manifest_in};
 use crate::project::layout::without_dots;
 
 impl Export {
-    pub(super) fn repair_manifests(&self, tracked: &[PathBuf]) -> Result<()> {
+    pub(super) fn rewrite_manifests(&self, tracked: &[PathBuf]) -> Result<()> {
         for path in tracked.iter().filter(|path| path.ends_with("Cargo.toml")) {
             let dir = path.parent().unwrap_or(path);
-            // Cargo checks that a vendored package is as it was published.
+            // Leave vendored packages alone, because cargo verifies their checksums.
             if !self.copy.join(dir).join(".cargo-checksum.json").exists() {
-                self.repair_manifest(dir)?;
+                self.rewrite_manifest(dir)?;
             }
 
-            // Without a lock file, the copy would get other versions of its dependencies.
+            // Without a lock file, the copy could resolve to different dependency versions.
             let lock_file = dir.join("Cargo.lock");
             if !tracked.contains(&lock_file) && self.top.join(&lock_file).is_file() {
                 let copy = self.copy.join(&lock_file);
@@ -31,8 +31,8 @@ impl Export {
         Ok(())
     }
 
-    /// Points each path dependency at its copy if the revision has one, and else at the original.
-    fn repair_manifest(&self, dir: &Path) -> Result<()> {
+    /// Points each path dependency at its copy if the revision has one, or else at the original.
+    fn rewrite_manifest(&self, dir: &Path) -> Result<()> {
         let Some(mut manifest) = manifest_in(&self.copy.join(dir)) else { return Ok(()) };
         let original = manifest.to_string();
         visit_dependencies(manifest.as_table_mut(), &mut |name, dependency| {
@@ -43,45 +43,48 @@ impl Export {
                 dependency.insert("path", value(&*self.library.to_string_lossy()));
             } else if let Some(path) = dependency.get_mut("path")
                 && let Some(written) = path.as_str()
-                && let Some(place) = self.new_place(dir, written)
+                && let Some(new_path) = self.relocated_path(dir, written)
             {
-                *path = value(place.to_string_lossy().into_owned());
+                *path = value(new_path.to_string_lossy().into_owned());
             }
         });
         if dir == self.prefix && is_tinsel(&self.copy.join(dir)) {
             let root = self.library.join("src/library/lib.rs");
             manifest["lib"]["path"] = value(&*root.to_string_lossy());
         }
-        mark_version(&mut manifest, self.number);
+        add_version_suffix(&mut manifest, self.number);
         if manifest.to_string() != original {
             let path = self.copy.join(dir).join("Cargo.toml");
-            // If the manifest is a link, the file that it leads to must stay as it is.
+            // Remove it first, so that a symlink's target is not overwritten.
             fs::remove_file(&path).with_context(|| format!("cannot write {}", shown(&path)))?;
             files::write(&path, manifest.to_string())?;
         }
         Ok(())
     }
 
-    /// `None` if the path, as it is written in the manifest in `folder`, is right for the copy too.
-    fn new_place(&self, dir: &Path, written: &str) -> Option<PathBuf> {
+    /// Returns the new path for a dependency of the manifest in `dir`, or `None` if `written`
+    /// works.
+    fn relocated_path(&self, dir: &Path, written: &str) -> Option<PathBuf> {
         let original = dunce::canonicalize(self.top.join(dir).join(written));
-        // A package that the revision has may be gone today.
+        // The package may no longer exist in the work tree.
         let original = original.unwrap_or(without_dots(&self.top.join(dir).join(written)));
-        let place = match original.strip_prefix(&self.top) {
+        let new_path = match original.strip_prefix(&self.top) {
             Ok(inside) if self.copy.join(inside).join("Cargo.toml").is_file() => {
                 self.copy.join(inside)
             }
             _ => original,
         };
         let as_written = without_dots(&self.copy.join(dir).join(written));
-        if place == as_written { None } else { Some(place) }
+        if new_path == as_written { None } else { Some(new_path) }
     }
 }
 
-/// Cargo would take a package for the one at the same place in today's project, and each build of
-/// one would replace that of the other. A mark after `+` sets it apart, and meets any requirement.
-fn mark_version(manifest: &mut DocumentMut, number: usize) {
-    let mark = |package: &mut Item| {
+/// Appends build metadata such as `+revision0` to the version, which no requirement rejects.
+///
+/// Otherwise cargo would confuse the package with the work tree's, and each build would overwrite
+/// the other.
+fn add_version_suffix(manifest: &mut DocumentMut, number: usize) {
+    let add_suffix = |package: &mut Item| {
         let version = match package.get("version") {
             Some(version) => version.as_str(),
             None => Some("0.0.0"),
@@ -92,14 +95,14 @@ fn mark_version(manifest: &mut DocumentMut, number: usize) {
         }
     };
     if manifest.contains_key("package") {
-        mark(&mut manifest["package"]);
+        add_suffix(&mut manifest["package"]);
     }
     if item_at(manifest, &["workspace", "package", "version"]).is_some() {
-        mark(&mut manifest["workspace"]["package"]);
+        add_suffix(&mut manifest["workspace"]["package"]);
     }
 }
 
-/// Visits the dependencies of every kind and target, those of the workspace, and the patches.
+/// Visits all dependencies, including target-specific ones, the workspace's, and patches.
 fn visit_dependencies(table: &mut dyn TableLike, visit: &mut dyn FnMut(&str, &mut dyn TableLike)) {
     for (key, item) in table.iter_mut() {
         match key.get() {

@@ -1,4 +1,4 @@
-//! A copy of the project as of a git revision. The work tree and the index are left alone.
+//! Exports a git revision of the project to the cache, without touching the work tree or index.
 
 mod checkout;
 mod manifests;
@@ -20,48 +20,45 @@ use crate::project::Project;
 use crate::project::init::{CORE, write_copy};
 use crate::settings::cache_dir;
 
-/// The user's files as they are today.
 pub struct WorkTree {
     top: PathBuf,
-    /// The target directory, the cache and tinsel's library, which may be in the work tree.
-    foreign_dirs: [PathBuf; 3],
+    /// The target directory, the cache and tinsel's library, any of which may be inside `top`.
+    ignored_dirs: [PathBuf; 3],
 }
 
 /// A repository, and a copy of its files as of one commit.
 struct Export {
-    /// The top folder of the work tree.
     top: PathBuf,
-    /// The folder that stands for `top` in the copy.
     copy: PathBuf,
-    /// The way from either of them to the project.
+    /// The project's path relative to `top`, the work tree's root, and to `copy`.
     prefix: PathBuf,
     commit: String,
-    /// The package of today's tinsel library, so that both sides have the same timing code.
+    /// The tinsel library that the work tree uses, so that both sides have the same timing code.
     library: PathBuf,
     number: usize,
 }
 
-pub fn commit_of(project: &Project, revision: &str) -> Result<String> {
+pub fn resolve_commit(project: &Project, revision: &str) -> Result<String> {
     let commit = format!("{revision}^{{commit}}");
     git::run(&project.root, &["rev-parse", "--verify", "--end-of-options", &commit])
 }
 
-/// Revisions in one race have different numbers, and so each has a copy of its own.
+/// Exports `revision` as an opponent. `number` gives each revision in a race its own directory.
 pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> {
-    let unknown = || format!("{revision:?} is no folder, and no entry of {FILE}");
+    let not_found = || format!("{revision:?} is not a folder or an entry in {FILE}");
     let prefix = git::run(&own.root, &["rev-parse", "--show-prefix"])
-        .with_context(|| format!("{}; a revision needs a git repository", unknown()))?;
+        .with_context(|| format!("{}; a revision needs a git repository", not_found()))?;
     let top = git::run(&own.root, &["rev-parse", "--show-toplevel"])?;
-    let commit = commit_of(own, revision).ok();
-    let commit =
-        commit.with_context(|| format!("{}, and git knows no revision of that name", unknown()))?;
+    let commit = resolve_commit(own, revision).ok();
+    let commit = commit
+        .with_context(|| format!("{}, and git knows no revision of that name", not_found()))?;
 
-    // Outside the project, where cargo cannot take the copy for a member of its workspace.
+    // Export outside the project, so that cargo does not treat the copy as a workspace member.
     let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
     let home = cache_dir()?.join("revisions").join(format!("{name}-{number}"));
     let mut opponent = Opponent::new(Side::new(revision, SideKind::Revision));
     let metadata = own.metadata()?;
-    let library = match library_of(own, &metadata) {
+    let library = match tinsel_library_dir(own, &metadata) {
         Some(dir) => dir,
         None => {
             write_copy(&home)?;
@@ -73,9 +70,9 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
     export.write(&home)?;
 
     let mut project = Project::at(export.copy.join(&export.prefix).components().as_path())
-        .with_context(|| format!("{revision} holds no tinsel project"))?;
+        .with_context(|| format!("revision {revision} does not contain a tinsel project"))?;
     opponent.differences = export.match_settings(own, &mut project)?;
-    // In today's target folder, the dependencies are built already.
+    // Share the user's target directory, where the dependencies are already built.
     let target = metadata.target_directory;
     project.context.target = Some(target.clone());
     if let Ok(cargo) =
@@ -84,13 +81,13 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
         cargo.update_lock_file()?;
     }
     opponent.projects.push(project);
-    let foreign_dirs = [target, home, export.library.join("src")];
-    opponent.work_tree = Some(WorkTree { top: export.top, foreign_dirs });
+    let ignored_dirs = [target, home, export.library.join("src")];
+    opponent.work_tree = Some(WorkTree { top: export.top, ignored_dirs });
     Ok(opponent)
 }
 
-/// The directory of the library that the project uses. `None` for a git dependency.
-fn library_of(project: &Project, metadata: &Metadata) -> Option<PathBuf> {
+/// Returns the directory of the project's tinsel library, or `None` for a git dependency.
+fn tinsel_library_dir(project: &Project, metadata: &Metadata) -> Option<PathBuf> {
     if is_tinsel(&project.root) {
         return Some(project.root.clone());
     }
@@ -99,15 +96,15 @@ fn library_of(project: &Project, metadata: &Metadata) -> Option<PathBuf> {
 }
 
 impl WorkTree {
-    /// Names one of its files that a revision's builds have read, as by an absolute path.
-    pub fn file_read_by(&self, revision: &Project) -> Option<String> {
-        let foreign_dirs: Vec<_> = self.foreign_dirs.iter().flat_map(dunce::canonicalize).collect();
+    /// Describes a work tree file that the revision's build read, e.g. through an absolute path.
+    pub fn describe_file_read_by(&self, revision: &Project) -> Option<String> {
+        let ignored_dirs: Vec<_> = self.ignored_dirs.iter().flat_map(dunce::canonicalize).collect();
         for path in revision.files_read().into_keys().flat_map(dunce::canonicalize) {
             if path.starts_with(&self.top)
-                && !foreign_dirs.iter().any(|dir| path.starts_with(dir))
+                && !ignored_dirs.iter().any(|dir| path.starts_with(dir))
                 && !path.ends_with("Cargo.toml")
             {
-                return Some(format!("it takes {} as that is today", files::shown(&path)));
+                return Some(format!("it uses the current version of {}", files::shown(&path)));
             }
         }
         None
@@ -115,7 +112,7 @@ impl WorkTree {
 }
 
 impl Export {
-    /// Writes the commit's files, unless they are the ones that are there.
+    /// Writes the commit's files, unless the copy is up to date.
     fn write(&self, home: &Path) -> Result<()> {
         let marker = home.join("exported");
         let state = format!("{} {}", self.commit, self.library.display());
@@ -128,12 +125,11 @@ impl Export {
                 .with_context(|| format!("cannot remove {}", self.copy.display()))?;
         }
         let tracked = checkout::write(&self.top, &self.commit, &self.copy, &home.join("index"))?;
-        self.repair_manifests(&tracked)?;
+        self.rewrite_manifests(&tracked)?;
         files::write(&marker, state)
     }
 
-    /// Whether git tracks a file of the work tree today.
-    fn is_tracked_today(&self, path: &Path) -> bool {
+    fn is_tracked(&self, path: &Path) -> bool {
         let mut git = git::command(&self.top, &["ls-files", "--error-unmatch", "--"]);
         git::output_of(git.arg(path)).is_ok()
     }

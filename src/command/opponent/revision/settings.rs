@@ -1,4 +1,4 @@
-//! Gives a revision today's toolchain and settings, but for those that the revision itself tracks.
+//! Builds a revision with the current toolchain and cargo config, unless it tracks its own.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,33 +14,33 @@ use crate::cargo::{CargoContext, config};
 use crate::project::Project;
 use crate::settings::without_secrets;
 
-/// One kind of settings file in one folder of the repository.
+/// The two versions of a cargo config or toolchain file in one directory.
 struct SettingsFile {
-    today: Option<PathBuf>,
-    /// The revision's own file, or else today's if git does not track that.
+    current: Option<PathBuf>,
+    /// The revision's own file, or else the current one if that is untracked.
     at_revision: Option<PathBuf>,
 }
 
 impl Export {
-    /// Sets the context that `past` is built in, and names what still differs from `today`.
+    /// Sets the build context of `past`, and lists how its settings differ from `current`.
     pub(super) fn match_settings(
         &self,
-        today: &Project,
+        current: &Project,
         past: &mut Project,
     ) -> Result<Vec<String>> {
         let configs = self.settings_files(config::file_of);
         let toolchains = self.settings_files(toolchain_file_of);
-        // In today's folder, cargo finds all that it finds for today's build.
-        past.context = today.context.clone();
+        // Run cargo in the work tree, so that it finds the same config as for the current build.
+        past.context = current.context.clone();
         let mut differences = Vec::new();
-        if release_profile(today) != release_profile(past) {
+        if release_profile(current) != release_profile(past) {
             differences.push("the release profile in Cargo.toml differs".to_owned());
         }
-        let configs_differ = differ(&configs)?;
+        let configs_differ = any_differ(&configs)?;
         if configs_differ {
             differences.push(".cargo/config.toml differs".to_owned());
         }
-        if !configs_differ && !differ(&toolchains)? {
+        if !configs_differ && !any_differ(&toolchains)? {
             return Ok(differences);
         }
 
@@ -51,30 +51,30 @@ impl Export {
         let toolchain = toolchain_dir.and_then(active_toolchain);
         past.context = CargoContext { config_files, toolchain, ..CargoContext::of(&past.root) };
 
-        let now = today.context.ask_rustc(&["--version"]).unwrap_or_default();
-        let then = past.context.ask_rustc(&["--version"]).unwrap_or_default();
-        if now != then {
-            differences.push(format!("the compiler is {then} there, and {now} today"));
+        let current_rustc = current.context.ask_rustc(&["--version"]).unwrap_or_default();
+        let past_rustc = past.context.ask_rustc(&["--version"]).unwrap_or_default();
+        if current_rustc != past_rustc {
+            differences.push(format!("it is built with {past_rustc} instead of {current_rustc}"));
         }
         Ok(differences)
     }
 
-    /// What `file_of` finds in each folder from the repository's top down to the project.
+    /// Calls `file_of` on each directory from the repository root down to the project.
     fn settings_files(&self, file_of: fn(&Path) -> Option<PathBuf>) -> Vec<SettingsFile> {
         let mut found = Vec::new();
         for dir in self.prefix.ancestors() {
-            let today = file_of(&self.top.join(dir));
-            let untracked = today.clone().filter(|path| !self.is_tracked_today(path));
+            let current = file_of(&self.top.join(dir));
+            let untracked = current.clone().filter(|path| !self.is_tracked(path));
             found.push(SettingsFile {
                 at_revision: file_of(&self.copy.join(dir)).or(untracked),
-                today,
+                current,
             });
         }
         found.reverse();
         found
     }
 
-    /// The settings in the folders above the repository, the outermost first.
+    /// Returns the cargo config files above the repository, outermost first.
     fn config_files_above(&self) -> Vec<PathBuf> {
         let mut paths: Vec<_> = self.top.ancestors().skip(1).filter_map(config::file_of).collect();
         // Cargo finds the user's own file wherever it runs.
@@ -84,13 +84,13 @@ impl Export {
     }
 }
 
-fn differ(found: &[SettingsFile]) -> Result<bool> {
+fn any_differ(found: &[SettingsFile]) -> Result<bool> {
     let text_of = |path: &Option<PathBuf>| match path {
         Some(path) => files::read_text(path),
         None => Ok(None),
     };
     for file in found {
-        if text_of(&file.today)? != text_of(&file.at_revision)? {
+        if text_of(&file.current)? != text_of(&file.at_revision)? {
             return Ok(true);
         }
     }
@@ -102,7 +102,7 @@ fn toolchain_file_of(dir: &Path) -> Option<PathBuf> {
     paths.into_iter().find(|path| path.is_file())
 }
 
-/// The toolchain that rustup selects in `folder`. `None` where there is no rustup.
+/// Returns `None` if rustup is not installed.
 fn active_toolchain(dir: &Path) -> Option<String> {
     let mut rustup = Command::new("rustup");
     without_secrets(&mut rustup).args(["show", "active-toolchain"]).current_dir(dir);
@@ -112,7 +112,7 @@ fn active_toolchain(dir: &Path) -> Option<String> {
     Some(line.lines().next()?.split(" (").next()?.to_owned())
 }
 
-/// The release profile, in a form that ignores its layout and comments.
+/// Returns the release profile in a form that ignores formatting and comments.
 fn release_profile(project: &Project) -> Option<Value> {
     let profile = project.release_profile()?.into_value().ok()?;
     Value::deserialize(profile.into_deserializer()).ok()

@@ -1,11 +1,11 @@
-//! Makes an opponent of an entry, in a copy of its folder.
+//! Creates an opponent from an entry in `opponents.toml`, using a private copy of its directory.
 
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
 use super::entries::{FILE, OpponentConfig};
-use super::{Commands, Opponent, Side, SideKind, library};
+use super::{Commands, Opponent, Side, SideKind, expression};
 use crate::base::files::fingerprint;
 use crate::base::text::one_line;
 use crate::process::{PrivateCopy, ProgramDir};
@@ -13,7 +13,7 @@ use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::settings::cache_dir;
 
-pub fn enter(
+pub fn create(
     own: &Project,
     name: &str,
     config: &OpponentConfig,
@@ -24,21 +24,21 @@ pub fn enter(
     let original = config.dir_in(own).with_context(|| format!("{FILE}, [{name}]"))?;
     let (build, inputs, runs) = (config.build.clone(), config.inputs(), config.runs());
 
-    // What an earlier `input` has replaced must come back, and what an earlier `build` made must go.
+    // Changing any of these resets the copy, which undoes the old `input` and `build`.
     let settings = format!("{:?}", (&original, &inputs, &build));
-    // Their folder may hold the user's project, with its inputs.
+    // The opponent's directory may contain the user's project and its inputs.
     let excluded = [dunce::canonicalize(&cache)?, dunce::canonicalize(&own.root)?];
     let copy = PrivateCopy::open(&original, &home, &settings, &excluded)?;
 
     let mut opponent = Opponent::new(Side::new(&one_line(name), SideKind::Friend));
-    if let Some(expression) = &config.rust {
+    if let Some(rust) = &config.rust {
         opponent.is_expression = true;
-        opponent.projects.push(library::stage(own, expression, &copy.dir, &home, ids)?);
+        opponent.projects.push(expression::write_project(own, rust, &copy.dir, &home, ids)?);
         return Ok(opponent);
     }
-    let program_dir = Rc::new(ProgramDir { copy: copy.into(), notes: home, build, inputs });
+    let program_dir = Rc::new(ProgramDir { copy: copy.into(), state_dir: home, build, inputs });
     let mut ids = ids.to_vec();
-    ids.retain(|id| runs.iter().any(|run| program_dir.has(id, run)));
+    ids.retain(|id| runs.iter().any(|run| program_dir.has_day(id, run)));
     let patterns = config.patterns()?;
     opponent.commands = Some(Commands { runs, patterns, program_dir: Some(program_dir), ids });
     Ok(opponent)

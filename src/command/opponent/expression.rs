@@ -1,11 +1,11 @@
-//! A project whose days are an entry's `rust` expression, so that they are timed in process.
+//! Generates a project whose days evaluate an entry's `rust` expression, for in-process timing.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use toml_edit::{InlineTable, value};
 
-use super::called::{in_cache, manifest_for, open, write_sources};
+use super::wrap::{configure_build, manifest_for, open_project, write_sources};
 use crate::base::files::{self, files_in};
 use crate::cargo::config::{item_at, manifest_in};
 use crate::process::Placeholders;
@@ -13,7 +13,7 @@ use crate::project::Project;
 use crate::project::init::write_copy;
 use crate::puzzle::PuzzleId;
 
-const DAY: &str = r#"pub struct {{struct}}(String, String);
+const DAY_TEMPLATE: &str = r#"pub struct {{struct}}(String, String);
 
 impl tinsel::Day for {{struct}} {
     const TITLE: &'static str = "";
@@ -34,8 +34,8 @@ impl tinsel::Day for {{struct}} {
 }
 "#;
 
-/// Writes the project in `home`, beside the `copy` of their folder.
-pub fn stage(
+/// Writes the project in `home`, next to `copy`, the private copy of the opponent's directory.
+pub fn write_project(
     own: &Project,
     expression: &str,
     copy: &Path,
@@ -48,38 +48,40 @@ pub fn stage(
     let mut code = String::new();
     for id in ids {
         let expression = Placeholders::of(id).fill(expression);
-        let day =
-            DAY.replace("{{struct}}", &id.struct_name()).replace("{{expression}}", &expression);
+        let day = DAY_TEMPLATE
+            .replace("{{struct}}", &id.struct_name())
+            .replace("{{expression}}", &expression);
         write_if_changed(&root.join("days").join(id.group()).join(id.stem() + ".rs"), &day)?;
         code += &format!("{expression}\n");
     }
 
     let mut manifest = manifest_for(own, &root)?;
     let words: Vec<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    for library in libraries_in(copy).into_iter().filter(|it| words.contains(&it.name.as_str())) {
+    let is_used = |library: &Library| words.contains(&library.name.as_str());
+    for library in libraries_in(copy).into_iter().filter(is_used) {
         let path = library.dir.display().to_string();
         manifest["dependencies"][&library.name] =
             value(InlineTable::from_iter([("package", library.package), ("path", path)]));
     }
     write_if_changed(&root.join("Cargo.toml"), &manifest.to_string())?;
-    // Cargo adds to the lock file, so a second copy tells when theirs has changed.
+    // Cargo modifies the lock file, so keep an untouched copy to detect the opponent's changes.
     if let Some(lock) = files::read_text(&copy.join("Cargo.lock"))?
         && files::read_text(&home.join("their.lock"))?.as_ref() != Some(&lock)
     {
         files::write(&root.join("Cargo.lock"), &lock)?;
         files::write(&home.join("their.lock"), &lock)?;
     }
-    Ok(in_cache(open(&root)?, own, home))
+    Ok(configure_build(open_project(&root)?, own, home))
 }
 
 struct Library {
-    /// The name by which code knows it.
+    /// The crate name, as used in code.
     name: String,
     package: String,
     dir: PathBuf,
 }
 
-/// This only chooses dependencies. If it misses one, the build fails and names it.
+/// Finds the library crates in `copy`. Best effort: a missed one causes a build error naming it.
 fn libraries_in(copy: &Path) -> Vec<Library> {
     let mut libraries = Vec::new();
     for path in files_in(copy).into_iter().filter(|path| path.ends_with("Cargo.toml")) {
@@ -92,7 +94,8 @@ fn libraries_in(copy: &Path) -> Vec<Library> {
             libraries.push(Library { name, package: package.to_owned(), dir });
         }
     }
-    // Bindings for other languages may share a library's name. The last of a name is the one used.
+    // Bindings for other languages may have the same crate name. The last one wins, so put the
+    // package that is named after its crate last.
     libraries.sort_by_key(|library| library.package.replace('-', "_") == library.name);
     libraries
 }
@@ -106,7 +109,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_library_that_is_named_as_its_package_is_chosen_over_its_bindings() {
+    fn library_is_preferred_over_its_bindings() {
         let top = tempfile::tempdir().unwrap();
         for (dir, package) in [("a", "elf-c"), ("b", "elf"), ("c", "elf-python")] {
             let manifest = format!("package.name = '{package}'\nlib.name = 'elf'");

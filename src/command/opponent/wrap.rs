@@ -1,4 +1,4 @@
-//! Somebody else's days, wrapped into projects in the cache. Their own folder is only read.
+//! Wraps an opponent's Rust days in generated projects in the cache. Their files are only read.
 
 use std::fs;
 use std::path::Path;
@@ -16,30 +16,29 @@ use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::settings::cache_dir;
 
-/// The first nightly that is sure to have all of the `rust-version` that the library needs.
+/// The first nightly with every feature of the library's `rust-version`.
 const OLDEST_NIGHTLY: &str = "nightly-2025-09-14";
 
-/// Wraps those of `ids` that the repository in `folder` has.
-pub fn wrap(
+pub fn wrap_repository(
     own: &Project,
     repository: &Repository,
     ids: &[PuzzleId],
     calendar: Calendar,
 ) -> Result<Opponent> {
-    let days = repository.days(calendar, only_year(ids));
+    let days = repository.days(calendar, common_year(ids));
     let name = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
     let home = cache_dir()?.join("guests").join(files::fingerprint(name));
-    let mut opponent = Opponent::new(Side::new(&label_of(repository), SideKind::Friend));
+    let mut opponent = Opponent::new(Side::new(&opponent_name(repository), SideKind::Friend));
     write_copy(&home)?;
 
     let mut refusals = days.refused.clone();
     let mut parsed_twice = Vec::new();
-    for (needs, set) in days.by_package(ids) {
+    for (needs, package_days) in days.by_package(ids) {
         let root = home.join(format!("guest-{:.12}", files::fingerprint([needs])));
-        // No name is taken in a project that starts empty.
-        let nowhere = root.join("nothing");
-        let mut planner = Planner::new(repository, &days, &nowhere)?;
-        for day in set {
+        // Plan against a directory that does not exist, so that no file name can conflict.
+        let missing_dir = root.join("nothing");
+        let mut planner = Planner::new(repository, &days, &missing_dir)?;
+        for day in package_days {
             if !day.calls().is_empty() {
                 opponent.calls.insert(day.id.clone(), day.calls());
             }
@@ -50,9 +49,9 @@ pub fn wrap(
             }
         }
         let plan = planner.finish();
-        let mut project = in_cache(stage(own, &plan, &root)?, own, &home);
+        let mut project = configure_build(write_project(own, &plan, &root)?, own, &home);
         if plan.needs_nightly() {
-            let toolchain = nightly_for(channel_in(&plan));
+            let toolchain = nightly_for(pinned_channel(&plan));
             opponent.differences = vec![format!("its days with #![feature] use {toolchain}")];
             project.context.toolchain = Some(toolchain);
         }
@@ -60,13 +59,15 @@ pub fn wrap(
     }
     if !parsed_twice.is_empty() {
         let days = parsed_twice.join(", ");
-        opponent.differences.push(format!("its parser runs once for each part in {days}"));
+        opponent.differences.push(format!(
+            "it parses the input once per part in {days}, so its time includes parsing twice"
+        ));
     }
     for refusal in refusals {
         let reason = format!("{}: {}", repository.shown(&refusal.path), refusal.reason);
         match refusal.id {
             Some(id) => {
-                opponent.absences.insert(id, reason);
+                opponent.unwrapped_days.insert(id, reason);
             }
             None if days.found.is_empty() => anyhow::bail!(reason),
             None => {}
@@ -75,24 +76,23 @@ pub fn wrap(
     Ok(opponent)
 }
 
-/// An opponent is called after its folder.
-pub fn label_of(repository: &Repository) -> String {
+pub fn opponent_name(repository: &Repository) -> String {
     one_line(&repository.top.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// Has a project built with the user's toolchain and settings, in the target folder in `home`.
-pub fn in_cache(mut project: Project, own: &Project, home: &Path) -> Project {
+/// Sets `project` to build with the user's toolchain and settings, into `home/target`.
+pub fn configure_build(mut project: Project, own: &Project, home: &Path) -> Project {
     project.is_foreign = true;
     project.context = own.context.clone();
     project.context.target = Some(home.join("target"));
-    // In a folder of the user's, cargo would take their crates for the user's own.
+    // In a shared build directory, cargo would confuse the opponent's crates with the user's.
     project.context.build_dir = Some(home.join("target"));
     project.context.ignores_rust_version = true;
     project
 }
 
-/// Writes a project for `plan` at `root`, unless the one that is there was made from the same.
-fn stage(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project> {
+/// Writes a project for `plan` at `root`, unless the existing one is up to date.
+fn write_project(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project> {
     let manifest = manifest_for(own, root)?.to_string();
     let lock = match &plan.lock_file {
         Some(path) => files::read_text(path)?,
@@ -104,10 +104,10 @@ fn stage(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project> {
         pieces.push(format!("{path:?} {}", files::fingerprint([content])));
     }
     pieces.push(env!("CARGO_PKG_VERSION").to_owned());
-    let summary = files::fingerprint(pieces);
+    let fingerprint = files::fingerprint(pieces);
     let marker = root.join("plan");
-    if files::read_text(&marker)?.as_ref() == Some(&summary) {
-        return open(root);
+    if files::read_text(&marker)?.as_ref() == Some(&fingerprint) {
+        return open_project(root);
     }
 
     if root.exists() {
@@ -118,13 +118,13 @@ fn stage(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project> {
     if let Some(lock) = lock {
         files::write(&root.join("Cargo.lock"), lock)?;
     }
-    let project = open(root)?;
+    let project = open_project(root)?;
     Adoption::of(&project, plan)?.apply(&project)?;
-    files::write(&marker, summary)?;
+    files::write(&marker, fingerprint)?;
     Ok(project)
 }
 
-/// Writes the Rust files of a new project, unless they are there.
+/// Writes a new project's Rust files, skipping any that exist.
 pub fn write_sources(root: &Path) -> Result<()> {
     for (path, template) in PROJECT_FILES.iter().filter(|(path, _)| path.ends_with(".rs")) {
         files::write_new(&root.join(path), template)?;
@@ -132,11 +132,12 @@ pub fn write_sources(root: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn open(root: &Path) -> Result<Project> {
-    Project::at(root).context("the copy in the cache is damaged")
+pub fn open_project(root: &Path) -> Result<Project> {
+    Project::at(root)
+        .with_context(|| format!("the cached project is corrupt; delete {}", root.display()))
 }
 
-/// A new project's manifest with the user's release profile, so that both sides are built alike.
+/// Returns a new manifest with the user's release profile, so that both sides are built alike.
 pub fn manifest_for(own: &Project, root: &Path) -> Result<DocumentMut> {
     let (_, template) = PROJECT_FILES[0];
     let name = root.file_name().unwrap_or_default().to_string_lossy();
@@ -151,13 +152,13 @@ pub fn manifest_for(own: &Project, root: &Path) -> Result<DocumentMut> {
     Ok(manifest)
 }
 
-/// A repository that does not tell its year is taken to be of the one that is raced.
-fn only_year(ids: &[PuzzleId]) -> Option<u16> {
+/// Returns the year that all `ids` share. It is assumed for a repository that names no year.
+fn common_year(ids: &[PuzzleId]) -> Option<u16> {
     let year = ids.iter().find_map(PuzzleId::year)?;
     ids.iter().filter_map(PuzzleId::year).all(|other| other == year).then_some(year)
 }
 
-/// The pinned nightly, unless it is too old to build the library.
+/// Returns the pinned nightly, or plain `nightly` if the pin is too old to build the library.
 fn nightly_for(pinned: Option<String>) -> String {
     match pinned {
         Some(name) if name.starts_with("nightly-20") && name.as_str() >= OLDEST_NIGHTLY => name,
@@ -165,8 +166,7 @@ fn nightly_for(pinned: Option<String>) -> String {
     }
 }
 
-/// The toolchain that the repository asks rustup for.
-fn channel_in(plan: &MovePlan) -> Option<String> {
+fn pinned_channel(plan: &MovePlan) -> Option<String> {
     let text = files::read_text(plan.toolchain_file.as_ref()?).ok()??;
     let Ok(settings) = text.parse::<DocumentMut>() else { return Some(text.trim().to_owned()) };
     settings.get("toolchain")?.get("channel").and_then(Item::as_str).map(str::to_owned)
@@ -177,7 +177,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_pinned_nightly_is_used_only_if_it_can_build_the_library() {
+    fn pinned_nightly_is_used_only_if_new_enough() {
         assert_eq!(env!("CARGO_PKG_RUST_VERSION"), "1.91", "OLDEST_NIGHTLY must follow it");
         for (pinned, used) in [
             ("nightly-2024-12-01", "nightly"),

@@ -1,4 +1,4 @@
-//! Finds out what each value of `--against` names.
+//! Resolves the values of `--against` and `--with` to opponents.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::entries::{self, OpponentConfig};
 use super::offer::Offer;
-use super::{Commands, Opponent, Side, SideKind, called, entered, revision};
+use super::{Commands, Opponent, Side, SideKind, from_entry, revision, wrap};
 use crate::base::files;
 use crate::base::text::one_line;
 use crate::foreign_rust::Repository;
@@ -25,16 +25,16 @@ pub struct NamedCommand {
     pub line: String,
 }
 
-struct Finder<'a> {
+struct Resolver<'a> {
     own: &'a Project,
     ids: &'a [PuzzleId],
     calendar: Calendar,
     entries: BTreeMap<String, OpponentConfig>,
-    /// The folders and the entries that are in use.
-    taken: Vec<PathBuf>,
+    /// The directories and entry names resolved so far, to detect duplicates.
+    seen: Vec<PathBuf>,
 }
 
-/// Finds every opponent before any is built, so that a mistake in one shows at once.
+/// Resolves all opponents without building any, so that a mistake is reported immediately.
 pub fn find_all(
     codebase: &Codebase,
     against: &[String],
@@ -53,77 +53,80 @@ pub fn find_all(
         return Ok(opponents);
     }
     let own = codebase.project()?;
-    // With a lock for each opponent, two commands could wait for each other.
+    // One lock per project, because per-opponent locks could deadlock two tinsel processes.
     let project = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
     let lock = Rc::new(files::lock(&cache_dir()?.join("opponents").join(project))?);
-    let mut finder = Finder { own, ids, calendar, entries: entries::read(own)?, taken: Vec::new() };
+    let mut resolver =
+        Resolver { own, ids, calendar, entries: entries::read(own)?, seen: Vec::new() };
     for name in against {
         let revisions = opponents.iter().filter(|other| other.side.kind == SideKind::Revision);
-        let mut opponent = finder.find(name, revisions.count())?;
+        let mut opponent = resolver.resolve(name, revisions.count())?;
         let is_taken = |name: &str| opponents.iter().any(|other| other.side.name == name);
-        // Many people call their folder `aoc`.
+        // Many repositories are named `aoc`, so fall back to the path as typed.
         if is_taken(&opponent.side.name) {
             opponent.side.name = one_line(name);
         }
-        ensure!(!is_taken(&opponent.side.name), "two opponents are called {name}");
+        ensure!(!is_taken(&opponent.side.name), "two opponents are named {name}");
         opponent._lock = Some(Rc::clone(&lock));
         for project in &mut opponent.projects {
             project.is_opponents = true;
         }
         opponents.push(opponent);
     }
-    // The commands come last in tables.
+    // `--with` commands come last in reports.
     opponents.rotate_left(with.len());
     Ok(opponents)
 }
 
-impl Finder<'_> {
-    /// A name is an entry's, or else a revision's, or else a folder's. A path is always a folder's.
-    fn find(&mut self, name: &str, revisions: usize) -> Result<Opponent> {
+impl Resolver<'_> {
+    /// Tries `name` as an entry, then a revision, then a directory. An explicit path such as
+    /// `./bob` is never a revision.
+    fn resolve(&mut self, name: &str, revisions: usize) -> Result<Opponent> {
         let path = Path::new(name);
         let looks_like_a_path = path.has_root() || path.starts_with(".") || path.starts_with("..");
         if self.entries.contains_key(name) {
-            self.find_entry(name)
+            self.resolve_entry(name)
         } else if looks_like_a_path
-            || (path.is_dir() && revision::commit_of(self.own, name).is_err())
+            || (path.is_dir() && revision::resolve_commit(self.own, name).is_err())
         {
-            self.find_dir(name)
+            self.resolve_dir(name)
         } else {
             revision::export(self.own, name, revisions)
         }
     }
 
-    fn take(&mut self, place: &Path, name: &str) -> Result<()> {
-        ensure!(!self.taken.iter().any(|it| it == place), "--against names {name} twice");
-        self.taken.push(place.to_owned());
+    fn mark_seen(&mut self, key: &Path, name: &str) -> Result<()> {
+        ensure!(!self.seen.iter().any(|seen| seen == key), "--against names {name} twice");
+        self.seen.push(key.to_owned());
         Ok(())
     }
 
-    /// An entry, together with the Rust in its folder that tinsel can call.
-    fn find_entry(&mut self, name: &str) -> Result<Opponent> {
-        let entry = self.enter(name)?;
+    /// Resolves an entry, combined with any callable Rust in its directory.
+    fn resolve_entry(&mut self, name: &str) -> Result<Opponent> {
+        let configured = self.load_entry(name)?;
         let config = &self.entries[name];
         let dir = config.dir_in(self.own)?;
         let mut ids = self.ids.to_vec();
-        ids.retain(|id| config.uses_rust() || !entry.can_run(id));
-        // Several entries for one folder are meant to differ, as by their flags.
-        if entry.is_expression || ids.is_empty() || self.entries_for(&dir).len() > 1 {
-            return Ok(entry);
+        ids.retain(|id| config.uses_rust() || !configured.has_command_for(id));
+        // Entries that share a directory differ on purpose, e.g. in flags, so run them as written.
+        if configured.is_expression || ids.is_empty() || self.entries_for(&dir).len() > 1 {
+            return Ok(configured);
         }
-        let called = Repository::read(&dir, &self.own.root)
-            .and_then(|repository| called::wrap(self.own, &repository, &ids, self.calendar));
-        Ok(combine(entry, called))
+        let wrapped = Repository::read(&dir, &self.own.root).and_then(|repository| {
+            wrap::wrap_repository(self.own, &repository, &ids, self.calendar)
+        });
+        Ok(combine(configured, wrapped))
     }
 
-    /// The Rust in a folder that tinsel can call, together with the folder's entry.
+    /// Resolves a directory to its callable Rust, combined with its entry if it has one.
     ///
-    /// An entry is proposed if there is none, and some days cannot be called.
-    fn find_dir(&mut self, path: &str) -> Result<Opponent> {
+    /// Proposes an entry if there is none and some days cannot be called.
+    fn resolve_dir(&mut self, path: &str) -> Result<Opponent> {
         let repository = Repository::read(Path::new(path), &self.own.root)?;
-        self.take(&repository.top, path)?;
-        let called = called::wrap(self.own, &repository, self.ids, self.calendar);
+        self.mark_seen(&repository.top, path)?;
+        let wrapped = wrap::wrap_repository(self.own, &repository, self.ids, self.calendar);
         let mut ids = self.ids.to_vec();
-        ids.retain(|id| !called.as_ref().is_ok_and(|called| called.can_call(id)));
+        ids.retain(|id| !wrapped.as_ref().is_ok_and(|wrapped| wrapped.has_rust_for(id)));
 
         let mut name = self.entries_for(&repository.top).into_iter().next();
         if name.is_none() && !ids.is_empty() {
@@ -134,8 +137,8 @@ impl Finder<'_> {
             self.entries = entries::read(self.own)?;
         }
         match name {
-            Some(name) => Ok(combine(self.enter(&name)?, called)),
-            None => called,
+            Some(name) => Ok(combine(self.load_entry(&name)?, wrapped)),
+            None => wrapped,
         }
     }
 
@@ -149,18 +152,17 @@ impl Finder<'_> {
         names
     }
 
-    fn enter(&mut self, name: &str) -> Result<Opponent> {
-        self.take(Path::new(name), name)?;
-        entered::enter(self.own, name, &self.entries[name], self.ids)
+    fn load_entry(&mut self, name: &str) -> Result<Opponent> {
+        self.mark_seen(Path::new(name), name)?;
+        from_entry::create(self.own, name, &self.entries[name], self.ids)
     }
 }
 
-/// Makes one side of an entry and the callable Rust in its folder, if there is any.
-fn combine(entry: Opponent, called: Result<Opponent>) -> Opponent {
-    match called {
-        Ok(called) if !entry.is_expression => {
-            Opponent { side: entry.side, commands: entry.commands, ..called }
+fn combine(configured: Opponent, wrapped: Result<Opponent>) -> Opponent {
+    match wrapped {
+        Ok(wrapped) if !configured.is_expression => {
+            Opponent { side: configured.side, commands: configured.commands, ..wrapped }
         }
-        _ => entry,
+        _ => configured,
     }
 }
