@@ -1,13 +1,14 @@
-//! Cuts Rust source into one flat list of lexemes, in which each bracket is one.
+//! Lexes Rust source into a flat list of tokens, with brackets as ordinary tokens.
 
 use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail};
 use proc_macro2::{Delimiter, LexError, Spacing, TokenStream, TokenTree};
 
-/// No real code nests deeper, or has a longer expression. Either would overflow the parser's stack.
-const DEEPEST: usize = 100;
-const LONGEST_RUN: usize = 3000;
+/// Limits on nesting and expression length. They are far above real code, and keep the parser from
+/// overflowing its stack.
+const MAX_DEPTH: usize = 100;
+const MAX_RUN_LENGTH: usize = 3000;
 
 pub struct Lexeme {
     /// `::` and `..` are one lexeme each.
@@ -25,7 +26,7 @@ impl Lexeme {
         is_quoted || self.text.starts_with(|c: char| c.is_ascii_digit())
     }
 
-    /// How it changes the depth of brackets.
+    /// Returns the change in bracket depth.
     pub fn nesting(&self) -> isize {
         match self.text.as_str() {
             "(" | "[" | "{" => 1,
@@ -37,11 +38,11 @@ impl Lexeme {
 
 pub fn lex(text: &str) -> Result<TokenStream> {
     text.parse().map_err(|error: LexError| {
-        anyhow!("line {}: a bracket, quote or comment has no partner", error.span().start().line)
+        anyhow!("line {}: unmatched bracket, quote or comment", error.span().start().line)
     })
 }
 
-/// The words of some source, outside its comments and strings.
+/// Returns the identifiers and keywords in `text`, skipping comments and strings.
 pub fn words_in(text: &str) -> Result<Vec<String>> {
     let lexemes = flatten(lex(text)?)?;
     Ok(lexemes.into_iter().filter(Lexeme::is_word).map(|lexeme| lexeme.text).collect())
@@ -53,7 +54,8 @@ pub fn flatten(stream: TokenStream) -> Result<Vec<Lexeme>> {
     Ok(lexemes)
 }
 
-/// A run is the lexemes that the parser may be inside of. `outer_run` is that around the brackets.
+/// Flattens `stream` into `lexemes`. A run counts the tokens since the current construct began,
+/// which bounds the parser's recursion. `outer_run` is the count outside the brackets.
 fn append(
     stream: TokenStream,
     depth: usize,
@@ -61,17 +63,18 @@ fn append(
     lexemes: &mut Vec<Lexeme>,
 ) -> Result<()> {
     let mut run = outer_run;
-    // After `<` or `|`, a comma may stand inside a type or a closure, and then ends nothing.
+    // After `<` or `|`, a comma may be inside generics or closure parameters, and doesn't end a
+    // run.
     let mut may_be_in_a_list = false;
     let mut is_joined = false;
     for tree in stream {
-        if begins_anew(lexemes, &tree, may_be_in_a_list) {
+        if starts_new_run(lexemes, &tree, may_be_in_a_list) {
             run = outer_run;
             may_be_in_a_list = false;
         }
         run += 1;
-        if depth > DEEPEST || run > LONGEST_RUN {
-            bail!("line {}: it is nested too deeply", tree.span().start().line);
+        if depth > MAX_DEPTH || run > MAX_RUN_LENGTH {
+            bail!("line {}: the code is nested too deeply", tree.span().start().line);
         }
         if let TokenTree::Group(group) = &tree {
             let [open, close] = match group.delimiter() {
@@ -101,8 +104,8 @@ fn append(
     Ok(())
 }
 
-/// Whether `next` begins an item, a statement, the body of an arm or an entry of a list.
-fn begins_anew(before: &[Lexeme], next: &TokenTree, may_be_in_a_list: bool) -> bool {
+/// Whether `next` starts an item, a statement, a match arm's body or a list element.
+fn starts_new_run(before: &[Lexeme], next: &TokenTree, may_be_in_a_list: bool) -> bool {
     let [.., previous, last] = before else { return false };
     match (last.text.as_str(), next) {
         (";", _) => true,
@@ -114,7 +117,7 @@ fn begins_anew(before: &[Lexeme], next: &TokenTree, may_be_in_a_list: bool) -> b
     }
 }
 
-/// The index of the bracket that closes the one at `open`.
+/// Returns `lexemes.len()` if the bracket at `open` is never closed.
 pub fn closing_of(lexemes: &[Lexeme], open: usize) -> usize {
     let mut depth = 0;
     for (index, lexeme) in lexemes.iter().enumerate().skip(open) {
@@ -126,7 +129,7 @@ pub fn closing_of(lexemes: &[Lexeme], open: usize) -> usize {
     lexemes.len()
 }
 
-/// The entries of the list that the bracket at `open` begins.
+/// Returns the comma-separated elements inside the bracket at `open`.
 pub fn split_at_commas(lexemes: &[Lexeme], open: usize) -> Vec<&[Lexeme]> {
     let mut depth = 0;
     let entries = lexemes[open + 1..closing_of(lexemes, open)].split(move |lexeme| {
@@ -145,14 +148,14 @@ mod tests {
     }
 
     #[test]
-    fn comments_and_strings_name_nothing() {
+    fn words_skip_comments_and_strings() {
         let source = r##"use a::b; // day01
             /* day02 */ '"' c "day03 \" day04" r#"day05 " day06"# r"\" d"##;
         assert_eq!(words_in(source).unwrap(), ["use", "a", "b", "c", "d"]);
     }
 
     #[test]
-    fn what_nests_without_end_is_refused_and_what_is_only_long_is_not() {
+    fn rejects_deep_nesting_but_accepts_long_code() {
         for piece in ["fn()->", "A<B,", "|a,b|", "#[a]-", "impl Fn()->", "if a {} else ", "-"] {
             assert!(!is_accepted(&piece.repeat(4000)), "{piece}");
         }

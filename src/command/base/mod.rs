@@ -1,4 +1,4 @@
-//! What every layer of the launcher stands on: text, files and the terminal.
+//! Low-level utilities for text, files, the terminal and the operating system.
 
 pub mod files;
 pub mod lexer;

@@ -1,4 +1,4 @@
-//! The two output streams, and the spinner that shares standard error with them.
+//! Prints to stdout and stderr, and keeps the progress spinner out of the way.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -12,37 +12,36 @@ use owo_colors::OwoColorize;
 
 use super::text::{one_line, printable};
 
-/// Work that ends sooner shows no spinner, and so no flicker.
+/// Faster work shows no spinner, to avoid flicker.
 const SPINNER_DELAY: Duration = Duration::from_millis(200);
 const SPINNER_TICK: Duration = Duration::from_millis(80);
 
 static VERBOSE: AtomicBool = AtomicBool::new(false);
-static SCREEN: Mutex<Console> = Mutex::new(Console {
+static CONSOLE: Mutex<Console> = Mutex::new(Console {
     activities: Vec::new(),
     bar: None,
     mid_line: false,
-    is_lent: false,
+    is_suspended: false,
     output: Output::Open,
 });
 
-/// The state of standard output.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Output {
     Open,
-    /// Its reader has seen enough, as `head` does. That is no failure.
-    ReaderLeft,
-    /// Results were lost, as on a full disk.
+    /// The reader closed the pipe, as `head` does. This is not an error.
+    BrokenPipe,
+    /// A write failed, for example on a full disk.
     Failed,
 }
 
 struct Console {
-    /// What is going on, the innermost last.
+    /// A stack of running activities. The spinner shows the last one.
     activities: Vec<Activity>,
     bar: Option<ProgressBar>,
     /// A solution has printed part of a line, which a spinner would wipe.
     mid_line: bool,
-    /// A question, a pager or an attached day has the terminal.
-    is_lent: bool,
+    /// A prompt, a pager or an attached day is using the terminal.
+    is_suspended: bool,
     output: Output,
 }
 
@@ -53,40 +52,41 @@ struct Activity {
 }
 
 impl Console {
-    /// The screen, with the spinner out of the way until the guard is dropped.
-    fn cleared() -> MutexGuard<'static, Self> {
-        let mut screen = SCREEN.lock().unwrap();
-        if let Some(bar) = screen.bar.take() {
+    /// Locks the console and hides the spinner until the guard is dropped.
+    fn lock_and_clear() -> MutexGuard<'static, Self> {
+        let mut state = CONSOLE.lock().unwrap();
+        if let Some(bar) = state.bar.take() {
             bar.finish_and_clear();
         }
-        screen
+        state
     }
 
-    fn at_line_start() -> MutexGuard<'static, Self> {
-        let mut screen = Self::cleared();
-        if std::mem::take(&mut screen.mid_line) {
+    fn lock_at_line_start() -> MutexGuard<'static, Self> {
+        let mut state = Self::lock_and_clear();
+        if std::mem::take(&mut state.mid_line) {
             let _ = writeln!(io::stderr());
         }
-        screen
+        state
     }
 
     fn tick(&mut self) {
         let Some(Activity { text, since, shows_elapsed }) = self.activities.last() else { return };
-        if since.elapsed() < SPINNER_DELAY || self.mid_line || self.is_lent {
+        if since.elapsed() < SPINNER_DELAY || self.mid_line || self.is_suspended {
             return;
         }
         let mut message = text.clone();
         if *shows_elapsed {
             message += &format!(" ({:.1} s)", since.elapsed().as_secs_f64());
         }
-        let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("it is valid");
+        let style =
+            ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
         let bar = self.bar.get_or_insert_with(|| ProgressBar::new_spinner().with_style(style));
         bar.set_message(message);
         bar.tick();
     }
 }
 
-/// Shows an activity and its elapsed time on a terminal, for as long as it lives.
+/// Shows an activity and its elapsed time on the terminal until dropped.
 pub struct Spinner(usize);
 
 impl Spinner {
@@ -95,7 +95,7 @@ impl Spinner {
         Self::push(Activity { text, since: Instant::now(), shows_elapsed: true })
     }
 
-    /// For a wait of known length, which is also explained in a log, where there is no spinner.
+    /// Starts a spinner for a wait of known length. Prints a note if stderr is not a terminal.
     pub fn countdown(activity: impl Display) -> Self {
         if !io::stderr().is_terminal() {
             note(&activity);
@@ -114,18 +114,18 @@ impl Spinner {
                 thread::spawn(|| {
                     loop {
                         thread::sleep(SPINNER_TICK);
-                        SCREEN.lock().unwrap().tick();
+                        CONSOLE.lock().unwrap().tick();
                     }
                 });
             }
         });
-        let activities = &mut SCREEN.lock().unwrap().activities;
+        let activities = &mut CONSOLE.lock().unwrap().activities;
         activities.push(activity);
         Self(activities.len() - 1)
     }
 
     pub fn update(&self, activity: impl Display) {
-        if let Some(current) = SCREEN.lock().unwrap().activities.get_mut(self.0) {
+        if let Some(current) = CONSOLE.lock().unwrap().activities.get_mut(self.0) {
             current.text = one_line(&activity.to_string());
         }
     }
@@ -133,19 +133,19 @@ impl Spinner {
 
 impl Drop for Spinner {
     fn drop(&mut self) {
-        Console::cleared().activities.truncate(self.0);
+        Console::lock_and_clear().activities.truncate(self.0);
     }
 }
 
-/// Shows no spinner while `work` runs, because something else is using the terminal.
+/// Hides the spinner while `work` uses the terminal.
 pub fn without_spinner<T>(work: impl FnOnce() -> T) -> T {
-    Console::cleared().is_lent = true;
+    Console::lock_and_clear().is_suspended = true;
     let result = work();
-    Console::cleared().is_lent = false;
+    Console::lock_and_clear().is_suspended = false;
     result
 }
 
-/// A line that a report has laid out, and what kind of thing it says.
+/// A formatted line of a report, tagged with how to print it.
 #[derive(Clone, PartialEq)]
 pub enum Line {
     Result(String),
@@ -168,24 +168,24 @@ pub fn print(lines: Vec<Line>) {
     }
 }
 
-/// Prints a result. If that fails, output stops, but the work goes on and decides the exit code.
+/// Prints a line to stdout. After a write error, output is discarded but the command continues.
 pub fn out(text: impl Display) {
     out_bytes(&mut anstream::stdout(), format!("{text}\n").as_bytes());
 }
 
-/// Passes on what another program has written to its standard output, as it is.
+/// Forwards another program's output to stdout unchanged.
 pub fn pass_on(bytes: &[u8]) {
     out_bytes(&mut io::stdout(), bytes);
 }
 
 fn out_bytes(stdout: &mut dyn Write, bytes: &[u8]) {
-    let mut screen = Console::at_line_start();
-    if screen.output != Output::Open {
+    let mut state = Console::lock_at_line_start();
+    if state.output != Output::Open {
         return;
     }
-    screen.output = match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+    state.output = match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Ok(()) => Output::Open,
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Output::ReaderLeft,
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Output::BrokenPipe,
         Err(error) => {
             let _ = writeln!(io::stderr(), "error: cannot write to standard output: {error}");
             Output::Failed
@@ -194,22 +194,22 @@ fn out_bytes(stdout: &mut dyn Write, bytes: &[u8]) {
 }
 
 pub fn output() -> Output {
-    SCREEN.lock().unwrap().output
+    CONSOLE.lock().unwrap().output
 }
 
-/// Prints a line that is no result. It may hold colours.
+/// Prints an unlabelled line to stderr. It may contain colours.
 pub fn aside(text: impl Display) {
-    let _screen = Console::at_line_start();
+    let _state = Console::lock_at_line_start();
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
-/// Passes on what a solution prints, as it is, unless that would bury a question or a pager.
+/// Forwards a solution's output to stderr, or discards it while a prompt or pager is shown.
 pub fn relay(bytes: &[u8]) {
-    let mut screen = Console::cleared();
-    if screen.is_lent {
+    let mut state = Console::lock_and_clear();
+    if state.is_suspended {
         return;
     }
-    screen.mid_line = !bytes.ends_with(b"\n");
+    state.mid_line = !bytes.ends_with(b"\n");
     let _ = io::stderr().write_all(bytes);
 }
 
@@ -237,14 +237,14 @@ pub fn is_verbose() -> bool {
     VERBOSE.load(Relaxed)
 }
 
-/// Says what is being done, under `--verbose`.
+/// Prints only with `--verbose`.
 pub fn detail(text: impl Display) {
     if is_verbose() {
         labelled("·".dimmed(), text);
     }
 }
 
-/// Asks a question that takes yes or no. Anything but yes is no.
+/// Asks a yes/no question that defaults to no.
 pub fn confirm(question: &str) -> io::Result<bool> {
     write!(io::stderr(), "{} [y/N] ", printable(question))?;
     let mut reply = String::new();
@@ -252,12 +252,12 @@ pub fn confirm(question: &str) -> io::Result<bool> {
     Ok(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
-/// The columns of the terminal that standard output is, if it is one.
+/// Returns the width in columns, or `None` if stdout is not a terminal.
 pub fn width() -> Option<usize> {
     console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
 }
 
-/// The rows of that terminal.
+/// Returns the height in rows, or `None` if stdout is not a terminal.
 pub fn height() -> Option<usize> {
     console::Term::stdout().size_checked().map(|(rows, _)| rows.into())
 }

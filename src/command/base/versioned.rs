@@ -1,4 +1,4 @@
-//! Stored TOML files. One with another format version is refused.
+//! Parses stored TOML files, rejecting unknown format versions.
 
 use std::ops::Range;
 use std::path::Path;
@@ -12,27 +12,27 @@ use super::text::{line_after, printable};
 
 pub const FORMAT_VERSION: i64 = 1;
 
-/// Parses the text of the file at `path`. An error names file and line, and quotes nothing.
+/// Parses `text`, read from `path`. Errors name the file and line, but never quote the line.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
     let document = match Document::parse(text) {
         Ok(document) => document,
-        Err(error) => return Err(damaged(path, text, error.span(), error.message())),
+        Err(error) => return Err(describe(path, text, error.span(), error.message())),
     };
     if let Some(version) = document.get("version").and_then(Item::as_integer)
         && version != FORMAT_VERSION
     {
         bail!(
-            "{} has format version {version}, and this tinsel reads version {FORMAT_VERSION}. \
-             Update tinsel; the file was left as it is",
+            "{} has format version {version}, but this tinsel reads version {FORMAT_VERSION}; \
+             update tinsel (the file was not changed)",
             shown(path)
         );
     }
     toml_edit::de::from_str(text)
-        .map_err(|error| damaged(path, text, error.span(), error.message()))
+        .map_err(|error| describe(path, text, error.span(), error.message()))
 }
 
-/// The error for what the TOML parser says about the bytes in `span`.
-fn damaged(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> anyhow::Error {
+/// Converts a TOML error at `span` into a message with a line number and, if possible, a hint.
+fn describe(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> anyhow::Error {
     let start = span.unwrap_or_default().start;
     let line = line_after(text.as_bytes().get(..start).unwrap_or_default());
     let hint = if message.contains("overflow") {
@@ -41,7 +41,7 @@ fn damaged(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -
         " (write [[name]], with two brackets)"
     } else if ["unchecked", "timeout", "slow"]
         .iter()
-        .any(|it| message.contains(&format!("field `{it}`")))
+        .any(|field| message.contains(&format!("field `{field}`")))
     {
         " (a day's settings go at the top, before the first example)"
     } else {

@@ -1,11 +1,11 @@
-//! What lies in a folder. Hidden entries are left out, and so is all that cannot be listed.
+//! Lists directories, skipping hidden and unreadable entries.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-/// The name and the path of each entry of a folder, sorted by name.
+/// Returns the name and path of each entry in `dir`, sorted by name.
 pub fn list(dir: &Path) -> Vec<(String, PathBuf)> {
     let Ok(entries) = fs::read_dir(dir) else { return Vec::new() };
     let mut visible = Vec::new();
@@ -19,23 +19,22 @@ pub fn list(dir: &Path) -> Vec<(String, PathBuf)> {
     visible
 }
 
-/// The files and folders at most `deepest` levels below `top`, sorted, each folder
-/// before its content.
+/// Returns the paths up to `max_depth` levels below `root`, sorted, with parents first.
 ///
-/// A path that fails `is_wanted` is left out with all that it holds. Links are followed, but not
-/// round a circle. A broken link is listed, so that whoever reads it can name it.
-pub fn walk(top: &Path, deepest: usize, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+/// A directory that fails `is_wanted` is not entered. Symlinks are followed, except for cycles.
+/// Broken symlinks are included so that the caller can report them.
+pub fn walk(root: &Path, max_depth: usize, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let is_listed = |path: &Path| !is_hidden(path) && is_wanted(path);
-    let tree = WalkDir::new(top).min_depth(1).max_depth(deepest).follow_links(true);
+    let tree = WalkDir::new(root).min_depth(1).max_depth(max_depth).follow_links(true);
     let mut paths = Vec::new();
     for entry in tree.sort_by_file_name().into_iter().filter_entry(|entry| is_listed(entry.path()))
     {
         match entry {
             Ok(entry) => paths.push(entry.into_path()),
-            // A broken link comes as an error, and errors do not go through the filter.
+            // `walkdir` reports a broken symlink as an error, which bypasses the filter.
             Err(error) => {
                 if let Some(path) = error.path()
-                    && path != top
+                    && path != root
                     && is_broken_link(path)
                     && is_listed(path)
                 {
@@ -63,21 +62,21 @@ mod tests {
     use crate::base::files::write;
 
     #[test]
-    fn a_walk_follows_links_and_lists_broken_ones_but_nothing_hidden() {
-        // The name of a temporary folder starts with a dot, which must not hide its content.
+    fn walk_follows_links_lists_broken_ones_and_skips_hidden_files() {
+        // The temporary directory's own name starts with a dot, which must not hide its contents.
         let dir = tempfile::tempdir().unwrap();
-        let top = dir.path();
+        let root = dir.path();
         for file in ["a/b/too-deep", "a/file", ".hidden/file", "unwanted/file"] {
-            write(&top.join(file), "").unwrap();
+            write(&root.join(file), "").unwrap();
         }
-        symlink("a/b", top.join("link")).unwrap();
-        symlink("..", top.join("a/circle")).unwrap();
-        symlink("nowhere", top.join("broken")).unwrap();
-        symlink("nowhere", top.join(".#lock.rs")).unwrap();
+        symlink("a/b", root.join("link")).unwrap();
+        symlink("..", root.join("a/circle")).unwrap();
+        symlink("nowhere", root.join("broken")).unwrap();
+        symlink("nowhere", root.join(".#lock.rs")).unwrap();
 
-        let found = walk(top, 2, |path| !path.ends_with("unwanted"));
+        let found = walk(root, 2, |path| !path.ends_with("unwanted"));
         let expected = ["a", "a/b", "a/file", "broken", "link", "link/too-deep"];
-        assert_eq!(found, expected.map(|path| top.join(path)));
-        assert!(walk(&top.join("broken"), 2, |_| true).is_empty());
+        assert_eq!(found, expected.map(|path| root.join(path)));
+        assert!(walk(&root.join("broken"), 2, |_| true).is_empty());
     }
 }

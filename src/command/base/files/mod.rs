@@ -1,8 +1,8 @@
-//! Bounded reads, atomic writes, listings of folders, and locks between processes.
+//! Bounded reads, atomic writes, directory listings and file locks.
 
-mod contents;
+mod fingerprints;
 mod listing;
-mod obstacles;
+mod path_checks;
 mod reading;
 mod writing;
 
@@ -12,9 +12,9 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-pub use contents::{Contents, belongs_to_a_tool, content_of, files_in, fingerprint};
+pub use fingerprints::{Contents, belongs_to_a_tool, content_of, files_in, fingerprint};
 pub use listing::{list, walk};
-pub use obstacles::ensure_no_broken_link;
+pub use path_checks::ensure_no_broken_link;
 pub use reading::{MIB, TEXT_LIMIT, read_at_most, read_bytes, read_text};
 pub use writing::{
     ensure_writable, is_own_write, remove_drafts, write, write_dated, write_new, write_private,
@@ -37,19 +37,19 @@ fn open_and_lock(dir: &Path, path: &Path) -> Result<File> {
     fs::create_dir_all(dir)?;
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        let _spinner = Spinner::start("waiting for another tinsel");
+        let _spinner = Spinner::start("waiting for another tinsel process");
         file.lock()?;
     }
     Ok(file)
 }
 
-/// A path as a message shows it: relative to the current folder if it lies in there.
+/// Formats a path for a message, relative to the current directory if it is inside it.
 pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let path = match path.strip_prefix(here) {
+    let current_dir = std::env::current_dir().unwrap_or_default();
+    let path = match path.strip_prefix(current_dir) {
         Ok(relative) if relative.as_os_str() != "" => relative,
         _ => path,
     };
-    // A path that was joined from pieces would mix both kinds of slash on Windows.
+    // On Windows, a joined path could otherwise mix both kinds of slash.
     path.display().to_string().replace('/', std::path::MAIN_SEPARATOR_STR)
 }

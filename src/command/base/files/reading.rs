@@ -1,4 +1,4 @@
-//! Reads with a limit, so that no file or reply can fill the memory.
+//! Reads with a size limit, so that no file or HTTP response can exhaust memory.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -11,11 +11,10 @@ use crate::base::text::decode;
 
 pub const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
-/// The most that is read of any file but an input.
+/// The size limit for every file except puzzle inputs.
 pub const TEXT_LIMIT: u64 = 64 * MIB;
 
-/// Reads all of `source`, which is expected to have `length` bytes, unless it has more
-/// than `limit`.
+/// Reads all of `source`, failing if it exceeds `limit` bytes. `length` is the expected size.
 pub fn read_at_most(source: impl Read, length: u64, limit: u64) -> Result<Vec<u8>> {
     if length > limit {
         return Err(too_large(limit));
@@ -36,7 +35,7 @@ fn too_large(limit: u64) -> anyhow::Error {
     }
 }
 
-/// The file's bytes, or `None` if there is no such file.
+/// Returns `None` if the file does not exist.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
     open_and_read(path, limit).with_context(|| format!("cannot read {}", shown(path)))
 }
@@ -53,7 +52,7 @@ fn open_and_read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
-/// The file's text in whichever encoding it was saved, or `None` if there is no such file.
+/// Reads and decodes a text file. Returns `None` if it does not exist.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let Some(bytes) = read_bytes(path, TEXT_LIMIT)? else { return Ok(None) };
     let text = decode(&bytes).with_context(|| format!("cannot read {}", shown(path)))?;

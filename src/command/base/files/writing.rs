@@ -1,4 +1,4 @@
-//! Atomic writes: the content goes into a draft, which then takes the file's place.
+//! Writes files atomically, by writing a temporary file and renaming it.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -11,38 +11,38 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use super::{modified, obstacles, shown};
+use super::{modified, path_checks, shown};
 use crate::base::system::{self, Access};
 
-const DRAFT_PREFIX: &str = ".tinsel-draft-";
-/// No write takes this long, so an older draft was left by a process that was killed.
-const DRAFT_LIFE: Duration = Duration::from_secs(3600);
-/// Whoever only reads a file has closed it again by then.
-const LONGEST_READ: Duration = Duration::from_secs(2);
+const TEMP_PREFIX: &str = ".tinsel-draft-";
+/// No write takes this long, so an older temporary file was left by a killed process.
+const TEMP_FILE_MAX_AGE: Duration = Duration::from_secs(3600);
+/// Long enough for a reader to close the file.
+const RENAME_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// When this process last wrote each file, so that `--watch` can tell its writes from the user's.
 static OWN_WRITES: Mutex<BTreeMap<PathBuf, Option<SystemTime>>> = Mutex::new(BTreeMap::new());
 
-/// Replaces a file in one step: a reader, or a crash, finds the old content or the new.
+/// Replaces a file atomically: a reader sees the old or the new content, even after a crash.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, content.as_ref(), Access::Usual, None)
+    replace(path, content.as_ref(), Access::Normal, None)
 }
 
-/// As [`write()`], but only the file's owner may read it.
+/// Like [`write()`], but only the owner can read the file.
 pub fn write_private(path: &Path, content: &str) -> Result<()> {
     replace(path, content.as_bytes(), Access::OwnerOnly, None)
 }
 
-/// Writes a file unless there is one, and says whether it did.
+/// Creates a file unless it already exists. Returns whether it was created.
 pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
     }
     ensure_writable(path)?;
     let mut own_writes = OWN_WRITES.lock().unwrap();
-    // Another process may have made the file meanwhile.
-    let written = draft_for(path, content.as_ref(), Access::Usual)
-        .and_then(|draft| Ok(draft.persist_noclobber(path)?));
+    // Another process may have created the file since the check above.
+    let written = write_temp_file(path, content.as_ref(), Access::Normal)
+        .and_then(|temp_file| Ok(temp_file.persist_noclobber(path)?));
     match written {
         Ok(_) => own_writes.insert(path.to_owned(), modified(path)),
         Err(_) if path.exists() => return Ok(false),
@@ -51,31 +51,31 @@ pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> {
     Ok(true)
 }
 
-/// As [`write()`], with a modification time of the caller's choice.
+/// Like [`write()`], but also sets the modification time.
 pub fn write_dated(path: &Path, content: impl AsRef<[u8]>, time: SystemTime) -> Result<()> {
-    replace(path, content.as_ref(), Access::Usual, Some(time))
+    replace(path, content.as_ref(), Access::Normal, Some(time))
 }
 
-/// Whether the file is as this process last wrote it.
+/// Whether the file is unchanged since this process last wrote it.
 pub fn is_own_write(path: &Path) -> bool {
     OWN_WRITES.lock().unwrap().get(path) == Some(&modified(path))
 }
 
-/// Fails, naming the obstacle, unless the path is free or leads to a regular writable file.
+/// Fails with the reason unless `path` is missing or resolves to a writable regular file.
 pub fn ensure_writable(path: &Path) -> Result<()> {
-    obstacles::ensure_replaceable(path).with_context(|| format!("cannot write {}", shown(path)))
+    path_checks::ensure_replaceable(path).with_context(|| format!("cannot write {}", shown(path)))
 }
 
 fn replace(path: &Path, content: &[u8], access: Access, time: Option<SystemTime>) -> Result<()> {
     ensure_writable(path)?;
-    // The watcher waits for this lock, and so never sees the file before it is noted as our own.
+    // The watcher takes this lock too, so it cannot see the write before it is recorded.
     let mut own_writes = OWN_WRITES.lock().unwrap();
-    // A link stays a link, and its target gets the content.
+    // Write through a symlink instead of replacing it.
     let target = dunce::canonicalize(path).unwrap_or(path.to_owned());
-    draft_for(&target, content, access)
-        .and_then(|draft| put_in_place(draft, &target))
+    write_temp_file(&target, content, access)
+        .and_then(|temp_file| rename_with_retry(temp_file, &target))
         .with_context(|| format!("cannot write {}", shown(path)))?;
-    // Some file systems let nobody set a time, and the content matters more.
+    // Some file systems don't support setting times, which is not worth failing for.
     if let Some(time) = time
         && let Ok(file) = File::options().write(true).open(path)
     {
@@ -85,47 +85,46 @@ fn replace(path: &Path, content: &[u8], access: Access, time: Option<SystemTime>
     Ok(())
 }
 
-/// Windows replaces no open file, and `--watch` or a virus scanner may be reading this one.
-fn put_in_place(mut draft: NamedTempFile, target: &Path) -> io::Result<()> {
+/// Retries on Windows, which cannot replace a file that `--watch` or a virus scanner has open.
+fn rename_with_retry(mut temp_file: NamedTempFile, target: &Path) -> io::Result<()> {
     let started = Instant::now();
-    while let Err(refusal) = draft.persist(target) {
-        if !cfg!(windows) || started.elapsed() > LONGEST_READ {
-            return Err(refusal.error);
+    while let Err(failure) = temp_file.persist(target) {
+        if !cfg!(windows) || started.elapsed() > RENAME_TIMEOUT {
+            return Err(failure.error);
         }
-        draft = refusal.file;
+        temp_file = failure.file;
         thread::sleep(Duration::from_millis(10));
     }
     Ok(())
 }
 
-fn draft_for(target: &Path, content: &[u8], access: Access) -> io::Result<NamedTempFile> {
+fn write_temp_file(target: &Path, content: &[u8], access: Access) -> io::Result<NamedTempFile> {
     let dir = match target.parent() {
         Some(parent) if parent.as_os_str() != "" => parent,
         _ => Path::new("."),
     };
     fs::create_dir_all(dir)?;
-    remove_drafts(dir, DRAFT_LIFE);
+    remove_drafts(dir, TEMP_FILE_MAX_AGE);
 
     let mut builder = tempfile::Builder::new();
     if let Some(permissions) = system::permissions(access) {
         builder.permissions(permissions);
     }
-    let mut draft = builder.prefix(DRAFT_PREFIX).tempfile_in(dir)?;
-    if access == Access::Usual
+    let mut temp_file = builder.prefix(TEMP_PREFIX).tempfile_in(dir)?;
+    if access == Access::Normal
         && let Ok(old) = target.metadata()
     {
-        draft.as_file().set_permissions(old.permissions())?;
+        temp_file.as_file().set_permissions(old.permissions())?;
     }
-    draft.as_file_mut().write_all(content)?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
+    temp_file.as_file_mut().write_all(content)?;
+    temp_file.as_file().sync_all()?;
+    Ok(temp_file)
 }
 
-/// Removes the drafts that killed processes have left in a folder at least `age` ago.
 pub fn remove_drafts(dir: &Path, age: Duration) {
     let Ok(entries) = fs::read_dir(dir) else { return };
     for entry in entries.flatten() {
-        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)
+        if entry.file_name().to_string_lossy().starts_with(TEMP_PREFIX)
             && let Some(written_at) = modified(&entry.path())
             && written_at.elapsed().unwrap_or_default() >= age
         {
@@ -139,23 +138,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_write_clears_away_old_drafts_and_nothing_else() {
+    fn write_removes_only_old_temp_files() {
         let dir = tempfile::tempdir().unwrap();
-        let old_draft = dir.path().join(".tinsel-draft-a");
-        let new_draft = dir.path().join(".tinsel-draft-b");
+        let old_temp = dir.path().join(".tinsel-draft-a");
+        let new_temp = dir.path().join(".tinsel-draft-b");
         let old_notes = dir.path().join(".tinsel-notes");
-        File::create(&old_draft).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
-        File::create(&new_draft).unwrap();
+        File::create(&old_temp).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        File::create(&new_temp).unwrap();
         File::create(&old_notes).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
 
         write(&dir.path().join("new"), "text").unwrap();
-        assert!(!old_draft.exists());
-        assert!(new_draft.exists());
+        assert!(!old_temp.exists());
+        assert!(new_temp.exists());
         assert!(old_notes.exists());
     }
 
     #[test]
-    fn a_file_is_replaced_although_it_is_being_read() {
+    fn write_replaces_a_file_that_is_being_read() {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("main.rs");
         fs::write(&path, "old").unwrap();

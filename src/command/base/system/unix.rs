@@ -1,4 +1,4 @@
-//! Linux and macOS.
+//! Process, file and terminal operations for Linux and macOS.
 
 use std::fs::{Metadata, Permissions};
 use std::os::fd::{AsFd, AsRawFd};
@@ -31,27 +31,27 @@ pub fn join_group(command: &mut Command, leader: &Child) {
     command.process_group(leader.id().cast_signed());
 }
 
-/// A group's id is given to no other process for as long as any member of the group lives.
+/// Kills a process group. Its ID cannot be reused while any member is alive.
 pub fn kill_group(leader: &mut Child) {
     let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
-    // An attached worker leads no group.
+    // An attached worker is not a group leader.
     let _ = leader.kill();
 }
 
-/// Lets the next process that is started inherit a pipe, and gives the number that it has there.
+/// Makes `pipe` inheritable by child processes, and returns the number that identifies it there.
 pub fn pass_on(pipe: &impl AsFd) -> io::Result<String> {
     fcntl_setfd(pipe, FdFlags::empty())?;
     Ok(pipe.as_fd().as_raw_fd().to_string())
 }
 
-/// From now on Ctrl-C only sets the flag that this gives.
+/// Installs a Ctrl-C handler that only sets the returned flag.
 pub fn catch_ctrl_c() -> &'static AtomicBool {
     let flag = Arc::default();
     let _ = signal_hook::flag::register(SIGINT, Arc::clone(&flag));
     Box::leak(Box::new(flag))
 }
 
-/// Makes a process's allocations fail beyond `bytes`. Only Linux can do that to another process.
+/// Makes a process's allocations fail beyond `bytes`. Does nothing except on Linux.
 pub fn limit_memory(process: &Child, bytes: u64) {
     #[cfg(target_os = "linux")]
     {
@@ -62,9 +62,9 @@ pub fn limit_memory(process: &Child, bytes: u64) {
     let _ = (process, bytes);
 }
 
-/// The processor time of all child processes that have ended and been waited for.
+/// Returns the total CPU time of all children that have exited and been waited for.
 pub fn processor_time_of_children() -> Option<Duration> {
-    // SAFETY: A `rusage` is only numbers, and the call writes nothing but that one.
+    // SAFETY: all zeroes is a valid `rusage`, and the call writes only to `usage`.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
         (libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage) == 0).then_some(usage)?
@@ -75,10 +75,10 @@ pub fn processor_time_of_children() -> Option<Duration> {
     Some(duration(usage.ru_utime) + duration(usage.ru_stime))
 }
 
-/// Linux does not name an Arm processor.
+/// Returns `None` on Arm Linux, where `/proc/cpuinfo` has no model name.
 pub(super) fn processor_name() -> Option<String> {
     if cfg!(target_os = "macos") {
-        // No child may inherit a token, and this one needs no variable at all.
+        // Clear the environment so that the child cannot inherit a token.
         let mut sysctl = Command::new("/usr/sbin/sysctl");
         let output = sysctl.env_clear().args(["-n", "machdep.cpu.brand_string"]).output();
         return String::from_utf8(output.ok()?.stdout).ok();
@@ -88,14 +88,14 @@ pub(super) fn processor_name() -> Option<String> {
     Some(line.split_once(':')?.1.to_owned())
 }
 
-/// Whether the system has stopped a process, because it reached for the terminal from behind.
+/// Whether a process was stopped for using the terminal from the background.
 pub fn waits_for_the_terminal(process: &Child) -> bool {
     let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     let status = waitid(WaitId::Pid(Pid::from_child(process)), options).ok().flatten();
     matches!(status.and_then(|status| status.stopping_signal()), Some(SIGTTIN | SIGTTOU))
 }
 
-/// How a process ended, in words that complete a sentence which starts with "it".
+/// Describes how a process ended, as a phrase that follows "it".
 pub fn describe_exit(status: ExitStatus) -> String {
     match (status.code(), status.signal()) {
         (Some(code), _) => format!("exited with code {code}"),
@@ -105,7 +105,7 @@ pub fn describe_exit(status: ExitStatus) -> String {
     }
 }
 
-/// The words of a command line. `None` if a quote is not closed.
+/// Splits a command line into arguments. Returns `None` if a quote is not closed.
 pub fn words(command_line: &str) -> Option<Vec<String>> {
     shlex::split(command_line)
 }
@@ -114,13 +114,13 @@ pub fn needs_shell(command_line: &str) -> bool {
     command_line.contains(|c| "|&;<>()$`*?~\\\n".contains(c))
 }
 
-/// The program that the shell would start for a command's first word, unless only it can tell.
+/// Returns the program named by a command's first word, or `None` if a shell is needed.
 pub fn program_for(word: &str) -> Option<PathBuf> {
     // A word such as `NAME=value` sets a variable.
     (!word.contains('=')).then(|| word.into())
 }
 
-/// Nothing to hold: what a command starts is in its process group, and ends with that.
+/// A no-op on Unix, where descendants are killed along with their process group.
 pub struct Descendants;
 
 impl Descendants {
@@ -135,64 +135,64 @@ pub fn shell(command_line: &str) -> Command {
     command
 }
 
-/// When a file was last written, renamed or put in place. No program can set this time back.
+/// Returns when a file was last written or renamed. Unlike mtime, this cannot be set back.
 pub fn touched_at(metadata: &Metadata) -> Option<SystemTime> {
     let seconds = metadata.ctime().try_into().ok()?;
     let nanoseconds = metadata.ctime_nsec().try_into().ok()?;
     SystemTime::UNIX_EPOCH.checked_add(Duration::new(seconds, nanoseconds))
 }
 
-/// The variable that lists the folders in which a program looks for dynamic libraries.
+/// The environment variable with the search path for dynamic libraries.
 pub const LIBRARY_PATH: &str =
     if cfg!(target_os = "macos") { "DYLD_FALLBACK_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" };
 
-/// The permissions that a new file asks for. The umask may take some of them away.
+/// Returns the permissions for a new file, before the umask is applied.
 pub fn permissions(access: Access) -> Option<Permissions> {
     let mode = match access {
-        Access::Usual => 0o666,
+        Access::Normal => 0o666,
         Access::OwnerOnly => 0o600,
     };
     Some(Permissions::from_mode(mode))
 }
 
-/// A text as one word of a line for [`shell`].
+/// Quotes `word` as a single argument for [`shell`].
 pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
-/// The terminal's own modes, for as long as they are changed.
-static ORIGINAL: Mutex<Option<Termios>> = Mutex::new(None);
+/// The terminal's original settings, saved while a [`KeyMode`] is active.
+static ORIGINAL_MODES: Mutex<Option<Termios>> = Mutex::new(None);
 
-/// While this lives, keys are neither shown nor held back until Enter.
+/// Turns off terminal echo and line buffering until dropped.
 pub struct KeyMode;
 
 impl KeyMode {
-    /// `None` without a terminal, and in the background, where to touch it would stop the process.
+    /// Returns `None` without a terminal, or in the background, where this would stop the process.
     pub fn enter() -> Option<Self> {
         if termios::tcgetpgrp(io::stdin()).ok()? != rustix::process::getpgrp() {
             return None;
         }
         listen_for_signals();
-        let mut original = ORIGINAL.lock().unwrap();
-        apply(original.insert(termios::tcgetattr(io::stdin()).ok()?));
+        let mut original = ORIGINAL_MODES.lock().unwrap();
+        apply_key_mode(original.insert(termios::tcgetattr(io::stdin()).ok()?));
         Some(Self)
     }
 }
 
 impl Drop for KeyMode {
     fn drop(&mut self) {
-        restore(&mut ORIGINAL.lock().unwrap());
+        restore(&mut ORIGINAL_MODES.lock().unwrap());
     }
 }
 
-/// Waits for a key. It reads no further, so that a question or a pager gets what follows.
+/// Waits for a key. Reads unbuffered, so that later input reaches a prompt or pager.
 pub fn read_key() -> Option<char> {
     let mut byte = [0];
     let length = rustix::io::retry_on_intr(|| rustix::io::read(io::stdin(), &mut byte)).ok()?;
     (length == 1).then_some(byte[0].into())
 }
 
-fn apply(original: &Termios) {
+fn apply_key_mode(original: &Termios) {
     let mut modes = original.clone();
     modes.local_modes.remove(LocalModes::ICANON | LocalModes::ECHO);
     modes.special_codes[SpecialCodeIndex::VMIN] = 1;
@@ -200,7 +200,7 @@ fn apply(original: &Termios) {
     let _ = termios::tcsetattr(io::stdin(), OptionalActions::Now, &modes);
 }
 
-/// Keys that were pressed and not read are dropped, or they would answer the next question.
+/// Also discards unread keys, which would otherwise answer the next prompt.
 fn restore(original: &mut Option<Termios>) {
     if let Some(modes) = original.take() {
         let _ = termios::tcsetattr(io::stdin(), OptionalActions::Flush, &modes);
@@ -215,13 +215,13 @@ fn listen_for_signals() {
         };
         thread::spawn(move || {
             for signal in signals.forever() {
-                let mut original = ORIGINAL.lock().unwrap();
+                let mut original = ORIGINAL_MODES.lock().unwrap();
                 if signal != SIGCONT {
                     restore(&mut original);
                     let _ = emulate_default_handler(signal);
                 } else if let Some(modes) = &*original {
-                    // The shell has had the terminal in the meantime.
-                    apply(modes);
+                    // The shell may have reset the terminal while this process was suspended.
+                    apply_key_mode(modes);
                 }
             }
         });

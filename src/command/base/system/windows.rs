@@ -1,4 +1,4 @@
-//! Windows.
+//! Process, file and terminal operations for Windows.
 
 use std::env;
 use std::fs::{Metadata, Permissions};
@@ -27,17 +27,17 @@ use windows_sys::w;
 
 use super::Access;
 
-/// Nothing to do: the worker makes its own job.
+/// A no-op: the worker creates its own job object.
 pub fn lead_group(_: &mut Command) {}
 
-/// Nothing to do: [`Descendants`] ends the command, and it shares the console for Ctrl-C.
+/// A no-op: [`Descendants`] kills the command, and Ctrl-C reaches it through the shared console.
 pub fn join_group(_: &mut Command, _leader: &Child) {}
 
 pub fn kill_group(leader: &mut Child) {
     let _ = leader.kill();
 }
 
-/// Lets the next process that is started inherit a pipe, and gives the number that it has there.
+/// Makes `pipe` inheritable by child processes, and returns the number that identifies it there.
 pub fn pass_on(pipe: &impl AsRawHandle) -> io::Result<String> {
     let handle = pipe.as_raw_handle();
     // SAFETY: the handle is open.
@@ -47,7 +47,7 @@ pub fn pass_on(pipe: &impl AsRawHandle) -> io::Result<String> {
     Ok((handle as usize).to_string())
 }
 
-/// From now on Ctrl-C only sets the flag that this gives.
+/// Installs a Ctrl-C handler that only sets the returned flag.
 pub fn catch_ctrl_c() -> &'static AtomicBool {
     static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
     extern "system" fn on_event(event: u32) -> i32 {
@@ -64,11 +64,11 @@ pub fn catch_ctrl_c() -> &'static AtomicBool {
 pub fn limit_memory(process: &Child, bytes: u64) {
     let mut limits = Limits { ProcessMemoryLimit: bytes as usize, ..Limits::default() };
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_MEMORY;
-    // The job lives on for as long as the process does.
+    // The job outlives its handle for as long as the process runs.
     put_in_job(process, &limits);
 }
 
-/// A process and all that it starts. They end when this is dropped, or when the launcher ends.
+/// Kills a process and its descendants when dropped, or when the launcher exits.
 pub struct Descendants {
     _job: Option<OwnedHandle>,
 }
@@ -82,7 +82,7 @@ impl Descendants {
 }
 
 fn put_in_job(process: &Child, limits: &Limits) -> Option<OwnedHandle> {
-    // SAFETY: both handles are open, and `limits` has the type and the size that are named.
+    // SAFETY: both handles are open, and `limits` matches the class and size passed.
     unsafe {
         let job = CreateJobObjectW(null(), null());
         if job.is_null() {
@@ -95,7 +95,7 @@ fn put_in_job(process: &Child, limits: &Limits) -> Option<OwnedHandle> {
     }
 }
 
-/// The console gives single keys in any mode, so there is nothing to change or to put back.
+/// A no-op: the console can read single keys in any mode.
 pub struct KeyMode;
 
 impl KeyMode {
@@ -111,13 +111,13 @@ pub fn read_key() -> Option<char> {
     }
 }
 
-/// How a process ended, in words that complete a sentence which starts with "it".
+/// Describes how a process ended, as a phrase that follows "it".
 pub fn describe_exit(status: ExitStatus) -> String {
     match status.code().unwrap_or_default() {
-        STATUS_ACCESS_VIOLATION => "touched memory that is not its own".to_owned(),
+        STATUS_ACCESS_VIOLATION => "crashed with an invalid memory access".to_owned(),
         STATUS_CONTROL_C_EXIT => "was stopped by Ctrl-C".to_owned(),
-        STATUS_ILLEGAL_INSTRUCTION => "met an illegal instruction".to_owned(),
-        // This is how Rust aborts here.
+        STATUS_ILLEGAL_INSTRUCTION => "executed an illegal instruction".to_owned(),
+        // Rust aborts with this status on Windows.
         STATUS_STACK_BUFFER_OVERRUN => "aborted".to_owned(),
         STATUS_STACK_OVERFLOW => "overflowed its stack".to_owned(),
         code @ 0.. => format!("exited with code {code}"),
@@ -125,16 +125,16 @@ pub fn describe_exit(status: ExitStatus) -> String {
     }
 }
 
-/// The words of a command line, in which a backslash is a plain character.
+/// Splits a command line into arguments. A backslash is an ordinary character.
 ///
-/// `None` if a quote is not closed.
+/// Returns `None` if a quote is not closed.
 pub fn words(command_line: &str) -> Option<Vec<String>> {
     let mut words = Vec::new();
     let mut word: Option<String> = None;
     let mut rest = command_line;
     while let Some(c) = rest.chars().next() {
         rest = &rest[c.len_utf8()..];
-        // Inside a word, an apostrophe is a part of a name.
+        // An apostrophe inside a word is literal, as in `O'Brien`.
         if c == '"' || (c == '\'' && word.is_none()) {
             let (quoted, after) = rest.split_once(c)?;
             word.get_or_insert_default().push_str(quoted);
@@ -154,32 +154,32 @@ pub fn needs_shell(command_line: &str) -> bool {
     command_line.contains('%') || unquoted.any(|text| text.contains(['|', '&', '<', '>', '^']))
 }
 
-/// The program that `cmd` would start for a command's first word, unless only `cmd` can run that.
+/// Returns the executable named by a command's first word, or `None` if `cmd` is needed.
 pub fn program_for(word: &str) -> Option<PathBuf> {
-    let is_whole = Path::new(word).extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
-    let name = if is_whole { word.to_owned() } else { format!("{word}.exe") };
+    let has_exe = Path::new(word).extension().is_some_and(|ext| ext.eq_ignore_ascii_case("exe"));
+    let name = if has_exe { word.to_owned() } else { format!("{word}.exe") };
     let mut dirs = vec![env::current_dir().ok()?];
     if !word.contains(['\\', '/']) {
         dirs.extend(env::split_paths(&env::var_os("PATH")?));
     }
-    // The aliases of the Microsoft Store, such as Python's, cannot be followed to a file.
+    // Microsoft Store aliases, such as Python's, are links that cannot be followed.
     dirs.iter().map(|dir| dir.join(&name)).find(|path| path.symlink_metadata().is_ok())
 }
 
 pub fn shell(command_line: &str) -> Command {
     let mut command = Command::new("cmd");
-    // With /S it takes off only the outer quotes, which are added for that.
+    // With /S, cmd strips exactly the outer quotes added here.
     command.args(["/D", "/S", "/C"]).raw_arg(format!("\"{command_line}\""));
     command
 }
 
-/// When a file was last written. A time in the future was set by hand, and tells nothing.
+/// Returns the modification time, unless it is in the future and so meaningless.
 pub fn touched_at(metadata: &Metadata) -> Option<SystemTime> {
     let time = metadata.modified().ok()?;
     if time <= SystemTime::now() { Some(time) } else { None }
 }
 
-/// The variable that lists the folders in which a program looks for dynamic libraries.
+/// The environment variable with the search path for dynamic libraries.
 pub const LIBRARY_PATH: &str = "PATH";
 
 /// No permissions need to be set: a file in the user's profile inherits owner-only access.
@@ -187,13 +187,13 @@ pub fn permissions(_: Access) -> Option<Permissions> {
     None
 }
 
-/// A text as one word of a line for [`shell`].
+/// Quotes `word` as a single argument for [`shell`].
 pub fn quoted(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "\\/:._-~".contains(c));
     if is_plain { word.to_owned() } else { format!("\"{word}\"") }
 }
 
-/// Windows counts it only in ticks of 16 ms, which is longer than most solutions take.
+/// Returns `None`: Windows counts CPU time in 16 ms ticks, longer than most solutions take.
 pub fn processor_time_of_children() -> Option<Duration> {
     None
 }
@@ -202,7 +202,7 @@ pub(super) fn processor_name() -> Option<String> {
     let key = w!(r"HARDWARE\DESCRIPTION\System\CentralProcessor\0");
     let (value, mut name) = (w!("ProcessorNameString"), [0u16; 256]);
     let (buffer, mut bytes) = (name.as_mut_ptr().cast(), size_of_val(&name) as u32);
-    // SAFETY: both names end in a zero, and the buffer holds that many bytes.
+    // SAFETY: both strings are NUL-terminated, and `buffer` is `bytes` long.
     let error = unsafe {
         RegGetValueW(HKEY_LOCAL_MACHINE, key, value, RRF_RT_REG_SZ, null_mut(), buffer, &mut bytes)
     };
@@ -212,7 +212,7 @@ pub(super) fn processor_name() -> Option<String> {
     Some(String::from_utf16_lossy(name.split(|&unit| unit == 0).next()?))
 }
 
-/// Any process may read the console, so only the timeout stops one that does.
+/// Always false: any process can read the console, so only the timeout stops one that blocks.
 pub fn waits_for_the_terminal(_: &Child) -> bool {
     false
 }
@@ -222,7 +222,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_path_keeps_its_backslashes_and_needs_no_shell() {
+    fn quoted_path_keeps_backslashes_and_needs_no_shell() {
         let line = r#""C:\Tools (x86)\R&D\gdb.exe" O'Brien\day.py  -c 'a "b"' """#;
         let expected = [r"C:\Tools (x86)\R&D\gdb.exe", r"O'Brien\day.py", "-c", "a \"b\"", ""];
         assert_eq!(words(line).unwrap(), expected);

@@ -1,5 +1,4 @@
-//! The block between two marker lines, which tinsel rewrites in a file that is
-//! otherwise the user's.
+//! Finds and replaces a generated block between two marker lines in a user's file.
 
 use std::ops::Range;
 
@@ -7,10 +6,10 @@ use anyhow::{Result, bail};
 
 use super::with_line_ends_of;
 
-/// The indices of the lines between two marker lines. `None` if neither marker is there.
+/// Returns the range of lines between the markers, or `None` if both markers are missing.
 ///
-/// Markers that are doubled, alone or out of order are an error, because any guess at the block
-/// could take in the user's text.
+/// Duplicate, unpaired or reversed markers are an error, because guessing could overwrite the
+/// user's text.
 pub fn find_block(lines: &[&str], [begin, end]: [&str; 2]) -> Result<Option<Range<usize>>> {
     match (find_marker(lines, begin)?, find_marker(lines, end)?) {
         (None, None) => Ok(None),
@@ -26,7 +25,7 @@ pub fn find_block(lines: &[&str], [begin, end]: [&str; 2]) -> Result<Option<Rang
 fn find_marker(lines: &[&str], marker: &str) -> Result<Option<usize>> {
     let mut found = None;
     for (index, line) in lines.iter().enumerate() {
-        // A marker that is only mentioned in a sentence marks nothing.
+        // A marker must be alone on its line.
         if line.trim_start_matches('\u{feff}').trim() != marker {
             continue;
         }
@@ -38,11 +37,10 @@ fn find_marker(lines: &[&str], marker: &str) -> Result<Option<usize>> {
     Ok(found)
 }
 
-/// Replaces what lies between two marker lines, and nothing else.
 pub fn replace_block(text: &str, markers: [&str; 2], block: &str) -> Result<String> {
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     let Some(Range { start, end }) = find_block(&lines, markers)? else {
-        bail!("it needs the lines `{}` and `{}`", markers[0], markers[1]);
+        bail!("the file needs the lines `{}` and `{}`", markers[0], markers[1]);
     };
     let block = with_line_ends_of(lines[start - 1], block.to_owned());
     Ok(lines[..start].concat() + &block + &lines[end..].concat())
@@ -53,18 +51,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_block_takes_the_line_ends_of_its_marker() {
+    fn block_uses_the_line_ending_of_its_marker() {
         let replaced = replace_block("a <\n<\r\nold\r\n>\nz", ["<", ">"], "new\n");
         assert_eq!(replaced.unwrap(), "a <\n<\r\nnew\r\n>\nz");
     }
 
     #[test]
-    fn markers_that_leave_a_doubt_are_refused_with_their_lines() {
+    fn ambiguous_markers_are_rejected_with_line_numbers() {
         let error = |text| replace_block(text, ["<", ">"], "").unwrap_err().to_string();
         assert_eq!(error("<\nmine\n<\n>\n"), "`<` is on lines 1 and 3; remove one of them");
         assert_eq!(error("<\n>\nmine\n>\n"), "`>` is on lines 2 and 4; remove one of them");
         assert_eq!(error(">\n<\n"), "`>` on line 1 comes before `<` on line 2");
         assert_eq!(error("<\n"), "`<` on line 1 has no `>` after it");
-        assert_eq!(error("mine\n"), "it needs the lines `<` and `>`");
+        assert_eq!(error("mine\n"), "the file needs the lines `<` and `>`");
     }
 }

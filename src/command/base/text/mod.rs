@@ -1,34 +1,34 @@
-//! Text as people save it, and as it may safely be shown.
+//! Decodes, sanitises and formats text.
 
 mod blocks;
 mod decoding;
-mod stand_ins;
+mod placeholder;
 
 pub use blocks::{find_block, replace_block};
 pub use decoding::{decode, decode_lossy};
-pub use stand_ins::StandIn;
+pub use placeholder::StandIn;
 
-/// The number of the line on which the byte after `before` stands.
+/// Returns the 1-based line number of the byte that follows `before`.
 pub fn line_after(before: &[u8]) -> usize {
     before.iter().filter(|&&byte| byte == b'\n').count() + 1
 }
 
-/// Replaces whatever could steer a terminal, and keeps newlines and tabs.
+/// Replaces control characters and bidirectional overrides, but keeps newlines and tabs.
 pub fn printable(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(steers_a_terminal, "\u{fffd}")
+    text.replace("\r\n", "\n").replace(is_terminal_control, "\u{fffd}")
 }
 
-fn steers_a_terminal(c: char) -> bool {
+fn is_terminal_control(c: char) -> bool {
     let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     reorders_text || (c.is_control() && !matches!(c, '\n' | '\t'))
 }
 
-/// Printable text on one line, with its white space collapsed.
+/// Like [`printable`], but also collapses all whitespace to single spaces.
 pub fn one_line(text: &str) -> String {
     printable(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
-/// Gives `edited` the kind of line ends that `original` has.
+/// Converts `edited` to CRLF if `original` uses CRLF.
 pub fn with_line_ends_of(original: &str, edited: String) -> String {
     if original.contains("\r\n") {
         edited.replace("\r\n", "\n").replace('\n', "\r\n")
@@ -37,12 +37,12 @@ pub fn with_line_ends_of(original: &str, edited: String) -> String {
     }
 }
 
-/// A count with its noun, such as "1 day" or "3 days".
+/// Formats a count with its noun, such as "1 day" or "3 days".
 pub fn counted(count: usize, noun: &str) -> String {
     if count == 1 { format!("1 {noun}") } else { format!("{count} {noun}s") }
 }
 
-/// A wait as people say it: "45s", "4m 59s", "3h 02m" or "12d 3h".
+/// Formats a duration as "45s", "4m 59s", "3h 02m" or "12d 3h".
 pub fn wait_in_words(seconds: i64) -> String {
     let minutes = seconds / 60;
     let hours = minutes / 60;
@@ -57,19 +57,19 @@ pub fn wait_in_words(seconds: i64) -> String {
     }
 }
 
-/// Random strings of at most `most` of the `pieces`, the same on every run, for property tests.
+/// Generates seeded random strings of up to `max_pieces` pieces, for property tests.
 #[cfg(test)]
-pub fn jumbles(pieces: &[&str], most: usize) -> impl Iterator<Item = String> {
+pub fn jumbles(pieces: &[&str], max_pieces: usize) -> impl Iterator<Item = String> {
     let mut rng = fastrand::Rng::with_seed(2015);
-    let mut jumbles = Vec::new();
+    let mut strings = Vec::new();
     for _ in 0..2000 {
-        let mut jumble = String::new();
-        for _ in 0..rng.usize(..=most) {
-            jumble += pieces[rng.usize(..pieces.len())];
+        let mut string = String::new();
+        for _ in 0..rng.usize(..=max_pieces) {
+            string += pieces[rng.usize(..pieces.len())];
         }
-        jumbles.push(jumble);
+        strings.push(string);
     }
-    jumbles.into_iter()
+    strings.into_iter()
 }
 
 #[cfg(test)]
@@ -77,7 +77,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn nothing_printable_steers_a_terminal() {
+    fn printable_replaces_terminal_controls() {
         assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}\r\n\tb"), "a�[2J��\n\tb");
     }
 }

@@ -1,4 +1,4 @@
-//! What can stand at a path in place of an ordinary file.
+//! Checks that a path is safe to write: not a special file, read-only or a broken symlink.
 
 use std::fs::{self, File, FileType};
 use std::path::Path;
@@ -7,33 +7,33 @@ use anyhow::{Result, bail, ensure};
 
 use super::shown;
 
-/// Passes a free path, a regular writable file, or a link to such a file.
+/// Fails unless `path` is missing, a writable regular file, or a symlink to one.
 pub fn ensure_replaceable(path: &Path) -> Result<()> {
     ensure_no_broken_link(path)?;
     let Ok(metadata) = path.metadata() else { return Ok(()) };
-    ensure!(metadata.is_file(), "it is {}, not a regular file", kind_of(metadata.file_type()));
+    ensure!(metadata.is_file(), "it is {}, not a regular file", type_name(metadata.file_type()));
     ensure!(!metadata.permissions().readonly(), "it is read-only");
-    // A rename needs only the folder's permission, so the file's own permission is tried here.
+    // A rename only needs permission on the directory, so check the file's own permission.
     File::options().write(true).open(path)?;
     Ok(())
 }
 
-/// Fails if the path, or a folder on the way to it, is a link that leads nowhere.
+/// Checks `path` and its ancestors.
 pub fn ensure_no_broken_link(path: &Path) -> Result<()> {
-    for step in path.ancestors() {
-        if step.exists() {
+    for ancestor in path.ancestors() {
+        if ancestor.exists() {
             break;
         }
-        let Ok(target) = fs::read_link(step) else { continue };
+        let Ok(target) = fs::read_link(ancestor) else { continue };
         if target.to_string_lossy().contains("annex/objects/") {
-            bail!("{} is a git-annex link with no content; run `git annex get`", shown(step));
+            bail!("{} is a git-annex link with no content; run `git annex get`", shown(ancestor));
         }
-        bail!("{} is a dangling link to {}", shown(step), target.display());
+        bail!("{} is a dangling link to {}", shown(ancestor), target.display());
     }
     Ok(())
 }
 
-fn kind_of(file_type: FileType) -> &'static str {
+fn type_name(file_type: FileType) -> &'static str {
     #[cfg(unix)]
     {
         use std::os::unix::fs::FileTypeExt;

@@ -1,4 +1,4 @@
-//! Fingerprints of what files hold.
+//! Computes fingerprints (hashes) of files and directories.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-/// The fingerprint of each file's content.
 pub type Contents = BTreeMap<PathBuf, String>;
 
-/// The first 128 bits of the SHA-256 of `pieces`, in hex.
+/// Returns the first 128 bits of the SHA-256 of `pieces`, in hex.
 pub fn fingerprint<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> String {
     let mut digest = ring::digest::Context::new(&ring::digest::SHA256);
     for piece in pieces {
@@ -22,7 +21,7 @@ pub fn fingerprint<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> Strin
     hex
 }
 
-/// The fingerprint of a file's or a folder's content. It is empty for what cannot be read.
+/// Returns the fingerprint of a file or directory, or an empty string if it cannot be read.
 pub fn content_of(path: &Path) -> String {
     if path.is_dir() {
         let files = files_in(path).into_iter();
@@ -34,12 +33,12 @@ pub fn content_of(path: &Path) -> String {
     fs::read(path).map(|bytes| fingerprint([bytes])).unwrap_or_default()
 }
 
-/// Whether a path is git's own, or a folder that cargo has marked as a cache.
+/// Whether `path` is `.git`, or a directory tagged as a cache, such as cargo's `target`.
 pub fn belongs_to_a_tool(path: &Path) -> bool {
     path.ends_with(".git") || path.join("CACHEDIR.TAG").exists()
 }
 
-/// A file itself, or the files in a folder but for git's and cargo's own.
+/// Returns `path` if it is a file, or else all files below it, skipping `.git` and caches.
 pub fn files_in(path: &Path) -> Vec<PathBuf> {
     let tree = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();

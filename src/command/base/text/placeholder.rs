@@ -1,4 +1,4 @@
-//! Files that stand in for their content until some tool fetches or decrypts it.
+//! Detects pointer files and encrypted files, whose real content must be fetched or decrypted.
 
 use std::fmt;
 
@@ -7,12 +7,12 @@ pub enum StandIn {
     LfsPointer,
     AnnexPointer,
     GitCrypt,
-    /// Encrypted by another tool, whose name this holds.
+    /// Holds the name of the tool.
     Encrypted(&'static str),
 }
 
-/// Each opening is long and odd enough that no puzzle's input has it.
-const OPENINGS: &[(&[u8], StandIn)] = &[
+/// Each prefix is distinctive enough that no puzzle input starts with it.
+const SIGNATURES: &[(&[u8], StandIn)] = &[
     (b"version https://git-lfs.github.com/spec/", StandIn::LfsPointer),
     (b"/annex/objects/", StandIn::AnnexPointer),
     (b"\0GITCRYPT", StandIn::GitCrypt),
@@ -28,9 +28,9 @@ const OPENINGS: &[(&[u8], StandIn)] = &[
 
 impl StandIn {
     pub fn find_in(bytes: &[u8]) -> Option<Self> {
-        for &(opening, stand_in) in OPENINGS {
-            if bytes.starts_with(opening) {
-                return Some(stand_in);
+        for &(signature, placeholder) in SIGNATURES {
+            if bytes.starts_with(signature) {
+                return Some(placeholder);
             }
         }
         None
