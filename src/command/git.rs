@@ -1,4 +1,4 @@
-//! Runs git in the repository that a folder lies in.
+//! Runs git commands.
 
 use std::env;
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::settings::without_secrets;
 pub fn command(dir: &Path, args: &[&str]) -> Command {
     let mut git = Command::new("git");
     without_secrets(&mut git).current_dir(dir).args(args).stdin(Stdio::null());
-    // Git sets these for a hook, where they hold only in the folder that the hook started in.
+    // Git sets these for hooks, but they are only valid in the hook's initial directory.
     git.env_remove("GIT_INDEX_FILE");
     let is_absolute = |name| env::var_os(name).is_some_and(|path| Path::new(&path).is_absolute());
     if !(is_absolute("GIT_DIR") && is_absolute("GIT_WORK_TREE")) {
@@ -20,7 +20,7 @@ pub fn command(dir: &Path, args: &[&str]) -> Command {
     git
 }
 
-/// Gives what git prints, without the last newline.
+/// Runs the command and returns its stdout without trailing newlines.
 pub fn output_of(git: &mut Command) -> Result<String> {
     let output = git.output().context("cannot run git")?;
     ensure!(output.status.success(), "git: {}", String::from_utf8_lossy(&output.stderr).trim());
@@ -31,10 +31,10 @@ pub fn run(dir: &Path, args: &[&str]) -> Result<String> {
     output_of(&mut command(dir, args))
 }
 
-/// Without git, or outside a repository, nothing is ignored.
+/// Returns false if git is missing or `path` is outside a repository.
 pub fn is_ignored(path: &Path) -> bool {
     let dir = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    // A monitor is a program that the repository's own settings would have git run.
+    // Disable fsmonitor, which lets the repository's config run an arbitrary program.
     let mut git = command(dir, &["-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--"]);
     output_of(git.arg(path)).is_ok()
 }

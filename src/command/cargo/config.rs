@@ -1,4 +1,4 @@
-//! Cargo's own settings, from the `.cargo/config.toml` files that it reads.
+//! Reads cargo's `.cargo/config.toml` files.
 //!
 //! Stable cargo has no command that prints them.
 
@@ -9,8 +9,8 @@ use toml_edit::{DocumentMut, Item};
 
 use crate::base::files;
 
-/// How the names begin of the variables that change what cargo builds.
-const BUILD_VARIABLES: [&str; 8] = [
+/// Prefixes of the environment variables that affect what cargo builds.
+const BUILD_ENV_PREFIXES: [&str; 8] = [
     "CARGO_BUILD_",
     "CARGO_ENCODED_",
     "CARGO_INCREMENTAL",
@@ -21,51 +21,51 @@ const BUILD_VARIABLES: [&str; 8] = [
     "RUSTFLAGS",
 ];
 
-/// Ends a chain of files that include each other.
-const DEEPEST_INCLUDE: usize = 8;
+/// Guards against config files that include each other.
+const MAX_INCLUDE_DEPTH: usize = 8;
 
 pub struct CargoConfig {
     /// A later file overrides an earlier one.
     pub files: Vec<ConfigFile>,
-    /// False if a file could not be read, or names a compiler whose version is not asked.
-    is_understood: bool,
+    /// False if a file could not be read, or sets `build.rustc`, whose version is not checked.
+    is_fully_known: bool,
 }
 
 pub struct ConfigFile {
-    /// The folder that its relative paths start from, which is the one that holds `.cargo`.
+    /// The base of relative paths: the directory that contains `.cargo`.
     pub base: PathBuf,
     pub document: DocumentMut,
 }
 
 impl CargoConfig {
-    /// The settings of a cargo that runs in `folder`, and is given `extra_files` with `--config`.
+    /// Loads the config that cargo would use in `dir`, with `extra_files` passed as `--config`.
     pub fn load(dir: &Path, extra_files: &[PathBuf]) -> Self {
         let mut paths: Vec<_> = dir.ancestors().filter_map(file_of).collect();
-        if let Some(users_own) = users_file()
-            && !paths.contains(&users_own)
+        if let Some(user_config) = users_file()
+            && !paths.contains(&user_config)
         {
-            paths.push(users_own);
+            paths.push(user_config);
         }
         paths.reverse();
         paths.extend_from_slice(extra_files);
 
-        let mut config = Self { files: Vec::new(), is_understood: true };
+        let mut config = Self { files: Vec::new(), is_fully_known: true };
         for path in paths {
             if config.add(&path, 0).is_none() {
-                config.is_understood = false;
+                config.is_fully_known = false;
             }
         }
         config
     }
 
-    /// Adds a file after those that it includes. `None` means that one of them is not understood.
+    /// Adds a file after its includes. Returns `None` if any of them cannot be parsed.
     fn add(&mut self, path: &Path, depth: usize) -> Option<()> {
-        // An included file may be optional. If it is not, cargo complains.
+        // An include may be optional. If it isn't, cargo reports the missing file.
         let Some(text) = files::read_text(path).ok()? else { return Some(()) };
         let document: DocumentMut = text.parse().ok()?;
         let dir = path.parent()?;
         if let Some(includes) = document.get("include") {
-            if depth == DEEPEST_INCLUDE {
+            if depth == MAX_INCLUDE_DEPTH {
                 return None;
             }
             for include in includes.clone().into_value().ok()?.as_array()? {
@@ -73,14 +73,12 @@ impl CargoConfig {
                 self.add(&dir.join(path.unwrap_or(include).as_str()?), depth + 1)?;
             }
         }
-        self.is_understood &= item_at(&document, &["build", "rustc"]).is_none();
+        self.is_fully_known &= item_at(&document, &["build", "rustc"]).is_none();
         self.files.push(ConfigFile { base: dir.parent().unwrap_or(dir).into(), document });
         Some(())
     }
 
-    /// The fingerprint of the files, and of the variables that can stand in for them.
-    ///
-    /// It is `None` if a file is not understood.
+    /// Covers the files and the variables that override them. `None` unless `is_fully_known`.
     pub fn fingerprint(&self) -> Option<String> {
         let mut settings = Vec::new();
         for file in &self.files {
@@ -89,14 +87,14 @@ impl CargoConfig {
         let mut variables: Vec<_> = env::vars_os().collect();
         variables.sort();
         for (name, value) in variables {
-            if BUILD_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            if BUILD_ENV_PREFIXES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
                 settings.push(format!("{name:?}={value:?}"));
             }
         }
-        self.is_understood.then(|| files::fingerprint(settings))
+        self.is_fully_known.then(|| files::fingerprint(settings))
     }
 
-    /// Each list of flags for the compiler that the files hold, in order of rising precedence.
+    /// Returns every `rustflags` setting in the files, lowest precedence first.
     pub fn rustflags(&self) -> Vec<Rustflags<'_>> {
         let mut lists = Vec::new();
         for ConfigFile { document, .. } in &self.files {
@@ -114,18 +112,17 @@ impl CargoConfig {
 }
 
 pub struct Rustflags<'a> {
-    /// Its name as `--config` takes it.
+    /// The dotted key, as `--config` accepts it.
     pub key: String,
     /// An array of flags, or one string of them.
     pub value: &'a Item,
 }
 
-/// The settings file that applies to `folder` and to all folders below it, if it has one.
+/// Returns the config file in `dir/.cargo`, if any.
 pub fn file_of(dir: &Path) -> Option<PathBuf> {
     file_in(&dir.join(".cargo"))
 }
 
-/// The settings file that applies to all of the user's projects.
 pub fn users_file() -> Option<PathBuf> {
     match env::var_os("CARGO_HOME") {
         Some(home) => file_in(Path::new(&home)),
@@ -134,11 +131,12 @@ pub fn users_file() -> Option<PathBuf> {
 }
 
 fn file_in(cargo_dir: &Path) -> Option<PathBuf> {
-    // Where there are both, cargo reads the one with the older name.
-    ["config", "config.toml"].map(|name| cargo_dir.join(name)).into_iter().find(|p| p.is_file())
+    // If both exist, cargo reads the one without an extension.
+    let paths = ["config", "config.toml"].map(|name| cargo_dir.join(name));
+    paths.into_iter().find(|path| path.is_file())
 }
 
-/// The value under a dotted key, such as `build.target-dir`.
+/// Returns the value at a dotted key, such as `build.target-dir`.
 pub fn item_at<'a>(document: &'a DocumentMut, keys: &[&str]) -> Option<&'a Item> {
     let mut item = document.as_item();
     for key in keys {
@@ -147,7 +145,7 @@ pub fn item_at<'a>(document: &'a DocumentMut, keys: &[&str]) -> Option<&'a Item>
     Some(item)
 }
 
-/// The names and values in the table under a dotted key. A missing table has none.
+/// Returns the entries of the table at a dotted key, or nothing if the table is missing.
 pub fn entries_at<'a>(document: &'a DocumentMut, keys: &[&str]) -> Vec<(&'a str, &'a Item)> {
     match item_at(document, keys).and_then(Item::as_table_like) {
         Some(table) => table.iter().collect(),
@@ -155,13 +153,13 @@ pub fn entries_at<'a>(document: &'a DocumentMut, keys: &[&str]) -> Vec<(&'a str,
     }
 }
 
-/// The `Cargo.toml` in a folder. If it cannot be read, that is for cargo to complain about.
+/// Parses `dir/Cargo.toml`. Errors are left for cargo to report.
 pub fn manifest_in(dir: &Path) -> Option<DocumentMut> {
     let Ok(Some(text)) = files::read_text(&dir.join("Cargo.toml")) else { return None };
     text.parse().ok()
 }
 
-/// Whether a folder holds tinsel's own package, where the launcher and the days share a manifest.
+/// Whether `dir` is tinsel's own package, where the launcher and the days share a manifest.
 pub fn is_tinsel(dir: &Path) -> bool {
     let manifest = manifest_in(dir).unwrap_or_default();
     item_at(&manifest, &["package", "name"]).and_then(Item::as_str) == Some("tinsel")

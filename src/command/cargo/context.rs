@@ -1,4 +1,4 @@
-//! Where and how cargo and the compiler are started.
+//! Starts cargo and rustc with the right directory, toolchain and config.
 
 use std::env;
 use std::fs;
@@ -12,21 +12,18 @@ use super::metadata::Metadata;
 use crate::base::files::{self, content_of, fingerprint};
 use crate::settings::{cache_dir, without_secrets};
 
-/// What cargo takes its toolchain and its settings from.
 #[derive(Clone)]
 pub struct CargoContext {
-    /// The folder that cargo runs in. It looks for its toolchain and its settings in there, and in
-    /// the folders above.
+    /// Cargo's working directory. Toolchain and config files are searched from here upwards.
     pub dir: PathBuf,
-    /// More files of settings, of which a later one overrides an earlier one.
+    /// Extra `--config` files. Later files override earlier ones.
     pub config_files: Vec<PathBuf>,
-    /// A toolchain of rustup's, in place of the one that `folder` would select.
+    /// Overrides the rustup toolchain that `dir` would select.
     pub toolchain: Option<String>,
-    /// The target folder, in place of the one that the settings name.
     pub target: Option<PathBuf>,
-    /// The folder for intermediate files, where the settings may name one of its own.
+    /// Overrides the configured directory for intermediate build files.
     pub build_dir: Option<PathBuf>,
-    /// Many authors ask for the newest compiler, though an older one can build their days.
+    /// Many authors set `rust-version` higher than their days need.
     pub ignores_rust_version: bool,
 }
 
@@ -42,7 +39,7 @@ impl CargoContext {
         }
     }
 
-    /// A program of the toolchain, such as `cargo`, unless `variable` names another in its place.
+    /// Returns a command for the tool `name`, or for the program in `variable` if that is set.
     fn tool(&self, name: &str, variable: &str) -> Command {
         let mut tool = Command::new(env::var_os(variable).unwrap_or_else(|| name.into()));
         without_secrets(&mut tool).current_dir(&self.dir).stdin(Stdio::null());
@@ -67,39 +64,38 @@ impl CargoContext {
         Metadata::read(self.cargo(), package)
     }
 
-    /// Cargo's last answer, for as long as its settings and all manifests above are unchanged.
+    /// Like [`Self::metadata`], but cached until the config or an ancestor's manifest changes.
     ///
-    /// To ask again would take half as long as all else that a run of an unchanged day does.
-    pub fn remembered_metadata(&self, package: &Path, config: &CargoConfig) -> Result<Metadata> {
+    /// Running `cargo metadata` would add 50% to the time it takes to run an unchanged day.
+    pub fn cached_metadata(&self, package: &Path, config: &CargoConfig) -> Result<Metadata> {
         let (Some(settings), Ok(cache)) = (config.fingerprint(), cache_dir()) else {
             return self.metadata(package);
         };
-        let mut question = vec![settings, format!("{:?}", (&self.dir, &self.target))];
-        question.extend(package.ancestors().map(|dir| content_of(&dir.join("Cargo.toml"))));
-        let question = fingerprint(question);
+        let mut key = vec![settings, format!("{:?}", (&self.dir, &self.target))];
+        key.extend(package.ancestors().map(|dir| content_of(&dir.join("Cargo.toml"))));
+        let key = fingerprint(key);
         let path = cache.join("metadata").join(fingerprint([format!("{package:?}")]));
         if let Ok(stored) = fs::read(&path)
-            && let Some(Ok(metadata)) =
-                stored.strip_prefix(question.as_bytes()).map(Metadata::parse)
+            && let Some(Ok(metadata)) = stored.strip_prefix(key.as_bytes()).map(Metadata::parse)
         {
             return Ok(metadata);
         }
-        let answer = Metadata::ask(self.cargo(), package)?;
-        let metadata = Metadata::parse(&answer)?;
-        // A manifest may name a workspace that lies elsewhere, whose changes would go unnoticed.
+        let json = Metadata::read_json(self.cargo(), package)?;
+        let metadata = Metadata::parse(&json)?;
+        // Don't cache if the workspace root is not an ancestor, because the key would miss its
+        // changes.
         if package.starts_with(&metadata.workspace_root) {
-            let _ = files::write(&path, [question.as_bytes(), &answer].concat());
+            let _ = files::write(&path, [key.as_bytes(), &json].concat());
         }
         Ok(metadata)
     }
 
-    /// Such as "rustc 1.95.0".
+    /// Returns the compiler's name and version, such as "rustc 1.95.0".
     pub fn compiler_name(&self) -> String {
         let version = self.ask_rustc(&["-V"]).unwrap_or("rustc".to_owned());
         version.split(" (").next().unwrap_or_default().to_owned()
     }
 
-    /// What the compiler prints when it is given `arguments`.
     pub fn ask_rustc(&self, arguments: &[&str]) -> Option<String> {
         let output = self.tool("rustc", "RUSTC").args(arguments).output().ok()?;
         if !output.status.success() {

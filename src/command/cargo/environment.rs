@@ -1,4 +1,4 @@
-//! The variables that `cargo run` would set for a worker.
+//! Reproduces the environment that `cargo run` would give a worker.
 
 use std::collections::BTreeMap;
 use std::env::{self, consts::DLL_EXTENSION};
@@ -17,37 +17,37 @@ use crate::base::system::LIBRARY_PATH;
 
 pub type Environment = BTreeMap<String, OsString>;
 
-/// What a build adds to the environment of its worker.
+/// The part of a worker's environment that comes from its build.
 #[derive(Default, Deserialize, Serialize)]
-pub struct Additions {
-    /// What the project's own build script has set.
+pub struct BuildEnv {
+    /// Variables set by the project's own build script.
     variables: Vec<(String, String)>,
     out_dir: Option<PathBuf>,
-    /// The folders of the dynamic libraries that the build made or linked to.
+    /// Directories of the dynamic libraries that the build created or linked to.
     library_dirs: Vec<PathBuf>,
-    /// Those of the libraries that a later build may replace.
+    /// The dynamic libraries that a later build may overwrite.
     libraries: Vec<PathBuf>,
 }
 
-pub fn of_worker(cargo: &Cargo, additions: &Additions) -> Environment {
+pub fn of_worker(cargo: &Cargo, build_env: &BuildEnv) -> Environment {
     let mut environment = Environment::new();
-    add_settings(&mut environment, cargo);
+    add_config_env(&mut environment, cargo);
     if let Some(package) = cargo.metadata.package_in(&cargo.root) {
-        add_package(&mut environment, package);
+        add_package_env(&mut environment, package);
     }
-    if let Some(dir) = &additions.out_dir {
+    if let Some(dir) = &build_env.out_dir {
         environment.insert("OUT_DIR".to_owned(), dir.into());
     }
-    for (name, value) in &additions.variables {
+    for (name, value) in &build_env.variables {
         environment.insert(name.clone(), value.into());
     }
 
-    let mut dirs = additions.library_dirs.clone();
+    let mut dirs = build_env.library_dirs.clone();
     if !dirs.is_empty() {
         if let Some(inherited) = environment.remove(LIBRARY_PATH).or(env::var_os(LIBRARY_PATH)) {
             dirs.extend(env::split_paths(&inherited));
         } else if cfg!(target_os = "macos") {
-            // The loader looks in these only while the variable is not set.
+            // The loader searches these by default, but only if the variable is unset.
             dirs.extend(env::home_dir().map(|home| home.join("lib")));
             dirs.extend(["/usr/local/lib", "/usr/lib"].map(PathBuf::from));
         }
@@ -58,9 +58,9 @@ pub fn of_worker(cargo: &Cargo, additions: &Additions) -> Environment {
     environment
 }
 
-/// The `[env]` tables of cargo's settings.
-fn add_settings(environment: &mut Environment, cargo: &Cargo) {
-    for file in &cargo.users.config.files {
+/// Applies the `[env]` tables of cargo's config.
+fn add_config_env(environment: &mut Environment, cargo: &Cargo) {
+    for file in &cargo.user.config.files {
         for (name, setting) in entries_at(&file.document, &["env"]) {
             let is_set = |option| setting.get(option).and_then(Item::as_bool) == Some(true);
             let Some(value) = setting.get("value").unwrap_or(setting).as_str() else { continue };
@@ -75,7 +75,7 @@ fn add_settings(environment: &mut Environment, cargo: &Cargo) {
     }
 }
 
-fn add_package(environment: &mut Environment, package: &Package) {
+fn add_package_env(environment: &mut Environment, package: &Package) {
     let manifest = &package.manifest_path;
     environment
         .insert("CARGO_MANIFEST_DIR".to_owned(), manifest.parent().unwrap_or(manifest).into());
@@ -104,24 +104,24 @@ fn add_package(environment: &mut Environment, package: &Package) {
     }
 }
 
-impl Additions {
+impl BuildEnv {
     pub fn of(cargo: &Cargo, compilation: &Compilation) -> Self {
-        let mut additions = Self::default();
+        let mut build_env = Self::default();
         let own_package = compilation.worker.as_ref().map(|worker| &worker.package_id);
         for script in &compilation.scripts {
             if Some(&script.package_id) == own_package {
-                additions.out_dir = Some(script.out_dir.clone());
-                additions.variables.clone_from(&script.env);
+                build_env.out_dir = Some(script.out_dir.clone());
+                build_env.variables.clone_from(&script.env);
             }
             for linked in &script.linked_paths {
-                // A path may have its kind in front, as in `native=/usr/lib`.
+                // A path may be prefixed with its kind, as in `native=/usr/lib`.
                 let dir = Path::new(linked.split_once('=').map_or(&**linked, |(_, path)| path));
-                // Cargo leaves the system's folders out too, where they could hide other libraries.
+                // Like cargo, skip system directories, which could shadow other libraries.
                 if dir.starts_with(&cargo.metadata.target_directory)
                     || dir.starts_with(&script.out_dir)
                 {
-                    additions.library_dirs.push(dir.to_owned());
-                    additions.libraries.extend(files::list(dir).into_iter().map(|it| it.1));
+                    build_env.library_dirs.push(dir.to_owned());
+                    build_env.libraries.extend(files::list(dir).into_iter().map(|(_, path)| path));
                 }
             }
         }
@@ -129,28 +129,28 @@ impl Additions {
         let mut needs_dynamic_std = prefers_dynamic(cargo);
         for library in compilation.libraries.iter().filter(|library| library.is_dylib()) {
             for file in &library.filenames {
-                additions.library_dirs.extend(file.parent().map(Path::to_owned));
-                additions.libraries.push(file.clone());
+                build_env.library_dirs.extend(file.parent().map(Path::to_owned));
+                build_env.libraries.push(file.clone());
             }
             needs_dynamic_std = true;
         }
         if needs_dynamic_std {
             let dir = cargo.context.ask_rustc(&["--print=target-libdir"]);
-            additions.library_dirs.extend(dir.map(PathBuf::from));
+            build_env.library_dirs.extend(dir.map(PathBuf::from));
         }
-        additions.libraries.retain(|path| path.extension() == Some(DLL_EXTENSION.as_ref()));
-        additions
+        build_env.libraries.retain(|path| path.extension() == Some(DLL_EXTENSION.as_ref()));
+        build_env
     }
 
-    /// What the build made that the worker may load as it runs.
-    pub fn files_loaded(&self) -> Vec<PathBuf> {
+    /// Returns the build outputs that the worker may load at run time.
+    pub fn runtime_files(&self) -> Vec<PathBuf> {
         self.libraries.iter().chain(&self.out_dir).cloned().collect()
     }
 }
 
 fn prefers_dynamic(cargo: &Cargo) -> bool {
     let mut flags = String::new();
-    for list in cargo.users.config.rustflags() {
+    for list in cargo.user.config.rustflags() {
         flags += &list.value.to_string();
     }
     for (name, value) in env::vars_os() {

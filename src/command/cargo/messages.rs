@@ -1,22 +1,21 @@
-//! What cargo's JSON messages say about a build.
+//! Parses cargo's JSON build messages.
 
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
 use serde::Deserialize;
 
-/// One run of cargo.
 #[derive(Default)]
 pub struct Compilation {
     /// `None` if the build failed.
     pub worker: Option<Artifact>,
-    /// Every other crate that was compiled or found fresh, build scripts among them.
+    /// Every other crate that was compiled or fresh, including build scripts.
     pub libraries: Vec<Artifact>,
     pub scripts: Vec<ScriptRun>,
     pub diagnostics: Vec<Diagnostic>,
-    /// What the compiler says that it has read for the worker.
+    /// Rustc's dep-info for the worker.
     pub dep_info: String,
-    /// What cargo itself said, which matters when the compiler said nothing.
+    /// Cargo's stderr, which explains a failure that has no rustc diagnostics.
     pub cargo_output: String,
 }
 
@@ -31,7 +30,6 @@ enum Message {
     BuildScriptExecuted(ScriptRun),
 }
 
-/// A compiled crate.
 #[derive(Deserialize)]
 pub struct Artifact {
     pub package_id: String,
@@ -39,7 +37,6 @@ pub struct Artifact {
     target: ArtifactTarget,
     pub filenames: Vec<PathBuf>,
     pub executable: Option<PathBuf>,
-    /// Cargo saw no reason to compile it again.
     #[serde(rename = "fresh")]
     pub was_reused: bool,
 }
@@ -49,7 +46,6 @@ struct ArtifactTarget {
     kind: Vec<String>,
 }
 
-/// What a build script asked for.
 #[derive(Deserialize)]
 pub struct ScriptRun {
     pub package_id: String,
@@ -63,11 +59,11 @@ pub struct Diagnostic {
     pub message: String,
     pub rendered: Option<String>,
     level: String,
-    spans: Vec<SourcePlace>,
+    spans: Vec<DiagnosticSpan>,
 }
 
 #[derive(Deserialize)]
-pub struct SourcePlace {
+pub struct DiagnosticSpan {
     pub file_name: String,
     pub line_start: usize,
     is_primary: bool,
@@ -76,7 +72,7 @@ pub struct SourcePlace {
 
 #[derive(Deserialize)]
 struct Expansion {
-    span: SourcePlace,
+    span: DiagnosticSpan,
 }
 
 impl Compilation {
@@ -105,16 +101,16 @@ impl Compilation {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
     }
 
-    pub fn is_made_by_a_script(&self, path: &Path) -> bool {
+    pub fn is_build_script_output(&self, path: &Path) -> bool {
         self.scripts.iter().any(|script| path.starts_with(&script.out_dir))
     }
 
-    /// The files that errors are in, or that the compiler looked for and could not read.
-    pub fn files_at_fault(&self, workspace: &Path) -> Vec<PathBuf> {
+    /// Returns the files that contain errors, or that rustc could not read.
+    pub fn files_with_errors(&self, workspace: &Path) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         for error in self.errors() {
-            for place in error.places() {
-                paths.push(workspace.join(&place.file_name));
+            for span in error.primary_spans() {
+                paths.push(workspace.join(&span.file_name));
             }
             if let Some(rest) = error.message.strip_prefix("couldn't read `")
                 && let Some((name, _)) = rest.rsplit_once("`:")
@@ -126,7 +122,7 @@ impl Compilation {
     }
 }
 
-/// Whether a package's source is a folder that the user can edit, and no download.
+/// Whether this is a path package, which the user can edit.
 pub fn is_local(package_id: &str) -> bool {
     package_id.starts_with("path+")
 }
@@ -146,23 +142,23 @@ impl Diagnostic {
         self.level.starts_with("error")
     }
 
-    /// Where the fault is, and then each macro call that led there.
-    pub fn places(&self) -> Vec<&SourcePlace> {
-        let mut places = Vec::new();
+    /// Returns each primary span, followed by the macro calls it was expanded from.
+    pub fn primary_spans(&self) -> Vec<&DiagnosticSpan> {
+        let mut primary_spans = Vec::new();
         for mut span in self.spans.iter().filter(|span| span.is_primary) {
-            places.push(span);
+            primary_spans.push(span);
             while let Some(call) = &span.expansion {
                 span = &call.span;
-                places.push(span);
+                primary_spans.push(span);
             }
         }
-        places
+        primary_spans
     }
 
-    /// The message on one line, after the place in the user's own code.
+    /// Formats the message as `file:line: message`, using the outermost macro call.
     pub fn summary(&self) -> String {
-        match self.places().last() {
-            Some(place) => format!("{}:{}: {}", place.file_name, place.line_start, self.message),
+        match self.primary_spans().last() {
+            Some(span) => format!("{}:{}: {}", span.file_name, span.line_start, self.message),
             None => self.message.clone(),
         }
     }

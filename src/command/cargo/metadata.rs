@@ -1,4 +1,4 @@
-//! What `cargo metadata` says about a workspace and its packages.
+//! Runs `cargo metadata` and parses its output.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ pub struct Metadata {
     pub packages: Vec<Package>,
 }
 
-/// A package, with all that it inherits from its workspace filled in.
+/// A package, with fields inherited from the workspace resolved.
 #[derive(Clone, Deserialize)]
 pub struct Package {
     pub name: String,
@@ -31,12 +31,10 @@ pub struct Package {
     pub readme: Option<String>,
     pub dependencies: Vec<Dependency>,
     pub edition: String,
-    /// What each feature turns on.
     pub features: BTreeMap<String, Vec<String>>,
     pub targets: Vec<Target>,
 }
 
-/// A library, a program, a test or a build script.
 #[derive(Clone, Deserialize)]
 pub struct Target {
     pub name: String,
@@ -46,19 +44,17 @@ pub struct Target {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Dependency {
-    /// The name of its package.
+    /// The package name, before any `rename`.
     pub name: String,
-    /// Its folder, if it is no download.
     pub path: Option<PathBuf>,
-    /// The name that the manifest gives it, if that is another.
     pub rename: Option<String>,
-    /// Where it is downloaded from, as in `git+URL?tag=v1`.
+    /// For example, `git+URL?tag=v1`.
     pub source: Option<String>,
-    /// The versions that will do, as in `^1.2`.
+    /// The version requirement, such as `^1.2`.
     pub req: String,
-    /// `dev` or `build`, unless it is an ordinary one.
+    /// `dev`, `build`, or `None` for a normal dependency.
     pub kind: Option<String>,
-    /// The systems that it is for, as in `cfg(unix)`.
+    /// The platform, such as `cfg(unix)`.
     pub target: Option<String>,
     pub optional: bool,
     pub uses_default_features: bool,
@@ -66,26 +62,25 @@ pub struct Dependency {
 }
 
 impl Metadata {
-    /// Asks `cargo` about the workspace of the package in `folder`. This writes no file.
+    /// Returns the metadata for the workspace of the package in `dir`. Writes no files.
     pub fn read(cargo: Command, dir: &Path) -> Result<Self> {
-        Self::parse(&Self::ask(cargo, dir)?)
+        Self::parse(&Self::read_json(cargo, dir)?)
     }
 
-    pub(super) fn ask(mut cargo: Command, dir: &Path) -> Result<Vec<u8>> {
+    pub(super) fn read_json(mut cargo: Command, dir: &Path) -> Result<Vec<u8>> {
         cargo.args(["metadata", "--no-deps", "--format-version=1", "--color=never"]);
         cargo.arg("--manifest-path").arg(dir.join("Cargo.toml"));
         let output =
             cargo.output().context("cannot run cargo; is Rust installed and on the PATH?")?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "{}", complaint.trim().trim_start_matches("error: "));
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{}", stderr.trim().trim_start_matches("error: "));
         Ok(output.stdout)
     }
 
     pub(super) fn parse(json: &[u8]) -> Result<Self> {
-        serde_json::from_slice(json).context("cannot read what `cargo metadata` says")
+        serde_json::from_slice(json).context("cannot parse the output of `cargo metadata`")
     }
 
-    /// The member whose manifest is in `folder`.
     pub fn package_in(&self, dir: &Path) -> Option<&Package> {
         let manifest = dunce::canonicalize(dir.join("Cargo.toml")).ok()?;
         self.packages.iter().find(|package| {

@@ -1,4 +1,4 @@
-//! Runs cargo, and reads what cargo says. Nothing here knows of days.
+//! Runs cargo and parses its output. Nothing here knows about days.
 
 pub mod config;
 mod context;
@@ -26,12 +26,12 @@ use crate::base::terminal::{self, Spinner};
 use config::{CargoConfig, manifest_in};
 use messages::{Compilation, is_local};
 use metadata::Metadata;
-use profile::UsersSettings;
+use profile::UserSettings;
 
-/// The binary that holds the days.
+/// The binary that contains the days.
 pub const WORKER: &str = "tinsel-days";
 
-/// The first words of the lines with which cargo tells how far it is.
+/// The verbs that start cargo's progress lines.
 const PROGRESS_WORDS: [&str; 8] = [
     "Adding",
     "Blocking",
@@ -43,19 +43,18 @@ const PROGRESS_WORDS: [&str; 8] = [
     "Updating",
 ];
 
-type Awaiting = Box<dyn FnOnce() -> Option<String>>;
+type JoinVersionThread = Box<dyn FnOnce() -> Option<String>>;
 
 /// Cargo, set up for one project and one profile.
 pub struct Cargo {
-    /// The folder of the project's package.
     root: PathBuf,
     context: CargoContext,
     pub profile: Profile,
     pub checks: Checks,
-    users: UsersSettings,
+    user: UserSettings,
     pub metadata: Metadata,
-    /// What `rustc -vV` prints. That takes a while, and so goes on beside other work.
-    compiler: LazyCell<Option<String>, Awaiting>,
+    /// Output of `rustc -vV`, which is slow and so runs on a background thread.
+    rustc_version: LazyCell<Option<String>, JoinVersionThread>,
 }
 
 impl Cargo {
@@ -65,41 +64,41 @@ impl Cargo {
         profile: Profile,
         checks: Checks,
     ) -> Result<Self> {
-        let asked = context.clone();
-        let asking = thread::spawn(move || asked.ask_rustc(&["-vV"]));
-        let compiler = LazyCell::new(Box::new(|| asking.join().ok().flatten()) as _);
+        let thread_context = context.clone();
+        let version_thread = thread::spawn(move || thread_context.ask_rustc(&["-vV"]));
+        let rustc_version = LazyCell::new(Box::new(|| version_thread.join().ok().flatten()) as _);
         let config = CargoConfig::load(&context.dir, &context.config_files);
-        let metadata = context.remembered_metadata(root, &config)?;
-        let users = UsersSettings {
+        let metadata = context.cached_metadata(root, &config)?;
+        let user = UserSettings {
             config,
             manifest: manifest_in(&metadata.workspace_root).unwrap_or_default(),
-            library_is_apart: !config::is_tinsel(root),
+            library_is_dependency: !config::is_tinsel(root),
         };
         Ok(Self {
             root: root.to_owned(),
             context: context.clone(),
             profile,
             checks,
-            users,
+            user,
             metadata,
-            compiler,
+            rustc_version,
         })
     }
 
-    /// The folder that the compiler's relative paths start from.
+    /// Returns the workspace root, which rustc's paths are relative to.
     pub fn workspace(&self) -> &Path {
         &self.metadata.workspace_root
     }
 
-    /// Compiles the worker, with `stamp` in it.
+    /// Compiles the worker with `stamp` embedded.
     ///
-    /// The compiler's list of what it has read comes here and not to cargo, which therefore never
-    /// takes the worker for fresh.
+    /// Dep-info is written to stdout instead of to cargo's file, so cargo never considers the
+    /// worker fresh.
     pub fn compile(&self, rustc_args: &[String], stamp: &str) -> Result<Compilation> {
         let mut cargo = self.command("rustc");
-        self.profile.apply(&mut cargo, self.checks, &self.users);
+        self.profile.apply(&mut cargo, self.checks, &self.user);
         cargo.args(["--bin", WORKER, "--message-format=json-diagnostic-rendered-ansi"]);
-        if !self.users.library_is_apart {
+        if !self.user.library_is_dependency {
             cargo.arg("--no-default-features");
         }
         if self.context.ignores_rust_version {
@@ -111,7 +110,7 @@ impl Cargo {
         Ok(Compilation::read(&self.run(cargo)?))
     }
 
-    /// Does to `Cargo.lock` what a build would do. If that fails, the build fails too and says why.
+    /// Updates `Cargo.lock` as a build would. If cargo fails, the build that follows reports why.
     pub fn update_lock_file(&self) -> Result<()> {
         let mut cargo = self.command("update");
         cargo.arg("--workspace");
@@ -119,33 +118,33 @@ impl Cargo {
         Ok(())
     }
 
-    /// The fingerprint of the compiler and of all that cargo is told, apart from the manifests.
-    ///
-    /// It is `None` if any of that is unknown.
-    pub fn settings(&self) -> Option<String> {
-        let mut settings = self.profile.settings(&self.users);
+    /// Covers rustc's version and all settings outside the manifests. `None` if any is unknown.
+    pub fn settings_fingerprint(&self) -> Option<String> {
+        let mut settings = self.profile.settings(&self.user);
         settings.extend(self.profile.rustc_args(self.checks));
-        settings.extend([self.users.config.fingerprint()?, self.compiler.clone()?]);
+        settings.extend([self.user.config.fingerprint()?, self.rustc_version.clone()?]);
         Some(files::fingerprint(settings))
     }
 
-    /// The files that may tell cargo what the local packages are. Most of them do not exist.
+    /// Returns every path that could define a local package. Most of them do not exist.
     pub fn manifests(&self, compilation: &Compilation) -> Vec<PathBuf> {
         let mut packages = vec![self.root.as_path()];
-        for library in compilation.libraries.iter().filter(|it| is_local(&it.package_id)) {
+        for library in compilation.libraries.iter().filter(|library| is_local(&library.package_id))
+        {
             packages.extend(library.manifest_path.parent());
         }
-        let mut paths = ["Cargo.toml", "Cargo.lock"].map(|it| self.workspace().join(it)).to_vec();
+        let mut paths =
+            ["Cargo.toml", "Cargo.lock"].map(|name| self.workspace().join(name)).to_vec();
         for package in packages {
             paths.push(package.join("build.rs"));
-            // A package inherits from a workspace of its own, whose root may be any of these.
+            // A dependency may inherit from its own workspace, whose root can be any ancestor.
             paths.extend(package.ancestors().map(|dir| dir.join("Cargo.toml")));
         }
         paths
     }
 
-    /// Whether cargo gives the compiler its own value of a variable, whatever it is here.
-    pub fn sets_itself(variable: &str) -> bool {
+    /// Whether cargo overrides this environment variable when it runs rustc.
+    pub fn overrides_variable(variable: &str) -> bool {
         variable.starts_with("CARGO_PKG_") || variable.starts_with("CARGO_MANIFEST_")
     }
 
@@ -159,29 +158,29 @@ impl Cargo {
         cargo.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_VERBOSE", "false");
         cargo.env("CARGO_TERM_PROGRESS_WHEN", "never");
 
-        // `cargo run` sets these, and build scripts that watch them would run again without it.
+        // `cargo run` sets these, which would make build scripts that watch them run again.
         for (name, _) in env::vars_os() {
-            if Self::sets_itself(&name.to_string_lossy()) {
+            if Self::overrides_variable(&name.to_string_lossy()) {
                 cargo.env_remove(&name);
             }
         }
         cargo
     }
 
-    /// Cargo's lines of progress go to a spinner, and are not in the output.
+    /// Runs cargo, showing its progress lines in a spinner and removing them from the output.
     fn run(&self, mut cargo: Command) -> Result<Output> {
         let args: Vec<_> = cargo.get_args().map(|arg| arg.to_string_lossy()).collect();
         terminal::detail(format!("cargo {}", args.join(" ")));
         let child = cargo.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = child.context("cannot run cargo; is Rust installed and on the PATH?")?;
-        let errors = BufReader::new(child.stderr.take().expect("it is piped"));
-        let waiting = thread::spawn(move || child.wait_with_output());
+        let errors = BufReader::new(child.stderr.take().expect("stderr is piped"));
+        let wait_thread = thread::spawn(move || child.wait_with_output());
         let stderr = self.show_progress(errors)?;
-        let output = waiting.join().expect("waiting does not panic")?;
+        let output = wait_thread.join().expect("waiting does not panic")?;
         Ok(Output { stderr, ..output })
     }
 
-    /// Gives the lines that are about something else.
+    /// Shows progress lines in a spinner, and returns the other lines.
     fn show_progress(&self, errors: impl BufRead) -> io::Result<Vec<u8>> {
         let own_package = format!("({})", self.root.display());
         let mut other_lines = Vec::new();
@@ -196,7 +195,7 @@ impl Cargo {
                 // The caller's spinner names the days.
                 spinner = None;
             } else {
-                let (subject, _place) = rest.split_once(" (").unwrap_or((rest, ""));
+                let (subject, _path) = rest.split_once(" (").unwrap_or((rest, ""));
                 let activity = format!("{} {subject}", word.to_lowercase());
                 terminal::detail(&activity);
                 spinner.get_or_insert_with(|| Spinner::start("")).update(activity);

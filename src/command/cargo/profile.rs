@@ -1,4 +1,4 @@
-//! The ways in which a worker is built.
+//! Defines the cargo profiles that workers are built with.
 //!
 //! Answers come from `tinsel-checked`, which is optimised and incremental, with overflow checks. A
 //! race counts allocations in that profile, and takes its times from `tinsel-timed`.
@@ -17,11 +17,11 @@ const CHECKS_ON: &str = "-Coverflow-checks=on";
 pub enum Profile {
     /// For answers: optimised, with overflow checks.
     Checked,
-    /// As `Checked`, with the allocator that counts.
+    /// Like `Checked`, with the counting allocator.
     Counted,
-    /// For races: optimised, with neither checks nor counts.
+    /// For races: optimised, without overflow checks or allocation counting.
     Timed,
-    /// As `Timed`, for this processor only.
+    /// Like `Timed`, with `target-cpu=native`.
     Native,
     /// For a debugger, with overflow checks.
     Debug,
@@ -29,20 +29,19 @@ pub enum Profile {
     Test,
 }
 
-/// Whether the days have overflow checks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Checks {
     OfProfile,
     Off,
 }
 
-/// The user's settings, which a profile has to hold its own against.
-pub struct UsersSettings {
+/// The user's cargo settings, which a profile may need to override.
+pub struct UserSettings {
     pub config: CargoConfig,
-    /// The manifest of the workspace, which is the one whose profiles count.
+    /// The workspace manifest, the only one whose profiles cargo reads.
     pub manifest: DocumentMut,
     /// False in tinsel's own package, where the library and the days share their settings.
-    pub library_is_apart: bool,
+    pub library_is_dependency: bool,
 }
 
 impl Profile {
@@ -54,7 +53,6 @@ impl Profile {
         matches!(self, Self::Checked | Self::Counted)
     }
 
-    /// The name of cargo's profile.
     pub fn name(self) -> &'static str {
         match self {
             Self::Checked | Self::Counted => "tinsel-checked",
@@ -64,26 +62,27 @@ impl Profile {
         }
     }
 
-    /// Defines the profile on the command line, as cargo ignores those of a workspace's member.
-    pub fn apply(self, cargo: &mut Command, checks: Checks, users: &UsersSettings) {
+    /// Defines the profile on the command line, because cargo ignores a workspace member's
+    /// profiles.
+    pub fn apply(self, cargo: &mut Command, checks: Checks, user: &UserSettings) {
         let name = self.name();
         cargo.arg(format!("--profile={name}"));
-        for setting in self.settings(users) {
+        for setting in self.settings(user) {
             cargo.arg(format!("--config=profile.{name}.{setting}"));
         }
         if checks == Checks::OfProfile && (self.is_checked() || self == Self::Debug) {
-            overrule_rustflags(cargo, &users.config);
+            force_overflow_checks(cargo, &user.config);
         }
     }
 
-    /// The compiler's arguments for the days, which their dependencies do not get.
+    /// Returns the rustc arguments for the days only, not their dependencies.
     pub fn rustc_args(self, checks: Checks) -> Vec<String> {
         let mut args = Vec::new();
         if checks == Checks::Off {
             args.push("-Coverflow-checks=off".to_owned());
         }
         if self.is_timed() {
-            // Otherwise the same function can take half as long again from where it happens to lie.
+            // Without this, a function can run 50% slower depending on its address.
             args.push("-Cllvm-args=-align-all-functions=6".to_owned());
         }
         if self == Self::Native {
@@ -92,22 +91,22 @@ impl Profile {
         args
     }
 
-    pub fn settings(self, users: &UsersSettings) -> Vec<String> {
+    pub fn settings(self, user: &UserSettings) -> Vec<String> {
         let (parent, mut fixed) = match self {
             Self::Test => return Vec::new(),
             Self::Debug => ("dev", vec!["debug=true"]),
             // Line tables let a panic inside the standard library be traced to the day's own line.
             _ => ("release", vec!["panic='unwind'", "debug='line-tables-only'", "strip=false"]),
         };
-        // Otherwise the line numbers stay in object files, which pile up and which no copy has.
+        // Otherwise debug info stays in object files, which pile up and are not cached.
         if cfg!(target_os = "macos") {
             fixed.push("split-debuginfo='packed'");
         }
         if self.is_checked() {
             fixed.extend(["lto=false", "codegen-units=16", "incremental=true"]);
         }
-        // What a day calls of the library is inlined into the day, and optimised there.
-        if self.is_checked() && users.library_is_apart {
+        // Library code that a day calls is inlined and optimised as part of the day.
+        if self.is_checked() && user.library_is_dependency {
             fixed.extend([
                 "package.tinsel.opt-level=0",
                 "package.tinsel.incremental=false",
@@ -118,7 +117,7 @@ impl Profile {
         let mut settings: Vec<_> = fixed.into_iter().map(str::to_owned).collect();
         settings.push(format!("inherits='{parent}'"));
         let checks = format!("overflow-checks={}", !self.is_timed());
-        for package in packages_with_own_checks(users, parent) {
+        for package in packages_overriding_checks(user, parent) {
             settings.push(format!("package.{package:?}.{checks}"));
         }
         settings.push(checks);
@@ -126,10 +125,10 @@ impl Profile {
     }
 }
 
-/// The packages, or `*`, for which a profile has a setting of overflow checks.
-fn packages_with_own_checks<'a>(users: &'a UsersSettings, profile: &str) -> BTreeSet<&'a str> {
-    let mut documents = vec![&users.manifest];
-    documents.extend(users.config.files.iter().map(|file| &file.document));
+/// Returns the packages (or `*`) that override `overflow-checks` in `profile`.
+fn packages_overriding_checks<'a>(user: &'a UserSettings, profile: &str) -> BTreeSet<&'a str> {
+    let mut documents = vec![&user.manifest];
+    documents.extend(user.config.files.iter().map(|file| &file.document));
     let mut packages = BTreeSet::new();
     for document in documents {
         for (package, settings) in entries_at(document, &["profile", profile, "package"]) {
@@ -141,9 +140,9 @@ fn packages_with_own_checks<'a>(users: &'a UsersSettings, profile: &str) -> BTre
     packages
 }
 
-/// Flags for the compiler beat any profile, and several can turn the checks off. So each list of
-/// flags gets a last one that turns them on.
-fn overrule_rustflags(cargo: &mut Command, config: &CargoConfig) {
+/// Appends `-Coverflow-checks=on` to every source of rustflags. Rustflags take precedence over
+/// profiles, and several flags can turn the checks off.
+fn force_overflow_checks(cargo: &mut Command, config: &CargoConfig) {
     for (name, flags) in env::vars_os() {
         let (name, flags) = (name.to_string_lossy(), flags.to_string_lossy());
         let is_for_builds = name == "RUSTFLAGS" || name.starts_with("CARGO_");
@@ -156,7 +155,7 @@ fn overrule_rustflags(cargo: &mut Command, config: &CargoConfig) {
         if value.as_str() == Some("") || value.as_array().is_some_and(Array::is_empty) {
             continue;
         }
-        // Cargo appends an array to the one that it has, and lets a string replace the old one.
+        // Cargo appends an array to the existing value, but a string replaces it.
         cargo.arg(match value.as_str() {
             Some(flags) => format!("--config={key}={:?}", format!("{flags} {CHECKS_ON}")),
             None => format!("--config={key}=[{CHECKS_ON:?}]"),
