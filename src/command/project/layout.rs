@@ -1,4 +1,4 @@
-//! What lies in `days/`. A file's path is its identity.
+//! Scans `days/` for modules. A file's path determines which puzzle it solves.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -6,29 +6,29 @@ use crate::base::files::{self, shown};
 use crate::puzzle::calendar::{FIRST_YEAR, MOST_DAYS};
 use crate::puzzle::{Date, PuzzleId, is_module_name};
 
-/// Ends a walk through a link that leads into some large tree.
-const DEEPEST: usize = 13;
-/// The lines around the block of `days/main.rs` that tinsel writes.
+/// Limits the walk in case a symlink leads into a large tree.
+const MAX_DEPTH: usize = 13;
+/// The lines around the generated block of `days/main.rs`.
 pub const MARKERS: [&str; 2] = ["// tinsel:begin", "// tinsel:end"];
 
 pub struct Layout {
     pub main: PathBuf,
     /// Modules beside `main.rs`, such as `common`. They are part of every build.
     pub helpers: Vec<Module>,
-    /// Modules in a year's folder or in `bonus`, in the order of their paths.
+    /// Modules in a year's directory or in `bonus`, sorted by path.
     pub modules: Vec<Module>,
-    /// A sentence for each file that looks like a module and is left out, with the reason.
-    pub strays: Vec<String>,
+    /// A warning for each file that looks like a module but was skipped.
+    pub skipped: Vec<String>,
 }
 
 #[derive(PartialEq)]
 pub struct Module {
-    /// The folder in `days/`. It is empty for a helper beside `main.rs`.
+    /// The directory in `days/`. Empty for a helper next to `main.rs`.
     pub group: String,
     pub name: String,
-    /// The puzzle that the module solves. It is `None` for a helper.
+    /// `None` for a helper.
     pub id: Option<PuzzleId>,
-    /// Its path without `.rs`, which is also the folder of its submodules.
+    /// The path without `.rs`, which is also the directory of its submodules.
     stem: PathBuf,
 }
 
@@ -37,7 +37,7 @@ impl Layout {
         let days = root.join("days");
         let main = days.join("main.rs");
         let mut layout =
-            Self { main, helpers: Vec::new(), modules: Vec::new(), strays: Vec::new() };
+            Self { main, helpers: Vec::new(), modules: Vec::new(), skipped: Vec::new() };
         for (name, path) in files::list(&days) {
             let is_group = name == "bonus" || year_of(&name).is_some();
             if is_group && path.is_dir() {
@@ -51,7 +51,7 @@ impl Layout {
         layout
     }
 
-    /// Takes in one entry of a folder: as a module, as a stray, or not at all.
+    /// Adds a directory entry as a module, warns about it, or ignores it.
     fn add(&mut self, group: &str, file: &str, path: &Path) {
         let (name, extension) = match file.rsplit_once('.') {
             Some((name, extension @ ("rs" | "toml"))) => (name, extension),
@@ -62,32 +62,31 @@ impl Layout {
         if let Some(id) = &id
             && id.stem() != name
         {
-            self.add_stray(path, &format!("name it {}.{extension}", id.stem()));
+            self.skip(path, &format!("name it {}.{extension}", id.stem()));
         } else if extension == "toml" {
-            // An examples file is no module, so only its name had to be checked.
+            // An examples file is not a module, so only its name is checked.
         } else if id.is_none() && day_number_in(name).is_some() {
-            self.add_stray(path, "a day is days/yYYYY/dayNN.rs, with NN from 01 to 25");
+            self.skip(path, "a day's path must be days/yYYYY/dayNN.rs, with NN from 01 to 25");
         } else if !is_module_name(name) {
-            self.add_stray(path, "its name is not a module's, in lower case");
+            self.skip(path, "its name must be a lower-case Rust module name");
         } else {
             let stem = path.with_file_name(name);
             self.add_module(Module { group: group.to_owned(), name: name.to_owned(), id, stem });
         }
     }
 
-    fn add_stray(&mut self, path: &Path, reason: &str) {
-        self.strays.push(format!("{} is left out: {reason}", shown(path)));
+    fn skip(&mut self, path: &Path, reason: &str) {
+        self.skipped.push(format!("{} is left out: {reason}", shown(path)));
     }
 
     fn add_module(&mut self, module: Module) {
         let list = if module.group.is_empty() { &mut self.helpers } else { &mut self.modules };
-        // With both `x.rs` and `x/mod.rs`, the compiler has the better message.
+        // If both `x.rs` and `x/mod.rs` exist, let rustc report it.
         if !list.iter().any(|other| other.stem == module.stem) {
             list.push(module);
         }
     }
 
-    /// The files that are part of every build.
     pub fn shared_files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
         for helper in &self.helpers {
@@ -98,18 +97,18 @@ impl Layout {
     }
 }
 
-/// The year of a folder such as `y2022`.
+/// Parses a directory name such as `y2022`.
 fn year_of(group: &str) -> Option<u16> {
     let year = group.strip_prefix('y')?.parse().ok()?;
     if year >= FIRST_YEAR { Some(year) } else { None }
 }
 
-/// The number in a name that is meant for a day, such as `day02`, `Day_2` or `2`.
+/// Parses the number from a day-like name, such as `day02`, `Day_2` or `2`.
 fn day_number_in(name: &str) -> Option<u8> {
     name.to_lowercase().trim_start_matches("day").trim_start_matches(['_', '-']).parse().ok()
 }
 
-/// The puzzle that a file of this name in this folder is meant for, even if the name is misspelt.
+/// Returns the puzzle that a file is meant for, even if its name is not in the standard form.
 fn puzzle_of(group: &str, name: &str) -> Option<PuzzleId> {
     if group == "bonus" {
         return Some(PuzzleId::Bonus(name.to_owned()));
@@ -122,7 +121,7 @@ fn puzzle_of(group: &str, name: &str) -> Option<PuzzleId> {
 }
 
 impl Module {
-    /// What selects it in `--cfg only="…"`.
+    /// Returns the value that selects this module in `--cfg only="…"`.
     pub fn key(&self) -> String {
         match &self.id {
             Some(id) => id.key(),
@@ -136,13 +135,13 @@ impl Module {
         if own_file.is_file() {
             files.push(own_file);
         }
-        files.extend(files_under(&self.stem));
+        files.extend(rust_files_under(&self.stem));
         files
     }
 
-    /// Whether a file, named as the compiler names it, belongs to this module.
+    /// Whether `file`, a path reported by rustc, belongs to this module.
     pub fn owns(&self, file: &str) -> bool {
-        // A `#[path]` can lead through one module's folder to a file that is not in it.
+        // A `#[path]` can pass through one module's directory and leave it again with `..`.
         let file = without_dots(Path::new(file)).to_string_lossy().replace('\\', "/");
         let stem = format!("days/{}/{}", self.group, self.name);
         match file.split_once(&stem) {
@@ -152,29 +151,28 @@ impl Module {
     }
 }
 
-/// Takes each `..` out of a path with the name before it, without looking at the disk.
+/// Resolves `.` and `..` lexically, without touching the file system.
 pub fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
+    let mut normalised = PathBuf::new();
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => {
-                plain.pop();
+            Component::ParentDir if normalised.file_name().is_some() => {
+                normalised.pop();
             }
-            _ => plain.push(component),
+            _ => normalised.push(component),
         }
     }
-    plain
+    normalised
 }
 
-/// Whether a path leads to something below the folder that it starts from.
+/// Whether a relative path stays strictly inside its base directory.
 pub fn stays_inside(path: &Path) -> bool {
     matches!(without_dots(path).components().next(), Some(Component::Normal(_)))
 }
 
-/// The Rust files in a folder, at any depth.
-fn files_under(dir: &Path) -> Vec<PathBuf> {
-    let mut paths = files::walk(dir, DEEPEST, |_| true);
+fn rust_files_under(dir: &Path) -> Vec<PathBuf> {
+    let mut paths = files::walk(dir, MAX_DEPTH, |_| true);
     paths.retain(|path| path.extension().unwrap_or_default() == "rs");
     paths
 }

@@ -1,4 +1,4 @@
-//! A project of days: what lies in it, its registry, and the templates that add to it.
+//! Finds a project and its days, and generates the registry in `days/main.rs`.
 
 pub mod init;
 pub mod layout;
@@ -28,18 +28,17 @@ pub struct Project {
     pub root: PathBuf,
     /// Whether this is tinsel's own package, where the launcher and the days share a manifest.
     is_tinsel: bool,
-    /// Whether it is the other side of a race, whose compiler's messages the user need not see.
+    /// Whether this is an opponent in a race, whose compiler diagnostics are hidden.
     pub is_opponents: bool,
     /// Whether its days are somebody else's, and run in an empty directory.
     pub is_foreign: bool,
     pub context: CargoContext,
-    /// Every file that a build in this process has read. Clones share it, so a watcher
-    /// sees it grow.
+    /// Files read by this process's builds. Shared between clones, so the watcher sees updates.
     files_read: Arc<Mutex<Contents>>,
 }
 
 impl Project {
-    /// The project that `folder` lies in, if any.
+    /// Returns the project that contains `dir`, if any.
     pub fn around(dir: &Path) -> Option<Self> {
         dir.ancestors().find_map(Self::at)
     }
@@ -62,13 +61,13 @@ impl Project {
         self.context.metadata(&self.root)
     }
 
-    /// The settings that a timed build inherits, which are those of the workspace.
+    /// Returns the workspace's `[profile.release]`, which timed builds inherit.
     pub fn release_profile(&self) -> Option<Item> {
         let manifest = config::manifest_in(&self.metadata().ok()?.workspace_root)?;
         config::item_at(&manifest, &["profile", "release"]).cloned()
     }
 
-    /// The user's name in git.
+    /// Returns git's `user.name`.
     pub fn author(&self) -> Option<String> {
         let name = one_line(&git::run(&self.root, &["config", "user.name"]).ok()?);
         if name.is_empty() { None } else { Some(name) }
@@ -78,7 +77,7 @@ impl Project {
         DaySettings::read(&self.root.join(id.examples_path()))
     }
 
-    /// The path of a written day's own file, from the root.
+    /// Returns the path of a day's main source file, relative to the root.
     pub fn code_path(&self, id: &PuzzleId) -> String {
         let stem = format!("days/{}/{}", id.group(), id.stem());
         if self.root.join(&stem).join("mod.rs").is_file() { stem + "/mod.rs" } else { stem + ".rs" }
@@ -89,15 +88,15 @@ impl Project {
         written
     }
 
-    /// A stray is a file in `days/` that looks like a day and is not registered, with the reason.
+    /// Returns the days, and a warning for each file in `days/` that was skipped.
     pub fn written_and_strays(&self) -> (Vec<PuzzleId>, Vec<String>) {
-        let Layout { modules, strays, .. } = Layout::scan(&self.root);
+        let Layout { modules, skipped, .. } = Layout::scan(&self.root);
         let mut ids: Vec<_> = modules.into_iter().filter_map(|module| module.id).collect();
         ids.sort();
-        (ids, strays)
+        (ids, skipped)
     }
 
-    /// The day whose code or examples changed last.
+    /// Considers both code and examples.
     pub fn last_edited(&self, eligible: impl Fn(&PuzzleId) -> bool) -> Option<PuzzleId> {
         let mut files = self.files_by_day();
         files.retain(|(id, _)| eligible(id));
@@ -105,7 +104,6 @@ impl Project {
         Some(latest)
     }
 
-    /// The files of every day's own code and examples.
     pub fn files_by_day(&self) -> Vec<(PuzzleId, PathBuf)> {
         let mut files = Vec::new();
         for module in Layout::scan(&self.root).modules {
@@ -117,7 +115,7 @@ impl Project {
         files
     }
 
-    /// The files that the code of `ids` is surely made from. A build brings the others to light.
+    /// Returns the files that `ids` are known to depend on. A build may discover more.
     pub fn sources_of(&self, ids: &[PuzzleId]) -> Vec<PathBuf> {
         let layout = Layout::scan(&self.root);
         let mut sources = layout.shared_files();
@@ -133,12 +131,12 @@ impl Project {
         sources
     }
 
-    /// The files that the compiler has read for this process, as they were then.
+    /// Returns the files read by builds in this process, with their fingerprints at the time.
     pub fn files_read(&self) -> Contents {
         self.files_read.lock().unwrap().clone()
     }
 
-    pub fn note_files_read(&self, contents: &Contents) {
+    pub fn record_files_read(&self, contents: &Contents) {
         self.files_read.lock().unwrap().extend(contents.clone());
     }
 
@@ -147,27 +145,28 @@ impl Project {
         Ok(())
     }
 
-    /// Gives the text of `days/main.rs` as it now stands.
+    /// Regenerates the registry, and returns the new text of `days/main.rs`.
     pub fn register_in(&self, layout: &Layout) -> Result<String> {
         let old = files::read_text(&layout.main)?.unwrap_or_default();
-        let users_part = replace_block(&old, MARKERS, "")
-            .with_context(|| format!("cannot list the days in {}", shown(&layout.main)))?;
-        let new = replace_block(&old, MARKERS, &self.block(layout, &users_part))?;
+        let user_code = replace_block(&old, MARKERS, "").with_context(|| {
+            format!("cannot update the list of days in {}", shown(&layout.main))
+        })?;
+        let new = replace_block(&old, MARKERS, &self.registry_block(layout, &user_code))?;
         if new != old {
             files::write(&layout.main, &new)?;
         }
         Ok(new)
     }
 
-    /// The text between the markers. `users_part` is the rest of the file.
+    /// Generates the text between the markers. `user_code` is the rest of the file.
     ///
-    /// The `mod` lines stand outside the macro, where rustfmt and editors can follow them.
-    fn block(&self, layout: &Layout, users_part: &str) -> String {
-        let users_words = words_in(users_part).unwrap_or_default();
+    /// The `mod` lines are outside the macro so that rustfmt and editors can follow them.
+    fn registry_block(&self, layout: &Layout, user_code: &str) -> String {
+        let user_words = words_in(user_code).unwrap_or_default();
         let mut declarations = String::new();
         for Module { name, .. } in &layout.helpers {
             let is_declared_by_user =
-                users_words.windows(2).any(|pair| pair[0] == "mod" && pair[1] == *name);
+                user_words.windows(2).any(|pair| pair[0] == "mod" && pair[1] == *name);
             if !is_declared_by_user {
                 declarations += &format!(
                     "#[cfg_attr(only, allow(unused_imports, unused_macros))]\nmod {name};\n\n"
@@ -192,14 +191,14 @@ impl Project {
             entries += "    }\n";
         }
         if self.is_tinsel {
-            entries += &self.bundle(layout);
+            entries += &self.bundle_block(layout);
         }
         let separator = if entries.is_empty() { "" } else { "\n" };
         format!("{declarations}tinsel::registry! {{{separator}{entries}}}\n")
     }
 
-    /// The examples and samples that go into an installed worker, which has no checkout to read.
-    fn bundle(&self, layout: &Layout) -> String {
+    /// Lists the examples and samples to embed in an installed worker, which has no checkout.
+    fn bundle_block(&self, layout: &Layout) -> String {
         let mut lines = String::new();
         for module in &layout.modules {
             let Some(id) = &module.id else { continue };

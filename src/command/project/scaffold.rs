@@ -1,4 +1,4 @@
-//! The files of a new day.
+//! Creates the files for a new day from templates.
 
 use std::path::PathBuf;
 
@@ -8,11 +8,10 @@ use super::Project;
 use crate::base::files;
 use crate::puzzle::PuzzleId;
 
-const DAY: &str = include_str!("../../../templates/day.txt");
-const EXAMPLES: &str = include_str!("../../../templates/examples.toml");
-const OWN_TEMPLATE: &str = "days/template.txt";
+const DAY_TEMPLATE: &str = include_str!("../../../templates/day.txt");
+const EXAMPLES_TEMPLATE: &str = include_str!("../../../templates/examples.toml");
+const USER_TEMPLATE_PATH: &str = "days/template.txt";
 
-/// A day's code, as a template makes it.
 pub struct Scaffold {
     pub path: PathBuf,
     pub is_new: bool,
@@ -21,22 +20,23 @@ pub struct Scaffold {
 }
 
 impl Project {
-    /// Writes and registers a day, unless it is there already.
+    /// Creates and registers a day, unless it already exists.
     pub fn scaffold(&self, id: &PuzzleId) -> Result<Scaffold> {
-        let template = files::read_text(&self.root.join(OWN_TEMPLATE))?.unwrap_or(DAY.to_owned());
+        let template = files::read_text(&self.root.join(USER_TEMPLATE_PATH))?
+            .unwrap_or(DAY_TEMPLATE.to_owned());
         let path = self.root.join("days").join(id.group()).join(id.stem() + ".rs");
         let is_new = !self.written().contains(id);
         let scaffold = Scaffold { path, is_new, id: id.clone(), template };
         if scaffold.is_new {
-            files::write_new(&scaffold.path, scaffold.untitled_code())?;
+            files::write_new(&scaffold.path, scaffold.render_untitled())?;
         }
         self.register()?;
         Ok(scaffold)
     }
 
-    /// Writes an examples file that only explains its form, unless there is one.
+    /// Creates an examples file that only documents the format, unless one exists.
     pub fn scaffold_examples(&self, id: &PuzzleId) -> Result<()> {
-        files::write_new(&self.root.join(id.examples_path()), EXAMPLES)?;
+        files::write_new(&self.root.join(id.examples_path()), EXAMPLES_TEMPLATE)?;
         self.register()
     }
 }
@@ -44,21 +44,21 @@ impl Project {
 impl Scaffold {
     /// Fills in the title, unless the user has begun to edit the file.
     pub fn set_title(&self, title: &str) -> Result<()> {
-        if files::read_text(&self.path)? == Some(self.untitled_code()) {
-            files::write(&self.path, self.code(title))?;
+        if files::read_text(&self.path)? == Some(self.render_untitled()) {
+            files::write(&self.path, self.render(title))?;
         }
         Ok(())
     }
 
-    /// The code with a stand-in for the title, which is not known before the page is fetched.
-    fn untitled_code(&self) -> String {
+    /// Renders the template with a placeholder title, for use until the puzzle page is fetched.
+    fn render_untitled(&self) -> String {
         match self.id.date() {
-            Some(date) => self.code(&format!("Day {}", date.day)),
-            None => self.code(&self.id.struct_name()),
+            Some(date) => self.render(&format!("Day {}", date.day)),
+            None => self.render(&self.id.struct_name()),
         }
     }
 
-    fn code(&self, title: &str) -> String {
+    fn render(&self, title: &str) -> String {
         let year = match self.id.year() {
             Some(year) => year.to_string(),
             None => String::new(),

@@ -1,4 +1,4 @@
-//! A project's own copy of the library, which the command carries inside itself.
+//! Writes and updates a project's copy of the library, which is embedded in the launcher.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,22 +14,21 @@ use crate::project::layout::without_dots;
 /// Where a project keeps its copy of the library.
 pub const CORE: &str = ".tinsel/core";
 
-/// Where a copy is kept after it has been replaced, in case somebody had edited it.
-const BACKUP: &str = "target/tinsel/previous-library";
+/// Where a replaced copy is saved, in case the user had edited it.
+const BACKUP_DIR: &str = "target/tinsel/previous-library";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// How many folders below the root of a workspace its projects are looked for.
-const DEEPEST_PROJECT: usize = 3;
+const MAX_PROJECT_DEPTH: usize = 3;
 
-/// Gives each file of the library with its path in a project's copy.
+/// Expands to a `(path in the copy, content)` pair for each library file.
 macro_rules! embed {
     ($($path:literal)*) => {
         [$((concat!("src/", $path), include_str!(concat!("../../../library/", $path)))),*]
     };
 }
 
-/// The library's source, so that a project builds with no checkout of tinsel and no registry.
-const CORE_FILES: &[(&str, &str)] = &embed! {
+/// The library's source, so that a project builds without a tinsel checkout or a crate registry.
+const LIBRARY_FILES: &[(&str, &str)] = &embed! {
     "lib.rs"
     "day/mod.rs" "day/answer.rs" "day/calls.rs" "day/error.rs" "day/input.rs"
     "day/normalise.rs" "day/part.rs" "day/place.rs" "day/rivals.rs"
@@ -41,7 +40,6 @@ const CORE_FILES: &[(&str, &str)] = &embed! {
     "worker/timing.rs"
 };
 
-/// The content of each file of a copy in `core`.
 fn expected_files(core: &Path) -> BTreeMap<PathBuf, String> {
     let manifest =
         include_str!("../../../../templates/project/core.toml").replace("{{version}}", VERSION);
@@ -51,7 +49,7 @@ fn expected_files(core: &Path) -> BTreeMap<PathBuf, String> {
         ("rustfmt.toml", "disable_all_formatting = true\n"),
     ];
     let mut expected = BTreeMap::new();
-    for (path, text) in CORE_FILES.iter().chain(&package_files) {
+    for (path, text) in LIBRARY_FILES.iter().chain(&package_files) {
         let without_tests = text.split("\n#[cfg(test)]").next().unwrap_or(text);
         expected.insert(core.join(path), without_tests.to_owned());
     }
@@ -72,9 +70,9 @@ pub fn write_copy(root: &Path) -> Result<()> {
             let _ = fs::remove_dir(path.with_file_name(""));
         }
     }
-    // The manifest has the version, and comes last so that an interrupted update is repeated.
+    // Write the manifest last. It holds the version, so an interrupted update is retried.
     for (path, text) in expected.iter().rev() {
-        // A file that is written again would be compiled again.
+        // Rewriting an unchanged file would trigger a rebuild.
         if !has_content(path, text) {
             files::write(path, text)?;
         }
@@ -82,9 +80,9 @@ pub fn write_copy(root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Updates the project's copy if an older tinsel wrote it, and returns where that was saved.
+/// Updates the project's copy if an older tinsel wrote it, and returns the backup's path.
 pub fn refresh_copy(root: &Path) -> Result<Option<PathBuf>> {
-    // The projects in a workspace share the copy of one of them.
+    // Projects in a workspace share one copy.
     let manifest = manifest_in(root).unwrap_or_default();
     let declared = item_at(&manifest, &["dependencies", "tinsel", "path"]).and_then(Item::as_str);
     let core = without_dots(&root.join(declared.unwrap_or(CORE)));
@@ -98,11 +96,11 @@ pub fn refresh_copy(root: &Path) -> Result<Option<PathBuf>> {
 fn is_outdated(core: &Path) -> Result<bool> {
     let Some(version) = version_of(core) else { return Ok(false) };
     ensure!(
-        numbers_in(&version) <= numbers_in(VERSION),
-        "this project has version {version} of tinsel's library, and this command is only \
+        parse_version(&version) <= parse_version(VERSION),
+        "this project uses tinsel {version}, but the installed command is \
          {VERSION}; update the command with `cargo install --force --git URL tinsel`"
     );
-    Ok(numbers_in(&version) < numbers_in(VERSION))
+    Ok(parse_version(&version) < parse_version(VERSION))
 }
 
 /// Updates a project's copy, but never to an older version.
@@ -111,8 +109,8 @@ fn is_outdated(core: &Path) -> Result<bool> {
 pub fn update_copy(root: &Path) -> Result<Option<PathBuf>> {
     let core = root.join(CORE);
     is_outdated(&core)?;
-    // `cargo test` starts a command for each day at once.
-    let _lock = files::lock(&root.join(BACKUP).join("lock"))?;
+    // `cargo test` starts one launcher per day, in parallel.
+    let _lock = files::lock(&root.join(BACKUP_DIR).join("lock"))?;
     let (expected, actual) = (expected_files(&core), files::files_in(&core));
     let is_obsolete =
         |path: &PathBuf| path.starts_with(core.join("src")) && !expected.contains_key(path);
@@ -122,9 +120,9 @@ pub fn update_copy(root: &Path) -> Result<Option<PathBuf>> {
         return Ok(None);
     }
 
-    // An earlier backup may hold edits too.
-    let mut backups = (1..).map(|number| root.join(BACKUP).join(number.to_string()));
-    let backup = backups.find(|path| !path.exists()).expect("the numbers never end");
+    // Don't overwrite an earlier backup, which may contain edits too.
+    let mut backups = (1..).map(|number| root.join(BACKUP_DIR).join(number.to_string()));
+    let backup = backups.find(|path| !path.exists()).expect("the range is unbounded");
     for path in actual {
         let content = fs::read(&path).with_context(|| format!("cannot read {}", shown(&path)))?;
         files::write(&backup.join(path.strip_prefix(&core)?), content)?;
@@ -137,14 +135,14 @@ fn version_of(package: &Path) -> Option<String> {
     Some(item_at(&manifest_in(package)?, &["package", "version"])?.as_str()?.to_owned())
 }
 
-fn numbers_in(version: &str) -> Vec<u64> {
+fn parse_version(version: &str) -> Vec<u64> {
     version.split(['.', '-', '+']).take(3).flat_map(str::parse).collect()
 }
 
-/// The copy of the library that a project in the workspace has already, if any project has one.
-pub fn copy_in(workspace: &Path) -> Option<PathBuf> {
+/// Returns the copy of the library that some project in the workspace already has.
+pub fn find_copy_in(workspace: &Path) -> Option<PathBuf> {
     let mut dirs = vec![workspace.to_owned()];
-    dirs.extend(files::walk(workspace, DEEPEST_PROJECT, Path::is_dir));
+    dirs.extend(files::walk(workspace, MAX_PROJECT_DEPTH, Path::is_dir));
     for dir in dirs {
         let core = dir.join(CORE);
         if core.is_dir() {

@@ -1,4 +1,4 @@
-//! Makes a project of the user's own.
+//! Creates a new project for `tinsel init`.
 
 mod library;
 mod workflow;
@@ -17,7 +17,7 @@ use crate::store;
 pub use library::{CORE, refresh_copy, write_copy};
 use workflow::Workflow;
 
-/// Cargo refuses these names for a package, or they would clash with tinsel's own.
+/// Package names that cargo rejects or that clash with tinsel's own.
 const RESERVED_NAMES: [&str; 7] =
     ["tinsel", WORKER, "build", "deps", "examples", "incremental", "test"];
 
@@ -32,7 +32,6 @@ pub const PROJECT_FILES: [(&str, &str); 7] = [
     ("inputs/.gitignore", store::GITIGNORE),
 ];
 
-/// Where a project gets the library from.
 pub enum LibrarySource {
     Copy,
     Git(String),
@@ -41,13 +40,13 @@ pub enum LibrarySource {
 
 pub enum Initialised {
     Created {
-        /// The files that were there already, and were left as they are.
+        /// Files that already existed and were left unchanged.
         kept: Vec<&'static str>,
         /// The manifest of the workspace, if the project was added to its members.
         joined: Option<PathBuf>,
         workflow: Workflow,
     },
-    /// It was a project already, and its copy of the library now matches this launcher.
+    /// The project already existed, and its copy of the library now matches this launcher.
     CoreUpdated {
         /// Where the previous copy was saved, if it differed.
         backup: Option<PathBuf>,
@@ -59,7 +58,7 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
         let has_copy = dir.join(CORE).is_dir() && matches!(dependency, LibrarySource::Copy);
         ensure!(
             has_copy,
-            "{} is a tinsel project already; its Cargo.toml says where tinsel comes from",
+            "{} is already a tinsel project; to change the tinsel dependency, edit its Cargo.toml",
             shown(dir)
         );
         let backup = library::update_copy(dir)?;
@@ -67,22 +66,22 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
         return Ok(Initialised::CoreUpdated { backup });
     }
     for path in ["Cargo.toml", "days/main.rs"] {
-        let taken = dir.join(path);
+        let existing = dir.join(path);
         ensure!(
-            !taken.exists(),
-            "{} exists; choose another folder, which may lie inside this one",
-            shown(&taken)
+            !existing.exists(),
+            "{} exists; choose another folder, such as a subfolder of this one",
+            shown(&existing)
         );
     }
-    let declaration = declaration(dependency)?;
-    std::fs::create_dir_all(dir).with_context(|| format!("cannot make {}", shown(dir)))?;
+    let declaration = dependency_value(dependency)?;
+    std::fs::create_dir_all(dir).with_context(|| format!("cannot create {}", shown(dir)))?;
     let root = dunce::canonicalize(dir)?;
     let workspace = workspace::around(&root);
     if matches!(dependency, LibrarySource::Copy) {
         if let Some(workspace) = &workspace
-            && let Some(core) = library::copy_in(workspace)
+            && let Some(core) = library::find_copy_in(workspace)
         {
-            bail!("a workspace has room for one copy of the library; add --path {}", shown(&core));
+            bail!("this workspace already has a copy of the library; add --path {}", shown(&core));
         }
         write_copy(&root)?;
     }
@@ -103,7 +102,7 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
     Ok(Initialised::Created { kept, joined, workflow })
 }
 
-/// Adds `.env` and the build directory to a `.gitignore` that the user had already.
+/// Adds `.env` and `/target` to `.gitignore` if they are missing.
 fn ignore_private_files(root: &Path) -> Result<()> {
     let path = root.join(".gitignore");
     let old = files::read_text(&path)?.unwrap_or_default();
@@ -118,9 +117,9 @@ fn ignore_private_files(root: &Path) -> Result<()> {
     if new == old { Ok(()) } else { files::write(&path, new) }
 }
 
-/// What follows `tinsel =` among the dependencies in the manifest.
-fn declaration(dependency: &LibrarySource) -> Result<String> {
-    let (key, place) = match dependency {
+/// Returns the value of the `tinsel` dependency in the manifest.
+fn dependency_value(dependency: &LibrarySource) -> Result<String> {
+    let (key, location) = match dependency {
         LibrarySource::Copy => return Ok(format!("{{ path = {CORE:?} }}")),
         LibrarySource::Git(url) => ("git", url.clone()),
         LibrarySource::Path(path) => {
@@ -132,19 +131,19 @@ fn declaration(dependency: &LibrarySource) -> Result<String> {
             ("path", std::path::absolute(path)?.display().to_string())
         }
     };
-    let mut table = InlineTable::from_iter([(key, place)]);
+    let mut table = InlineTable::from_iter([(key, location)]);
     table.insert("default-features", false.into());
     Ok(table.to_string())
 }
 
-/// The ASCII words of a text, in lower case and joined by hyphens.
-fn words_of(text: &str) -> String {
+/// Joins the ASCII words of `text` with hyphens, in lower case.
+fn slugify(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").to_lowercase()
 }
 
 fn package_name(root: &Path) -> String {
-    let name = words_of(&root.file_name().unwrap_or_default().to_string_lossy());
+    let name = slugify(&root.file_name().unwrap_or_default().to_string_lossy());
     if name.starts_with(char::is_alphabetic) && !RESERVED_NAMES.contains(&name.as_str()) {
         name
     } else {
