@@ -1,4 +1,4 @@
-//! Compiles a selection of days, again and again until it is known what went into the worker.
+//! Runs cargo on a selection of modules, retrying until the worker's inputs are known for sure.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,21 +6,20 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 
-use super::ledger::Ledger;
 use super::lock::BuildLock;
+use super::step_fingerprints::StepFingerprints;
 use crate::base::files::{self, Contents, content_of, files_in, shown};
 use crate::base::{system, terminal};
 use crate::cargo::Cargo;
 use crate::cargo::Profile;
-use crate::cargo::dep_info::{Reads, Step};
+use crate::cargo::dep_info::{BuildStep, StepInputs};
 use crate::cargo::messages::Compilation;
 use crate::project::Project;
 use crate::project::layout::{Layout, Module};
 
-/// Each cause of doubt takes one more run of cargo, and so does each save that disturbs a run.
-const MOST_RUNS: usize = 6;
+/// Each stale dependency costs another run of cargo, and so does each save during a run.
+const MAX_RUNS: usize = 6;
 
-/// What goes into one worker.
 pub struct Selection<'a> {
     pub project: &'a Project,
     pub layout: &'a Layout,
@@ -28,54 +27,56 @@ pub struct Selection<'a> {
     pub counts_allocations: bool,
 }
 
-/// One run of cargo, and what went into it.
+/// One run of cargo, and the inputs it read.
 pub struct Attempt {
     pub compilation: Compilation,
-    /// What the worker will greet with.
+    /// The build ID that the worker sends in its greeting.
     pub stamp: String,
-    /// The manifests and all other local files that were read, as they are after the run.
+    /// Fingerprints of the manifests and every other local file read, taken after the run.
     pub files: Contents,
     pub variables: Vec<String>,
-    /// Whether each step has said what it read, and all those files are there.
-    pub is_known_in_full: bool,
-    local_steps: Vec<Step>,
-    /// By the clock that the file system stamps with.
+    /// Whether every step reported its inputs, and all those files exist.
+    pub has_complete_inputs: bool,
+    local_steps: Vec<BuildStep>,
+    /// Taken from the file system's clock, so it is comparable with modification times.
     started_at: SystemTime,
 }
 
 impl Selection<'_> {
     pub fn compile(&self, cargo: &Cargo, lock: &BuildLock) -> Result<Attempt> {
-        let ledger = Ledger::in_dir(&lock.dir);
+        let recorded = StepFingerprints::in_dir(&lock.dir);
         let mut files_before = Contents::new();
-        let mut doubt = String::new();
-        for _ in 0..MOST_RUNS {
+        let mut retry_reason = String::new();
+        for _ in 0..MAX_RUNS {
             let attempt = self.run_cargo(cargo, lock)?;
-            self.project.note_files_read(&attempt.files);
-            let disturbed = attempt.disturbed_files(&files_before);
-            let outdated = attempt.outdated_steps(&ledger, &disturbed)?;
-            for output in outdated.iter().flat_map(|step| &step.outputs) {
-                // If one stays, the next run finds the step outdated again.
+            self.project.record_files_read(&attempt.files);
+            let changed = attempt.files_changed_during_run(&files_before);
+            let stale = attempt.stale_steps(&recorded, &changed)?;
+            for output in stale.iter().flat_map(|step| &step.outputs) {
+                // If this fails, the next run finds the step stale again.
                 let _ = fs::remove_file(output);
             }
-            doubt = match (outdated.first(), disturbed.first()) {
-                (Some(step), _) => format!("cargo reuses {}, which may be old", step.package_id),
+            retry_reason = match (stale.first(), changed.first()) {
+                (Some(step), _) => {
+                    format!("cargo reused a build of {} that may be stale", step.package_id)
+                }
                 (None, Some(path)) if attempt.compilation.worker.is_some() => {
-                    format!("{} changes while it is built", shown(path))
+                    format!("{} changed during the build", shown(path))
                 }
                 _ => return Ok(attempt),
             };
-            terminal::detail(&doubt);
+            terminal::detail(&retry_reason);
             files_before = attempt.files;
         }
-        bail!("no build can be trusted after {MOST_RUNS} tries: {doubt}")
+        bail!("cannot get an up-to-date build after {MAX_RUNS} tries: {retry_reason}")
     }
 
     fn run_cargo(&self, cargo: &Cargo, lock: &BuildLock) -> Result<Attempt> {
         if !cargo.workspace().join("Cargo.lock").exists() {
-            // A lock file that is written during the build would disturb it.
+            // A lock file written during the build would look like a changed input.
             cargo.update_lock_file()?;
         }
-        // For each command line cargo keeps another executable, so the selection goes in a file.
+        // Cargo keeps one executable per distinct command line, so pass the selection in a file.
         let selection_file = lock.dir.join("selection.args");
         let started_at = fs::write(&selection_file, self.selection_args(cargo.profile))
             .and_then(|()| selection_file.metadata()?.modified())
@@ -89,10 +90,10 @@ impl Selection<'_> {
         Ok(Attempt::new(cargo, compilation, stamp, started_at))
     }
 
-    /// The compiler's arguments that choose the modules, one on each line.
+    /// Returns the rustc arguments that select the modules, one per line.
     fn selection_args(&self, profile: Profile) -> String {
         let mut args = String::new();
-        // `only` also leaves out the tests of examples, which `tinsel test` is not about.
+        // `only` also excludes the example tests, which `tinsel test` doesn't run.
         if self.modules.len() < self.layout.modules.len() || profile == Profile::Test {
             args += "--cfg=only\n";
             for module in self.modules {
@@ -105,67 +106,73 @@ impl Selection<'_> {
 
 impl Attempt {
     fn new(cargo: &Cargo, compilation: Compilation, stamp: String, started_at: SystemTime) -> Self {
-        let Reads { files: mut paths, mut variables } =
-            Reads::of_compiler(&compilation.dep_info, cargo.workspace());
-        let mut is_known_in_full = !paths.is_empty();
+        let StepInputs { files: mut paths, mut variables } =
+            StepInputs::from_dep_info(&compilation.dep_info, cargo.workspace());
+        let mut has_complete_inputs = !paths.is_empty();
         let mut local_steps = Vec::new();
-        for step in Step::all_of(&compilation, cargo.workspace()) {
+        for step in BuildStep::all_of(&compilation, cargo.workspace()) {
             let Some(mut step) = step else {
-                is_known_in_full = false;
+                has_complete_inputs = false;
                 continue;
             };
-            variables.append(&mut step.reads.variables);
+            variables.append(&mut step.inputs.variables);
             if step.is_local() {
-                paths.extend_from_slice(&step.reads.files);
+                paths.extend_from_slice(&step.inputs.files);
                 local_steps.push(step);
             }
         }
-        paths.retain(|path| !compilation.is_made_by_a_script(path));
+        paths.retain(|path| !compilation.is_build_script_output(path));
         for path in &paths {
-            // Any file in a build script's package may change meanwhile, such as a log of this run.
-            is_known_in_full &= path.is_file() || (path.is_dir() && !was_touched(path, started_at));
+            // Any file in a build script's package may change during the build, even a log of it.
+            has_complete_inputs &=
+                path.is_file() || (path.is_dir() && !changed_since(path, started_at));
         }
-        paths.extend(compilation.files_at_fault(cargo.workspace()));
+        paths.extend(compilation.files_with_errors(cargo.workspace()));
         paths.extend(cargo.manifests(&compilation));
 
         let mut files = Contents::new();
         for path in paths {
             files.entry(path).or_insert_with_key(|path| content_of(path));
         }
-        Self { compilation, stamp, files, variables, is_known_in_full, local_steps, started_at }
+        Self { compilation, stamp, files, variables, has_complete_inputs, local_steps, started_at }
     }
 
-    /// The files that changed during the run, so that the compiler may have read other content.
+    /// Returns the files that changed during the run, of which rustc may have read an old version.
     ///
-    /// A build script may write the same file in each run, so one that is as it was after the run
-    /// before does not count.
-    fn disturbed_files(&self, files_before: &Contents) -> Vec<PathBuf> {
-        let mut disturbed = Vec::new();
+    /// A build script may rewrite a file on every run, so files with the same content as after the
+    /// previous run are ignored.
+    fn files_changed_during_run(&self, files_before: &Contents) -> Vec<PathBuf> {
+        let mut changed = Vec::new();
         for (path, content) in &self.files {
-            let is_as_before = files_before.get(path) == Some(content);
-            if !is_as_before && path.is_file() && was_touched(path, self.started_at) {
-                disturbed.push(path.clone());
+            let is_unchanged = files_before.get(path) == Some(content);
+            if !is_unchanged && path.is_file() && changed_since(path, self.started_at) {
+                changed.push(path.clone());
             }
         }
-        disturbed
+        changed
     }
 
-    /// Records the steps that this run took, and gives the older ones that cannot be trusted.
-    fn outdated_steps(&self, ledger: &Ledger, disturbed: &[PathBuf]) -> Result<Vec<&Step>> {
-        let mut outdated = Vec::new();
+    /// Records the steps that ran this time, and returns the reused steps that may be stale.
+    fn stale_steps(
+        &self,
+        recorded: &StepFingerprints,
+        changed: &[PathBuf],
+    ) -> Result<Vec<&BuildStep>> {
+        let mut stale = Vec::new();
         for step in &self.local_steps {
-            let is_new = !step.was_reused && files::modified(&step.list) >= Some(self.started_at);
-            if is_new && !step.reads.files.iter().any(|path| disturbed.contains(path)) {
-                ledger.record(step, &self.files)?;
-            } else if !ledger.vouches_for(step, &self.files) {
-                outdated.push(step);
+            let is_new =
+                !step.was_reused && files::modified(&step.dep_file) >= Some(self.started_at);
+            if is_new && !step.inputs.files.iter().any(|path| changed.contains(path)) {
+                recorded.record(step, &self.files)?;
+            } else if !recorded.is_fresh(step, &self.files) {
+                stale.push(step);
             }
         }
-        Ok(outdated)
+        Ok(stale)
     }
 }
 
-fn was_touched(path: &Path, since: SystemTime) -> bool {
+fn changed_since(path: &Path, since: SystemTime) -> bool {
     files_in(path).iter().any(|file| {
         let touched_at = file.metadata().ok().as_ref().and_then(system::touched_at);
         touched_at.is_some_and(|time| time > since)

@@ -1,10 +1,10 @@
-//! Finds the module that an error of the compiler belongs to.
+//! Maps a compiler error to the module that caused it.
 
 use crate::base::terminal;
-use crate::cargo::messages::{Diagnostic, SourcePlace};
+use crate::cargo::messages::{Diagnostic, DiagnosticSpan};
 use crate::project::layout::Module;
 
-/// The module that an error is in, or whose line in the registry it is on.
+/// Returns the module that contains `error`, or whose registry line the error points at.
 ///
 /// `registry` is the text of `days/main.rs`.
 pub fn module_of<'a>(
@@ -12,30 +12,30 @@ pub fn module_of<'a>(
     modules: &[&'a Module],
     registry: &str,
 ) -> Option<&'a Module> {
-    for place in error.places() {
-        if let Some(module) = registered_at(place, modules, registry) {
+    for span in error.primary_spans() {
+        if let Some(module) = registered_at(span, modules, registry) {
             return Some(module);
         }
-        if let Some(module) = modules.iter().find(|module| module.owns(&place.file_name)) {
+        if let Some(module) = modules.iter().find(|module| module.owns(&span.file_name)) {
             return Some(module);
         }
     }
     None
 }
 
-fn is_registry(place: &SourcePlace) -> bool {
-    place.file_name.replace('\\', "/").ends_with("days/main.rs")
+fn is_registry(span: &DiagnosticSpan) -> bool {
+    span.file_name.replace('\\', "/").ends_with("days/main.rs")
 }
 
 fn registered_at<'a>(
-    place: &SourcePlace,
+    span: &DiagnosticSpan,
     modules: &[&'a Module],
     registry: &str,
 ) -> Option<&'a Module> {
-    if !is_registry(place) {
+    if !is_registry(span) {
         return None;
     }
-    let lines: Vec<_> = registry.lines().take(place.line_start).collect();
+    let lines: Vec<_> = registry.lines().take(span.line_start).collect();
     // A `mod` line has its key on the line before.
     for line in lines.iter().rev().take(2) {
         for module in modules {
@@ -47,11 +47,11 @@ fn registered_at<'a>(
     None
 }
 
-/// The compiler suggests a change to the registry, which the next run would only undo.
+/// Explains a missing day struct. Rustc suggests editing the registry, but that is regenerated.
 pub fn explain_missing_struct(error: &Diagnostic, module: &Module) {
     let Some(id) = &module.id else { return };
     let name = id.struct_name();
-    let is_in_registry = error.places().iter().any(|place| is_registry(place));
+    let is_in_registry = error.primary_spans().iter().any(|span| is_registry(span));
     if is_in_registry && error.message.contains(&format!("`{name}`")) {
         terminal::note(format!(
             "days/{}/{}.rs needs `pub struct {name}`, with `impl Day`",

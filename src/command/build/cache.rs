@@ -1,4 +1,4 @@
-//! The workers that have been built, kept so that a day which has not changed is not built again.
+//! Caches built workers, so that unchanged days are not rebuilt.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,149 +15,148 @@ use super::lock::BuildLock;
 use super::program::{self, Program};
 use crate::base::files::{self, MIB, files_in, shown};
 use crate::cargo::Cargo;
-use crate::cargo::environment::{self, Additions};
+use crate::cargo::environment::{self, BuildEnv};
 use crate::cargo::messages::Artifact;
 use crate::cargo::runner;
 
-/// The most that all workers in one target folder take, unless more than that are running.
-const MOST_BYTES: u64 = 320 * MIB;
-pub const LABEL: &str = "label.json";
-/// A launcher holds a shared lock on this file while it uses the worker. Its time is the last use.
+/// Size limit of the cache in one target directory. Workers in use are never evicted.
+const MAX_CACHE_BYTES: u64 = 320 * MIB;
+pub const INFO_FILE: &str = "label.json";
+/// A launcher holds a shared lock on this file while using the worker. Its mtime is the last use.
 const IN_USE: &str = "in-use";
-/// A worker with this file was raced last, and stays though it is outdated, for the next race.
-pub const RACED: &str = "raced";
+/// Marks the most recently raced worker, which is kept for the next race even when stale.
+pub const RACED_FILE: &str = "raced";
 
-/// The workers of one kind. Only the holder of the build lock adds or removes any.
+/// The cached workers for one key. Adding or removing a worker requires the build lock.
 pub struct WorkerCache {
     dir: PathBuf,
-    /// It stands for a project and a way to build it, and begins the name of each worker's folder.
-    kind: String,
+    /// Identifies the project and build settings. Each worker's directory name starts with it.
+    key: String,
 }
 
-/// A worker in the cache, in a folder of its own.
-pub struct Cached {
+pub struct CachedWorker {
     pub dir: PathBuf,
-    pub label: Label,
+    pub info: WorkerInfo,
 }
 
 #[derive(Default, Deserialize, Serialize)]
-pub struct Label {
+pub struct WorkerInfo {
     pub stamp: String,
-    /// The keys of the days that it was built for.
+    /// Keys of the days it was built for.
     pub days: BTreeSet<String>,
-    /// The first errors of an opponent's days that were left out, by their keys.
+    /// The first error of each opponent's day that failed to compile, by key.
     pub broken: BTreeMap<String, String>,
-    /// A worker whose inputs are not known in full is never used again.
+    /// `None` if the inputs are not fully known, in which case the worker is never reused.
     pub inputs: Option<BuildInputs>,
-    pub additions: Additions,
+    pub additions: BuildEnv,
     pub warnings: Vec<Warning>,
 }
 
 #[derive(Deserialize, Serialize)]
 pub struct Warning {
-    /// The file that it is about, as the compiler names that.
+    /// The path as rustc reports it.
     pub file: String,
     pub text: String,
 }
 
-/// What a worker's `label.json` holds.
 #[derive(Deserialize, Serialize)]
-struct LabelFile {
-    label: Label,
-    /// The length of the executable, which shows a copy that was cut short.
+struct InfoFile {
+    label: WorkerInfo,
+    /// Size of the executable, used to detect a truncated copy.
     length: u64,
 }
 
 impl WorkerCache {
-    pub fn new(lock: &BuildLock, kind: String) -> Self {
-        Self { dir: lock.dir.join("workers"), kind }
+    pub fn new(lock: &BuildLock, key: String) -> Self {
+        Self { dir: lock.dir.join("workers"), key }
     }
 
-    /// The workers, with those that hold the most days first.
-    pub fn workers(&self) -> Vec<Cached> {
+    /// Returns the workers, those with the most days first.
+    pub fn workers(&self) -> Vec<CachedWorker> {
         let mut workers = Vec::new();
         for (name, dir) in files::list(&self.dir) {
-            if name.starts_with(&self.kind) {
-                workers.extend(Cached::read(dir));
+            if name.starts_with(&self.key) {
+                workers.extend(CachedWorker::read(dir));
             }
         }
-        workers.sort_by_key(|worker| Reverse(worker.label.days.len()));
+        workers.sort_by_key(|worker| Reverse(worker.info.days.len()));
         workers
     }
 
-    /// Copies a worker here, because the next build will replace the one that cargo made.
-    pub fn add(&self, worker: &Artifact, label: Label) -> Result<Cached> {
-        let dir = self.dir.join(format!("{}-{}", self.kind, label.stamp));
-        let complaint = || format!("cannot write in {}", shown(&dir));
-        let length = copy(worker, &dir).with_context(complaint)?;
-        let stored = LabelFile { label, length };
-        // A label that is damaged only costs a build, so this write need not be durable.
-        fs::write(dir.join(LABEL), serde_json::to_vec(&stored)?).with_context(complaint)?;
-        Ok(Cached { dir, label: stored.label })
+    /// Copies a worker into the cache, because the next build overwrites cargo's output.
+    pub fn add(&self, worker: &Artifact, info: WorkerInfo) -> Result<CachedWorker> {
+        let dir = self.dir.join(format!("{}-{}", self.key, info.stamp));
+        let context = || format!("cannot write in {}", shown(&dir));
+        let length = copy_worker(worker, &dir).with_context(context)?;
+        let stored = InfoFile { label: info, length };
+        // A corrupt file only causes a rebuild, so this write need not be durable.
+        fs::write(dir.join(INFO_FILE), serde_json::to_vec(&stored)?).with_context(context)?;
+        Ok(CachedWorker { dir, info: stored.label })
     }
 
-    /// Removes workers of any kind. One that holds many days took long to build, and stays longer.
-    pub fn make_room(&self) {
-        let mut dirs: Vec<_> = files::list(&self.dir).into_iter().map(|it| it.1).collect();
+    /// Evicts workers, whatever their key, until the cache fits its size limit. Workers with many
+    /// days are slow to rebuild, so they are kept longer.
+    pub fn evict_to_fit(&self) {
+        let mut dirs: Vec<_> = files::list(&self.dir).into_iter().map(|(_, dir)| dir).collect();
         let mut bytes: u64 = dirs.iter().map(|dir| bytes_in(dir)).sum();
-        if bytes <= MOST_BYTES {
+        if bytes <= MAX_CACHE_BYTES {
             return;
         }
         dirs.sort_by_cached_key(|dir| {
             let idle = files::modified(&dir.join(IN_USE))?.elapsed().unwrap_or_default();
-            let days = Cached::read(dir.clone())?.label.days.len().max(1);
+            let days = CachedWorker::read(dir.clone())?.info.days.len().max(1);
             Some(Reverse(idle / days as u32))
         });
         for dir in dirs {
             let size = bytes_in(&dir);
-            if bytes > MOST_BYTES && remove_unless_in_use(&dir) {
+            if bytes > MAX_CACHE_BYTES && remove_unless_in_use(&dir) {
                 bytes = bytes.saturating_sub(size);
             }
         }
     }
 }
 
-impl Cached {
-    /// `None` for a worker whose copy or label was cut short.
+impl CachedWorker {
+    /// Returns `None` if the executable or its info file is missing or truncated.
     pub fn read(dir: PathBuf) -> Option<Self> {
-        let stored: LabelFile = serde_json::from_slice(&fs::read(dir.join(LABEL)).ok()?).ok()?;
-        let is_whole = program::path_in(&dir).metadata().ok()?.len() == stored.length;
-        is_whole.then_some(Self { dir, label: stored.label })
+        let stored: InfoFile = serde_json::from_slice(&fs::read(dir.join(INFO_FILE)).ok()?).ok()?;
+        let is_complete = program::path_in(&dir).metadata().ok()?.len() == stored.length;
+        is_complete.then_some(Self { dir, info: stored.label })
     }
 
-    /// The worker stays in the cache for as long as the program lives.
-    pub fn take(self, cargo: &Cargo) -> Result<Program> {
+    /// The worker cannot be evicted until the returned `Program` is dropped.
+    pub fn into_program(self, cargo: &Cargo) -> Result<Program> {
         Ok(Program {
-            code: self.label.fingerprint(),
+            code: self.info.fingerprint(),
             is_foreign: false,
             path: program::path_in(&self.dir),
             _in_use: Some(self.mark_in_use()?),
-            environment: environment::of_worker(cargo, &self.label.additions),
+            environment: environment::of_worker(cargo, &self.info.additions),
             runner: runner::of_target(cargo),
-            stamp: Some(self.label.stamp),
-            sources: self.label.inputs.map(|inputs| inputs.files).unwrap_or_default(),
+            stamp: Some(self.info.stamp),
+            sources: self.info.inputs.map(|inputs| inputs.files).unwrap_or_default(),
         })
     }
 
     pub fn mark_in_use(&self) -> Result<File> {
-        let complaint = || format!("cannot write in {}", shown(&self.dir));
+        let context = || format!("cannot write in {}", shown(&self.dir));
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
-        let in_use = options.open(self.dir.join(IN_USE)).with_context(complaint)?;
+        let in_use = options.open(self.dir.join(IN_USE)).with_context(context)?;
         let _ = in_use.set_modified(SystemTime::now());
-        in_use.lock_shared().with_context(complaint)?;
+        in_use.lock_shared().with_context(context)?;
         Ok(in_use)
     }
 
-    pub fn remove_unless_needed(self) {
-        if !self.dir.join(RACED).exists() {
+    pub fn remove_unless_raced_or_in_use(self) {
+        if !self.dir.join(RACED_FILE).exists() {
             remove_unless_in_use(&self.dir);
         }
     }
 }
 
-impl Label {
-    /// Where the inputs are not known, each build counts as new code.
+impl WorkerInfo {
+    /// If the inputs are unknown, every build gets a different fingerprint.
     fn fingerprint(&self) -> String {
         let Some(BuildInputs { basis, variables, files }) = &self.inputs else {
             return self.stamp.clone();
@@ -166,8 +165,9 @@ impl Label {
     }
 }
 
-/// Gives the executable's length. On Windows and macOS its line numbers lie beside it, and go along.
-fn copy(worker: &Artifact, dir: &Path) -> io::Result<u64> {
+/// Copies the executable and its debug info, which is in separate files on Windows and macOS.
+/// Returns the executable's size.
+fn copy_worker(worker: &Artifact, dir: &Path) -> io::Result<u64> {
     let executable = worker.executable.as_ref().expect("a worker is an executable");
     fs::create_dir_all(dir)?;
     for companion in worker.filenames.iter().filter(|path| *path != executable) {
@@ -180,7 +180,7 @@ fn copy(worker: &Artifact, dir: &Path) -> io::Result<u64> {
             fs::copy(&file, copy)?;
         }
     }
-    // The count that `copy` gives is 0 under Wine.
+    // Under Wine, `fs::copy` returns 0 instead of the size.
     fs::copy(executable, program::path_in(dir))?;
     Ok(executable.metadata()?.len())
 }
@@ -200,9 +200,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_cache_keeps_what_is_in_use_and_line_numbers_go_along() {
+    fn eviction_keeps_workers_in_use_and_debug_info_is_copied() {
         let target = tempfile::tempdir().unwrap();
-        let cache = WorkerCache::new(&BuildLock::take(target.path()).unwrap(), "kind".to_owned());
+        let cache =
+            WorkerCache::new(&BuildLock::acquire(target.path()).unwrap(), "kind".to_owned());
         let [executable, lines] = ["built", "built.dSYM"].map(|name| target.path().join(name));
         files::write(&executable, "code").unwrap();
         files::write(&lines.join("Contents/lines"), "").unwrap();
@@ -211,19 +212,20 @@ mod tests {
             "filenames": [executable, lines], "executable": executable,
         }))
         .unwrap();
-        let add = |stamp: &str, ballast: u64| {
-            let label = Label { stamp: stamp.to_owned(), ..Label::default() };
-            let cached = cache.add(&worker, label).unwrap();
+        let add = |stamp: &str, padding: u64| {
+            let info = WorkerInfo { stamp: stamp.to_owned(), ..WorkerInfo::default() };
+            let cached = cache.add(&worker, info).unwrap();
             assert!(cached.dir.join("built.dSYM/Contents/lines").is_file());
-            File::create(cached.dir.join("ballast")).unwrap().set_len(ballast).unwrap();
+            File::create(cached.dir.join("ballast")).unwrap().set_len(padding).unwrap();
             cached.mark_in_use().unwrap()
         };
 
-        let _in_use = add("in use", MOST_BYTES / 2);
-        add("idle", MOST_BYTES / 2);
+        let _in_use = add("in use", MAX_CACHE_BYTES / 2);
+        add("idle", MAX_CACHE_BYTES / 2);
         let _new = add("new", 0);
-        cache.make_room();
-        let stamps: BTreeSet<_> = cache.workers().into_iter().map(|it| it.label.stamp).collect();
-        assert_eq!(Vec::from_iter(stamps), ["in use", "new"]);
+        cache.evict_to_fit();
+        let stamps: BTreeSet<_> =
+            cache.workers().into_iter().map(|worker| worker.info.stamp).collect();
+        assert_eq!(stamps.into_iter().collect::<Vec<_>>(), ["in use", "new"]);
     }
 }

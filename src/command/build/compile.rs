@@ -1,4 +1,4 @@
-//! Compiles days into a worker, less those that are broken, and shows what the compiler says.
+//! Compiles days into a worker, dropping the broken ones, and prints the diagnostics.
 
 use std::collections::BTreeSet;
 use std::slice;
@@ -7,18 +7,18 @@ use anyhow::Result;
 
 use super::attempt::{Attempt, Selection};
 use super::blame;
-use super::cache::{Label, Warning, WorkerCache};
-use super::inputs::{BuildInputs, value_of};
+use super::cache::{Warning, WorkerCache, WorkerInfo};
+use super::inputs::{BuildInputs, env_fingerprint};
 use super::lock::BuildLock;
 use super::program::Program;
-use super::select::Graph;
+use super::select::ModuleGraph;
 use super::{Broken, Build};
 use crate::base::files::{self, Contents, content_of};
 use crate::base::terminal::{self, Spinner};
 use crate::base::text::counted;
 use crate::cargo::Cargo;
 use crate::cargo::Profile;
-use crate::cargo::environment::Additions;
+use crate::cargo::environment::BuildEnv;
 use crate::cargo::messages::Compilation;
 use crate::project::Project;
 use crate::project::layout::{Layout, Module};
@@ -31,13 +31,13 @@ pub struct Compiler<'a> {
     layout: &'a Layout,
     /// The text of `days/main.rs`.
     registry: String,
-    graph: Graph<'a>,
-    /// The indices of the modules that can affect a day which does not name them.
+    graph: ModuleGraph<'a>,
+    /// Indices of the modules that can affect a day without being imported by it.
     extensions: Vec<usize>,
     counts_allocations: bool,
-    /// An error that a worker has even with no days in it.
-    error_of_all_days: Option<String>,
-    /// What the compiler has said so far. Each round would say it again.
+    /// An error that occurs even when no days are selected.
+    shared_error: Option<String>,
+    /// Diagnostics already printed, which every retry would otherwise repeat.
     already_shown: BTreeSet<String>,
 }
 
@@ -56,22 +56,22 @@ impl<'a> Compiler<'a> {
             lock,
             layout,
             registry,
-            graph: Graph::new(layout),
+            graph: ModuleGraph::new(layout),
             extensions,
             counts_allocations: cargo.profile == Profile::Counted,
-            error_of_all_days: None,
+            shared_error: None,
             already_shown: BTreeSet::new(),
         }
     }
 
-    /// Puts a worker with those of `ids` that compile into the cache.
+    /// Builds and caches a worker with those of `ids` that compile.
     pub fn build(
         &mut self,
         mut ids: Vec<PuzzleId>,
         cache: &WorkerCache,
         basis: Option<&str>,
     ) -> Result<Build> {
-        if let Some(error) = &self.error_of_all_days {
+        if let Some(error) = &self.shared_error {
             return Ok(Build::failed(&ids, error));
         }
         let mut broken = Broken::new();
@@ -80,13 +80,14 @@ impl<'a> Compiler<'a> {
         while !ids.is_empty() {
             let mut attempt = self.attempt(&ids)?;
             if attempt.compilation.worker.is_some() {
-                // The user's own errors are shown anew each time. An opponent's are only counted.
-                let mut left_out = Broken::new();
+                // The user's errors are printed on every run. An opponent's are only counted.
+                let mut cached_errors = Broken::new();
                 if self.project.is_opponents {
-                    left_out.clone_from(&broken);
+                    cached_errors.clone_from(&broken);
                     attempt.files.extend(files_of_broken);
                 }
-                let program = Some(self.keep(attempt, &ids, left_out, cache, basis)?);
+                let program =
+                    Some(self.add_to_cache(attempt, &ids, cached_errors, cache, basis)?);
                 return Ok(Build { ids, program, broken });
             }
             broken.extend(self.find_broken(&ids, &attempt.compilation)?);
@@ -96,7 +97,7 @@ impl<'a> Compiler<'a> {
         Ok(Build { ids, program: None, broken })
     }
 
-    fn keep(
+    fn add_to_cache(
         &self,
         attempt: Attempt,
         ids: &[PuzzleId],
@@ -105,34 +106,36 @@ impl<'a> Compiler<'a> {
         basis: Option<&str>,
     ) -> Result<Program> {
         let Attempt { compilation, stamp, files: sources, variables, .. } = &attempt;
-        let additions = Additions::of(self.cargo, compilation);
+        let env = BuildEnv::of(self.cargo, compilation);
         let mut files = sources.clone();
-        // The basis stands for this file, provided that it is still the one that was registered.
-        let is_registry_same =
+        // `basis` already covers `days/main.rs`, unless the file changed after registration.
+        let is_registry_unchanged =
             files.remove(&self.layout.main) == Some(files::fingerprint([&self.registry]));
-        for path in additions.files_loaded() {
+        for path in env.runtime_files() {
             files.insert(path.clone(), content_of(&path));
         }
         let mut inputs = None;
         if let Some(basis) = basis
-            && attempt.is_known_in_full
-            && is_registry_same
+            && attempt.has_complete_inputs
+            && is_registry_unchanged
         {
-            let variables = variables.iter().map(|name| (name.clone(), value_of(name))).collect();
+            let variables =
+                variables.iter().map(|name| (name.clone(), env_fingerprint(name))).collect();
             inputs = Some(BuildInputs { basis: basis.to_owned(), variables, files });
         }
         let days = ids.iter().map(PuzzleId::key).collect();
         let broken = broken.into_iter().map(|(id, error)| (id.key(), error)).collect();
         let warnings = warnings_in(compilation);
-        let label = Label { stamp: stamp.clone(), days, broken, inputs, additions, warnings };
+        let info =
+            WorkerInfo { stamp: stamp.clone(), days, broken, inputs, additions: env, warnings };
         let worker = compilation.worker.as_ref().expect("the build has succeeded");
-        let mut program = cache.add(worker, label)?.take(self.cargo)?;
-        cache.make_room();
+        let mut program = cache.add(worker, info)?.into_program(self.cargo)?;
+        cache.evict_to_fit();
         program.sources = sources.clone();
         Ok(program)
     }
 
-    /// Compiles the modules that `ids` name, and those that can affect them.
+    /// Compiles the modules that `ids` need, plus the extensions.
     fn attempt(&mut self, ids: &[PuzzleId]) -> Result<Attempt> {
         let _spinner = Spinner::start(match ids {
             [id] => format!("building {id}"),
@@ -144,9 +147,9 @@ impl<'a> Compiler<'a> {
 
         let compilation = &attempt.compilation;
         self.show_warnings(&warnings_in(compilation), ids);
+        let all_modules: Vec<_> = self.layout.modules.iter().collect();
         for error in compilation.errors() {
-            let module =
-                blame::module_of(error, &Vec::from_iter(&self.layout.modules), &self.registry);
+            let module = blame::module_of(error, &all_modules, &self.registry);
             if module.is_none_or(|module| needed.contains(&module)) {
                 self.show_once(error.rendered.as_ref().unwrap_or(&error.message));
                 if let Some(module) = module {
@@ -160,42 +163,43 @@ impl<'a> Compiler<'a> {
         Ok(attempt)
     }
 
-    /// Leaves out the broken `modules` that are not `needed`, so that one day cannot stop the rest.
+    /// Compiles `modules`, dropping broken ones that aren't `needed` so that they block no other
+    /// day.
     fn compile_without_broken_extras(
         &mut self,
         mut modules: Vec<&Module>,
         needed: &[&Module],
     ) -> Result<Attempt> {
-        // A worker that lacks such a module is outdated as soon as that is edited.
-        let mut files_left_out = Contents::new();
+        // Dropped modules still count as inputs, so fixing one triggers a rebuild.
+        let mut dropped_files = Contents::new();
         loop {
             let mut attempt = self.compile(&modules)?;
-            let mut at_fault = Vec::new();
+            let mut failing = Vec::new();
             for error in attempt.compilation.errors() {
-                at_fault.extend(blame::module_of(error, &modules, &self.registry));
+                failing.extend(blame::module_of(error, &modules, &self.registry));
             }
             if attempt.compilation.worker.is_some()
                 || modules.len() == needed.len()
-                || at_fault.iter().any(|module| needed.contains(module))
+                || failing.iter().any(|module| needed.contains(module))
             {
                 // If a file differs between the two builds, the older content forces another build.
-                attempt.files.extend(files_left_out);
+                attempt.files.extend(dropped_files);
                 return Ok(attempt);
             }
-            if at_fault.is_empty() {
+            if failing.is_empty() {
                 modules.retain(|module| needed.contains(module));
             }
-            for module in at_fault {
+            for module in failing {
                 modules.retain(|other| *other != module);
                 for path in module.files() {
-                    files_left_out.insert(path.clone(), content_of(&path));
+                    dropped_files.insert(path.clone(), content_of(&path));
                 }
                 self.show_once(&format!(
-                    "note: days/{}/{} does not compile, so what it adds to shared types is missing",
+                    "note: days/{}/{} does not compile, so its impls and macros are unavailable",
                     module.group, module.name
                 ));
             }
-            files_left_out.extend(attempt.files);
+            dropped_files.extend(attempt.files);
         }
     }
 
@@ -204,7 +208,7 @@ impl<'a> Compiler<'a> {
         let attempt = Selection { project, layout, modules, counts_allocations }
             .compile(self.cargo, self.lock)?;
 
-        // The days, or a crate that they use, may have an allocator of their own.
+        // The days or their dependencies may define their own global allocator.
         let has_two_allocators = attempt.compilation.errors().any(|error| {
             error.message.contains("global_allocator") || error.message.contains("global allocator")
         });
@@ -215,9 +219,9 @@ impl<'a> Compiler<'a> {
         Ok(attempt)
     }
 
-    /// Shows warnings, but for those about other days than `ids`.
+    /// Prints warnings, except those in days other than `ids`.
     pub fn show_warnings(&mut self, warnings: &[Warning], ids: &[PuzzleId]) {
-        // A build for timing follows one that has shown them.
+        // A timed build always follows a checked build, which has already printed them.
         if self.cargo.profile.is_timed() {
             return;
         }
@@ -236,17 +240,17 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Finds the days that made a build fail. It gives at least one day, but perhaps not all.
+    /// Finds the days that broke a build. Returns at least one, but not necessarily all.
     fn find_broken(&mut self, ids: &[PuzzleId], failure: &Compilation) -> Result<Broken> {
         let cause = match failure.errors().next() {
             Some(error) => error.summary(),
             None => failure.cargo_output.clone(),
         };
-        let mut broken = self.blamed_by_errors(ids, failure)?;
-        // The error is in no day's own file. Unless all days share the fault, a day brought it in.
+        let mut broken = self.days_with_errors(ids, failure)?;
+        // The error is not in any day's own files. Bisect, unless it also occurs with no days.
         if broken.is_empty() && ids.len() > 1 {
             if self.attempt(&[])?.compilation.worker.is_none() {
-                self.error_of_all_days = Some(cause.clone());
+                self.shared_error = Some(cause.clone());
             } else {
                 let (front, back) = ids.split_at(ids.len() / 2);
                 for half in [front, back] {
@@ -260,8 +264,8 @@ impl<'a> Compiler<'a> {
         if broken.is_empty() { Ok(Build::failed(ids, &cause).broken) } else { Ok(broken) }
     }
 
-    /// The days that need a module in which the compiler found an error.
-    fn blamed_by_errors(&mut self, ids: &[PuzzleId], failure: &Compilation) -> Result<Broken> {
+    /// Returns the days that depend on a module with a compile error.
+    fn days_with_errors(&mut self, ids: &[PuzzleId], failure: &Compilation) -> Result<Broken> {
         let mut broken = Broken::new();
         for id in ids {
             let needed = self.graph.needed_by(slice::from_ref(id))?;
@@ -278,9 +282,9 @@ impl<'a> Compiler<'a> {
 
 fn warnings_in(compilation: &Compilation) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    for diagnostic in compilation.diagnostics.iter().filter(|it| !it.is_error()) {
-        if let (Some(place), Some(text)) = (diagnostic.places().last(), &diagnostic.rendered) {
-            warnings.push(Warning { file: place.file_name.clone(), text: text.clone() });
+    for warning in compilation.diagnostics.iter().filter(|diagnostic| !diagnostic.is_error()) {
+        if let (Some(span), Some(text)) = (warning.primary_spans().last(), &warning.rendered) {
+            warnings.push(Warning { file: span.file_name.clone(), text: text.clone() });
         }
     }
     warnings

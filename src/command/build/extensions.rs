@@ -1,8 +1,8 @@
-//! Finds the modules that can affect a day which never names them.
+//! Finds extensions: modules that can affect a day without being named by it.
 //!
-//! A module does that by an `impl` for somebody else's type, or by exporting a macro or a symbol.
-//! Such modules are compiled into every worker, so that a day gives what the whole crate would.
-//! The test errs towards including a module, which only costs time.
+//! An extension has an `impl` for another module's type, or exports a macro or symbol. It is
+//! compiled into every worker, so that a day behaves as it would in the whole crate. The check is
+//! conservative, because a false positive only costs build time.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -15,25 +15,24 @@ use crate::base::lexer::{Lexeme, closing_of, flatten, lex};
 use crate::base::{files, system};
 use crate::project::layout::Layout;
 
-/// A file could change again within one tick of a coarse file system's clock, and look the same.
-const COARSEST_TICK: Duration = Duration::from_secs(2);
+/// The coarsest file system timestamp. A newer file could change again and keep its mtime.
+const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
 const EXPORTING_ATTRIBUTES: [&str; 4] = ["macro_export", "no_mangle", "export_name", "path"];
-/// Macros that are often called outside a function, and add nothing to other types.
+/// Macros that are often called at item level but add nothing to other types.
 const HARMLESS_MACROS: [&str; 4] = ["thread_local", "lazy_static", "bitflags", "compile_error"];
 
-/// What one source file does.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 struct FileFacts {
     extends_crate: bool,
     called_macros: BTreeSet<String>,
-    /// The macros that it defines, each with the words in its body.
+    /// The words in the body of each macro, by macro name.
     defined_macros: BTreeMap<String, BTreeSet<String>>,
 }
 
-/// The facts of each file with a stamp of that file, because lexing hundreds of days is slow.
+/// Each file's facts, with its size and timestamps. Lexing hundreds of days is slow.
 type FactCache = BTreeMap<PathBuf, (String, FileFacts)>;
 
-/// Returns indices into `layout.modules`. `cache_path` is a file for what has been found so far.
+/// Returns the extensions as indices into `layout.modules`, caching the scan at `cache_path`.
 pub fn find(layout: &Layout, cache_path: &Path) -> Vec<usize> {
     let stored = fs::read(cache_path).unwrap_or_default();
     let old_cache: FactCache = serde_json::from_slice(&stored).unwrap_or_default();
@@ -44,7 +43,7 @@ pub fn find(layout: &Layout, cache_path: &Path) -> Vec<usize> {
     let shared = facts_of(layout.shared_files());
     let by_module: Vec<_> = layout.modules.iter().map(|module| facts_of(module.files())).collect();
     if new_cache != old_cache {
-        // A damaged cache only costs time.
+        // A corrupt cache only costs time.
         let _ = fs::write(cache_path, serde_json::to_vec(&new_cache).unwrap_or_default());
     }
 
@@ -63,13 +62,13 @@ fn cached_facts(path: PathBuf, old_cache: &FactCache, new_cache: &mut FactCache)
         Some((old_stamp, facts)) if *old_stamp == stamp => facts.clone(),
         _ => FileFacts::of(&files::read_text(&path).ok().flatten().unwrap_or_default()),
     };
-    if touched_at.is_some_and(|time| time.elapsed().is_ok_and(|age| age > COARSEST_TICK)) {
+    if touched_at.is_some_and(|time| time.elapsed().is_ok_and(|age| age > MTIME_RESOLUTION)) {
         new_cache.insert(path, (stamp, facts.clone()));
     }
     facts
 }
 
-/// The crate's macros that may expand to an `impl`, directly or through each other.
+/// Returns the crate's macros that may expand to an `impl`, directly or through other macros.
 fn macros_with_impls(files: Vec<&FileFacts>) -> BTreeSet<String> {
     let mut found = BTreeSet::from(["impl".to_owned()]);
     loop {
@@ -92,7 +91,7 @@ impl FileFacts {
         let Ok(lexemes) = flatten(tokens) else {
             return Self { extends_crate: true, ..Self::default() };
         };
-        let code = Code::new(&lexemes);
+        let code = LexedFile::new(&lexemes);
         let mut facts = Self::default();
         for index in 0..lexemes.len() {
             let (word, next) = (code.text(index), code.text(index + 1));
@@ -123,14 +122,13 @@ impl FileFacts {
     }
 }
 
-/// The lexemes of a file.
-struct Code<'a> {
+struct LexedFile<'a> {
     lexemes: &'a [Lexeme],
-    /// For each lexeme, the index of the innermost bracket around it.
+    /// For each lexeme, the index of the innermost enclosing bracket.
     scopes: Vec<Option<usize>>,
 }
 
-impl<'a> Code<'a> {
+impl<'a> LexedFile<'a> {
     fn new(lexemes: &'a [Lexeme]) -> Self {
         let mut open = Vec::new();
         let mut scopes = Vec::new();
@@ -153,7 +151,7 @@ impl<'a> Code<'a> {
         index.checked_sub(distance).map_or("", |index| self.text(index))
     }
 
-    /// As in `-> impl Iterator` and `f: &impl Fn()`.
+    /// Whether this `impl` is a type, as in `-> impl Iterator` or `f: &impl Fn()`.
     fn is_impl_trait_type(&self, index: usize) -> bool {
         match [self.text_before(index, 2), self.text_before(index, 1)] {
             ["-", ">"] | ["'", _] | [_, ":" | "&" | "<" | "mut"] => true,
@@ -162,9 +160,9 @@ impl<'a> Code<'a> {
         }
     }
 
-    /// Whether the trait or the type of an `impl` is declared right beside it.
+    /// Whether the `impl`'s trait or type is declared in the same scope.
     ///
-    /// Then it only matters to code that names this module.
+    /// If so, the `impl` only affects code that names this module.
     fn is_impl_of_own_item(&self, index: usize) -> bool {
         let mut angle_depth = 0;
         let mut names = Vec::new();
@@ -197,7 +195,7 @@ impl<'a> Code<'a> {
         self.lexemes.windows(2).any(|pair| pair[0].text == name && pair[1].text == "!")
     }
 
-    /// Whether a macro, which may come from another crate, is called where items are declared.
+    /// Whether this macro call, possibly of another crate's macro, is in item position.
     fn may_generate_items(&self, index: usize) -> bool {
         let mut start = index;
         while self.text_before(start, 1) == "::" {
@@ -205,7 +203,7 @@ impl<'a> Code<'a> {
         }
         let is_in_a_module =
             self.scopes[index].is_none_or(|open| self.text_before(open, 2) == "mod");
-        let is_given_a_shared_name = self.lexemes[index + 2..closing_of(self.lexemes, index + 2)]
+        let has_shared_path_argument = self.lexemes[index + 2..closing_of(self.lexemes, index + 2)]
             .iter()
             .any(|lexeme| matches!(&*lexeme.text, "crate" | "super"));
         let is_std = [
@@ -224,7 +222,7 @@ impl<'a> Code<'a> {
         .any(|prefix| self.text(index).starts_with(prefix));
         matches!(self.text_before(start, 1), "" | ";" | "{" | "}" | "]")
             && !HARMLESS_MACROS.contains(&self.text(index))
-            && (is_in_a_module || (is_given_a_shared_name && !is_std))
+            && (is_in_a_module || (has_shared_path_argument && !is_std))
     }
 }
 
@@ -237,7 +235,7 @@ mod tests {
         macro_rules! log { ($text:expr) => { println!($text) } }";
 
     #[test]
-    fn only_a_module_that_may_affect_others_is_an_extension() {
+    fn detects_modules_that_can_affect_others() {
         for (code, is_extension) in [
             ("struct Own; impl Day for Own {} impl<T: Fn() -> u8> Own<T> {}", false),
             ("trait Own {} impl Own for u8 {} enum E {} impl<'a> Add<u8> for &'a E {}", false),

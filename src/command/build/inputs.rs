@@ -1,4 +1,4 @@
-//! All that a worker was made from. A worker is fresh if, and only if, all of that is unchanged.
+//! Tracks a worker's build inputs. A cached worker is fresh only if none of them has changed.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -13,52 +13,52 @@ use crate::project::layout::MARKERS;
 
 #[derive(Deserialize, Serialize)]
 pub struct BuildInputs {
-    /// The fingerprint of the compiler, of cargo's settings and of the outline of `days/main.rs`.
+    /// Fingerprint of the rustc version, cargo's config, and `days/main.rs` minus its list of days.
     pub basis: String,
-    /// The fingerprint of each variable that the compiler or a build script has read.
+    /// Fingerprints of the environment variables that rustc or a build script read.
     pub variables: BTreeMap<String, String>,
-    /// The manifests, and each other file that the compiler or a build script has read.
+    /// Fingerprints of the manifests and of every file that rustc or a build script read.
     pub files: Contents,
 }
 
-/// The project as it is now. No file is read twice.
+/// The current state of the inputs. Each file is read at most once.
 pub struct CurrentInputs<'a> {
     cargo: &'a Cargo,
-    /// All of `days/main.rs` that a worker depends on.
-    outline: String,
-    contents: Contents,
+    /// The part of `days/main.rs` that every worker depends on.
+    shared: String,
+    fingerprints: Contents,
 }
 
 impl<'a> CurrentInputs<'a> {
-    /// `registry` is the text of `days/main.rs`, and `always_built` names the modules of every build.
+    /// `registry` is the text of `days/main.rs`. `always_built` lists the modules in every build.
     pub fn new(cargo: &'a Cargo, registry: &str, always_built: &[String]) -> Self {
-        // tinsel writes the list of days, and hides from the compiler each day that a worker does
-        // not hold. So a new day changes nothing that an older worker was compiled from.
-        let outline = replace_block(registry, MARKERS, "").unwrap_or_default();
-        Self { cargo, outline: outline + &always_built.join("\n"), contents: Contents::new() }
+        // Ignore the generated list of days. Days outside a worker are `cfg`ed out, so adding a day
+        // doesn't affect existing workers.
+        let shared = replace_block(registry, MARKERS, "").unwrap_or_default();
+        Self { cargo, shared: shared + &always_built.join("\n"), fingerprints: Contents::new() }
     }
 
-    pub fn are_same_as(&mut self, inputs: &BuildInputs) -> bool {
-        // The basis comes last, because it waits for the compiler to tell its version.
-        inputs.variables.iter().all(|(name, value)| value_of(name) == *value)
-            && inputs.files.iter().all(|(path, content)| self.content_of(path) == content)
+    pub fn matches(&mut self, inputs: &BuildInputs) -> bool {
+        // Compare the basis last, because it blocks on `rustc -vV`.
+        inputs.variables.iter().all(|(name, value)| env_fingerprint(name) == *value)
+            && inputs.files.iter().all(|(path, content)| self.cached_fingerprint(path) == content)
             && self.basis().as_ref() == Some(&inputs.basis)
     }
 
-    /// `None` if cargo has a setting that cannot be read here, so that only a build can tell.
+    /// Returns `None` if part of cargo's config cannot be read, which forces a build.
     pub fn basis(&self) -> Option<String> {
-        Some(files::fingerprint([&self.cargo.settings()?, &self.outline]))
+        Some(files::fingerprint([&self.cargo.settings_fingerprint()?, &self.shared]))
     }
 
-    fn content_of(&mut self, path: &Path) -> &String {
-        self.contents.entry(path.to_owned()).or_insert_with(|| content_of(path))
+    fn cached_fingerprint(&mut self, path: &Path) -> &String {
+        self.fingerprints.entry(path.to_owned()).or_insert_with(|| content_of(path))
     }
 }
 
-/// The fingerprint of a variable's value. It is empty for one that is not set.
-pub fn value_of(variable: &str) -> String {
+/// Returns the fingerprint of an environment variable, or an empty string if it is unset.
+pub fn env_fingerprint(variable: &str) -> String {
     match env::var_os(variable) {
-        Some(value) if !Cargo::sets_itself(variable) => {
+        Some(value) if !Cargo::overrides_variable(variable) => {
             files::fingerprint([value.as_encoded_bytes()])
         }
         _ => String::new(),

@@ -1,4 +1,4 @@
-//! The lock on tinsel's own folder in the target folder.
+//! Locks `target/tinsel` so that only one build runs at a time.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -7,21 +7,21 @@ use anyhow::Result;
 
 use crate::base::files;
 
-/// Tells backup programs to skip a folder. The signature is fixed by the convention.
+/// Tells backup programs to skip a directory. The signature is fixed by the specification.
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55
-# All that this folder holds can be built again. See https://bford.info/cachedir/
+# Everything in this directory can be rebuilt. See https://bford.info/cachedir/
 ";
 
-/// All workers are compiled to one path, so a build holds this until it has copied its own away.
+/// Cargo writes every worker to the same path, so this is held until the worker has been copied.
 pub struct BuildLock {
     pub dir: PathBuf,
     _lock: File,
 }
 
 impl BuildLock {
-    pub fn take(target: &Path) -> Result<Self> {
-        // Cargo tags only a target folder that it makes itself, and tinsel gets there first. A
-        // folder that is there already and has another name may hold the user's own files too.
+    pub fn acquire(target: &Path) -> Result<Self> {
+        // Cargo tags a target directory only if it creates it, and tinsel gets there first. Don't
+        // tag an existing directory with a custom name, which may contain the user's own files.
         if !target.exists() || target.ends_with("target") {
             files::write_new(&target.join("CACHEDIR.TAG"), CACHE_TAG)?;
         }

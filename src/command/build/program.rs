@@ -1,4 +1,4 @@
-//! A worker's executable, and how to start it.
+//! Describes a worker executable, and builds the command that starts it.
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -6,7 +6,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::cache::{Cached, LABEL, RACED};
+use super::cache::{CachedWorker, INFO_FILE, RACED_FILE};
 use super::program;
 use crate::base::files;
 use crate::base::files::Contents;
@@ -17,32 +17,31 @@ use crate::settings::without_secrets;
 #[derive(Default)]
 pub struct Program {
     pub path: PathBuf,
-    /// What it must greet with. An installed worker has no stamp.
+    /// The build ID expected in the worker's greeting. `None` for an installed worker.
     pub stamp: Option<String>,
-    /// The fingerprint of all that went into it.
+    /// Fingerprint of all the build inputs.
     pub code: String,
-    /// The files that it was compiled from.
     pub sources: Contents,
-    /// Whether it holds code that the user did not write, which must not run in their project.
+    /// Whether the code is somebody else's, and so must not run in the user's project directory.
     pub is_foreign: bool,
     pub(super) environment: Environment,
-    /// The program that starts it, and that one's arguments.
+    /// Cargo's target runner and its arguments, if one is configured.
     pub(super) runner: Vec<OsString>,
-    /// The lock that keeps it in the cache.
+    /// Prevents eviction from the cache.
     pub(super) _in_use: Option<File>,
 }
 
 impl Program {
-    /// The worker that `cargo install` put beside this launcher.
+    /// Returns the worker that `cargo install` put next to this launcher.
     pub fn installed() -> Option<Self> {
         let launcher = dunce::canonicalize(std::env::current_exe().ok()?).ok()?;
         let path = path_in(launcher.parent()?);
         if path.is_file() { Some(Self { path, ..Self::default() }) } else { None }
     }
 
-    /// Keeps a worker that has proved faulty from being taken from the cache again.
+    /// Stops a faulty worker from being reused.
     pub fn evict(&self) {
-        let _ = fs::remove_file(self.path.with_file_name(LABEL));
+        let _ = fs::remove_file(self.path.with_file_name(INFO_FILE));
     }
 
     pub fn command(&self) -> Command {
@@ -54,7 +53,7 @@ impl Program {
         command
     }
 
-    /// Any program, such as a debugger, in the environment that this worker needs.
+    /// Returns a command for `program`, such as a debugger, with this worker's environment.
     pub fn command_for(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.envs(&self.environment);
@@ -62,7 +61,7 @@ impl Program {
         command
     }
 
-    /// A file that both programs were compiled from, and that changed between their builds.
+    /// Returns a shared source file that changed between the two builds.
     pub fn file_changed_since(&self, earlier: &Self) -> Option<&Path> {
         for (path, content) in &self.sources {
             if earlier.sources.get(path).is_some_and(|old| old != content) {
@@ -72,41 +71,42 @@ impl Program {
         None
     }
 
-    /// Keeps this worker beyond the next edit, in place of the one that was kept for its days.
+    /// Keeps this worker cached for the next race, replacing the one kept for the same days.
     pub fn keep_as_raced(&self) {
-        let Some(own) = Cached::read(self.path.with_file_name("")) else { return };
-        let kind_of = |worker: &Cached| {
+        let Some(own) = CachedWorker::read(self.path.with_file_name("")) else { return };
+        let cache_key_of = |worker: &CachedWorker| {
             let name = worker.dir.file_name().unwrap_or_default().to_string_lossy();
-            name.trim_end_matches(&worker.label.stamp).to_owned()
+            name.trim_end_matches(&worker.info.stamp).to_owned()
         };
-        // If any of this fails, a stored time stands in for the worker.
-        for other in self.raced_neighbours() {
-            if other.label.days == own.label.days && kind_of(&other) == kind_of(&own) {
-                let _ = fs::remove_file(other.dir.join(RACED));
+        // Errors are ignored, because the next race can fall back on the saved time.
+        for other in self.raced_workers() {
+            if other.info.days == own.info.days && cache_key_of(&other) == cache_key_of(&own) {
+                let _ = fs::remove_file(other.dir.join(RACED_FILE));
             }
         }
-        let _ = fs::write(own.dir.join(RACED), "");
+        let _ = fs::write(own.dir.join(RACED_FILE), "");
     }
 
-    /// The worker that was kept with this stamp, to be started as this one is.
+    /// Returns the previously raced worker with `stamp`, using this worker's environment and
+    /// runner.
     pub fn raced_earlier(&self, stamp: &str) -> Option<Self> {
-        let worker = self.raced_neighbours().into_iter().find(|it| it.label.stamp == stamp)?;
+        let worker = self.raced_workers().into_iter().find(|worker| worker.info.stamp == stamp)?;
         Some(Self {
             path: program::path_in(&worker.dir),
             _in_use: Some(worker.mark_in_use().ok()?),
             environment: self.environment.clone(),
             runner: self.runner.clone(),
-            stamp: Some(worker.label.stamp),
+            stamp: Some(worker.info.stamp),
             ..Self::default()
         })
     }
 
-    fn raced_neighbours(&self) -> Vec<Cached> {
+    fn raced_workers(&self) -> Vec<CachedWorker> {
         let Some(cache) = self.path.ancestors().nth(2) else { return Vec::new() };
         let mut workers = Vec::new();
         for (_, dir) in files::list(cache) {
-            if dir.join(RACED).exists() {
-                workers.extend(Cached::read(dir));
+            if dir.join(RACED_FILE).exists() {
+                workers.extend(CachedWorker::read(dir));
             }
         }
         workers

@@ -1,7 +1,7 @@
-//! Which modules a day needs. A module that its code names is taken to be used.
+//! Finds the modules that a day depends on. Any module named in its code counts as used.
 //!
-//! The compiler gets them as `--cfg only="2022/2"`. A module that is left out by mistake makes the
-//! build fail. `extensions.rs` finds the modules that matter without being named.
+//! The selection is passed to rustc as `--cfg only="2022/2"`, so a missed dependency is a compile
+//! error. `extensions.rs` finds the modules that matter without being named.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -14,74 +14,72 @@ use crate::base::text::replace_block;
 use crate::project::layout::{Layout, MARKERS, Module};
 use crate::puzzle::PuzzleId;
 
-pub struct Graph<'a> {
+pub struct ModuleGraph<'a> {
     layout: &'a Layout,
-    /// For all code that has been read so far, the indices of the modules that it names.
-    named: BTreeMap<Namer, Vec<usize>>,
+    /// Indices of the modules named by each source read so far.
+    dependencies: BTreeMap<Node, Vec<usize>>,
 }
 
-/// Code that may use modules.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Namer {
+enum Node {
     /// The files that are part of every build.
     Shared,
     /// The module with this index in the layout.
     Module(usize),
 }
 
-impl<'a> Graph<'a> {
+impl<'a> ModuleGraph<'a> {
     pub fn new(layout: &'a Layout) -> Self {
-        Self { layout, named: BTreeMap::new() }
+        Self { layout, dependencies: BTreeMap::new() }
     }
 
-    /// The modules of `ids`, and every module that they or the shared files use, directly or not.
+    /// Returns the modules of `ids`, plus everything they or the shared files use, transitively.
     pub fn needed_by(&mut self, ids: &[PuzzleId]) -> Result<Vec<&'a Module>> {
         self.needed_with(ids, &[])
     }
 
-    /// As [`Self::needed_by`], with the modules that have the `extra` indices too.
+    /// Like [`Self::needed_by`], but also starts from the modules at the `extra` indices.
     pub fn needed_with(&mut self, ids: &[PuzzleId], extra: &[usize]) -> Result<Vec<&'a Module>> {
         let modules = &self.layout.modules;
         let mut needed = BTreeSet::new();
-        let mut unread = Vec::new();
+        let mut to_visit = Vec::new();
         for (index, module) in modules.iter().enumerate() {
             if extra.contains(&index) || module.id.as_ref().is_some_and(|id| ids.contains(id)) {
                 needed.insert(index);
-                unread.push(Namer::Module(index));
+                to_visit.push(Node::Module(index));
             }
         }
-        unread.push(Namer::Shared);
+        to_visit.push(Node::Shared);
 
         while needed.len() < modules.len()
-            && let Some(code) = unread.pop()
+            && let Some(node) = to_visit.pop()
         {
-            for &index in self.named_by(code)? {
+            for &index in self.dependencies_of(node)? {
                 let is_new = needed.insert(index);
                 if is_new {
-                    unread.push(Namer::Module(index));
+                    to_visit.push(Node::Module(index));
                 }
             }
         }
         Ok(needed.into_iter().map(|index| &modules[index]).collect())
     }
 
-    fn named_by(&mut self, code: Namer) -> Result<&[usize]> {
-        if !self.named.contains_key(&code) {
-            let named = self.read_names(code)?;
-            self.named.insert(code, named);
+    fn dependencies_of(&mut self, node: Node) -> Result<&[usize]> {
+        if !self.dependencies.contains_key(&node) {
+            let named = self.scan_dependencies(node)?;
+            self.dependencies.insert(node, named);
         }
-        Ok(&self.named[&code])
+        Ok(&self.dependencies[&node])
     }
 
-    /// The indices of the modules that `code` names.
-    fn read_names(&self, code: Namer) -> Result<Vec<usize>> {
+    fn scan_dependencies(&self, node: Node) -> Result<Vec<usize>> {
         let modules = &self.layout.modules;
-        let (own_group, paths) = match code {
-            Namer::Module(index) => (modules[index].group.as_str(), modules[index].files()),
-            Namer::Shared => ("", self.layout.shared_files()),
+        let (own_group, paths) = match node {
+            Node::Module(index) => (modules[index].group.as_str(), modules[index].files()),
+            Node::Shared => ("", self.layout.shared_files()),
         };
         let source = read_all(&paths)?;
-        // The registry names every module, and uses none.
+        // The generated registry names every module without depending on any.
         let source = replace_block(&source, MARKERS, "").unwrap_or(source);
 
         let named_by = |words: BTreeSet<&str>| {
@@ -94,8 +92,8 @@ impl<'a> Graph<'a> {
             }
             named
         };
-        // Lexing takes a while, and is only needed to leave out a name in a comment or a string.
-        let mentioned = named_by(rough_words_in(&source).collect());
+        // Lexing is slow, and is only needed to rule out names in comments and strings.
+        let mentioned = named_by(split_words(&source).collect());
         if !mentioned.is_empty()
             && let Ok(words) = words_in(&source)
         {
@@ -105,12 +103,12 @@ impl<'a> Graph<'a> {
     }
 }
 
-/// The words of a text, with those in its comments and strings.
-fn rough_words_in(text: &str) -> impl Iterator<Item = &str> {
+/// Splits `text` into words, including those in comments and strings.
+fn split_words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// The text of all the files. A bad encoding is left for the compiler to report, against its day.
+/// Concatenates the files. Invalid UTF-8 is left for rustc to report against the right day.
 fn read_all(paths: &[PathBuf]) -> Result<String> {
     let mut source = String::new();
     for path in paths {
@@ -126,9 +124,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_day_needs_what_it_names() {
+    fn day_depends_on_the_modules_it_names() {
         let root = tempfile::tempdir().unwrap();
-        for (path, code) in [
+        for (path, text) in [
             ("common.rs", "pub struct Shared;"),
             ("y2021/day01.rs", "use super::day02; struct Own; // day03"),
             ("y2021/day02.rs", "pub struct Lent; use crate::y2020::vm;"),
@@ -136,10 +134,10 @@ mod tests {
             ("y2020/day02.rs", ""),
             ("y2020/vm.rs", ""),
         ] {
-            files::write(&root.path().join("days").join(path), code).unwrap();
+            files::write(&root.path().join("days").join(path), text).unwrap();
         }
         let layout = Layout::scan(root.path());
-        let mut graph = Graph::new(&layout);
+        let mut graph = ModuleGraph::new(&layout);
         let needed = graph.needed_by(&[PuzzleId::from_key("2021/1").unwrap()]).unwrap();
         let keys: Vec<_> = needed.iter().map(|module| module.key()).collect();
         assert_eq!(keys, ["y2020/vm", "2021/1", "2021/2"]);
