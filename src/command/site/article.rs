@@ -1,4 +1,4 @@
-//! One part's description, as a list of blocks of styled text.
+//! Converts the HTML description of one part into blocks of styled text.
 
 use super::html::{Element, Node};
 use crate::base::text::printable;
@@ -16,7 +16,7 @@ pub enum BlockKind {
     Paragraph,
     /// A list item, with its depth. The outermost list has depth 1.
     Item(usize),
-    /// Preformatted text, whose white space counts.
+    /// Preformatted text, in which whitespace is significant.
     Code,
 }
 
@@ -39,21 +39,21 @@ impl Block {
 }
 
 pub(super) fn read(element: &Element) -> Article {
-    let mut reader = Reader { blocks: Vec::new(), spans: Vec::new() };
-    reader.read_block(element, BlockKind::Paragraph);
-    reader.blocks
+    let mut builder = ArticleBuilder { blocks: Vec::new(), spans: Vec::new() };
+    builder.read_block(element, BlockKind::Paragraph);
+    builder.blocks
 }
 
-struct Reader {
+struct ArticleBuilder {
     blocks: Vec<Block>,
-    /// The spans of the block that is being read.
+    /// The spans of the current block.
     spans: Vec<Inline>,
 }
 
-impl Reader {
+impl ArticleBuilder {
     fn read_block(&mut self, element: &Element, kind: BlockKind) {
         self.read_children(element, kind, &Style::default());
-        self.finish(kind);
+        self.finish_block(kind);
     }
 
     fn read_children(&mut self, parent: &Element, kind: BlockKind, style: &Style) {
@@ -62,8 +62,8 @@ impl Reader {
                 Node::Text(text) => self.push(text, kind, style),
                 Node::Element(element) if element.name == "br" => self.push("\n", kind, style),
                 Node::Element(element) if element.is_block() && kind != BlockKind::Code => {
-                    self.finish(kind);
-                    self.read_block(element, kind_of(element, kind));
+                    self.finish_block(kind);
+                    self.read_block(element, block_kind(element, kind));
                 }
                 Node::Element(element) => {
                     let mut style = style.clone();
@@ -98,7 +98,7 @@ impl Reader {
         }
     }
 
-    fn finish(&mut self, kind: BlockKind) {
+    fn finish_block(&mut self, kind: BlockKind) {
         let block = Block { kind, spans: std::mem::take(&mut self.spans) };
         if !block.text().trim().is_empty() {
             self.blocks.push(block);
@@ -106,7 +106,7 @@ impl Reader {
     }
 }
 
-fn kind_of(element: &Element, outer: BlockKind) -> BlockKind {
+fn block_kind(element: &Element, outer: BlockKind) -> BlockKind {
     match (element.name.as_str(), outer) {
         ("h1" | "h2" | "h3", _) => BlockKind::Heading,
         ("pre", _) => BlockKind::Code,

@@ -1,4 +1,4 @@
-//! Private leaderboards: the links that people hold, and the site's JSON.
+//! Parses links to private leaderboards, and the site's leaderboard JSON.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -17,23 +17,24 @@ pub struct BoardLink {
 }
 
 impl BoardLink {
-    /// Takes an id or a link. The link's host is ignored, and an error never repeats the link.
+    /// Parses an id or a link. The host is ignored. Errors never quote the link, which may contain
+    /// a key.
     pub fn parse(text: &str) -> Result<Self> {
         let link = text.trim().split('#').next().unwrap_or_default();
         let (path, query) = link.split_once('?').unwrap_or((link, ""));
 
         // The path ends in `YEAR/leaderboard/private/view/ID`.
-        let mut from_the_end = path.trim_end_matches('/').rsplit('/');
-        let last = from_the_end.next().unwrap_or_default();
+        let mut reversed_segments = path.trim_end_matches('/').rsplit('/');
+        let last = reversed_segments.next().unwrap_or_default();
         let Ok(id) = last.trim_end_matches(".json").parse() else {
-            bail!("expected a board's id, or its link, which ends in /private/view/ID");
+            bail!("expected a leaderboard id, or a link that ends in /private/view/ID");
         };
-        let year = from_the_end.nth(3).unwrap_or_default().parse().ok();
-        Ok(Self { id, year, key: key_in(query)? })
+        let year = reversed_segments.nth(3).unwrap_or_default().parse().ok();
+        Ok(Self { id, year, key: parse_view_key(query)? })
     }
 }
 
-fn key_in(query: &str) -> Result<Option<Token>> {
+fn parse_view_key(query: &str) -> Result<Option<Token>> {
     for pair in query.split('&') {
         if let Some(key) = pair.strip_prefix("view_key=") {
             return Ok(Some(Token::exact(key).context("cannot use the link's key")?));
@@ -43,18 +44,18 @@ fn key_in(query: &str) -> Result<Option<Token>> {
 }
 
 pub struct Board {
-    /// The members, with the highest score first.
+    /// Sorted by score, highest first.
     pub members: Vec<Member>,
 }
 
 #[derive(Deserialize)]
 pub struct Member {
-    #[serde(deserialize_with = "number")]
+    #[serde(deserialize_with = "lenient_i64")]
     pub id: i64,
     name: Option<String>,
     pub stars: u32,
     pub local_score: i64,
-    #[serde(default, deserialize_with = "number")]
+    #[serde(default, deserialize_with = "lenient_i64")]
     last_star_ts: i64,
     #[serde(default)]
     completion_day_level: BTreeMap<u8, BTreeMap<u8, Star>>,
@@ -62,12 +63,12 @@ pub struct Member {
 
 #[derive(Deserialize)]
 struct Star {
-    #[serde(deserialize_with = "number")]
+    #[serde(deserialize_with = "lenient_i64")]
     get_star_ts: i64,
 }
 
-/// Older boards hold their numbers as strings.
-fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
+/// Older boards encode numbers as strings.
+fn lenient_i64<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
     let number = match serde_json::Value::deserialize(deserializer)? {
         serde_json::Value::Null => Some(0),
         serde_json::Value::String(text) => text.parse().ok(),
@@ -79,12 +80,12 @@ fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error> {
 impl Board {
     pub fn parse(json: &str) -> Result<Self> {
         #[derive(Deserialize)]
-        struct Top {
+        struct BoardJson {
             members: BTreeMap<String, Member>,
         }
-        let top: Top =
+        let board: BoardJson =
             serde_json::from_str(json).context("the site's reply is not a leaderboard")?;
-        let mut members: Vec<_> = top.members.into_values().collect();
+        let mut members: Vec<_> = board.members.into_values().collect();
         members.sort_by_key(|member| {
             (Reverse(member.local_score), Reverse(member.stars), member.last_star_ts, member.id)
         });
@@ -100,7 +101,7 @@ impl Member {
         }
     }
 
-    /// When each of a day's stars was won, in Unix seconds.
+    /// Returns when each of the day's stars was earned, in Unix seconds.
     pub fn times(&self, day: u8) -> [Option<i64>; 2] {
         [self.time_of_star(day, 1), self.time_of_star(day, 2)]
     }
@@ -125,14 +126,14 @@ mod tests {
         "8":{"id":8,"name":"a\u001b[2J\nb","stars":0,"local_score":9,"completion_day_level":{}}}}"#;
 
     #[test]
-    fn old_and_new_forms_are_read_and_ranked_by_the_sites_score() {
+    fn parses_old_and_new_formats_and_sorts_by_score() {
         let members = Board::parse(BOARD).unwrap().members;
         assert_eq!([members[0].name(), members[1].name()], ["a�[2J b", "(anonymous user #7)"]);
         assert_eq!(members[1].times(3), [Some(15), None]);
     }
 
     #[test]
-    fn a_damaged_board_is_refused_or_stays_printable() {
+    fn a_corrupt_board_is_rejected_or_stays_printable() {
         let mut rng = fastrand::Rng::with_seed(5);
         for _ in 0..2000 {
             let mut json = BOARD.to_owned();
@@ -146,7 +147,7 @@ mod tests {
     }
 
     #[test]
-    fn a_link_gives_year_id_and_key() {
+    fn parses_year_id_and_key_from_a_link() {
         let link =
             BoardLink::parse("https://x.invalid/2021/leaderboard/private/view/42?view_key=AB12")
                 .unwrap();

@@ -1,4 +1,4 @@
-//! The site's endpoints, and what each of its failures means.
+//! Calls the site's endpoints, retries failed requests, and turns failures into error messages.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -10,7 +10,7 @@ use chrono::TimeDelta;
 use tinsel::Part;
 
 use super::board::BoardLink;
-use super::http::{Http, HttpResponse, PROXY_REFUSAL};
+use super::http::{Http, HttpResponse, PROXY_AUTH_ERROR};
 use super::page::Page;
 use super::refusal::Refusal;
 use super::throttle;
@@ -20,42 +20,39 @@ use crate::puzzle::Date;
 use crate::puzzle::clock::Clock;
 use crate::settings::{Credentials, Settings, Token};
 
-const ATTEMPTS: u32 = 3;
-const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-/// How long after an unlock a "locked" reply is put down to a fast local clock.
-const CLOCK_DOUBT: TimeDelta = TimeDelta::minutes(2);
+const MAX_ATTEMPTS: u32 = 3;
+const MAX_RETRY_DELAY: Duration = Duration::from_secs(30);
+/// A 404 this soon after an unlock is retried, because the local clock may be fast.
+const MAX_CLOCK_SKEW: TimeDelta = TimeDelta::minutes(2);
 
 pub struct Site {
     settings: Rc<Settings>,
     clock: Clock,
     http: OnceCell<Http>,
     credentials: OnceCell<Option<Credentials>>,
-    /// A refused token or an outage, after which this process asks for nothing more.
-    gave_up: OnceCell<String>,
+    /// Set after a rejected token or an outage. All later requests fail with this message.
+    fatal_error: OnceCell<String>,
 }
 
-/// A page that the site has sent, and that shows no sign of a refused token.
-struct SentPage {
+struct ParsedPage {
     html: String,
     page: Page,
 }
 
-/// What became of an answer.
 pub enum Sent {
     Replied(String),
     NotJudged(anyhow::Error),
-    /// It may or may not have been judged.
+    /// The site may or may not have judged the answer.
     Unknown(anyhow::Error),
 }
 
 impl Site {
-    /// Nothing is read or connected until a request needs it.
+    /// The token and the HTTP client are loaded lazily, on first use.
     pub fn new(settings: Rc<Settings>, clock: Clock) -> Self {
-        let (http, credentials, gave_up) = (OnceCell::new(), OnceCell::new(), OnceCell::new());
-        Self { settings, clock, http, credentials, gave_up }
+        let (http, credentials, fatal_error) = (OnceCell::new(), OnceCell::new(), OnceCell::new());
+        Self { settings, clock, http, credentials, fatal_error }
     }
 
-    /// The token that requests are made with, if there is one.
     pub fn credentials(&self) -> Result<Option<&Credentials>> {
         Ok(get_or_try_init(&self.credentials, || self.settings.credentials())?.as_ref())
     }
@@ -73,40 +70,43 @@ impl Site {
 
     pub fn input(&self, date: Date) -> Result<Vec<u8>> {
         let credentials = self.required_credentials()?;
-        let body = self.get_of_day(date, "/input", Some(credentials))?;
+        let body = self.get_for_day(date, "/input", Some(credentials))?;
         let text = String::from_utf8_lossy(&body);
         match Refusal::find_in(&text) {
-            Some(Refusal::LoggedOut) => Err(self.refused(credentials, "it sent a log-in page")),
+            Some(Refusal::LoggedOut) => {
+                Err(self.token_rejected(credentials, "it sent a log-in page"))
+            }
             Some(refusal) => bail!("the site sent {refusal} instead of an input"),
             None if credentials.token.occurs_in(&text) => {
-                bail!("the reply only repeats the request")
+                bail!("the reply contains your session token, so it is not an input")
             }
             None if text.trim().is_empty() => bail!("the site sent an empty reply"),
             None => Ok(body),
         }
     }
 
-    /// The puzzle's page, which has only part 1 if there is no token.
+    /// Fetches the puzzle's page. Without a token it contains only part 1.
     pub fn page(&self, date: Date) -> Result<String> {
         let credentials = self.credentials()?;
-        let body = self.get_of_day(date, "", credentials)?;
-        let SentPage { html, page } = self.as_page(body, credentials)?;
+        let body = self.get_for_day(date, "", credentials)?;
+        let ParsedPage { html, page } = self.parse_page(body, credentials)?;
         ensure!(!page.articles.is_empty(), "the site sent a page with no puzzle on it");
         Ok(html)
     }
 
     pub fn calendar_page(&self, year: u16) -> Result<String> {
         let credentials = Some(self.required_credentials()?);
-        let body = self.accept(self.get(&format!("/{year}"), credentials)?, credentials)?;
-        Ok(self.as_page(body, credentials)?.html)
+        let body = self.check_status(self.get(&format!("/{year}"), credentials)?, credentials)?;
+        Ok(self.parse_page(body, credentials)?.html)
     }
 
-    /// The name of the user whom a token logs in.
+    /// Fetches the name of the user that the token belongs to.
     pub fn user_of(&self, credentials: &Credentials) -> Result<String> {
-        let body = self.accept(self.get("/settings", Some(credentials))?, Some(credentials))?;
-        match self.as_page(body, Some(credentials))?.page.user {
+        let body =
+            self.check_status(self.get("/settings", Some(credentials))?, Some(credentials))?;
+        match self.parse_page(body, Some(credentials))?.page.user {
             Some(user) => Ok(user),
-            None => Err(self.refused(credentials, "its page names no user")),
+            None => Err(self.token_rejected(credentials, "its page shows no user name")),
         }
     }
 
@@ -123,18 +123,21 @@ impl Site {
         match (response.status, credentials) {
             (300..400, Some(Credentials { source, .. })) => {
                 bail!(
-                    "it does not exist, you are not on it, or the token from {source} has expired"
+                    "the board does not exist, you are not on it, or the token from {source} \
+                     has expired"
                 )
             }
             (300..=400, None) => bail!("the site does not accept the link's id and key"),
             _ => {
-                let secret = link.key.as_ref().or(credentials.map(|given| &given.token));
-                Ok(text_of(&self.accept(response, credentials)?, secret))
+                let secret =
+                    link.key.as_ref().or(credentials.map(|credentials| &credentials.token));
+                Ok(redacted_text(&self.check_status(response, credentials)?, secret))
             }
         }
     }
 
-    /// Sends an answer once, whatever happens. `on_sending` runs just before, and can stop it.
+    /// Submits an answer and never retries. `on_sending` runs just before the request, and cancels
+    /// it by returning an error.
     pub fn answer(
         &self,
         date: Date,
@@ -143,67 +146,71 @@ impl Site {
         on_sending: impl FnOnce() -> Result<()>,
     ) -> Result<Sent> {
         let (http, credentials) = (self.http()?, self.required_credentials()?);
-        throttle::take_turn()?;
+        throttle::wait_for_slot()?;
         on_sending()?;
         let form = [("level", &*part.to_string()), ("answer", answer)];
         let path = format!("/{}/day/{}/answer", date.year, date.day);
         let response = match http.post(&path, &credentials.token, &form) {
             Ok(response) => response,
-            Err(fault) if fault.may_have_arrived => return Ok(Sent::Unknown(fault.error)),
-            Err(fault) => return Ok(Sent::NotJudged(fault.error)),
+            Err(failure) if failure.may_have_arrived => return Ok(Sent::Unknown(failure.error)),
+            Err(failure) => return Ok(Sent::NotJudged(failure.error)),
         };
         let credentials = Some(credentials);
         if response.status >= 500 && !self.is_bad_token(&response, credentials) {
-            return Ok(Sent::Unknown(outage(&response)));
+            return Ok(Sent::Unknown(outage_error(&response)));
         }
-        match self.accept(response, credentials).and_then(|body| self.as_page(body, credentials)) {
+        match self
+            .check_status(response, credentials)
+            .and_then(|body| self.parse_page(body, credentials))
+        {
             Ok(reply) => Ok(Sent::Replied(reply.html)),
             Err(error) => Ok(Sent::NotJudged(error)),
         }
     }
 
     fn http(&self) -> Result<&Http> {
-        if let Some(reason) = self.gave_up.get() {
+        if let Some(reason) = self.fatal_error.get() {
             bail!("{reason}");
         }
         get_or_try_init(&self.http, || Http::new(&self.settings))
     }
 
-    fn get_of_day(
+    fn get_for_day(
         &self,
         date: Date,
-        tail: &str,
+        suffix: &str,
         credentials: Option<&Credentials>,
     ) -> Result<Vec<u8>> {
         date.ensure_unlocked(self.clock.now())?;
-        let path = format!("/{}/day/{}{tail}", date.year, date.day);
+        let path = format!("/{}/day/{}{suffix}", date.year, date.day);
         let mut response = self.get(&path, credentials)?;
-        for seconds in 1..=ATTEMPTS {
-            if response.status != 404 || self.clock.now() - date.unlock() > CLOCK_DOUBT {
+        for seconds in 1..=MAX_ATTEMPTS {
+            if response.status != 404 || self.clock.now() - date.unlock() > MAX_CLOCK_SKEW {
                 break;
             }
             thread::sleep(Duration::from_secs(seconds.into()));
             response = self.get(&path, credentials)?;
         }
-        self.accept(response, credentials)
+        self.check_status(response, credentials)
     }
 
-    /// Tries again after a failure that may pass.
+    /// Sends a GET request, and retries transient failures.
     fn get(&self, path: &str, credentials: Option<&Credentials>) -> Result<HttpResponse> {
         let http = self.http()?;
         let mut attempt = 1;
         loop {
-            let (error, asked_pause) = match http.get(path, credentials.map(|given| &given.token)) {
-                Ok(response) if !matches!(response.status, 429 | 500..) => return Ok(response),
-                Ok(response) if attempt == 1 && self.is_bad_token(&response, credentials) => {
-                    return Ok(response);
-                }
-                Ok(response) => (outage(&response), response.retry_after),
-                Err(fault) if fault.is_transient => (fault.error, None),
-                Err(fault) => return Err(fault.error),
-            };
-            let pause = asked_pause.unwrap_or(Duration::from_millis(500) * attempt);
-            if attempt == ATTEMPTS || pause > LONGEST_PAUSE {
+            let (error, retry_after) =
+                match http.get(path, credentials.map(|credentials| &credentials.token)) {
+                    Ok(response) if !matches!(response.status, 429 | 500..) => return Ok(response),
+                    Ok(response) if attempt == 1 && self.is_bad_token(&response, credentials) => {
+                        return Ok(response);
+                    }
+                    Ok(response) => (outage_error(&response), response.retry_after),
+                    Err(failure) if failure.is_transient => (failure.error, None),
+                    Err(failure) => return Err(failure.error),
+                };
+            let pause = retry_after.unwrap_or(Duration::from_millis(500) * attempt);
+            if attempt == MAX_ATTEMPTS || pause > MAX_RETRY_DELAY {
                 return Err(self.give_up(error.to_string()));
             }
             terminal::note(format!("{error}; trying again"));
@@ -212,7 +219,7 @@ impl Site {
         }
     }
 
-    /// A 500 is a malformed token or an outage. A request without the token tells which.
+    /// A 500 means a malformed token or an outage. A request without the token distinguishes them.
     fn is_bad_token(&self, response: &HttpResponse, credentials: Option<&Credentials>) -> bool {
         if response.status != 500 || credentials.is_none() {
             return false;
@@ -221,75 +228,80 @@ impl Site {
         matches!(http.get("/about", None), Ok(HttpResponse { status: 200, .. }))
     }
 
-    /// The body of a 200, or what another status means. Neither body nor target is ever shown.
-    fn accept(&self, response: HttpResponse, credentials: Option<&Credentials>) -> Result<Vec<u8>> {
+    /// Returns the body of a 200 response, or an error for any other status. Errors never include
+    /// the body or a redirect's target.
+    fn check_status(
+        &self,
+        response: HttpResponse,
+        credentials: Option<&Credentials>,
+    ) -> Result<Vec<u8>> {
         let refusal = || Refusal::find_in(&String::from_utf8_lossy(&response.body));
         match (response.status, credentials) {
             (200, _) => Ok(response.body),
-            (407, _) => Err(self.give_up(PROXY_REFUSAL.to_owned())),
+            (407, _) => Err(self.give_up(PROXY_AUTH_ERROR.to_owned())),
             (404, _) if refusal() == Some(Refusal::Locked) => {
                 bail!(
-                    "the site says that it is still locked (HTTP 404); is this \
+                    "the site says that the puzzle is still locked (HTTP 404); is this \
                      computer's clock right?"
                 )
             }
             (404, _) => bail!("the site has no such page (HTTP 404)"),
             (status @ 300..400, Some(credentials)) => {
-                Err(self.refused(credentials, &format!("it sent a redirect, HTTP {status}")))
+                Err(self.token_rejected(credentials, &format!("it sent a redirect, HTTP {status}")))
             }
             (status @ (400 | 401 | 500), Some(credentials)) => {
-                Err(self.refused(credentials, &format!("HTTP {status}")))
+                Err(self.token_rejected(credentials, &format!("HTTP {status}")))
             }
-            (429, _) => Err(outage(&response)),
-            (status, _) => bail!("the site answered HTTP {status}"),
+            (429, _) => Err(outage_error(&response)),
+            (status, _) => bail!("the site returned HTTP {status}"),
         }
     }
 
-    fn as_page(&self, body: Vec<u8>, credentials: Option<&Credentials>) -> Result<SentPage> {
-        let html = text_of(&body, credentials.map(|given| &given.token));
+    fn parse_page(&self, body: Vec<u8>, credentials: Option<&Credentials>) -> Result<ParsedPage> {
+        let html = redacted_text(&body, credentials.map(|credentials| &credentials.token));
         let page = Page::parse(&html);
         match credentials {
             Some(credentials) if page.is_logged_out => {
-                Err(self.refused(credentials, "it sent the logged-out page"))
+                Err(self.token_rejected(credentials, "it sent the logged-out page"))
             }
-            _ => Ok(SentPage { html, page }),
+            _ => Ok(ParsedPage { html, page }),
         }
     }
 
-    fn refused(
+    fn token_rejected(
         &self,
         Credentials { source, hidden, .. }: &Credentials,
-        sign: &str,
+        reason: &str,
     ) -> anyhow::Error {
         let mut message = format!(
-            "the site did not accept the session token from {source} ({sign}).\n\
+            "the site did not accept the session token from {source} ({reason}).\n\
              A token expires after about a month. For a new one, {}.",
             self.how_to_set_a_token(),
         );
         for place in hidden {
-            message += &format!("\nIt hides a different token: {place}.");
+            message += &format!("\nThat token overrides a different token: {place}.");
         }
         self.give_up(message)
     }
 
     fn give_up(&self, reason: String) -> anyhow::Error {
-        anyhow!(self.gave_up.get_or_init(|| reason).clone())
+        anyhow!(self.fatal_error.get_or_init(|| reason).clone())
     }
 }
 
-fn outage(response: &HttpResponse) -> anyhow::Error {
+fn outage_error(response: &HttpResponse) -> anyhow::Error {
     let mut message = format!("the site is down or overloaded (HTTP {})", response.status);
-    if let Some(pause) = response.retry_after.filter(|pause| *pause > LONGEST_PAUSE) {
+    if let Some(pause) = response.retry_after.filter(|pause| *pause > MAX_RETRY_DELAY) {
         let seconds = pause.as_secs().try_into().unwrap_or(i64::MAX);
         message += &format!(", and asks for a pause of {}", wait_in_words(seconds));
     }
     anyhow!(message)
 }
 
-fn text_of(body: &[u8], secret: Option<&Token>) -> String {
+fn redacted_text(body: &[u8], secret: Option<&Token>) -> String {
     let text = String::from_utf8_lossy(body).into_owned();
     match secret {
-        Some(secret) => secret.erase_from(text),
+        Some(secret) => secret.redact(text),
         None => text,
     }
 }

@@ -1,12 +1,14 @@
-//! A tree on top of html5gum's tokens. A full tree builder would add a quarter to the first build.
+//! Builds a minimal HTML tree from html5gum's tokens.
+//!
+//! A full HTML parser would make the first build about 25% slower.
 
 use std::collections::BTreeMap;
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-/// Deeper tags are ignored, which keeps every walk of the tree within the stack.
-const DEEPEST: usize = 100;
-const VOID: [&str; 8] = ["area", "base", "br", "hr", "img", "input", "link", "meta"];
+/// Deeper tags are ignored, so that recursing over the tree cannot overflow the stack.
+const MAX_DEPTH: usize = 100;
+const VOID_ELEMENTS: [&str; 8] = ["area", "base", "br", "hr", "img", "input", "link", "meta"];
 
 pub enum Node {
     Element(Element),
@@ -20,12 +22,12 @@ pub struct Element {
     pub children: Vec<Node>,
 }
 
-/// The document, as an element with no name.
+/// Returns the document's root, an element with an empty name.
 pub fn parse(html: &str) -> Element {
     let text_of = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
-    let mut open = Open(vec![Element::default()]);
+    let mut open = OpenElements(vec![Element::default()]);
 
     for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
         match token {
@@ -44,18 +46,18 @@ pub fn parse(html: &str) -> Element {
     open.0.remove(0)
 }
 
-/// The elements that have started and not ended, the document first.
-struct Open(Vec<Element>);
+/// The stack of unclosed elements, with the root at the bottom.
+struct OpenElements(Vec<Element>);
 
-impl Open {
+impl OpenElements {
     fn start(&mut self, element: Element) {
         let current = self.0.last().map(|current| current.name.clone()).unwrap_or_default();
         if (current == "p" && element.is_block()) || (current == "li" && element.name == "li") {
             self.end(&current);
         }
-        if VOID.contains(&element.name.as_str()) {
+        if VOID_ELEMENTS.contains(&element.name.as_str()) {
             self.append(Node::Element(element));
-        } else if self.0.len() < DEEPEST {
+        } else if self.0.len() < MAX_DEPTH {
             self.0.push(element);
         }
     }
@@ -113,8 +115,7 @@ impl Element {
         self.classes().any(|own| own == class)
     }
 
-    /// The elements below this one that pass `test`, in order. It does not look inside an element
-    /// that passes.
+    /// Returns the descendants that match `test`, in document order. Does not descend into a match.
     pub fn find(&self, test: &impl Fn(&Self) -> bool) -> Vec<&Self> {
         let mut found = Vec::new();
         for child in &self.children {
@@ -127,18 +128,18 @@ impl Element {
         found
     }
 
-    pub fn named(&self, name: &str) -> Vec<&Self> {
+    pub fn find_by_tag(&self, name: &str) -> Vec<&Self> {
         self.find(&|element| element.name == name)
     }
 
     pub fn text(&self) -> String {
-        let of_child = |child: &Node| match child {
+        let child_text = |child: &Node| match child {
             Node::Text(text) => text.clone(),
-            // This is the site's pop-up of links for sharing, which is no part of the text.
+            // Skip the site's "Share" pop-up.
             Node::Element(element) if element.has_class("share-content") => String::new(),
             Node::Element(element) if element.is_block() => element.text() + "\n",
             Node::Element(element) => element.text(),
         };
-        self.children.iter().map(of_child).collect()
+        self.children.iter().map(child_text).collect()
     }
 }

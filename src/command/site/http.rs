@@ -1,4 +1,4 @@
-//! One throttled, bounded exchange with the server.
+//! Sends one HTTP request, with throttling, a timeout and a limit on the response size.
 
 use std::error::Error;
 use std::io;
@@ -16,7 +16,7 @@ use crate::base::files::{MIB, read_at_most};
 use crate::base::terminal::{self, Spinner};
 use crate::settings::{SITE_URL, Settings, Token, test_server};
 
-const REPLY_LIMIT: u64 = 16 * MIB;
+const MAX_RESPONSE_BYTES: u64 = 16 * MIB;
 const DEFAULT_TIMEOUT_SECONDS: NonZeroU16 = NonZeroU16::new(30).unwrap();
 
 pub struct Http {
@@ -31,22 +31,22 @@ pub struct HttpResponse {
     pub body: Vec<u8>,
 }
 
-/// An exchange that gave no whole response.
-pub struct Mishap {
+/// A request that did not get a complete response.
+pub struct RequestError {
     pub error: anyhow::Error,
-    /// Another try may succeed.
+    /// A retry may succeed.
     pub is_transient: bool,
     /// The server may have received the request, and acted on it.
     pub may_have_arrived: bool,
 }
 
-impl From<anyhow::Error> for Mishap {
+impl From<anyhow::Error> for RequestError {
     fn from(error: anyhow::Error) -> Self {
         Self { error, is_transient: false, may_have_arrived: false }
     }
 }
 
-pub const PROXY_REFUSAL: &str = "a proxy on the way asks for its own log-in (HTTP 407); check \
+pub const PROXY_AUTH_ERROR: &str = "a proxy requires authentication (HTTP 407); check \
     the proxy settings, such as HTTPS_PROXY";
 
 impl Http {
@@ -56,10 +56,10 @@ impl Http {
         let seconds = seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
         let timeout = Duration::from_secs(seconds.get().into());
         let contact = settings.get::<String>("AOC_CONTACT", "text")?;
-        // Connecting has the shorter limit, so that a stall there is known to have sent nothing.
+        // The connect timeout must fire first, so that we know that nothing was sent.
         let mut builder = builder(contact.as_deref()).connect_timeout(timeout / 2);
         if let Some(server) = &server {
-            // A proxy would be handed the cookie in the clear.
+            // A proxy would see the cookie in plain text.
             builder = builder.no_proxy();
             if server.starts_with("http:") {
                 builder = builder.tls_certs_only([]);
@@ -72,55 +72,55 @@ impl Http {
         })
     }
 
-    pub fn get(&self, path: &str, token: Option<&Token>) -> Result<HttpResponse, Mishap> {
-        throttle::take_turn()?;
-        self.exchange("GET", path, self.client.get(format!("{}{path}", self.base)), token)
+    pub fn get(&self, path: &str, token: Option<&Token>) -> Result<HttpResponse, RequestError> {
+        throttle::wait_for_slot()?;
+        self.send("GET", path, self.client.get(format!("{}{path}", self.base)), token)
     }
 
-    /// The caller must wait for the throttle itself, so that it can record the attempt between the
-    /// wait and the request.
+    /// Unlike `get`, this does not wait for the throttle. The caller does, so that it can record
+    /// the attempt between the wait and the request.
     pub fn post(
         &self,
         path: &str,
         token: &Token,
         form: &[(&str, &str)],
-    ) -> Result<HttpResponse, Mishap> {
+    ) -> Result<HttpResponse, RequestError> {
         let request = self.client.post(format!("{}{path}", self.base)).form(form);
-        self.exchange("POST", path, request, Some(token))
+        self.send("POST", path, request, Some(token))
     }
 
-    fn exchange(
+    fn send(
         &self,
         method: &str,
         path: &str,
         mut request: RequestBuilder,
         token: Option<&Token>,
-    ) -> Result<HttpResponse, Mishap> {
-        // A query may hold a board's key.
+    ) -> Result<HttpResponse, RequestError> {
+        // The query may contain a leaderboard key.
         let activity = format!("{method} {}", path.split('?').next().unwrap_or_default());
         let _spinner = Spinner::start(&activity);
         if let Some(token) = token {
             let cookie = HeaderValue::try_from(format!("session={}", token.reveal()));
-            let mut cookie = cookie.context("the token does not fit in a header")?;
+            let mut cookie = cookie.context("the token is not a valid HTTP header value")?;
             cookie.set_sensitive(true);
             request = request.header(COOKIE, cookie);
         }
-        // Set on the request, the limit covers the whole body and not just each read of it.
+        // A per-request timeout covers the whole body, not just each read.
         let response =
-            request.timeout(self.timeout).send().map_err(|error| self.fault_in_sending(error))?;
+            request.timeout(self.timeout).send().map_err(|error| self.send_error(error))?;
         let status = response.status().as_u16();
         terminal::detail(format!("{activity}: {status}"));
 
         let retry_after = retry_after(response.headers());
         let length = response.content_length().unwrap_or(0);
-        match read_at_most(response, length, REPLY_LIMIT) {
+        match read_at_most(response, length, MAX_RESPONSE_BYTES) {
             Ok(body) => Ok(HttpResponse { status, retry_after, body }),
-            Err(error) => Err(self.fault_in_reading(error)),
+            Err(error) => Err(self.read_error(error)),
         }
     }
 
-    /// Only the innermost cause is kept: reqwest's own message holds the whole URL.
-    fn fault_in_sending(&self, error: reqwest::Error) -> Mishap {
+    /// Keeps only the root cause, because reqwest's own message contains the full URL.
+    fn send_error(&self, error: reqwest::Error) -> RequestError {
         let timed_out = error.is_timeout();
         let may_have_arrived = !error.is_connect();
         let cause = anyhow!(error.without_url()).root_cause().to_string();
@@ -128,10 +128,10 @@ impl Http {
         let error = if timed_out && !may_have_arrived {
             anyhow!("cannot connect to {}: timed out", self.base)
         } else if timed_out {
-            self.too_slow()
+            self.timeout_error()
         } else if cause.contains("proxy authorization required") {
             is_transient = false;
-            anyhow!(PROXY_REFUSAL)
+            anyhow!(PROXY_AUTH_ERROR)
         } else if cause.contains("certificate") {
             is_transient = false;
             anyhow!("the TLS certificate of {} is not trusted: {cause}", self.base)
@@ -140,27 +140,32 @@ impl Http {
         } else {
             anyhow!("cannot connect to {}: {cause}", self.base)
         };
-        Mishap { error, is_transient, may_have_arrived }
+        RequestError { error, is_transient, may_have_arrived }
     }
 
-    fn fault_in_reading(&self, error: anyhow::Error) -> Mishap {
+    fn read_error(&self, error: anyhow::Error) -> RequestError {
         let is_transient = error.is::<io::Error>();
         let error = if error.chain().any(is_timeout) {
-            self.too_slow()
+            self.timeout_error()
         } else if is_transient {
             anyhow!("the connection broke before the reply was complete")
         } else {
-            error.context("the reply was refused")
+            error.context("cannot read the reply")
         };
-        Mishap { error, is_transient, may_have_arrived: true }
+        RequestError { error, is_transient, may_have_arrived: true }
     }
 
-    fn too_slow(&self) -> anyhow::Error {
-        anyhow!("timed out: {} gave no whole reply in {} s", self.base, self.timeout.as_secs())
+    fn timeout_error(&self) -> anyhow::Error {
+        anyhow!(
+            "timed out: {} sent no complete reply within {} s",
+            self.base,
+            self.timeout.as_secs()
+        )
     }
 }
 
-/// The header holds seconds or a date. A date goes by the server's own clock, if it tells that.
+/// Parses `Retry-After`, which is either seconds or a date. A date is taken relative to the
+/// server's `Date` header, if there is one.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let text_of = |name| headers.get(name)?.to_str().ok();
     if let Ok(seconds) = text_of(RETRY_AFTER)?.parse() {
@@ -179,21 +184,21 @@ fn is_timeout(cause: &(dyn Error + 'static)) -> bool {
 }
 
 fn builder(contact: Option<&str>) -> ClientBuilder {
-    // The provider is deprecated for having no post-quantum key exchange. That is not worth
-    // aws-lc's build time for a cookie that lasts a month. Installing fails only when it has been
-    // done already.
+    // This provider is deprecated because it lacks post-quantum key exchange, which is not worth
+    // aws-lc's build time for a cookie that lasts a month. Installing fails only if a provider is
+    // already installed.
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let mut agent = format!("tinsel/{}", env!("CARGO_PKG_VERSION"));
     if let Some(contact) = contact {
-        agent += &format!(" ({})", in_ascii(contact));
+        agent += &format!(" ({})", encode_non_ascii(contact));
     }
     // After a redirect to another host, reqwest would send the cookie again on the next hop.
     Client::builder().user_agent(agent).redirect(Policy::none()).retry(reqwest::retry::never())
 }
 
-/// A header holds only ASCII, so any other character is written as in a URL.
-fn in_ascii(text: &str) -> String {
+/// Percent-encodes non-ASCII characters, which a header cannot contain.
+fn encode_non_ascii(text: &str) -> String {
     let mut ascii = String::new();
     for byte in text.replace(char::is_control, " ").bytes() {
         if byte.is_ascii() {
@@ -221,7 +226,7 @@ mod tests {
     }
 
     #[test]
-    fn a_pause_is_given_in_seconds_or_as_a_date() {
+    fn parses_retry_after_as_seconds_or_a_date() {
         for (text, seconds) in [
             ("90", Some(90)),
             ("Wed, 01 Dec 2021 06:00:00 GMT", Some(3600)),
@@ -236,7 +241,7 @@ mod tests {
     }
 
     #[test]
-    fn a_proxy_that_refuses_the_tunnel_is_blamed() {
+    fn reports_a_proxy_that_requires_authentication() {
         let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = proxy.local_addr().unwrap();
         std::thread::spawn(move || {
@@ -244,14 +249,14 @@ mod tests {
             read_past_headers(&stream);
             (&stream).write_all(b"HTTP/1.1 407 Proxy Authentication Required\r\n\r\n").unwrap();
         });
-        let through = reqwest::Proxy::all(format!("http://{address}")).unwrap();
-        let client = builder(None).tls_certs_only([]).proxy(through).build().unwrap();
+        let via_proxy = reqwest::Proxy::all(format!("http://{address}")).unwrap();
+        let client = builder(None).tls_certs_only([]).proxy(via_proxy).build().unwrap();
         let http =
             Http { client, base: format!("https://{address}"), timeout: Duration::from_secs(30) };
 
-        let fault = http.exchange("GET", "/", http.client.get(&http.base), None).err().unwrap();
-        assert_eq!(fault.error.to_string(), PROXY_REFUSAL);
-        assert!(!fault.is_transient && !fault.may_have_arrived);
+        let failure = http.send("GET", "/", http.client.get(&http.base), None).err().unwrap();
+        assert_eq!(failure.error.to_string(), PROXY_AUTH_ERROR);
+        assert!(!failure.is_transient && !failure.may_have_arrived);
     }
 
     #[test]
@@ -260,7 +265,8 @@ mod tests {
         let address = proxy.local_addr().unwrap();
         std::thread::spawn(move || {
             let (mut stream, _) = proxy.accept().unwrap();
-            // The proxy asks for no log-in, grants the connection, and then answers as the server.
+            // The proxy requires no authentication, accepts the connection, then acts as the
+            // server.
             stream.read_exact(&mut [0; 3]).unwrap();
             stream.write_all(&[5, 0]).unwrap();
             stream.read_exact(&mut [0; 10]).unwrap();
@@ -268,12 +274,12 @@ mod tests {
             read_past_headers(&stream);
             stream.write_all(b"HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nho").unwrap();
         });
-        let through = reqwest::Proxy::all(format!("socks5://{address}")).unwrap();
-        let client = builder(None).tls_certs_only([]).proxy(through).build().unwrap();
+        let via_proxy = reqwest::Proxy::all(format!("socks5://{address}")).unwrap();
+        let client = builder(None).tls_certs_only([]).proxy(via_proxy).build().unwrap();
         let http =
             Http { client, base: format!("http://{address}"), timeout: Duration::from_secs(30) };
 
-        let response = http.exchange("GET", "/", http.client.get(&http.base), None);
-        assert_eq!(response.map_err(|fault| fault.error).unwrap().body, b"ho");
+        let response = http.send("GET", "/", http.client.get(&http.base), None);
+        assert_eq!(response.map_err(|failure| failure.error).unwrap().body, b"ho");
     }
 }

@@ -1,4 +1,4 @@
-//! adventofcode.com: requests to it, and the reading of what it sends.
+//! The client for adventofcode.com, and parsers for its pages, replies and leaderboards.
 
 pub mod article;
 pub mod board;

@@ -1,4 +1,4 @@
-//! What a page of the site says.
+//! Parses a puzzle page or a year's calendar page.
 
 use std::collections::BTreeMap;
 
@@ -8,13 +8,13 @@ use crate::base::text::one_line;
 
 pub struct Page {
     pub title: Option<String>,
-    /// The description of each part that is open.
+    /// The description of each unlocked part.
     pub articles: Vec<Article>,
-    /// The answer to each part that is solved.
+    /// The answer to each solved part.
     pub answers: Vec<String>,
     pub user: Option<String>,
     pub is_logged_out: bool,
-    /// Whether the page has the last day's button, which is there once every other star is won.
+    /// Whether the page has the last day's button, which appears once all other stars are earned.
     pub offers_final_star: bool,
     pub has_both_stars: bool,
     /// The number of stars of each day, if the page is a year's calendar.
@@ -26,42 +26,41 @@ impl Page {
         let document = html::parse(html);
         let descriptions = document.find(&|element| element.has_class("day-desc"));
         let articles: Vec<_> = descriptions.into_iter().map(article::read).collect();
-        let remarks = remarks(&document);
-        let links = document.named("a");
+        let paragraphs = status_paragraphs(&document);
+        let links = document.find_by_tag("a");
         let user = user_name(&document);
         Self {
             title: articles.first().and_then(title),
             articles,
-            answers: answers(&remarks),
-            is_logged_out: user.is_none() && links.iter().copied().any(leads_to_login),
+            answers: answers(&paragraphs),
+            is_logged_out: user.is_none() && links.iter().copied().any(is_login_link),
             user,
-            offers_final_star: document.named("input").into_iter().any(claims_final_star),
-            has_both_stars: remarks
+            offers_final_star: document.find_by_tag("input").into_iter().any(is_final_star_button),
+            has_both_stars: paragraphs
                 .iter()
-                .any(|remark| opens_with(remark, "Both parts of this puzzle")),
+                .any(|paragraph| text_starts_with(paragraph, "Both parts of this puzzle")),
             stars: stars_by_day(&links),
         }
     }
 }
 
-/// The paragraphs outside the descriptions, which are the ones about this user.
-fn remarks(document: &Element) -> Vec<&Element> {
-    // A search does not look inside what it finds, so this one passes over the
-    // articles' paragraphs.
+/// Returns the paragraphs outside the puzzle text, which describe the user's progress.
+fn status_paragraphs(document: &Element) -> Vec<&Element> {
+    // `find` does not descend into a match, so matching articles skips their paragraphs.
     let mut found = document.find(&|element| matches!(element.name.as_str(), "p" | "article"));
     found.retain(|element| element.name == "p");
     found
 }
 
-fn opens_with(remark: &Element, words: &str) -> bool {
-    one_line(&remark.text()).starts_with(words)
+fn text_starts_with(paragraph: &Element, words: &str) -> bool {
+    one_line(&paragraph.text()).starts_with(words)
 }
 
-fn answers(remarks: &[&Element]) -> Vec<String> {
+fn answers(paragraphs: &[&Element]) -> Vec<String> {
     let mut answers = Vec::new();
-    for remark in remarks {
-        if opens_with(remark, "Your puzzle answer was")
-            && let Some(code) = remark.named("code").first()
+    for paragraph in paragraphs {
+        if text_starts_with(paragraph, "Your puzzle answer was")
+            && let Some(code) = paragraph.find_by_tag("code").first()
         {
             answers.push(one_line(&code.text()));
         }
@@ -69,7 +68,7 @@ fn answers(remarks: &[&Element]) -> Vec<String> {
     answers
 }
 
-/// The title in a heading such as `--- Day 3: Sleds ---`.
+/// Extracts the title from a heading such as `--- Day 3: Sleds ---`.
 fn title(article: &Article) -> Option<String> {
     let heading = article.iter().find(|block| block.kind == BlockKind::Heading)?.text();
     let (_day, title) = heading.split_once(':')?;
@@ -90,12 +89,12 @@ fn user_name(document: &Element) -> Option<String> {
     None
 }
 
-fn leads_to_login(link: &Element) -> bool {
+fn is_login_link(link: &Element) -> bool {
     link.attribute("href").unwrap_or_default().contains("/auth/")
 }
 
 /// The last day's button is a form whose answer is fixed at 0.
-fn claims_final_star(input: &Element) -> bool {
+fn is_final_star_button(input: &Element) -> bool {
     input.attribute("name") == Some("answer") && input.attribute("value") == Some("0")
 }
 
@@ -152,7 +151,7 @@ mod tests {
     }
 
     #[test]
-    fn no_markup_brings_a_control_character_or_overflows_the_stack() {
+    fn random_markup_yields_no_control_characters_or_stack_overflow() {
         let pieces = [
             "<h2>", "<p>", "</p>", "<pre>", "<li>", "<em>", "</", "<", ":", "x", "\x1b", "&#27;",
             "\r",

@@ -1,8 +1,9 @@
+//! Detects error messages and web pages that were received in place of an input.
+
 use std::fmt;
 
 use crate::base::text::one_line;
 
-/// Something that the site, or a server on the way, sends in place of an input.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refusal {
     LoggedOut,
@@ -11,8 +12,8 @@ pub enum Refusal {
     WebPage,
 }
 
-/// How each kind of refusal starts, in lower case.
-const OPENINGS: [(&str, Refusal); 8] = [
+/// Lowercase prefixes that identify each kind.
+const PREFIXES: [(&str, Refusal); 8] = [
     ("puzzle inputs differ by user", Refusal::LoggedOut),
     ("please don't repeatedly request this endpoint", Refusal::Locked),
     ("404 not found", Refusal::ErrorMessage),
@@ -26,9 +27,9 @@ const OPENINGS: [(&str, Refusal); 8] = [
 impl Refusal {
     pub fn find_in(text: &str) -> Option<Self> {
         let text = text.trim_start_matches('\u{feff}').trim();
-        let opening = one_line(&text[..text.floor_char_boundary(100)]).to_lowercase();
-        for (phrase, refusal) in OPENINGS {
-            if opening.starts_with(phrase) {
+        let start = one_line(&text[..text.floor_char_boundary(100)]).to_lowercase();
+        for (phrase, refusal) in PREFIXES {
+            if start.starts_with(phrase) {
                 let is_login_page = refusal == Self::WebPage && text.contains("/auth/");
                 return Some(if is_login_page { Self::LoggedOut } else { refusal });
             }
@@ -53,7 +54,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn inputs_that_look_like_markup_are_no_refusal() {
+    fn inputs_that_look_like_markup_are_accepted() {
         assert_eq!(Refusal::find_in("<x=1, y=2, z=3>\n"), None);
         assert_eq!(Refusal::find_in("404\n500\n"), None);
         assert_eq!(Refusal::find_in("\n<!DOCTYPE html>"), Some(Refusal::WebPage));

@@ -1,4 +1,4 @@
-//! The site's verdict on an answer.
+//! Parses the site's reply to a submitted answer.
 
 use super::html::{self, Element};
 use crate::base::text::one_line;
@@ -26,7 +26,7 @@ pub struct Reply {
     pub message: String,
 }
 
-/// The first of these phrases that a reply holds decides its judgement.
+/// Checked in order. The first phrase found in a reply determines the judgement.
 const PHRASES: [(&str, Judgement); 8] = [
     ("you gave an answer too recently", Judgement::TooSoon),
     ("solving the right level", Judgement::WrongLevel),
@@ -40,29 +40,29 @@ const PHRASES: [(&str, Judgement); 8] = [
 
 impl Reply {
     pub fn parse(html: &str) -> Self {
-        let message = message_in(&html::parse(html));
+        let message = extract_message(&html::parse(html));
         let lowered = message.to_lowercase().replace('’', "'");
-        // The echo of the guess is cut off, because a guess could hold any of the phrases.
+        // The reply echoes the guess, which could contain any of the phrases, so cut it off.
         let text = lowered.split("(you guessed").next().unwrap_or_default();
         Self {
-            judgement: judgement_in(text),
+            judgement: parse_judgement(text),
             is_someone_elses: text.contains("for someone else"),
-            wait_seconds: time_left(text).or(penalty(text)),
+            wait_seconds: parse_time_left(text).or(parse_penalty(text)),
             message,
         }
     }
 }
 
-fn message_in(document: &Element) -> String {
+fn extract_message(document: &Element) -> String {
     for name in ["article", "main"] {
-        if let Some(element) = document.named(name).first() {
+        if let Some(element) = document.find_by_tag(name).first() {
             return one_line(&element.text());
         }
     }
     one_line(&document.text())
 }
 
-fn judgement_in(text: &str) -> Judgement {
+fn parse_judgement(text: &str) -> Judgement {
     for (phrase, judgement) in PHRASES {
         if text.contains(phrase) {
             return judgement;
@@ -71,19 +71,19 @@ fn judgement_in(text: &str) -> Judgement {
     Judgement::Unknown
 }
 
-/// The seconds in a sentence such as "you have 4m 59s left to wait".
-fn time_left(text: &str) -> Option<u32> {
+/// Parses "you have 4m 59s left to wait" into seconds.
+fn parse_time_left(text: &str) -> Option<u32> {
     let (before, _) = text.split_once(" left to wait")?;
     let (_, amounts) = before.rsplit_once("you have ")?;
     let mut total: u32 = 0;
     for amount in amounts.split(' ') {
-        total = total.checked_add(seconds_in(amount)?)?;
+        total = total.checked_add(parse_seconds(amount)?)?;
     }
     Some(total)
 }
 
-/// The seconds in an amount such as `59s`, `4m` or `1h`.
-fn seconds_in(amount: &str) -> Option<u32> {
+/// Parses `59s`, `4m` or `1h`.
+fn parse_seconds(amount: &str) -> Option<u32> {
     for (unit, seconds) in [('s', 1), ('m', 60), ('h', 3600)] {
         if let Some(number) = amount.strip_suffix(unit) {
             return number.parse::<u32>().ok()?.checked_mul(seconds);
@@ -92,8 +92,8 @@ fn seconds_in(amount: &str) -> Option<u32> {
     None
 }
 
-/// The seconds in "please wait one minute" or "please wait 5 minutes".
-fn penalty(text: &str) -> Option<u32> {
+/// Parses "please wait one minute" or "please wait 5 minutes" into seconds.
+fn parse_penalty(text: &str) -> Option<u32> {
     let (_, rest) = text.split_once("please wait ")?;
     let (minutes, _) = rest.split_once(" minute")?;
     if minutes == "one" { Some(60) } else { minutes.parse::<u32>().ok()?.checked_mul(60) }
@@ -106,7 +106,7 @@ mod tests {
     use crate::base::text::jumbles;
 
     #[test]
-    fn every_kind_of_reply_is_told_apart() {
+    fn parses_every_kind_of_reply() {
         for (message, judgement, wait) in [
             ("That&#39;s the right\nanswer! Well done.", Right, None),
             (
@@ -145,7 +145,7 @@ mod tests {
     }
 
     #[test]
-    fn nothing_is_right_by_accident() {
+    fn random_text_is_never_judged_right() {
         let pieces = [
             "That's not the right answer",
             "you have ",

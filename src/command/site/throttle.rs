@@ -1,4 +1,4 @@
-//! Spaces out requests across all of a user's processes: a burst of four, then one every 3 s.
+//! Rate-limits requests across all of a user's processes: a burst of four, then one every 3 s.
 
 use std::thread;
 use std::time::Duration;
@@ -16,16 +16,16 @@ const INTERVAL_MS: i64 = 3000;
 const BURST: i64 = 4;
 
 #[derive(Default, Deserialize, Serialize)]
-struct Pace {
+struct ThrottleState {
     version: i64,
     /// When the whole burst is available again, in Unix milliseconds.
     rested_at_ms: i64,
 }
 
-/// Returns when a request may be sent.
-pub fn take_turn() -> Result<()> {
+/// Blocks until a request may be sent.
+pub fn wait_for_slot() -> Result<()> {
     let mut spinner = None;
-    while let Some(wait) = try_turn().context("cannot keep the pace of requests")? {
+    while let Some(wait) = try_take_slot().context("cannot update the request throttle")? {
         let pause = format!("pausing {:.1} s, to keep requests 3 s apart", wait.as_secs_f64());
         spinner.get_or_insert_with(|| Spinner::countdown(pause));
         thread::sleep(wait);
@@ -33,36 +33,36 @@ pub fn take_turn() -> Result<()> {
     Ok(())
 }
 
-fn try_turn() -> Result<Option<Duration>> {
+fn try_take_slot() -> Result<Option<Duration>> {
     let path = cache_dir()?.join("throttle.toml");
     let _lock = files::lock(&path.with_extension("lock"))?;
-    let before: Pace = match files::read_text(&path)? {
-        Some(text) => versioned::parse(&path, &text).context("delete the file to start afresh")?,
-        None => Pace::default(),
+    let before: ThrottleState = match files::read_text(&path)? {
+        Some(text) => versioned::parse(&path, &text).context("delete the file to reset it")?,
+        None => ThrottleState::default(),
     };
-    let Turn { rested_at_ms, wait } = schedule(before.rested_at_ms, Utc::now().timestamp_millis());
+    let Decision { rested_at_ms, wait } =
+        schedule(before.rested_at_ms, Utc::now().timestamp_millis());
     if rested_at_ms != before.rested_at_ms {
-        let state = Pace { version: FORMAT_VERSION, rested_at_ms };
+        let state = ThrottleState { version: FORMAT_VERSION, rested_at_ms };
         files::write(&path, toml_edit::ser::to_string(&state)?)?;
     }
     Ok(wait)
 }
 
-/// The reply to a process that asks for its turn.
-struct Turn {
+struct Decision {
     rested_at_ms: i64,
-    /// How long to wait before asking again. It is `None` if the turn was given.
+    /// How long to wait before trying again, or `None` if the request may be sent now.
     wait: Option<Duration>,
 }
 
-fn schedule(rested_at_ms: i64, now: i64) -> Turn {
-    // The upper bound matters only after the clock was set back.
+fn schedule(rested_at_ms: i64, now: i64) -> Decision {
+    // The upper bound matters only if the system clock was set back.
     let rested_at_ms = rested_at_ms.clamp(now, now + BURST * INTERVAL_MS);
-    let next_turn_at = rested_at_ms - (BURST - 1) * INTERVAL_MS;
-    if next_turn_at <= now {
-        Turn { rested_at_ms: rested_at_ms + INTERVAL_MS, wait: None }
+    let next_slot_at = rested_at_ms - (BURST - 1) * INTERVAL_MS;
+    if next_slot_at <= now {
+        Decision { rested_at_ms: rested_at_ms + INTERVAL_MS, wait: None }
     } else {
-        Turn { rested_at_ms, wait: Some(Duration::from_millis(next_turn_at.abs_diff(now))) }
+        Decision { rested_at_ms, wait: Some(Duration::from_millis(next_slot_at.abs_diff(now))) }
     }
 }
 
@@ -73,9 +73,9 @@ mod tests {
     fn send_times(mut rested_at: i64, count: usize) -> Vec<i64> {
         let (mut now, mut times) = (0, Vec::new());
         while times.len() < count {
-            let turn = schedule(rested_at, now);
-            rested_at = turn.rested_at_ms;
-            match turn.wait {
+            let decision = schedule(rested_at, now);
+            rested_at = decision.rested_at_ms;
+            match decision.wait {
                 Some(wait) => now += wait.as_millis() as i64,
                 None => times.push(now),
             }
