@@ -1,4 +1,4 @@
-//! A day's `answers.toml`: what is known about each of its inputs.
+//! Reads and updates a day's `answers.toml`, which stores the answers and guesses for each input.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -9,38 +9,38 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tinsel::Part;
 
-use super::{is_taken, lock_beside};
+use super::{exists_or_is_broken_link, lock_sibling};
 use crate::base::versioned::FORMAT_VERSION;
 use crate::base::{files, versioned};
 use crate::puzzle::letters::Reading;
 use crate::site::page::Page;
 
-pub struct AnswerBook {
+pub struct AnswersFile {
     path: PathBuf,
 }
 
-/// A book that no other process can change, opened at one input.
+/// One input's entry in an answers file. The file stays locked until this is dropped.
 pub struct OpenBook<'a> {
-    book: &'a AnswerBook,
+    file: &'a AnswersFile,
     key: &'a str,
     _lock: File,
 }
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
-struct BookFile {
+struct AnswersToml {
     version: i64,
     #[serde(default)]
     inputs: BTreeMap<String, Knowledge>,
 }
 
-/// All that is known about one input.
+/// The stored answers and guesses for one input.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Knowledge {
-    /// When the site takes an answer again, in Unix seconds.
+    /// When the site allows the next submission, in Unix seconds.
     pub cooldown_until: Option<i64>,
-    /// The last day's second star, which has no answer.
+    /// Whether the last day's second star, which has no answer, was earned.
     #[serde(skip_serializing_if = "is_default")]
     pub final_star: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -53,7 +53,7 @@ pub struct Knowledge {
 #[serde(default, deny_unknown_fields)]
 pub struct PartKnowledge {
     pub answer: Option<String>,
-    /// The site vouches for the answer. Otherwise it is only what `check --record` saw.
+    /// Whether the site accepted the answer. If not, it came from `check --record`.
     #[serde(skip_serializing_if = "is_default")]
     pub accepted: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -73,7 +73,7 @@ pub enum Response {
     Wrong,
     TooHigh,
     TooLow,
-    /// It was sent, and no verdict was heard.
+    /// The guess was sent, but no verdict was received.
     Unknown,
 }
 
@@ -102,14 +102,14 @@ impl Knowledge {
         known.accepted = true;
     }
 
-    /// Stores an answer as known, unless the site has accepted one.
+    /// Records an answer, unless the site has already accepted one.
     pub fn record(&mut self, part: Part, answer: &str) {
         if !self.part(part).accepted {
             self.part_mut(part).answer = Some(answer.to_owned());
         }
     }
 
-    /// Leaves only what the site itself has said.
+    /// Drops the answers that the site has not accepted.
     pub fn vouched_for(mut self) -> Self {
         for known in [&mut self.part1, &mut self.part2] {
             if !known.accepted {
@@ -119,8 +119,8 @@ impl Knowledge {
         self
     }
 
-    /// What speaks against the answers that a puzzle's page shows, if anything does.
-    pub fn contradiction_with(&self, page: &Page) -> Option<String> {
+    /// Describes the first conflict between the answers on `page` and the stored data, if any.
+    pub fn conflict_with(&self, page: &Page) -> Option<String> {
         for (part, answer) in answers_on(page) {
             if let Some(reason) = self.part(part).contradicts(answer) {
                 return Some(format!("the page gives {answer} for part {part}, but {reason}"));
@@ -129,15 +129,15 @@ impl Knowledge {
         None
     }
 
-    /// Takes over the accepted answers that a puzzle's page shows.
-    pub fn learn_from(&mut self, page: &Page) {
+    /// Stores the answers on `page` as accepted.
+    pub fn accept_from_page(&mut self, page: &Page) {
         for (part, answer) in answers_on(page) {
             self.accept(part, answer);
         }
         self.final_star |= page.has_both_stars && page.answers.len() == 1;
     }
 
-    /// The first part that the site has not accepted, or else the second.
+    /// Returns part 1 until it is accepted, then part 2.
     pub fn open_part(&self) -> Part {
         if self.part1.accepted { Part::Two } else { Part::One }
     }
@@ -156,7 +156,7 @@ fn answers_on(page: &Page) -> impl Iterator<Item = (Part, &String)> {
 }
 
 impl PartKnowledge {
-    /// Why `answer` cannot be right if all that is stored is true.
+    /// Returns why `answer` conflicts with the stored answer or verdicts, if it does.
     pub fn contradicts(&self, answer: &str) -> Option<String> {
         match &self.answer {
             Some(stored) if stored == answer => None,
@@ -169,48 +169,48 @@ impl PartKnowledge {
         if self.accepted { self.answer.as_deref() } else { None }
     }
 
-    /// Brings a stored answer into the form that a solution's answer is compared in.
-    fn tidy(&mut self) {
+    /// Normalises the stored answer in the same way as a solution's answer.
+    fn normalise(&mut self) {
         let Some(stored) = &self.answer else { return };
         let reading = Reading::of(stored).text;
         if reading.trim().is_empty() {
             self.answer = None;
             self.accepted = false;
         } else if !reading.contains('\n') {
-            // A file may hold a picture that could not be read when it was stored.
+            // The file may contain a picture that was not recognised when it was stored.
             self.answer = Some(reading);
         }
     }
 
-    /// Why the site's earlier verdicts rule `answer` out, if they do.
+    /// Returns why earlier verdicts rule out `answer`, if they do.
     pub fn rules_out(&self, answer: &str) -> Option<String> {
         for guess in &self.guesses {
-            let order = compare(answer, &guess.answer);
-            let (verdict, is_beyond) = match guess.response {
+            let order = compare_integers(answer, &guess.answer);
+            let (verdict, is_excluded) = match guess.response {
                 Response::Wrong => ("wrong", order == Some(Ordering::Equal)),
                 Response::TooHigh => ("too high", order.is_some_and(Ordering::is_ge)),
                 Response::TooLow => ("too low", order.is_some_and(Ordering::is_le)),
                 Response::Unknown => continue,
             };
-            if is_beyond || answer == guess.answer {
+            if is_excluded || answer == guess.answer {
                 return Some(format!("the site said that {} is {verdict}", guess.answer));
             }
         }
         None
     }
 
-    /// Whether `answer` was sent and no verdict was heard.
+    /// Whether `answer` was sent but no verdict was received.
     pub fn is_in_doubt(&self, answer: &str) -> bool {
         self.guesses
             .iter()
             .any(|guess| guess.answer == answer && guess.response == Response::Unknown)
     }
 
-    /// Notes the site's response to `answer`.
+    /// Records a guess with the site's response.
     pub fn note(&mut self, answer: &str, response: Response) {
         self.take_back(answer);
         if response != Response::Unknown {
-            // A verdict replaces the earlier ones, and disproves an answer that was only recorded.
+            // A verdict replaces earlier ones, and invalidates a recorded but unaccepted answer.
             self.guesses.retain(|old| old.answer != answer);
             if !self.accepted && self.answer.as_deref() == Some(answer) {
                 self.answer = None;
@@ -219,69 +219,70 @@ impl PartKnowledge {
         self.guesses.push(Guess { answer: answer.to_owned(), response });
     }
 
-    /// Forgets that `answer` was sent with no verdict heard. An earlier verdict on it stays.
+    /// Removes `answer` from the guesses that await a verdict. An earlier verdict on it is kept.
     pub fn take_back(&mut self, answer: &str) {
         self.guesses.retain(|old| old.answer != answer || old.response != Response::Unknown);
     }
 }
 
-impl AnswerBook {
-    pub fn at(path: PathBuf) -> Self {
+impl AnswersFile {
+    pub fn new(path: PathBuf) -> Self {
         Self { path }
     }
 
     pub fn exists(&self) -> bool {
-        is_taken(&self.path)
+        exists_or_is_broken_link(&self.path)
     }
 
     pub fn all(&self) -> Result<BTreeMap<String, Knowledge>> {
         files::ensure_no_broken_link(&self.path)?;
         let Some(text) = files::read_text(&self.path)? else { return Ok(BTreeMap::new()) };
-        let mut inputs = versioned::parse::<BookFile>(&self.path, &text)?.inputs;
+        let mut inputs = versioned::parse::<AnswersToml>(&self.path, &text)?.inputs;
         for known in inputs.values_mut() {
-            known.part1.tidy();
-            known.part2.tidy();
+            known.part1.normalise();
+            known.part2.normalise();
         }
         Ok(inputs)
     }
 
-    pub fn about(&self, key: &str) -> Result<Knowledge> {
+    pub fn for_input(&self, key: &str) -> Result<Knowledge> {
         Ok(self.all()?.remove(key).unwrap_or_default())
     }
 
     pub fn open<'a>(&'a self, key: &'a str) -> Result<OpenBook<'a>> {
-        Ok(OpenBook { book: self, key, _lock: lock_beside(&self.path)? })
+        Ok(OpenBook { file: self, key, _lock: lock_sibling(&self.path)? })
     }
 }
 
 impl OpenBook<'_> {
     pub fn read(&self) -> Result<Knowledge> {
-        self.book.about(self.key)
+        self.file.for_input(self.key)
     }
 
-    /// Gives what is known after the change.
+    /// Applies `change`, saves the file if anything changed, and returns the new value.
     pub fn update(&self, change: impl FnOnce(&mut Knowledge)) -> Result<Knowledge> {
-        let mut inputs = self.book.all()?;
-        let knowledge = inputs.entry(self.key.to_owned()).or_default();
-        let before = knowledge.clone();
-        change(knowledge);
-        let after = knowledge.clone();
+        let mut inputs = self.file.all()?;
+        let answers = inputs.entry(self.key.to_owned()).or_default();
+        let before = answers.clone();
+        change(answers);
+        let after = answers.clone();
         if after != before {
-            inputs.retain(|_, knowledge| !is_default(knowledge));
-            let contents = BookFile { version: FORMAT_VERSION, inputs };
-            files::write(&self.book.path, toml_edit::ser::to_string_pretty(&contents)?)?;
+            inputs.retain(|_, answers| !is_default(answers));
+            let contents = AnswersToml { version: FORMAT_VERSION, inputs };
+            files::write(&self.file.path, toml_edit::ser::to_string_pretty(&contents)?)?;
         }
         Ok(after)
     }
 }
 
-/// Compares two integers of any size. `None` if either text is not an integer.
-fn compare(left: &str, right: &str) -> Option<Ordering> {
+/// Compares two integers of any size. Returns `None` if either string is not an integer.
+fn compare_integers(left: &str, right: &str) -> Option<Ordering> {
     let (left, right) = (Integer::parse(left)?, Integer::parse(right)?);
-    let by_size = left.digits.len().cmp(&right.digits.len()).then(left.digits.cmp(right.digits));
+    let by_magnitude =
+        left.digits.len().cmp(&right.digits.len()).then(left.digits.cmp(right.digits));
     Some(match (left.is_negative, right.is_negative) {
-        (false, false) => by_size,
-        (true, true) => by_size.reverse(),
+        (false, false) => by_magnitude,
+        (true, true) => by_magnitude.reverse(),
         (true, false) => Ordering::Less,
         (false, true) => Ordering::Greater,
     })
@@ -298,7 +299,7 @@ impl<'a> Integer<'a> {
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return None;
         }
-        // A code such as 0123 is not the answer 123.
+        // Leading zeros are significant: `0123` is not the same answer as `123`.
         if digits.starts_with('0') && digits != "0" {
             return None;
         }
@@ -326,7 +327,7 @@ mod tests {
     }
 
     #[test]
-    fn a_forced_repeat_that_is_not_judged_keeps_the_old_verdict() {
+    fn an_unjudged_resubmission_keeps_the_old_verdict() {
         let mut known = PartKnowledge::default();
         known.note("5", Response::Wrong);
         known.note("5", Response::Unknown);
@@ -335,11 +336,14 @@ mod tests {
     }
 
     #[test]
-    fn text_compares_as_integers_do() {
+    fn string_comparison_matches_integer_comparison() {
         let mut rng = fastrand::Rng::with_seed(31);
         for _ in 0..5000 {
             let [left, right] = [(); 2].map(|()| rng.i128(..) >> rng.u8(..128));
-            assert_eq!(compare(&left.to_string(), &right.to_string()), Some(left.cmp(&right)));
+            assert_eq!(
+                compare_integers(&left.to_string(), &right.to_string()),
+                Some(left.cmp(&right))
+            );
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Inputs from every source, checked and normalised in one way.
+//! Loads, validates and normalises puzzle inputs from any source.
 
 use std::fmt;
 use std::io;
@@ -28,14 +28,14 @@ pub enum Source {
 }
 
 pub struct PuzzleInput {
-    /// The text is normalised, as a day sees it.
+    /// The normalised text, as a day receives it.
     pub text: String,
     pub source: Source,
-    /// The name of its file, as messages give it.
+    /// The file name or other origin, for use in messages.
     pub place: String,
 }
 
-/// The error for a text that certainly holds no input, unlike one that only cannot be read.
+/// The error for text that is definitely not an input, as opposed to text that cannot be read.
 #[derive(Debug)]
 pub struct NoInput(String);
 
@@ -52,15 +52,15 @@ impl PuzzleInput {
             bail!(NoInput(format!("{place} is empty")));
         }
         if let Some(refusal) = Refusal::find_in(&text) {
-            bail!(NoInput(format!("{place} holds {refusal} from the site, not an input")));
+            bail!(NoInput(format!("{place} contains {refusal} from the site, not an input")));
         }
-        if let Some(line) = merge_conflict_in(&text) {
+        if let Some(line) = find_merge_conflict(&text) {
             bail!("{place} has a merge conflict at line {line}; keep one side of it");
         }
         Ok(Self { text, source, place })
     }
 
-    /// The value of `--input`: a file, or `-`.
+    /// Reads the argument of `--input`: a file, or `-` for stdin.
     pub fn given(path: &Path) -> Result<Self> {
         if path == "-" {
             let bytes = files::read_at_most(io::stdin(), 0, INPUT_LIMIT);
@@ -72,15 +72,16 @@ impl PuzzleInput {
         Self::new(&bytes, Source::File, shown(path))
     }
 
-    /// The fingerprint that its answers are stored under. Line ends and encoding make no difference.
+    /// Returns the hash that its answers are stored under. Line endings and encoding don't affect
+    /// it.
     pub fn key(&self) -> String {
         files::fingerprint([&self.text])
     }
 }
 
-/// The line on which a conflict begins. Real inputs have rows of `<`, so all three markers must
-/// be there.
-fn merge_conflict_in(text: &str) -> Option<usize> {
+/// Returns the line where a merge conflict starts. Real inputs can have rows of `<`, so all three
+/// markers are required.
+fn find_merge_conflict(text: &str) -> Option<usize> {
     let (before, after) = text.split_once("\n=======\n")?;
     let start = before.rfind("<<<<<<< ")?;
     let starts_a_line = start == 0 || before[..start].ends_with('\n');
@@ -91,16 +92,16 @@ fn merge_conflict_in(text: &str) -> Option<usize> {
 impl Store {
     pub fn cached(&self, id: &PuzzleId) -> Result<Option<PuzzleInput>> {
         let path = self.input_path(id);
-        // An input behind a broken link is not a missing input, for which the sample stands in.
+        // Report a broken symlink. Treating it as a missing input would silently run the sample.
         files::ensure_no_broken_link(&path)?;
         let Some(bytes) = files::read_bytes(&path, INPUT_LIMIT)? else { return Ok(None) };
         match PuzzleInput::new(&bytes, Source::Cache, shown(&path)) {
             Ok(input) => Ok(Some(input)),
-            // A download would put plain text where the user keeps it encrypted or elsewhere.
+            // Don't suggest a download, which would overwrite an encrypted file or a pointer.
             Err(error) if error.is::<StandIn>() => Err(error),
             Err(error) if id.date().is_some() => {
                 let flags = id.flags() + &self.account.flag();
-                bail!("{error:#}. `tinsel fetch {flags} --refresh` fetches it again")
+                bail!("{error:#}. Run `tinsel fetch {flags} --refresh` to download it again")
             }
             Err(error) => Err(error),
         }
@@ -112,7 +113,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn inputs_that_resemble_a_pointer_or_a_conflict_are_inputs() {
+    fn accepts_inputs_that_resemble_a_pointer_or_a_conflict() {
         for text in [
             "<<<<<<<\n=======\n>>>>>>>\n",
             "<<<<<<< a\n>>>>>>> b\n",

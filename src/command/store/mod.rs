@@ -1,4 +1,5 @@
-//! What is kept under `inputs/`. Every write is atomic, and nothing here makes a request.
+//! Reads and writes the files under `inputs/`. Writes are atomic, and nothing here uses the
+//! network.
 
 mod answers;
 mod inputs;
@@ -16,11 +17,11 @@ use crate::puzzle::{Date, PuzzleId};
 use crate::settings::Account;
 use crate::site::page::Page;
 
-pub use answers::{AnswerBook, Knowledge, OpenBook, PartKnowledge, Response};
+pub use answers::{AnswersFile, Knowledge, OpenBook, PartKnowledge, Response};
 pub use inputs::{INPUT_LIMIT, NoInput, PuzzleInput, Source};
 pub use progress::{DayProgress, YearProgress};
 
-/// This file lies in `inputs/` itself, so that it holds whatever the project's `.gitignore` says.
+/// Written to `inputs/` itself, so that it applies regardless of the project's `.gitignore`.
 pub const GITIGNORE: &str = include_str!("../../../templates/inputs.gitignore");
 
 /// One account's view of `inputs/`.
@@ -35,11 +36,11 @@ impl Store {
         Self { dir: root.join("inputs"), account }
     }
 
-    /// The stores of all accounts that have an input for `id`, the default one first.
+    /// Returns a store for each account that has an input for `id`, the default account first.
     pub fn accounts_with(&self, id: &PuzzleId) -> Vec<Self> {
         let mut accounts = vec![Account::default()];
         let prefix = format!("{}.", id.stem());
-        for (file, _) in files::list(&self.dir_of(id)) {
+        for (file, _) in files::list(&self.year_dir(id)) {
             if let Some(rest) = file.strip_prefix(&prefix)
                 && let Some(name) = rest.strip_suffix(".txt")
                 && let Ok(account) = name.parse()
@@ -50,14 +51,13 @@ impl Store {
         let mut stores = Vec::new();
         for account in accounts {
             let store = Self { dir: self.dir.clone(), account };
-            if is_taken(&store.input_path(id)) {
+            if exists_or_is_broken_link(&store.input_path(id)) {
                 stores.push(store);
             }
         }
         stores
     }
 
-    /// The years that anything is stored for.
     pub fn years(&self) -> Vec<u16> {
         let entries = files::list(&self.dir);
         entries.iter().filter_map(|(name, _)| name.parse::<u16>().ok()).collect()
@@ -67,18 +67,18 @@ impl Store {
         self.path(id, "txt")
     }
 
-    /// All accounts share a day's book, because its entries are keyed by input.
-    pub fn answers(&self, id: &PuzzleId) -> AnswerBook {
-        AnswerBook::at(self.dir_of(id).join(format!("{}.answers.toml", id.stem())))
+    /// All accounts share a day's answers file, because it is keyed by input.
+    pub fn answers(&self, id: &PuzzleId) -> AnswersFile {
+        AnswersFile::new(self.year_dir(id).join(format!("{}.answers.toml", id.stem())))
     }
 
-    /// Where the answers to an input are kept. None are kept for an input that the user hands in.
-    pub fn answers_to(&self, id: &PuzzleId, source: Source) -> Option<AnswerBook> {
+    /// Returns the answers file for an input from `source`. User-supplied inputs have none.
+    pub fn answers_to(&self, id: &PuzzleId, source: Source) -> Option<AnswersFile> {
         match source {
             Source::Cache | Source::Download => Some(self.answers(id)),
             Source::Sample => {
                 let sample = self.dir.with_file_name(id.sample_path());
-                Some(AnswerBook::at(sample.with_extension("answers.toml")))
+                Some(AnswersFile::new(sample.with_extension("answers.toml")))
             }
             Source::File | Source::Stdin | Source::Example => None,
         }
@@ -86,12 +86,12 @@ impl Store {
 
     pub fn known(&self, id: &PuzzleId, input: &PuzzleInput) -> Result<Knowledge> {
         match self.answers_to(id, input.source) {
-            Some(book) if book.exists() => book.about(&input.key()),
+            Some(file) if file.exists() => file.for_input(&input.key()),
             _ => Ok(Knowledge::default()),
         }
     }
 
-    fn dir_of(&self, id: &PuzzleId) -> PathBuf {
+    fn year_dir(&self, id: &PuzzleId) -> PathBuf {
         match id.year() {
             Some(year) => self.dir.join(year.to_string()),
             None => self.dir.join(id.group()),
@@ -99,13 +99,13 @@ impl Store {
     }
 
     fn path(&self, id: &PuzzleId, extension: &str) -> PathBuf {
-        self.dir_of(id).join(format!("{}.{extension}", self.account.file_stem(&id.stem())))
+        self.year_dir(id).join(format!("{}.{extension}", self.account.file_stem(&id.stem())))
     }
 
-    /// Gets ready to write something private at `path`, and keeps other processes from doing so.
+    /// Locks `path` for writing, after making sure that `inputs/.gitignore` exists.
     pub fn claim(&self, path: &Path) -> Result<File> {
         files::write_new(&self.dir.join(".gitignore"), GITIGNORE)?;
-        lock_beside(path)
+        lock_sibling(path)
     }
 
     pub fn page_path(&self, date: Date) -> PathBuf {
@@ -113,10 +113,10 @@ impl Store {
     }
 
     pub fn cached_page(&self, date: Date) -> Result<Option<Page>> {
-        read(&self.page_path(date))
+        read_page(&self.page_path(date))
     }
 
-    /// Keeps a reply that could not be understood, for the user to read, and gives its path.
+    /// Saves an unrecognised reply for the user to read, and returns its path.
     pub fn keep_reply(&self, date: Date, html: &str) -> Result<PathBuf> {
         let path = self.path(&date.into(), "reply.html");
         let _lock = self.claim(&path)?;
@@ -128,26 +128,26 @@ impl Store {
         self.dir.join(year.to_string()).join(self.account.file_stem("calendar") + ".html")
     }
 
-    /// The stars of each day, on the calendar that `status --refresh` last fetched.
+    /// Returns each day's stars from the calendar that `status --refresh` last fetched.
     pub fn calendar_stars(&self, year: u16) -> Result<BTreeMap<u8, u8>> {
-        match read(&self.calendar_path(year))? {
+        match read_page(&self.calendar_path(year))? {
             Some(page) => Ok(page.stars),
             None => Ok(BTreeMap::new()),
         }
     }
 }
 
-/// A broken link counts, so that reading it can say what is wrong.
-fn is_taken(path: &Path) -> bool {
+/// A broken symlink counts as existing, so that reading it reports the problem.
+fn exists_or_is_broken_link(path: &Path) -> bool {
     path.exists() || files::ensure_no_broken_link(path).is_err()
 }
 
-/// The file itself cannot be locked, because writing replaces it.
-pub fn lock_beside(path: &Path) -> Result<File> {
+/// Locks a sibling lock file. `path` itself cannot be locked, because an atomic write replaces it.
+pub fn lock_sibling(path: &Path) -> Result<File> {
     let name = path.file_name().unwrap_or_default().display();
     files::lock(&path.with_file_name(format!(".{name}.lock")))
 }
 
-fn read(path: &Path) -> Result<Option<Page>> {
+fn read_page(path: &Path) -> Result<Option<Page>> {
     Ok(files::read_text(path)?.as_deref().map(Page::parse))
 }

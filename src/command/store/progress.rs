@@ -1,4 +1,4 @@
-//! How far a year has come, from what is stored alone.
+//! Computes a year's stars and known answers from the stored files.
 
 use anyhow::Result;
 use tinsel::internal::Parts;
@@ -30,7 +30,7 @@ impl Store {
         let on_calendar = self.calendar_stars(year)?;
         let mut days = Vec::new();
         for date in calendar.dates(year) {
-            let known = self.best_known(&date.into())?;
+            let known = self.answers_for_progress(&date.into())?;
             let answered = Parts::Both.iter().filter(|&part| known.part(part).answer.is_some());
             let stars_on_calendar = on_calendar.get(&date.day).copied().unwrap_or(0);
             days.push(DayProgress {
@@ -43,9 +43,9 @@ impl Store {
         Ok(YearProgress { year, days })
     }
 
-    /// A fresh clone has answers and no inputs. Nothing then says whose they are, so the
-    /// entry with the most stars counts.
-    fn best_known(&self, id: &PuzzleId) -> Result<Knowledge> {
+    /// Returns the stored answers for this account's input. A fresh clone has answers but no inputs
+    /// to match them to, so the entry with the most stars is used.
+    fn answers_for_progress(&self, id: &PuzzleId) -> Result<Knowledge> {
         if let Ok(Some(input)) = self.cached(id) {
             return self.known(id, &input);
         }

@@ -1,4 +1,4 @@
-//! The versions of a day that have been raced, with their times.
+//! Stores the history of a day's raced versions and their times.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -8,30 +8,30 @@ use serde::{Deserialize, Serialize};
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::{Store, lock_beside};
+use super::{Store, lock_sibling};
 use crate::base::files;
 use crate::base::versioned::{self, FORMAT_VERSION};
 use crate::puzzle::PuzzleId;
 
-const MOST_VERSIONS: usize = 100;
-/// A commit's subject says what was done, which is worth as much as a change of about 10%.
-const WORTH_OF_A_COMMIT: f64 = 0.1;
+const MAX_VERSIONS: usize = 100;
+/// When pruning, a version with a commit is as important as a time change of about 10%, because the
+/// commit's subject says what changed.
+const COMMIT_IMPORTANCE: f64 = 0.1;
 
-/// One day's file of times.
 pub struct TimesBook {
     dir: PathBuf,
     path: PathBuf,
 }
 
-/// An unknown field is refused, because writing the file again would lose it.
+/// Unknown fields are rejected, because rewriting the file would drop them.
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct History {
     version: i64,
     pub title: String,
-    /// The newest version's files, from the project's root.
+    /// The newest version's source files, relative to the project root.
     pub sources: Vec<String>,
-    /// The one that was raced last comes last.
+    /// Ordered by when they were last raced, oldest first.
     pub versions: Vec<Version>,
 }
 
@@ -40,11 +40,11 @@ pub struct History {
 pub struct Version {
     /// In Unix seconds.
     pub raced_at: i64,
-    /// The fingerprint of all that went into the timed program.
+    /// A hash of everything the timed program was built from.
     pub code: String,
-    /// That program's stamp, by which it is found again.
+    /// The program's build stamp, used to find it again.
     pub stamp: String,
-    /// The fingerprint of git's names for its sources, by which a later commit is known for its own.
+    /// A hash of the sources' git blob ids, used to match this version to a later commit.
     pub blobs: Option<String>,
     pub commit: Option<Commit>,
     pub compiler: String,
@@ -59,7 +59,7 @@ pub struct Commit {
     pub subject: String,
 }
 
-/// Two stored times say something about the code only if all of this is the same.
+/// Two stored times are comparable only if their conditions are equal.
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Conditions {
@@ -81,9 +81,9 @@ pub struct Times {
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct StoredTime {
-    /// Of `main`'s first call, with parsing.
+    /// The time of `main`'s first call, including parsing.
     pub ns: u64,
-    /// The fingerprint of the answers that it gave.
+    /// A hash of the answers from that call.
     pub answers: String,
 }
 
@@ -102,14 +102,14 @@ impl TimesBook {
         }
     }
 
-    /// Reads the file afresh under a lock, so that two races at once lose nothing.
+    /// Rereads the file under a lock, so that concurrent races don't lose each other's updates.
     pub fn update(&self, change: impl FnOnce(&mut History)) -> Result<()> {
-        // This holds whatever the project's other ignore files say, and hides itself too.
+        // Ignores the whole directory, including this file, regardless of other ignore files.
         files::write_new(&self.dir.join(".gitignore"), "*\n")?;
-        let _lock = lock_beside(&self.path)?;
+        let _lock = lock_sibling(&self.path)?;
         let mut history = self.read()?;
         change(&mut history);
-        thin_out(&mut history.versions, MOST_VERSIONS);
+        thin_out(&mut history.versions, MAX_VERSIONS);
         files::write(&self.path, toml_edit::ser::to_string_pretty(&history)?)
     }
 }
@@ -126,9 +126,10 @@ impl Default for History {
 }
 
 impl History {
-    /// Code that is unchanged since its last race under these conditions stays one version.
+    /// Adds a version, or merges it into the last one with the same conditions if the code is
+    /// unchanged.
     ///
-    /// It keeps its shortest times, because other programs can only have added to them.
+    /// A merge keeps the shortest times, because system noise only makes a time longer.
     pub fn add(&mut self, mut new: Version) {
         let last = self.versions.iter().rposition(|old| old.conditions == new.conditions);
         if let Some(index) = last
@@ -154,20 +155,20 @@ impl History {
 }
 
 impl Version {
-    /// The time of as many parts as were raced.
+    /// Returns the time for both parts, or for a single part if only that was raced.
     pub fn ns(&self) -> f64 {
         let time = self.times.widest().and_then(|parts| self.times.of(parts));
         time.map_or(0.0, |time| time.ns as f64)
     }
 
-    /// Whether the two [`Self::ns`] are times of the same work.
+    /// Whether the two versions' [`Self::ns`] measure the same work.
     pub fn is_comparable_with(&self, other: &Self) -> bool {
         self.conditions == other.conditions
             && self.times.widest() == other.times.widest()
             && self.answers() == other.answers()
     }
 
-    /// The fingerprint of the answers that go with [`Self::ns`].
+    /// Returns the hash of the answers that belong to [`Self::ns`].
     pub fn answers(&self) -> Option<&str> {
         Some(&self.times.of(self.times.widest()?)?.answers)
     }
@@ -196,22 +197,23 @@ impl Times {
     }
 }
 
-/// Drops the versions that changed the time least, but never the first or the last.
-pub fn thin_out(versions: &mut Vec<Version>, most: usize) {
-    while versions.len() > most.max(2) {
+/// Drops the versions that changed the time least, until `max` remain. Keeps the first and last.
+pub fn thin_out(versions: &mut Vec<Version>, max: usize) {
+    while versions.len() > max.max(2) {
         let inner = 1..versions.len() - 1;
-        let least = inner.min_by(|&a, &b| worth(versions, a).total_cmp(&worth(versions, b)));
+        let least =
+            inner.min_by(|&a, &b| importance(versions, a).total_cmp(&importance(versions, b)));
         versions.remove(least.expect("there are more than two"));
     }
 }
 
-fn worth(versions: &[Version], index: usize) -> f64 {
+fn importance(versions: &[Version], index: usize) -> f64 {
     let version = &versions[index];
-    let Some(before) = versions[..index].iter().rfind(|it| it.is_comparable_with(version)) else {
+    let Some(before) = versions[..index].iter().rfind(|old| old.is_comparable_with(version)) else {
         return f64::INFINITY;
     };
     let change = (version.ns().max(1.0) / before.ns().max(1.0)).ln().abs();
-    if version.commit.is_some() { change + WORTH_OF_A_COMMIT } else { change }
+    if version.commit.is_some() { change + COMMIT_IMPORTANCE } else { change }
 }
 
 #[cfg(test)]
@@ -225,11 +227,12 @@ mod tests {
     }
 
     #[test]
-    fn a_long_history_keeps_its_ends_and_its_large_steps() {
+    fn pruning_keeps_the_ends_and_the_large_changes() {
         let times = [900, 901, 899, 90, 91, 89, 9, 10, 10];
         let mut versions = Vec::from(times.map(|ns| version("", Parts::Both, ns)));
         thin_out(&mut versions, 4);
-        assert_eq!(Vec::from_iter(versions.iter().map(Version::ns)), [900.0, 90.0, 9.0, 10.0]);
+        let kept: Vec<_> = versions.iter().map(Version::ns).collect();
+        assert_eq!(kept, [900.0, 90.0, 9.0, 10.0]);
     }
 
     #[test]
@@ -245,6 +248,7 @@ mod tests {
         ] {
             history.add(version(code, parts, ns));
         }
-        assert_eq!(Vec::from_iter(history.versions.iter().map(Version::ns)), [50.0, 5.0, 51.0]);
+        let kept: Vec<_> = history.versions.iter().map(Version::ns).collect();
+        assert_eq!(kept, [50.0, 5.0, 51.0]);
     }
 }
