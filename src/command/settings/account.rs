@@ -1,6 +1,8 @@
+//! Named accounts, as selected by `--account`.
+
 use std::str::FromStr;
 
-/// Whose token, inputs and answers are meant. The default account has no name.
+/// Selects a token and its inputs. The default account has no name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Account(Option<String>);
 
@@ -9,7 +11,7 @@ impl Account {
         self.0.as_deref()
     }
 
-    /// `stem` for the default account, and `stem.NAME` for another.
+    /// Returns `stem` for the default account, and `stem.NAME` otherwise.
     pub fn file_stem(&self, stem: &str) -> String {
         match self.name() {
             Some(name) => format!("{stem}.{name}"),
@@ -17,7 +19,7 @@ impl Account {
         }
     }
 
-    /// What to add to a command in a hint, so that it is about this account.
+    /// Returns the `--account` flag to append to a suggested command, with a leading space.
     pub fn flag(&self) -> String {
         match self.name() {
             Some(name) => format!(" --account {name}"),
@@ -32,9 +34,9 @@ impl FromStr for Account {
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         let allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
         if name.is_empty() || !name.chars().all(allowed) {
-            return Err("an account's name is made of letters, digits, - and _");
+            return Err("an account name may contain only letters, digits, - and _");
         }
-        // Some file systems cannot tell Work from work, so names ignore case on every system.
+        // Some file systems are case-insensitive, so names are case-insensitive everywhere.
         Ok(Self(Some(name.to_ascii_lowercase())))
     }
 }

@@ -1,34 +1,34 @@
-//! Reads `.env` one line at a time, because dotenvy stops at a bad line and quotes it,
-//! token and all.
+//! Parses `.env` one line at a time.
+//!
+//! Given the whole file, dotenvy stops at a bad line and quotes it, which could leak the token.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::sources::AOC_CLI_VARIABLE;
-use super::{Found, read_settings};
+use super::token_sources::AOC_CLI_VARIABLE;
+use super::{RawSetting, read_settings_file};
 use crate::base::files::shown;
 use crate::base::terminal;
 
-/// The most lines that another program's quoted value is expected to take.
-const LONGEST_FOREIGN_VALUE: usize = 200;
+/// The line limit for a multi-line quoted value that belongs to another program.
+const MAX_MULTILINE_VALUE_LINES: usize = 200;
 
 pub struct Dotenv {
     path: PathBuf,
     lines: Vec<DotenvLine>,
     /// Why the file could not be read at all.
-    unreadable: Option<String>,
+    read_error: Option<String>,
 }
 
 struct DotenvLine {
     number: usize,
-    /// The name in upper case. The first word of a broken line counts as its name.
+    /// The name in upper case. For a malformed line, this is its first word.
     name: String,
-    /// `None` for a broken line.
+    /// `None` for a malformed line.
     value: Option<String>,
 }
 
-/// A `NAME=value` that dotenvy could read.
 struct Assignment {
     name: String,
     value: String,
@@ -36,14 +36,14 @@ struct Assignment {
 
 impl Dotenv {
     pub fn read(path: PathBuf) -> Self {
-        let mut dotenv = Self { path, lines: Vec::new(), unreadable: None };
-        // A folder of this name is usually a Python environment.
+        let mut dotenv = Self { path, lines: Vec::new(), read_error: None };
+        // A directory named `.env` is usually a Python virtual environment.
         if dotenv.path.is_dir() {
             return dotenv;
         }
-        match read_settings(&dotenv.path) {
+        match read_settings_file(&dotenv.path) {
             Ok(text) => dotenv.lines = parse(&text.unwrap_or_default()),
-            Err(error) => dotenv.unreadable = Some(format!("{error:#}")),
+            Err(error) => dotenv.read_error = Some(format!("{error:#}")),
         }
         if let Err(error) = dotenv.ensure_whole() {
             terminal::warn(error);
@@ -51,8 +51,8 @@ impl Dotenv {
         dotenv
     }
 
-    /// The last value given to `name` that is not empty, and where it stands.
-    pub fn get(&self, name: &str) -> Result<Option<Found>> {
+    /// Returns the last non-empty value of `name`, and its location.
+    pub fn get(&self, name: &str) -> Result<Option<RawSetting>> {
         for line in self.lines.iter().rev() {
             if line.name != name {
                 continue;
@@ -62,14 +62,13 @@ impl Dotenv {
                 bail!("{place}: cannot read {name}. Write {name}='value' or {name}=${{OTHER}}");
             };
             if !value.trim().is_empty() {
-                return Ok(Some(Found { text: value.clone(), place }));
+                return Ok(Some(RawSetting { text: value.clone(), place }));
             }
         }
         Ok(None)
     }
 
-    /// The values of all names that start with `prefix`.
-    pub fn values_of(&self, prefix: &str) -> Vec<String> {
+    pub fn values_with_prefix(&self, prefix: &str) -> Vec<String> {
         let mut values = Vec::new();
         for line in &self.lines {
             if line.name.starts_with(prefix)
@@ -81,7 +80,7 @@ impl Dotenv {
         values
     }
 
-    /// The names that are given a value which is not empty.
+    /// Returns the names that have a non-empty value.
     pub fn names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for line in &self.lines {
@@ -94,9 +93,9 @@ impl Dotenv {
         names
     }
 
-    /// Fails if any of the file could not be read.
+    /// Fails if the file is unreadable or has a malformed line.
     pub fn ensure_whole(&self) -> Result<()> {
-        if let Some(reason) = &self.unreadable {
+        if let Some(reason) = &self.read_error {
             bail!("{reason}");
         }
         match self.lines.iter().find(|line| line.value.is_none()) {
@@ -110,38 +109,39 @@ fn parse(text: &str) -> Vec<DotenvLine> {
     let text = tinsel::internal::normalise(text.to_owned());
     let all: Vec<_> = text.lines().map(str::trim).collect();
     let mut lines = Vec::new();
-    let mut good_so_far = String::new();
+    let mut valid_lines = String::new();
     let mut index = 0;
     while index < all.len() {
         let line = all[index];
         let number = index + 1;
-        let mut lines_taken = 1;
+        let mut consumed = 1;
         if line.is_empty() || line.starts_with('#') {
-            // There is nothing to read in this line.
-        } else if let Some(Assignment { name, mut value }) = assignment_in(line) {
-            good_so_far += &format!("{line}\n");
+            // Skip blank lines and comments.
+        } else if let Some(Assignment { name, mut value }) = parse_assignment(line) {
+            valid_lines += &format!("{line}\n");
             // `$NAME` may refer to an earlier line.
             if line.contains('$')
-                && let Some(expanded) = last_value_in(&good_so_far)
+                && let Some(expanded) = last_value_in(&valid_lines)
             {
                 value = expanded;
             }
             lines.push(DotenvLine { number, name: name.to_uppercase(), value: Some(value) });
-        } else if let Some(length) = foreign_value_length(&all[index..]) {
-            lines_taken = length;
+        } else if let Some(length) = multiline_value_length(&all[index..]) {
+            consumed = length;
         } else {
             lines.push(DotenvLine { number, name: first_word(line).to_uppercase(), value: None });
         }
-        index += lines_taken;
+        index += consumed;
     }
     lines
 }
 
-fn assignment_in(text: &str) -> Option<Assignment> {
+fn parse_assignment(text: &str) -> Option<Assignment> {
     let (name, value) = dotenvy::from_read_iter(text.as_bytes()).next()?.ok()?;
-    // dotenvy reads `$A_B` as `${A}_B`. For tinsel's own settings, no value beats a wrong value.
+    // dotenvy reads `$A_B` as `${A}_B`. For tinsel's settings, an error is better than a wrong
+    // value.
     let was_expanded = !value.contains('$');
-    if is_ours(&name) && was_expanded && refers_to_a_name_with_underscore(text) {
+    if mentions_tinsel_variable(&name) && was_expanded && refers_to_a_name_with_underscore(text) {
         return None;
     }
     Some(Assignment { name, value })
@@ -162,22 +162,21 @@ fn first_word(line: &str) -> &str {
     line.split(['=', ':', ' ', '\t']).next().unwrap_or_default()
 }
 
-/// How many of `lines` a quoted value of some other program takes, if such a value starts there.
-fn foreign_value_length(lines: &[&str]) -> Option<usize> {
-    for (index, line) in lines.iter().enumerate().take(LONGEST_FOREIGN_VALUE) {
-        if is_ours(line) {
+/// If another program's multi-line quoted value starts at `lines[0]`, returns its line count.
+fn multiline_value_length(lines: &[&str]) -> Option<usize> {
+    for (index, line) in lines.iter().enumerate().take(MAX_MULTILINE_VALUE_LINES) {
+        if mentions_tinsel_variable(line) {
             return None;
         }
         let may_close_the_quote = index > 0 && line.contains(['"', '\'']);
-        if may_close_the_quote && assignment_in(&lines[..=index].join("\n")).is_some() {
+        if may_close_the_quote && parse_assignment(&lines[..=index].join("\n")).is_some() {
             return Some(index + 1);
         }
     }
     None
 }
 
-/// Whether the text mentions one of the variables that tinsel reads.
-fn is_ours(text: &str) -> bool {
+fn mentions_tinsel_variable(text: &str) -> bool {
     let text = text.to_uppercase();
     text.contains("AOC_") || text.contains(AOC_CLI_VARIABLE)
 }
@@ -188,12 +187,12 @@ mod tests {
     use crate::base::text::jumbles;
 
     fn token_in(text: &str) -> Result<Option<String>> {
-        let dotenv = Dotenv { path: ".env".into(), lines: parse(text), unreadable: None };
+        let dotenv = Dotenv { path: ".env".into(), lines: parse(text), read_error: None };
         Ok(dotenv.get("AOC_SESSION")?.map(|found| found.text))
     }
 
     #[test]
-    fn ordinary_forms_give_the_token() {
+    fn reads_the_token_in_common_syntaxes() {
         for text in [
             "AOC_SESSION=abc ",
             "export aoc_session = 'abc' # mine\r\n",
@@ -205,7 +204,7 @@ mod tests {
     }
 
     #[test]
-    fn a_broken_token_line_is_named_and_not_quoted() {
+    fn a_malformed_token_line_is_reported_without_its_text() {
         for line in [
             "AOC_SESSION='abc",
             "AOC_SESSION: abc",
@@ -218,7 +217,7 @@ mod tests {
     }
 
     #[test]
-    fn another_programs_long_value_is_not_broken() {
+    fn skips_another_programs_multiline_value() {
         let lines = parse("KEY=\"one\ntwo three\"\nAOC_YEAR=2020");
         assert_eq!(lines.len(), 1);
         assert_eq!(lines[0].number, 3);

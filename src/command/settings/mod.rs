@@ -1,10 +1,11 @@
-//! What the user has set, in the environment, in `.env` and in token files.
+//! Reads settings and tokens from the environment, `.env` and token files, and hides tokens from
+//! child processes.
 
 mod account;
 mod dotenv;
 mod endpoint;
-mod sources;
 mod token;
+mod token_sources;
 mod user_dirs;
 
 use std::env;
@@ -19,14 +20,14 @@ use anyhow::{Context, Result, bail};
 pub use account::Account;
 use dotenv::Dotenv;
 pub use endpoint::{SITE_URL, test_server};
-pub use sources::Credentials;
 pub use token::Token;
+pub use token_sources::Credentials;
 
 use crate::base::files;
 use crate::base::text::decode_lossy;
 
-/// The tokens in `.env` and in token files. Any variable may hold a copy, which a child process
-/// must not inherit.
+/// The tokens found in `.env` and in token files. Any environment variable may contain a copy,
+/// which child processes must not inherit.
 static TOKENS_IN_FILES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub struct Settings {
@@ -34,31 +35,31 @@ pub struct Settings {
     pub account: Account,
 }
 
-/// The text of a setting, and where it was found.
-struct Found {
+/// A setting's unparsed value.
+struct RawSetting {
     text: String,
-    /// The place as a message names it, such as `.env, line 3`.
+    /// Where it was found, for use in messages, such as `.env, line 3`.
     place: String,
 }
 
 impl Settings {
-    /// Reads the `.env` in `folder`, without changing this process's environment.
+    /// Reads the `.env` in `dir`, without changing this process's environment.
     pub fn load(dir: &Path, account: Account) -> Self {
         let dotenv = Dotenv::read(dir.join(".env"));
-        let mut tokens = dotenv.values_of(sources::VARIABLE);
-        tokens.extend(dotenv.values_of(sources::AOC_CLI_VARIABLE));
-        tokens.extend(sources::saved_tokens());
+        let mut tokens = dotenv.values_with_prefix(token_sources::TOKEN_VARIABLE);
+        tokens.extend(dotenv.values_with_prefix(token_sources::AOC_CLI_VARIABLE));
+        tokens.extend(token_sources::saved_tokens());
         *TOKENS_IN_FILES.lock().unwrap() = tokens;
         Self { dotenv, account }
     }
 
-    /// A setting from the environment, else from `.env`. `expected` describes a good value.
+    /// Reads a setting from the environment, or else `.env`. `expected` describes a valid value.
     pub fn get<T: FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>> {
-        let found = match from_environment(name) {
-            Some(text) => Some(Found { text, place: "the environment".to_owned() }),
+        let found = match env_var(name) {
+            Some(text) => Some(RawSetting { text, place: "the environment".to_owned() }),
             None => self.dotenv.get(name)?,
         };
-        let Some(Found { text, place }) = found else { return Ok(None) };
+        let Some(RawSetting { text, place }) = found else { return Ok(None) };
         match text.trim().parse() {
             Ok(value) => Ok(Some(value)),
             Err(_) => bail!("{name} in {place} must be {expected}"),
@@ -66,16 +67,16 @@ impl Settings {
     }
 }
 
-/// The text of a file of settings, or `None` if there is no such file.
-fn read_settings(path: &Path) -> Result<Option<String>> {
+/// Returns `None` if the file does not exist.
+fn read_settings_file(path: &Path) -> Result<Option<String>> {
     let Some(bytes) = files::read_bytes(path, files::TEXT_LIMIT)? else { return Ok(None) };
     let text =
         decode_lossy(&bytes).with_context(|| format!("cannot read {}", files::shown(path)))?;
     Ok(Some(text))
 }
 
-/// A variable's value. A variable that is empty counts as unset.
-pub fn from_environment(name: &str) -> Option<String> {
+/// Reads an environment variable, treating a blank one as unset.
+pub fn env_var(name: &str) -> Option<String> {
     let value = env::var_os(name)?.to_string_lossy().into_owned();
     if value.trim().is_empty() { None } else { Some(value) }
 }
@@ -84,8 +85,8 @@ pub fn cache_dir() -> Result<PathBuf> {
     Ok(user_dirs::cache().context("cannot find a cache folder; set HOME")?.join("tinsel"))
 }
 
-/// Keeps tokens from a child process. It gets neither the variables that are meant for a token,
-/// nor any other variable that holds one. That includes those set on `command` so far.
+/// Removes the token variables, and any other variable that contains a token, from a child's
+/// environment. This includes variables already set on `command`.
 pub fn without_secrets(command: &mut Command) -> &mut Command {
     let mut variables: Vec<_> = env::vars_os().collect();
     for (name, value) in command.get_envs() {
@@ -97,7 +98,7 @@ pub fn without_secrets(command: &mut Command) -> &mut Command {
     for (name, value) in variables {
         let value = value.to_string_lossy();
         if is_token_variable(&name)
-            || has_a_tokens_form(&value)
+            || contains_token_pattern(&value)
             || tokens.iter().any(|token| token.occurs_in(&value))
         {
             command.env_remove(name);
@@ -106,25 +107,26 @@ pub fn without_secrets(command: &mut Command) -> &mut Command {
     command
 }
 
-/// Whether a file's content has one of the user's tokens in it, or anybody's of the site's form.
+/// Whether `bytes` contain one of the user's tokens, or anything in the site's token format.
 pub fn holds_a_token(bytes: &[u8]) -> bool {
-    // Without their zeros, the letters of UTF-16 read as those of UTF-8 do.
+    // Dropping NUL bytes makes ASCII text in UTF-16 searchable too.
     let text = String::from_utf8_lossy(bytes).replace('\0', "");
-    has_a_tokens_form(&text)
-        || known_tokens(&Vec::from_iter(env::vars_os())).iter().any(|it| it.occurs_in(&text))
+    let variables: Vec<_> = env::vars_os().collect();
+    contains_token_pattern(&text)
+        || known_tokens(&variables).iter().any(|token| token.occurs_in(&text))
 }
 
-fn has_a_tokens_form(text: &str) -> bool {
-    text.split(TOKENS_START).skip(1).any(|rest| {
-        rest.bytes().take_while(u8::is_ascii_hexdigit).count() >= SHORTEST_REST_OF_TOKEN
+fn contains_token_pattern(text: &str) -> bool {
+    text.split(TOKEN_PREFIX).skip(1).any(|rest| {
+        rest.bytes().take_while(u8::is_ascii_hexdigit).count() >= MIN_DIGITS_AFTER_PREFIX
     })
 }
 
-/// The site's tokens begin with `Salted__` in hexadecimal, and have 96 digits or more.
-const TOKENS_START: &str = "53616c7465645f5f";
-const SHORTEST_REST_OF_TOKEN: usize = 80;
+/// The site's tokens start with `Salted__` in hex, and have at least 96 digits.
+const TOKEN_PREFIX: &str = "53616c7465645f5f";
+const MIN_DIGITS_AFTER_PREFIX: usize = 80;
 
-/// The tokens of all accounts, from files and from `variables`.
+/// Returns the tokens of all accounts, from files and from `variables`.
 fn known_tokens(variables: &[(OsString, OsString)]) -> Vec<Token> {
     let mut texts = TOKENS_IN_FILES.lock().unwrap().clone();
     for (name, value) in variables {
@@ -143,7 +145,7 @@ fn known_tokens(variables: &[(OsString, OsString)]) -> Vec<Token> {
 
 fn is_token_variable(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_uppercase();
-    name.starts_with(sources::VARIABLE) || name == sources::AOC_CLI_VARIABLE
+    name.starts_with(token_sources::TOKEN_VARIABLE) || name == token_sources::AOC_CLI_VARIABLE
 }
 
 #[cfg(test)]

@@ -1,16 +1,18 @@
+//! Parses session tokens, and keeps them out of output.
+
 use std::fmt;
 
 use anyhow::{Result, ensure};
 
-/// A session token, or a board's key. It cannot print itself.
+/// A session token or a leaderboard key. It has no `Display`, and its `Debug` output is redacted.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Token(String);
 
-/// Something shorter could be any word, so finding it in a text would prove nothing.
-const SHORTEST_RECOGNISABLE: usize = 6;
+/// A shorter token could match ordinary text by chance, so it is not searched for.
+const MIN_SEARCHABLE_LEN: usize = 6;
 
 impl Token {
-    /// Takes a token as people paste it: padded, quoted, or as a whole cookie header.
+    /// Parses a token as people paste it: padded, quoted, or as a whole cookie header.
     pub fn parse(pasted: &str) -> Result<Option<Self>> {
         let padding = |c: char| c.is_whitespace() || "\"'“”‘’\u{feff}\u{200b}".contains(c);
         let mut value = pasted;
@@ -26,24 +28,24 @@ impl Token {
     pub fn exact(value: &str) -> Result<Self> {
         ensure!(
             value.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)),
-            "it should be one word of letters and digits, and holds spaces, line breaks or signs"
+            "expected one word of letters and digits, but found whitespace or special characters"
         );
         Ok(Self(value.to_owned()))
     }
 
-    /// The token's text. It is only for a request, and for the file that `login` saves.
+    /// Returns the secret. Use this only for requests and for the file that `login` saves.
     pub fn reveal(&self) -> &str {
         &self.0
     }
 
-    /// A token that was pasted in upper case is kept in lower case, so case is ignored.
+    /// Ignores case, because `parse` lowercases hex tokens.
     pub fn occurs_in(&self, text: &str) -> bool {
-        self.0.len() >= SHORTEST_RECOGNISABLE
+        self.0.len() >= MIN_SEARCHABLE_LEN
             && text.to_ascii_lowercase().contains(&self.0.to_ascii_lowercase())
     }
 
-    /// Takes the token out of text from a server, which may repeat what it was sent.
-    pub fn erase_from(&self, text: String) -> String {
+    /// Redacts the token in a server's response, which may echo the request.
+    pub fn redact(&self, text: String) -> String {
         if self.occurs_in(&text) { text.replace(&self.0, "[secret]") } else { text }
     }
 }
@@ -77,7 +79,7 @@ mod tests {
     }
 
     #[test]
-    fn a_token_is_fit_for_a_header_and_an_error_never_quotes_it() {
+    fn tokens_are_header_safe_and_errors_never_quote_them() {
         for pasted in jumbles(&["5ec7e7", "session=", "İ", " ", "\r\n", ";", "\"", "\0", "="], 5) {
             match Token::parse(&pasted) {
                 Ok(Some(token)) => {

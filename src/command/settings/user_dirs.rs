@@ -1,24 +1,24 @@
-//! The user's folders, and where other tools keep a token in them.
+//! Locates the user's home, config and cache directories, and those of other Advent of Code tools.
 
 use std::env;
 use std::path::PathBuf;
 
-use super::from_environment;
+use super::env_var;
 
 pub fn home() -> Option<PathBuf> {
-    set_on_windows("USERPROFILE").or_else(dirs::home_dir)
+    windows_override("USERPROFILE").or_else(dirs::home_dir)
 }
 
 pub fn config() -> Option<PathBuf> {
-    set_on_windows("APPDATA").or_else(dirs::config_dir)
+    windows_override("APPDATA").or_else(dirs::config_dir)
 }
 
 pub fn cache() -> Option<PathBuf> {
-    set_on_windows("LOCALAPPDATA").or_else(dirs::cache_dir)
+    windows_override("LOCALAPPDATA").or_else(dirs::cache_dir)
 }
 
-/// On Windows `dirs` asks the system and reads no variable, so nothing could redirect it.
-fn set_on_windows(variable: &str) -> Option<PathBuf> {
+/// On Windows, `dirs` ignores environment variables, so they are checked here to allow overrides.
+fn windows_override(variable: &str) -> Option<PathBuf> {
     if !cfg!(windows) {
         return None;
     }
@@ -26,9 +26,9 @@ fn set_on_windows(variable: &str) -> Option<PathBuf> {
     if dir.is_absolute() { Some(dir) } else { None }
 }
 
-/// The folder in which the Python tool aocd keeps its token.
+/// The directory where the Python tool aocd stores its token.
 pub fn aocd() -> Option<PathBuf> {
-    let set = from_environment("AOCD_CONFIG_DIR").or(from_environment("AOCD_DIR"));
+    let set = env_var("AOCD_CONFIG_DIR").or(env_var("AOCD_DIR"));
     let dir = PathBuf::from(set.as_deref().unwrap_or("~/.config/aocd"));
     match dir.strip_prefix("~") {
         Ok(rest) => Some(home()?.join(rest)),
@@ -36,7 +36,7 @@ pub fn aocd() -> Option<PathBuf> {
     }
 }
 
-/// The folder in which cargo-aoc keeps its token.
+/// The directory where cargo-aoc stores its token.
 pub fn cargo_aoc() -> Option<PathBuf> {
     let dir = match env::consts::OS {
         "macos" => "com.github.gobanos.cargo-aoc",
