@@ -1,4 +1,4 @@
-//! Which days exist and when they unlock. The present comes in as an argument.
+//! Computes which days exist and when they unlock. Callers pass in the current time.
 
 use anyhow::{Result, bail, ensure};
 use chrono::{DateTime, Datelike, FixedOffset, TimeDelta, TimeZone, Utc};
@@ -11,7 +11,7 @@ use crate::settings::SITE_URL;
 
 pub const FIRST_YEAR: u16 = 2015;
 pub const MOST_DAYS: u8 = 25;
-/// The time zone in which puzzles unlock at midnight, whatever the season.
+/// Puzzles unlock at midnight UTC-5, with no daylight saving time.
 const SITE_ZONE: FixedOffset = FixedOffset::west_opt(5 * 3600).unwrap();
 
 #[derive(Clone, Copy)]
@@ -21,7 +21,6 @@ pub struct Calendar {
 }
 
 impl Date {
-    /// The address of the puzzle's page.
     pub fn url(self) -> String {
         format!("{SITE_URL}/{}/day/{}", self.year, self.day)
     }
@@ -35,8 +34,8 @@ impl Date {
         let left = self.unlock() - now;
         ensure!(
             left <= TimeDelta::zero(),
-            "{self} is locked for another {}. `tinsel fetch --wait` and `tinsel new \
-             --wait` wait for it",
+            "{self} is locked for another {}. To wait for it, run `tinsel fetch --wait` or \
+             `tinsel new --wait`",
             wait_in_words(left.num_seconds().max(1)),
         );
         Ok(())
@@ -64,7 +63,7 @@ impl Calendar {
         let days = self.days_in(year);
         match year {
             ..FIRST_YEAR => bail!("there is no event in {year}; the first was in {FIRST_YEAR}"),
-            10_000.. => bail!("a year has four digits, unlike {year}"),
+            10_000.. => bail!("{year} is not a four-digit year"),
             _ if day <= days => Ok(()),
             FIRST_YEAR..=2025 => bail!("{year} has no day {day}; its last is day {days}"),
             _ => bail!("{year} has no day {day}; its last is day {days}, unless you set AOC_DAYS"),
@@ -86,13 +85,13 @@ impl Calendar {
         part == Part::Two && self.is_last_day(date)
     }
 
-    /// The parts that have an answer, for a day whose `PARTS` is `declared`.
+    /// Returns the parts that have an answer. `declared` is the day's `PARTS` constant.
     pub fn parts_of(self, id: &PuzzleId, declared: u64) -> Parts {
         let is_last = id.date().is_some_and(|date| self.is_last_day(date));
         if is_last || declared < 2 { Parts::Only(Part::One) } else { Parts::Both }
     }
 
-    /// The puzzle that unlocked at the site's last midnight, if one did.
+    /// Returns the puzzle that unlocked at the site's most recent midnight, if any.
     pub fn today(self, now: DateTime<Utc>) -> Option<Date> {
         let local = now.with_timezone(&SITE_ZONE);
         let date = Date { year: local.year() as u16, day: local.day() as u8 };
@@ -105,22 +104,22 @@ impl Calendar {
         this_year.unwrap_or(Date { year: year + 1, day: 1 })
     }
 
-    /// The puzzle that `--wait` waits for. It is the next puzzle to unlock, unless a puzzle
-    /// unlocked in the last hour and is still open.
+    /// Returns the puzzle for `--wait`: one that unlocked in the last hour and passes `is_open`, or
+    /// else the next to unlock.
     pub fn worth_waiting_for(self, now: DateTime<Utc>, is_open: impl Fn(Date) -> bool) -> Date {
         let is_fresh = |date: &Date| now - date.unlock() < TimeDelta::hours(1) && is_open(*date);
         self.today(now).filter(is_fresh).unwrap_or_else(|| self.next_to_unlock(now))
     }
 }
 
-/// The year of the last event that has begun.
+/// Returns the year of the most recent event that has started.
 pub fn latest_event(now: DateTime<Utc>) -> u16 {
     let local = now.with_timezone(&SITE_ZONE);
     (local.year() as u16 - u16::from(local.month() < 12)).max(FIRST_YEAR)
 }
 
-/// The year of a day that `--wait` is given. It is the year of the coming event, or in December
-/// that of the present event.
+/// Returns the default year for `--wait`: that of the upcoming event, or in December the current
+/// one.
 pub fn year_to_wait_in(now: DateTime<Utc>) -> u16 {
     now.with_timezone(&SITE_ZONE).year() as u16
 }
@@ -156,7 +155,7 @@ mod tests {
     }
 
     #[test]
-    fn waiting_takes_a_fresh_open_day_and_else_the_next() {
+    fn wait_picks_a_just_unlocked_day_or_else_the_next() {
         let awaited = |time, open| Calendar::new(None).worth_waiting_for(at(time), |_| open);
         assert_eq!(awaited("2031-12-05T05:59:00Z", true), Date { year: 2031, day: 5 });
         assert_eq!(awaited("2031-12-05T05:59:00Z", false), Date { year: 2031, day: 6 });

@@ -1,3 +1,5 @@
+//! The current time for unlocks and cooldowns, and countdowns to them.
+
 use std::thread;
 use std::time::Duration;
 
@@ -7,19 +9,18 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::Date;
 use crate::base::terminal::Spinner;
 use crate::base::text::wait_in_words;
-use crate::settings::{from_environment, test_server};
+use crate::settings::{env_var, test_server};
 
-/// The time by which puzzles unlock and cooldowns end.
 #[derive(Clone, Copy)]
 pub struct Clock {
     shift: TimeDelta,
 }
 
 impl Clock {
-    /// `AOC_CLOCK_SHIFT` moves the clock only when requests go to a test's server, so the site
-    /// never gets an early request.
+    /// `AOC_CLOCK_SHIFT` applies only with a test server, so the real site never gets an early
+    /// request.
     pub fn new() -> Result<Self> {
-        let shift = match from_environment("AOC_CLOCK_SHIFT") {
+        let shift = match env_var("AOC_CLOCK_SHIFT") {
             Some(seconds) if test_server()?.is_some() => {
                 seconds.parse::<i32>().context("AOC_CLOCK_SHIFT must be a number of seconds")?
             }
@@ -33,18 +34,18 @@ impl Clock {
     }
 
     pub fn wait_for_unlock(self, date: Date) {
-        // The extra second spares the site a request from a clock that is slightly fast.
+        // Wait an extra second, in case the local clock is slightly fast.
         self.wait_until(date.unlock() + TimeDelta::seconds(1), &format!("{date} unlocks"));
     }
 
-    /// Counts down in short steps, which stay right across a laptop's sleep.
+    /// Shows a countdown. Sleeps in short steps, to stay correct if the computer is suspended.
     pub fn wait_until(self, moment: DateTime<Utc>, event: &str) {
         let left = || (moment - self.now()).to_std().ok();
         let countdown = |left: Duration| {
             format!("{event} in {}", wait_in_words(left.as_secs_f64().ceil() as i64))
         };
-        let Some(at_first) = left() else { return };
-        let spinner = Spinner::countdown(countdown(at_first));
+        let Some(initial) = left() else { return };
+        let spinner = Spinner::countdown(countdown(initial));
         while let Some(left) = left() {
             spinner.update(countdown(left));
             thread::sleep(left.min(Duration::from_millis(100)));

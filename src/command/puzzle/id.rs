@@ -1,3 +1,5 @@
+//! Identifies a puzzle, and derives its names and file paths.
+
 use std::fmt;
 
 /// A day of an event.
@@ -25,7 +27,7 @@ impl PuzzleId {
         self.date().map(|date| date.year)
     }
 
-    /// What `--day` takes: `2` or `rochambo`.
+    /// The value for `--day`: `2` or `rochambo`.
     pub fn day(&self) -> String {
         match self {
             Self::Dated(date) => date.day.to_string(),
@@ -48,7 +50,7 @@ impl PuzzleId {
         Some(Self::Dated(Date { year: year.parse().ok()?, day: day.parse().ok()? }))
     }
 
-    /// The flags that select this puzzle, for a hint.
+    /// The flags that select this puzzle, for a suggested command.
     pub fn flags(&self) -> String {
         match self {
             Self::Dated(date) => format!("--day {} --year {}", date.day, date.year),
@@ -56,7 +58,7 @@ impl PuzzleId {
         }
     }
 
-    /// The folder in `days/`: `y2022` or `bonus`.
+    /// The directory in `days/`: `y2022` or `bonus`.
     pub fn group(&self) -> String {
         match self {
             Self::Dated(date) => format!("y{}", date.year),
@@ -64,7 +66,7 @@ impl PuzzleId {
         }
     }
 
-    /// The stem of its files: `day02` or `rochambo`.
+    /// The file stem: `day02` or `rochambo`.
     pub fn stem(&self) -> String {
         match self {
             Self::Dated(date) => format!("day{:02}", date.day),

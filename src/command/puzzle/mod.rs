@@ -1,4 +1,4 @@
-//! What a puzzle is, apart from any site or project: its identity, its time and its answers.
+//! Puzzle ids, unlock times, day selection, and recognition of block-letter answers.
 
 pub mod calendar;
 pub mod clock;

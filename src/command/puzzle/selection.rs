@@ -1,4 +1,4 @@
-//! What `--day` and `--year` mean.
+//! Parses `--day`, and resolves it with `--year` to a list of puzzles.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -11,10 +11,10 @@ use super::{Date, PuzzleId, is_module_name};
 
 /// The value of `--day`: `2`, `02`, `1-5,7` or a bonus day's name.
 #[derive(Clone, Debug, PartialEq)]
-pub struct DayList(Vec<ListEntry>);
+pub struct DayList(Vec<DayListItem>);
 
 #[derive(Clone, Debug, PartialEq)]
-enum ListEntry {
+enum DayListItem {
     Days(RangeInclusive<u8>),
     Bonus(String),
 }
@@ -31,23 +31,23 @@ impl FromStr for DayList {
     }
 }
 
-fn parse_item(text: &str) -> Result<ListEntry, String> {
-    // `day02` would pass for the name of a bonus day, so it is tried first.
+fn parse_item(text: &str) -> Result<DayListItem, String> {
+    // Check for `day02` first, because it is also a valid name for a bonus day.
     if let Some(number) = text.strip_prefix("day")
         && let Ok(day) = parse_day(number)
     {
-        return Ok(ListEntry::Days(day..=day));
+        return Ok(DayListItem::Days(day..=day));
     }
     let name = text.to_lowercase().replace('-', "_");
     if is_module_name(&name) {
-        return Ok(ListEntry::Bonus(name));
+        return Ok(DayListItem::Bonus(name));
     }
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let days = parse_day(first)?..=parse_day(last)?;
     if days.is_empty() {
-        return Err("a range runs upwards".to_owned());
+        return Err("a range must start with the lower day, as in 1-5".to_owned());
     }
-    Ok(ListEntry::Days(days))
+    Ok(DayListItem::Days(days))
 }
 
 fn parse_day(text: &str) -> Result<u8, String> {
@@ -59,27 +59,28 @@ fn parse_day(text: &str) -> Result<u8, String> {
     }
 }
 
-/// What a list of days is read against.
+/// The context needed to resolve a [`DayList`].
 pub struct Scope<'a> {
     pub calendar: Calendar,
     pub written: &'a [PuzzleId],
-    /// The year that `--year` gives, or else the year that `AOC_YEAR` gives.
+    /// From `--year`, or else `AOC_YEAR`.
     pub year: Option<u16>,
     pub latest_event: u16,
 }
 
 impl DayList {
-    /// The puzzles that the list means, whether they are written or not.
+    /// Resolves the list, allowing unwritten days.
     pub fn any(&self, scope: &Scope) -> Result<Vec<PuzzleId>> {
         self.resolve(scope, |id| scope.ensure_exists(id))
     }
 
-    /// The puzzles that the list means, which must be written.
+    /// Resolves the list to written days only.
     pub fn written(&self, scope: &Scope) -> Result<Vec<PuzzleId>> {
         self.resolve(scope, |id| scope.ensure_written(id))
     }
 
-    /// The puzzles that pass `check`. A range may have gaps, as long as one of its days passes.
+    /// Returns the puzzles that pass `check`. A range may have gaps, but at least one of its days
+    /// must pass.
     fn resolve(
         &self,
         scope: &Scope,
@@ -89,7 +90,7 @@ impl DayList {
         for item in &self.0 {
             let mut passed = Vec::new();
             let mut errors = Vec::new();
-            for id in scope.puzzles_of(item) {
+            for id in scope.expand(item) {
                 match check(&id) {
                     Ok(()) => passed.push(id),
                     Err(error) => errors.push(error),
@@ -105,18 +106,18 @@ impl DayList {
 }
 
 impl Scope<'_> {
-    /// The puzzles that one item of a list means, of which there is at least one.
-    fn puzzles_of(&self, item: &ListEntry) -> Vec<PuzzleId> {
+    /// Expands one list item. The result is never empty.
+    fn expand(&self, item: &DayListItem) -> Vec<PuzzleId> {
         match item {
-            ListEntry::Bonus(name) => vec![PuzzleId::Bonus(name.clone())],
-            ListEntry::Days(days) => {
+            DayListItem::Bonus(name) => vec![PuzzleId::Bonus(name.clone())],
+            DayListItem::Days(days) => {
                 days.clone().map(|day| Date { year: self.year_of(day), day }.into()).collect()
             }
         }
     }
 
-    /// The year that was given, else the newest in which `day` is written, else the
-    /// newest that has it.
+    /// Returns the selected year, else the latest year in which `day` is written, else the latest
+    /// event that has such a day.
     fn year_of(&self, day: u8) -> u16 {
         if let Some(year) = self.year {
             return year;
@@ -156,10 +157,10 @@ impl Scope<'_> {
     }
 }
 
-/// A sentence that lists the days, year by year.
+/// Formats the written days by year, for an error message.
 pub fn listing(written: &[PuzzleId]) -> String {
     if written.is_empty() {
-        return "No day is written yet; `tinsel new` makes one".to_owned();
+        return "You have no days yet; create one with `tinsel new`".to_owned();
     }
     let mut groups = BTreeMap::<String, Vec<String>>::new();
     for id in written {
@@ -205,13 +206,17 @@ mod tests {
     }
 
     #[test]
-    fn whatever_parses_is_in_range() {
+    fn parsed_days_are_always_in_range() {
         for list in jumbles(&["0", "1", "2", "6", "-", ",", " ", "x", "é", "../"], 5) {
             let Ok(DayList(items)) = list.parse() else { continue };
             for item in items {
                 match item {
-                    ListEntry::Days(days) => assert!(days.count() <= 25 && !list.starts_with("26")),
-                    ListEntry::Bonus(name) => assert!(name.starts_with('x') && !name.contains('/')),
+                    DayListItem::Days(days) => {
+                        assert!(days.count() <= 25 && !list.starts_with("26"))
+                    }
+                    DayListItem::Bonus(name) => {
+                        assert!(name.starts_with('x') && !name.contains('/'))
+                    }
                 }
             }
         }

@@ -1,17 +1,17 @@
-//! Reads the block letters that some answers are drawn in.
+//! Recognises the block letters that some answers are drawn in.
 
+mod bitmap;
 mod fonts;
-mod ink;
 
 use std::collections::BTreeSet;
 
+use bitmap::Bitmap;
 use fonts::{Font, Glyph};
-use ink::Bitmap;
 
-/// An answer in the form that is compared and submitted, and the picture if it came as one.
+/// An answer normalised for comparing and submitting, with the original picture if it was one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
-    /// The answer, or the letters in its picture. A picture that cannot be read is its own text.
+    /// The answer, or the letters in its picture. For an unrecognised picture, the picture itself.
     pub text: String,
     pub picture: Option<String>,
 }
@@ -23,7 +23,7 @@ impl Reading {
             return Self { text: answer.trim().to_owned(), picture: None };
         }
         let picture = answer.lines().map(str::trim_end).collect::<Vec<_>>().join("\n");
-        let text = read(&picture).unwrap_or(picture.clone());
+        let text = read_picture(&picture).unwrap_or(picture.clone());
         Self { text, picture: Some(picture) }
     }
 }
@@ -33,13 +33,13 @@ type PixelColumn = u16;
 
 const BLANK: PixelColumn = 0;
 
-fn read(picture: &str) -> Option<String> {
-    if let Some(letters) = read_bitmap(&ink::usual_bitmap(picture)) {
+fn read_picture(picture: &str) -> Option<String> {
+    if let Some(letters) = read_bitmap(&bitmap::default_bitmap(picture)) {
         return Some(letters);
     }
-    // With unusual ink, the letters count only if no other way to see the picture gives others.
+    // With unusual characters, accept a result only if all readable interpretations agree.
     let mut readings = BTreeSet::new();
-    for bitmap in ink::possible_bitmaps(picture) {
+    for bitmap in bitmap::possible_bitmaps(picture) {
         if let Some(letters) = read_bitmap(&bitmap) {
             readings.insert(letters);
         }
@@ -62,14 +62,14 @@ fn read_bitmap(bitmap: &Bitmap) -> Option<String> {
             }
         }
     }
-    if let Some(letters) = spell(&columns, font) {
+    if let Some(letters) = read_letters(&columns, font) {
         return Some(letters);
     }
-    // People double each pixel to make it square.
-    spell(&halved(&columns)?, font)
+    // Some solutions print each pixel twice to make it square.
+    read_letters(&halved(&columns)?, font)
 }
 
-/// Every second column, if the columns come in equal pairs.
+/// Returns every second column, if the columns come in equal pairs.
 fn halved(columns: &[PixelColumn]) -> Option<Vec<PixelColumn>> {
     let mut halved = Vec::new();
     for pair in columns.chunks(2) {
@@ -81,8 +81,8 @@ fn halved(columns: &[PixelColumn]) -> Option<Vec<PixelColumn>> {
     Some(halved)
 }
 
-/// The letters from left to right, unless some ink is no letter.
-fn spell(mut columns: &[PixelColumn], font: Font) -> Option<String> {
+/// Reads the letters from left to right. Returns `None` if any shape is not a letter.
+fn read_letters(mut columns: &[PixelColumn], font: Font) -> Option<String> {
     let mut letters = String::new();
     while let Some(start) = columns.iter().position(|&column| column != BLANK) {
         let (letter, rest) = first_letter(&columns[start..], font)?;
@@ -92,10 +92,10 @@ fn spell(mut columns: &[PixelColumn], font: Font) -> Option<String> {
     Some(letters)
 }
 
-/// The letter that `columns` start with, and the columns after it.
+/// Returns the letter at the start of `columns`, and the remaining columns.
 fn first_letter(columns: &[PixelColumn], font: Font) -> Option<(char, &[PixelColumn])> {
     for &Glyph(letter, rows) in font {
-        let Some(rest) = columns.strip_prefix(columns_of(rows).as_slice()) else { continue };
+        let Some(rest) = columns.strip_prefix(glyph_columns(rows).as_slice()) else { continue };
         let has_gap_after = rest.is_empty() || rest[0] == BLANK;
         // Only Y touches its neighbour.
         if has_gap_after || letter == 'Y' {
@@ -105,8 +105,8 @@ fn first_letter(columns: &[PixelColumn], font: Font) -> Option<(char, &[PixelCol
     None
 }
 
-/// The columns of a glyph that hold any ink, from left to right.
-fn columns_of(rows: &[u8]) -> Vec<PixelColumn> {
+/// Returns a glyph's non-blank columns, from left to right.
+fn glyph_columns(rows: &[u8]) -> Vec<PixelColumn> {
     let mut columns = Vec::new();
     for bit in (0..u8::BITS).rev() {
         let mut column = BLANK;

@@ -99,7 +99,7 @@ fn every_letter_of_the_ten_row_font_is_read() {
 }
 
 #[test]
-fn pictures_drawn_out_are_read() {
+fn reads_literal_pictures() {
     let spaced = "
         # . . # . . # # # . # . . . #
         # . . # . . . # . . # . . . #
@@ -170,7 +170,7 @@ fn one_wrong_pixel_is_never_read_as_the_same_word() {
 }
 
 #[test]
-fn other_answers_only_lose_the_white_space_around_them() {
+fn other_answers_are_only_trimmed() {
     assert_eq!(Reading::of(" a,b \n"), Reading { text: "a,b".into(), picture: None });
     assert_eq!(Reading::of("## \n#.\n").text, "##\n#.");
 }

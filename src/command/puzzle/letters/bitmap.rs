@@ -1,37 +1,37 @@
-//! Tells the ink of a picture from its background, whatever characters it is drawn with.
+//! Converts a text picture to a bitmap, whichever characters it is drawn with.
 
 use std::collections::BTreeSet;
 
-/// Which pixels are ink, row by row. Rows may differ in length.
+/// Rows of pixels, where `true` is foreground ("ink"). Rows may differ in length.
 pub type Bitmap = Vec<Vec<bool>>;
 
-/// Apart from white space, these are the characters that people draw a background with.
-const USUAL_BACKGROUNDS: &str = ".·░⬛";
-/// The most characters that one pixel is drawn with, as in `## `.
-const WIDEST_PIXEL: usize = 3;
+/// Common background characters, besides whitespace.
+const BACKGROUND_CHARS: &str = ".·░⬛";
+/// The maximum number of characters per pixel, as in `## `.
+const MAX_PIXEL_WIDTH: usize = 3;
 
-/// Takes each character for a pixel, which is ink unless it is a usual background.
-pub fn usual_bitmap(picture: &str) -> Bitmap {
+/// Treats each character as a pixel, which is set unless it is a common background character.
+pub fn default_bitmap(picture: &str) -> Bitmap {
     let mut bitmap = Bitmap::new();
     for row in picture.lines() {
-        bitmap.push(row.chars().map(is_usual_ink).collect());
+        bitmap.push(row.chars().map(is_foreground).collect());
     }
     bitmap
 }
 
-fn is_usual_ink(pixel: char) -> bool {
-    !pixel.is_whitespace() && !USUAL_BACKGROUNDS.contains(pixel)
+fn is_foreground(pixel: char) -> bool {
+    !pixel.is_whitespace() && !BACKGROUND_CHARS.contains(pixel)
 }
 
-/// Every way to see the picture as made of two kinds of pixel.
+/// Returns every interpretation of the picture as two distinct pixel values.
 pub fn possible_bitmaps(picture: &str) -> Vec<Bitmap> {
-    // Colours and the marks that choose an emoji's style take no room.
+    // Colour codes and emoji variation selectors have no width.
     let plain = console::strip_ansi_codes(picture).replace(['\u{fe0e}', '\u{fe0f}'], "");
     let plain = plain.trim_matches('\n');
     let unindented = textwrap::dedent(plain);
     let mut bitmaps = Vec::new();
     for drawing in [plain, &unindented, &widened(&unindented)] {
-        for pixel_width in 1..=WIDEST_PIXEL {
+        for pixel_width in 1..=MAX_PIXEL_WIDTH {
             bitmaps.extend(bitmaps_of_width(drawing, pixel_width));
         }
     }
@@ -50,19 +50,19 @@ fn widened(picture: &str) -> String {
     wide
 }
 
-/// Cuts the picture into pixels of `pixel_width` characters, and tries each kind of pixel as the
-/// ink. A picture with more than two kinds gives no bitmap.
+/// Splits the picture into pixels of `pixel_width` characters, and returns one bitmap for each
+/// choice of foreground. Returns none if there are more than two distinct pixels.
 fn bitmaps_of_width(picture: &str, pixel_width: usize) -> Vec<Bitmap> {
-    let mut kinds = BTreeSet::new();
+    let mut distinct_pixels = BTreeSet::new();
     let mut rows = Vec::new();
     for line in picture.lines() {
         let characters: Vec<char> = line.chars().collect();
         let mut row = Vec::new();
         for chunk in characters.chunks(pixel_width) {
-            // Rows have lost their trailing spaces, so no pixel may keep its trailing spaces.
+            // Rows have had their trailing spaces trimmed, so trim every pixel to match.
             let pixel = String::from_iter(chunk).trim_end().to_owned();
-            kinds.insert(pixel.clone());
-            if kinds.len() > 2 {
+            distinct_pixels.insert(pixel.clone());
+            if distinct_pixels.len() > 2 {
                 return Vec::new();
             }
             row.push(pixel);
@@ -75,7 +75,7 @@ fn bitmaps_of_width(picture: &str, pixel_width: usize) -> Vec<Bitmap> {
     }
 
     let mut bitmaps = Vec::new();
-    for ink in &kinds {
+    for ink in &distinct_pixels {
         let mut bitmap = Bitmap::new();
         for row in &rows {
             bitmap.push(row.iter().map(|pixel| pixel == ink).collect());
