@@ -1,4 +1,4 @@
-//! Edits an examples file around what the user wrote in it: values and comments stay as they are.
+//! Edits an examples file, preserving the user's values, comments and formatting.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -9,25 +9,25 @@ use tinsel::Part;
 use tinsel::internal::normalise;
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
-use super::entries::{
-    block_of, clear_flag, entry_has_comment, has_comment, set_expected, set_scalar,
-};
 use super::file::{self, Example};
+use super::toml_values::{
+    clear_flag, key_has_comment, multiline_string, set_expected, set_scalar, table_has_comment,
+};
 use crate::base::files;
 use crate::base::text::with_line_ends_of;
 
-const LEAST_TIME_STEP: Duration = Duration::from_micros(1);
+const MTIME_STEP: Duration = Duration::from_micros(1);
 
-/// A guess at one part's example.
+/// An example for one part, guessed from the puzzle page.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proposal {
     pub part: Part,
-    /// The normalised input. It is `None` where part 2 uses the example of part 1 again.
+    /// The normalised input, or `None` if part 2 reuses the example from part 1.
     pub input: Option<String>,
     pub value: Option<String>,
 }
 
-/// An example whose values are not in doubt.
+/// An example with known expected values.
 pub struct Known {
     pub input: String,
     pub values: BTreeMap<Part, String>,
@@ -80,7 +80,8 @@ impl Editor {
         let original = files::read_text(path)?.unwrap_or_default();
         file::parse(path, &original)?;
         let mut document: DocumentMut = normalise(original.clone()).parse()?;
-        // Comments with no example after them would otherwise end up below the first one.
+        // In a file with only comments, move them to the top, or they would follow the first
+        // example.
         if document.is_empty() {
             let comments = document.trailing().as_str().unwrap_or_default().trim().to_owned();
             document.set_trailing("");
@@ -94,8 +95,8 @@ impl Editor {
         file::parse(&self.path, &self.document.to_string())
     }
 
-    /// Writes the file. It keeps nearly its old time, so that its day does not become "the day last
-    /// edited".
+    /// Writes the file, but barely advances its mtime, so that this day does not become the most
+    /// recently edited one.
     pub fn save(&self) -> Result<()> {
         let text = with_line_ends_of(&self.original, self.document.to_string());
         if text == self.original {
@@ -103,29 +104,29 @@ impl Editor {
         }
         ensure!(
             files::read_text(&self.path)?.unwrap_or_default() == self.original,
-            "{} has changed in the meantime, and was left as it is",
+            "{} changed while tinsel was editing it, so nothing was saved; try again",
             files::shown(&self.path)
         );
-        let own_files = [
+        let day_files = [
             self.path.clone(),
             self.path.with_extension("rs"),
             self.path.with_extension("").join("mod.rs"),
         ];
-        match own_files.iter().find_map(|path| files::modified(path)) {
-            // Editors notice a change by its time, so the time must still differ.
-            Some(last_edit) => files::write_dated(&self.path, text, last_edit + LEAST_TIME_STEP),
+        match day_files.iter().find_map(|path| files::modified(path)) {
+            // The mtime must still change, or text editors would not reload the file.
+            Some(last_edit) => files::write_dated(&self.path, text, last_edit + MTIME_STEP),
             None => files::write(&self.path, text),
         }
     }
 
-    /// Adds what the file lacks of `proposal`. If it added anything, it gives the example's index.
+    /// Merges `proposal` into the file. Returns the example's index if anything was added.
     pub fn add(&mut self, proposal: &Proposal) -> Result<Option<usize>> {
         let examples = self.examples()?;
         let tables = self.tables()?;
 
         let Some(index) = example_to_extend(&examples, proposal) else {
             let Some(input) = &proposal.input else { return Ok(None) };
-            let mut table = Table::from_iter([("input", block_of(input))]);
+            let mut table = Table::from_iter([("input", multiline_string(input))]);
             if let Some(text) = &proposal.value {
                 set_expected(&mut table, proposal.part, text);
             }
@@ -138,7 +139,7 @@ impl Editor {
         if examples[index].expected(proposal.part).is_some() {
             return Ok(None);
         }
-        let table = tables.get_mut(index).context("the example is gone")?;
+        let table = tables.get_mut(index).context("the example is no longer in the file")?;
         set_expected(table, proposal.part, text);
         if proposal.part == Part::One {
             Proposed::Everything.write(table);
@@ -148,23 +149,23 @@ impl Editor {
         Ok(Some(index))
     }
 
-    /// Removes the proposals that `is_stock` recognises and that bear no other sign of the user.
-    pub fn withdraw(&mut self, is_stock: impl Fn(&Example) -> bool) -> Result<()> {
+    /// Removes the proposed examples that match `is_unedited` and have no params or comments.
+    pub fn remove_proposals(&mut self, is_unedited: impl Fn(&Example) -> bool) -> Result<()> {
         let examples = self.examples()?;
         let tables = self.tables()?;
-        // Going backwards, a removal leaves the remaining indices as they are.
+        // Iterate in reverse, so that a removal does not shift the remaining indices.
         for (index, example) in examples.iter().enumerate().rev() {
             let Some(table) = tables.get(index) else { continue };
-            let is_untouched = example.params().is_empty() && !has_comment(table);
-            if example.is_proposed(Part::One) && is_untouched && is_stock(example) {
+            let is_untouched = example.params().is_empty() && !table_has_comment(table);
+            if example.is_proposed(Part::One) && is_untouched && is_unedited(example) {
                 tables.remove(index);
             }
         }
         Ok(())
     }
 
-    /// Confirms a value that has passed, in each example that is still as it was when it ran.
-    pub fn confirm_as_run(&mut self, ran: &Example, part: Part) -> Result<()> {
+    /// Confirms `part` in each example that is identical to `ran`.
+    pub fn confirm_matching(&mut self, ran: &Example, part: Part) -> Result<()> {
         for (index, example) in self.examples()?.iter().enumerate() {
             if example.is_same_as(ran, part) {
                 self.confirm(index, part)?;
@@ -173,12 +174,12 @@ impl Editor {
         Ok(())
     }
 
-    /// Marks one value as right. A right part 1 says nothing of part 2, which stays proposed.
+    /// Confirms one value. Confirming part 1 leaves part 2 proposed.
     pub fn confirm(&mut self, index: usize, part: Part) -> Result<()> {
         let Some(table) = self.tables()?.get_mut(index) else { return Ok(()) };
         let next = match (Proposed::read(table), part) {
             (Proposed::Everything, Part::One) if table.contains_key("part2") => Proposed::PartTwo,
-            // The file cannot mark part 1 alone.
+            // The file format cannot mark only part 1 as proposed.
             (Proposed::Everything, Part::Two) if table.contains_key("part1") => {
                 Proposed::Everything
             }
@@ -189,14 +190,14 @@ impl Editor {
         Ok(())
     }
 
-    /// Adds an example with no value, and gives its index.
+    /// Adds an example with no expected value, and returns its index.
     pub fn push(&mut self, input: &str) -> Result<usize> {
         let tables = self.tables()?;
-        tables.push(Table::from_iter([("input", block_of(input))]));
+        tables.push(Table::from_iter([("input", multiline_string(input))]));
         Ok(tables.len() - 1)
     }
 
-    /// Sets a value that the user vouches for, as far as the file can mark that.
+    /// Sets a user-supplied value, and confirms it if the file format allows.
     pub fn set_value(&mut self, index: usize, part: Part, text: &str) -> Result<()> {
         set_expected(self.table(index)?, part, text);
         self.confirm(index, part)
@@ -211,11 +212,12 @@ impl Editor {
         Ok(())
     }
 
-    /// Removes a value, and the example with its last one. It keeps what bears a comment.
+    /// Removes a value, and also a proposed example that is left empty. Never removes anything with
+    /// a comment. Returns whether the value was removed.
     pub fn remove_value(&mut self, index: usize, part: Part) -> Result<bool> {
         let table = self.table(index)?;
         let key = format!("part{part}");
-        if entry_has_comment(table, &key) {
+        if key_has_comment(table, &key) {
             return Ok(false);
         }
         table.remove(&key);
@@ -223,15 +225,15 @@ impl Editor {
             clear_flag(table, "part2_proposed");
         }
         let has_more = ["part1", "part2", "params"].iter().any(|key| table.contains_key(key));
-        let is_the_users = Proposed::read(table) != Proposed::Everything;
-        if !has_more && !is_the_users && !has_comment(table) {
+        let is_user_written = Proposed::read(table) != Proposed::Everything;
+        if !has_more && !is_user_written && !table_has_comment(table) {
             self.tables()?.remove(index);
         }
         Ok(true)
     }
 
     fn table(&mut self, index: usize) -> Result<&mut Table> {
-        self.tables()?.get_mut(index).context("the example is gone")
+        self.tables()?.get_mut(index).context("the example is no longer in the file")
     }
 
     fn tables(&mut self) -> Result<&mut ArrayOfTables> {
@@ -243,11 +245,11 @@ impl Editor {
     }
 }
 
-/// The text of a new file with these examples, each proposed until it has passed.
+/// Renders a new examples file, with every example marked as proposed.
 pub fn file_with(examples: &[Known]) -> String {
     let mut tables = ArrayOfTables::new();
     for Known { input, values } in examples {
-        let mut table = Table::from_iter([("input", block_of(&normalise(input.clone())))]);
+        let mut table = Table::from_iter([("input", multiline_string(&normalise(input.clone())))]);
         for (part, text) in values {
             set_expected(&mut table, *part, text);
         }
@@ -259,14 +261,14 @@ pub fn file_with(examples: &[Known]) -> String {
     document.to_string()
 }
 
-/// The index of the example that the proposal's value belongs in, if the file has such an example.
+/// Returns the index of the existing example that the proposal's value belongs to, if any.
 fn example_to_extend(examples: &[Example], proposal: &Proposal) -> Option<usize> {
     let index = match &proposal.input {
         Some(input) => examples.iter().position(|example| example.input() == *input)?,
         None => examples.iter().position(|example| example.expected(Part::One).is_some())?,
     };
-    // A value for part 1 marks the whole example as proposed. That would put the user's own value
-    // for part 2 in doubt too.
+    // Proposing part 1 marks the whole example as proposed, which must not happen to the user's own
+    // value for part 2.
     let example = &examples[index];
     let adds_part1 = proposal.part == Part::One && example.expected(Part::One).is_none();
     let has_users_part2 = example.expected(Part::Two).is_some() && !example.is_proposed(Part::Two);
@@ -314,7 +316,7 @@ mod tests {
     }
 
     #[test]
-    fn the_users_own_second_value_is_not_put_in_doubt() {
+    fn the_users_part_two_is_never_marked_proposed() {
         let before = "[[example]]\ninput = 'a'\npart2 = 3\n";
         let after = edited(before, |file| {
             file.add(&proposal(Part::One, Some("a\n"), "1")).unwrap();
@@ -334,16 +336,16 @@ mod tests {
     }
 
     #[test]
-    fn only_untouched_proposals_are_withdrawn() {
+    fn only_unedited_proposals_are_removed() {
         let kept = "[[example]]\ninput = 'a'\nproposed = true # mine\n[[example]]\ninput = 'b'\n";
         let text = format!("{kept}[[example]]\ninput = 'c'\nproposed = true\n");
-        assert_eq!(edited(&text, |file| file.withdraw(|_| true).unwrap()), kept);
+        assert_eq!(edited(&text, |file| file.remove_proposals(|_| true).unwrap()), kept);
     }
 
     #[test]
-    fn any_input_is_written_as_it_is() {
+    fn any_input_round_trips() {
         for input in jumbles(&["'", "\"", "\\", "\n", " ", "#", "\t", "\x01"], 8) {
-            let written: toml_edit::Value = block_of(&input).to_string().parse().unwrap();
+            let written: toml_edit::Value = multiline_string(&input).to_string().parse().unwrap();
             assert_eq!(written.as_str(), Some(input.as_str()));
         }
     }

@@ -1,4 +1,4 @@
-//! A day's examples file.
+//! Parses a day's examples file, including the per-day settings at its top.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -51,19 +51,19 @@ struct ExamplesFile {
     example: Vec<Example>,
 }
 
-/// What stands at the top of the file, and holds for every command.
+/// The file's top-level settings, which apply to every command.
 #[derive(Default)]
 pub struct DaySettings {
-    /// The day wraps on purpose, and is built without overflow checks.
+    /// The day relies on wrapping arithmetic, so it is built without overflow checks.
     pub is_unchecked: bool,
-    /// The time that each part may take, unless `--timeout` says otherwise.
+    /// The time limit per part, unless `--timeout` overrides it.
     pub timeout: Option<Duration>,
     /// The rivals that run on a real input only when they are named.
     pub slow: Vec<String>,
 }
 
 impl DaySettings {
-    /// A damaged file has none. The damage is reported when the day's examples are read.
+    /// Returns the defaults for an invalid file. The error is reported when the examples are read.
     pub fn read(path: &Path) -> Self {
         let Ok(Some(text)) = files::read_text(path) else { return Self::default() };
         let Ok(file) = parse_file(path, &text) else { return Self::default() };
@@ -80,14 +80,13 @@ impl Scalar {
         match self {
             Self::Integer(number) => number.to_string(),
             Self::Float(number) => number.to_string(),
-            Self::Boolean(truth) => truth.to_string(),
+            Self::Boolean(flag) => flag.to_string(),
             Self::Text(text) => text.clone(),
         }
     }
 }
 
 impl Example {
-    /// The example's input, normalised as every input is.
     pub fn input(&self) -> String {
         normalise(self.input.clone())
     }
@@ -104,7 +103,7 @@ impl Example {
         self.proposed || (part == Part::Two && self.part2_proposed)
     }
 
-    /// A proposal with no value for either part, as `shrink` saves for a panic.
+    /// Whether this is a proposal with no expected values, such as `shrink` saves for a panic.
     pub fn is_bare_proposal(&self) -> bool {
         self.proposed
             && self.part1.is_none()
@@ -112,7 +111,7 @@ impl Example {
             && !self.input.trim().is_empty()
     }
 
-    /// Whether both make the same claim about `part`.
+    /// Whether both have the same input, params and expected value for `part`.
     pub fn is_same_as(&self, other: &Self, part: Part) -> bool {
         self.input() == other.input()
             && self.params() == other.params()
@@ -124,7 +123,7 @@ impl Example {
     }
 }
 
-/// Parses the text of the examples file at `path`.
+/// `path` is used only in error messages.
 pub fn parse(path: &Path, text: &str) -> Result<Vec<Example>> {
     let examples = parse_file(path, text)?.example;
     for (example, number) in examples.iter().zip(1..) {
@@ -164,7 +163,7 @@ mod tests {
     }
 
     #[test]
-    fn a_fault_is_named_with_its_line() {
+    fn errors_include_the_line_number() {
         for (line, cause) in [
             ("Part1 = 3", "line 3: unknown field `Part1`"),
             ("part1 = [3]", "line 3: expected a number or a string"),

@@ -1,4 +1,4 @@
-//! The changes to an examples file that the user asks for by a flag.
+//! Applies the edits to an examples file that the user requests on the command line.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use super::editor::{Editor, Proposal};
 
 pub struct Mend {
     pub part: Part,
-    /// The normalised input of the example, which is added if the file lacks it.
+    /// The example's normalised input. The example is added if the file does not have it.
     pub input: Option<String>,
     pub value: Option<String>,
     pub params: Params,
@@ -26,7 +26,7 @@ impl Mend {
                 Some(index) => index,
                 None => editor.push(input)?,
             },
-            None => the_one_meant(&examples, self.part)?,
+            None => example_to_edit(&examples, self.part)?,
         };
         if let Some(value) = &self.value {
             editor.set_value(index, self.part, value)?;
@@ -38,23 +38,25 @@ impl Mend {
     }
 }
 
-/// The example with a proposed value for `part`, else the one with any, else the only one.
-fn the_one_meant(examples: &[Example], part: Part) -> Result<usize> {
-    let claim = |example: &Example| example.expected(part).map(|_| example.is_proposed(part));
-    let Some(strongest) = examples.iter().map(claim).max() else {
+/// Picks the example to edit: the one with a proposed value for `part`, else the one with any value
+/// for it, else the only one.
+fn example_to_edit(examples: &[Example], part: Part) -> Result<usize> {
+    let priority = |example: &Example| example.expected(part).map(|_| example.is_proposed(part));
+    let Some(highest) = examples.iter().map(priority).max() else {
         bail!("the day has no example yet; add one with --add FILE or --pick N");
     };
-    let meant: Vec<_> = (0..examples.len()).filter(|&i| claim(&examples[i]) == strongest).collect();
-    match meant[..] {
+    let matches: Vec<_> =
+        (0..examples.len()).filter(|&i| priority(&examples[i]) == highest).collect();
+    match matches[..] {
         [index] => Ok(index),
         _ => bail!(
-            "{} examples could be meant. Say which with --pick N or --add FILE, or edit the file",
-            meant.len()
+            "{} examples match; choose one with --pick N or --add FILE, or edit the file",
+            matches.len()
         ),
     }
 }
 
-/// Adds an example that nothing vouches for yet, and gives its number.
+/// Adds a proposed example, and returns its number, counted from 1.
 pub fn add_proposal(
     file: &Path,
     part: Part,

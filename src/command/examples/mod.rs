@@ -1,13 +1,13 @@
-//! A day's examples: their file, the guessing of them from a page, and the editing of that file.
+//! Reads and edits a day's examples file, and extracts examples from the puzzle page.
 
-mod confirming;
+mod confirm;
 mod editor;
-mod entries;
 pub mod extract;
 mod file;
 pub mod mending;
 pub mod proposing;
+mod toml_values;
 
-pub use confirming::{Passed, confirm_all, confirm_passed, drop_disproved};
+pub use confirm::{Passed, confirm_all, confirm_passed, drop_disproved};
 pub use editor::{Known, file_with};
 pub use file::{DaySettings, Example, parse};

@@ -1,4 +1,4 @@
-//! Carries a page's examples into a day's file, for `examples`, `new` and `submit`.
+//! Adds examples from the puzzle page to a day's examples file, for `examples`, `new` and `submit`.
 
 use std::path::PathBuf;
 
@@ -17,12 +17,13 @@ pub struct Proposer<'a> {
     /// The parts of the day that have an answer.
     pub parts: Parts,
     pub page: &'a Page,
-    /// The form of the real input, if that is at hand.
+    /// The shape of the real input, if available.
     pub form: Option<Form>,
 }
 
 impl Proposer<'_> {
-    /// Proposes examples for each part that has no value in any, and says whether it did.
+    /// Proposes examples for each part that has no expected value yet. Returns whether any were
+    /// added.
     pub fn propose_missing(&self) -> Result<bool> {
         let has_added = self.propose_for(Part::One)?;
         Ok(self.propose_for(Part::Two)? || has_added)
@@ -31,14 +32,16 @@ impl Proposer<'_> {
     pub fn propose_for(&self, part: Part) -> Result<bool> {
         let mut editor = Editor::open(&self.file)?;
         let examples = editor.examples()?;
-        if !self.parts.contains(part) || examples.iter().any(|it| it.expected(part).is_some()) {
+        if !self.parts.contains(part)
+            || examples.iter().any(|example| example.expected(part).is_some())
+        {
             return Ok(false);
         }
         let mut has_added = false;
         for mut proposal in extract::propose(self.page, self.form.as_ref(), part) {
-            // The example of part 1 may have been dropped, and its input is needed all the same.
+            // Part 2 reuses the example from part 1, which the user may have deleted.
             if proposal.input.is_none()
-                && examples.iter().all(|it| it.expected(Part::One).is_none())
+                && examples.iter().all(|example| example.expected(Part::One).is_none())
             {
                 let first =
                     extract::propose(self.page, self.form.as_ref(), Part::One).into_iter().next();
@@ -52,7 +55,7 @@ impl Proposer<'_> {
         Ok(has_added)
     }
 
-    /// Puts the candidate with this number in place of a proposal that the user has not touched.
+    /// Replaces unedited proposals with candidate `number`, counted from 1.
     pub fn pick(&self, number: usize, part: Option<Part>) -> Result<()> {
         let candidates = extract::candidates(self.page, self.form.as_ref());
         if !(1..=candidates.len()).contains(&number) {
@@ -64,10 +67,10 @@ impl Proposer<'_> {
             .context("the cached page has no part 2; try `tinsel read --refresh`")?;
 
         let mut editor = Editor::open(&self.file)?;
-        editor.withdraw(|example| {
-            // A choice for part 2 says nothing against the example of part 1.
+        editor.remove_proposals(|example| {
+            // Picking an example for part 2 must not remove the one for part 1.
             let is_replaced = part == Part::One || example.expected(Part::One).is_none();
-            is_replaced && self.is_as_proposed(example, &candidates)
+            is_replaced && self.is_unedited(example, &candidates)
         })?;
         editor.add(&proposal)?;
         editor.save()?;
@@ -75,8 +78,8 @@ impl Proposer<'_> {
         Ok(())
     }
 
-    /// Whether an example's input and values are those that the page gives.
-    fn is_as_proposed(&self, example: &Example, candidates: &[Candidate]) -> bool {
+    /// Whether an example's input and values still match what the page suggests.
+    fn is_unedited(&self, example: &Example, candidates: &[Candidate]) -> bool {
         let input = example.input();
         let Some(source) = candidates.iter().find(|candidate| candidate.text == input) else {
             return false;

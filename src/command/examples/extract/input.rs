@@ -1,4 +1,4 @@
-//! Finds the pieces of code on a page, and scores how likely each is to be an example's input.
+//! Finds the code snippets on a page, and scores how likely each is to be an example input.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use super::{Form, last_sentence};
 use crate::site::article::{Article, Block, BlockKind, Inline};
 use crate::site::page::Page;
 
-/// Words in the sentence before a piece of code, and how strongly any of them announces an input.
+/// Adds `weight` to a snippet's score if the sentence before it contains any of `words`.
 struct Cue {
     weight: i32,
     words: &'static [&'static str],
@@ -18,7 +18,7 @@ struct Cue {
 const CUES: [Cue; 6] = [
     Cue { weight: 6, words: &["example"] },
     Cue { weight: 2, words: &["suppose", "consider", "given", "might look"] },
-    // The last result on a page is that of its largest example.
+    // The last result on a page belongs to its largest example.
     Cue {
         weight: 8,
         words: &["a larger example", "a longer example", "a bigger example", "complex example"],
@@ -30,26 +30,25 @@ const CUES: [Cue; 6] = [
     },
     Cue { weight: -3, words: &["would", "become", "result", "produce", "diagram", "after"] },
 ];
-/// After a paragraph that says "puzzle input", an example has the input's own form.
+/// An example after a paragraph that mentions "puzzle input" is in the input's format.
 const PUZZLE_INPUT_BONUS: i32 = 6;
-/// Code inside a sentence is less often an input than a block of code is.
+/// Inline code is less likely to be an input than a code block.
 const INLINE_PENALTY: i32 = 3;
-/// Code inside a sentence is no input if it has fewer bytes than this.
-const SHORTEST_INLINE: usize = 5;
-/// No wording makes up for being unlike the real input.
-const UNLIKE_PENALTY: i32 = 100;
-/// The score that a piece of code needs in part 2, to be taken for a new example.
-const CONVINCING: i32 = 5;
+const MIN_INLINE_LEN: usize = 5;
+/// For a snippet that does not resemble the real input. Outweighs all cues.
+const MISMATCH_PENALTY: i32 = 100;
+/// The score needed to count as an additional example, such as a new one in part 2.
+const MIN_NEW_EXAMPLE_SCORE: i32 = 5;
 
-/// A piece of code that may be an example's input.
+/// A code snippet that may be an example input.
 #[derive(Clone)]
 pub struct Candidate {
     pub part: Part,
     /// The code, normalised as an input is.
     pub text: String,
-    /// The sentence that leads up to the code.
+    /// The sentence that introduces the code.
     pub lead: String,
-    /// The result that stands beside it, in a list of small examples.
+    /// The result next to the code, if it is in a list of small examples.
     pub(super) value: Option<String>,
     /// The index of its block in the article.
     pub(super) block: usize,
@@ -57,29 +56,31 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// `before` is the paragraph that stands before the code.
+    /// `before` is the paragraph before the code.
     fn new(part: Part, block: usize, before: &str, code: &str) -> Self {
         let lead = last_sentence(before).to_owned();
         let score = score(before, &lead);
         Self { part, text: normalise(code.to_owned()), lead, value: None, block, score }
     }
 
-    /// Whether the page presents it as one more example, made of the same kinds of character.
-    pub(super) fn is_sibling_of(&self, other: &Self) -> bool {
-        let has_its_kind = |c: char| match c {
+    /// Whether the page introduces this as another example, with the same character classes as
+    /// `other`.
+    pub(super) fn is_another_example_like(&self, other: &Self) -> bool {
+        let class_is_in_other = |c: char| match c {
             ' ' | '\n' => true,
             _ if c.is_alphabetic() => other.text.contains(char::is_alphabetic),
             _ if c.is_numeric() => other.text.contains(char::is_numeric),
             _ => other.text.contains(c),
         };
-        let is_announced = self.score >= CONVINCING && self.lead.to_lowercase().contains("example");
-        is_announced && self.text != other.text && self.text.chars().all(has_its_kind)
+        let is_announced =
+            self.score >= MIN_NEW_EXAMPLE_SCORE && self.lead.to_lowercase().contains("example");
+        is_announced && self.text != other.text && self.text.chars().all(class_is_in_other)
     }
 }
 
-/// Every code block of the page in order, and any inline code that is announced as an example.
+/// Returns every code block and every inline example in page order, then the examples in lists.
 ///
-/// The small examples in lists come last. `form` is that of the real input, if it is at hand.
+/// `form` describes the real input, if available.
 pub fn candidates(page: &Page, form: Option<&Form>) -> Vec<Candidate> {
     let mut found = Vec::new();
     for (article, part) in page.articles.iter().zip([Part::One, Part::Two]) {
@@ -99,16 +100,16 @@ pub fn candidates(page: &Page, form: Option<&Form>) -> Vec<Candidate> {
     }
     if let Some(form) = form {
         for candidate in &mut found {
-            candidate.text = form.restore(&candidate.text);
-            if !form.admits(&candidate.text) {
-                candidate.score = candidate.score.saturating_sub(UNLIKE_PENALTY);
+            candidate.text = form.reformat(&candidate.text);
+            if !form.resembles(&candidate.text) {
+                candidate.score = candidate.score.saturating_sub(MISMATCH_PENALTY);
             }
         }
     }
     found
 }
 
-/// The items of a list that "For example:" announces, such as "`(())` ends on floor `0`".
+/// Finds list items after "For example:", such as "`(())` ends on floor `0`".
 fn listed_examples(part: Part, article: &Article) -> Vec<Candidate> {
     let mut found = Vec::new();
     let mut lead = String::new();
@@ -120,9 +121,9 @@ fn listed_examples(part: Part, article: &Article) -> Vec<Candidate> {
         let code: Vec<_> = block.spans.iter().filter(|span| span.style.code).collect();
         let Some((input, rest)) = code.split_first() else { continue };
         let is_number = |span: &&&Inline| span.text.parse::<i128>().is_ok();
-        let stressed = rest.iter().rev().find(|span| span.style.emphasis);
+        let emphasised = rest.iter().rev().find(|span| span.style.emphasis);
         let numbers: Vec<_> = rest.iter().filter(is_number).collect();
-        let value = stressed.or(if numbers.len() == 1 { Some(numbers[0]) } else { None });
+        let value = emphasised.or(if numbers.len() == 1 { Some(numbers[0]) } else { None });
         if let Some(value) = value
             && announces_a_list(&lead)
             && !input.style.emphasis
@@ -141,20 +142,22 @@ fn announces_a_list(paragraph: &str) -> bool {
     lead.ends_with("for example:") || lead.contains("examples")
 }
 
-/// The candidate with the highest score. Among equals it is the first.
+/// Returns the candidate with the highest score, or the first of them in a tie.
 pub fn most_likely(candidates: &[Candidate]) -> Option<&Candidate> {
     candidates.iter().min_by_key(|candidate| Reverse(candidate.score))
 }
 
-/// Part 2 mostly reuses the example of part 1. It has an example of its own if it announces one,
-/// and does not go back to the old example afterwards.
+/// Returns the example that part 2 introduces, unless the text later goes back to the old one.
+/// Usually there is none, because part 2 reuses the example from part 1.
 pub fn last_new_example<'a>(
     candidates: &'a [Candidate],
     article: &Article,
 ) -> Option<&'a Candidate> {
     for candidate in candidates.iter().rev() {
         let later_blocks = &article[candidate.block + 1..];
-        if candidate.score >= CONVINCING && !later_blocks.iter().any(goes_back_to_old_example) {
+        if candidate.score >= MIN_NEW_EXAMPLE_SCORE
+            && !later_blocks.iter().any(goes_back_to_old_example)
+        {
             return Some(candidate);
         }
     }
@@ -182,7 +185,7 @@ fn score(paragraph: &str, lead: &str) -> i32 {
     score
 }
 
-/// The code in a sentence such as "For example, suppose that you have `3,1,2`".
+/// Finds the code in a sentence such as "For example, suppose that you have `3,1,2`".
 fn inline_example(
     part: Part,
     index: usize,
@@ -196,11 +199,11 @@ fn inline_example(
     let lead = last_sentence(&before).to_lowercase();
     let is_announced = lead.contains("example") && contains_any(&lead, &["suppose", " if "]);
     let mut candidate = Candidate::new(part, index, &before, code);
-    if is_announced && code.len() >= SHORTEST_INLINE {
+    if is_announced && code.len() >= MIN_INLINE_LEN {
         candidate.score -= INLINE_PENALTY;
     } else if lead.contains("example") && form?.could_be_a_line(code) {
-        // It is taken only where no block is like the input.
-        candidate.score -= UNLIKE_PENALTY / 2;
+        // This wins only if no code block resembles the real input.
+        candidate.score -= MISMATCH_PENALTY / 2;
     } else {
         return None;
     }

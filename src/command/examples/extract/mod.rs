@@ -1,40 +1,41 @@
-//! Guesses a puzzle's example and its expected values from the wording of its page, and from the
-//! form of the real input.
+//! Guesses a puzzle's examples and their expected values from the wording of its page and the shape
+//! of the real input.
 
-mod form;
 mod input;
+mod shape;
 mod value;
 
 use std::collections::BTreeMap;
 
 use tinsel::Part;
 
-pub use form::Form;
 pub use input::{Candidate, candidates};
+pub use shape::Form;
 
 use super::editor::Proposal;
 use crate::site::article::Article;
 use crate::site::page::Page;
 
-const MOST_PROPOSALS: usize = 8;
+const MAX_PROPOSALS: usize = 8;
 
-/// All that a page has to choose from.
+/// The candidate inputs and values on a page, for the user to choose from.
 #[derive(Default)]
 pub struct Offer {
     pub candidates: Vec<Candidate>,
-    /// For each part, the texts that are marked like a result, in the order of the page.
+    /// For each part, the text that is formatted like a result, in page order.
     pub values: BTreeMap<Part, Vec<String>>,
 }
 
 impl Offer {
     pub fn of(page: &Page, form: Option<&Form>) -> Self {
         let parts = [Part::One, Part::Two].into_iter().zip(&page.articles);
-        let values = parts.map(|(part, article)| (part, value::all(article))).collect();
+        let values = parts.map(|(part, article)| (part, value::candidates(article))).collect();
         Self { candidates: candidates(page, form), values }
     }
 }
 
-/// A part's examples that have a value, the likeliest first. If none has one, the likeliest alone.
+/// Returns a part's examples that have a value, most likely first. If none has a value, returns
+/// only the most likely example.
 pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
     let Some(section) = Section::of(page, form, part) else { return Vec::new() };
     let example_of_part_one =
@@ -45,25 +46,27 @@ pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
     match likeliest {
         Some(example) => {
             let mut examples = vec![example];
-            examples.extend(section.blocks.iter().filter(|other| other.is_sibling_of(example)));
+            examples.extend(
+                section.blocks.iter().filter(|other| other.is_another_example_like(example)),
+            );
             proposals.extend(examples.into_iter().map(|example| section.proposal(example)));
         }
         None if example_of_part_one.is_some() => {
-            // Part 2 uses the example of part 1 again, up to a list of examples of its own.
+            // Part 2 reuses part 1's example. Its value comes before any list of new examples.
             let end = section.listed.first().map_or(section.article.len(), |first| first.block);
             let value = value::guess(section.article, 0..end, "");
             proposals.push(Proposal { part, input: None, value });
         }
         None => {}
     }
-    // Where an input has many lines, the items of a list are only pieces of one.
+    // If an input has several lines, list items are only fragments of one.
     if example_of_part_one.is_none_or(|first| first.text.lines().count() == 1) {
         proposals.extend(section.listed.iter().map(|example| section.proposal(example)));
     }
 
     if proposals.iter().any(|proposal| proposal.value.is_some()) {
         proposals.retain(|proposal| proposal.value.is_some());
-        proposals.truncate(MOST_PROPOSALS);
+        proposals.truncate(MAX_PROPOSALS);
     } else {
         proposals.retain(|proposal| proposal.input.is_some());
         proposals.truncate(1);
@@ -71,7 +74,7 @@ pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
     proposals
 }
 
-/// The guess for a part, given the user's choice of input.
+/// Guesses the value for `part`, given the input that the user chose.
 pub fn propose_with(
     page: &Page,
     form: Option<&Form>,
@@ -90,7 +93,7 @@ struct Section<'a> {
     part: Part,
     article: &'a Article,
     blocks: Vec<Candidate>,
-    /// The small examples in lists, each of which has its value beside it.
+    /// The small examples in lists, which already have values.
     listed: Vec<Candidate>,
 }
 
@@ -108,12 +111,12 @@ impl<'a> Section<'a> {
         }
     }
 
-    /// An example's value stands between it and the next example of its kind.
+    /// Looks for the value between `example` and the next similar example.
     fn proposal(&self, example: &Candidate) -> Proposal {
         let likeliest = self.likeliest().map(|likeliest| likeliest.block);
         let is_next = |other: &&Candidate| {
             other.block > example.block
-                && (other.is_sibling_of(example) || Some(other.block) == likeliest)
+                && (other.is_another_example_like(example) || Some(other.block) == likeliest)
         };
         let end = self.blocks.iter().find(is_next).map_or(self.article.len(), |next| next.block);
         let guess = || value::guess(self.article, example.block..end, &example.lead);
@@ -137,7 +140,7 @@ fn last_sentence(text: &str) -> &str {
 mod tests {
     use super::*;
 
-    /// The proposal for the last of the articles.
+    /// Returns the first proposal for the last article.
     fn guess(articles: &[&str]) -> Proposal {
         let mut html = String::new();
         for body in articles {
@@ -152,7 +155,7 @@ mod tests {
     }
 
     #[test]
-    fn a_diagram_is_passed_over_and_markup_becomes_plain_text() {
+    fn skips_a_diagram_and_strips_markup() {
         let page = "<p>A sled looks like this:</p><pre><code>__/</code></pre>\
             <p>You list the sleds (your puzzle input). For example:</p>\
             <pre><code>  1 &lt; <em>2</em>\n3 < 4\n</code></pre>\
@@ -191,7 +194,7 @@ mod tests {
     }
 
     #[test]
-    fn a_block_that_is_unlike_the_real_input_is_passed_over_in_both_parts() {
+    fn skips_blocks_unlike_the_real_input_in_both_parts() {
         let page = Page::parse(
             "<article class=day-desc><p>For example:</p><pre>#.#</pre><p>It is written:</p>\
             <pre>1,3</pre><p>It has <em>2</em>.</p></article><article class=day-desc>\

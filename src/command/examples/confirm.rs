@@ -1,4 +1,4 @@
-//! Takes the mark off proposed values, after which they can fail a day.
+//! Confirms or removes proposed values. Once a value is confirmed, a mismatch counts as a failure.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use tinsel::internal::Parts;
 use super::Example;
 use super::editor::Editor;
 
-/// A proposed value that a day was run on.
+/// A proposed value that a run has checked.
 #[derive(Clone)]
 pub struct Passed {
     /// The example's number in that run, counted from 1.
@@ -18,20 +18,20 @@ pub struct Passed {
     pub part: Part,
 }
 
-/// Goes by content, because the user may have changed the file since its examples were read.
+/// Matches examples by content, because the user may have edited the file since it was read.
 pub fn confirm_passed(file: &Path, passed: &[Passed]) -> Result<()> {
     let mut editor = Editor::open(file)?;
     for Passed { example, part, .. } in passed {
-        editor.confirm_as_run(example, *part)?;
+        editor.confirm_matching(example, *part)?;
     }
     editor.save()
 }
 
-/// Removes a proposed value that a right solution does not give, and says whether it was there.
+/// Removes a proposed value that a correct solution disagrees with. Returns whether it was removed.
 pub fn drop_disproved(file: &Path, Passed { example, part, .. }: &Passed) -> Result<bool> {
     let mut editor = Editor::open(file)?;
-    let is_as_run = |other: &Example| other.is_same_as(example, *part) && other.is_proposed(*part);
-    let Some(index) = editor.examples()?.iter().position(is_as_run) else { return Ok(false) };
+    let is_match = |other: &Example| other.is_same_as(example, *part) && other.is_proposed(*part);
+    let Some(index) = editor.examples()?.iter().position(is_match) else { return Ok(false) };
     let is_dropped = editor.remove_value(index, *part)?;
     editor.save()?;
     Ok(is_dropped)
