@@ -1,4 +1,4 @@
-//! Brings inputs, pages and boards from the site into the store, and asks for each only once.
+//! Downloads inputs, pages and leaderboards, and caches them to avoid repeated requests.
 
 use std::path::PathBuf;
 
@@ -15,9 +15,9 @@ use crate::settings::cache_dir;
 use crate::site::Site;
 use crate::site::board::{Board, BoardLink};
 use crate::site::page::Page;
-use crate::store::{Knowledge, OpenBook, PuzzleInput, Source, Store, lock_beside};
+use crate::store::{Knowledge, OpenBook, PuzzleInput, Source, Store, lock_sibling};
 
-const FRESH_SECONDS: i64 = 900;
+const BOARD_CACHE_SECONDS: i64 = 900;
 
 #[derive(Clone, Copy)]
 pub struct Fetcher<'a> {
@@ -27,54 +27,55 @@ pub struct Fetcher<'a> {
     pub clock: Clock,
 }
 
-/// An input as the site sent it, and as a day sees it.
+/// An input's raw bytes and its normalised form.
 struct Download {
     bytes: Vec<u8>,
     input: PuzzleInput,
 }
 
 impl Fetcher<'_> {
-    /// Fails for a day that does not exist or is locked, without a request.
+    /// Fails if the day does not exist or is locked. Makes no request.
     pub fn ensure_open(self, date: Date) -> Result<()> {
         self.calendar.ensure_open(date, self.clock.now())
     }
 
-    /// Fails unless the day is open and there is a token to ask for it with.
+    /// Fails unless the day is unlocked and a token is set.
     pub fn ensure_within_reach(self, date: Date) -> Result<()> {
         self.ensure_open(date)?;
         self.site.required_credentials()?;
         Ok(())
     }
 
-    /// The cached input, else the site's.
+    /// Returns the cached input, or downloads it.
     pub fn input(self, date: Date) -> Result<PuzzleInput> {
         if let Some(input) = self.store.cached(&date.into())? {
             return Ok(input);
         }
         self.ensure_within_reach(date)?;
         let _lock = self.store.claim(&self.store.input_path(&date.into()))?;
-        // Of several processes that ask at once, one makes the request and the rest read its file.
+        // Another process may have downloaded the input while we waited for the lock.
         match self.store.cached(&date.into())? {
             Some(input) => Ok(input),
             None => self.download_and_store(date),
         }
     }
 
-    /// The site's input, which replaces the cached one.
+    /// Downloads the input, replacing the cached one.
     pub fn fresh_input(self, date: Date) -> Result<PuzzleInput> {
         self.ensure_within_reach(date)?;
         let _lock = self.store.claim(&self.store.input_path(&date.into()))?;
         self.download_and_store(date)
     }
 
-    /// If the site gives the token's account another input than `input`, a sentence that says so.
+    /// Returns an explanation if the token's account has a different input from `input`.
     pub fn account_mismatch(self, date: Date, input: &PuzzleInput) -> Result<Option<String>> {
         if input.source == Source::Download || self.download(date)?.input.text == input.text {
             return Ok(None);
         }
         Ok(Some(format!(
-            "the token from {} gets another input than {}. If it is another account's token, \
-             use it with --account NAME; if the file is wrong, `tinsel fetch --refresh` replaces it",
+            "the token from {} gets an input that differs from {}. If the token is another \
+             account's, use it with --account NAME; if the file is wrong, replace it with \
+             `tinsel fetch --refresh`",
             self.site.required_credentials()?.source,
             input.place
         )))
@@ -95,7 +96,7 @@ impl Fetcher<'_> {
         Ok(Download { bytes, input })
     }
 
-    /// The cached page, else the site's.
+    /// Returns the cached page, or downloads it.
     pub fn page(self, date: Date) -> Result<Page> {
         match self.store.cached_page(date)? {
             Some(page) if !self.is_outdated(&page) => Ok(page),
@@ -103,7 +104,7 @@ impl Fetcher<'_> {
         }
     }
 
-    /// A page that was fetched with no token gives way as soon as there is a token.
+    /// A page that was fetched without a token is outdated once a token is set.
     fn is_outdated(self, page: &Page) -> bool {
         page.articles.is_empty()
             || (page.is_logged_out && matches!(self.site.credentials(), Ok(Some(_))))
@@ -113,27 +114,28 @@ impl Fetcher<'_> {
         self.replace_page(date, |_| Ok(()))
     }
 
-    /// Fetches the page, and stores the accepted answers that it shows as those to `input`.
+    /// Fetches the page, and stores its answers as the accepted answers for `input`.
     pub fn learn_answers(self, date: Date, input: &PuzzleInput) -> Result<Page> {
-        let (book, key) = (self.store.answers(&date.into()), input.key());
-        self.learn_answers_into(&book.open(&key)?, date, input)
+        let (answers, key) = (self.store.answers(&date.into()), input.key());
+        self.learn_answers_into(&answers.open(&key)?, date, input)
     }
 
-    /// As [`Self::learn_answers`], for a caller that has the book open already.
+    /// Like [`Self::learn_answers`], for a caller that has already locked the answers file.
     pub fn learn_answers_into(
         self,
-        book: &OpenBook,
+        answers: &OpenBook,
         date: Date,
         input: &PuzzleInput,
     ) -> Result<Page> {
-        let known = book.read()?;
+        let known = answers.read()?;
         let page =
             self.replace_page(date, |page| self.ensure_same_account(page, &known, date, input))?;
-        book.update(|known| known.learn_from(&page))?;
+        answers.update(|known| known.accept_from_page(&page))?;
         Ok(page)
     }
 
-    /// A page that contradicts what is known may be another account's. The input tells.
+    /// A page that conflicts with the stored answers may belong to another account. Checks this by
+    /// comparing inputs.
     fn ensure_same_account(
         self,
         page: &Page,
@@ -141,18 +143,18 @@ impl Fetcher<'_> {
         date: Date,
         input: &PuzzleInput,
     ) -> Result<()> {
-        let Some(contradiction) = known.contradiction_with(page) else { return Ok(()) };
-        let doubt = format!("{date}: {contradiction}. Nothing was stored");
-        if let Some(mismatch) = self.account_mismatch(date, input).context(doubt.clone())? {
-            bail!("{doubt}: {mismatch}");
+        let Some(conflict) = known.conflict_with(page) else { return Ok(()) };
+        let message = format!("{date}: {conflict}. Nothing was stored");
+        if let Some(mismatch) = self.account_mismatch(date, input).context(message.clone())? {
+            bail!("{message}: {mismatch}");
         }
         Ok(())
     }
 
     /// Fetches the page, and caches it unless `approve` fails.
-    fn replace_page(self, date: Date, approve: impl FnOnce(&Page) -> Result<()>) -> Result<Page> {
+    fn replace_page(self, date: Date, validate: impl FnOnce(&Page) -> Result<()>) -> Result<Page> {
         self.ensure_open(date)?;
-        // Without a token, the new page would lack the part 2 and the answers that the old one has.
+        // Without a token, the new page would lose the cached page's part 2 and answers.
         if let Ok(Some(Page { user: Some(_), .. })) = self.store.cached_page(date) {
             self.site.required_credentials()?;
         }
@@ -160,7 +162,7 @@ impl Fetcher<'_> {
         let _lock = self.store.claim(&path)?;
         let html = self.site.page(date).context(format!("cannot fetch the page of {date}"))?;
         let page = Page::parse(&html);
-        approve(&page)?;
+        validate(&page)?;
         files::write(&path, html)?;
         Ok(page)
     }
@@ -174,13 +176,13 @@ impl Fetcher<'_> {
 
     pub fn board(self, year: u16, link: &BoardLink) -> Result<FetchedBoard> {
         let path = cache_dir()?.join("boards").join(format!("{year}-{}.toml", link.id));
-        let _lock = lock_beside(&path)?;
+        let _lock = lock_sibling(&path)?;
         let now = self.clock.now().timestamp();
         if let Some(text) = files::read_text(&path)? {
             let cached: CachedBoard = versioned::parse(&path, &text)?;
             let age = now.saturating_sub(cached.fetched_at);
-            // The age is negative after the clock was set back.
-            if (-FRESH_SECONDS..FRESH_SECONDS).contains(&age) {
+            // The age is negative if the system clock was set back.
+            if (-BOARD_CACHE_SECONDS..BOARD_CACHE_SECONDS).contains(&age) {
                 let board = Board::parse(&cached.json)?;
                 return Ok(FetchedBoard { board, age_seconds: age.max(0) });
             }
@@ -202,9 +204,9 @@ struct CachedBoard {
     json: String,
 }
 
-/// The board that was shown last. Its key is a secret, and is never stored.
+/// The most recently shown leaderboard. Its key is secret, so it is never stored.
 #[derive(Deserialize, Serialize)]
-struct Last {
+struct LastBoard {
     version: i64,
     id: u64,
 }
@@ -214,21 +216,22 @@ pub struct FetchedBoard {
     pub age_seconds: i64,
 }
 
+/// Returns the most recently shown leaderboard.
 pub fn last() -> Result<Option<BoardLink>> {
-    let path = path_of_last()?;
+    let path = last_board_path()?;
     let Some(text) = files::read_text(&path)? else { return Ok(None) };
-    let Last { id, .. } = versioned::parse(&path, &text)?;
+    let LastBoard { id, .. } = versioned::parse(&path, &text)?;
     Ok(Some(BoardLink { id, year: None, key: None }))
 }
 
-/// If this fails, the id only has to be typed again.
+/// Saves the id of the leaderboard. Errors are ignored, because the user can just retype the id.
 pub fn remember(link: &BoardLink) {
-    let last = Last { version: FORMAT_VERSION, id: link.id };
-    if let (Ok(path), Ok(text)) = (path_of_last(), toml_edit::ser::to_string(&last)) {
+    let last = LastBoard { version: FORMAT_VERSION, id: link.id };
+    if let (Ok(path), Ok(text)) = (last_board_path(), toml_edit::ser::to_string(&last)) {
         let _ = files::write(&path, text);
     }
 }
 
-fn path_of_last() -> Result<PathBuf> {
+fn last_board_path() -> Result<PathBuf> {
     Ok(cache_dir()?.join("last-board.toml"))
 }
