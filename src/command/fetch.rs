@@ -27,7 +27,6 @@ pub struct Fetcher<'a> {
     pub clock: Clock,
 }
 
-/// An input's raw bytes and its normalised form.
 struct Download {
     bytes: Vec<u8>,
     input: PuzzleInput,
@@ -216,7 +215,6 @@ pub struct FetchedBoard {
     pub age_seconds: i64,
 }
 
-/// Returns the most recently shown leaderboard.
 pub fn last() -> Result<Option<BoardLink>> {
     let path = last_board_path()?;
     let Some(text) = files::read_text(&path)? else { return Ok(None) };

@@ -27,7 +27,6 @@ pub struct Proposal {
     pub value: Option<String>,
 }
 
-/// An example with known expected values.
 pub struct Known {
     pub input: String,
     pub values: BTreeMap<Part, String>,
@@ -95,8 +94,7 @@ impl Editor {
         file::parse(&self.path, &self.document.to_string())
     }
 
-    /// Writes the file, but barely advances its mtime, so that this day does not become the most
-    /// recently edited one.
+    /// Barely advances the file's mtime, so that this day does not become the last edited day.
     pub fn save(&self) -> Result<()> {
         let text = with_line_ends_of(&self.original, self.document.to_string());
         if text == self.original {

@@ -51,7 +51,7 @@ struct ExamplesFile {
     example: Vec<Example>,
 }
 
-/// The file's top-level settings, which apply to every command.
+/// Top-level settings, which apply to every command.
 #[derive(Default)]
 pub struct DaySettings {
     /// The day relies on wrapping arithmetic, so it is built without overflow checks.

@@ -47,14 +47,12 @@ impl PathInfo {
             let names_day = info.day.is_some() && !had_day;
             info.names_below_day += usize::from(had_day);
 
-            let non_input_words = odd_words.iter().filter(|word| is_in_list(word, NON_INPUT_WORDS));
-            let non_input_words = non_input_words.count();
+            let markers = odd_words.iter().filter(|word| is_in(word, NON_INPUT_WORDS));
+            let markers = markers.count();
             if index + 1 == names.len() {
-                info.is_bystander |= non_input_words > 0;
+                info.is_bystander |= markers > 0;
                 info.odd_words = odd_words;
-            } else if non_input_words > 0
-                && (non_input_words == odd_words.len() || index > 0 && !names_day)
-            {
+            } else if markers > 0 && (markers == odd_words.len() || index > 0 && !names_day) {
                 info.is_bystander = true;
             } else if index > 0 && !names_day && !odd_words.is_empty() {
                 info.odd_dirs.push(name.to_string());
@@ -78,13 +76,12 @@ impl PathInfo {
         let mut previous = "";
         let mut follows_day = false;
         for word in &words {
-            let may_be_day = previous.is_empty()
-                || is_in_list(previous, DAY_WORDS)
-                || parse_year(previous).is_some();
+            let may_be_day =
+                previous.is_empty() || is_in(previous, DAY_WORDS) || parse_year(previous).is_some();
             let day = if may_be_day { parse_day(word) } else { None };
             let is_the_day = day.is_some() && (self.day.is_none() || self.day == day);
             // `input2` inside a day's directory means part 2, and so does `day05b` anywhere.
-            let may_be_part = is_in_list(previous, PART_WORDS)
+            let may_be_part = is_in(previous, PART_WORDS)
                 || (previous == "input" && self.day.is_some() && !is_the_day)
                 || (follows_day && word.len() == 1);
 
@@ -106,12 +103,11 @@ impl PathInfo {
 pub fn is_part_of_a_layout(dir: &Path) -> bool {
     let words = words_of(&dir.file_name().unwrap_or_default().to_string_lossy());
     let is_layout_word = |word: &String| {
-        parse_day(word).is_some() || is_in_list(word, "bin data day input puzzle solution src")
+        parse_day(word).is_some() || is_in(word, "bin data day input puzzle solution src")
     };
     !words.is_empty() && words.iter().all(is_layout_word)
 }
 
-/// Finds the year in a name such as `aoc-2019`.
 pub fn year_in(name: &str) -> Option<u16> {
     let mut info = PathInfo::default();
     info.parse_component(name);
@@ -135,13 +131,13 @@ pub fn words_of(name: &str) -> Vec<String> {
 }
 
 /// Whether `word` or its singular is in the space-separated `list`.
-fn is_in_list(word: &str, list: &str) -> bool {
+fn is_in(word: &str, list: &str) -> bool {
     let singular = word.strip_suffix('s').unwrap_or(word);
     list.split(' ').any(|listed| listed == word || listed == singular)
 }
 
 fn is_known_word(word: &str) -> bool {
-    [DAY_WORDS, PART_WORDS, LAYOUT_WORDS].iter().any(|list| is_in_list(word, list))
+    [DAY_WORDS, PART_WORDS, LAYOUT_WORDS].iter().any(|list| is_in(word, list))
 }
 
 fn is_calendar_date(words: &[String]) -> bool {

@@ -11,10 +11,10 @@ use super::{Date, PuzzleId, is_module_name};
 
 /// The value of `--day`: `2`, `02`, `1-5,7` or a bonus day's name.
 #[derive(Clone, Debug, PartialEq)]
-pub struct DayList(Vec<DayListItem>);
+pub struct DayList(Vec<Item>);
 
 #[derive(Clone, Debug, PartialEq)]
-enum DayListItem {
+enum Item {
     Days(RangeInclusive<u8>),
     Bonus(String),
 }
@@ -31,23 +31,23 @@ impl FromStr for DayList {
     }
 }
 
-fn parse_item(text: &str) -> Result<DayListItem, String> {
+fn parse_item(text: &str) -> Result<Item, String> {
     // Check for `day02` first, because it is also a valid name for a bonus day.
     if let Some(number) = text.strip_prefix("day")
         && let Ok(day) = parse_day(number)
     {
-        return Ok(DayListItem::Days(day..=day));
+        return Ok(Item::Days(day..=day));
     }
     let name = text.to_lowercase().replace('-', "_");
     if is_module_name(&name) {
-        return Ok(DayListItem::Bonus(name));
+        return Ok(Item::Bonus(name));
     }
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let days = parse_day(first)?..=parse_day(last)?;
     if days.is_empty() {
         return Err("a range must start with the lower day, as in 1-5".to_owned());
     }
-    Ok(DayListItem::Days(days))
+    Ok(Item::Days(days))
 }
 
 fn parse_day(text: &str) -> Result<u8, String> {
@@ -107,10 +107,10 @@ impl DayList {
 
 impl Scope<'_> {
     /// Expands one list item. The result is never empty.
-    fn expand(&self, item: &DayListItem) -> Vec<PuzzleId> {
+    fn expand(&self, item: &Item) -> Vec<PuzzleId> {
         match item {
-            DayListItem::Bonus(name) => vec![PuzzleId::Bonus(name.clone())],
-            DayListItem::Days(days) => {
+            Item::Bonus(name) => vec![PuzzleId::Bonus(name.clone())],
+            Item::Days(days) => {
                 days.clone().map(|day| Date { year: self.year_of(day), day }.into()).collect()
             }
         }
@@ -157,7 +157,6 @@ impl Scope<'_> {
     }
 }
 
-/// Formats the written days by year, for an error message.
 pub fn listing(written: &[PuzzleId]) -> String {
     if written.is_empty() {
         return "You have no days yet; create one with `tinsel new`".to_owned();
@@ -211,10 +210,10 @@ mod tests {
             let Ok(DayList(items)) = list.parse() else { continue };
             for item in items {
                 match item {
-                    DayListItem::Days(days) => {
+                    Item::Days(days) => {
                         assert!(days.count() <= 25 && !list.starts_with("26"))
                     }
-                    DayListItem::Bonus(name) => {
+                    Item::Bonus(name) => {
                         assert!(name.starts_with('x') && !name.contains('/'))
                     }
                 }

@@ -1,6 +1,4 @@
-//! Parses `.env` one line at a time.
-//!
-//! Given the whole file, dotenvy stops at a bad line and quotes it, which could leak the token.
+//! Parses `.env` line by line, because dotenvy stops at a bad line and quotes it, token included.
 
 use std::path::PathBuf;
 

@@ -1,5 +1,4 @@
-//! Reads settings and tokens from the environment, `.env` and token files, and hides tokens from
-//! child processes.
+//! Reads the environment, `.env` and token files, and hides tokens from child processes.
 
 mod account;
 mod dotenv;
@@ -35,7 +34,6 @@ pub struct Settings {
     pub account: Account,
 }
 
-/// A setting's unparsed value.
 struct RawSetting {
     text: String,
     /// Where it was found, for use in messages, such as `.env, line 3`.

@@ -16,7 +16,6 @@ const MAX_NAME_LEN: usize = 32;
 pub const TOKEN_VARIABLE: &str = "AOC_SESSION";
 pub const AOC_CLI_VARIABLE: &str = "ADVENT_OF_CODE_SESSION";
 
-/// A token and where it came from.
 #[derive(Clone)]
 pub struct Credentials {
     pub token: Token,
@@ -28,7 +27,7 @@ pub struct Credentials {
 /// The result of checking one source. The text has not been validated as a token yet.
 type Lookup = Result<Option<RawSetting>>;
 
-enum TokenFileFormat {
+enum FileFormat {
     WholeFile,
     FirstWord,
     /// A TOML file, with the token under the key `session`.
@@ -74,8 +73,7 @@ impl Settings {
     }
 
     pub fn save_token(&self, token: &Token) -> Result<PathBuf> {
-        let path =
-            saved_token_path(&self.account).context("cannot find a config folder; set HOME")?;
+        let path = token_path(&self.account).context("cannot find a config folder; set HOME")?;
         files::write_private(&path, &format!("{}\n", token.reveal()))?;
         Ok(path)
     }
@@ -88,8 +86,8 @@ impl Settings {
     fn check_all_sources(&self) -> Vec<Lookup> {
         let variable = self.token_variable();
         let mut lookups = vec![read_variable(&variable), self.read_dotenv(&variable)];
-        if let Some(path) = saved_token_path(&self.account) {
-            lookups.push(read_token_file(&path, TokenFileFormat::WholeFile));
+        if let Some(path) = token_path(&self.account) {
+            lookups.push(read_token_file(&path, FileFormat::WholeFile));
         }
         // Other tools' tokens apply only to the default account.
         if self.account.name().is_some() {
@@ -132,7 +130,7 @@ pub fn saved_tokens() -> Vec<String> {
     if let Some(config) = user_dirs::config() {
         for (name, path) in files::list(&config.join("tinsel")) {
             if name.starts_with("session") {
-                lookups.push(read_token_file(&path, TokenFileFormat::WholeFile));
+                lookups.push(read_token_file(&path, FileFormat::WholeFile));
             }
         }
     }
@@ -142,10 +140,10 @@ pub fn saved_tokens() -> Vec<String> {
 fn read_other_tools_files() -> Vec<Lookup> {
     let mut lookups = Vec::new();
     for (dir, name, format) in [
-        (user_dirs::home(), ".adventofcode.session", TokenFileFormat::WholeFile),
-        (user_dirs::config(), "adventofcode.session", TokenFileFormat::WholeFile),
-        (user_dirs::aocd(), "token", TokenFileFormat::FirstWord),
-        (user_dirs::cargo_aoc(), "credentials.toml", TokenFileFormat::Toml),
+        (user_dirs::home(), ".adventofcode.session", FileFormat::WholeFile),
+        (user_dirs::config(), "adventofcode.session", FileFormat::WholeFile),
+        (user_dirs::aocd(), "token", FileFormat::FirstWord),
+        (user_dirs::cargo_aoc(), "credentials.toml", FileFormat::Toml),
     ] {
         if let Some(dir) = dir {
             lookups.push(read_token_file(&dir.join(name), format));
@@ -163,7 +161,7 @@ fn credentials_from(lookup: Lookup) -> Result<Option<Credentials>> {
 }
 
 /// Returns the file where `tinsel login` saves the account's token.
-fn saved_token_path(account: &Account) -> Option<PathBuf> {
+fn token_path(account: &Account) -> Option<PathBuf> {
     Some(user_dirs::config()?.join("tinsel").join(account.file_stem("session")))
 }
 
@@ -172,14 +170,12 @@ fn read_variable(name: &str) -> Lookup {
     Ok(Some(RawSetting { text, place: format!("{name} in the environment") }))
 }
 
-fn read_token_file(path: &Path, format: TokenFileFormat) -> Lookup {
+fn read_token_file(path: &Path, format: FileFormat) -> Lookup {
     let Some(content) = read_settings_file(path)? else { return Ok(None) };
     let text = match format {
-        TokenFileFormat::WholeFile => content,
-        TokenFileFormat::FirstWord => {
-            content.split_whitespace().next().unwrap_or_default().to_owned()
-        }
-        TokenFileFormat::Toml => {
+        FileFormat::WholeFile => content,
+        FileFormat::FirstWord => content.split_whitespace().next().unwrap_or_default().to_owned(),
+        FileFormat::Toml => {
             session_key(&content).with_context(|| format!("cannot use {}", shown(path)))?
         }
     };

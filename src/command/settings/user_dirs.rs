@@ -36,7 +36,6 @@ pub fn aocd() -> Option<PathBuf> {
     }
 }
 
-/// The directory where cargo-aoc stores its token.
 pub fn cargo_aoc() -> Option<PathBuf> {
     let dir = match env::consts::OS {
         "macos" => "com.github.gobanos.cargo-aoc",

@@ -73,9 +73,7 @@ impl Site {
         let body = self.get_for_day(date, "/input", Some(credentials))?;
         let text = String::from_utf8_lossy(&body);
         match Refusal::find_in(&text) {
-            Some(Refusal::LoggedOut) => {
-                Err(self.token_rejected(credentials, "it sent a log-in page"))
-            }
+            Some(Refusal::LoggedOut) => Err(self.token_error(credentials, "it sent a log-in page")),
             Some(refusal) => bail!("the site sent {refusal} instead of an input"),
             None if credentials.token.occurs_in(&text) => {
                 bail!("the reply contains your session token, so it is not an input")
@@ -96,17 +94,15 @@ impl Site {
 
     pub fn calendar_page(&self, year: u16) -> Result<String> {
         let credentials = Some(self.required_credentials()?);
-        let body = self.check_status(self.get(&format!("/{year}"), credentials)?, credentials)?;
+        let body = self.body_of(self.get(&format!("/{year}"), credentials)?, credentials)?;
         Ok(self.parse_page(body, credentials)?.html)
     }
 
-    /// Fetches the name of the user that the token belongs to.
     pub fn user_of(&self, credentials: &Credentials) -> Result<String> {
-        let body =
-            self.check_status(self.get("/settings", Some(credentials))?, Some(credentials))?;
+        let body = self.body_of(self.get("/settings", Some(credentials))?, Some(credentials))?;
         match self.parse_page(body, Some(credentials))?.page.user {
             Some(user) => Ok(user),
-            None => Err(self.token_rejected(credentials, "its page shows no user name")),
+            None => Err(self.token_error(credentials, "its page shows no user name")),
         }
     }
 
@@ -129,9 +125,8 @@ impl Site {
             }
             (300..=400, None) => bail!("the site does not accept the link's id and key"),
             _ => {
-                let secret =
-                    link.key.as_ref().or(credentials.map(|credentials| &credentials.token));
-                Ok(redacted_text(&self.check_status(response, credentials)?, secret))
+                let secret = link.key.as_ref().or(credentials.map(|auth| &auth.token));
+                Ok(redacted_text(&self.body_of(response, credentials)?, secret))
             }
         }
     }
@@ -160,7 +155,7 @@ impl Site {
             return Ok(Sent::Unknown(outage_error(&response)));
         }
         match self
-            .check_status(response, credentials)
+            .body_of(response, credentials)
             .and_then(|body| self.parse_page(body, credentials))
         {
             Ok(reply) => Ok(Sent::Replied(reply.html)),
@@ -191,7 +186,7 @@ impl Site {
             thread::sleep(Duration::from_secs(seconds.into()));
             response = self.get(&path, credentials)?;
         }
-        self.check_status(response, credentials)
+        self.body_of(response, credentials)
     }
 
     /// Sends a GET request, and retries transient failures.
@@ -199,16 +194,15 @@ impl Site {
         let http = self.http()?;
         let mut attempt = 1;
         loop {
-            let (error, retry_after) =
-                match http.get(path, credentials.map(|credentials| &credentials.token)) {
-                    Ok(response) if !matches!(response.status, 429 | 500..) => return Ok(response),
-                    Ok(response) if attempt == 1 && self.is_bad_token(&response, credentials) => {
-                        return Ok(response);
-                    }
-                    Ok(response) => (outage_error(&response), response.retry_after),
-                    Err(failure) if failure.is_transient => (failure.error, None),
-                    Err(failure) => return Err(failure.error),
-                };
+            let (error, retry_after) = match http.get(path, credentials.map(|auth| &auth.token)) {
+                Ok(response) if !matches!(response.status, 429 | 500..) => return Ok(response),
+                Ok(response) if attempt == 1 && self.is_bad_token(&response, credentials) => {
+                    return Ok(response);
+                }
+                Ok(response) => (outage_error(&response), response.retry_after),
+                Err(failure) if failure.is_transient => (failure.error, None),
+                Err(failure) => return Err(failure.error),
+            };
             let pause = retry_after.unwrap_or(Duration::from_millis(500) * attempt);
             if attempt == MAX_ATTEMPTS || pause > MAX_RETRY_DELAY {
                 return Err(self.give_up(error.to_string()));
@@ -230,7 +224,7 @@ impl Site {
 
     /// Returns the body of a 200 response, or an error for any other status. Errors never include
     /// the body or a redirect's target.
-    fn check_status(
+    fn body_of(
         &self,
         response: HttpResponse,
         credentials: Option<&Credentials>,
@@ -247,10 +241,10 @@ impl Site {
             }
             (404, _) => bail!("the site has no such page (HTTP 404)"),
             (status @ 300..400, Some(credentials)) => {
-                Err(self.token_rejected(credentials, &format!("it sent a redirect, HTTP {status}")))
+                Err(self.token_error(credentials, &format!("it sent a redirect, HTTP {status}")))
             }
             (status @ (400 | 401 | 500), Some(credentials)) => {
-                Err(self.token_rejected(credentials, &format!("HTTP {status}")))
+                Err(self.token_error(credentials, &format!("HTTP {status}")))
             }
             (429, _) => Err(outage_error(&response)),
             (status, _) => bail!("the site returned HTTP {status}"),
@@ -258,17 +252,17 @@ impl Site {
     }
 
     fn parse_page(&self, body: Vec<u8>, credentials: Option<&Credentials>) -> Result<ParsedPage> {
-        let html = redacted_text(&body, credentials.map(|credentials| &credentials.token));
+        let html = redacted_text(&body, credentials.map(|auth| &auth.token));
         let page = Page::parse(&html);
         match credentials {
             Some(credentials) if page.is_logged_out => {
-                Err(self.token_rejected(credentials, "it sent the logged-out page"))
+                Err(self.token_error(credentials, "it sent the logged-out page"))
             }
             _ => Ok(ParsedPage { html, page }),
         }
     }
 
-    fn token_rejected(
+    fn token_error(
         &self,
         Credentials { source, hidden, .. }: &Credentials,
         reason: &str,

@@ -1,6 +1,4 @@
-//! Builds a minimal HTML tree from html5gum's tokens.
-//!
-//! A full HTML parser would make the first build about 25% slower.
+//! Builds a minimal tree from html5gum's tokens. A full parser would add 25% to the first build.
 
 use std::collections::BTreeMap;
 

@@ -34,7 +34,6 @@ pub struct HttpResponse {
 /// A request that did not get a complete response.
 pub struct RequestError {
     pub error: anyhow::Error,
-    /// A retry may succeed.
     pub is_transient: bool,
     /// The server may have received the request, and acted on it.
     pub may_have_arrived: bool,
@@ -164,8 +163,7 @@ impl Http {
     }
 }
 
-/// Parses `Retry-After`, which is either seconds or a date. A date is taken relative to the
-/// server's `Date` header, if there is one.
+/// `Retry-After` is seconds or a date. A date is relative to the `Date` header, if there is one.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let text_of = |name| headers.get(name)?.to_str().ok();
     if let Ok(seconds) = text_of(RETRY_AFTER)?.parse() {

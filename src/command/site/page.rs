@@ -10,7 +10,6 @@ pub struct Page {
     pub title: Option<String>,
     /// The description of each unlocked part.
     pub articles: Vec<Article>,
-    /// The answer to each solved part.
     pub answers: Vec<String>,
     pub user: Option<String>,
     pub is_logged_out: bool,

@@ -20,7 +20,7 @@ pub enum Judgement {
 #[derive(Debug)]
 pub struct Reply {
     pub judgement: Judgement,
-    /// The answer is right for another account's input.
+    /// The answer is correct for another account's input.
     pub is_someone_elses: bool,
     pub wait_seconds: Option<u32>,
     pub message: String,

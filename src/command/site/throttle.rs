@@ -22,7 +22,6 @@ struct ThrottleState {
     rested_at_ms: i64,
 }
 
-/// Blocks until a request may be sent.
 pub fn wait_for_slot() -> Result<()> {
     let mut spinner = None;
     while let Some(wait) = try_take_slot().context("cannot update the request throttle")? {

@@ -1,4 +1,4 @@
-//! Reads and updates a day's `answers.toml`, which stores the answers and guesses for each input.
+//! Reads and updates a day's `answers.toml`: the answers and guesses for each input.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -34,7 +34,6 @@ struct AnswersToml {
     inputs: BTreeMap<String, Knowledge>,
 }
 
-/// The stored answers and guesses for one input.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Knowledge {
@@ -129,7 +128,6 @@ impl Knowledge {
         None
     }
 
-    /// Stores the answers on `page` as accepted.
     pub fn accept_from_page(&mut self, page: &Page) {
         for (part, answer) in answers_on(page) {
             self.accept(part, answer);
@@ -206,7 +204,6 @@ impl PartKnowledge {
             .any(|guess| guess.answer == answer && guess.response == Response::Unknown)
     }
 
-    /// Records a guess with the site's response.
     pub fn note(&mut self, answer: &str, response: Response) {
         self.take_back(answer);
         if response != Response::Unknown {

@@ -142,7 +142,7 @@ fn exists_or_is_broken_link(path: &Path) -> bool {
     path.exists() || files::ensure_no_broken_link(path).is_err()
 }
 
-/// Locks a sibling lock file. `path` itself cannot be locked, because an atomic write replaces it.
+/// `path` itself cannot be locked, because an atomic write replaces it.
 pub fn lock_sibling(path: &Path) -> Result<File> {
     let name = path.file_name().unwrap_or_default().display();
     files::lock(&path.with_file_name(format!(".{name}.lock")))

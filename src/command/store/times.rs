@@ -14,8 +14,7 @@ use crate::base::versioned::{self, FORMAT_VERSION};
 use crate::puzzle::PuzzleId;
 
 const MAX_VERSIONS: usize = 100;
-/// When pruning, a version with a commit is as important as a time change of about 10%, because the
-/// commit's subject says what changed.
+/// When pruning, a commit (whose subject explains the version) is worth a time change of about 10%.
 const COMMIT_IMPORTANCE: f64 = 0.1;
 
 pub struct TimesBook {

@@ -38,9 +38,8 @@ const MIN_INLINE_LEN: usize = 5;
 /// For a snippet that does not resemble the real input. Outweighs all cues.
 const MISMATCH_PENALTY: i32 = 100;
 /// The score needed to count as an additional example, such as a new one in part 2.
-const MIN_NEW_EXAMPLE_SCORE: i32 = 5;
+const MIN_SCORE: i32 = 5;
 
-/// A code snippet that may be an example input.
 #[derive(Clone)]
 pub struct Candidate {
     pub part: Part,
@@ -65,15 +64,14 @@ impl Candidate {
 
     /// Whether the page introduces this as another example, with the same character classes as
     /// `other`.
-    pub(super) fn is_another_example_like(&self, other: &Self) -> bool {
+    pub(super) fn is_sibling_of(&self, other: &Self) -> bool {
         let class_is_in_other = |c: char| match c {
             ' ' | '\n' => true,
             _ if c.is_alphabetic() => other.text.contains(char::is_alphabetic),
             _ if c.is_numeric() => other.text.contains(char::is_numeric),
             _ => other.text.contains(c),
         };
-        let is_announced =
-            self.score >= MIN_NEW_EXAMPLE_SCORE && self.lead.to_lowercase().contains("example");
+        let is_announced = self.score >= MIN_SCORE && self.lead.to_lowercase().contains("example");
         is_announced && self.text != other.text && self.text.chars().all(class_is_in_other)
     }
 }
@@ -155,9 +153,7 @@ pub fn last_new_example<'a>(
 ) -> Option<&'a Candidate> {
     for candidate in candidates.iter().rev() {
         let later_blocks = &article[candidate.block + 1..];
-        if candidate.score >= MIN_NEW_EXAMPLE_SCORE
-            && !later_blocks.iter().any(goes_back_to_old_example)
-        {
+        if candidate.score >= MIN_SCORE && !later_blocks.iter().any(goes_back_to_old_example) {
             return Some(candidate);
         }
     }

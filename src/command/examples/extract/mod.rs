@@ -1,5 +1,4 @@
-//! Guesses a puzzle's examples and their expected values from the wording of its page and the shape
-//! of the real input.
+//! Guesses examples and their values from the puzzle text and the shape of the real input.
 
 mod input;
 mod shape;
@@ -46,9 +45,7 @@ pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
     match likeliest {
         Some(example) => {
             let mut examples = vec![example];
-            examples.extend(
-                section.blocks.iter().filter(|other| other.is_another_example_like(example)),
-            );
+            examples.extend(section.blocks.iter().filter(|other| other.is_sibling_of(example)));
             proposals.extend(examples.into_iter().map(|example| section.proposal(example)));
         }
         None if example_of_part_one.is_some() => {
@@ -88,7 +85,6 @@ pub fn propose_with(
     Some(Proposal { part, input: Some(candidate.text.clone()), value })
 }
 
-/// One part's article, and its candidates.
 struct Section<'a> {
     part: Part,
     article: &'a Article,
@@ -116,7 +112,7 @@ impl<'a> Section<'a> {
         let likeliest = self.likeliest().map(|likeliest| likeliest.block);
         let is_next = |other: &&Candidate| {
             other.block > example.block
-                && (other.is_another_example_like(example) || Some(other.block) == likeliest)
+                && (other.is_sibling_of(example) || Some(other.block) == likeliest)
         };
         let end = self.blocks.iter().find(is_next).map_or(self.article.len(), |next| next.block);
         let guess = || value::guess(self.article, example.block..end, &example.lead);

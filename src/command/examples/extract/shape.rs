@@ -8,8 +8,8 @@ use crate::base::text::one_line;
 const CHARS_PER_MISMATCH: usize = 10;
 
 pub struct Form {
-    char_classes: BTreeSet<char>,
-    first_line_len: usize,
+    classes: BTreeSet<char>,
+    line_len: usize,
     is_one_line: bool,
     has_paragraphs: bool,
 }
@@ -17,8 +17,8 @@ pub struct Form {
 impl Form {
     pub fn of(input: &str) -> Self {
         Self {
-            char_classes: input.chars().map(char_class).collect(),
-            first_line_len: input.lines().next().unwrap_or_default().len(),
+            classes: input.chars().map(char_class).collect(),
+            line_len: input.lines().next().unwrap_or_default().len(),
             is_one_line: input.lines().count() == 1,
             has_paragraphs: input.contains("\n\n"),
         }
@@ -32,7 +32,7 @@ impl Form {
     /// Whether `text` has the input's character classes, and roughly the length of its first line.
     pub fn could_be_a_line(&self, text: &str) -> bool {
         self.has_similar_chars(text)
-            && (self.first_line_len / 2..=self.first_line_len * 2).contains(&text.len())
+            && (self.line_len / 2..=self.line_len * 2).contains(&text.len())
     }
 
     /// Undoes the page's formatting of an example: a caption above it, wrapped long lines, and
@@ -41,7 +41,7 @@ impl Form {
         let mut lines: Vec<_> = text.lines().collect();
         if let [caption, first, ..] = lines[..]
             && caption.ends_with(':')
-            && !self.char_classes.contains(&':')
+            && !self.classes.contains(&':')
             && self.has_similar_chars(first)
         {
             lines = lines[1..].iter().copied().take_while(|line| !line.is_empty()).collect();
@@ -52,12 +52,10 @@ impl Form {
         {
             return lines.concat() + "\n";
         }
-        if !self.is_one_line && lines.len() == 1 && !self.char_classes.contains(&',') {
+        if !self.is_one_line && lines.len() == 1 && !self.classes.contains(&',') {
             return lines[0].replace(", ", "\n") + "\n";
         }
-        if !self.has_paragraphs
-            && text.contains("\n\n")
-            && text.split("\n\n").all(has_hanging_indent)
+        if !self.has_paragraphs && text.contains("\n\n") && text.split("\n\n").all(is_wrapped_line)
         {
             return text.split("\n\n").map(|paragraph| one_line(paragraph) + "\n").collect();
         }
@@ -66,7 +64,7 @@ impl Form {
 
     fn has_similar_chars(&self, text: &str) -> bool {
         let mismatches =
-            text.chars().filter(|&c| c != '\n' && !self.char_classes.contains(&char_class(c)));
+            text.chars().filter(|&c| c != '\n' && !self.classes.contains(&char_class(c)));
         mismatches.count() * CHARS_PER_MISMATCH <= text.len()
     }
 }
@@ -83,7 +81,7 @@ fn char_class(c: char) -> char {
 }
 
 /// Whether a paragraph is one long line, wrapped with a hanging indent.
-fn has_hanging_indent(paragraph: &str) -> bool {
+fn is_wrapped_line(paragraph: &str) -> bool {
     match paragraph.split_once('\n') {
         Some((start, rest)) => {
             !start.starts_with(' ') && rest.lines().all(|line| line.starts_with(' '))

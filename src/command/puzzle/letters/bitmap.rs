@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 /// Rows of pixels, where `true` is foreground ("ink"). Rows may differ in length.
 pub type Bitmap = Vec<Vec<bool>>;
 
-/// Common background characters, besides whitespace.
+/// Background characters other than whitespace.
 const BACKGROUND_CHARS: &str = ".·░⬛";
 /// The maximum number of characters per pixel, as in `## `.
 const MAX_PIXEL_WIDTH: usize = 3;
