@@ -1,5 +1,5 @@
-//! One side's days, built twice: with checks and counters for their answers and allocations, and
-//! with neither for their times.
+//! Builds one side's days twice: with overflow checks and allocation counters to check answers, and
+//! without them for timing.
 
 use std::path::Path;
 
@@ -10,11 +10,11 @@ use crate::cargo::Profile;
 use crate::process::{Days, LoadedDay};
 use crate::puzzle::PuzzleId;
 
-/// A save between the two builds makes both start again, this often at most.
-const MOST_RESTARTS: usize = 2;
+/// How many times to restart both builds because a file was saved between them.
+const MAX_RESTARTS: usize = 2;
 
 pub struct BuiltDays {
-    /// A day that failed in either build has failed here.
+    /// A day that failed in either build is an error here.
     pub checked: Days,
     timed: Days,
 }
@@ -27,7 +27,7 @@ pub struct BuiltDay<'a> {
 }
 
 impl BuiltDays {
-    /// Has `load` build `ids` in the profile for answers and in the timed one, from the same sources.
+    /// Builds `ids` in both profiles, and ensures that both builds used the same sources.
     pub fn build(
         load: &dyn Fn(&[PuzzleId], Profile) -> Result<Days>,
         ids: &[PuzzleId],
@@ -44,18 +44,18 @@ impl BuiltDays {
             for (id, day) in built.timed.iter().filter(|(_, day)| day.is_err()) {
                 built.checked.insert(id.clone(), day.clone());
             }
-            match built.file_saved_in_between() {
+            match built.file_changed_between_builds() {
                 None => return Ok(built),
-                Some(path) if restarts == MOST_RESTARTS => {
-                    bail!("{} keeps changing between the two builds of the race", shown(path))
+                Some(path) if restarts == MAX_RESTARTS => {
+                    bail!("{} keeps changing while the race is being built", shown(path))
                 }
                 Some(_) => restarts += 1,
             }
         }
     }
 
-    fn file_saved_in_between(&self) -> Option<&Path> {
-        // The timed days share one program, and the checked ones may have a few.
+    fn file_changed_between_builds(&self) -> Option<&Path> {
+        // The timed days share one program, but the checked days may be spread over several.
         let timed = self.timed.values().flatten().next()?;
         self.checked
             .values()
@@ -63,16 +63,16 @@ impl BuiltDays {
             .find_map(|day| timed.program.file_changed_since(&day.program))
     }
 
-    /// Passes too if a day is broken, which may be the one that has the solution.
+    /// Also succeeds if any day failed to build, because that day may have the solution.
     pub fn ensure_some_day_has(&self, solution: &str) -> Result<()> {
-        let mut complaint = Ok(());
+        let mut result = Ok(());
         for day in self.checked.values() {
             match day.as_ref().map(|day| day.solution(solution)) {
-                Ok(Err(error)) => complaint = Err(error),
+                Ok(Err(error)) => result = Err(error),
                 _ => return Ok(()),
             }
         }
-        complaint
+        result
     }
 
     /// `None` for a day that is missing or did not build.

@@ -1,4 +1,4 @@
-//! How fine the system's clock is, and so which readings can be trusted.
+//! Measures the resolution of the system clock, which limits how short a reliable time can be.
 
 use std::hint::black_box;
 use std::sync::LazyLock;
@@ -6,26 +6,26 @@ use std::time::Instant;
 
 /// Below this, the jitter of even the finest clock is a large share of a reading.
 pub const SHORTEST_READING_NS: f64 = 1_000.0;
-/// A reading of this many steps is rounded by 1% at most, which leaves the 5% floor its meaning.
-const FEWEST_STEPS: f64 = 100.0;
-/// What cold code can add to a first call, whichever solution it calls.
+/// A reading of this many steps has at most 1% rounding error, well below the 5% noise floor.
+const MIN_STEPS: f64 = 100.0;
+/// The overhead that cold code can add to any solution's first call.
 const COLD_CALL_NS: f64 = 300.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Resolution {
-    /// The least by which two readings can differ: 100 ns on Windows, and 42 ns on Apple silicon.
+    /// The clock's tick: 100 ns on Windows, and 42 ns on Apple silicon.
     pub step_ns: f64,
 }
 
 impl Resolution {
-    /// The clock of this machine, which a worker reads too.
+    /// Returns the resolution of this machine's clock, which workers also use.
     pub fn measured() -> Self {
         static CLOCK: LazyLock<Resolution> =
             LazyLock::new(|| Resolution::of_readings(take_readings()));
         *CLOCK
     }
 
-    /// A step that is no whole number of nanoseconds makes equal readings differ by one.
+    /// Ignores gaps of 1 ns, which are rounding errors if the step is not a whole number of ns.
     pub fn of_readings(mut readings: Vec<u64>) -> Self {
         readings.push(0);
         readings.sort_unstable();
@@ -34,10 +34,10 @@ impl Resolution {
     }
 
     pub fn shortest_reading_ns(self) -> f64 {
-        SHORTEST_READING_NS.max(FEWEST_STEPS * self.step_ns)
+        SHORTEST_READING_NS.max(MIN_STEPS * self.step_ns)
     }
 
-    /// By how much two short readings must differ before that says anything about the solutions.
+    /// Returns the smallest difference between two short readings that is significant.
     pub fn margin_ns(self) -> f64 {
         COLD_CALL_NS + 2.0 * self.step_ns
     }

@@ -1,4 +1,4 @@
-//! Who takes part. Every entrant first runs once with overflow checks, for its answers.
+//! Collects a race's entrants, and runs each once with overflow checks to get its answers.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ use tinsel::internal::{Kind, MAIN, Parts};
 use super::builds::BuiltDay;
 use super::results::{EntrantInfo, Fault, FaultKind, Unranked};
 use super::samples::Measured;
-use super::setup::{OpponentsDay, Setup};
+use super::setup::{OpponentDay, Setup};
 use crate::base::terminal::Spinner;
 use crate::opponent::Side;
 use crate::process::{LoadedDay, Reference, Solution, Solved, Solver};
@@ -18,56 +18,55 @@ use crate::run::results::Verdict;
 
 #[derive(Clone)]
 pub struct Entrant {
-    /// It has the day in the build that answers come from.
+    /// Runs the checked build.
     pub solver: Solver,
-    /// The day in the build that is timed.
     pub timed: LoadedDay,
     pub side: Side,
-    /// Its name in tables and sentences.
+    /// The name shown in tables and messages.
     pub label: String,
     pub is_representative: bool,
-    /// Its time cannot be split, so it races only for exactly the parts that it answers.
+    /// Whether it has one time for all its parts, and so enters only the race for exactly those.
     pub is_one_pass: bool,
     /// The run that checked its answers. The number of rounds is planned from its times.
     pub checked: Solved,
-    /// All that the checked run took, with the start of its process.
+    /// The wall time of the checked run, including process start-up.
     pub checked_wall: Duration,
-    /// The limit for any one timed call.
+    /// The timeout for each timed call.
     pub timeout: Option<Duration>,
-    /// Whether a second call in one process failed, which only costs it its hot time.
+    /// Whether a second call in one process failed. If so, it is ranked but has no hot time.
     pub fails_when_called_again: bool,
     pub verdicts: BTreeMap<Part, Verdict>,
-    /// Why a part gets no rank.
+    /// Why the entrant is unranked, by part.
     pub faults: BTreeMap<Part, Fault>,
 }
 
-/// Runs every solution and program once. Anything that stops one is added to `problems`.
+/// Runs every solution and program once. Non-fatal errors are added to `problems`.
 pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entrant>> {
-    let _spinner = Spinner::start(format!("{}, checking answers", setup.today.checked.id));
+    let _spinner = Spinner::start(format!("{}, checking answers", setup.own.checked.id));
     let mut reference = Reference::known(setup.known.answers());
     let mut all = Vec::new();
-    for solver in solvers(setup, setup.today, &Side::own()) {
-        all.push(Entrant::enter(setup, solver, setup.today, Side::own(), &reference)?);
+    for solver in solvers(setup, setup.own, &Side::own()) {
+        all.push(Entrant::enter(setup, solver, setup.own, Side::own(), &reference)?);
     }
     if let Some(main) = all.first() {
         reference.main = main.checked.answers();
         problems.extend(main.checked.unread_params());
     }
-    for OpponentsDay { opponent, main, built, .. } in &setup.opponents {
+    for OpponentDay { opponent, main, built, .. } in &setup.opponents {
         let Some(main) = main else { continue };
         let side = &opponent.side;
         let theirs = built.map_or(vec![main.clone()], |day| solvers(setup, day, side));
         for solver in theirs {
             // Only `main` has a program to fall back on.
             let solver = if solver.name == main.name { main.clone() } else { solver };
-            let day = built.unwrap_or(setup.today);
+            let day = built.unwrap_or(setup.own);
             let mut entrant = Entrant::enter(setup, solver, day, side.clone(), &reference)?;
             entrant.is_one_pass |= opponent.is_expression;
             all.push(entrant);
         }
     }
 
-    problems.extend(setup.today.checked.mistake_in_slow());
+    problems.extend(setup.own.checked.mistake_in_slow());
     let mut entrants: Vec<Entrant> = Vec::new();
     for mut entrant in all {
         entrant.is_representative = entrants.iter().all(|other| other.side != entrant.side);
@@ -76,7 +75,7 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
             entrant.label = name.clone();
         }
         if entrants.iter().any(|other| other.solver.name == *name) {
-            problems.push(format!("two entrants are called {name:?}; the second was left out"));
+            problems.push(format!("two entrants are called {name:?}; the second was skipped"));
         } else {
             entrants.push(entrant);
         }
@@ -84,10 +83,10 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
     Ok(entrants)
 }
 
-/// The solutions of a day that can solve the requested parts.
+/// Returns a solver for each selected solution that can solve the requested parts.
 fn solvers(setup: &Setup, day: BuiltDay, side: &Side) -> Vec<Solver> {
     let mut solvers = Vec::new();
-    for solution in chosen(setup, day.checked) {
+    for solution in selected_solutions(setup, day.checked) {
         let parts = setup.parts.filter(|part| solution.kind(part).is_some());
         if parts.is_some() && (!solution.is_one_pass() || parts == Some(Parts::Both)) {
             solvers.push(Solver::of_solution(side.qualify(&solution.name), day.checked, solution));
@@ -96,11 +95,11 @@ fn solvers(setup: &Setup, day: BuiltDay, side: &Side) -> Vec<Solver> {
     solvers
 }
 
-/// An opponent that has none of the named solutions enters with its `main`.
-fn chosen<'a>(setup: &Setup, day: &'a LoadedDay) -> Vec<&'a Solution> {
-    let mut chosen = Vec::from_iter(&day.solutions);
+/// Applies `--solution`. An opponent with none of the named solutions enters with its `main`.
+fn selected_solutions<'a>(setup: &Setup, day: &'a LoadedDay) -> Vec<&'a Solution> {
+    let mut chosen: Vec<_> = day.solutions.iter().collect();
     if setup.solutions.is_empty() {
-        chosen.retain(|solution| !day.is_slow(solution) && !setup.today.checked.is_slow(solution));
+        chosen.retain(|solution| !day.is_slow(solution) && !setup.own.checked.is_slow(solution));
     } else if chosen.iter().any(|solution| setup.solutions.contains(&solution.name)) {
         chosen.retain(|solution| setup.solutions.contains(&solution.name));
     } else {
@@ -139,7 +138,7 @@ impl Entrant {
         self.side.is_own() && self.solver.name == MAIN
     }
 
-    /// The answer that it gave in its checked run.
+    /// Returns the answer from the checked run.
     pub fn answer(&self, part: Part) -> Option<&str> {
         self.checked.parts.get(&part)?.answer()
     }
@@ -159,13 +158,13 @@ impl Entrant {
         parts.iter().find_map(|part| self.faults.get(&part))
     }
 
-    pub fn uses_todays_parser(&self, parts: Parts) -> bool {
+    pub fn uses_own_parser(&self, parts: Parts) -> bool {
         let Some(solution) = self.solver.solution() else { return false };
         self.side.is_own() && parts.iter().all(|part| solution.kind(part) == Some(Kind::Parsed))
     }
 
-    /// Takes its times out of a race in which it has a fault, and lists it as unranked.
-    pub fn set_aside_if_at_fault(&self, race: &mut Measured) {
+    /// Moves the entrant from `race.timed` to `race.unranked` if it has a fault in that race.
+    pub fn unrank_if_faulty(&self, race: &mut Measured) {
         if self.is_entered_in(race.parts)
             && let Some(fault) = self.fault_in(race.parts)
         {
@@ -174,16 +173,15 @@ impl Entrant {
         }
     }
 
-    /// What the results of the race for `parts` say about it, apart from its times.
     pub fn info(&self, parts: Parts) -> EntrantInfo {
         let mut verdict = Verdict::Right;
         for part in parts.iter() {
-            let own = self.verdicts.get(&part).cloned().unwrap_or(Verdict::Unknown);
-            if verdict == Verdict::Right || matches!(own, Verdict::Wrong(_)) {
-                verdict = own;
+            let part_verdict = self.verdicts.get(&part).cloned().unwrap_or(Verdict::Unknown);
+            if verdict == Verdict::Right || matches!(part_verdict, Verdict::Wrong(_)) {
+                verdict = part_verdict;
             }
         }
-        // Its right answer in the checked run is not the one that it gave under the clock.
+        // The checked run was right, but a timed run gave a different answer.
         if let Some(Fault { kind: FaultKind::DiffersWhenTimed, reason }) = self.fault_in(parts)
             && verdict == Verdict::Right
         {

@@ -1,5 +1,7 @@
-//! Decides whose answer is right. A known answer does that, else the examples do, and else a
-//! majority that has `main` in it.
+//! Decides which entrants' answers are right.
+//!
+//! It uses the known answer if there is one, then the examples, and finally a majority vote. A
+//! majority counts only if it includes `main`.
 
 use anyhow::Result;
 use tinsel::Part;
@@ -11,40 +13,42 @@ use super::setup::Setup;
 use crate::process::{Job, Reference};
 use crate::run::results::{Claim, Verdict, disagreement};
 
-/// Gives a fault to each entrant that is not right, and a sentence if the entrants disagree.
+/// Records a fault for each rejected answer. Returns a message if the entrants disagree.
 pub fn judge(setup: &Setup, entrants: &mut [Entrant], part: Part) -> Result<Option<String>> {
     for entrant in entrants.iter_mut() {
         judge_by_known_answer(setup, entrant, part);
     }
-    let Some(dispute) = disagreement(part, &open_claims(entrants, part)) else { return Ok(None) };
+    let Some(message) = disagreement(part, &unrejected_claims(entrants, part)) else {
+        return Ok(None);
+    };
 
     for entrant in entrants.iter_mut() {
-        if open_answer(entrant, part).is_some()
-            && let Some(number) = failed_example(setup, entrant, part)?
+        if unrejected_answer(entrant, part).is_some()
+            && let Some(number) = first_failed_example(setup, entrant, part)?
         {
             let reason = format!("it fails example {number}");
             entrant.faults.insert(part, Fault { kind: FaultKind::FailsExample, reason });
         }
     }
 
-    let trusted = trusted_answer(entrants, part);
-    // Somebody else's answer that nothing bears out must not hide the user's own times.
-    let mut own = open_claims(entrants, part);
-    own.retain(|claim| {
+    let majority = majority_answer(entrants, part);
+    // An opponent's unconfirmed answer must not remove the user's own solutions from the ranking.
+    let mut own_claims = unrejected_claims(entrants, part);
+    own_claims.retain(|claim| {
         entrants.iter().any(|entrant| entrant.label == claim.solution && entrant.side.is_own())
     });
-    let is_own_side_split = disagreement(part, &own).is_some();
-    let own_answer = own.first().map(|claim| claim.answer.to_owned());
+    let own_solutions_disagree = disagreement(part, &own_claims).is_some();
+    let own_answer = own_claims.first().map(|claim| claim.answer.to_owned());
 
     for entrant in entrants.iter_mut() {
-        let Some(answer) = open_answer(entrant, part) else { continue };
-        let fault = match &trusted {
-            Some(trusted) if answer == trusted => continue,
-            Some(trusted) => Fault {
+        let Some(answer) = unrejected_answer(entrant, part) else { continue };
+        let fault = match &majority {
+            Some(majority) if answer == majority => continue,
+            Some(majority) => Fault {
                 kind: FaultKind::Outvoted,
-                reason: format!("it answers {answer}, and most answer {trusted}"),
+                reason: format!("it answers {answer}, but the majority answers {majority}"),
             },
-            None if !is_own_side_split && own_answer.as_deref() == Some(answer) => continue,
+            None if !own_solutions_disagree && own_answer.as_deref() == Some(answer) => continue,
             None => Fault {
                 kind: FaultKind::Disputed,
                 reason: format!("it answers {answer}, and nothing shows who is right"),
@@ -52,7 +56,7 @@ pub fn judge(setup: &Setup, entrants: &mut [Entrant], part: Part) -> Result<Opti
         };
         entrant.faults.insert(part, fault);
     }
-    Ok(Some(dispute))
+    Ok(Some(message))
 }
 
 fn judge_by_known_answer(setup: &Setup, entrant: &mut Entrant, part: Part) {
@@ -67,49 +71,49 @@ fn judge_by_known_answer(setup: &Setup, entrant: &mut Entrant, part: Part) {
     entrant.verdicts.insert(part, verdict);
 }
 
-/// An entrant's answer, unless that has been found wrong.
-fn open_answer(entrant: &Entrant, part: Part) -> Option<&str> {
+fn unrejected_answer(entrant: &Entrant, part: Part) -> Option<&str> {
     if entrant.faults.contains_key(&part) { None } else { entrant.answer(part) }
 }
 
-fn open_claims<'a>(entrants: &'a [Entrant], part: Part) -> Vec<Claim<'a>> {
+fn unrejected_claims<'a>(entrants: &'a [Entrant], part: Part) -> Vec<Claim<'a>> {
     let mut claims = Vec::new();
     for entrant in entrants {
-        if let Some(answer) = open_answer(entrant, part) {
+        if let Some(answer) = unrejected_answer(entrant, part) {
             claims.push(Claim { solution: &entrant.label, answer });
         }
     }
     claims
 }
 
-/// The answer that all give, or else the one that `main` shares with more than half of the voters.
+/// Returns the unanimous answer, or else `main`'s answer if more than half of the voters share it.
 ///
-/// Each person has one vote, because the user's rivals and revisions often share a mistake. Only
-/// if nobody else has answered does each of those solutions vote.
-fn trusted_answer(entrants: &[Entrant], part: Part) -> Option<String> {
+/// Each person has one vote, because the user's rivals and revisions often share a bug. Those vote
+/// individually only if nobody else has answered.
+fn majority_answer(entrants: &[Entrant], part: Part) -> Option<String> {
     let mut voters: Vec<_> =
-        entrants.iter().filter(|entrant| open_answer(entrant, part).is_some()).collect();
-    let first = open_answer(voters.first()?, part);
-    if voters.iter().all(|voter| open_answer(voter, part) == first) {
+        entrants.iter().filter(|entrant| unrejected_answer(entrant, part).is_some()).collect();
+    let first = unrejected_answer(voters.first()?, part);
+    if voters.iter().all(|voter| unrejected_answer(voter, part) == first) {
         return first.map(str::to_owned);
     }
     let main = entrants.first()?;
     if voters.iter().any(|voter| voter.side.is_foreign()) {
         voters.retain(|voter| voter.side.is_foreign() || voter.solver.name == main.solver.name);
     }
-    let answer = open_answer(main, part)?;
-    let support = voters.iter().filter(|voter| open_answer(voter, part) == Some(answer)).count();
+    let answer = unrejected_answer(main, part)?;
+    let support =
+        voters.iter().filter(|voter| unrejected_answer(voter, part) == Some(answer)).count();
     (2 * support > voters.len()).then(|| answer.to_owned())
 }
 
-/// The number of the first confirmed example that a solution gets wrong.
-fn failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option<usize>> {
+/// Returns the number of the first confirmed example that the entrant fails.
+fn first_failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option<usize>> {
     let Some(solution) = entrant.solver.solution() else { return Ok(None) };
     let only = Parts::Only(part);
     let needed = if solution.is_one_pass() { Parts::Both } else { only };
     for (example, number) in setup.examples.iter().zip(1..) {
         let applies = needed.iter().all(|part| example.expected(part).is_some());
-        // Code from elsewhere may hold the real input's values in place of the parameters.
+        // Other code may hard-code the real input's values instead of reading the parameters.
         let may_ignore_params = !entrant.side.is_own() && !example.params().is_empty();
         if !applies || example.is_proposed(part) || may_ignore_params {
             continue;

@@ -10,10 +10,10 @@
 mod builds;
 mod clock;
 mod entrant;
-mod judge;
-mod load;
 #[cfg(test)]
-pub mod made_up;
+pub mod fixtures;
+mod judge;
+mod machine_load;
 mod measure;
 pub mod memory;
 pub mod rank;
@@ -38,21 +38,21 @@ use measure::{measure, rivals_time};
 use results::{Caveat, DayRace, FaultKind, OtherSide, SinceLast};
 use samples::Measured;
 pub use series::{RaceOptions, race_days};
-use setup::{OpponentsDay, Setup};
+use setup::{OpponentDay, Setup};
 
-/// The share of a day's budget for its widest race, which decides the day.
-const SHARE_OF_WIDEST: f64 = 0.5;
+/// The share of a day's budget reserved for the race for both parts, which decides the day.
+const BOTH_PARTS_SHARE: f64 = 0.5;
 
 /// Checks every entrant's answers, times those that are right, and ranks them.
 fn race_day(setup: &Setup) -> Result<DayRace> {
     let started = Instant::now();
     let mut problems = Vec::new();
-    for OtherSide { side, obstacle } in setup.other_sides() {
+    for OtherSide { side, skip_reason } in setup.other_sides() {
         // Otherwise `--fail-if-slower` would pass for lack of anything to compare with.
         if side.kind == SideKind::Revision
-            && let Some(obstacle) = obstacle
+            && let Some(skip_reason) = skip_reason
         {
-            problems.push(format!("at {}: {obstacle}", side.name));
+            problems.push(format!("at {}: {skip_reason}", side.name));
         }
     }
     let mut entrants = entrant::enter_all(setup, &mut problems)?;
@@ -60,7 +60,7 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
         problems.extend(judge::judge(setup, &mut entrants, part)?);
     }
     let entrant_count = entrants.len();
-    // Why the last version has no time in a race, if it has none.
+    // The reason to report if the last raced version ends up without a time.
     let mut why_not_compared = SinceLast::DifferentAnswers;
     if let Some(last) = setup.last
         && let Some(main) = entrants.iter().find(|entrant| entrant.is_main())
@@ -81,9 +81,9 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     let mut races = Vec::new();
     for mut measured in measured.into_iter().rev() {
         measured.caveats.extend(work_in_rivals.clone());
-        // A fault in one race costs the entrant its rank in all races for that part.
+        // A fault in one race unranks the entrant in every race that includes that part.
         for entrant in &entrants {
-            entrant.set_aside_if_at_fault(&mut measured);
+            entrant.unrank_if_faulty(&mut measured);
         }
         let mut race = rank::rank(&measured);
         if setup.last.is_none() || race.undisputed_main().is_none() {
@@ -94,8 +94,8 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
         races.push(race);
     }
     Ok(DayRace {
-        id: setup.today.checked.id.clone(),
-        title: Some(setup.today.checked.title.clone()),
+        id: setup.own.checked.id.clone(),
+        title: Some(setup.own.checked.title.clone()),
         origin: Some(setup.input.into()),
         races,
         others: setup.other_sides(),
@@ -104,20 +104,20 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     })
 }
 
-/// Measures each race that has an entrant, the widest first.
+/// Measures each race that has an entrant, starting with the one for both parts.
 fn measure_all(setup: &Setup, entrants: &mut [Entrant], started: Instant) -> Result<Vec<Measured>> {
     let mut schedule = vec![Parts::Both, Parts::Only(Part::Two), Parts::Only(Part::One)];
     schedule.retain(|&parts| entrants.iter().any(|entrant| entrant.is_entered_in(parts)));
     let mut races: Vec<Measured> = Vec::new();
     for (index, &parts) in schedule.iter().enumerate() {
         let time_left = setup.budget.saturating_sub(started.elapsed());
-        let mut time = share_of(setup.budget, time_left, index, schedule.len());
+        let mut time = next_time_share(setup.budget, time_left, index, schedule.len());
         if parts == Parts::Both {
-            time = time.max(time_left.mul_f64(SHARE_OF_WIDEST));
+            time = time.max(time_left.mul_f64(BOTH_PARTS_SHARE));
         }
         let both = races.first().filter(|race| race.parts == Parts::Both);
         races.push(measure(setup, entrants, parts, time, both)?);
-        // The last version may have had a different answer to the other part only.
+        // The last version's answer may differ in only one part, so try it in the next race too.
         for last in entrants.iter_mut().filter(|last| last.side.kind == SideKind::LastRace) {
             last.faults.retain(|_, fault| fault.kind != FaultKind::DiffersWhenTimed);
         }
@@ -125,11 +125,11 @@ fn measure_all(setup: &Setup, entrants: &mut [Entrant], started: Instant) -> Res
     Ok(races)
 }
 
-/// The longest time that any side spends in its `rivals` function.
+/// Returns a caveat with the longest time that any side spends in `rivals()`.
 fn time_in_rivals(setup: &Setup) -> Result<Option<Caveat>> {
     let mut longest = None;
     let theirs = setup.opponents.iter().filter_map(|opponent| opponent.built);
-    for day in theirs.chain([setup.today]) {
+    for day in theirs.chain([setup.own]) {
         longest = longest.max(rivals_time::time_in_rivals(day.timed, setup)?);
     }
     Ok(longest.map(|time| Caveat::WorkInRivals { ns: time.as_nanos() as f64 }))
@@ -138,16 +138,17 @@ fn time_in_rivals(setup: &Setup) -> Result<Option<Caveat>> {
 fn notes(setup: &Setup, entrants: &[Entrant]) -> Vec<String> {
     let mut notes = Vec::new();
     if setup.solutions.is_empty() {
-        notes.extend(setup.today.checked.note_on_slow());
+        notes.extend(setup.own.checked.note_on_slow());
     }
-    for Entrant { label, .. } in entrants.iter().filter(|one| one.fails_when_called_again) {
+    for Entrant { label, .. } in entrants.iter().filter(|entrant| entrant.fails_when_called_again) {
         notes.push(format!("{label} fails when it is called again, so it has no hot time."));
     }
-    for OpponentsDay { opponent, .. } in &setup.opponents {
+    for OpponentDay { opponent, .. } in &setup.opponents {
         let name = &opponent.side.name;
-        let has_failed = |one: &Entrant| one.side == opponent.side && !one.faults.is_empty();
+        let has_failed =
+            |entrant: &Entrant| entrant.side == opponent.side && !entrant.faults.is_empty();
         if entrants.iter().any(has_failed)
-            && let Some(calls) = opponent.calls.get(&setup.today.timed.id)
+            && let Some(calls) = opponent.calls.get(&setup.own.timed.id)
         {
             notes.push(format!("In {name}, tinsel calls {calls}."));
         }
@@ -159,9 +160,9 @@ fn notes(setup: &Setup, entrants: &[Entrant]) -> Vec<String> {
     notes
 }
 
-/// The time for the next of `count` races or days, when `done` of them have left `time_left`.
+/// Returns the time for the next of `count` races or days, of which `done` have finished.
 ///
-/// It is at least half of an even share, so that a slow entrant does not starve later ones.
-fn share_of(budget: Duration, time_left: Duration, done: usize, count: usize) -> Duration {
+/// This is at least half of an even share, so that a slow entrant does not starve later ones.
+fn next_time_share(budget: Duration, time_left: Duration, done: usize, count: usize) -> Duration {
     (time_left / (count - done) as u32).max(budget / (2 * count) as u32)
 }

@@ -13,11 +13,11 @@ pub struct DayRace {
     pub id: PuzzleId,
     pub title: Option<String>,
     pub origin: Option<Origin>,
-    /// Part 1, part 2 and both parts, in that order, as far as anybody entered them.
+    /// Part 1, part 2 and both parts, in that order. A race with no entrants is omitted.
     pub races: Vec<Race>,
     pub others: Vec<OtherSide>,
     pub problems: Vec<String>,
-    /// Anything that was skipped, or was not built or measured alike.
+    /// Notes on what was skipped, or was built or measured differently.
     pub notes: Vec<String>,
 }
 
@@ -26,7 +26,7 @@ pub struct DayRace {
 pub struct OtherSide {
     pub side: Side,
     /// Why its code for the day cannot run.
-    pub obstacle: Option<String>,
+    pub skip_reason: Option<String>,
 }
 
 pub struct Race {
@@ -85,7 +85,7 @@ pub struct EntrantInfo {
     /// The name in tables and sentences, such as `bob`.
     pub label: String,
     pub side: Side,
-    /// Its name in its own day. A program has none.
+    /// The solution's name within its day. `None` for an external program.
     pub solution: Option<String>,
     /// Whether it represents its side, as `main` does.
     pub is_representative: bool,
@@ -118,7 +118,7 @@ pub struct Ranked {
     pub ratio: Ratio,
 }
 
-/// A time and its phases, which add up to it. Code that solves all in one pass has no phases.
+/// A total time, split into phases. One-pass solutions have no phases.
 #[derive(Clone, Copy, Default)]
 pub struct Breakdown {
     /// Parsing, part 1 and part 2.
@@ -161,7 +161,7 @@ pub enum FaultKind {
 /// The outcome of a ranking.
 pub struct Finding<'a> {
     pub leader: &'a Ranked,
-    /// Those that the leader has not clearly beaten.
+    /// The entrants that the leader has not clearly beaten.
     pub unbeaten: Vec<&'a Ranked>,
     /// The entrant with the least conclusive gap to the leader. `None` if the leader is alone.
     pub closest: Option<&'a Ranked>,
@@ -176,7 +176,7 @@ pub struct Comparison {
     pub is_between_sides: bool,
     pub own_ns: f64,
     pub other_ns: f64,
-    /// In how many rounds both ran.
+    /// The number of rounds in which both ran.
     pub rounds: usize,
     /// `own_ns` as a multiple of `other_ns`.
     pub ratio: Ratio,
@@ -246,7 +246,7 @@ impl<'a> Finding<'a> {
         Some(Self { leader, unbeaten, closest })
     }
 
-    /// The leader, if it has clearly beaten at least one other and all the rest.
+    /// Returns the leader, if there are other entrants and it has clearly beaten them all.
     pub fn winner(&self) -> Option<&'a EntrantInfo> {
         let has_won = self.closest.is_some() && self.unbeaten.is_empty();
         has_won.then_some(&self.leader.entrant)
@@ -258,7 +258,7 @@ impl Race {
         Finding::of(&self.ranked)?.winner()
     }
 
-    /// Everybody who entered, with a rank or without.
+    /// Returns all entrants, ranked or not.
     pub fn entrants(&self) -> impl Iterator<Item = &EntrantInfo> {
         let unranked = self.unranked.iter().map(|unranked| &unranked.entrant);
         self.ranked.iter().map(|ranked| &ranked.entrant).chain(unranked)

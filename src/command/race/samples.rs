@@ -1,4 +1,4 @@
-//! Everything measured in one race, as plain data. Ranking needs nothing else.
+//! The measurements of one race, as plain data. They are the only input to ranking.
 
 use tinsel::Part;
 use tinsel::internal::Parts;
@@ -23,13 +23,13 @@ pub struct Measured {
 /// The phases of one call, in nanoseconds.
 #[derive(Clone, Copy, Default)]
 pub struct CallTime {
-    /// `None` for code that reads the input in its own way.
+    /// `None` for code that has no separate parse step.
     pub parse: Option<f64>,
     /// Code that solves both parts at once has its whole time in the first.
     pub parts: [f64; 2],
 }
 
-/// One entrant's times, with one of each kind for each round.
+/// One entrant's times, with one sample of each kind per round.
 #[derive(Clone)]
 pub struct Samples {
     pub entrant: EntrantInfo,
@@ -42,14 +42,14 @@ pub struct Samples {
     pub heap: Option<Heap>,
     /// How much of a program's time may be the cost of starting its processes.
     pub start_up_ns: f64,
-    /// Whether the times were taken from the race for both parts, because it is slow.
+    /// Whether the times were copied from the race for both parts, to save time.
     pub is_reused: bool,
-    /// One part was asked for, and it cannot be told to skip the other.
+    /// Whether only one part was requested, but the entrant cannot skip the other.
     pub may_include_other_part: bool,
 }
 
 impl Measured {
-    /// Those that get a rank, which the program from the last race does not.
+    /// Returns the entrants to rank, which excludes the program from the last race.
     pub fn entrants(&self) -> Vec<&Samples> {
         self.timed.iter().filter(|samples| !samples.is_last_race()).collect()
     }

@@ -1,4 +1,4 @@
-//! Everything that the race reports show. They format these figures, and compute none of their own.
+//! Computes every number that the race reports show, so that the reports only format them.
 
 use tinsel::internal::Parts;
 
@@ -17,7 +17,7 @@ pub struct Scoreboard<'a> {
 
 pub struct SideScore {
     pub side: Side,
-    /// On how many days it has a time.
+    /// The number of days on which the side has a time.
     pub days: usize,
     pub won: usize,
     /// The sum over the days on which every side has a time.
@@ -28,7 +28,7 @@ pub struct SideScore {
 
 pub struct DayScore<'a> {
     pub results: &'a DayRace,
-    /// The race that decides the day, which is the widest that any side has entered.
+    /// The race that decides the day: the one with the most parts that any side has entered.
     pub deciding: Option<&'a Race>,
     /// The races for one part whose outcome does not follow from the deciding race.
     pub notable: Vec<&'a Race>,
@@ -138,7 +138,7 @@ impl<'a> DayScore<'a> {
         let Some(deciding) = deciding else { return day };
         day.rows = rows(results, deciding);
         day.notable = results.races.iter().filter(|race| is_notable(race, deciding)).collect();
-        // Somebody whose answer may be the right one has not been beaten.
+        // A disputed answer may be the right one, so nobody wins.
         if !deciding.is_disputed() {
             day.finding = Finding::of(&deciding.ranked_sides);
         }
@@ -163,7 +163,8 @@ fn rows<'a>(results: &'a DayRace, deciding: &'a Race) -> Vec<Row<'a>> {
         if rows.iter().any(|row| row.entrant.name == entrant.name) {
             continue;
         }
-        let find = |race: &'a Race| race.ranked.iter().find(|one| one.entrant.name == entrant.name);
+        let find =
+            |race: &'a Race| race.ranked.iter().find(|other| other.entrant.name == entrant.name);
         let ranked = find(deciding);
         let widest = ranked.or_else(|| results.races.iter().rev().find_map(find));
         let mut unranked = results.races.iter().flat_map(|race| &race.unranked);
@@ -172,7 +173,9 @@ fn rows<'a>(results: &'a DayRace, deciding: &'a Race) -> Vec<Row<'a>> {
             ranked,
             phases: widest.map(|ranked| ranked.breakdown.phases).unwrap_or_default(),
             bar: ranked.map(|ranked| ranked.first_ns / slowest_ns),
-            fault: unranked.find(|one| one.entrant.name == entrant.name).map(|one| one.fault.kind),
+            fault: unranked
+                .find(|other| other.entrant.name == entrant.name)
+                .map(|other| other.fault.kind),
         });
     }
     rows
@@ -194,12 +197,12 @@ impl<'a> Cell<'a> {
     fn new(results: &'a DayRace, deciding: Option<&'a Race>, side: &Side) -> Self {
         let Some(race) = results.widest_race_of(side) else {
             let cannot_run = match results.others.iter().find(|other| other.side == *side) {
-                Some(other) => other.obstacle.is_some(),
+                Some(other) => other.skip_reason.is_some(),
                 None => side.is_own() && results.has_failed(),
             };
             return if cannot_run { Self::CannotRun } else { Self::Absent };
         };
-        if let Some(unranked) = race.unranked.iter().find(|one| one.entrant.represents(side)) {
+        if let Some(unranked) = race.unranked.iter().find(|other| other.entrant.represents(side)) {
             return Self::Fault(unranked.fault.kind);
         }
         match deciding.and_then(|deciding| ranked_side(deciding, side)) {
@@ -219,7 +222,7 @@ impl<'a> Cell<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::race::made_up::*;
+    use crate::race::fixtures::*;
     use crate::race::samples::Measured;
 
     #[test]
@@ -243,7 +246,7 @@ mod tests {
     }
 
     #[test]
-    fn a_friend_who_is_called_and_run_is_one_side_and_half_a_day_is_in_no_total() {
+    fn totals_merge_worker_and_program_times_and_skip_partial_days() {
         let main = || steady("main", MS);
         let results = [
             day(1, &["bob"], [measured([main(), steady("main@bob", 2.0 * MS)])]),
@@ -252,7 +255,7 @@ mod tests {
         ];
         let board = Scoreboard::new(&results);
         let scores: Vec<_> =
-            board.sides.iter().map(|one| (one.days, one.won, one.total_ns)).collect();
+            board.sides.iter().map(|score| (score.days, score.won, score.total_ns)).collect();
         assert_eq!(scores, [(2, 2, Some(2.0 * MS)), (3, 1, Some(32.0 * MS))]);
         assert_eq!(board.shared_days, 2);
     }

@@ -7,10 +7,10 @@ use tinsel::Part;
 use tinsel::internal::{Params, Parts};
 
 use super::builds::BuiltDays;
-use super::memory::Memory;
+use super::memory::RaceRecorder;
 use super::results::{Comparison, DayRace};
-use super::setup::{OpponentsDay, Overtime, Setup};
-use super::{load, race_day, share_of};
+use super::setup::{OpponentDay, Overtime, Setup};
+use super::{machine_load, next_time_share, race_day};
 use crate::base::{system, terminal};
 use crate::cargo::Profile;
 use crate::fetch::Fetcher;
@@ -24,34 +24,33 @@ use crate::store::times::Conditions;
 const BUDGET_PER_DAY: Duration = Duration::from_secs(5);
 const BUDGET_WHILE_WATCHING: Duration = Duration::from_millis(500);
 
-/// What the user has asked of the races of all days.
 pub struct RaceOptions {
     pub part: Option<Part>,
-    /// The only solutions that are to enter, if any are named.
+    /// The solutions to enter. Empty means all except the slow ones.
     pub solutions: Vec<String>,
     pub params: Params,
     /// The time for all days together, once they are built.
     pub budget: Option<Duration>,
-    /// The most time that any one call may take.
+    /// The timeout for each call.
     pub timeout: Timeout,
     /// The profile of the build that is timed.
     pub profile: Profile,
-    /// The git revisions and the folders whose solutions enter too.
+    /// The git revisions and directories to race against.
     pub against: Vec<String>,
     pub commands: Vec<NamedCommand>,
-    /// Whether the times go into a README, where nobody will know how they came about.
+    /// Whether the times will be published in a README, which warrants a check of machine load.
     pub is_for_readme: bool,
-    /// Whether somebody waits for the result after each save.
+    /// Whether the race runs in watch mode, where the user waits for it after each save.
     pub is_watching: bool,
-    /// Receives the comparison with the last race so far, before a long wait for its verdict.
+    /// Called with the interim comparison with the last race, before a long wait for the verdict.
     pub on_first_result: fn(&Comparison),
 }
 
 struct Series<'a> {
     options: &'a RaceOptions,
-    today: BuiltDays,
+    own: BuiltDays,
     opponents: Vec<BuiltOpponent>,
-    /// Only a race of one day is remembered, because other days in its program affect its time.
+    /// Only single-day races are saved, because other days in the same program affect the times.
     is_one_day: bool,
 }
 
@@ -74,7 +73,7 @@ pub fn race_days(
         let for_answers = opponent.profile_for_answers(Profile::Counted, options.profile);
         let days = BuiltDays::build(&load, ids, [for_answers, options.profile])
             .with_context(|| format!("cannot build {}", opponent.side.name))?;
-        // A revision may well be older than the days.
+        // A revision may predate the requested days.
         if opponent.side.kind != SideKind::Revision
             && let Err(error) = opponent.ensure_runnable(&days.checked, ids)
         {
@@ -84,18 +83,18 @@ pub fn race_days(
         opponents.push(BuiltOpponent { opponent, days });
     }
     let load = |ids: &[PuzzleId], profile| inputs.codebase.load(ids, profile);
-    let today = BuiltDays::build(&load, ids, [Profile::Counted, options.profile])?;
+    let own = BuiltDays::build(&load, ids, [Profile::Counted, options.profile])?;
     for name in &options.solutions {
-        today.ensure_some_day_has(name)?;
+        own.ensure_some_day_has(name)?;
     }
-    let series = Series { options, today, opponents, is_one_day: ids.len() == 1 };
+    let series = Series { options, own, opponents, is_one_day: ids.len() == 1 };
 
     let mut spent = Duration::ZERO;
     let mut days = Vec::new();
-    let mut watches_load = options.is_for_readme;
+    let mut should_check_load = options.is_for_readme;
     for (index, id) in ids.iter().enumerate() {
         let budget = match options.budget {
-            Some(budget) => share_of(budget, budget.saturating_sub(spent), index, ids.len()),
+            Some(budget) => next_time_share(budget, budget.saturating_sub(spent), index, ids.len()),
             None if options.is_watching => BUDGET_WHILE_WATCHING,
             None => BUDGET_PER_DAY,
         };
@@ -108,19 +107,19 @@ pub fn race_days(
             Err(error) => days.push(DayRace::failed(id, format!("{error:#}"))),
         }
         spent += started.elapsed();
-        if watches_load && load::is_busy() {
+        if should_check_load && machine_load::is_busy() {
             terminal::warn(
-                "other programs are keeping this machine busy, so these times may be several times \
-                 too long. Race again when it is idle, before you publish the README",
+                "other programs are keeping this machine busy, so these times may be far too high; \
+                 race again when it is idle before you publish the README",
             );
-            watches_load = false;
+            should_check_load = false;
         }
     }
     Ok(days)
 }
 
 impl Series<'_> {
-    /// Gives `None` for a day that lacks the part or the solutions that are asked for.
+    /// Returns `None` if the day lacks the requested part or solutions.
     fn race(
         &self,
         id: &PuzzleId,
@@ -128,28 +127,27 @@ impl Series<'_> {
         budget: Duration,
     ) -> Result<Option<DayRace>> {
         let RaceOptions { part, solutions, params, timeout, on_first_result, .. } = self.options;
-        if let Some(Err(failure)) = self.today.checked.get(id) {
-            bail!("it cannot run: {}", failure.message);
+        if let Some(Err(failure)) = self.own.checked.get(id) {
+            bail!("the day cannot run: {}", failure.message);
         }
-        let today = self.today.day(id).context("it was not built")?;
-        let Some(parts) = today.checked.parts_within(*part) else { return Ok(None) };
-        if !solutions.is_empty()
-            && solutions.iter().all(|name| today.checked.solution(name).is_err())
+        let own = self.own.day(id).context("the day was not built")?;
+        let Some(parts) = own.checked.parts_within(*part) else { return Ok(None) };
+        if !solutions.is_empty() && solutions.iter().all(|name| own.checked.solution(name).is_err())
         {
             return Ok(None);
         }
         let input = inputs.find(id)?;
-        Memo { day: today.checked, input: &input }.forget(parts);
-        let memory = self.memory_of(today.timed, &input, inputs);
-        let last = memory.as_ref().and_then(Memory::last_program);
+        Memo { day: own.checked, input: &input }.forget(parts);
+        let recorder = self.open_recorder(own.timed, &input, inputs);
+        let last = recorder.as_ref().and_then(RaceRecorder::last_program);
         let overtime = match self.options.budget {
             None if self.is_one_day && self.options.is_watching => Overtime::UntilVerdict,
             None if self.is_one_day => Overtime::ForClearGaps,
             _ => Overtime::Never,
         };
         let setup = Setup {
-            today,
-            opponents: self.opponents.iter().map(|other| other.day(today.timed, parts)).collect(),
+            own,
+            opponents: self.opponents.iter().map(|other| other.day(own.timed, parts)).collect(),
             solutions,
             parts,
             known: &inputs.known(id, &input, params)?,
@@ -160,22 +158,22 @@ impl Series<'_> {
             overtime,
             last: last.as_ref(),
             on_first_result,
-            timeout: timeout.for_day(today.checked),
+            timeout: timeout.for_day(own.checked),
         };
         let mut day = race_day(&setup)?;
         ensure_not_interrupted()?;
-        if let Some(memory) = memory {
-            memory.conclude(&mut day);
+        if let Some(recorder) = recorder {
+            recorder.compare_and_save(&mut day);
         }
         Ok(Some(day))
     }
 
-    fn memory_of<'a>(
+    fn open_recorder<'a>(
         &self,
         day: &'a LoadedDay,
         input: &PuzzleInput,
         inputs: &InputFinder<'a>,
-    ) -> Option<Memory<'a>> {
+    ) -> Option<RaceRecorder<'a>> {
         if !self.is_one_day {
             return None;
         }
@@ -186,7 +184,7 @@ impl Series<'_> {
             native: self.options.profile == Profile::Native,
         };
         let Fetcher { store, clock, .. } = inputs.fetcher;
-        Memory::open(
+        RaceRecorder::open(
             inputs.codebase.project().ok()?,
             store,
             day,
@@ -197,11 +195,11 @@ impl Series<'_> {
 }
 
 impl BuiltOpponent {
-    fn day(&self, own: &LoadedDay, requested: Parts) -> OpponentsDay<'_> {
-        let (main, obstacle) = match self.opponent.solver(&self.days.checked, own, requested) {
+    fn day(&self, own: &LoadedDay, requested: Parts) -> OpponentDay<'_> {
+        let (main, skip_reason) = match self.opponent.solver(&self.days.checked, own, requested) {
             Ok(main) => (main, None),
             Err(error) => (None, Some(error.to_string())),
         };
-        OpponentsDay { opponent: &self.opponent, main, built: self.days.day(&own.id), obstacle }
+        OpponentDay { opponent: &self.opponent, main, built: self.days.day(&own.id), skip_reason }
     }
 }

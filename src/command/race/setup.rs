@@ -1,4 +1,4 @@
-//! Everything that one day's races need.
+//! The inputs and options for one day's races.
 
 use std::time::Duration;
 
@@ -13,9 +13,9 @@ use crate::process::{Job, Prints, Solver};
 use crate::store::{Knowledge, PuzzleInput};
 
 pub struct Setup<'a> {
-    pub today: BuiltDay<'a>,
-    pub opponents: Vec<OpponentsDay<'a>>,
-    /// The only solutions that enter. If this is empty, all do except the slow ones.
+    pub own: BuiltDay<'a>,
+    pub opponents: Vec<OpponentDay<'a>>,
+    /// The solutions to enter. Empty means all except the slow ones.
     pub solutions: &'a [String],
     pub parts: Parts,
     pub input: &'a PuzzleInput,
@@ -27,9 +27,9 @@ pub struct Setup<'a> {
     pub overtime: Overtime,
     /// The program from the last race, if the code has changed since.
     pub last: Option<&'a LastProgram>,
-    /// The limit for any one call.
+    /// The timeout for each call.
     pub timeout: Option<Duration>,
-    /// Receives the comparison with the last race so far, before a long wait for its verdict.
+    /// Called with the interim comparison with the last race, before a long wait for the verdict.
     pub on_first_result: &'a dyn Fn(&Comparison),
 }
 
@@ -44,26 +44,27 @@ pub enum Overtime {
 }
 
 /// An opponent's code for the day.
-pub struct OpponentsDay<'a> {
+pub struct OpponentDay<'a> {
     pub opponent: &'a Opponent,
     /// `None` if it has no code that can run.
     pub main: Option<Solver>,
     /// The worker that holds its `main` and any rivals. `None` for a program.
     pub built: Option<BuiltDay<'a>>,
     /// Why its code cannot run.
-    pub obstacle: Option<String>,
+    pub skip_reason: Option<String>,
 }
 
 impl Setup<'_> {
     pub fn other_sides(&self) -> Vec<OtherSide> {
         let mut others = Vec::new();
-        for OpponentsDay { opponent, obstacle, .. } in &self.opponents {
-            others.push(OtherSide { side: opponent.side.clone(), obstacle: obstacle.clone() });
+        for OpponentDay { opponent, skip_reason, .. } in &self.opponents {
+            others
+                .push(OtherSide { side: opponent.side.clone(), skip_reason: skip_reason.clone() });
         }
         others
     }
 
-    /// The run that checks an entrant's answers.
+    /// Returns the job that checks an entrant's answers.
     pub fn job(&self) -> Job<'_> {
         let Self { parts, params, timeout, .. } = *self;
         Job { parts, text: &self.input.text, params, timeout, prints: Prints::Hide }

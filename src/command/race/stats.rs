@@ -1,20 +1,20 @@
 //! The statistics of a race, as pure functions.
 
-/// How often a whole race may have any interval that misses the truth.
+/// The accepted probability that any of a race's confidence intervals misses the true ratio.
 const ERROR_RATE: f64 = 0.05;
-/// Copies of one function differ by up to 3% from their place in the program alone.
+/// The noise floor. Code placement alone makes copies of one function differ by up to 3%.
 pub const FLOOR: f64 = 1.05;
-/// Copies in two different programs differ by more, as other code sways what is inlined.
+/// Copies in two different programs differ by more, because other code affects inlining.
 pub const FLOOR_BETWEEN_PROGRAMS: f64 = 1.10;
-/// No drift of a machine makes a call this many times as long, so such a gap needs no interval.
+/// Machine noise never causes a ratio this large, so it needs no confidence interval.
 pub const LARGE_GAP: f64 = 3.0;
-pub const FEWEST_ROUNDS: usize = 6;
+pub const MIN_ROUNDS_FOR_INTERVAL: usize = 6;
 /// Calls that take this long average out brief disturbances, so a few rounds can settle a race.
 const LONG_CALL_NS: f64 = 100e6;
 
-/// A race looks at its samples at the end of each stage, and goes on while it is too close to call.
+/// A race tests its samples after each stage, and continues while it is too close to call.
 ///
-/// Each look is another chance to err, so the stages share the error rate.
+/// Each test is another chance of a false verdict, so the stages share the error rate.
 pub const STAGES: [Stage; 4] = [
     Stage { rounds: 30, share_of_errors: 0.4 },
     Stage { rounds: 90, share_of_errors: 0.2 },
@@ -23,12 +23,12 @@ pub const STAGES: [Stage; 4] = [
 ];
 
 pub struct Stage {
-    /// The most rounds that there are at its end, with those of the stages before it.
+    /// The cumulative number of rounds at the end of this stage.
     pub rounds: usize,
     share_of_errors: f64,
 }
 
-/// A race whose budget does not even hold the first stage has only one look.
+/// A race that ends before the first stage does is tested only once, so it gets the whole rate.
 fn error_rate_after(rounds: usize) -> f64 {
     match STAGES.iter().find(|stage| rounds <= stage.rounds) {
         Some(stage) if rounds >= STAGES[0].rounds => ERROR_RATE * stage.share_of_errors,
@@ -42,7 +42,7 @@ pub struct Ratio {
     pub middle: f64,
     /// `None` with too few rounds.
     pub interval: Option<Interval>,
-    /// The least ratio that is the solutions' own doing.
+    /// The smallest ratio that is not attributed to noise.
     pub floor: f64,
     pub gap: Gap,
 }
@@ -74,7 +74,7 @@ pub fn median(values: &[f64]) -> Option<f64> {
     Some(f64::midpoint(*sorted.get(sorted.len() / 2)?, sorted[(sorted.len() - 1) / 2]))
 }
 
-/// The width of the range that holds the middle half of the values. It takes at least four.
+/// Returns the interquartile range, or `None` for fewer than four values.
 pub fn spread(values: &[f64]) -> Option<f64> {
     let sorted = sorted(values.to_vec());
     let quarter = sorted.len() / 4;
@@ -99,7 +99,7 @@ impl Ratio {
             logs.push(log_ratio(time, baseline));
         }
         let logs = sorted(logs);
-        let middle = if logs.len() < FEWEST_ROUNDS {
+        let middle = if logs.len() < MIN_ROUNDS_FOR_INTERVAL {
             log_ratio(middle_of(times), middle_of(baseline)).exp()
         } else {
             middle_of(&logs).exp()
@@ -144,7 +144,7 @@ impl Ratio {
         Self { middle, ..self }
     }
 
-    /// The test of a gate. With no interval the middle decides, so that a gate never just passes.
+    /// The test for `--fail-if-slower`. Without an interval it uses the estimate, so it can fail.
     pub fn exceeds(self, percent: f64) -> bool {
         self.interval.map_or(self.middle, |interval| interval.low) > 1.0 + percent / 100.0
     }
@@ -165,7 +165,7 @@ fn are_far_apart(slower: &[f64], faster: &[f64]) -> bool {
     faster.iter().all(|&ns| ns >= LONG_CALL_NS) && are_all_longer(slower, faster, factor)
 }
 
-/// How many of `count` sorted values can go at each end, with the median still between the rest.
+/// Returns how many of `count` sorted values to drop at each end to get the median's interval.
 fn outliers_per_side(count: usize, error_rate: f64) -> Option<usize> {
     // The chance that exactly, and at most, `below` values fall under the true median.
     let mut exactly = 0.5f64.powi(count as i32);
@@ -190,8 +190,8 @@ mod tests {
     fn the_interval_is_the_sign_tests() {
         // From tables of the binomial distribution: the 10th and 21st of 30 values cover 95.7%.
         assert_eq!(outliers_per_side(30, 0.05), Some(9));
-        assert_eq!(outliers_per_side(FEWEST_ROUNDS, 0.05), Some(0));
-        assert_eq!(outliers_per_side(FEWEST_ROUNDS - 1, 0.05), None);
+        assert_eq!(outliers_per_side(MIN_ROUNDS_FOR_INTERVAL, 0.05), Some(0));
+        assert_eq!(outliers_per_side(MIN_ROUNDS_FOR_INTERVAL - 1, 0.05), None);
         assert_eq!(outliers_per_side(30, 0.005), Some(6));
     }
 
@@ -248,7 +248,7 @@ mod tests {
     }
 
     #[test]
-    fn few_rounds_give_a_verdict_only_for_a_large_gap_that_every_sample_bears_out() {
+    fn few_rounds_need_a_large_gap_in_every_sample() {
         let cases: [(&[f64], &[f64], Gap); 10] = [
             (&[29.0; 5], &[10.0; 5], Gap::TooFewRounds),
             (&[29.0], &[10.0; 30], Gap::TooFewRounds),

@@ -1,10 +1,10 @@
-//! The samples that a race is ranked on: one call each, in a new process.
+//! Samples first calls, each in a new process. Races are ranked by these samples.
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::allowance::share_out;
+use super::budget::split_budget;
 use super::sampler::Sampler;
 use super::timer::Timer;
 use crate::base::system::processor_time_of_children;
@@ -13,36 +13,36 @@ use crate::race::entrant::Entrant;
 use crate::race::results::Span;
 use crate::race::stats::STAGES;
 
-/// The start of a process varies by so much that a shorter call's share in it is unknown.
-pub const SHORTEST_CALL_NS: f64 = 1e6;
+/// CPU time is not reported for shorter calls, because the noise of process start-up hides it.
+pub const MIN_CALL_NS_FOR_CPU_TIME: f64 = 1e6;
 
-/// With no verdict to give, a steady median is enough.
-const ROUNDS_ALONE: usize = 9;
-/// Each takes one more process, and decides no verdict.
-const PROCESSOR_SAMPLES: usize = 5;
-/// One stall can make a short call look many times as long. So even beyond its allowance, an
-/// entrant gets this many rounds, unless they have taken this long.
-const ROUNDS_AGAINST_A_STALL: usize = 3;
+/// A sole entrant needs only enough rounds for a stable median.
+const SOLO_ROUNDS: usize = 9;
+/// Kept low, because each CPU sample needs an extra process and does not affect the ranking.
+const MAX_CPU_SAMPLES: usize = 5;
+/// One stall can multiply a short call's time. So an entrant gets this many rounds even when over
+/// budget, unless it has already used `LONGEST_STALL`.
+const MIN_ROUNDS: usize = 3;
 const LONGEST_STALL: Duration = Duration::from_millis(100);
 
-/// The first stage. It ends by the time that has passed, because to stop when it looks decided
-/// would bias the verdict.
-pub fn take(timer: &Timer, samplers: &mut [Sampler], budget: Duration) -> Result<()> {
-    let rounds = if samplers.len() == 1 { ROUNDS_ALONE } else { STAGES[0].rounds };
+/// Runs the first stage. Only the budget ends it early, because stopping as soon as the result
+/// looks clear would bias the verdict.
+pub fn sample(timer: &Timer, samplers: &mut [Sampler], budget: Duration) -> Result<()> {
+    let rounds = if samplers.len() == 1 { SOLO_ROUNDS } else { STAGES[0].rounds };
     let needs: Vec<_> =
         samplers.iter().map(|sampler| sampler.expected_cost * rounds as u32).collect();
-    for (sampler, share) in samplers.iter_mut().zip(share_out(budget, &needs)) {
-        sampler.first_calls.limit = share;
+    for (sampler, share) in samplers.iter_mut().zip(split_budget(budget, &needs)) {
+        sampler.first_call_budget.limit = share;
     }
     take_rounds(timer, samplers.iter_mut().collect(), rounds)
 }
 
 pub fn take_rounds(timer: &Timer, mut samplers: Vec<&mut Sampler>, rounds: usize) -> Result<()> {
-    let id = &timer.setup.today.timed.id;
+    let id = &timer.setup.own.timed.id;
     let spinner = Spinner::start(format!("{id}, racing"));
     for round in 1..=rounds {
         spinner.update(format!("{id}, racing, round {round} of {rounds}"));
-        samplers.retain(|sampler| sampler.is_running() && has_room(sampler));
+        samplers.retain(|sampler| sampler.is_active() && can_take_sample(sampler));
         fastrand::shuffle(&mut samplers);
         for sampler in &mut samplers {
             take_one(sampler, timer)?;
@@ -51,9 +51,9 @@ pub fn take_rounds(timer: &Timer, mut samplers: Vec<&mut Sampler>, rounds: usize
     Ok(())
 }
 
-fn has_room(sampler: &Sampler) -> bool {
-    let (allowance, taken) = (sampler.first_calls, sampler.samples.first.len());
-    allowance.has_room(taken) || (taken < ROUNDS_AGAINST_A_STALL && allowance.spent < LONGEST_STALL)
+fn can_take_sample(sampler: &Sampler) -> bool {
+    let (budget, taken) = (sampler.first_call_budget, sampler.samples.first.len());
+    budget.has_room(taken) || (taken < MIN_ROUNDS && budget.spent < LONGEST_STALL)
 }
 
 pub fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
@@ -69,13 +69,13 @@ pub fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     } else {
         take_call(sampler, timer)?;
     }
-    sampler.first_calls.spent += started.elapsed();
+    sampler.first_call_budget.spent += started.elapsed();
     Ok(())
 }
 
 fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     let entrant = &*sampler.entrant;
-    let (timed, cpu_ns) = counting(|| {
+    let (timed, cpu_ns) = with_cpu_time(|| {
         let worker = timer.start(&entrant.timed, entrant);
         worker.map(|mut worker| timer.batches(&mut worker, entrant, 1, 1))
     });
@@ -88,8 +88,8 @@ fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     };
     let ns = time.ns(timer.span);
     if let Some(cpu_ns) = cpu_ns
-        && ns >= SHORTEST_CALL_NS
-        && sampler.samples.cpu_ns.len() < PROCESSOR_SAMPLES
+        && ns >= MIN_CALL_NS_FOR_CPU_TIME
+        && sampler.samples.cpu_ns.len() < MAX_CPU_SAMPLES
     {
         let excluded_ns = overhead_ns(timer, entrant)? + time.ns(Span::WithParsing) - ns;
         sampler.samples.cpu_ns.push((cpu_ns - excluded_ns).max(0.0));
@@ -98,18 +98,19 @@ fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     Ok(())
 }
 
-/// Gives what `work` gives, and the processor time of the processes that it has waited for.
-pub fn counting<T>(work: impl FnOnce() -> T) -> (T, Option<f64>) {
+/// Returns the result of `work`, and the CPU time of the child processes that it waited for.
+pub fn with_cpu_time<T>(work: impl FnOnce() -> T) -> (T, Option<f64>) {
     let before = processor_time_of_children();
     let result = work();
     let spent = processor_time_of_children().zip(before).map(|(after, before)| after - before);
     (result, spent.map(|time| time.as_nanos() as f64))
 }
 
-/// The processor time of a worker that does all but call a solution.
+/// Returns the CPU time of a worker that starts and loads the input, but calls no solution.
 pub fn overhead_ns(timer: &Timer, entrant: &Entrant) -> Result<f64> {
-    let (worker, ns) =
-        counting(|| timer.start(&entrant.timed, entrant).map(|worker| timer.call_nothing(worker)));
+    let (worker, ns) = with_cpu_time(|| {
+        timer.start(&entrant.timed, entrant).map(|worker| timer.call_nothing(worker))
+    });
     worker?;
     Ok(ns.unwrap_or(0.0))
 }

@@ -1,4 +1,4 @@
-//! The figures beside a first call's: allocations, and the time in a warm loop.
+//! Measures each entrant's time in a warm loop, and counts its allocations.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use tinsel::internal::{Record, Request};
 
-use super::allowance::share_out;
+use super::budget::split_budget;
 use super::sampler::Sampler;
 use super::timer::Timer;
 use crate::base::terminal::Spinner;
@@ -15,47 +15,47 @@ use crate::process::Worker;
 use crate::race::results::{Basis, FaultKind, Heap, Span};
 use crate::race::samples::CallTime;
 use crate::race::setup::Overtime;
-use crate::race::stats::{FEWEST_ROUNDS, STAGES};
+use crate::race::stats::{MIN_ROUNDS_FOR_INTERVAL, STAGES};
 
 /// A batch is short, so that its parsed values stay in the cache and few batches are preempted.
 const BATCH_NS: f64 = 30_000.0;
-/// A batch grows to be long enough for the clock, but its parsing may not make it longer than this.
-const LONGEST_BATCH_NS: f64 = 2_000_000.0;
-/// The time of an empty function. A batch needs no more calls than would make that long enough.
-const SHORTEST_CALL_NS: f64 = 2.0;
-/// The first batches of a sample win back the caches and the branch predictor.
-const WARMING_BATCHES: usize = 2;
+/// The limit, including parsing, for a batch that is enlarged to suit the clock's resolution.
+const MAX_BATCH_NS: f64 = 2_000_000.0;
+/// The time of an empty function, which bounds how many calls a batch can need.
+const EMPTY_CALL_NS: f64 = 2.0;
+/// These batches only warm up the caches and the branch predictor, and are discarded.
+const WARM_UP_BATCHES: usize = 2;
 const BATCHES: usize = 7;
-/// In overtime, calls up to this long have their allocations counted.
-const LONGEST_COUNTED_CALL: Duration = Duration::from_secs(5);
+/// If overtime is allowed, allocations are counted for calls up to this long, even over budget.
+const MAX_COUNTED_CALL: Duration = Duration::from_secs(5);
 
-/// The solutions of one build share a process, so that its quirks touch them all alike.
+/// Workers by program. A build's solutions share a process, so that its quirks affect all equally.
 pub type Workers = BTreeMap<PathBuf, Worker>;
 
-/// Takes as many rounds of hot samples as fit, if a few do.
-pub fn take(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
-    let _spinner = Spinner::start(format!("{}, racing hot", timer.setup.today.timed.id));
-    let most_rounds = if samplers.len() == 1 { FEWEST_ROUNDS } else { STAGES[0].rounds };
+/// Takes as many rounds of hot samples as fit. Skips an entrant if not even a few rounds do.
+pub fn sample(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
+    let _spinner = Spinner::start(format!("{}, racing hot", timer.setup.own.timed.id));
+    let max_rounds = if samplers.len() == 1 { MIN_ROUNDS_FOR_INTERVAL } else { STAGES[0].rounds };
     let calls_for_a_few_rounds = 3 * BATCHES * samplers.len();
     let mut workers = Workers::new();
     let mut sized = Vec::new();
     let mut needs = Vec::new();
-    for sampler in samplers.iter_mut().filter(|sampler| sampler.is_running()) {
+    for sampler in samplers.iter_mut().filter(|sampler| sampler.is_active()) {
         // The last race's hot time is never shown, so it is needed only if it may decide.
         let is_needed = !sampler.samples.is_last_race() || is_short(sampler, timer);
         if !sampler.samples.entrant.is_program()
             && is_needed
             && has_time_for(calls_for_a_few_rounds, sampler, timer)
-            && let Some(batch_ns) = size_batches(sampler, timer, &mut workers)?
+            && let Some(batch_ns) = calibrate_batch_size(sampler, timer, &mut workers)?
         {
-            needs.push(Duration::from_nanos(batch_ns as u64) * (BATCHES * most_rounds) as u32);
+            needs.push(Duration::from_nanos(batch_ns as u64) * (BATCHES * max_rounds) as u32);
             sized.push(sampler);
         }
     }
-    for (sampler, share) in sized.iter_mut().zip(share_out(timer.time_left(), &needs)) {
-        sampler.hot_calls.limit = share;
+    for (sampler, share) in sized.iter_mut().zip(split_budget(timer.time_left(), &needs)) {
+        sampler.hot_call_budget.limit = share;
     }
-    take_rounds(timer, sized, most_rounds, workers)
+    take_rounds(timer, sized, max_rounds, workers)
 }
 
 pub fn take_rounds(
@@ -65,37 +65,38 @@ pub fn take_rounds(
     mut workers: Workers,
 ) -> Result<()> {
     let has_other_side = samplers.iter().any(|sampler| !sampler.entrant.side.is_own());
-    let may_decide = has_other_side && samplers.iter().any(|sampler| is_short(sampler, timer));
+    let may_affect_ranking =
+        has_other_side && samplers.iter().any(|sampler| is_short(sampler, timer));
     for _ in 0..rounds {
-        if may_decide {
-            // Each side has a process, and the quirks of one must not pass for a difference.
+        if may_affect_ranking {
+            // Restart the workers, so that one process's quirks don't look like a real difference.
             workers.clear();
         }
-        samplers.retain(|sampler| sampler.is_running() && !sampler.entrant.fails_when_called_again);
-        samplers.retain(|sampler| sampler.hot_calls.has_room(sampler.samples.hot.len()));
+        samplers.retain(|sampler| sampler.is_active() && !sampler.entrant.fails_when_called_again);
+        samplers.retain(|sampler| sampler.hot_call_budget.has_room(sampler.samples.hot.len()));
         fastrand::shuffle(&mut samplers);
         for sampler in &mut samplers {
             let started = Instant::now();
             let calls = sampler.samples.calls_per_batch;
             if let Some(mut batches) = run_batches(sampler, timer, &mut workers, calls, BATCHES)? {
-                let warm = &mut batches[WARMING_BATCHES..];
+                let warm = &mut batches[WARM_UP_BATCHES..];
                 warm.sort_by(|a, b| a.ns(timer.span).total_cmp(&b.ns(timer.span)));
                 sampler.samples.hot.push(warm[warm.len() / 2]);
             }
-            sampler.hot_calls.spent += started.elapsed();
+            sampler.hot_call_budget.spent += started.elapsed();
         }
     }
     Ok(())
 }
 
-/// Whether its first calls are so short that the clock may not tell them from another's.
+/// Whether the entrant's first calls may be too short for the clock to compare.
 fn is_short(sampler: &Sampler, timer: &Timer) -> bool {
     sampler.samples.median_ns(Basis::FirstCall, timer.span)
         < 2.0 * timer.clock.shortest_reading_ns()
 }
 
-/// Finds how many calls go in an entrant's batch, and gives the time of such a batch.
-fn size_batches(
+/// Sets the entrant's `calls_per_batch`, and returns the estimated time of one batch.
+fn calibrate_batch_size(
     sampler: &mut Sampler,
     timer: &Timer,
     workers: &mut Workers,
@@ -110,14 +111,14 @@ fn size_batches(
         };
         call_ns = batches[2].ns(Span::WithParsing).max(1.0);
         let for_the_clock = 2.0 * shortest_reading / batches[2].ns(timer.span).max(1.0);
-        let wanted = (BATCH_NS / call_ns).max(for_the_clock.min(LONGEST_BATCH_NS / call_ns));
-        calls = wanted.min(shortest_reading / SHORTEST_CALL_NS).ceil();
+        let wanted = (BATCH_NS / call_ns).max(for_the_clock.min(MAX_BATCH_NS / call_ns));
+        calls = wanted.min(shortest_reading / EMPTY_CALL_NS).ceil();
     }
     sampler.samples.calls_per_batch = calls as u64;
     Ok(Some(calls * call_ns))
 }
 
-/// `None` if the entrant is to have no more hot calls.
+/// Returns `None` if the entrant failed, which ends its hot calls.
 fn run_batches(
     sampler: &mut Sampler,
     timer: &Timer,
@@ -140,21 +141,21 @@ fn run_batches(
 
     sampler.samples.hot.clear();
     if fault.kind == FaultKind::DiffersWhenTimed {
-        fault.reason += "; that was in a process where other calls had run before";
+        fault.reason += "; it may depend on state left by an earlier call in the same process";
         sampler.disqualify(&fault);
     } else {
-        // A solution that refuses to run twice in a process has given no wrong answer.
+        // Failing on a second call in one process is not a wrong answer.
         sampler.entrant.fails_when_called_again = true;
     }
     Ok(None)
 }
 
-/// Counts in the checked build, so that the timed one has the system's allocator as it is.
+/// Uses the checked build, so that the timed build can keep the plain system allocator.
 pub fn count_allocations(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     let count = samplers.len();
-    for sampler in samplers.iter_mut().filter(|sampler| sampler.is_running()) {
+    for sampler in samplers.iter_mut().filter(|sampler| sampler.is_active()) {
         let may_overrun =
-            timer.setup.overtime != Overtime::Never && sampler.call_time <= LONGEST_COUNTED_CALL;
+            timer.setup.overtime != Overtime::Never && sampler.call_time <= MAX_COUNTED_CALL;
         if sampler.samples.is_last_race() || !(may_overrun || has_time_for(count, sampler, timer)) {
             continue;
         }

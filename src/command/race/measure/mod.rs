@@ -1,6 +1,6 @@
 //! Takes the samples of one race.
 
-mod allowance;
+mod budget;
 mod first_calls;
 mod hot_calls;
 pub mod rivals_time;
@@ -18,29 +18,29 @@ use super::entrant::Entrant;
 use super::results::{Basis, Caveat, Span};
 use super::samples::{Measured, Samples};
 use super::setup::Setup;
-use super::stats::FEWEST_ROUNDS;
+use super::stats::MIN_ROUNDS_FOR_INTERVAL;
 use crate::opponent::SideKind;
 use sampler::{Sampler, samples_so_far};
 use timer::Timer;
 
 /// The share of a race's time that goes to first calls, and not to hot ones.
 const FIRST_CALL_SHARE: f64 = 0.7;
-/// With nobody to beat, an entrant takes only this share of the time.
-const SHARE_ALONE: f64 = 0.3;
+/// The share of the budget that is used if there is only one entrant.
+const SOLO_SHARE: f64 = 0.3;
 
-/// A fault that shows in a timed call is added to its entrant.
+/// Measures the race for `parts`. A fault in a timed call is recorded on its entrant.
 ///
-/// `widest` is the day's race for both parts, if that has been measured.
+/// `both_parts` is the day's race for both parts, if that has been measured.
 pub fn measure(
     setup: &Setup,
     all: &mut [Entrant],
     parts: Parts,
     budget: Duration,
-    widest: Option<&Measured>,
+    both_parts: Option<&Measured>,
 ) -> Result<Measured> {
     let mut entrants: Vec<_> = all.iter_mut().collect();
     entrants.retain(|entrant| entrant.is_entered_in(parts) && entrant.fault_in(parts).is_none());
-    let time = if entrants.len() == 1 { budget.mul_f64(SHARE_ALONE) } else { budget };
+    let time = if entrants.len() == 1 { budget.mul_f64(SOLO_SHARE) } else { budget };
     let (span, deadline) = (span_of(setup, &entrants, parts), Instant::now() + time);
     let mut timer = Timer { setup, parts, span, clock: Resolution::measured(), deadline };
     let mut samplers = Vec::new();
@@ -52,27 +52,27 @@ pub fn measure(
         samplers.push(sampler);
     }
 
-    match widest {
-        Some(widest) if is_slow_and_alone(&samplers, widest, time) => {
-            reuse_times(widest, &mut samplers, parts);
+    match both_parts {
+        Some(both_parts) if is_slow_and_alone(&samplers, both_parts, time) => {
+            reuse_times(both_parts, &mut samplers, parts);
         }
-        _ => first_calls::take(&timer, &mut samplers, time.mul_f64(FIRST_CALL_SHARE))?,
+        _ => first_calls::sample(&timer, &mut samplers, time.mul_f64(FIRST_CALL_SHARE))?,
     }
-    if widest.is_none() {
+    if both_parts.is_none() {
         stages::take_overtime(&timer, &mut samplers)?;
     }
-    for Sampler { first_calls, .. } in &samplers {
-        // What a slow entrant has overspent is not taken from the others' hot calls.
-        timer.deadline += first_calls.spent.saturating_sub(first_calls.limit);
+    for Sampler { first_call_budget: budget, .. } in &samplers {
+        // Don't let a slow entrant's overrun shorten the others' hot calls.
+        timer.deadline += budget.spent.saturating_sub(budget.limit);
     }
     hot_calls::count_allocations(&timer, &mut samplers)?;
-    hot_calls::take(&timer, &mut samplers)?;
+    hot_calls::sample(&timer, &mut samplers)?;
     stages::take_later_stages(&timer, &mut samplers)?;
 
     let mut race = samples_so_far(&timer, &samplers);
     for samples in race.timed.iter_mut().filter(|samples| !samples.entrant.is_program()) {
-        // A short call has a processor time only if it stalled.
-        if samples.median_ns(Basis::FirstCall, span) < first_calls::SHORTEST_CALL_NS {
+        // A short call has a CPU sample only if it stalled, so the sample is misleading.
+        if samples.median_ns(Basis::FirstCall, span) < first_calls::MIN_CALL_NS_FOR_CPU_TIME {
             samples.cpu_ns.clear();
         }
     }
@@ -84,10 +84,10 @@ pub fn measure(
     Ok(race)
 }
 
-/// Only a race for one part among the user's own solutions can leave out their shared parser.
+/// Parsing is excluded only in a one-part race in which all entrants share the user's parser.
 fn span_of(setup: &Setup, entrants: &[&mut Entrant], parts: Parts) -> Span {
     let shares_parser = |entrant: &&mut Entrant| {
-        entrant.uses_todays_parser(parts) || entrant.side.kind == SideKind::LastRace
+        entrant.uses_own_parser(parts) || entrant.side.kind == SideKind::LastRace
     };
     if parts != Parts::Both && setup.opponents.is_empty() && entrants.iter().all(shares_parser) {
         Span::WithoutParsing
@@ -97,18 +97,21 @@ fn span_of(setup: &Setup, entrants: &[&mut Entrant], parts: Parts) -> Span {
 }
 
 /// Whether a part has no rival to be compared with, and is too slow to be worth timing again.
-fn is_slow_and_alone(samplers: &[Sampler], widest: &Measured, time: Duration) -> bool {
+fn is_slow_and_alone(samplers: &[Sampler], both_parts: &Measured, time: Duration) -> bool {
     let cost: Duration = samplers.iter().map(|sampler| sampler.call_time).sum();
     let is_main = |samples: &Samples| samples.entrant.is_main();
-    cost * FEWEST_ROUNDS as u32 > time
-        && widest.timed.iter().any(is_main)
-        && samplers.iter().all(|one| is_main(&one.samples) || one.samples.is_last_race())
+    cost * MIN_ROUNDS_FOR_INTERVAL as u32 > time
+        && both_parts.timed.iter().any(is_main)
+        && samplers
+            .iter()
+            .all(|sampler| is_main(&sampler.samples) || sampler.samples.is_last_race())
 }
 
 /// Takes a part's times from the calls that solved both parts.
-fn reuse_times(widest: &Measured, samplers: &mut Vec<Sampler>, parts: Parts) {
+fn reuse_times(both_parts: &Measured, samplers: &mut Vec<Sampler>, parts: Parts) {
     for Sampler { samples, .. } in samplers.iter_mut() {
-        if let Some(both) = widest.timed.iter().find(|one| one.entrant.name == samples.entrant.name)
+        if let Some(both) =
+            both_parts.timed.iter().find(|other| other.entrant.name == samples.entrant.name)
         {
             samples.first = both.first.iter().map(|call| call.only(parts)).collect();
             samples.is_reused = true;

@@ -1,4 +1,4 @@
-//! Finds work that a day does as it enters its rivals, where no clock is running.
+//! Detects work done in a day's `rivals()` function, which no race times.
 
 use std::time::{Duration, Instant};
 
@@ -8,39 +8,39 @@ use crate::process::{LoadedDay, Prints, Worker};
 use crate::puzzle::PuzzleId;
 use crate::race::setup::Setup;
 
-/// Two requests to a worker may differ by this much even if neither asks for any work.
-const SHORTEST_WORK: Duration = Duration::from_micros(300);
-/// On a busy machine any request may have to wait, so only the quickest of many counts.
-const PROBES: usize = 20;
-/// No request waits this long several times in a row.
+/// Smaller differences between two requests to a worker are noise.
+const MIN_WORK: Duration = Duration::from_micros(300);
+/// On a busy machine any request may be delayed, so the minimum of many probes is used.
+const MAX_PROBES: usize = 20;
+/// Noise does not delay several requests in a row by this much.
 const LONG_WORK: Duration = Duration::from_millis(50);
-/// This many probes show that there is long work, or none.
-const FEW_PROBES: usize = 3;
+/// Enough probes to stop early if the work is clearly long or clearly absent.
+const MIN_PROBES: usize = 3;
 
-/// How long the day's `rivals` takes, if that is long enough to show. No call includes that time.
+/// Returns how long the day's `rivals()` takes, or `None` if that is too short to measure.
 pub fn time_in_rivals(day: &LoadedDay, setup: &Setup) -> Result<Option<Duration>> {
-    // No day has this name, so loading it shows what the request itself takes on this system.
+    // No day has this name, so loading it measures the overhead of the request itself.
     let no_day = PuzzleId::Bonus(String::new());
-    let mut least_without_day = Duration::MAX;
-    let mut least_with_day = Duration::MAX;
+    let mut min_without_day = Duration::MAX;
+    let mut min_with_day = Duration::MAX;
     let mut work = Duration::ZERO;
-    for probe in 1..=PROBES {
+    for probe in 1..=MAX_PROBES {
         // A table in a `static` is filled only once, so each probe needs a new process.
         let mut worker = Worker::start(&day.program, Prints::Discard)?;
         let Some(without_day) = time_to_load(&mut worker, &no_day, setup) else { return Ok(None) };
         let Some(with_day) = time_to_load(&mut worker, &day.id, setup) else { return Ok(None) };
-        least_without_day = least_without_day.min(without_day);
-        least_with_day = least_with_day.min(with_day);
-        if least_with_day < SHORTEST_WORK {
+        min_without_day = min_without_day.min(without_day);
+        min_with_day = min_with_day.min(with_day);
+        if min_with_day < MIN_WORK {
             return Ok(None);
         }
 
-        work = least_with_day.saturating_sub(least_without_day);
-        if probe >= FEW_PROBES && (work < SHORTEST_WORK || work > LONG_WORK) {
+        work = min_with_day.saturating_sub(min_without_day);
+        if probe >= MIN_PROBES && (work < MIN_WORK || work > LONG_WORK) {
             break;
         }
     }
-    Ok(if work < SHORTEST_WORK { None } else { Some(work) })
+    Ok(if work < MIN_WORK { None } else { Some(work) })
 }
 
 /// `None` if the worker does not reply.

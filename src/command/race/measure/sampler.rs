@@ -1,10 +1,10 @@
-//! One entrant, while its samples for one race are being taken.
+//! The state of one entrant while a race is being measured.
 
 use std::time::Duration;
 
 use tinsel::internal::Parts;
 
-use super::allowance::Allowance;
+use super::budget::TimeBudget;
 use super::timer::Timer;
 use crate::race::entrant::Entrant;
 use crate::race::results::{Fault, Span};
@@ -17,8 +17,8 @@ pub struct Sampler<'a> {
     pub call_time: Duration,
     /// The expected cost of one more first call, including the start of its process.
     pub expected_cost: Duration,
-    pub first_calls: Allowance,
-    pub hot_calls: Allowance,
+    pub first_call_budget: TimeBudget,
+    pub hot_call_budget: TimeBudget,
     parts: Parts,
 }
 
@@ -35,12 +35,20 @@ impl<'a> Sampler<'a> {
         }
         let mut samples = Samples::new(entrant.info(parts));
         samples.may_include_other_part =
-            entrant.is_one_pass && timer.setup.parts != timer.setup.today.checked.parts;
-        let (first_calls, hot_calls) = Default::default();
-        Self { samples, entrant, call_time, expected_cost, first_calls, hot_calls, parts }
+            entrant.is_one_pass && timer.setup.parts != timer.setup.own.checked.parts;
+        let (first_call_budget, hot_call_budget) = Default::default();
+        Self {
+            samples,
+            entrant,
+            call_time,
+            expected_cost,
+            first_call_budget,
+            hot_call_budget,
+            parts,
+        }
     }
 
-    pub fn is_running(&self) -> bool {
+    pub fn is_active(&self) -> bool {
         self.entrant.fault_in(self.parts).is_none()
     }
 
@@ -51,9 +59,9 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// The samples of those that are still running.
+/// Returns the samples of the entrants that have not been disqualified.
 pub fn samples_so_far(timer: &Timer, samplers: &[Sampler]) -> Measured {
-    let running = samplers.iter().filter(|sampler| sampler.is_running());
+    let running = samplers.iter().filter(|sampler| sampler.is_active());
     Measured {
         parts: timer.parts,
         span: timer.span,

@@ -1,4 +1,4 @@
-//! More rounds for the entrants that have no verdict yet.
+//! Takes extra rounds for pairs of entrants that have no verdict yet.
 
 use std::time::{Duration, Instant};
 
@@ -14,14 +14,14 @@ use crate::race::results::{Basis, SinceLast};
 use crate::race::setup::Overtime;
 use crate::race::stats::{Gap, STAGES};
 
-/// A ratio of at least this is worth overtime, up to this many rounds and this much time.
+/// A ratio of at least this gets overtime, within the two limits below.
 const CLEAR_GAP: f64 = 1.3;
 const ROUNDS_FOR_CLEAR_GAP: usize = 12;
 const TIME_FOR_CLEAR_GAP: Duration = Duration::from_secs(30);
 /// If rounds take this long, the wait for a verdict is noticeable.
 const SLOW_ROUND_NS: f64 = 50e6;
 
-/// Goes on round by round where the budget was too short for the first stage.
+/// Adds one round at a time beyond the budget, if that was too short for the first stage.
 pub fn take_overtime(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     let started = Instant::now();
     let mut has_reported = false;
@@ -29,12 +29,13 @@ pub fn take_overtime(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
         let race = samples_so_far(timer, samplers);
         let mut names = Vec::new();
         for pair in open_pairs(&race).iter().filter(|pair| pair.basis == Basis::FirstCall) {
-            let members = race.timed.iter().filter(|one| pair.names.contains(&one.entrant.name));
-            let rounds = members.clone().map(|one| one.first.len()).min().unwrap_or(0);
-            let is_with_last = members.clone().any(|one| one.is_last_race());
-            if deserves_overtime(timer, pair, is_with_last, rounds, started.elapsed()) {
-                let behind = members.filter(|one| one.first.len() == rounds);
-                names.extend(behind.map(|one| one.entrant.name.clone()));
+            let members =
+                race.timed.iter().filter(|samples| pair.names.contains(&samples.entrant.name));
+            let rounds = members.clone().map(|samples| samples.first.len()).min().unwrap_or(0);
+            let includes_last_race = members.clone().any(|samples| samples.is_last_race());
+            if deserves_overtime(timer, pair, includes_last_race, rounds, started.elapsed()) {
+                let behind = members.filter(|samples| samples.first.len() == rounds);
+                names.extend(behind.map(|samples| samples.entrant.name.clone()));
             }
         }
         if names.is_empty() {
@@ -48,9 +49,8 @@ pub fn take_overtime(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
         }
         has_reported = true;
 
-        let _spinner =
-            Spinner::start(format!("{}, taking more rounds", timer.setup.today.timed.id));
-        let mut chosen = named(samplers, &names);
+        let _spinner = Spinner::start(format!("{}, taking more rounds", timer.setup.own.timed.id));
+        let mut chosen = samplers_named(samplers, &names);
         fastrand::shuffle(&mut chosen);
         for sampler in chosen {
             first_calls::take_one(sampler, timer)?;
@@ -61,14 +61,14 @@ pub fn take_overtime(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
 fn deserves_overtime(
     timer: &Timer,
     pair: &OpenPair,
-    is_with_last: bool,
+    includes_last_race: bool,
     rounds: usize,
     spent: Duration,
 ) -> bool {
     let is_clear = pair.ratio.middle.max(1.0 / pair.ratio.middle) >= CLEAR_GAP;
     match timer.setup.overtime {
         Overtime::Never => false,
-        Overtime::UntilVerdict if is_with_last => rounds < STAGES[0].rounds,
+        Overtime::UntilVerdict if includes_last_race => rounds < STAGES[0].rounds,
         _ => is_clear && rounds < ROUNDS_FOR_CLEAR_GAP && spent < TIME_FOR_CLEAR_GAP,
     }
 }
@@ -77,20 +77,21 @@ fn deserves_overtime(
 pub fn take_later_stages(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     for pair in STAGES.windows(2) {
         let (done, wanted) = (pair[0].rounds, pair[1].rounds - pair[0].rounds);
-        let mut close = too_close(timer, samplers, Basis::FirstCall, done);
-        let spent = close.iter().map(|sampler| sampler.first_calls.spent).sum();
-        if let Some(rounds) = affordable(wanted, spent, done, timer.time_left()) {
+        let mut close = close_samplers(timer, samplers, Basis::FirstCall, done);
+        let spent = close.iter().map(|sampler| sampler.first_call_budget.spent).sum();
+        if let Some(rounds) = affordable_rounds(wanted, spent, done, timer.time_left()) {
             for sampler in &mut close {
-                sampler.first_calls.limit = sampler.first_calls.spent + timer.time_left();
+                sampler.first_call_budget.limit =
+                    sampler.first_call_budget.spent + timer.time_left();
             }
             first_calls::take_rounds(timer, close, rounds)?;
         }
 
-        let mut close = too_close(timer, samplers, Basis::Hot, done);
-        let spent = close.iter().map(|sampler| sampler.hot_calls.spent).sum();
-        if let Some(rounds) = affordable(wanted, spent, done, timer.time_left()) {
+        let mut close = close_samplers(timer, samplers, Basis::Hot, done);
+        let spent = close.iter().map(|sampler| sampler.hot_call_budget.spent).sum();
+        if let Some(rounds) = affordable_rounds(wanted, spent, done, timer.time_left()) {
             for sampler in &mut close {
-                sampler.hot_calls.limit = sampler.hot_calls.spent + timer.time_left();
+                sampler.hot_call_budget.limit = sampler.hot_call_budget.spent + timer.time_left();
             }
             hot_calls::take_rounds(timer, close, rounds, Workers::new())?;
         }
@@ -98,10 +99,10 @@ pub fn take_later_stages(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> 
     Ok(())
 }
 
-/// The entrants of the close pairs in which both have all the `rounds` so far.
+/// Returns the entrants of the too-close pairs in which both have run all `rounds` so far.
 ///
-/// One that has skipped a stage cannot come back, because its rounds would not line up.
-fn too_close<'a, 'entrant>(
+/// An entrant that skipped a stage cannot rejoin, because its rounds would not line up.
+fn close_samplers<'a, 'entrant>(
     timer: &Timer,
     samplers: &'a mut [Sampler<'entrant>],
     basis: Basis,
@@ -109,7 +110,9 @@ fn too_close<'a, 'entrant>(
 ) -> Vec<&'a mut Sampler<'entrant>> {
     let race = samples_so_far(timer, samplers);
     let has_all_rounds = |name: &String| {
-        race.timed.iter().any(|one| one.entrant.name == *name && one.calls(basis).len() == rounds)
+        race.timed
+            .iter()
+            .any(|samples| samples.entrant.name == *name && samples.calls(basis).len() == rounds)
     };
     let mut names = Vec::new();
     for pair in open_pairs(&race) {
@@ -118,20 +121,26 @@ fn too_close<'a, 'entrant>(
             names.extend(pair.names);
         }
     }
-    named(samplers, &names)
+    samplers_named(samplers, &names)
 }
 
-fn named<'a, 'entrant>(
+fn samplers_named<'a, 'entrant>(
     samplers: &'a mut [Sampler<'entrant>],
     names: &[String],
 ) -> Vec<&'a mut Sampler<'entrant>> {
     samplers.iter_mut().filter(|sampler| names.contains(&sampler.entrant.solver.name)).collect()
 }
 
-/// How many of the `wanted` rounds fit in the time, given that `done` rounds have `spent` theirs.
+/// Returns how many of the `wanted` rounds fit in `time_left`, if `done` rounds took `spent`.
 ///
-/// A later stage has a smaller share of the error rate, so a few more rounds would not pay.
-fn affordable(wanted: usize, spent: Duration, done: usize, time_left: Duration) -> Option<usize> {
+/// Returns `None` if only a few fit: a later stage has a stricter error rate, so they would not
+/// help.
+fn affordable_rounds(
+    wanted: usize,
+    spent: Duration,
+    done: usize,
+    time_left: Duration,
+) -> Option<usize> {
     let rounds = (time_left.div_duration_f64(spent) * done as f64) as usize;
     (!spent.is_zero() && rounds >= done / 3).then_some(rounds.min(wanted))
 }

@@ -1,4 +1,4 @@
-//! Makes the timed calls. No time leaves this file unless its answers match the checked ones.
+//! Makes the timed calls. A time is returned only if its answers match the checked run's.
 
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,7 @@ use crate::race::samples::CallTime;
 use crate::race::setup::Setup;
 use crate::race::stats::median;
 
-/// Runtimes differ in how much they load, so a start may cost this many times what a worker's does.
+/// Runtimes vary, so a program's start-up is assumed to cost up to this many times a worker's.
 const START_UP_MARGIN: f64 = 2.0;
 const START_UP_SAMPLES: usize = 7;
 
@@ -43,7 +43,7 @@ impl Timer<'_> {
         let mut worker = Worker::start(&day.program, Prints::Discard)?;
         let input = entrant.solver.prepare_input(&self.setup.input.text);
         worker.load(&day.id, self.setup.params, input);
-        // If it has died, the next request shows that.
+        // If the worker has died, the next request reports that.
         let _ = worker.reply(None);
         Ok(worker)
     }
@@ -103,9 +103,9 @@ impl Timer<'_> {
         Ok(ProcessTime { time: CallTime::of_run(&solved), cpu_ns: solved.cpu_ns })
     }
 
-    /// The most that starting one process is taken to cost, from a worker that solves nothing.
+    /// Estimates an upper bound for process start-up, by timing a worker that solves nothing.
     pub fn start_up_ns(&self) -> anyhow::Result<f64> {
-        let day = self.setup.today.timed;
+        let day = self.setup.own.timed;
         let stopwatch = Stopwatch::new(day, "\n", self.setup.timeout)?;
         let mut times = Vec::new();
         for _ in 0..START_UP_SAMPLES {
@@ -119,7 +119,7 @@ impl Timer<'_> {
         Ok(START_UP_MARGIN * median(&times).unwrap_or(0.0))
     }
 
-    /// Each part of the race must have been answered, and always as in the checked run.
+    /// Checks that every part was answered, and that every answer matches the checked run.
     fn check(&self, entrant: &Entrant, answers: &[(Part, Option<String>)]) -> Result<(), Fault> {
         for part in self.parts.iter() {
             let checked = entrant.answer(part).unwrap_or_default();

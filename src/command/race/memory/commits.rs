@@ -1,4 +1,4 @@
-//! Which commit holds a version. Most versions are raced first, and committed afterwards.
+//! Finds the git commit of a raced version. Most versions are committed only after their race.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -9,14 +9,14 @@ use crate::git;
 use crate::project::init::CORE;
 use crate::store::times::{Commit, History};
 
-const SETTINGS: [&str; 5] =
+const BUILD_CONFIG_FILES: [&str; 5] =
     ["Cargo.toml", ".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"];
 
-/// The user's files that a program was built from, but for those that git ignores.
+/// Returns the user's files that `program` was built from, except those that git ignores.
 ///
-/// The list of days is left out, because it changes with every new day.
-pub fn sources_of(program: &Program, root: &Path) -> Vec<String> {
-    let mut paths = BTreeSet::from(SETTINGS.map(|name| root.join(name)));
+/// `days/main.rs` is excluded, because it changes with every new day.
+pub fn source_files(program: &Program, root: &Path) -> Vec<String> {
+    let mut paths = BTreeSet::from(BUILD_CONFIG_FILES.map(|name| root.join(name)));
     paths.extend(program.sources.keys().cloned());
     let mut sources = Vec::new();
     for path in paths.iter().filter(|path| path.is_file()) {
@@ -33,22 +33,23 @@ pub fn sources_of(program: &Program, root: &Path) -> Vec<String> {
     sources
 }
 
-/// The fingerprint of the names that git would give these files if they were committed now.
-pub fn blobs_of(sources: &[String], root: &Path) -> Option<String> {
-    let names = git::output_of(git::command(root, &["hash-object", "--"]).args(sources)).ok()?;
-    Some(files::fingerprint(names.lines()))
+/// Returns a fingerprint of the files' current git blob IDs.
+pub fn blob_fingerprint(sources: &[String], root: &Path) -> Option<String> {
+    let blob_ids = git::output_of(git::command(root, &["hash-object", "--"]).args(sources)).ok()?;
+    Some(files::fingerprint(blob_ids.lines()))
 }
 
-/// Gives the last commit of the day's files to the newest version that it holds, if that has none.
-pub fn attach_latest(history: &mut History, root: &Path) -> Option<()> {
+/// Finds the latest commit that touched the day's files, and records it on the newest version with
+/// the same contents, unless that version already has a commit.
+pub fn attach_latest_commit(history: &mut History, root: &Path) -> Option<()> {
     let sources = &history.sources;
     let mut log = git::command(root, &["log", "-1", "--no-show-signature", "--format=%h %s", "--"]);
     let line = git::output_of(log.args(sources)).ok()?;
     let (id, subject) = line.split_once(' ')?;
     let objects = sources.iter().map(|path| format!("{id}:./{path}"));
-    let names = git::output_of(git::command(root, &["rev-parse"]).args(objects)).ok()?;
+    let blob_ids = git::output_of(git::command(root, &["rev-parse"]).args(objects)).ok()?;
 
-    let blobs = Some(files::fingerprint(names.lines()));
+    let blobs = Some(files::fingerprint(blob_ids.lines()));
     let version = history.versions.iter_mut().rfind(|version| version.blobs == blobs)?;
     version.commit.get_or_insert(Commit { id: id.to_owned(), subject: subject.to_owned() });
     Some(())

@@ -1,18 +1,18 @@
-//! Compares a day with the version that was raced last, and remembers today's for the next race.
+//! Compares a day with its last raced version, and saves the current version for the next race.
 //!
-//! `last.rs` times the last version's program again. If it cannot, `stored.rs` compares saved times.
+//! `last_program.rs` times the last version again. Failing that, `saved_times.rs` uses saved times.
 
 mod commits;
-mod last;
-mod stored;
+mod last_program;
+mod saved_times;
 
 use std::rc::Rc;
 
 use anyhow::Result;
 
-pub use last::LastProgram;
-use stored::SavedTimes;
-pub use stored::large_gap;
+pub use last_program::LastProgram;
+use saved_times::SavedTimes;
+pub use saved_times::significant_ratio;
 
 use super::results::{DayRace, EntrantInfo};
 use crate::base::terminal;
@@ -22,26 +22,26 @@ use crate::puzzle::PuzzleId;
 use crate::store::Store;
 use crate::store::times::{Conditions, History, TimesBook, Version};
 
-/// What is known of a day's earlier races, as its next one begins.
-pub struct Memory<'a> {
+/// Holds a day's earlier versions during a race, and records the new one afterwards.
+pub struct RaceRecorder<'a> {
     project: &'a Project,
     day: &'a LoadedDay,
-    book: TimesBook,
+    times_file: TimesBook,
     earlier: Vec<Version>,
-    /// It has no times yet.
-    today: Version,
+    /// The version being raced. `compare_and_save` fills in its times.
+    current: Version,
     sources: Vec<String>,
 }
 
-/// What is stored of a day's races, and the commit that has been made since.
+/// Reads a day's race history, and attaches any commit made since the last race.
 pub fn history_of(id: &PuzzleId, project: &Project, store: &Store) -> Result<History> {
     let mut history = store.times(id).read()?;
-    commits::attach_latest(&mut history, &project.root);
+    commits::attach_latest_commit(&mut history, &project.root);
     Ok(history)
 }
 
-impl<'a> Memory<'a> {
-    /// `day` is the timed build. A record that cannot be read costs only a warning.
+impl<'a> RaceRecorder<'a> {
+    /// `day` is the timed build. Warns and returns `None` if the history cannot be read.
     pub fn open(
         project: &'a Project,
         store: &Store,
@@ -49,46 +49,46 @@ impl<'a> Memory<'a> {
         conditions: Conditions,
         now: i64,
     ) -> Option<Self> {
-        let book = store.times(&day.id);
-        let earlier = book.read().inspect_err(warn_of_forgetting).ok()?.versions;
-        let sources = commits::sources_of(&day.program, &project.root);
-        let today = Version {
+        let times_file = store.times(&day.id);
+        let earlier = times_file.read().inspect_err(warn_not_saved).ok()?.versions;
+        let sources = commits::source_files(&day.program, &project.root);
+        let current = Version {
             raced_at: now,
             code: day.program.code.clone(),
             stamp: day.program.stamp.clone()?,
-            blobs: commits::blobs_of(&sources, &project.root),
+            blobs: commits::blob_fingerprint(&sources, &project.root),
             compiler: project.context.compiler_name(),
             conditions,
             ..Version::default()
         };
-        Some(Self { project, day, book, earlier, today, sources })
+        Some(Self { project, day, times_file, earlier, current, sources })
     }
 
-    /// The version of the last race in this kind of build, unless that is today's code.
-    fn last(&self) -> Option<&Version> {
-        let native = self.today.conditions.native;
-        let last = self.earlier.iter().rfind(|it| it.conditions.native == native)?;
-        if last.code == self.today.code { None } else { Some(last) }
+    /// Returns the last version raced with the same `--native` setting, if the code has changed.
+    fn last_version(&self) -> Option<&Version> {
+        let native = self.current.conditions.native;
+        let last = self.earlier.iter().rfind(|version| version.conditions.native == native)?;
+        if last.code == self.current.code { None } else { Some(last) }
     }
 
     pub fn last_program(&self) -> Option<LastProgram> {
-        let last = self.last()?;
+        let last = self.last_version()?;
         let program = Rc::new(self.day.program.raced_earlier(&last.stamp)?);
-        let alike = stored::alike(&self.earlier, &last.code, &self.today.conditions);
-        let times = alike.unwrap_or(last).times.clone();
-        Some(LastProgram { program, times, is_comparable: alike.is_some() })
+        let comparable =
+            saved_times::find_comparable(&self.earlier, &last.code, &self.current.conditions);
+        let times = comparable.unwrap_or(last).times.clone();
+        Some(LastProgram { program, times, is_comparable: comparable.is_some() })
     }
 
-    /// Compares the day's races with saved times, and then saves today's.
-    pub fn conclude(mut self, day: &mut DayRace) {
+    pub fn compare_and_save(mut self, day: &mut DayRace) {
         for race in &day.races {
-            if let Some(time) = stored::time_to_store(race) {
-                self.today.times.set(race.parts, time);
+            if let Some(time) = saved_times::time_to_store(race) {
+                self.current.times.set(race.parts, time);
             }
         }
-        if let Some(last) = self.last() {
+        if let Some(last) = self.last_version() {
             for race in day.races.iter_mut().filter(|race| race.undisputed_main().is_some()) {
-                let saved = SavedTimes { today: &self.today, last, earlier: &self.earlier };
+                let saved = SavedTimes { current: &self.current, last, earlier: &self.earlier };
                 race.since_last = Some(saved.since_last(race.since_last.take(), race.parts));
                 race.since_first = saved.since_first(race.parts);
             }
@@ -97,22 +97,22 @@ impl<'a> Memory<'a> {
             day.races.iter().filter(|race| race.entrants().any(EntrantInfo::is_main)).peekable();
         if own_races.peek().is_some() && own_races.all(|race| race.undisputed_main().is_some()) {
             let _ =
-                self.book.update(|history| self.add_to(history)).inspect_err(warn_of_forgetting);
+                self.times_file.update(|history| self.add_to(history)).inspect_err(warn_not_saved);
         }
     }
 
     fn add_to(&self, history: &mut History) {
         if history.sources != self.sources {
-            commits::attach_latest(history, &self.project.root);
+            commits::attach_latest_commit(history, &self.project.root);
             history.sources.clone_from(&self.sources);
         }
         history.title.clone_from(&self.day.title);
-        history.add(self.today.clone());
-        commits::attach_latest(history, &self.project.root);
+        history.add(self.current.clone());
+        commits::attach_latest_commit(history, &self.project.root);
         self.day.program.keep_as_raced();
     }
 }
 
-fn warn_of_forgetting(error: &anyhow::Error) {
-    terminal::warn(format!("this race is not remembered: {error:#}"));
+fn warn_not_saved(error: &anyhow::Error) {
+    terminal::warn(format!("this race was not saved to the history: {error:#}"));
 }

@@ -12,7 +12,7 @@ use crate::race::samples::{CallTime, Measured, Samples};
 use crate::race::stats::{FLOOR, Gap, Ratio, median, spread};
 use pair::Pair;
 
-/// A parser that takes this many times as long as a part may well be doing that part's work.
+/// A parser that takes this many times as long as a part is probably doing that part's work.
 const DOMINANT_PARSER: f64 = 10.0;
 
 /// Two entrants whose comparison more rounds could settle.
@@ -31,7 +31,7 @@ pub fn rank(race: &Measured) -> Race {
     Race {
         parts: race.parts,
         span: race.span,
-        caveats: caveats(race, &ranked),
+        caveats: significant_caveats(race, &ranked),
         ranked,
         unranked: race.unranked.clone(),
         ranked_sides: order(&entrants, race),
@@ -55,7 +55,7 @@ pub fn open_pairs(race: &Measured) -> Vec<OpenPair> {
     pairs
 }
 
-/// First calls decide. Hot calls decide only among those that the clock cannot tell apart.
+/// Orders by first call. Hot calls break ties among leaders that the clock cannot tell apart.
 fn order(entrants: &[&Samples], race: &Measured) -> Vec<Ranked> {
     let mut entrants = entrants.to_vec();
     sort(&mut entrants, Basis::FirstCall, race.span);
@@ -137,8 +137,7 @@ fn breakdown(samples: &Samples, first_ns: f64, race: &Measured) -> Breakdown {
     }
 }
 
-/// The caveats that are large enough to matter for these times.
-fn caveats(race: &Measured, ranked: &[Ranked]) -> Vec<Caveat> {
+fn significant_caveats(race: &Measured, ranked: &[Ranked]) -> Vec<Caveat> {
     let slowest_ns = ranked.iter().map(|entrant| entrant.first_ns).fold(0.0, f64::max);
     let mut caveats = race.caveats.clone();
     caveats.retain(|caveat| match caveat {

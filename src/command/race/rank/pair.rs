@@ -5,7 +5,7 @@ use crate::race::results::{Basis, Span};
 use crate::race::samples::{Measured, Samples};
 use crate::race::stats::{FLOOR, FLOOR_BETWEEN_PROGRAMS, Gap, Ratio};
 
-/// Whether a function is inlined into its loop makes a difference of about this much.
+/// Inlining a function into the timing loop, or not, changes its time by about this much.
 const SMALLEST_GAP_NS: f64 = 3.0;
 
 pub struct Pair<'a> {

@@ -73,7 +73,7 @@ pub fn uncompared(race: &Measured, comparisons: &[Comparison]) -> Vec<Uncompared
     let unranked: Vec<_> = race.unranked.iter().map(|unranked| &unranked.entrant).collect();
     let has_rank = |entrant: &EntrantInfo| unranked.iter().all(|other| other.name != entrant.name);
     let mut uncompared = Vec::new();
-    for OtherSide { side, obstacle } in &race.others {
+    for OtherSide { side, skip_reason } in &race.others {
         let mut entrants: Vec<_> = race.timed.iter().map(|samples| &samples.entrant).collect();
         entrants.extend(&unranked);
         entrants.retain(|entrant| entrant.side.is_own() || entrant.side == *side);
@@ -86,7 +86,7 @@ pub fn uncompared(race: &Measured, comparisons: &[Comparison]) -> Vec<Uncompared
             }
             let reason = match entrants.iter().find(|other| are_counterparts(entrant, other)) {
                 None if !entrant.side.is_own() => format!("only {} has it", side.name),
-                None => obstacle.clone().unwrap_or(format!("{} does not have it", side.name)),
+                None => skip_reason.clone().unwrap_or(format!("{} does not have it", side.name)),
                 Some(_) if !entrant.side.is_own() => continue,
                 Some(other) if has_rank(entrant) && has_rank(other) => {
                     "both are too short for the clock".to_owned()

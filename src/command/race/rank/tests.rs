@@ -1,8 +1,8 @@
-//! Every verdict, from made-up samples.
+//! Tests every verdict on fake samples.
 
 use super::{open_pairs, rank};
 use crate::race::clock::Resolution;
-use crate::race::made_up::*;
+use crate::race::fixtures::*;
 use crate::race::results::{Caveat, FaultKind, Span};
 use crate::race::samples::{Measured, Samples};
 use crate::race::stats::Gap;
@@ -62,7 +62,10 @@ fn a_cache_loses_by_its_first_call_whatever_its_hot_time() {
     for memo_ns in [900.0, 2.5 * MS] {
         check(with_memo(memo_ns), "a is the fastest in a hot loop, 2.0× faster than b");
     }
-    check(with_memo(900.0).map(|one| one.rounds(3)), "No verdict between a and memo: too few");
+    check(
+        with_memo(900.0).map(|samples| samples.rounds(3)),
+        "No verdict between a and memo: too few",
+    );
     assert_eq!(rank(&measured(with_memo(2.5 * MS))).ranked[2].ratio.middle.round(), 6250.0);
 
     let race = rank(&measured([steady("a", 9.0 * US).hot(US), steady("memo", MS).hot(2.0)]));
@@ -94,7 +97,7 @@ fn the_last_race_is_compared_with_parsing_and_gets_no_rank() {
         console::strip_ansi_codes(&progress(&race).unwrap()).into_owned()
     };
     assert_eq!(
-        with_last(steady("main", MS).with(39.0 * MS, 0.0), steady("main@last", 20.0 * MS)),
+        with_last(steady("main", MS).with_phases(39.0 * MS, 0.0), steady("main@last", 20.0 * MS)),
         "20.0 ms → 40.0 ms: main is 2.0× slower than at your last race."
     );
     let [main, last] = [steady("main", 300.0 * MS), steady("main@last", 600.0 * MS)];
@@ -151,9 +154,11 @@ fn every_solution_of_either_side_is_compared_or_named() {
             steady("wrong@HEAD", US),
         ])
     });
-    let changes: Vec<_> = race.comparisons.iter().map(|one| (&*one.name, one.ratio.gap)).collect();
+    let changes: Vec<_> =
+        race.comparisons.iter().map(|pair| (&*pair.name, pair.ratio.gap)).collect();
     assert_eq!(changes, [("main", Gap::Slower), ("short", Gap::Faster)]);
-    let uncompared: Vec<_> = race.uncompared.iter().map(|one| [&*one.name, &*one.reason]).collect();
+    let uncompared: Vec<_> =
+        race.uncompared.iter().map(|solution| [&*solution.name, &*solution.reason]).collect();
     let expected = [
         ["tiny", "both are too short for the clock"],
         ["renamed", "HEAD does not have it"],
@@ -164,7 +169,7 @@ fn every_solution_of_either_side_is_compared_or_named() {
 }
 
 #[test]
-fn only_the_pairs_that_hold_up_a_verdict_get_more_rounds() {
+fn only_pairs_that_block_a_verdict_get_more_rounds() {
     let race = measured([
         steady("main", 10.0 * US),
         steady("near", 10.0 * US).stalls(2, 1.2),
@@ -191,7 +196,8 @@ fn somebody_elses_code_must_differ_by_more_than_a_revision() {
 #[test]
 fn a_caveat_is_kept_only_if_it_matters_for_these_times() {
     let caveats = |parse_ns, rivals_ns| {
-        let timed = [2.0, 5.0].map(|us| steady(&format!("{us}"), us * US).with(parse_ns, 0.0));
+        let timed =
+            [2.0, 5.0].map(|us| steady(&format!("{us}"), us * US).with_phases(parse_ns, 0.0));
         let caveats = vec![Caveat::WorkInRivals { ns: rivals_ns }];
         rank(&Measured { span: Span::WithoutParsing, caveats, ..part_one(timed) }).caveats
     };

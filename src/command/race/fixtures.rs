@@ -1,4 +1,4 @@
-//! Builds races from made-up measurements, for tests that need no process and no clock.
+//! Test fixtures: races built from fake measurements, which need no process or clock.
 
 use tinsel::Part;
 use tinsel::internal::Parts;
@@ -26,7 +26,7 @@ fn side(name: &str) -> Side {
     }
 }
 
-/// `name` is such as `table` or `main@bob`.
+/// Accepts a name such as `table` or `main@bob`.
 fn entrant(name: &str) -> EntrantInfo {
     let (solution, side) = match name.split_once('@') {
         Some((solution, name)) => (solution, side(name)),
@@ -45,7 +45,7 @@ fn entrant(name: &str) -> EntrantInfo {
 }
 
 pub fn others(names: &[&str]) -> Vec<OtherSide> {
-    names.iter().map(|name| OtherSide { side: side(name), obstacle: None }).collect()
+    names.iter().map(|name| OtherSide { side: side(name), skip_reason: None }).collect()
 }
 
 pub fn failed(name: &str, kind: FaultKind) -> Unranked {
@@ -61,7 +61,7 @@ pub fn steady(name: &str, ns: f64) -> Samples {
     Samples { first: vec![call(ns); 30], ..Samples::new(entrant(name)) }
 }
 
-/// A program of which up to 2 ms may be start-up.
+/// An external program whose time may include up to 2 ms of start-up.
 pub fn program(side: &str, ns: f64) -> Samples {
     let mut samples = steady(&format!("main@{side}"), ns).one_pass();
     samples.entrant.solution = None;
@@ -84,7 +84,7 @@ impl Samples {
     }
 
     /// Adds a parser and a second part to each call.
-    pub fn with(mut self, parse_ns: f64, part2_ns: f64) -> Self {
+    pub fn with_phases(mut self, parse_ns: f64, part2_ns: f64) -> Self {
         for call in &mut self.first {
             (call.parse, call.parts[1]) = (Some(parse_ns), part2_ns);
         }

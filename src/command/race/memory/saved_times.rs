@@ -8,51 +8,59 @@ use crate::race::results::{Race, SinceLast};
 use crate::race::stats::LARGE_GAP;
 use crate::store::times::{Conditions, StoredTime, Version};
 
-/// A first call can take this much longer in one race than in another, however short it is.
+/// The run-to-run variation of even the shortest first call.
 const DRIFT_OF_SHORT_CALLS_NS: f64 = 5_000.0;
 
 pub struct SavedTimes<'a> {
-    pub today: &'a Version,
+    pub current: &'a Version,
     pub last: &'a Version,
     pub earlier: &'a [Version],
 }
 
 impl SavedTimes<'_> {
-    /// Falls back on the last version's saved time, if timing it again gave no `result`.
+    /// Returns `result`, or a comparison of saved times if the last version was not timed again.
     pub fn since_last(&self, result: Option<SinceLast>, parts: Parts) -> SinceLast {
         let result = result.unwrap_or(SinceLast::Gone);
-        let last = alike(self.earlier, &self.last.code, &self.today.conditions);
+        let last = find_comparable(self.earlier, &self.last.code, &self.current.conditions);
         let then = last.and_then(|last| last.times.of(parts));
-        match (&result, then, self.today.times.of(parts)) {
+        match (&result, then, self.current.times.of(parts)) {
             (SinceLast::Gone | SinceLast::TooSlow, Some(then), Some(now)) => {
                 if then.answers != now.answers {
                     return SinceLast::DifferentAnswers;
                 }
                 let (then_ns, now_ns) = (then.ns as f64, now.ns as f64);
-                SinceLast::Saved { then_ns, now_ns, ratio: large_gap(now_ns, then_ns) }
+                SinceLast::Saved { then_ns, now_ns, ratio: significant_ratio(now_ns, then_ns) }
             }
             _ => result,
         }
     }
 
-    /// The ratio to the oldest version with today's answers, unless that is the last version.
+    /// Returns the ratio to the oldest version with the same answers, unless that is the last one.
     pub fn since_first(&self, parts: Parts) -> Option<f64> {
-        let now = self.today.times.of(parts)?;
+        let now = self.current.times.of(parts)?;
         for first in self.earlier {
-            if first.conditions == self.today.conditions
+            if first.conditions == self.current.conditions
                 && let Some(then) = first.times.of(parts)
                 && then.answers == now.answers
             {
-                let is_older = first.code != self.last.code && first.code != self.today.code;
-                return if is_older { large_gap(now.ns as f64, then.ns as f64) } else { None };
+                let is_older = first.code != self.last.code && first.code != self.current.code;
+                return if is_older {
+                    significant_ratio(now.ns as f64, then.ns as f64)
+                } else {
+                    None
+                };
             }
         }
         None
     }
 }
 
-/// The newest of the versions that have this code, and were raced under these conditions.
-pub fn alike<'a>(all: &'a [Version], code: &str, conditions: &Conditions) -> Option<&'a Version> {
+/// Returns the newest version with this code that was raced under these conditions.
+pub fn find_comparable<'a>(
+    all: &'a [Version],
+    code: &str,
+    conditions: &Conditions,
+) -> Option<&'a Version> {
     all.iter().rfind(|version| version.code == code && version.conditions == *conditions)
 }
 
@@ -63,8 +71,8 @@ pub fn time_to_store(race: &Race) -> Option<StoredTime> {
     Some(StoredTime { ns: main.breakdown.total.round() as u64, answers })
 }
 
-/// The ratio of two stored times, if no drift of the machine could explain it.
-pub fn large_gap(now_ns: f64, then_ns: f64) -> Option<f64> {
+/// Returns `now_ns / then_ns` if the difference is too large to be machine noise.
+pub fn significant_ratio(now_ns: f64, then_ns: f64) -> Option<f64> {
     let [now, then] = [now_ns, then_ns].map(|ns| ns.max(SHORTEST_READING_NS));
     let is_large = now.max(then) > LARGE_GAP * (now.min(then) + DRIFT_OF_SHORT_CALLS_NS);
     if is_large { Some(now / then) } else { None }
@@ -82,8 +90,8 @@ mod tests {
     }
 
     fn since_last(earlier: &[Version], ms: f64) -> SinceLast {
-        let today = &version("today", ms, "right");
-        SavedTimes { today, last: &earlier[0], earlier }.since_last(None, Parts::Both)
+        let current = &version("current", ms, "right");
+        SavedTimes { current, last: &earlier[0], earlier }.since_last(None, Parts::Both)
     }
 
     #[test]
@@ -96,9 +104,9 @@ mod tests {
         }
 
         let changes: [fn(&mut Conditions); 3] = [
-            |it| it.machine += "other",
-            |it| it.input += "other",
-            |it| it.params.extend([("steps".to_owned(), "6".to_owned())]),
+            |conditions| conditions.machine += "other",
+            |conditions| conditions.input += "other",
+            |conditions| conditions.params.extend([("steps".to_owned(), "6".to_owned())]),
         ];
         for change in changes {
             let mut last = [version("last", 8.0, "right")];
@@ -109,12 +117,12 @@ mod tests {
     }
 
     #[test]
-    fn the_first_version_is_the_oldest_with_todays_answers_and_is_not_the_last() {
+    fn since_first_uses_the_oldest_version_with_the_same_answers() {
         let all =
             [version("a", 900.0, "wrong"), version("b", 80.0, "right"), version("c", 9.0, "right")];
         let since_first = |earlier: &[Version], ms| {
-            let (today, last) = (&version("today", ms, "right"), earlier.last().unwrap());
-            SavedTimes { today, last, earlier }.since_first(Parts::Both)
+            let (current, last) = (&version("current", ms, "right"), earlier.last().unwrap());
+            SavedTimes { current, last, earlier }.since_first(Parts::Both)
         };
         assert_eq!(since_first(&all, 2.0), Some(0.025));
         assert_eq!(since_first(&all, 40.0), None);

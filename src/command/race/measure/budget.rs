@@ -1,23 +1,23 @@
-//! Shares a race's time out, so that a slow entrant does not cost the quick ones their rounds.
+//! Splits a race's time among its entrants, so that a slow one cannot starve the fast ones.
 
 use std::time::Duration;
 
-/// The time that one entrant has for samples of one kind.
+/// One entrant's time for one kind of sample.
 #[derive(Clone, Copy, Default)]
-pub struct Allowance {
+pub struct TimeBudget {
     pub limit: Duration,
     pub spent: Duration,
 }
 
-impl Allowance {
-    /// Whether one more sample fits, after so many have been `taken`.
+impl TimeBudget {
+    /// Whether another sample fits, given the average cost of the `taken` samples so far.
     pub fn has_room(self, taken: usize) -> bool {
         self.spent + self.spent / taken.max(1) as u32 <= self.limit
     }
 }
 
-/// Gives each an equal share of the budget. What one does not need goes to those that need more.
-pub fn share_out(budget: Duration, needs: &[Duration]) -> Vec<Duration> {
+/// Splits `budget` equally, and redistributes what an entrant does not need to the slower ones.
+pub fn split_budget(budget: Duration, needs: &[Duration]) -> Vec<Duration> {
     let mut order: Vec<_> = (0..needs.len()).collect();
     order.sort_by_key(|&index| needs[index]);
     let mut shares = vec![Duration::ZERO; needs.len()];
@@ -34,9 +34,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_quick_get_what_they_need_and_the_slow_share_the_rest() {
+    fn unneeded_time_goes_to_slower_entrants() {
         let seconds = |all: [u64; 3]| all.map(Duration::from_secs);
-        let shares = share_out(Duration::from_secs(12), &seconds([900, 2, 70]));
+        let shares = split_budget(Duration::from_secs(12), &seconds([900, 2, 70]));
         assert_eq!(shares, seconds([5, 4, 5]));
     }
 }

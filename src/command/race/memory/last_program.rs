@@ -19,28 +19,28 @@ const SHORT_CALL: Duration = Duration::from_millis(100);
 /// Without overtime, one call may take this share of the budget.
 const SHARE_OF_BUDGET: f64 = 0.05;
 /// With overtime for clear gaps, one call may take this long.
-const LONGEST_CALL: Duration = Duration::from_secs(10);
+const MAX_OVERTIME_CALL: Duration = Duration::from_secs(10);
 
 pub struct LastProgram {
     pub program: Rc<Program>,
-    /// Its saved times.
+    /// The times saved at its race.
     pub times: Times,
-    /// Whether those are from today's machine, input and parameters.
+    /// Whether `times` were measured with the current machine, input and parameters.
     pub is_comparable: bool,
 }
 
 impl LastProgram {
-    /// The entrant expects the answers of `main`, so it needs no checked run of its own.
+    /// Reuses the checked run of `main`, because the program must give the same answers.
     pub fn enter(&self, setup: &Setup, main: &Entrant) -> Result<Entrant, SinceLast> {
         let saved = self.times.of(setup.parts).or_else(|| self.times.of(self.times.widest()?));
         let saved = Duration::from_nanos(saved.map_or(0, |time| time.ns));
         let limit = match setup.overtime {
             Overtime::Never => setup.budget.mul_f64(SHARE_OF_BUDGET).max(SHORT_CALL),
-            Overtime::ForClearGaps => LONGEST_CALL,
+            Overtime::ForClearGaps => MAX_OVERTIME_CALL,
             Overtime::UntilVerdict => setup.timeout.unwrap_or(Duration::MAX),
         };
-        let today = Duration::from_nanos(main.checked.ns()).max(SHORT_CALL / 4);
-        let saved_time_is_enough = self.is_comparable && saved > today.mul_f64(1.5 * LARGE_GAP);
+        let current = Duration::from_nanos(main.checked.ns()).max(SHORT_CALL / 4);
+        let saved_time_is_enough = self.is_comparable && saved > current.mul_f64(1.5 * LARGE_GAP);
         if saved > limit || saved_time_is_enough {
             return Err(SinceLast::TooSlow);
         }
