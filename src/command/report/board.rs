@@ -1,4 +1,4 @@
-//! A private leaderboard.
+//! Formats a private leaderboard.
 
 use owo_colors::OwoColorize;
 
@@ -38,10 +38,10 @@ pub fn of_year(board: &Board, days_in_year: u8, width: Option<usize>) -> String 
         let (score, count) = (member.local_score.to_string(), member.stars.to_string());
         table.row([format!("{place})"), score, count, stars, member.name()]);
     }
-    format!("{}\n{}", table.render(width), "* both parts, + the first only".dimmed())
+    format!("{}\n{}", table.render(width), "* both parts, + part 1 only".dimmed())
 }
 
-/// Each member's times since the unlock. The first to finish comes first.
+/// Lists each member's times since the unlock, in finishing order.
 pub fn of_day(board: &Board, date: Date, width: Option<usize>) -> String {
     let mut finishers: Vec<_> = board.members.iter().collect();
     finishers.retain(|member| matches!(member.times(date.day), [Some(_), _]));

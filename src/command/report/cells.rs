@@ -1,4 +1,4 @@
-//! The short pieces of text that several reports share.
+//! Formats the table cells and labels that several reports share.
 
 use owo_colors::OwoColorize;
 use tinsel::internal::{MAIN, Parts};
@@ -12,7 +12,7 @@ use crate::store::Source;
 const PICTURE_INDENT: usize = 12;
 
 /// "2022 day 2: Rock Paper Scissors".
-pub fn titled(id: &PuzzleId, title: Option<&str>) -> String {
+pub fn day_heading(id: &PuzzleId, title: Option<&str>) -> String {
     match title {
         Some(title) => format!("{id}: {title}"),
         None => id.to_string(),
@@ -20,7 +20,7 @@ pub fn titled(id: &PuzzleId, title: Option<&str>) -> String {
 }
 
 /// "cache (inputs/2022/day02.txt)".
-pub fn provenance(Origin { source, place }: &Origin) -> String {
+pub fn input_origin(Origin { source, place }: &Origin) -> String {
     let place = one_line(place);
     match source {
         Source::Stdin | Source::Example => place,
@@ -36,7 +36,7 @@ pub fn source_word(source: Source) -> String {
 }
 
 /// " by simd", or nothing for `main`.
-pub fn by_whom(result: &PartResult) -> String {
+pub fn solution_suffix(result: &PartResult) -> String {
     if result.solution == MAIN {
         String::new()
     } else {
@@ -46,7 +46,7 @@ pub fn by_whom(result: &PartResult) -> String {
 
 /// "✓ 2 passed, ✗ 1 failed", or nothing where there are no examples.
 pub fn examples_summary(examples: &[ExampleResult]) -> String {
-    let (mut passed, mut failed, mut doubted, mut unsolved) = (0, 0, 0, 0);
+    let (mut passed, mut failed, mut proposed, mut unsolved) = (0, 0, 0, 0);
     let mut unchecked = 0;
     for example in examples {
         if example.result.verdict == Verdict::Right {
@@ -54,7 +54,7 @@ pub fn examples_summary(examples: &[ExampleResult]) -> String {
         } else if example.has_failed() {
             failed += 1;
         } else if example.result.has_failed() {
-            doubted += 1;
+            proposed += 1;
         } else if example.result.outcome.answer().is_some() {
             unchecked += 1;
         } else {
@@ -65,7 +65,7 @@ pub fn examples_summary(examples: &[ExampleResult]) -> String {
     for (count, phrase) in [
         (passed, format!("✓ {passed} passed").green().to_string()),
         (failed, format!("✗ {failed} failed").red().to_string()),
-        (doubted, format!("? {doubted} proposed").yellow().to_string()),
+        (proposed, format!("? {proposed} proposed").yellow().to_string()),
         (unchecked, format!("{unchecked} with no value").dimmed().to_string()),
         (unsolved, format!("{unsolved} unsolved").dimmed().to_string()),
     ] {
@@ -76,7 +76,7 @@ pub fn examples_summary(examples: &[ExampleResult]) -> String {
     phrases.join(", ")
 }
 
-/// An answer with its mark, or what happened in its place, on one line.
+/// Formats an answer with its ✓ or ✗, or the reason that there is none, on one line.
 pub fn answer(result: &PartResult) -> String {
     let answer = match &result.outcome {
         Outcome::Solved { reading, .. } if reading.text.contains('\n') => "(picture)".to_owned(),
@@ -91,15 +91,16 @@ pub fn answer(result: &PartResult) -> String {
     }
 }
 
-/// As [`answer`], with the reason why a wrong one is wrong.
+/// Like [`answer`], but adds why a wrong answer is wrong.
 pub fn explained_answer(result: &PartResult) -> String {
     let Verdict::Wrong(reason) = &result.verdict else { return answer(result) };
-    let reason = if reason.contains('\n') { "expected another picture" } else { &one_line(reason) };
+    let reason =
+        if reason.contains('\n') { "expected a different picture" } else { &one_line(reason) };
     format!("{} {}", answer(result), reason.red())
 }
 
 pub fn failure_label(kind: FailureKind) -> String {
-    let words = match kind {
+    let label = match kind {
         FailureKind::Error => "error",
         FailureKind::Unreadable => "unreadable",
         FailureKind::Panic => "panic",
@@ -109,7 +110,7 @@ pub fn failure_label(kind: FailureKind) -> String {
         FailureKind::BuildFailed => "build failed",
         FailureKind::NoInput => "no input",
     };
-    format!("✗ {words}").red().to_string()
+    format!("✗ {label}").red().to_string()
 }
 
 pub fn picture(result: &PartResult) -> Option<String> {

@@ -1,4 +1,4 @@
-//! A page's candidates for an example, and the examples in a day's file.
+//! Formats the example candidates on a puzzle page, and the examples in a day's file.
 
 use owo_colors::OwoColorize;
 use tinsel::internal::Parts;
@@ -19,7 +19,7 @@ pub fn offer(Offer { candidates, values }: &Offer) -> Vec<Line> {
         lines.push(Line::Result(preview(&candidate.text)));
     }
     for (part, values) in values.iter().filter(|(_, values)| !values.is_empty()) {
-        let name = format!("Values that part {part} marks:");
+        let name = format!("Highlighted values in part {part}:");
         lines.push(Line::Result(format!("{} {}", name.bold(), one_line(&values.join(", ")))));
     }
     lines
@@ -53,9 +53,9 @@ fn preview(text: &str) -> String {
     for line in text.lines().take(PREVIEW_LINES) {
         lines.push(console::truncate_str(&printable(line), PREVIEW_WIDTH, "…").cyan().to_string());
     }
-    let left_out = text.lines().skip(PREVIEW_LINES).count();
-    if left_out > 0 {
-        lines.push(format!("and {}", counted(left_out, "more line")).dimmed().to_string());
+    let omitted = text.lines().skip(PREVIEW_LINES).count();
+    if omitted > 0 {
+        lines.push(format!("and {}", counted(omitted, "more line")).dimmed().to_string());
     }
     textwrap::indent(&lines.join("\n"), "    ")
 }

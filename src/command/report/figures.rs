@@ -1,4 +1,4 @@
-//! Numbers with units, to three figures.
+//! Formats times, sizes and ratios, mostly to three significant figures.
 
 use std::ops::Add;
 
@@ -8,7 +8,7 @@ use crate::race::SHORTEST_READING_NS;
 use crate::race::results::Ranked;
 use crate::race::stats::{Interval, Ratio};
 
-pub const UNRESOLVED: &str = "< 1 µs";
+pub const BELOW_RESOLUTION: &str = "< 1 µs";
 
 fn three_figures(value: f64) -> String {
     let decimals = match value {
@@ -29,17 +29,16 @@ pub fn time(ns: f64) -> String {
     }
 }
 
-/// The time of a single call. Cold code makes even an empty one take hundreds of nanoseconds.
+/// Formats the time of a single call. Cold code makes times under 1 µs meaningless.
 pub fn reading(ns: f64) -> String {
-    if ns < SHORTEST_READING_NS { UNRESOLVED.to_owned() } else { time(ns) }
+    if ns < SHORTEST_READING_NS { BELOW_RESOLUTION.to_owned() } else { time(ns) }
 }
 
-/// A time in a table, or nothing where there is none.
 pub fn time_cell(ns: Option<f64>) -> String {
     ns.map(|ns| time(ns).cyan().to_string()).unwrap_or_default()
 }
 
-/// As [`time_cell`], for the time of a single call.
+/// Like [`time_cell`], for the time of a single call.
 pub fn reading_cell(ns: Option<f64>) -> String {
     ns.map(|ns| reading(ns).cyan().to_string()).unwrap_or_default()
 }
@@ -52,7 +51,7 @@ pub fn spread_cell(ranked: &Ranked) -> String {
     }
 }
 
-/// The sum of the times that there are, or `None` if there is none.
+/// Sums the times that are present. Returns `None` if there are none.
 pub fn sum<T: Add<Output = T>>(times: impl IntoIterator<Item = Option<T>>) -> Option<T> {
     times.into_iter().flatten().reduce(T::add)
 }
@@ -69,12 +68,12 @@ pub fn bytes(count: u64) -> String {
     }
 }
 
-/// How many times longer the longer of two times is, such as "1.08×", "2.7×" or "127×".
+/// Formats a ratio or its inverse, whichever is larger, such as "1.08×", "2.7×" or "127×".
 pub fn factor(ratio: f64) -> String {
-    number_of_times(ratio) + "×"
+    factor_digits(ratio) + "×"
 }
 
-fn number_of_times(ratio: f64) -> String {
+fn factor_digits(ratio: f64) -> String {
     let times = ratio.max(1.0 / ratio);
     let decimals = match times {
         ..1.495 => 2,
@@ -89,7 +88,7 @@ pub fn relation(ratio: f64) -> String {
     format!("{} {}", factor(ratio), if ratio < 1.0 { "faster" } else { "slower" })
 }
 
-/// As [`relation`], to two figures, for times that were not taken in the same rounds.
+/// Like [`relation`], but to two figures, for times that were not measured in the same rounds.
 pub fn rough_relation(ratio: f64) -> String {
     let times = ratio.max(1.0 / ratio);
     let step = 10f64.powf(times.log10().floor() - 1.0);
@@ -100,7 +99,7 @@ pub fn rough_relation(ratio: f64) -> String {
 /// The interval of a ratio, such as "20–33×".
 pub fn interval(ratio: Ratio) -> Option<String> {
     let Interval { low, high } = ratio.interval?;
-    let low = if low < 1.0 { format!("{low:.2}") } else { number_of_times(low) };
+    let low = if low < 1.0 { format!("{low:.2}") } else { factor_digits(low) };
     Some(format!("{low}–{}", factor(high)))
 }
 

@@ -1,4 +1,4 @@
-//! The versions of a day that have been raced.
+//! Formats a day's race history.
 
 use chrono::DateTime;
 use owo_colors::OwoColorize;
@@ -9,14 +9,14 @@ use super::race::verdict::about;
 use super::table::{Column, Table};
 use crate::base::text::one_line;
 use crate::puzzle::PuzzleId;
-use crate::race::memory::large_gap;
+use crate::race::memory::significant_ratio;
 use crate::store::times::{History, Version};
 
 const BAR_WIDTH: usize = 20;
 
-/// Versions whose times are of the same work, the oldest first.
+/// Versions whose times are comparable, oldest first.
 pub struct Group {
-    /// What that work is, and whatever else sets it apart from other groups.
+    /// The parts that were timed, and the conditions that differ from other groups.
     pub heading: String,
     pub versions: Vec<Version>,
 }
@@ -35,7 +35,7 @@ pub fn groups(all: &[Version]) -> Vec<Group> {
 
 fn heading(version: &Version, all: &[Version]) -> String {
     let conditions = &version.conditions;
-    let mut words = Vec::from_iter(version.times.widest().map(cells::parts));
+    let mut words: Vec<_> = version.times.widest().map(cells::parts).into_iter().collect();
     words.push("with parsing".to_owned());
     if all.iter().any(|other| other.conditions.input != conditions.input) {
         words.push(format!("on input {:.6}", conditions.input));
@@ -47,18 +47,18 @@ fn heading(version: &Version, all: &[Version]) -> String {
     if all.iter().any(|other| other.conditions.machine != conditions.machine) {
         words.push(format!("on {}", conditions.machine));
     }
-    let is_alike = |other: &&Version| {
+    let has_same_setup = |other: &&Version| {
         other.conditions == *conditions && other.times.widest() == version.times.widest()
     };
-    if all.iter().find(is_alike).is_some_and(|first| first.answers() != version.answers()) {
-        words.push("with other answers".to_owned());
+    if all.iter().find(has_same_setup).is_some_and(|first| first.answers() != version.answers()) {
+        words.push("with different answers".to_owned());
     }
     one_line(&words.join(", "))
 }
 
 impl Group {
     pub fn summary(&self) -> Option<String> {
-        let ratio = large_gap(self.versions.last()?.ns(), self.versions[0].ns())?;
+        let ratio = significant_ratio(self.versions.last()?.ns(), self.versions[0].ns())?;
         Some(format!("The newest is {} than the first.", about(ratio)))
     }
 }
@@ -70,9 +70,9 @@ pub fn date_of(version: &Version) -> String {
 
 pub fn render(id: &PuzzleId, history: &History, width: Option<usize>) -> String {
     if history.versions.is_empty() {
-        return format!("{id} has not been raced yet; `tinsel race {}` does that.", id.flags());
+        return format!("{id} has not been raced yet; run `tinsel race {}`.", id.flags());
     }
-    let mut text = one_line(&cells::titled(id, Some(&history.title))).bold().to_string();
+    let mut text = one_line(&cells::day_heading(id, Some(&history.title))).bold().to_string();
     for group in groups(&history.versions) {
         let mut table = Table::new([
             Column::left("raced (UTC)"),
@@ -84,9 +84,9 @@ pub fn render(id: &PuzzleId, history: &History, width: Option<usize>) -> String 
         for version in &group.versions {
             let mut row = vec![date_of(version), reading_cell(Some(version.ns()))];
             row.push(bar(version.ns() / longest_ns, BAR_WIDTH));
-            row.extend(
-                version.commit.iter().map(|it| one_line(&format!("{} {}", it.id, it.subject))),
-            );
+            if let Some(commit) = &version.commit {
+                row.push(one_line(&format!("{} {}", commit.id, commit.subject)));
+            }
             table.row(row);
         }
         text += &format!("\n\n{}\n{}", group.heading.bold(), table.indented(2).render(width));

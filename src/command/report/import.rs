@@ -1,4 +1,4 @@
-//! What an import has done: a line for each file, and then a summary.
+//! Formats the result of `import`: a line for each file, and then a summary.
 
 use std::path::Path;
 
@@ -11,8 +11,8 @@ use crate::import::{Copied, Import, Imported, MovedDays, Proof, Report};
 struct Tally {
     inputs: usize,
     answers: usize,
-    /// Files whose input is here now, copied or not.
-    files_here: usize,
+    /// Files whose input is now in the store, whether or not this import copied it.
+    files_in_store: usize,
 }
 
 pub fn lines(import: &Import, report: &Report) -> Vec<Line> {
@@ -23,7 +23,7 @@ pub fn lines(import: &Import, report: &Report) -> Vec<Line> {
         if import.is_dry_run { "Would import" } else { "Imported" },
         counted(tally.inputs, "input"),
         counted(tally.answers, "answer"),
-        report.candidates - tally.files_here
+        report.candidates - tally.files_in_store
     );
     if let Some(days) = &report.days {
         add_days(import, days, &mut lines);
@@ -34,40 +34,44 @@ pub fn lines(import: &Import, report: &Report) -> Vec<Line> {
     lines
 }
 
-fn about(import: &Import, path: &Path, news: &str) -> Line {
-    Line::Result(one_line(&format!("{}: {news}", import.repository.shown(path))))
+fn file_line(import: &Import, path: &Path, status: &str) -> Line {
+    Line::Result(one_line(&format!("{}: {status}", import.repository.shown(path))))
 }
 
 fn add_inputs(import: &Import, report: &Report, lines: &mut Vec<Line>) -> Tally {
     let mut tally = Tally::default();
     for (choice, imported) in &report.inputs {
         let date = choice.date;
-        let news = match imported {
+        let status = match imported {
             Imported::Occupied(taken) => {
-                format!("skipped: {} holds another input; --account NAME keeps both", shown(taken))
+                format!(
+                    "skipped: {} has a different input; use --account NAME to keep both",
+                    shown(taken)
+                )
             }
             Imported::Done { input_is_new, new_answers, contradictions } => {
                 tally.inputs += usize::from(*input_is_new);
                 tally.answers += new_answers;
-                tally.files_here += choice.paths.len();
-                lines
-                    .extend(contradictions.iter().map(|it| Line::Warning(format!("{date}, {it}"))));
+                tally.files_in_store += choice.paths.len();
+                for contradiction in contradictions {
+                    lines.push(Line::Warning(format!("{date}, {contradiction}")));
+                }
                 let input = match (input_is_new, import.is_dry_run) {
                     (true, false) => "copied",
                     (true, true) => "to be copied",
-                    (false, _) => "was here already",
+                    (false, _) => "already present",
                 };
                 format!("{date}, {input}, {}", counted(*new_answers, "new answer"))
             }
         };
-        lines.push(about(import, &choice.paths[0], &news));
+        lines.push(file_line(import, &choice.paths[0], &status));
         for path in &choice.paths[1..] {
-            lines.push(about(import, path, &format!("{date}, the same input again")));
+            lines.push(file_line(import, path, &format!("{date}, duplicate input")));
         }
     }
     for skip in &report.skips {
         let reason = skip.reason.replace(&shown(&skip.path), "it");
-        lines.push(about(import, &skip.path, &format!("skipped: {reason}")));
+        lines.push(file_line(import, &skip.path, &format!("skipped: {reason}")));
     }
     tally
 }
@@ -81,39 +85,42 @@ fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
         other_files.retain(|file| !file.with_extension("").starts_with(&stem));
         let examples = if has_examples { ", with its examples" } else { "" };
         let place = stem.with_extension("rs");
-        let news = format!("{id}, as {}{examples}; {}", place.display(), state_of(copied));
+        let status =
+            format!("{id}, as {}{examples}; {}", place.display(), describe_copied_day(copied));
         if copied.proof.has_failed() {
-            lines.push(Line::Error(format!("{}: {news}", import.repository.shown(path))));
+            lines.push(Line::Error(format!("{}: {status}", import.repository.shown(path))));
         } else {
-            lines.push(about(import, path, &news));
+            lines.push(file_line(import, path, &status));
         }
     }
     for (id, path) in &days.kept {
-        lines.push(about(import, path, &format!("skipped: the project has {id} already")));
+        lines.push(file_line(import, path, &format!("skipped: the project already has {id}")));
     }
     for file in other_files {
         lines.push(Line::Result(one_line(&format!("helper: {}", file.display()))));
     }
     for (name, id) in &days.dependencies {
-        let news = format!("dependency: {name}, first for {id}; every day's build now includes it");
-        lines.push(Line::Result(one_line(&news)));
+        let status =
+            format!("dependency: {name}, added for {id}; every day's build now includes it");
+        lines.push(Line::Result(one_line(&status)));
     }
     lines.extend(days.notes.iter().cloned().map(Line::Note));
     for refusal in &days.refused {
-        let place = import.repository.shown(&refusal.path);
+        let path = import.repository.shown(&refusal.path);
         let day = refusal.id.as_ref().map_or("it".to_owned(), ToString::to_string);
-        lines.push(Line::Error(format!("{place}: {day} was left, because {}", refusal.reason)));
+        lines.push(Line::Error(format!("{path}: {day} was skipped, because {}", refusal.reason)));
     }
 }
 
-/// What is known of a copied day. One that disagrees shows the call, which may be the cause.
-pub fn state_of(Copied { day, proof }: &Copied) -> String {
+/// Describes how far a copied day is verified. If it answers wrongly, this includes how tinsel
+/// calls it, which may be the cause.
+pub fn describe_copied_day(Copied { day, proof }: &Copied) -> String {
     let state = match proof {
         Proof::NotBuilt => "not built yet".to_owned(),
         Proof::Broken(error) => format!("it does not build: {error}"),
         Proof::Unproven => "it builds, and has no example or known answer".to_owned(),
-        Proof::PassesAnExample => "an example bears it out".to_owned(),
-        Proof::GivesAKnownAnswer => "a known answer bears it out".to_owned(),
+        Proof::PassesAnExample => "confirmed by an example".to_owned(),
+        Proof::GivesAKnownAnswer => "confirmed by a known answer".to_owned(),
         Proof::InDoubt(why) | Proof::Wrong(why) => match day.calls().as_str() {
             "" => why.clone(),
             calls => format!("{why}; tinsel calls {calls}"),
@@ -127,14 +134,14 @@ pub fn state_of(Copied { day, proof }: &Copied) -> String {
 
 fn summary_of(days: &MovedDays, import: &Import) -> String {
     let verb = if import.is_dry_run { "Would move" } else { "Moved" };
-    let broken = days.copied.iter().filter(|it| matches!(it.proof, Proof::Broken(_))).count();
+    let broken = days.copied.iter().filter(|day| matches!(day.proof, Proof::Broken(_))).count();
     let moved = counted(days.copied.len() - broken, "day");
-    let mut summary = format!("{verb} {moved}; left {}.", days.refused.len());
+    let mut summary = format!("{verb} {moved}; skipped {}.", days.refused.len());
     if broken > 0 {
-        summary += &format!(" Copied, and to be mended before they build: {broken}.");
+        summary += &format!(" Copied, but failing to build: {broken}.");
     }
     if !days.refused.is_empty() {
-        summary += " `tinsel new --day N` starts a day by hand.";
+        summary += " To add a skipped day by hand, run `tinsel new --day N`.";
     }
     if import.is_dry_run {
         summary += "\nNext: the same command without --dry-run";

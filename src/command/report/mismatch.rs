@@ -1,4 +1,4 @@
-//! The last lines of a run in which an example disagrees, which is where the user should look.
+//! Formats the first failing example. It is printed last, where the user will see it.
 
 use owo_colors::OwoColorize;
 
@@ -11,7 +11,7 @@ pub fn lines(result: &DayResult) -> Vec<Line> {
     let mut lines = Vec::new();
     if result.lines_held_back > 0 {
         let count = counted(result.lines_held_back as usize, "line");
-        lines.push(Line::Note(format!("held back {count} that the day printed on the real input")));
+        lines.push(Line::Note(format!("hid {count} that the day printed on the real input")));
     }
     if !example.prints.is_empty() {
         let heading = format!("── what example {} printed", example.number);
@@ -25,22 +25,22 @@ pub fn lines(result: &DayResult) -> Vec<Line> {
     lines
 }
 
-/// What may mend the example, on lines of its own.
+/// Returns hints for fixing the example, each preceded by a newline.
 pub fn advice(example: &ExampleResult) -> String {
     let mut advice = String::new();
     for name in &example.unset_params {
         advice += &format!(
             "\nThe day read the parameter {name}, which this example does not set. \
-             `tinsel examples --param {name}=VALUE` sets it."
+             Set it with `tinsel examples --param {name}=VALUE`."
         );
     }
     if example.is_proposed && advice.is_empty() {
-        // No value can mend an example on which the day fails.
+        // Changing the expected value cannot help if the day fails on the example.
         if example.result.outcome.failure().is_none() {
-            advice += "\nIf its value is wrong, `tinsel examples --expect VALUE` mends it.";
+            advice += "\nIf the expected value is wrong, run `tinsel examples --expect VALUE`.";
         }
-        advice += "\nIf its input is wrong, `tinsel examples --pick N` takes another from `--list`, \
-                   and `--add FILE` takes your own.";
+        advice += "\nIf the example's input is wrong, choose another with `tinsel examples --list` \
+                   and `--pick N`, or use `--add FILE`.";
     }
     advice
 }

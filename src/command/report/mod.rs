@@ -1,12 +1,12 @@
-//! Lays out results: for the terminal, and as JSON, Markdown and SVG. It prints nothing itself.
+//! Formats results for the terminal, and as JSON, Markdown and SVG. Printing is left to `cli/`.
 //!
-//! A `width` is the number of the terminal's columns, and `None` where the output goes elsewhere.
+//! A `width` parameter is the terminal's width in columns, or `None` if output is redirected.
 
 pub mod board;
 mod cells;
 pub mod chart;
 #[cfg(test)]
-mod consistency;
+mod consistency_tests;
 pub mod examples;
 mod figures;
 pub mod history;

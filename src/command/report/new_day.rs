@@ -1,4 +1,4 @@
-//! What `new` has made.
+//! Formats the output of `new`.
 
 use owo_colors::OwoColorize;
 
@@ -13,7 +13,7 @@ pub fn code(Scaffold { id, path, is_new, .. }: &Scaffold) -> String {
     if *is_new {
         format!("{}: wrote {}", id.bold(), shown(path))
     } else {
-        format!("{}: it is written already", id.bold())
+        format!("{}: already exists", id.bold())
     }
 }
 

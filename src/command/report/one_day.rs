@@ -1,4 +1,4 @@
-//! One day's results, laid out as they arrive.
+//! Formats one day's results incrementally, as they arrive.
 
 use console::{Alignment, pad_str};
 use owo_colors::OwoColorize;
@@ -15,24 +15,24 @@ use crate::run::results::{DayResult, ExampleResult, PartResult};
 /// to the right.
 const ANSWER_WIDTH: usize = 20;
 
-/// Remembers the lines that it has given, so that it can be shown a result again as that grows.
+/// Tracks which lines have been shown, so that a growing result can be printed incrementally.
 #[derive(Default)]
 pub struct DayView {
     shown: Vec<Line>,
 }
 
 impl DayView {
-    /// For a run that has skipped the examples, and so cannot say that there are none.
+    /// Suppresses the "examples none" row, for a run that skipped the examples.
     pub fn without_examples() -> Self {
         Self { shown: vec![row_for_no_examples()] }
     }
 
-    /// The lines of an unfinished result that have not been given yet.
+    /// Returns the lines of an unfinished result that have not been shown yet.
     pub fn so_far(&mut self, result: &DayResult) -> Vec<Line> {
         self.only_new(lines_of(result))
     }
 
-    /// The lines of a finished result that have not been given yet.
+    /// Returns the remaining lines of a finished result.
     pub fn finish(&mut self, result: &DayResult) -> Vec<Line> {
         let mut lines = lines_of(result);
         let has_times = result.parts.iter().any(|part| part.outcome.ns().is_some());
@@ -65,12 +65,12 @@ fn row_for_no_examples() -> Line {
 }
 
 fn lines_of(result: &DayResult) -> Vec<Line> {
-    let heading = cells::titled(&result.id, result.title.as_deref());
+    let heading = cells::day_heading(&result.id, result.title.as_deref());
     let mut lines = vec![Line::Result(heading.bold().to_string())];
     if result.is_of_examples() {
         for example in &result.examples {
             lines.extend(example_lines(example, example.result.outcome.ns()));
-            lines.extend(example_complaints(example));
+            lines.extend(example_diagnostics(example));
         }
         return lines;
     }
@@ -82,13 +82,13 @@ fn lines_of(result: &DayResult) -> Vec<Line> {
     }
     for example in result.examples.iter().filter(|example| example.disagrees()) {
         lines.extend(example_lines(example, None));
-        // The first mismatch is told in full at the end.
+        // The first mismatch is reported in full at the end.
         if result.first_mismatch().is_some_and(|first| !std::ptr::eq(first, example)) {
-            lines.extend(example_complaints(example));
+            lines.extend(example_diagnostics(example));
         }
     }
     if let Some(origin) = &result.origin {
-        lines.push(row("input", &cells::provenance(origin), None));
+        lines.push(row("input", &cells::input_origin(origin), None));
     }
     if result.parse_ns.is_some() {
         lines.push(row("parse", "", result.parse_ns));
@@ -101,10 +101,11 @@ fn lines_of(result: &DayResult) -> Vec<Line> {
 
 fn example_lines(example: &ExampleResult, ns: Option<u64>) -> Vec<Line> {
     let result = &example.result;
-    let (by_whom, answer) = (cells::by_whom(result), cells::explained_answer(result));
-    let mut text = format!("part {}{by_whom}: {answer}", result.part);
+    let (solution_suffix, answer) =
+        (cells::solution_suffix(result), cells::explained_answer(result));
+    let mut text = format!("part {}{solution_suffix}: {answer}", result.part);
     if example.is_proposed && (example.has_value() || example.disagrees()) {
-        text += &" (proposed, so it fails nothing)".yellow().to_string();
+        text += &" (proposed, not counted as a failure)".yellow().to_string();
     } else if !example.has_value() {
         text += &" (no value to compare)".dimmed().to_string();
     }
@@ -113,7 +114,7 @@ fn example_lines(example: &ExampleResult, ns: Option<u64>) -> Vec<Line> {
     lines
 }
 
-fn example_complaints(example: &ExampleResult) -> Vec<Line> {
+fn example_diagnostics(example: &ExampleResult) -> Vec<Line> {
     let mut lines = Vec::new();
     if let Some(failure) = example.result.outcome.failure() {
         let message = failure.message.clone();
@@ -160,7 +161,7 @@ fn agree(one: &Outcome, other: &Outcome) -> bool {
 }
 
 fn solution_lines(result: &PartResult, remark: &str) -> Vec<Line> {
-    let remarks = cells::by_whom(result) + remark;
+    let remarks = cells::solution_suffix(result) + remark;
     let text = format!("{}{}", cells::explained_answer(result), remarks.dimmed());
     // The second part of a one-pass solution has no time of its own.
     let ns = result.outcome.ns().filter(|&ns| ns > 0);
@@ -172,7 +173,7 @@ fn solution_lines(result: &PartResult, remark: &str) -> Vec<Line> {
 
 fn error_line(result: &PartResult) -> Option<Line> {
     let failure = result.outcome.failure()?;
-    // The compiler has shown its errors in full already.
+    // The compiler has already printed its errors.
     if failure.kind == FailureKind::BuildFailed {
         None
     } else {

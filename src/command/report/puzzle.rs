@@ -1,14 +1,14 @@
-//! A puzzle's text: wrapped and styled on a terminal, and as Markdown anywhere else.
+//! Renders a puzzle's text: wrapped and styled on a terminal, and as Markdown otherwise.
 
 use owo_colors::{OwoColorize, Style};
 
-use super::markdown::escaped;
+use super::markdown::escape_markdown;
 use crate::puzzle::Date;
 use crate::site::article::{Article, Block, BlockKind, Inline};
 
 /// Longer lines are hard to read.
-const WIDEST: usize = 100;
-const NARROWEST: usize = 20;
+const MAX_WIDTH: usize = 100;
+const MIN_WIDTH: usize = 20;
 
 /// One part's description, and its answer if it is solved.
 pub fn render(
@@ -20,11 +20,11 @@ pub fn render(
     let mut text = String::new();
     for (index, block) in article.iter().enumerate() {
         text += &match width {
-            Some(width) => for_terminal(block, width.clamp(NARROWEST, WIDEST)),
+            Some(width) => for_terminal(block, width.clamp(MIN_WIDTH, MAX_WIDTH)),
             None => as_markdown(block, date),
         };
-        let list_goes_on = is_item(block) && article.get(index + 1).is_some_and(is_item);
-        text += if list_goes_on { "\n" } else { "\n\n" };
+        let list_continues = is_item(block) && article.get(index + 1).is_some_and(is_item);
+        text += if list_continues { "\n" } else { "\n\n" };
     }
     if let Some(answer) = answer {
         let answer = if width.is_some() { answer.green().to_string() } else { code(answer) };
@@ -45,7 +45,7 @@ fn styled(span: &Inline, kind: BlockKind) -> String {
     if span.style.emphasis {
         style = style.bold();
     }
-    // Each line is styled by itself, so that an indent takes no style.
+    // Style each line separately, so that indentation stays unstyled.
     let mut lines = Vec::new();
     for line in span.text.split('\n') {
         lines.push(if line.is_empty() { String::new() } else { line.style(style).to_string() });
@@ -76,7 +76,10 @@ fn for_terminal(block: &Block, width: usize) -> String {
 fn as_markdown(block: &Block, date: Date) -> String {
     match block.kind {
         BlockKind::Heading => {
-            format!("## {}", escaped(block.text().trim_matches(['-', ' '])).replace('#', "\\#"))
+            format!(
+                "## {}",
+                escape_markdown(block.text().trim_matches(['-', ' '])).replace('#', "\\#")
+            )
         }
         BlockKind::Paragraph => spans_as_markdown(&block.spans, date),
         BlockKind::Item(depth) => {
@@ -94,7 +97,7 @@ fn spans_as_markdown(spans: &[Inline], date: Date) -> String {
     for span in spans {
         let mut marked = span_as_markdown(span, date);
         if line.ends_with("**") && marked.starts_with("**") {
-            // Two emphasised spans that touch become one.
+            // Merge adjacent bold spans.
             line.truncate(line.len() - 2);
             marked.drain(..2);
         } else if line.ends_with('!') && marked.starts_with('[') {
@@ -103,11 +106,11 @@ fn spans_as_markdown(spans: &[Inline], date: Date) -> String {
         }
         line += &marked;
     }
-    with_opening_escaped(line.trim())
+    escape_line_start(line.trim())
 }
 
-/// Keeps the start of a line from making it a heading, a list item or a rule.
-fn with_opening_escaped(line: &str) -> String {
+/// Escapes a leading character that would start a heading, a list item or a rule.
+fn escape_line_start(line: &str) -> String {
     let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
     let number = &line[..line.len() - rest.len()];
     let is_markup = if number.is_empty() {
@@ -119,13 +122,13 @@ fn with_opening_escaped(line: &str) -> String {
 }
 
 fn span_as_markdown(Inline { text, style }: &Inline, date: Date) -> String {
-    // Markdown wants the spaces outside the marks.
+    // Markdown requires surrounding spaces to be outside the `**`.
     let core = if style.code { text } else { text.trim() };
     if core.is_empty() {
         return text.clone();
     }
     let (before, after) = text.split_once(core).unwrap_or_default();
-    let mut marked = if style.code { code(core) } else { escaped(core) };
+    let mut marked = if style.code { code(core) } else { escape_markdown(core) };
     if style.emphasis {
         marked = format!("**{marked}**");
     }
@@ -144,7 +147,7 @@ fn code(text: &str) -> String {
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
-/// More backticks than `text` has in a row.
+/// Returns a run of backticks that is longer than any in `text`.
 fn fence_for(text: &str, shortest: usize) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(shortest.max(longest_run + 1))

@@ -1,4 +1,4 @@
-//! The question before an answer is sent, and what became of the answer.
+//! Formats the confirmation prompt and the result of `submit`.
 
 use owo_colors::OwoColorize;
 
@@ -22,7 +22,7 @@ pub fn line(submission: &Submission, receipt: &Receipt) -> Line {
             let reason = &receipt.message;
             return Line::Error(format!("{date}, part {part}: {subject} was not sent: {reason}"));
         }
-        Ending::TooSoon => format!("✗ {subject} came too soon, and was not judged"),
+        Ending::TooSoon => format!("✗ {subject} was sent too soon, and was not judged"),
         Ending::WrongLevel | Ending::Refused => format!("✗ {subject} was not judged"),
         Ending::Unknown => format!("? {subject} has no verdict"),
     };
@@ -43,17 +43,16 @@ pub fn line(submission: &Submission, receipt: &Receipt) -> Line {
     Line::Result(text)
 }
 
-/// What the user is asked before an answer is sent.
 pub fn question(submission: &Submission, run: Option<&DayResult>) -> String {
     let Submission { date, part, answer, .. } = submission;
     let mut examples = run.into_iter().flat_map(|run| &run.examples);
-    let mismatch = examples.find(|it| it.result.part == *part && it.disagrees());
+    let mismatch = examples.find(|example| example.result.part == *part && example.disagrees());
     if submission.is_final_star() {
         format!("Claim the final star of {}?", date.year)
     } else if let Some(example) = mismatch {
         let mismatch = example.mismatch();
         let mismatch = mismatch.lines().next().unwrap_or_default();
-        format!("Beware: {mismatch}.\nSend {answer} for {date}, part {part}?")
+        format!("Warning: {mismatch}.\nSend {answer} for {date}, part {part}?")
     } else {
         format!("Send {answer} for {date}, part {part}?")
     }

@@ -1,4 +1,4 @@
-//! Several days' results: one table, a total, and a summary of what failed.
+//! Formats several days' results as a table with a total, followed by a summary of failures.
 
 use owo_colors::OwoColorize;
 use tinsel::internal::Parts;
@@ -33,7 +33,7 @@ pub fn lines(results: &[DayResult], width: Option<usize>) -> Vec<Line> {
 }
 
 fn table(results: &[DayResult]) -> Table {
-    // A failed example is in the summary in any case, so that column is the first to go.
+    // The summary also lists failed examples, so that column is dropped first.
     let mut table = Table::new([
         Column::left("day"),
         Column::left("title").optional(2),
@@ -108,7 +108,7 @@ fn summary(results: &[DayResult]) -> Vec<Line> {
     lines
 }
 
-/// The errors in full. An error that several parts of a day share is given once.
+/// Returns the full error messages. An error shared by several parts of a day appears once.
 pub fn errors(results: &[DayResult]) -> Vec<Line> {
     let mut lines = Vec::new();
     for day in results {
@@ -134,7 +134,8 @@ pub fn errors(results: &[DayResult]) -> Vec<Line> {
 }
 
 fn failed_parts(day: &DayResult) -> Vec<FailedPart<'_>> {
-    let place_of = |result: &PartResult| format!("part {}{}", result.part, cells::by_whom(result));
+    let place_of =
+        |result: &PartResult| format!("part {}{}", result.part, cells::solution_suffix(result));
     let mut failed = Vec::new();
     for example in day.examples.iter().filter(|example| example.has_failed()) {
         let place = format!("example {}, {}", example.number, place_of(&example.result));

@@ -1,4 +1,4 @@
-//! What `shrink` has found.
+//! Formats the result of `shrink`.
 
 use owo_colors::OwoColorize;
 use tinsel::internal::MAIN;
@@ -8,14 +8,16 @@ use crate::base::text::{counted, one_line, printable};
 use crate::process::FailureKind;
 use crate::shrink::{Agreement, Evidence, Reduction};
 
-/// A search that was stopped early may have much left.
-const MOST_LINES: usize = 40;
-const USUAL_WIDTH: usize = 200;
+/// An interrupted search can leave a long input.
+const MAX_LINES: usize = 40;
+const DEFAULT_WIDTH: usize = 200;
 
 /// One sentence for each part that was compared.
 pub fn agreements(agreements: &[Agreement]) -> Vec<Line> {
     let mut lines = Vec::new();
-    for Agreement { part, names } in agreements.iter().filter(|it| !it.names.is_empty()) {
+    for Agreement { part, names } in
+        agreements.iter().filter(|agreement| !agreement.names.is_empty())
+    {
         let names = one_line(&names.join(", "));
         lines.push(Line::Result(format!("part {part}: {MAIN} agrees with {names} on this input.")));
     }
@@ -24,7 +26,7 @@ pub fn agreements(agreements: &[Agreement]) -> Vec<Line> {
 
 pub fn parts_not_compared(agreements: &[Agreement]) -> Vec<Line> {
     let mut lines = Vec::new();
-    for Agreement { part, .. } in agreements.iter().filter(|it| it.names.is_empty()) {
+    for Agreement { part, .. } in agreements.iter().filter(|agreement| agreement.names.is_empty()) {
         lines.push(Line::Warning(format!(
             "part {part} was not compared: only {MAIN} has an answer"
         )));
@@ -34,38 +36,38 @@ pub fn parts_not_compared(agreements: &[Agreement]) -> Vec<Line> {
 
 pub fn finding(finding: &Reduction, width: Option<usize>) -> Vec<Line> {
     let Reduction { fault, shrunk, on_whole_lines, on_smallest, runs } = finding;
-    let width = width.unwrap_or(USUAL_WIDTH);
+    let width = width.unwrap_or(DEFAULT_WIDTH);
     let numbers: Vec<_> = shrunk.lines.iter().map(|index| format!("{}:", index + 1)).collect();
 
     let mut text =
-        format!("part {}: {}, on\n", fault.part, claims(finding, on_smallest)).bold().to_string();
+        format!("part {}: {}, on\n", fault.part, describe_evidence(finding, on_smallest))
+            .bold()
+            .to_string();
     if shrunk.smallest == shrunk.in_whole_lines {
         text += &excerpt(&shrunk.smallest, &numbers, width);
     } else {
         text += &excerpt(&shrunk.smallest, &[], width);
-        text +=
-            &format!("\nIn whole lines of the input, {}, on\n", claims(finding, on_whole_lines));
+        text += &format!(
+            "\nIn whole lines of the input, {}, on\n",
+            describe_evidence(finding, on_whole_lines)
+        );
         text += &excerpt(&shrunk.in_whole_lines, &numbers, width);
     }
     let mut lines = vec![Line::Result(text)];
     if let Evidence::Failure(failure) = on_smallest {
         lines.push(Line::Result(printable(&failure.message).red().to_string()));
     }
-    let tries = counted(*runs, "run");
+    let runs = counted(*runs, "run");
+    let caveat = "the result may not be a valid puzzle input";
     lines.push(if shrunk.is_complete {
-        Line::Note(format!(
-            "{tries}. A cut may break a promise that the puzzle makes about its input"
-        ))
+        Line::Note(format!("shrunk in {runs}; {caveat}"))
     } else {
-        Line::Warning(format!(
-            "it was stopped after {tries}, and this is the best so far. A cut may break a promise \
-             that the puzzle makes about its input"
-        ))
+        Line::Warning(format!("stopped after {runs}, so this is the best so far; {caveat}"))
     });
     lines
 }
 
-fn claims(finding: &Reduction, evidence: &Evidence) -> String {
+fn describe_evidence(finding: &Reduction, evidence: &Evidence) -> String {
     match (evidence, &finding.fault.other) {
         (Evidence::Answers { own, other }, Some(solver)) => {
             one_line(&format!("{MAIN} says {own}, and {} says {other}", solver.name))
@@ -77,19 +79,19 @@ fn claims(finding: &Reduction, evidence: &Evidence) -> String {
     }
 }
 
-/// The lines of a text, each after its label if it has one.
+/// Formats the first lines of `text`, each prefixed with its label if it has one.
 fn excerpt(text: &str, labels: &[String], width: usize) -> String {
     let label_width = labels.last().map_or(0, |label| label.len() + 1);
     let mut lines = Vec::new();
-    for (index, line) in text.lines().enumerate().take(MOST_LINES) {
+    for (index, line) in text.lines().enumerate().take(MAX_LINES) {
         let label = labels.get(index).map(|label| format!("{label} ")).unwrap_or_default();
-        let room = width.saturating_sub(label_width + 2);
-        let line = console::truncate_str(&printable(line), room, "…").into_owned();
+        let max_width = width.saturating_sub(label_width + 2);
+        let line = console::truncate_str(&printable(line), max_width, "…").into_owned();
         lines.push(format!("  {}{}", format!("{label:>label_width$}").dimmed(), line.cyan()));
     }
-    let left_out = text.lines().skip(MOST_LINES).count();
-    if left_out > 0 {
-        lines.push(format!("  and {}", counted(left_out, "more line")));
+    let omitted = text.lines().skip(MAX_LINES).count();
+    if omitted > 0 {
+        lines.push(format!("  and {}", counted(omitted, "more line")));
     }
     lines.join("\n")
 }

@@ -1,4 +1,4 @@
-//! Each year as a calendar, 80 columns wide.
+//! Formats each year's progress as a calendar, 80 columns wide.
 
 use owo_colors::OwoColorize;
 

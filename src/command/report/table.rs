@@ -4,10 +4,9 @@ use console::{Alignment, measure_text_width, pad_str, truncate_str};
 use owo_colors::OwoColorize;
 
 const GUTTER: &str = "  ";
-/// A cell is never cut to fewer columns than this.
-const NARROWEST_CUT: usize = 12;
+const MIN_TRUNCATED_WIDTH: usize = 12;
 
-/// Columns as wide as their widest cell. Cells may hold colours and wide letters.
+/// Each column is as wide as its widest cell. Cells may contain colours and wide characters.
 pub struct Table {
     columns: Vec<Column>,
     rows: Vec<Vec<String>>,
@@ -19,9 +18,9 @@ pub struct Column {
     alignment: Alignment,
     /// A column with a minimum width is shown even if it is empty.
     min_width: usize,
-    /// When the table is too wide, optional columns are given up in the order of this number.
-    give_up_turn: Option<u8>,
-    /// If giving up columns is not enough, its longest cells are cut short.
+    /// If the table is too wide, optional columns are dropped in ascending order of this number.
+    drop_order: Option<u8>,
+    /// Whether its cells may be truncated, if dropping columns is not enough.
     is_cuttable: bool,
 }
 
@@ -32,7 +31,7 @@ impl Column {
             heading,
             alignment: Alignment::Left,
             min_width: 0,
-            give_up_turn: None,
+            drop_order: None,
             is_cuttable: false,
         }
     }
@@ -41,9 +40,8 @@ impl Column {
         Self { alignment: Alignment::Right, ..Self::left(heading) }
     }
 
-    /// The column with turn 1 is the first to go from a table that is too wide.
-    pub fn optional(self, turn: u8) -> Self {
-        Self { give_up_turn: Some(turn), ..self }
+    pub fn optional(self, order: u8) -> Self {
+        Self { drop_order: Some(order), ..self }
     }
 
     pub fn at_least(self, min_width: usize) -> Self {
@@ -82,15 +80,17 @@ impl Table {
 
     /// Each column's width, which is zero for one that is left out.
     fn widths_within(&self, room: usize) -> Vec<usize> {
-        let mut widths: Vec<_> = (0..self.columns.len()).map(|index| self.needs(index)).collect();
-        let mut turns: Vec<_> = self.columns.iter().filter_map(|c| c.give_up_turn).collect();
-        turns.sort_unstable();
-        for turn in turns {
+        let mut widths: Vec<_> =
+            (0..self.columns.len()).map(|index| self.natural_width(index)).collect();
+        let mut orders: Vec<_> =
+            self.columns.iter().filter_map(|column| column.drop_order).collect();
+        orders.sort_unstable();
+        for order in orders {
             if self.total(&widths) <= room {
                 break;
             }
             for (column, width) in self.columns.iter().zip(&mut widths) {
-                if column.give_up_turn == Some(turn) {
+                if column.drop_order == Some(order) {
                     *width = 0;
                 }
             }
@@ -98,15 +98,15 @@ impl Table {
         while self.total(&widths) > room {
             let cuttable = (0..widths.len()).filter(|&index| self.columns[index].is_cuttable);
             match cuttable.max_by_key(|&index| widths[index]) {
-                Some(widest) if widths[widest] > NARROWEST_CUT => widths[widest] -= 1,
+                Some(widest) if widths[widest] > MIN_TRUNCATED_WIDTH => widths[widest] -= 1,
                 _ => break,
             }
         }
         widths
     }
 
-    /// A column with nothing under its heading needs no room.
-    fn needs(&self, index: usize) -> usize {
+    /// Returns a column's natural width, which is zero if all its cells are empty.
+    fn natural_width(&self, index: usize) -> usize {
         let cells = self.rows.iter().filter_map(|row| row.get(index));
         let column = &self.columns[index];
         match cells.map(|cell| measure_text_width(cell)).fold(column.min_width, usize::max) {

@@ -8,7 +8,7 @@ use super::{board, race, run_table};
 use crate::base::terminal::Line;
 use crate::process::{Failure, FailureKind, Outcome};
 use crate::puzzle::Date;
-use crate::race::made_up::*;
+use crate::race::fixtures::*;
 use crate::race::results::{DayRace, FaultKind};
 use crate::race::samples::Measured;
 use crate::race::scoreboard::Scoreboard;
@@ -16,7 +16,7 @@ use crate::run::results::{DayResult, ExampleResult, Origin, PartResult, Verdict}
 use crate::site::board::Board;
 use crate::store::Source;
 
-/// What `render` gives at both widths, without its colours. No line of a table may be too long.
+/// Renders at both widths without colours, and asserts that every table line fits.
 fn at_both_widths(render: impl Fn(Option<usize>) -> String) -> String {
     let mut text = String::new();
     for width in [80, 120] {
@@ -56,10 +56,10 @@ fn several_days(results: &[DayRace]) -> String {
 }
 
 fn with_rivals(number: u8, ns: f64) -> DayRace {
-    let main = || steady("main", ns).with(9e3, 2e3).hot(ns / 3.0).allocating(11);
+    let main = || steady("main", ns).with_phases(9e3, 2e3).hot(ns / 3.0).allocating(11);
     let both = measured([
         main(),
-        steady("main@HEAD", 1.5 * ns).with(9e3, 2e3).hot(ns / 2.0).allocating(12),
+        steady("main@HEAD", 1.5 * ns).with_phases(9e3, 2e3).hot(ns / 2.0).allocating(12),
         steady("vectorised-by-hand", 20e3).one_pass().hot(800.0).allocating(0),
     ]);
     day(number, &["HEAD"], [part_one([steady("main", ns), steady("half", ns / 2.0)]), both])
@@ -97,8 +97,12 @@ fn one_race() {
 fn several_days_of_races() {
     let crash = vec![failed("main", FaultKind::Failed(FailureKind::Panic))];
     insta::assert_snapshot!(several_days(&[
-        day(1, &[], [measured([steady("main", 12e3).with(9e3, 400.0), steady("quick", 2e3)])]),
-        day(2, &[], [measured([steady("main", 3e9).with(9e3, 1e6).rounds(1)])]),
+        day(
+            1,
+            &[],
+            [measured([steady("main", 12e3).with_phases(9e3, 400.0), steady("quick", 2e3)])]
+        ),
+        day(2, &[], [measured([steady("main", 3e9).with_phases(9e3, 1e6).rounds(1)])]),
         day(3, &[], [Measured { unranked: crash, ..measured([]) }]),
     ]));
 }
@@ -119,7 +123,7 @@ fn a_group() {
             [part_one([main(1e3)]), Measured { unranked, ..measured([program("py", 2e7)]) }],
         ),
     ];
-    days[3].others[0].obstacle = Some("it does not build".to_owned());
+    days[3].others[0].skip_reason = Some("it does not build".to_owned());
     insta::assert_snapshot!(several_days(&days) + &one_day(days.remove(4), || Layout::Summary));
 }
 

@@ -1,4 +1,4 @@
-//! Decides what a chart shows. Every figure is also written beside its row.
+//! Turns race results into a chart's rows and labels, which `svg.rs` draws.
 
 mod svg;
 
@@ -13,9 +13,9 @@ use crate::race::stats::Gap;
 use crate::store::times::{History, thin_out};
 
 /// More rows than this would be hard to read at a glance.
-const MOST_VERSIONS: usize = 20;
+const MAX_VERSIONS: usize = 20;
 /// If the times span more than this factor, bars would hide the short ones.
-const WIDEST_LINEAR_RANGE: f64 = 30.0;
+const MAX_LINEAR_RANGE: f64 = 30.0;
 const PHASES: [&str; 3] = ["parse", "part 1", "part 2"];
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ pub struct Chart {
 
 struct Section {
     heading: String,
-    /// The headings of the rows' figures.
+    /// The headings of the `figures` columns.
     columns: Vec<String>,
     rows: Vec<Row>,
     scale: Scale,
@@ -46,14 +46,14 @@ enum Scale {
 #[derive(Default)]
 struct Row {
     label: String,
-    times: Vec<Time>,
+    times: Vec<DataPoint>,
     figures: Vec<String>,
     /// The index of the figure that is in bold.
     winner: Option<usize>,
     is_bold: bool,
 }
 
-struct Time {
+struct DataPoint {
     colour: usize,
     ns: f64,
 }
@@ -65,7 +65,7 @@ impl Chart {
         for (place, entrant) in day.rows.iter().enumerate() {
             let mut row = Row { label: entrant.entrant.label.clone(), ..Row::default() };
             if let Some(ranked) = entrant.ranked {
-                row.times.push(Time { colour: 0, ns: ranked.breakdown.total });
+                row.times.push(DataPoint { colour: 0, ns: ranked.breakdown.total });
                 row.figures.push(marked_time(ranked));
                 if place > 0 && ranked.ratio.gap == Gap::Slower {
                     row.figures.push(relation(ranked.ratio.middle));
@@ -76,7 +76,8 @@ impl Chart {
             rows.push(row);
         }
         let title = title_of(day);
-        let mut chart = Self { title, sections: vec![Section::fitted(rows)], ..Self::default() };
+        let mut chart =
+            Self { title, sections: vec![Section::with_auto_scale(rows)], ..Self::default() };
         if day.rows.iter().any(|row| row.entrant.is_program()) {
             chart.footnotes.push(START_UP_NOTE.to_owned());
         }
@@ -97,11 +98,11 @@ impl Chart {
             let Some(own) = day.own else { continue };
             let mut row = row_of(title_of(day), own.breakdown);
             for (colour, ns) in own.breakdown.phases.into_iter().enumerate() {
-                row.times.extend(ns.map(|ns| Time { colour, ns }));
+                row.times.extend(ns.map(|ns| DataPoint { colour, ns }));
             }
             rows.push(row);
         }
-        let mut section = Section::fitted(rows);
+        let mut section = Section::with_auto_scale(rows);
         section.columns = PHASES.iter().chain(&["total"]).map(|&name| name.to_owned()).collect();
         if let Some(total) = board.own_total {
             section.rows.push(Row { is_bold: true, ..row_of("Total".to_owned(), total) });
@@ -120,7 +121,8 @@ impl Chart {
         for day in &board.days {
             let mut row = Row { label: title_of(day), ..Row::default() };
             for (colour, &cell) in day.cells.iter().enumerate() {
-                row.times.extend(cell.time().map(|time| Time { colour, ns: time.breakdown.total }));
+                row.times
+                    .extend(cell.time().map(|time| DataPoint { colour, ns: time.breakdown.total }));
                 row.figures.push(cell_text(cell));
             }
             row.winner = board.sides.iter().position(|score| day.winner == Some(&score.side));
@@ -144,10 +146,11 @@ impl Chart {
     }
 
     pub fn of_history(id: &PuzzleId, history: &History) -> Self {
-        let mut chart = Self { title: cells::titled(id, Some(&history.title)), ..Self::default() };
+        let mut chart =
+            Self { title: cells::day_heading(id, Some(&history.title)), ..Self::default() };
         for mut group in history::groups(&history.versions) {
             let summary = group.summary().map(|text| console::strip_ansi_codes(&text).into_owned());
-            thin_out(&mut group.versions, MOST_VERSIONS);
+            thin_out(&mut group.versions, MAX_VERSIONS);
             let mut rows = Vec::new();
             for version in &group.versions {
                 let label = match &version.commit {
@@ -155,11 +158,13 @@ impl Chart {
                     None => history::date_of(version),
                 };
                 let (times, figures) =
-                    (vec![Time { colour: 0, ns: version.ns() }], vec![reading(version.ns())]);
+                    (vec![DataPoint { colour: 0, ns: version.ns() }], vec![reading(version.ns())]);
                 rows.push(Row { label, times, figures, ..Row::default() });
             }
             rows.extend(summary.map(|label| Row { label, is_bold: true, ..Row::default() }));
-            chart.sections.push(Section { heading: group.heading, ..Section::fitted(rows) });
+            chart
+                .sections
+                .push(Section { heading: group.heading, ..Section::with_auto_scale(rows) });
         }
         if let Some(newest) = history.versions.last() {
             chart = chart.timed_on(&newest.conditions.machine, &newest.compiler);
@@ -174,19 +179,19 @@ impl Chart {
 }
 
 fn title_of(day: &DayScore) -> String {
-    cells::titled(&day.results.id, day.results.title.as_deref())
+    cells::day_heading(&day.results.id, day.results.title.as_deref())
 }
 
 impl Section {
     /// Draws bars, or one marker for each row's sum if the sums are too far apart for bars.
-    fn fitted(mut rows: Vec<Row>) -> Self {
+    fn with_auto_scale(mut rows: Vec<Row>) -> Self {
         let sums = rows.iter().filter(|row| !row.times.is_empty()).map(Row::sum_ns);
         let shortest = sums.clone().fold(f64::INFINITY, f64::min).max(SHORTEST_READING_NS);
         let mut scale = Scale::Linear;
-        if sums.fold(0.0, f64::max) > WIDEST_LINEAR_RANGE * shortest {
+        if sums.fold(0.0, f64::max) > MAX_LINEAR_RANGE * shortest {
             scale = Scale::Logarithmic;
             for row in rows.iter_mut().filter(|row| !row.times.is_empty()) {
-                row.times = vec![Time { colour: 0, ns: row.sum_ns() }];
+                row.times = vec![DataPoint { colour: 0, ns: row.sum_ns() }];
             }
         }
         Self { heading: String::new(), columns: Vec::new(), rows, scale }

@@ -1,11 +1,11 @@
-//! Draws a chart.
+//! Renders a chart as SVG.
 
-use super::{Chart, Row, Scale, Section, Time};
+use super::{Chart, DataPoint, Row, Scale, Section};
 use crate::base::text::one_line;
 use crate::race::SHORTEST_READING_NS;
 
-/// Mid tones on no background, which read on a light page and on a dark one.
-const INK: &str = "#778089";
+/// Mid tones on a transparent background are legible in both light and dark themes.
+const TEXT_COLOUR: &str = "#778089";
 const COLOURS: [&str; 6] = ["#2f81f7", "#d9730d", "#2da44e", "#a371f7", "#db61a2", "#1b9aaa"];
 /// A shape for each colour, as a path from its centre, for readers who cannot tell colours apart.
 const MARKERS: [&str; 4] = [
@@ -20,10 +20,10 @@ const GUTTER: f64 = 14.0;
 const LINE_HEIGHT: f64 = 18.0;
 const BAR_HEIGHT: f64 = 12.0;
 const PLOT_WIDTH: f64 = 300.0;
-/// Even the quickest has a bar that can be seen.
-const SHORTEST_BAR: f64 = 1.5;
+/// Keeps the shortest bar visible.
+const MIN_BAR_WIDTH: f64 = 1.5;
 /// The reader's font is not known, so this is a little more than the average in a wide one.
-const LETTER_WIDTH: f64 = 7.0;
+const CHAR_WIDTH: f64 = 7.0;
 const BOLD: &str = "font-weight='bold'";
 
 /// The shapes so far, and where the next ones go.
@@ -55,11 +55,12 @@ impl Chart {
         }
 
         let (width, height) = ((canvas.width + MARGIN).ceil(), canvas.y + MARGIN);
-        let (title, shapes) = (escaped(&self.title), canvas.shapes.join("\n"));
+        let (title, shapes) = (escape_xml(&self.title), canvas.shapes.join("\n"));
         format!(
             "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
              viewBox='0 0 {width} {height}' font-family='Helvetica, Arial, sans-serif' \
-             font-size='12' fill='{INK}' role='img'>\n<title>{title}</title>\n{shapes}\n</svg>\n"
+             font-size='12' fill='{TEXT_COLOUR}' role='img'>\n\
+             <title>{title}</title>\n{shapes}\n</svg>\n"
         )
     }
 }
@@ -122,9 +123,9 @@ impl Canvas {
         for row in rows {
             self.y += LINE_HEIGHT;
             self.text(MARGIN, if row.is_bold { BOLD } else { "" }, &row.label);
-            let length = (PLOT_WIDTH * row.sum_ns() / longest_ns).max(SHORTEST_BAR);
+            let length = (PLOT_WIDTH * row.sum_ns() / longest_ns).max(MIN_BAR_WIDTH);
             let mut x = self.bars_left;
-            for &Time { colour, ns } in &row.times {
+            for &DataPoint { colour, ns } in &row.times {
                 if *scale == Scale::Logarithmic {
                     self.marker(self.bars_left + axis.offset(ns), colour);
                 } else {
@@ -154,7 +155,8 @@ impl Canvas {
         for row in 0..row_count {
             path += &format!("M{left:.1},{}h{PLOT_WIDTH}", top + LINE_HEIGHT * (row as f64 + 0.5));
         }
-        self.shapes.push(format!("<path d='{path}' stroke='{INK}' stroke-opacity='0.25'/>"));
+        self.shapes
+            .push(format!("<path d='{path}' stroke='{TEXT_COLOUR}' stroke-opacity='0.25'/>"));
     }
 
     fn marker(&mut self, x: f64, colour: usize) {
@@ -206,15 +208,15 @@ fn text(x: f64, y: f64, style: &str, content: &str) -> Option<String> {
     if content.is_empty() {
         return None;
     }
-    Some(format!("<text x='{x:.1}' y='{y}' {style}>{}</text>", escaped(content)))
+    Some(format!("<text x='{x:.1}' y='{y}' {style}>{}</text>", escape_xml(content)))
 }
 
 fn width_of(text: &str) -> f64 {
     let capitals = text.chars().filter(|c| c.is_uppercase()).count();
-    LETTER_WIDTH * (console::measure_text_width(&one_line(text)) as f64 + 0.3 * capitals as f64)
+    CHAR_WIDTH * (console::measure_text_width(&one_line(text)) as f64 + 0.3 * capitals as f64)
 }
 
-fn escaped(text: &str) -> String {
+fn escape_xml(text: &str) -> String {
     one_line(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")

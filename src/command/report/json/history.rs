@@ -1,4 +1,4 @@
-//! The document of `race --history`.
+//! The JSON output of `race --history`.
 
 use chrono::{DateTime, SecondsFormat};
 use serde::Serialize;
@@ -28,7 +28,7 @@ struct Version<'a> {
 }
 
 pub fn document(id: &PuzzleId, History { versions, .. }: &History) -> String {
-    let history = versions.iter().map(|one| version(one, versions)).collect();
+    let history = versions.iter().map(|entry| version(entry, versions)).collect();
     super::document(Document { name: id.into(), history })
 }
 

@@ -1,4 +1,4 @@
-//! The document of `import`.
+//! The JSON output of `import`.
 
 use std::path::Path;
 
@@ -7,14 +7,14 @@ use serde::Serialize;
 use super::DayName;
 use crate::import::{Import, Imported, Proof, Report};
 use crate::puzzle::PuzzleId;
-use crate::report::import::state_of;
+use crate::report::import::describe_copied_day;
 
 #[derive(Default, Serialize)]
 struct Document {
     dry_run: bool,
-    inputs: Vec<Entry>,
-    days: Vec<Entry>,
-    /// The new files of code and examples, by their paths in the project.
+    inputs: Vec<ImportedFile>,
+    days: Vec<ImportedFile>,
+    /// The new source and example files, relative to the project root.
     files: Vec<String>,
     dependencies: Vec<String>,
     notes: Vec<String>,
@@ -22,16 +22,16 @@ struct Document {
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct ImportedFile {
     year: Option<u16>,
     day: Option<String>,
-    /// Its path in the other folder.
+    /// The path in the imported directory.
     from: String,
     status: Status,
     reason: Option<String>,
-    /// What came of building and running a day that was copied.
+    /// The result of building and running a copied day.
     proof: Option<&'static str>,
-    /// The part of such a day that no function was found for.
+    /// The part for which no function was found in a copied day.
     missing_part: Option<u8>,
 }
 
@@ -48,7 +48,7 @@ pub fn document(import: &Import, report: &Report) -> String {
         let name = id.map(DayName::from);
         let (year, day) = name.map_or((None, None), |name| (name.year, Some(name.day)));
         let from = import.repository.shown(path);
-        Entry {
+        ImportedFile {
             year,
             day,
             from,
@@ -67,7 +67,9 @@ pub fn document(import: &Import, report: &Report) -> String {
             Imported::Occupied(_) => (Status::Left, Some("the project has another input")),
         };
         if let Imported::Done { contradictions, .. } = imported {
-            document.notes.extend(contradictions.iter().map(|it| format!("{}, {it}", choice.date)));
+            document
+                .notes
+                .extend(contradictions.iter().map(|note| format!("{}, {note}", choice.date)));
         }
         document.inputs.push(entry(Some(&choice.date.into()), &choice.paths[0], status, reason));
     }
@@ -77,7 +79,7 @@ pub fn document(import: &Import, report: &Report) -> String {
 
     if let Some(days) = &report.days {
         for copied in &days.copied {
-            let (proof, is_amiss) = match copied.proof {
+            let (proof, has_problem) = match copied.proof {
                 Proof::NotBuilt => ("not-built", false),
                 Proof::Broken(_) => ("broken", true),
                 Proof::Unproven => ("builds", false),
@@ -86,10 +88,10 @@ pub fn document(import: &Import, report: &Report) -> String {
                 Proof::InDoubt(_) => ("in-doubt", true),
                 Proof::Wrong(_) => ("wrong", true),
             };
-            let reason = if is_amiss { Some(state_of(copied)) } else { None };
+            let reason = if has_problem { Some(describe_copied_day(copied)) } else { None };
             let day = entry(Some(&copied.day.id), &copied.day.path, Status::Copied, None);
             let missing_part = copied.day.missing_part().map(super::part_number);
-            document.days.push(Entry { proof: Some(proof), reason, missing_part, ..day });
+            document.days.push(ImportedFile { proof: Some(proof), reason, missing_part, ..day });
         }
         for (id, path) in &days.kept {
             document.days.push(entry(Some(id), path, Status::Present, None));

@@ -1,6 +1,6 @@
-//! The documents that `--json` prints. Fields may be added; none is ever removed or changed.
+//! The documents that `--json` prints. Fields may be added, but never removed or changed.
 //!
-//! Each struct here is part of that promise, which is why none is shared with the rest of the code.
+//! To keep that format stable, these structs are not shared with the rest of the code.
 
 pub mod history;
 pub mod imports;
@@ -26,14 +26,13 @@ struct Versioned<T> {
     fields: T,
 }
 
-/// The fields that say which day something is about.
 #[derive(Serialize)]
 struct DayName {
     year: Option<u16>,
     day: String,
 }
 
-/// The document of a command that could not begin. It has that command's list, empty.
+/// The output of a command that failed to start. It includes the command's usual list, empty.
 #[derive(Serialize)]
 struct Failure<'a> {
     error: &'a str,
@@ -43,7 +42,6 @@ struct Failure<'a> {
     races: Option<[(); 0]>,
 }
 
-/// `command` is the name of the command that has failed.
 pub fn failure(command: &str, error: &str) -> String {
     let days = if matches!(command, "run" | "check" | "new" | "import") { Some([]) } else { None };
     let races = if command == "race" { Some([]) } else { None };
@@ -54,7 +52,7 @@ fn document(fields: impl Serialize) -> String {
     let json = serde_json::to_string(&Versioned { version: VERSION, fields });
     let mut text = String::new();
     for c in json.expect("every key is a string").chars() {
-        // JSON allows some control characters as they are, and a terminal would act on them.
+        // JSON allows some control characters unescaped, and a terminal would interpret them.
         if c.is_control() {
             text += &format!("\\u{:04x}", u32::from(c));
         } else {

@@ -1,4 +1,4 @@
-//! The documents of `submit`, `new`, `examples`, `status` and `leaderboard`.
+//! The JSON output of `submit`, `new`, `examples`, `status` and `leaderboard`.
 
 use serde::Serialize;
 use tinsel::Part;
@@ -46,7 +46,7 @@ pub struct NewDay {
     name: DayName,
     path: String,
     created: bool,
-    /// What kept its input or its page from being fetched.
+    /// Why the day's input or page could not be fetched.
     pub error: Option<String>,
 }
 
@@ -65,12 +65,12 @@ struct Examples<'a> {
     #[serde(flatten)]
     name: DayName,
     candidates: Vec<Candidate<'a>>,
-    values: Vec<Marked<'a>>,
+    values: Vec<HighlightedValue<'a>>,
     examples: Vec<Example>,
 }
 
 #[derive(Serialize)]
-struct Marked<'a> {
+struct HighlightedValue<'a> {
     part: u8,
     value: &'a str,
 }
@@ -109,8 +109,10 @@ pub fn examples(id: &PuzzleId, on_page: &extract::Offer, in_file: &[examples::Ex
         });
     }
     let mut values = Vec::new();
-    for (&part, marked) in &on_page.values {
-        values.extend(marked.iter().map(|value| Marked { part: part_number(part), value }));
+    for (&part, highlighted) in &on_page.values {
+        values.extend(
+            highlighted.iter().map(|value| HighlightedValue { part: part_number(part), value }),
+        );
     }
     document(Examples { name: id.into(), candidates, values, examples })
 }

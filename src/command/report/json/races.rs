@@ -1,4 +1,4 @@
-//! The document of `race`.
+//! The JSON output of `race`.
 
 use serde::Serialize;
 
@@ -16,7 +16,7 @@ pub struct Races<'a> {
     pub board: &'a Scoreboard<'a>,
     /// Errors that belong to no day, such as a chart that could not be written.
     pub other_errors: &'a [String],
-    /// The times include overflow checks, as an installed worker's do.
+    /// Whether the times include overflow checks, as they do with the installed worker.
     pub has_overflow_checks: bool,
 }
 
@@ -57,7 +57,7 @@ struct Race<'a> {
     summary: String,
     solutions: Vec<Solution<'a>>,
     changes: Vec<Change<'a>>,
-    since_last: Option<Shift>,
+    since_last: Option<SpeedChange>,
     uncompared: Vec<Uncompared<'a>>,
     notes: &'a [String],
 }
@@ -100,11 +100,11 @@ struct Change<'a> {
     name: &'a str,
     against: &'a str,
     #[serde(flatten)]
-    shift: Shift,
+    shift: SpeedChange,
 }
 
 #[derive(Serialize)]
-struct Shift {
+struct SpeedChange {
     change: &'static str,
     #[serde(flatten)]
     ratio: Ratio,
@@ -122,9 +122,7 @@ impl Races<'_> {
         let mut races = Vec::new();
         let mut errors = Vec::new();
         for day in self.board.days.iter().map(|day| day.results) {
-            for one in &day.races {
-                races.push(race(day, one));
-            }
+            races.extend(day.races.iter().map(|result| race(day, result)));
             for error in &day.problems {
                 errors.push(Error { year: day.id.year(), day: Some(day.id.day()), error });
             }
@@ -134,7 +132,7 @@ impl Races<'_> {
         }
         let mut standings = Vec::new();
         for score in &self.board.sides {
-            let (name, total_ns) = (score.side.heading(), score.total_ns.map(whole));
+            let (name, total_ns) = (score.side.heading(), score.total_ns.map(round_ns));
             standings.push(Score { name, days: score.days, won: score.won, total_ns });
         }
         super::document(Document {
@@ -193,11 +191,11 @@ fn solution(entrant: &EntrantInfo, figures: Measurements) -> Solution<'_> {
 
 fn ranked(ranked: &Ranked) -> Solution<'_> {
     let figures = Measurements {
-        first_ns: Some(whole(ranked.first_ns)),
+        first_ns: Some(round_ns(ranked.first_ns)),
         spread: ranked.spread,
-        cpu_ns: ranked.cpu_ns.map(whole),
-        hot_ns: ranked.hot_ns.map(whole),
-        parse_ns: ranked.parse_ns.map(whole),
+        cpu_ns: ranked.cpu_ns.map(round_ns),
+        hot_ns: ranked.hot_ns.map(round_ns),
+        parse_ns: ranked.parse_ns.map(round_ns),
         allocations: ranked.heap.map(|heap| heap.allocations),
         peak_bytes: ranked.heap.map(|heap| heap.peak_bytes),
         ran_once: ranked.rounds == 1,
@@ -212,30 +210,34 @@ fn unranked(Unranked { entrant, fault }: &Unranked) -> Solution<'_> {
     Solution { status, error: Some(&fault.reason), ..solution(entrant, Measurements::default()) }
 }
 
-fn whole(ns: f64) -> u64 {
+fn round_ns(ns: f64) -> u64 {
     ns.round() as u64
 }
 
 fn change(Comparison { name, against, ratio, .. }: &Comparison) -> Option<Change<'_>> {
-    against.is_from_against().then(|| Change { name, against: &against.name, shift: shift(*ratio) })
+    against.is_from_against().then(|| Change {
+        name,
+        against: &against.name,
+        shift: speed_change(*ratio),
+    })
 }
 
-fn shift(measured: stats::Ratio) -> Shift {
+fn speed_change(measured: stats::Ratio) -> SpeedChange {
     let change = match measured.gap {
         Gap::Slower => "slower",
         Gap::Faster => "faster",
         Gap::Tie => "same",
         _ => "unclear",
     };
-    Shift { change, ratio: ratio(measured) }
+    SpeedChange { change, ratio: ratio(measured) }
 }
 
-fn since_last(since_last: &SinceLast) -> Option<Shift> {
+fn since_last(since_last: &SinceLast) -> Option<SpeedChange> {
     match *since_last {
         SinceLast::Timed(ref change) if change.ratio.gap != Gap::TooShort => {
-            Some(shift(change.ratio))
+            Some(speed_change(change.ratio))
         }
-        SinceLast::Saved { ratio: Some(ratio), .. } => Some(Shift {
+        SinceLast::Saved { ratio: Some(ratio), .. } => Some(SpeedChange {
             change: if ratio < 1.0 { "faster" } else { "slower" },
             ratio: Ratio { ratio: Some(ratio), ..Ratio::default() },
         }),

@@ -1,4 +1,4 @@
-//! The document of `run` and `check`.
+//! The JSON output of `run` and `check`.
 
 use serde::Serialize;
 

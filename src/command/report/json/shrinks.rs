@@ -1,4 +1,4 @@
-//! The document of `shrink`.
+//! The JSON output of `shrink`.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ struct Document<'a> {
     name: DayName,
     part: Option<u8>,
     text: Option<&'a str>,
-    /// The numbers of the fewest whole lines of the input that show the fault.
+    /// The line numbers of the smallest set of whole input lines that reproduces the failure.
     lines: Vec<usize>,
     answers: BTreeMap<&'a str, Option<&'a str>>,
     panic: Option<&'a str>,
@@ -25,12 +25,12 @@ struct Document<'a> {
     complete: bool,
 }
 
-/// `asked` is the part that the user asked for. Where only one could be compared, that is named.
-pub fn agreement(id: &PuzzleId, asked: Option<Part>, agreements: &[Agreement]) -> String {
+/// Reports the only part that could be compared, or else the `requested` one.
+pub fn agreement(id: &PuzzleId, requested: Option<Part>, agreements: &[Agreement]) -> String {
     let part = match agreements {
         [one, two] if two.names.is_empty() => Some(one.part),
         [one, two] if one.names.is_empty() => Some(two.part),
-        _ => asked,
+        _ => requested,
     };
     super::document(Document {
         name: id.into(),
@@ -50,7 +50,7 @@ pub fn finding(id: &PuzzleId, finding: &Reduction) -> String {
     let mut panic = None;
     match on_smallest {
         Evidence::Answers { own, other } => {
-            answers.extend(fault.other.iter().map(|it| (&*it.name, Some(&**other))));
+            answers.extend(fault.other.iter().map(|solver| (&*solver.name, Some(&**other))));
             answers.insert(MAIN, Some(own));
         }
         Evidence::Failure(Failure { kind: FailureKind::Panic, message }) => {

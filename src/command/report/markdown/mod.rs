@@ -1,4 +1,4 @@
-//! The blocks in a user's README: a table of timings for each year, and a scoreboard.
+//! Updates the generated blocks in a user's README: a timings table per year, and a scoreboard.
 
 mod prose;
 mod rows;
@@ -26,10 +26,10 @@ const SCOREBOARD_MARKERS: [&str; 2] =
 const FOOTNOTE: &str = "† This figure is from a single run.";
 const LAST_TIMED: &str = "Last timed on ";
 
-/// What the block says beside the times.
+/// What the README shows besides the times.
 #[derive(Default)]
 pub struct Publication {
-    /// The path of each day's code, from the README's folder.
+    /// The path of each day's source file, relative to the README.
     pub code: BTreeMap<PuzzleId, String>,
     pub stars: BTreeMap<PuzzleId, u8>,
     pub date: String,
@@ -48,18 +48,18 @@ impl Publication {
     }
 
     fn conditions(&self) -> String {
-        escaped(&format!("{}, on {}, with {}", self.date, self.machine, self.compiler))
+        escape_markdown(&format!("{}, on {}, with {}", self.date, self.machine, self.compiler))
     }
 }
 
-enum Piece {
-    /// A line that is written back as it is, with its own line end.
+enum BlockItem {
+    /// A line that is preserved verbatim, including its line ending.
     Line(String),
     Table(YearTable),
 }
 
-/// Keeps text from being taken for Markdown or HTML.
-pub(super) fn escaped(text: &str) -> String {
+/// Escapes Markdown and HTML special characters.
+pub(super) fn escape_markdown(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {
         match c {
@@ -72,22 +72,22 @@ pub(super) fn escaped(text: &str) -> String {
     escaped
 }
 
-/// `readme` with the results of a race. The user's own lines stay, even in the block of timings.
-pub fn with_results(readme: &str, board: &Scoreboard, publication: &Publication) -> Result<String> {
+/// Returns `readme` updated with a race's results. Keeps the user's lines in the timings block.
+pub fn with_results(readme: &str, board: &Scoreboard, info: &Publication) -> Result<String> {
     let mut rows = Vec::new();
     for day in &board.days {
         if let Some(own) = day.own
             && !day.results.races.iter().any(Race::is_disputed)
         {
-            rows.push((day.results.id.clone(), rows::of_day(day.results, own)));
+            rows.push((day.results.id.clone(), rows::format_day(day.results, own)));
         }
     }
-    let readme = with_rows(readme, &rows, publication)?;
+    let readme = update_timings(readme, &rows, info)?;
     if !board.sides.iter().any(|score| score.side.kind == SideKind::Friend && score.days > 0) {
         return Ok(readme);
     }
     edit_block(&readme, SCOREBOARD_MARKERS, "Scoreboard", &|_, _, newline| {
-        Ok(scoreboard::render(board, publication).replace('\n', newline))
+        Ok(scoreboard::render(board, info).replace('\n', newline))
     })
 }
 
@@ -100,7 +100,7 @@ fn edit_block(readme: &str, markers: [&str; 2], heading: &str, edit: &BlockEdit)
     let prose = Prose::of(&lines);
     let Some(Range { start, end }) = find_block(&prose.lines, markers)? else {
         if let Some(line) = prose.unclosed_fence {
-            bail!("the code fence on line {line} is never closed, and would swallow the table");
+            bail!("the code fence on line {line} is never closed; close it and race again");
         }
         let [begin, end] = markers;
         let gap = if readme.is_empty() || readme.ends_with('\n') { "" } else { "\n" };
@@ -112,66 +112,67 @@ fn edit_block(readme: &str, markers: [&str; 2], heading: &str, edit: &BlockEdit)
     Ok(lines[..start].concat() + &block + &lines[end..].concat())
 }
 
-fn with_rows(
-    readme: &str,
-    rows: &[(PuzzleId, String)],
-    publication: &Publication,
-) -> Result<String> {
-    // The line that says when the days were timed must stay true.
+fn update_timings(readme: &str, rows: &[(PuzzleId, String)], info: &Publication) -> Result<String> {
+    // Don't update the "Last timed on" line if nothing was timed.
     if rows.is_empty() {
         return Ok(readme.to_owned());
     }
     edit_block(readme, MARKERS, "Timings", &|lines, prose, newline| {
-        let mut pieces = pieces_of(lines, prose);
-        ensure_tables_are_safe_to_edit(&pieces)?;
+        let mut items = parse_block(lines, prose);
+        ensure_tables_are_safe_to_edit(&items)?;
         for (id, row) in rows {
-            table_for(id, &mut pieces).put(id, row, publication);
+            table_for(id, &mut items).set_row(id, row, info);
         }
-        Ok(written(pieces, publication, newline))
+        Ok(render_block(items, info, newline))
     })
 }
 
-/// Leaves out the notes under the tables, which are written anew.
-fn pieces_of(lines: &[&str], prose: &[&str]) -> Vec<Piece> {
-    let mut pieces = Vec::new();
+/// Splits the block into tables and other lines. Drops the generated notes, which are rewritten.
+fn parse_block(lines: &[&str], prose: &[&str]) -> Vec<BlockItem> {
+    let mut items = Vec::new();
     let mut start = 0;
     for run in prose.chunk_by(|line, next| line.starts_with('|') && next.starts_with('|')) {
-        let tables = YearTable::all_in(run);
-        if is_note(run[0].trim_end()) {
-            pieces.pop_if(|last| matches!(last, Piece::Line(line) if line.trim().is_empty()));
+        let tables = YearTable::parse_all(run);
+        if is_generated_note(run[0].trim_end()) {
+            items.pop_if(|last| matches!(last, BlockItem::Line(line) if line.trim().is_empty()));
         } else if !tables.is_empty() {
-            pieces.extend(tables.into_iter().map(Piece::Table));
+            items.extend(tables.into_iter().map(BlockItem::Table));
         } else if !run.iter().map(|line| line.trim_end()).eq(HEADER) {
-            pieces.extend(lines[start..][..run.len()].iter().map(|&it| Piece::Line(it.to_owned())));
+            items.extend(
+                lines[start..][..run.len()].iter().map(|&line| BlockItem::Line(line.to_owned())),
+            );
         }
         start += run.len();
     }
-    pieces
+    items
 }
 
-/// A note to which the user has added words is the user's line.
-fn is_note(line: &str) -> bool {
+/// Whether tinsel generated this note. A note that the user has extended does not count.
+fn is_generated_note(line: &str) -> bool {
     let version = line.rsplit_once(", with rustc").map(|(_, version)| version.trim());
     line == FOOTNOTE
-        || (line.starts_with(LAST_TIMED) && version.is_some_and(|it| !it.contains(' ')))
+        || (line.starts_with(LAST_TIMED) && version.is_some_and(|version| !version.contains(' ')))
 }
 
 /// A second table may be the user's copy, or the other side of a merge conflict.
-fn ensure_tables_are_safe_to_edit(pieces: &[Piece]) -> Result<()> {
+fn ensure_tables_are_safe_to_edit(items: &[BlockItem]) -> Result<()> {
     let mut events = Vec::new();
-    for piece in pieces {
-        match piece {
-            Piece::Line(line) => ensure!(!line.starts_with("<<<<<<<"), "it has a merge conflict"),
-            Piece::Table(table @ YearTable { event, .. }) => {
+    for item in items {
+        match item {
+            BlockItem::Line(line) => {
+                ensure!(!line.starts_with("<<<<<<<"), "it has a merge conflict")
+            }
+            BlockItem::Table(table @ YearTable { event, .. }) => {
                 ensure!(
                     table.has_usual_columns(),
-                    "its table of {} has other text where tinsel writes its six columns; move \
-                     your own columns after Total",
+                    "the {} table has custom content in its first six columns; move your own \
+                     columns after Total",
                     event.name()
                 );
                 ensure!(
                     !events.contains(event),
-                    "its block has two tables with times of {}; join them, or move one out of it",
+                    "there are two timings tables for {}; merge them, or move one outside the \
+                     tinsel markers",
                     event.name()
                 );
                 events.push(*event);
@@ -181,60 +182,60 @@ fn ensure_tables_are_safe_to_edit(pieces: &[Piece]) -> Result<()> {
     Ok(())
 }
 
-/// The table of the day's year, which is made if there is none.
-fn table_for<'a>(id: &PuzzleId, pieces: &'a mut Vec<Piece>) -> &'a mut YearTable {
+/// Returns the table for the day's year, inserting it if necessary.
+fn table_for<'a>(id: &PuzzleId, items: &'a mut Vec<BlockItem>) -> &'a mut YearTable {
     let event = Event::of(id);
-    let last_where = |test: &dyn Fn(&YearTable) -> bool| {
-        pieces.iter().rposition(|piece| matches!(piece, Piece::Table(table) if test(table)))
+    let find_last_table = |test: &dyn Fn(&YearTable) -> bool| {
+        items.iter().rposition(|item| matches!(item, BlockItem::Table(table) if test(table)))
     };
-    let index = match last_where(&|it| it.event == event) {
+    let index = match find_last_table(&|table| table.event == event) {
         Some(index) => index,
         None => {
-            let index = match last_where(&|it| it.event < event) {
+            let index = match find_last_table(&|table| table.event < event) {
                 Some(earlier) => earlier + 1,
-                None => start_of_first_year(pieces),
+                None => start_of_first_year(items),
             };
-            pieces.insert(index, Piece::Table(YearTable::new(event)));
+            items.insert(index, BlockItem::Table(YearTable::new(event)));
             index
         }
     };
-    match &mut pieces[index] {
-        Piece::Table(table) => table,
-        Piece::Line(_) => unreachable!("a table was looked for"),
+    match &mut items[index] {
+        BlockItem::Table(table) => table,
+        BlockItem::Line(_) => unreachable!("a table was looked for"),
     }
 }
 
-/// The place of the first table or of its heading, or else the end.
-fn start_of_first_year(pieces: &[Piece]) -> usize {
-    for (index, piece) in pieces.iter().enumerate() {
-        if let Piece::Table(table) = piece {
-            return heading_of(table.event, &pieces[..index]).unwrap_or(index);
+/// Returns the index of the first table or its heading, or the end if there is no table.
+fn start_of_first_year(items: &[BlockItem]) -> usize {
+    for (index, item) in items.iter().enumerate() {
+        if let BlockItem::Table(table) = item {
+            return find_heading(table.event, &items[..index]).unwrap_or(index);
         }
     }
-    pieces.len()
+    items.len()
 }
 
-/// The user may have worded it otherwise.
-fn heading_of(event: Event, pieces: &[Piece]) -> Option<usize> {
-    pieces.iter().position(|piece| match piece {
-        Piece::Line(line) => line.starts_with('#') && line.contains(&event.name()),
-        Piece::Table(_) => false,
+/// Finds any heading that contains the event's name, because the user may have reworded it.
+fn find_heading(event: Event, items: &[BlockItem]) -> Option<usize> {
+    items.iter().position(|item| match item {
+        BlockItem::Line(line) => line.starts_with('#') && line.contains(&event.name()),
+        BlockItem::Table(_) => false,
     })
 }
 
-fn written(pieces: Vec<Piece>, publication: &Publication, newline: &str) -> String {
-    let mut headless = Vec::new();
-    for piece in &pieces {
-        if let Piece::Table(table) = piece
-            && heading_of(table.event, &pieces).is_none()
+fn render_block(items: Vec<BlockItem>, info: &Publication, newline: &str) -> String {
+    let mut missing_headings = Vec::new();
+    for item in &items {
+        if let BlockItem::Table(table) = item
+            && find_heading(table.event, &items).is_none()
         {
-            headless.push(table.event);
+            missing_headings.push(table.event);
         }
     }
 
     let mut text = String::new();
-    // A table or a note that touched other text would become one with it.
-    let add_apart = |text: &mut String, paragraph: &str| {
+    // Without a blank line, Markdown would merge a table or a note with the text before it.
+    let push_paragraph = |text: &mut String, paragraph: &str| {
         if text.lines().last().is_some_and(|line| !line.trim().is_empty()) {
             *text += newline;
         }
@@ -242,29 +243,29 @@ fn written(pieces: Vec<Piece>, publication: &Publication, newline: &str) -> Stri
     };
     let mut follows_table = false;
     let mut needs_footnote = false;
-    for piece in pieces {
-        match piece {
-            Piece::Line(line) => {
+    for item in items {
+        match item {
+            BlockItem::Line(line) => {
                 if follows_table && !line.trim().is_empty() {
                     text += newline;
                 }
                 text += &line;
                 follows_table = false;
             }
-            Piece::Table(table) => {
-                if headless.contains(&table.event) {
-                    add_apart(&mut text, &format!("### {}", table.event.name()));
+            BlockItem::Table(table) => {
+                if missing_headings.contains(&table.event) {
+                    push_paragraph(&mut text, &format!("### {}", table.event.name()));
                 }
-                let table = table.lines(publication).join("\n");
-                needs_footnote |= table.contains(&format!("s {} |", rows::ONCE));
-                add_apart(&mut text, &table);
+                let table = table.lines(info).join("\n");
+                needs_footnote |= table.contains(&format!("s {} |", rows::SINGLE_RUN_MARK));
+                push_paragraph(&mut text, &table);
                 follows_table = true;
             }
         }
     }
     if needs_footnote {
-        add_apart(&mut text, FOOTNOTE);
+        push_paragraph(&mut text, FOOTNOTE);
     }
-    add_apart(&mut text, &format!("{LAST_TIMED}{}.", publication.conditions()));
+    push_paragraph(&mut text, &format!("{LAST_TIMED}{}.", info.conditions()));
     text
 }

@@ -1,4 +1,4 @@
-//! Tells the prose of a Markdown text from its code.
+//! Blanks out the code blocks in Markdown, so that markers inside them are ignored.
 
 pub struct Prose<'a> {
     /// Every line of the text, with an empty one in place of each line of code.
@@ -11,7 +11,7 @@ pub struct Prose<'a> {
 const CODE_INDENT: usize = 4;
 
 struct Fence<'a> {
-    /// Its run of backticks or tildes.
+    /// The opening run of backticks or tildes.
     marks: &'a str,
     column: usize,
     line: usize,

@@ -8,13 +8,13 @@ fn id(key: &str) -> PuzzleId {
     PuzzleId::from_key(key).unwrap()
 }
 
-fn publication() -> Publication {
+fn readme_info() -> Publication {
     let [date, machine, compiler] = ["2021-12-02", "Z80", "rustc 1.0"].map(str::to_owned);
     Publication { date, machine, compiler, ..Publication::default() }
 }
 
 fn updated(readme: &str) -> Result<String> {
-    with_rows(readme, &[(id("2021/2"), ROW.to_owned())], &publication())
+    update_timings(readme, &[(id("2021/2"), ROW.to_owned())], &readme_info())
 }
 
 #[test]
@@ -36,13 +36,13 @@ fn markers_in_code_do_not_count() {
 }
 
 #[test]
-fn a_doubtful_block_or_an_unclosed_fence_is_refused() {
+fn an_ambiguous_block_or_an_unclosed_fence_is_an_error() {
     let error = |readme: String| updated(&readme).unwrap_err().to_string();
     assert!(error(format!("{BEGIN}Mine\n{BEGIN}{END}")).contains("on lines 1 and 3"));
     assert!(error(format!("{END}{BEGIN}")).contains("comes before"));
     assert!(error("Mine\n```sh\nls\n".to_owned()).contains("fence on line 2 is never closed"));
     let twice = format!("{BEGIN}{ROW}\n\n### My old laptop\n\n{ROW}\n{END}");
-    assert!(error(twice).contains("two tables with times of 2021"));
+    assert!(error(twice).contains("two timings tables for 2021"));
     let conflict = format!("{BEGIN}<<<<<<< HEAD\n{ROW}\n=======\n>>>>>>> other\n{END}");
     assert!(error(conflict).contains("merge conflict"));
 }
@@ -64,21 +64,21 @@ fn an_earlier_block_is_split_into_years_and_gets_stars_and_links() {
          | **Total** | | 1.00 s | 2.00 s | 3.00 µs | 3.00 s |\n{END}",
         HEADER.join("\n")
     );
-    let mut publication = publication();
+    let mut info = readme_info();
     for day in ["2019/1", "2020/7", "2021/2", "2022/1", "my_game"].map(id) {
-        publication.code.insert(day.clone(), day.examples_path().replace(".toml", ".rs"));
+        info.code.insert(day.clone(), day.examples_path().replace(".toml", ".rs"));
     }
-    publication.stars.extend([(id("2020/7"), 1), (id("2021/2"), 2)]);
+    info.stars.extend([(id("2020/7"), 1), (id("2021/2"), 2)]);
     let rows = [(id("2021/2"), ROW.to_owned())];
-    let new = with_rows(&old, &rows, &publication).unwrap();
+    let new = update_timings(&old, &rows, &info).unwrap();
     insta::assert_snapshot!(new);
 
     // A fresh clone knows of no stars.
-    publication.stars.clear();
-    assert_eq!(with_rows(&new, &rows, &publication).unwrap(), new);
-    assert_eq!(with_rows(&old, &[], &publication).unwrap(), old);
+    info.stars.clear();
+    assert_eq!(update_timings(&new, &rows, &info).unwrap(), new);
+    assert_eq!(update_timings(&old, &[], &info).unwrap(), old);
     let earlier = [(id("2019/1"), ROW.replace("2021 day 2", "2019 day 1"))];
-    let with_earlier = with_rows(&new, &earlier, &publication).unwrap();
+    let with_earlier = update_timings(&new, &earlier, &info).unwrap();
     assert!(with_earlier.starts_with(&format!("{BEGIN}### 2019\n")));
     assert!(with_earlier.ends_with(&format!("|\n\n{}", &new[BEGIN.len()..])), "{with_earlier}");
 }
@@ -86,20 +86,21 @@ fn an_earlier_block_is_split_into_years_and_gets_stars_and_links() {
 #[test]
 fn the_users_lines_in_the_block_are_kept() {
     let notes = "#### My 2021\n\n| Day | Note |\n|---|---|\n| 2021 day 2 | Hard |\n";
-    let with_table = |rows: &str, terms: &str| {
+    let with_table = |rows: &str, footer: &str| {
         format!(
             "{BEGIN}{notes}\n| Tag | Titel | P | 1 | 2 | Summe |\n|-|-|-|-|-|-|\n\
-             | 2021 day 1 | A\\|B | | | | 1 ms |\n{rows}| **All** | | | | | 1 ms |\n\nBye\n{terms}{END}"
+             | 2021 day 1 | A\\|B | | | | 1 ms |\n{rows}\
+             | **All** | | | | | 1 ms |\n\nBye\n{footer}{END}"
         )
     };
     let total = "| **Total** |  | < 1 µs | < 1 µs | < 1 µs | 1.00 ms |";
-    let terms = "\nLast timed on 2021-12-02, on Z80, with rustc 1.0.\n";
+    let footer = "\nLast timed on 2021-12-02, on Z80, with rustc 1.0.\n";
     assert_eq!(
         updated(&with_table("", "")).unwrap(),
-        with_table(&format!("{ROW}\n{total}\n"), terms)
+        with_table(&format!("{ROW}\n{total}\n"), footer)
     );
     assert_eq!(
-        updated(&with_table("| 2021 day 2 | Old | | | | 9 ms | Mine |\n", terms)).unwrap(),
-        with_table(&format!("{ROW} Mine |\n{total}\n"), terms)
+        updated(&with_table("| 2021 day 2 | Old | | | | 9 ms | Mine |\n", footer)).unwrap(),
+        with_table(&format!("{ROW} Mine |\n{total}\n"), footer)
     );
 }

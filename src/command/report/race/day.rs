@@ -1,4 +1,4 @@
-//! One day's table and verdict.
+//! Formats one day's race table and verdict.
 
 use owo_colors::OwoColorize;
 
@@ -23,9 +23,9 @@ pub enum Layout {
 
 pub fn render(day: &DayScore, layout: Layout, width: Option<usize>) -> String {
     let results = day.results;
-    let mut text = cells::titled(&results.id, results.title.as_deref()).bold().to_string();
+    let mut text = cells::day_heading(&results.id, results.title.as_deref()).bold().to_string();
     if let Some(origin) = &results.origin {
-        text += &format!(", on {}", cells::provenance(origin));
+        text += &format!(", on {}", cells::input_origin(origin));
     }
     match (day.deciding, layout) {
         (None, _) if results.problems.is_empty() => text += "\nNo part is solved yet.",
@@ -102,7 +102,7 @@ fn sentences(day: &DayScore, race: &Race) -> Vec<String> {
     for part in &day.notable {
         lines.push(format!("{}: {}", cells::parts(part.parts), verdict::sentence(part)));
     }
-    // With two entrants, the verdict has said it all.
+    // With two entrants, a comparison would only repeat the verdict.
     if race.ranked.len() > 2 {
         for comparison in &race.comparisons {
             if comparison.is_between_sides || comparison.ratio.gap < Gap::Tie {

@@ -1,4 +1,4 @@
-//! Several days in one table: the user's times alone, or every side's.
+//! Formats several days' races as one table, of the user's times or of every side's.
 
 use owo_colors::OwoColorize;
 
@@ -11,7 +11,7 @@ use crate::report::figures::{bar, reading_cell, spread_cell};
 use crate::report::table::{Column, Table};
 
 const BAR_WIDTH: usize = 10;
-const WIDEST_NAME: usize = 14;
+const MAX_NAME_WIDTH: usize = 14;
 
 pub fn render(board: &Scoreboard, width: Option<usize>) -> String {
     let table = if board.has_opponents() { sides_table(board) } else { own_table(board) };
@@ -91,7 +91,7 @@ fn sides_table(board: &Scoreboard) -> Table {
     let mut columns = vec![Column::left("day"), Column::left("title").optional(1)];
     for score in &board.sides {
         let name = one_line(&score.side.heading());
-        columns.push(Column::right(&console::truncate_str(&name, WIDEST_NAME, "…")).at_least(1));
+        columns.push(Column::right(&console::truncate_str(&name, MAX_NAME_WIDTH, "…")).at_least(1));
     }
     columns.push(Column::left("fastest").cuttable());
     let mut table = Table::new(columns);

@@ -1,4 +1,4 @@
-//! Every figure of one race, for `--part` and `--verbose`.
+//! Formats every measurement of one race, for `--part` and `--verbose`.
 
 use owo_colors::OwoColorize;
 
@@ -13,8 +13,8 @@ use crate::report::table::{Column, Table};
 pub fn render(race: &Race, width: Option<usize>) -> String {
     let rounds = race.ranked.iter().map(|ranked| ranked.rounds).max().unwrap_or(0);
     let parsing = if race.span == Span::WithParsing { "with" } else { "without" };
-    let terms = format!("{}, {parsing} parsing", counted(rounds, "round"));
-    let mut lines = vec![format!("{}  {}", cells::parts(race.parts).bold(), terms.dimmed())];
+    let subtitle = format!("{}, {parsing} parsing", counted(rounds, "round"));
+    let mut lines = vec![format!("{}  {}", cells::parts(race.parts).bold(), subtitle.dimmed())];
     lines.push(table(race).render(width));
     if race.ranked.iter().any(|ranked| ranked.entrant.is_program()) {
         lines.push(format!("  {}", START_UP_NOTE.dimmed()));
@@ -47,7 +47,7 @@ fn table(race: &Race) -> Table {
     for (place, ranked) in race.ranked.iter().enumerate() {
         let Ranked { entrant, first_ns, heap, ratio, .. } = ranked;
         let mark = if entrant.is_program() { "*" } else { "" };
-        // Processor time is of interest only where threads make it longer than the elapsed time.
+        // CPU time is shown only if threads make it longer than the wall time.
         let cpu_ns = ranked.cpu_ns.filter(|&ns| ns > 1.25 * first_ns + 5e5);
         let mut row = vec![
             one_line(&entrant.label),

@@ -1,4 +1,4 @@
-//! Prints a scoreboard for the terminal.
+//! Formats a scoreboard for the terminal.
 
 pub mod day;
 pub mod days;
@@ -21,7 +21,7 @@ pub const START_UP_NOTE: &str = "* includes start-up";
 pub fn messages(board: &Scoreboard) -> Vec<Line> {
     let mut lines = Vec::new();
     for line in board.days.iter().flat_map(messages_of_day) {
-        // A day's races often share a message, and all days share some.
+        // The same message often comes from several races or days.
         if !lines.contains(&line) {
             lines.push(line);
         }
@@ -48,8 +48,8 @@ fn messages_of_day(day: &DayScore) -> Vec<Line> {
         }
     }
     for other in results.others.iter().filter(|other| other.side.is_foreign()) {
-        if let Some(obstacle) = &other.obstacle {
-            lines.push(warning(format!("{} cannot run: {obstacle}", other.side.name)));
+        if let Some(skip_reason) = &other.skip_reason {
+            lines.push(warning(format!("{} cannot run: {skip_reason}", other.side.name)));
         }
     }
     for problem in &results.problems {
@@ -61,7 +61,7 @@ fn messages_of_day(day: &DayScore) -> Vec<Line> {
     lines
 }
 
-/// An entrant's one time, with a `*` if it is that of a whole process.
+/// Formats an entrant's total time, with a `*` if it includes process start-up.
 pub fn marked_time(ranked: &Ranked) -> String {
     reading(ranked.breakdown.total) + if ranked.entrant.is_program() { "*" } else { "" }
 }

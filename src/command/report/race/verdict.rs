@@ -28,12 +28,12 @@ pub fn sentence(race: &Race) -> String {
     let Some(Ranked { entrant, ratio, basis, .. }) = finding.closest else {
         return one_line(&format!("Only {leader} is ranked."));
     };
-    let mut terms = String::new();
+    let mut qualifiers = String::new();
     if *basis == Basis::Hot {
-        terms += " in a hot loop";
+        qualifiers += " in a hot loop";
     }
     if race.span == Span::WithoutParsing {
-        terms += " without parsing";
+        qualifiers += " without parsing";
     }
     let names = contenders(&finding, |ranked| ranked.entrant.label.clone());
     one_line(&match ratio.gap {
@@ -41,10 +41,10 @@ pub fn sentence(race: &Race) -> String {
             let range = interval(*ratio).map(|range| format!(" (95% interval {range})"));
             let (lead, second) = (factor(ratio.middle), &entrant.label);
             let range = range.unwrap_or_default();
-            format!("{leader} is the fastest{terms}, {lead} faster than {second}{range}.")
+            format!("{leader} is the fastest{qualifiers}, {lead} faster than {second}{range}.")
         }
-        Gap::Tie => format!("A tie between {names}{terms}: {}.", gap(*ratio)),
-        _ => format!("No verdict between {names}{terms}: {}.", gap(*ratio)),
+        Gap::Tie => format!("A tie between {names}{qualifiers}: {}.", gap(*ratio)),
+        _ => format!("No verdict between {names}{qualifiers}: {}.", gap(*ratio)),
     })
 }
 

@@ -1,4 +1,4 @@
-//! In every format, each ratio, total and bar follows from the times that are shown.
+//! Tests that every output format's ratios, totals and bars agree with the times that it shows.
 
 use fastrand::Rng;
 use serde_json::Value;
@@ -7,11 +7,11 @@ use super::chart::Chart;
 use super::json::races::Races;
 use super::markdown::{Publication, with_results};
 use super::race::{day as one_day, day::Layout, days};
-use crate::race::made_up::*;
+use crate::race::fixtures::*;
 use crate::race::results::{DayRace, FaultKind};
 use crate::race::scoreboard::Scoreboard;
 
-/// A day on which each side is called, run, wrong or absent, with noisy times from 2 µs to 30 s.
+/// A day on which each side is a worker, a program, wrong or absent, with times from 2 µs to 30 s.
 fn random_day(number: u8, rng: &mut Rng) -> DayRace {
     let mut race = measured([]);
     for side in ["", "bob", "cy"] {
@@ -24,7 +24,7 @@ fn random_day(number: u8, rng: &mut Rng) -> DayRace {
             }
             1 if !side.is_empty() => continue,
             2..5 if !side.is_empty() => program(side, ns),
-            _ => steady(&name, ns).with(ns * (1.0 + rng.f64()), ns),
+            _ => steady(&name, ns).with_phases(ns * (1.0 + rng.f64()), ns),
         };
         for call in &mut samples.first {
             call.parts = call.parts.map(|ns| ns * (1.0 + rng.f64().powi(4) * 3.0));
