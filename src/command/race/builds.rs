@@ -19,7 +19,6 @@ pub struct BuiltDays {
     timed: Days,
 }
 
-/// One day in both builds.
 #[derive(Clone, Copy)]
 pub struct BuiltDay<'a> {
     pub checked: &'a LoadedDay,

@@ -22,7 +22,6 @@ pub struct Entrant {
     pub solver: Solver,
     pub timed: LoadedDay,
     pub side: Side,
-    /// The name shown in tables and messages.
     pub label: String,
     pub is_representative: bool,
     /// Whether it has one time for all its parts, and so enters only the race for exactly those.
@@ -83,7 +82,6 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
     Ok(entrants)
 }
 
-/// Returns a solver for each selected solution that can solve the requested parts.
 fn solvers(setup: &Setup, day: BuiltDay, side: &Side) -> Vec<Solver> {
     let mut solvers = Vec::new();
     for solution in selected_solutions(setup, day.checked) {
@@ -138,7 +136,6 @@ impl Entrant {
         self.side.is_own() && self.solver.name == MAIN
     }
 
-    /// Returns the answer from the checked run.
     pub fn answer(&self, part: Part) -> Option<&str> {
         self.checked.parts.get(&part)?.answer()
     }

@@ -33,12 +33,12 @@ pub fn judge(setup: &Setup, entrants: &mut [Entrant], part: Part) -> Result<Opti
 
     let majority = majority_answer(entrants, part);
     // An opponent's unconfirmed answer must not remove the user's own solutions from the ranking.
-    let mut own_claims = unrejected_claims(entrants, part);
-    own_claims.retain(|claim| {
+    let mut own = unrejected_claims(entrants, part);
+    own.retain(|claim| {
         entrants.iter().any(|entrant| entrant.label == claim.solution && entrant.side.is_own())
     });
-    let own_solutions_disagree = disagreement(part, &own_claims).is_some();
-    let own_answer = own_claims.first().map(|claim| claim.answer.to_owned());
+    let own_solutions_disagree = disagreement(part, &own).is_some();
+    let own_answer = own.first().map(|claim| claim.answer.to_owned());
 
     for entrant in entrants.iter_mut() {
         let Some(answer) = unrejected_answer(entrant, part) else { continue };
@@ -106,7 +106,6 @@ fn majority_answer(entrants: &[Entrant], part: Part) -> Option<String> {
     (2 * support > voters.len()).then(|| answer.to_owned())
 }
 
-/// Returns the number of the first confirmed example that the entrant fails.
 fn first_failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option<usize>> {
     let Some(solution) = entrant.solver.solution() else { return Ok(None) };
     let only = Parts::Only(part);

@@ -125,7 +125,6 @@ fn measure_all(setup: &Setup, entrants: &mut [Entrant], started: Instant) -> Res
     Ok(races)
 }
 
-/// Returns a caveat with the longest time that any side spends in `rivals()`.
 fn time_in_rivals(setup: &Setup) -> Result<Option<Caveat>> {
     let mut longest = None;
     let theirs = setup.opponents.iter().filter_map(|opponent| opponent.built);

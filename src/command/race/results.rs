@@ -21,11 +21,9 @@ pub struct DayRace {
     pub notes: Vec<String>,
 }
 
-/// One of the sides that the user races against.
 #[derive(Clone)]
 pub struct OtherSide {
     pub side: Side,
-    /// Why its code for the day cannot run.
     pub skip_reason: Option<String>,
 }
 
@@ -95,7 +93,6 @@ pub struct EntrantInfo {
     pub answers: Vec<String>,
 }
 
-/// An entrant with its median times.
 #[derive(Clone)]
 pub struct Ranked {
     pub entrant: EntrantInfo,
@@ -158,7 +155,6 @@ pub enum FaultKind {
     DiffersWhenTimed,
 }
 
-/// The outcome of a ranking.
 pub struct Finding<'a> {
     pub leader: &'a Ranked,
     /// The entrants that the leader has not clearly beaten.
@@ -258,7 +254,6 @@ impl Race {
         Finding::of(&self.ranked)?.winner()
     }
 
-    /// Returns all entrants, ranked or not.
     pub fn entrants(&self) -> impl Iterator<Item = &EntrantInfo> {
         let unranked = self.unranked.iter().map(|unranked| &unranked.entrant);
         self.ranked.iter().map(|ranked| &ranked.entrant).chain(unranked)

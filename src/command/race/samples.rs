@@ -62,7 +62,6 @@ impl CallTime {
         Self { parse: solved.parse_ns.map(|ns| ns as f64), parts }
     }
 
-    /// Drops the time of a part that is not in `parts`.
     pub fn only(mut self, parts: Parts) -> Self {
         for part in Parts::Both.iter().filter(|&part| !parts.contains(part)) {
             self.parts[part as usize] = 0.0;

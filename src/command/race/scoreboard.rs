@@ -57,7 +57,6 @@ pub struct Row<'a> {
     pub fault: Option<FaultKind>,
 }
 
-/// One side's result on one day.
 #[derive(Clone, Copy)]
 pub enum Cell<'a> {
     Time(&'a Ranked),

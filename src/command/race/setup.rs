@@ -43,14 +43,12 @@ pub enum Overtime {
     UntilVerdict,
 }
 
-/// An opponent's code for the day.
 pub struct OpponentDay<'a> {
     pub opponent: &'a Opponent,
     /// `None` if it has no code that can run.
     pub main: Option<Solver>,
     /// The worker that holds its `main` and any rivals. `None` for a program.
     pub built: Option<BuiltDay<'a>>,
-    /// Why its code cannot run.
     pub skip_reason: Option<String>,
 }
 

@@ -51,7 +51,6 @@ pub fn spread_cell(ranked: &Ranked) -> String {
     }
 }
 
-/// Sums the times that are present. Returns `None` if there are none.
 pub fn sum<T: Add<Output = T>>(times: impl IntoIterator<Item = Option<T>>) -> Option<T> {
     times.into_iter().flatten().reduce(T::add)
 }

@@ -11,8 +11,7 @@ use crate::base::terminal::Line;
 use crate::process::{FailureKind, Outcome};
 use crate::run::results::{DayResult, ExampleResult, PartResult};
 
-/// This is fixed, because a row is shown before the next is known. A longer answer pushes its time
-/// to the right.
+/// Fixed, because rows are printed one at a time. A longer answer pushes its time to the right.
 const ANSWER_WIDTH: usize = 20;
 
 /// Tracks which lines have been shown, so that a growing result can be printed incrementally.
@@ -32,7 +31,6 @@ impl DayView {
         self.only_new(lines_of(result))
     }
 
-    /// Returns the remaining lines of a finished result.
     pub fn finish(&mut self, result: &DayResult) -> Vec<Line> {
         let mut lines = lines_of(result);
         let has_times = result.parts.iter().any(|part| part.outcome.ns().is_some());

@@ -10,7 +10,6 @@ use crate::site::article::{Article, Block, BlockKind, Inline};
 const MAX_WIDTH: usize = 100;
 const MIN_WIDTH: usize = 20;
 
-/// One part's description, and its answer if it is solved.
 pub fn render(
     date: Date,
     article: &Article,

@@ -81,7 +81,6 @@ fn name(result: &DayResult) -> String {
     }
 }
 
-/// One line for each failure.
 fn summary(results: &[DayResult]) -> Vec<Line> {
     let failed = results.iter().filter(|result| result.has_failed()).count();
     if failed == 0 {

@@ -12,7 +12,6 @@ use crate::shrink::{Agreement, Evidence, Reduction};
 const MAX_LINES: usize = 40;
 const DEFAULT_WIDTH: usize = 200;
 
-/// One sentence for each part that was compared.
 pub fn agreements(agreements: &[Agreement]) -> Vec<Line> {
     let mut lines = Vec::new();
     for Agreement { part, names } in
@@ -40,17 +39,13 @@ pub fn finding(finding: &Reduction, width: Option<usize>) -> Vec<Line> {
     let numbers: Vec<_> = shrunk.lines.iter().map(|index| format!("{}:", index + 1)).collect();
 
     let mut text =
-        format!("part {}: {}, on\n", fault.part, describe_evidence(finding, on_smallest))
-            .bold()
-            .to_string();
+        format!("part {}: {}, on\n", fault.part, describe(finding, on_smallest)).bold().to_string();
     if shrunk.smallest == shrunk.in_whole_lines {
         text += &excerpt(&shrunk.smallest, &numbers, width);
     } else {
         text += &excerpt(&shrunk.smallest, &[], width);
-        text += &format!(
-            "\nIn whole lines of the input, {}, on\n",
-            describe_evidence(finding, on_whole_lines)
-        );
+        text +=
+            &format!("\nIn whole lines of the input, {}, on\n", describe(finding, on_whole_lines));
         text += &excerpt(&shrunk.in_whole_lines, &numbers, width);
     }
     let mut lines = vec![Line::Result(text)];
@@ -67,7 +62,7 @@ pub fn finding(finding: &Reduction, width: Option<usize>) -> Vec<Line> {
     lines
 }
 
-fn describe_evidence(finding: &Reduction, evidence: &Evidence) -> String {
+fn describe(finding: &Reduction, evidence: &Evidence) -> String {
     match (evidence, &finding.fault.other) {
         (Evidence::Answers { own, other }, Some(solver)) => {
             one_line(&format!("{MAIN} says {own}, and {} says {other}", solver.name))

@@ -67,7 +67,6 @@ impl Table {
         self.rows.push(cells.into());
     }
 
-    /// `width` is that of the terminal, and `None` where the output goes elsewhere.
     pub fn render(&self, width: Option<usize>) -> String {
         let widths = self.widths_within(width.unwrap_or(usize::MAX));
         let headings: Vec<_> = self.columns.iter().map(|column| column.heading.clone()).collect();

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-/// One entrant's time for one kind of sample.
 #[derive(Clone, Copy, Default)]
 pub struct TimeBudget {
     pub limit: Duration,

@@ -32,7 +32,7 @@ pub fn sample(timer: &Timer, samplers: &mut [Sampler], budget: Duration) -> Resu
     let needs: Vec<_> =
         samplers.iter().map(|sampler| sampler.expected_cost * rounds as u32).collect();
     for (sampler, share) in samplers.iter_mut().zip(split_budget(budget, &needs)) {
-        sampler.first_call_budget.limit = share;
+        sampler.first_budget.limit = share;
     }
     take_rounds(timer, samplers.iter_mut().collect(), rounds)
 }
@@ -52,7 +52,7 @@ pub fn take_rounds(timer: &Timer, mut samplers: Vec<&mut Sampler>, rounds: usize
 }
 
 fn can_take_sample(sampler: &Sampler) -> bool {
-    let (budget, taken) = (sampler.first_call_budget, sampler.samples.first.len());
+    let (budget, taken) = (sampler.first_budget, sampler.samples.first.len());
     budget.has_room(taken) || (taken < MIN_ROUNDS && budget.spent < LONGEST_STALL)
 }
 
@@ -69,7 +69,7 @@ pub fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     } else {
         take_call(sampler, timer)?;
     }
-    sampler.first_call_budget.spent += started.elapsed();
+    sampler.first_budget.spent += started.elapsed();
     Ok(())
 }
 

@@ -53,7 +53,7 @@ pub fn sample(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
         }
     }
     for (sampler, share) in sized.iter_mut().zip(split_budget(timer.time_left(), &needs)) {
-        sampler.hot_call_budget.limit = share;
+        sampler.hot_budget.limit = share;
     }
     take_rounds(timer, sized, max_rounds, workers)
 }
@@ -73,7 +73,7 @@ pub fn take_rounds(
             workers.clear();
         }
         samplers.retain(|sampler| sampler.is_active() && !sampler.entrant.fails_when_called_again);
-        samplers.retain(|sampler| sampler.hot_call_budget.has_room(sampler.samples.hot.len()));
+        samplers.retain(|sampler| sampler.hot_budget.has_room(sampler.samples.hot.len()));
         fastrand::shuffle(&mut samplers);
         for sampler in &mut samplers {
             let started = Instant::now();
@@ -83,7 +83,7 @@ pub fn take_rounds(
                 warm.sort_by(|a, b| a.ns(timer.span).total_cmp(&b.ns(timer.span)));
                 sampler.samples.hot.push(warm[warm.len() / 2]);
             }
-            sampler.hot_call_budget.spent += started.elapsed();
+            sampler.hot_budget.spent += started.elapsed();
         }
     }
     Ok(())

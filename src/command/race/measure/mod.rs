@@ -61,7 +61,7 @@ pub fn measure(
     if both_parts.is_none() {
         stages::take_overtime(&timer, &mut samplers)?;
     }
-    for Sampler { first_call_budget: budget, .. } in &samplers {
+    for Sampler { first_budget: budget, .. } in &samplers {
         // Don't let a slow entrant's overrun shorten the others' hot calls.
         timer.deadline += budget.spent.saturating_sub(budget.limit);
     }

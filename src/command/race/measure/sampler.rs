@@ -17,8 +17,8 @@ pub struct Sampler<'a> {
     pub call_time: Duration,
     /// The expected cost of one more first call, including the start of its process.
     pub expected_cost: Duration,
-    pub first_call_budget: TimeBudget,
-    pub hot_call_budget: TimeBudget,
+    pub first_budget: TimeBudget,
+    pub hot_budget: TimeBudget,
     parts: Parts,
 }
 
@@ -36,16 +36,8 @@ impl<'a> Sampler<'a> {
         let mut samples = Samples::new(entrant.info(parts));
         samples.may_include_other_part =
             entrant.is_one_pass && timer.setup.parts != timer.setup.own.checked.parts;
-        let (first_call_budget, hot_call_budget) = Default::default();
-        Self {
-            samples,
-            entrant,
-            call_time,
-            expected_cost,
-            first_call_budget,
-            hot_call_budget,
-            parts,
-        }
+        let (first_budget, hot_budget) = Default::default();
+        Self { samples, entrant, call_time, expected_cost, first_budget, hot_budget, parts }
     }
 
     pub fn is_active(&self) -> bool {
@@ -59,7 +51,6 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// Returns the samples of the entrants that have not been disqualified.
 pub fn samples_so_far(timer: &Timer, samplers: &[Sampler]) -> Measured {
     let running = samplers.iter().filter(|sampler| sampler.is_active());
     Measured {

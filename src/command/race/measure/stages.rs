@@ -30,12 +30,12 @@ pub fn take_overtime(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
         let mut names = Vec::new();
         for pair in open_pairs(&race).iter().filter(|pair| pair.basis == Basis::FirstCall) {
             let members =
-                race.timed.iter().filter(|samples| pair.names.contains(&samples.entrant.name));
-            let rounds = members.clone().map(|samples| samples.first.len()).min().unwrap_or(0);
-            let includes_last_race = members.clone().any(|samples| samples.is_last_race());
+                race.timed.iter().filter(|entry| pair.names.contains(&entry.entrant.name));
+            let rounds = members.clone().map(|entry| entry.first.len()).min().unwrap_or(0);
+            let includes_last_race = members.clone().any(|entry| entry.is_last_race());
             if deserves_overtime(timer, pair, includes_last_race, rounds, started.elapsed()) {
-                let behind = members.filter(|samples| samples.first.len() == rounds);
-                names.extend(behind.map(|samples| samples.entrant.name.clone()));
+                let behind = members.filter(|entry| entry.first.len() == rounds);
+                names.extend(behind.map(|entry| entry.entrant.name.clone()));
             }
         }
         if names.is_empty() {
@@ -73,25 +73,23 @@ fn deserves_overtime(
     }
 }
 
-/// Takes the later stages, as far as they are needed and fit in the budget.
 pub fn take_later_stages(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     for pair in STAGES.windows(2) {
         let (done, wanted) = (pair[0].rounds, pair[1].rounds - pair[0].rounds);
         let mut close = close_samplers(timer, samplers, Basis::FirstCall, done);
-        let spent = close.iter().map(|sampler| sampler.first_call_budget.spent).sum();
+        let spent = close.iter().map(|sampler| sampler.first_budget.spent).sum();
         if let Some(rounds) = affordable_rounds(wanted, spent, done, timer.time_left()) {
             for sampler in &mut close {
-                sampler.first_call_budget.limit =
-                    sampler.first_call_budget.spent + timer.time_left();
+                sampler.first_budget.limit = sampler.first_budget.spent + timer.time_left();
             }
             first_calls::take_rounds(timer, close, rounds)?;
         }
 
         let mut close = close_samplers(timer, samplers, Basis::Hot, done);
-        let spent = close.iter().map(|sampler| sampler.hot_call_budget.spent).sum();
+        let spent = close.iter().map(|sampler| sampler.hot_budget.spent).sum();
         if let Some(rounds) = affordable_rounds(wanted, spent, done, timer.time_left()) {
             for sampler in &mut close {
-                sampler.hot_call_budget.limit = sampler.hot_call_budget.spent + timer.time_left();
+                sampler.hot_budget.limit = sampler.hot_budget.spent + timer.time_left();
             }
             hot_calls::take_rounds(timer, close, rounds, Workers::new())?;
         }
@@ -112,7 +110,7 @@ fn close_samplers<'a, 'entrant>(
     let has_all_rounds = |name: &String| {
         race.timed
             .iter()
-            .any(|samples| samples.entrant.name == *name && samples.calls(basis).len() == rounds)
+            .any(|entry| entry.entrant.name == *name && entry.calls(basis).len() == rounds)
     };
     let mut names = Vec::new();
     for pair in open_pairs(&race) {
@@ -133,8 +131,7 @@ fn samplers_named<'a, 'entrant>(
 
 /// Returns how many of the `wanted` rounds fit in `time_left`, if `done` rounds took `spent`.
 ///
-/// Returns `None` if only a few fit: a later stage has a stricter error rate, so they would not
-/// help.
+/// Returns `None` if too few fit to make up for a later stage's stricter error rate.
 fn affordable_rounds(
     wanted: usize,
     spent: Duration,

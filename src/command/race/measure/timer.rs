@@ -24,7 +24,6 @@ pub struct ProcessTime {
     pub cpu_ns: Option<f64>,
 }
 
-/// Times the entrants of the race for `parts`.
 pub struct Timer<'a> {
     pub setup: &'a Setup<'a>,
     pub parts: Parts,

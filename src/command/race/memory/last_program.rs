@@ -23,7 +23,6 @@ const MAX_OVERTIME_CALL: Duration = Duration::from_secs(10);
 
 pub struct LastProgram {
     pub program: Rc<Program>,
-    /// The times saved at its race.
     pub times: Times,
     /// Whether `times` were measured with the current machine, input and parameters.
     pub is_comparable: bool,

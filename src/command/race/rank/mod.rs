@@ -81,7 +81,6 @@ fn sort(entrants: &mut [&Samples], basis: Basis, span: Span) {
     entrants.sort_by(|a, b| a.median_ns(basis, span).total_cmp(&b.median_ns(basis, span)));
 }
 
-/// The clear winner in a hot loop, if first calls put another entrant first.
 fn other_hot_winner(race: &Measured, ranked: &[Ranked]) -> Option<String> {
     let mut entrants = race.entrants();
     if entrants.iter().any(|samples| samples.hot.is_empty()) {

@@ -21,7 +21,6 @@ const PHASES: [&str; 3] = ["parse", "part 1", "part 2"];
 #[derive(Default)]
 pub struct Chart {
     title: String,
-    /// What each colour stands for.
     legend: Vec<String>,
     sections: Vec<Section>,
     footnotes: Vec<String>,

@@ -11,7 +11,6 @@ use crate::race::stats::{self, Gap};
 use crate::report::race::verdict;
 use crate::store::Source;
 
-/// Everything that a `race` command reports.
 pub struct Races<'a> {
     pub board: &'a Scoreboard<'a>,
     /// Errors that belong to no day, such as a chart that could not be written.

@@ -58,7 +58,6 @@ enum BlockItem {
     Table(YearTable),
 }
 
-/// Escapes Markdown and HTML special characters.
 pub(super) fn escape_markdown(text: &str) -> String {
     let mut escaped = String::new();
     for c in text.chars() {

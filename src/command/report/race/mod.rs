@@ -17,7 +17,6 @@ use crate::race::scoreboard::{Cell, DayScore, Scoreboard, SideScore};
 
 pub const START_UP_NOTE: &str = "* includes start-up";
 
-/// The notes, warnings and errors that go with the tables.
 pub fn messages(board: &Scoreboard) -> Vec<Line> {
     let mut lines = Vec::new();
     for line in board.days.iter().flat_map(messages_of_day) {
@@ -82,7 +81,6 @@ pub fn total_text(score: &SideScore) -> String {
     score.total_ns.map(|ns| reading(ns) + mark).unwrap_or_default()
 }
 
-/// Says which days the sides' totals cover.
 pub fn shared_days(board: &Scoreboard) -> String {
     format!("of {} that all finished", counted(board.shared_days, "day"))
 }

@@ -21,7 +21,6 @@ pub fn gap(ratio: Ratio) -> String {
     }
 }
 
-/// A race's verdict, in one sentence.
 pub fn sentence(race: &Race) -> String {
     let Some(finding) = Finding::of(&race.ranked) else { return "Nobody is ranked.".to_owned() };
     let leader = &finding.leader.entrant.label;
