@@ -1,7 +1,7 @@
-//! The library half of tinsel, an Advent of Code runner: what a day is made of.
+//! The library for writing solutions with tinsel, an Advent of Code runner.
 //!
 //! A day is a struct that holds the parsed input and implements [`Day`]. The `tinsel` command
-//! registers it, feeds it its input and examples, and times it.
+//! registers the day, runs it on its input and examples, and times it.
 //!
 //! ```
 //! use tinsel::prelude::*;
@@ -27,8 +27,8 @@
 //! # Ok::<(), tinsel::Error>(())
 //! ```
 //!
-//! The [`kit`] adds numbers, grids and points. This library has no dependencies, so that a project
-//! of days builds in seconds.
+//! The [`kit`] module adds number parsing, grids and points. This library has no dependencies, so a
+//! project builds in seconds.
 
 #[warn(missing_docs)]
 mod day;
@@ -47,10 +47,10 @@ pub mod prelude {
     pub use crate::{Answer, Day, Error, Input, Part, Result, Rivals};
 }
 
-/// Shared with the `tinsel` command and with [`registry!`]. It may change in any release.
+/// Items shared with the `tinsel` command and [`registry!`]. They may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::day::{Parts, normalise};
     pub use crate::protocol::*;
-    pub use crate::worker::{CountingAllocator, Entry, check_examples};
+    pub use crate::worker::{CountingAllocator, DayEntry, check_examples};
 }

@@ -1,10 +1,12 @@
+//! The `Answer` type and its conversions.
+
 use std::fmt;
 
-/// What a part returns. Make one with `.into()` from any integer, string or `char`, from a pair or
-/// a triple of those, or from an `Option`.
+/// The answer to one part. Create one with `.into()` from any integer, string or `char`, a pair or
+/// triple of those, or an `Option`.
 ///
-/// Integers compare by value, whatever their type. A string of several lines is a picture, and the
-/// `tinsel` command reads the block letters in it.
+/// Integers compare by value, regardless of type. A multi-line string is treated as a picture, and
+/// the `tinsel` command reads the block letters in it.
 ///
 /// ```
 /// # use tinsel::Answer;
@@ -16,7 +18,7 @@ use std::fmt;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Answer {
-    /// The part is not written yet. This is no failure.
+    /// The part is not solved yet. This does not count as a failure.
     #[default]
     Unsolved,
     #[doc(hidden)]
@@ -31,7 +33,7 @@ pub enum Answer {
 }
 
 impl Answer {
-    /// The answer that a value displays as, such as a big integer or a picture in a grid.
+    /// Creates an answer from any displayable value, such as a big integer or a grid.
     ///
     /// ```
     /// # use tinsel::Answer;
@@ -46,7 +48,6 @@ impl Answer {
         texts.map(|texts| texts.join(",")).into()
     }
 
-    /// The answer as it is shown, or `None` for an unsolved part.
     pub(crate) fn solved_text(&self) -> Option<String> {
         if *self == Self::Unsolved { None } else { Some(self.to_string()) }
     }
@@ -61,7 +62,7 @@ macro_rules! from_integers {
             }
         }
 
-        // Iterators hand out references, as in `sizes.iter().max()`.
+        // Iterators yield references, as in `sizes.iter().max()`.
         impl From<&$integer> for Answer {
             #[inline]
             fn from(number: &$integer) -> Self {
@@ -104,7 +105,7 @@ impl From<char> for Answer {
     }
 }
 
-/// `None` is unsolved.
+/// `None` becomes [`Answer::Unsolved`].
 impl<T: Into<Self>> From<Option<T>> for Answer {
     #[inline]
     fn from(option: Option<T>) -> Self {
@@ -112,14 +113,14 @@ impl<T: Into<Self>> From<Option<T>> for Answer {
     }
 }
 
-/// The two are joined by a comma.
+/// Joins the values with a comma.
 impl<A: Into<Self>, B: Into<Self>> From<(A, B)> for Answer {
     fn from((a, b): (A, B)) -> Self {
         Self::joined(&[a.into(), b.into()])
     }
 }
 
-/// The three are joined by commas.
+/// Joins the values with commas.
 impl<A: Into<Self>, B: Into<Self>, C: Into<Self>> From<(A, B, C)> for Answer {
     fn from((a, b, c): (A, B, C)) -> Self {
         Self::joined(&[a.into(), b.into(), c.into()])
@@ -142,13 +143,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tuple_is_joined_unless_a_piece_of_it_is_unsolved() {
+    fn tuple_is_joined_unless_an_element_is_unsolved() {
         assert_eq!(Answer::from((1u8, -2, "x")), "1,-2,x".into());
         assert_eq!(Answer::from((1, None::<u8>)), Answer::Unsolved);
     }
 
     #[test]
-    fn the_widest_integers_print_exactly() {
+    fn widest_integers_print_exactly() {
         assert_eq!(Answer::from(u128::MAX).to_string(), u128::MAX.to_string());
         assert_eq!(Answer::from(i128::MIN).to_string(), i128::MIN.to_string());
         assert_ne!(Answer::from(u128::MAX), Answer::from(-1));

@@ -1,5 +1,5 @@
-//! The loops that call a solution. Each solution is compiled into a loop of its own, so that a race
-//! times nothing between the loop and the solution.
+//! The loops that call a solution repeatedly. Each solution gets its own monomorphised loop, so a
+//! race does not time any dynamic dispatch per call.
 
 use std::hint::black_box;
 use std::mem::forget;
@@ -19,16 +19,16 @@ pub fn on_parsed<D>(solve: impl Fn(&D) -> Result<Answer> + 'static) -> OnParsed<
     })
 }
 
-pub fn on_input<A: Answers>(solve: impl Fn(Input) -> Result<A> + 'static) -> OnInput {
+pub fn on_input<A: CallOutput>(solve: impl Fn(Input) -> Result<A> + 'static) -> OnInput {
     Box::new(move |input, count, kept| repeat(count, kept, |_| solve(*black_box(&input))))
 }
 
-/// Calls a solution `count` times, and adds its answers to `kept`, which starts empty.
+/// Calls a solution `count` times and pushes its answers to `kept`, which must start empty.
 ///
-/// Every answer is kept, to be judged and freed off the clock, unless it is the number that was
-/// kept last. To move a repeated number too would stall on the stores that have just written it.
+/// Answers are kept so that they can be checked and freed after timing. A number equal to the last
+/// one kept is skipped, because moving it would stall on the stores that just wrote it.
 #[inline]
-fn repeat<A: Answers>(
+fn repeat<A: CallOutput>(
     count: usize,
     kept: &mut Vec<Answer>,
     call: impl Fn(usize) -> Result<A>,
@@ -50,17 +50,17 @@ fn repeat<A: Answers>(
     Ok(())
 }
 
-/// What one call gives: an answer, or two.
-pub trait Answers: Sized {
+/// The result of one call: one answer or a pair.
+pub trait CallOutput: Sized {
     type Numbers: Copy + PartialEq;
 
-    /// `None` for text and for a negative number. Telling more kinds apart would slow the loop.
+    /// Returns `None` for text and negative numbers. Handling more cases would slow the loop down.
     fn numbers(&self) -> Option<Self::Numbers>;
-    /// Adds the answers to `kept`, and gives their numbers.
+    /// Pushes the answers to `kept` and returns their `numbers`.
     fn keep(result: Result<Self>, kept: &mut Vec<Answer>) -> Result<Option<Self::Numbers>>;
 }
 
-impl Answers for Answer {
+impl CallOutput for Answer {
     type Numbers = u128;
 
     #[inline]
@@ -80,7 +80,7 @@ impl Answers for Answer {
     }
 }
 
-impl Answers for (Answer, Answer) {
+impl CallOutput for (Answer, Answer) {
     /// The second is `None` while part 2 is unsolved.
     type Numbers = (u128, Option<u128>);
 
@@ -107,11 +107,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_answer_is_lost_but_a_repeated_number() {
-        let given: [Answer; 7] =
+    fn only_repeated_numbers_are_skipped() {
+        let answers: [Answer; 7] =
             [1.into(), 1.into(), (-1).into(), 1.into(), "a".into(), "a".into(), 1.into()];
         let mut kept = Vec::new();
-        repeat(given.len(), &mut kept, |index| Ok(given[index].clone())).unwrap();
-        assert_eq!(kept, given[1..]);
+        repeat(answers.len(), &mut kept, |index| Ok(answers[index].clone())).unwrap();
+        assert_eq!(kept, answers[1..]);
     }
 }

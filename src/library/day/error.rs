@@ -1,15 +1,17 @@
+//! The `Error` type, which points to both the input and the day's source line.
+
 use std::fmt;
 use std::panic::Location;
 use std::path::Path;
 
-use super::place::Place;
+use super::place::InputPosition;
 
 /// The result of parsing or solving.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a day failed, and at which line of its code.
+/// An error from a day, with the source location where it was raised.
 ///
-/// Any error or string becomes one through `?` or `.into()`:
+/// Any error or string converts to this type with `?` or `.into()`:
 ///
 /// ```
 /// # use tinsel::prelude::*;
@@ -23,7 +25,7 @@ pub struct Error(Box<Details>);
 
 struct Details {
     message: String,
-    /// The piece of input at fault, laid out for a terminal.
+    /// The offending input line, formatted for a terminal.
     excerpt: Option<String>,
     raised_at: &'static Location<'static>,
 }
@@ -42,16 +44,16 @@ impl Error {
         Self(Box::new(Details { message, excerpt: None, raised_at }))
     }
 
-    /// An error that gives the line and column of `piece`, if that is a slice of an input.
+    /// Creates an error with the line and column of `piece`, if `piece` is a slice of an input.
     #[track_caller]
     #[cold]
     pub(crate) fn at(piece: &str, message: impl fmt::Display) -> Self {
-        Self::from(message.to_string()).in_place(Place::of(piece))
+        Self::from(message.to_string()).with_position(InputPosition::of(piece))
     }
 
-    /// Pins the error on a place in the input, unless it has its place already.
-    pub(super) fn in_place(mut self, place: Option<Place>) -> Self {
-        let Some(Place { line, index, column }) = place else { return self };
+    /// Adds an input position and excerpt, unless the error already has them.
+    pub(super) fn with_position(mut self, position: Option<InputPosition>) -> Self {
+        let Some(InputPosition { line, line_index, column }) = position else { return self };
         if self.0.excerpt.is_some() {
             return self;
         }
@@ -59,30 +61,30 @@ impl Error {
         let shown: String = line.chars().skip(skipped).take(EXCERPT_WIDTH).collect();
         // A tab is wider than one column, and would push the text away from the caret.
         let mut excerpt = format!("  | {}", shown.replace('\t', " "));
-        let mut place = format!("input line {}", index + 1);
+        let mut prefix = format!("input line {}", line_index + 1);
         if let Some(column) = column {
-            place += &format!(", column {}", column + 1);
+            prefix += &format!(", column {}", column + 1);
             excerpt += &format!("\n  | {}^", " ".repeat(column - skipped));
         }
-        self.0.message = format!("{place}: {}", self.0.message);
+        self.0.message = format!("{prefix}: {}", self.0.message);
         self.0.excerpt = Some(excerpt);
         self
     }
 
-    /// Blames `caller` if the error was raised in a library, where the place helps nobody.
+    /// Replaces a source location in library code, which would not help the user, with `caller`.
     pub(super) fn or_raised_at(mut self, caller: &'static Location) -> Self {
-        if !self.is_raised_in_a_day() {
+        if !self.is_raised_in_day_code() {
             self.0.raised_at = caller;
         }
         self
     }
 
-    fn is_raised_in_a_day(&self) -> bool {
+    fn is_raised_in_day_code(&self) -> bool {
         let file = Path::new(self.0.raised_at.file());
         // The standard library and downloaded crates are compiled with absolute paths.
-        let is_in_a_dependency = file.has_root();
-        let is_in_this_folder = file.parent() == Path::new(file!()).parent();
-        !is_in_a_dependency && !is_in_this_folder
+        let is_in_dependency = file.has_root();
+        let is_in_this_dir = file.parent() == Path::new(file!()).parent();
+        !is_in_dependency && !is_in_this_dir
     }
 }
 
@@ -100,7 +102,7 @@ impl fmt::Display for Error {
         if let Some(excerpt) = &self.0.excerpt {
             write!(f, "\n{excerpt}")?;
         }
-        if self.is_raised_in_a_day() {
+        if self.is_raised_in_day_code() {
             write!(f, "\nat {}", self.0.raised_at)?;
         }
         Ok(())

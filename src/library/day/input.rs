@@ -1,3 +1,5 @@
+//! The `Input` type: the puzzle text and its parameters.
+
 use std::fmt::{self, Display};
 use std::panic::Location;
 use std::str::{FromStr, Lines};
@@ -7,12 +9,12 @@ use std::sync::{Mutex, OnceLock};
 use super::error::{Error, Result};
 use super::normalise::normalise;
 use super::part::{Part, Parts};
-use super::place::{self, Place};
+use super::place::{self, InputPosition};
 
-/// A puzzle's input. It is `Copy` and lends `&'static` data, so a day can keep slices of it.
+/// A puzzle input. It is `Copy` and returns `&'static` data, so a day can store slices of it.
 ///
-/// Whatever its source, the text has no byte-order mark, `\n` line ends and no empty lines at the
-/// end. Spaces, and empty lines elsewhere, are kept.
+/// The text is always normalised: it has `\n` line endings, no byte-order mark and no trailing
+/// empty lines. Spaces and other empty lines are preserved.
 ///
 /// ```
 /// # use tinsel::Input;
@@ -30,19 +32,19 @@ pub struct Input {
     wanted: Parts,
 }
 
-/// An override of a parameter. The overrides form a linked list, with the newest first.
+/// A parameter override. Overrides form a linked list, newest first.
 struct Param {
     name: String,
     value: String,
     was_read: AtomicBool,
-    older: Option<&'static Param>,
+    next: Option<&'static Param>,
 }
 
-/// The parameters that were asked for and not set. Only a plain run keeps count, and no race.
+/// The parameters that were read but had no override. Tracked in plain runs, not in races.
 pub(crate) static UNSET_PARAMS: OnceLock<Mutex<Vec<String>>> = OnceLock::new();
 
 #[cold]
-fn note_unset(names: &Mutex<Vec<String>>, name: &str) {
+fn record_unset_param(names: &Mutex<Vec<String>>, name: &str) {
     if let Ok(mut names) = names.lock()
         && names.iter().all(|known| known != name)
     {
@@ -51,13 +53,13 @@ fn note_unset(names: &Mutex<Vec<String>>, name: &str) {
 }
 
 impl Input {
-    /// The text, without a final newline.
+    /// Returns the text without a final newline.
     #[inline]
     pub fn text(self) -> &'static str {
         self.terminated.strip_suffix('\n').unwrap_or(self.terminated)
     }
 
-    /// The text, ending in exactly one `\n`, as a function that was written for a file expects it.
+    /// Returns the text with exactly one final `\n`, for code that expects a file's contents.
     ///
     /// ```
     /// # use tinsel::Input;
@@ -68,19 +70,19 @@ impl Input {
         self.terminated
     }
 
-    /// The text as bytes, ending in exactly one `\n`, so that every line looks alike.
+    /// Returns the text as bytes with exactly one final `\n`, so every line ends the same way.
     #[inline]
     pub fn bytes(self) -> &'static [u8] {
         self.terminated.as_bytes()
     }
 
-    /// The lines, without their newlines.
+    /// Returns the lines without their newlines.
     #[inline]
     pub fn lines(self) -> Lines<'static> {
         self.text().lines()
     }
 
-    /// The groups of lines that empty lines set apart.
+    /// Returns the blocks of text separated by empty lines.
     ///
     /// ```
     /// # use tinsel::Input;
@@ -92,7 +94,7 @@ impl Input {
         blocks.filter(|block| !block.is_empty())
     }
 
-    /// The same groups, each as an input of its own. Their errors count the whole input's lines.
+    /// Returns each block as an `Input`. Line numbers in errors still refer to the whole input.
     ///
     /// ```
     /// # use tinsel::Input;
@@ -104,14 +106,14 @@ impl Input {
         let mut inputs = Vec::new();
         for block in self.blocks() {
             let start = block.as_ptr().addr() - self.terminated.as_ptr().addr();
-            // A newline follows every block, and is taken along.
+            // Include the newline that follows every block.
             let terminated = &self.terminated[start..=start + block.len()];
             inputs.push(Self { terminated, ..self });
         }
         inputs
     }
 
-    /// Parses each line with [`FromStr`]. An error gains the line's number and text.
+    /// Parses each line with [`FromStr`]. Errors include the line's number and text.
     #[track_caller]
     pub fn lines_as<T>(self) -> Result<Vec<T>>
     where
@@ -120,7 +122,7 @@ impl Input {
         self.parse_lines(|line| line.parse().map_err(Into::into))
     }
 
-    /// Parses each line with a closure. An error gains the line's number and text.
+    /// Parses each line with a closure. Errors include the line's number and text.
     #[track_caller]
     pub fn parse_lines<T>(
         self,
@@ -132,15 +134,16 @@ impl Input {
             match parse(line) {
                 Ok(value) => parsed.push(value),
                 Err(error) => {
-                    let place = Place::of(line).map(|place| Place { column: None, ..place });
-                    return Err(error.in_place(place).or_raised_at(caller));
+                    let position = InputPosition::of(line)
+                        .map(|start| InputPosition { column: None, ..start });
+                    return Err(error.with_position(position).or_raised_at(caller));
                 }
             }
         }
         Ok(parsed)
     }
 
-    /// An error that gives the line and column where `piece`, a slice of this input, starts.
+    /// Creates an error with the line and column of `piece`, which is a slice of this input.
     ///
     /// ```
     /// # use tinsel::Input;
@@ -155,14 +158,14 @@ impl Input {
         Error::at(piece, message)
     }
 
-    /// A number or word that differs between the example and the real input.
+    /// Reads a parameter: a value that differs between the example and the real input.
     ///
-    /// Gives `default` unless the example's `params`, or `--param name=value`, override it.
+    /// Returns `default` unless the example's `params` or `--param name=value` overrides it.
     #[track_caller]
     pub fn param<T: FromStr<Err: Display>>(self, name: &str, default: T) -> Result<T> {
         let Some(value) = self.read_param(name) else {
             if let Some(names) = UNSET_PARAMS.get() {
-                note_unset(names, name);
+                record_unset_param(names, name);
             }
             return Ok(default);
         };
@@ -172,36 +175,36 @@ impl Input {
         }
     }
 
-    /// Overrides a parameter, for a unit test.
+    /// Overrides a parameter. Intended for unit tests.
     #[must_use]
     pub fn with_param(self, name: &str, value: impl Display) -> Self {
         let param = Param {
             name: name.to_owned(),
             value: value.to_string(),
             was_read: AtomicBool::new(false),
-            older: self.params,
+            next: self.params,
         };
         Self { params: Some(Box::leak(Box::new(param))), ..self }
     }
 
-    /// Whether `part` is going to run, so that `parse` can accept an example that suits only one.
+    /// Returns whether `part` will run, so `parse` can accept an example meant for only one part.
     #[inline]
     pub fn wants(self, part: Part) -> bool {
         self.wanted.contains(part)
     }
 
-    /// Takes text that has been through [`normalise`].
-    /// The final newline is missing only for an opponent's wrapped day that needs it so.
+    /// `terminated` must have been through [`normalise`]. It may lack the final newline only for an
+    /// opponent's wrapped day that requires that.
     pub(crate) fn from_normalised(terminated: &'static str) -> Self {
         place::register(terminated);
         Self { terminated, params: None, wanted: Parts::Both }
     }
 
-    pub(crate) fn wanting(self, wanted: Parts) -> Self {
+    pub(crate) fn with_wanted_parts(self, wanted: Parts) -> Self {
         Self { wanted, ..self }
     }
 
-    /// The names of the overrides that the day has never asked for.
+    /// Returns the names of the overrides that the day never read.
     pub(crate) fn unread_params(self) -> Vec<&'static str> {
         let mut names = Vec::new();
         for param in self.overrides() {
@@ -219,18 +222,18 @@ impl Input {
     }
 
     fn overrides(self) -> impl Iterator<Item = &'static Param> {
-        std::iter::successors(self.params, |param| param.older)
+        std::iter::successors(self.params, |param| param.next)
     }
 }
 
-/// For unit tests. The text is leaked, as a real input is.
+/// Intended for unit tests. Leaks the text, like a real input.
 impl From<&str> for Input {
     fn from(text: &str) -> Self {
         Self::from(text.to_owned())
     }
 }
 
-/// For unit tests. The text is leaked, as a real input is.
+/// Intended for unit tests. Leaks the text, like a real input.
 impl From<String> for Input {
     fn from(text: String) -> Self {
         Self::from_normalised(normalise(text).leak())
@@ -248,13 +251,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_bad_line_is_named_and_quoted() {
+    fn parse_error_quotes_the_line() {
         let error = Input::from("1\nx2\n").lines_as::<u8>().unwrap_err().to_string();
         assert_eq!(error, "input line 2: invalid digit found in string\n  | x2");
     }
 
     #[test]
-    fn a_located_error_keeps_its_column_inside_parse_lines() {
+    fn parse_lines_keeps_the_error_column() {
         let input = Input::from("ok\néé!");
         let error = input.parse_lines(|line| match line.find('!') {
             Some(at) => Err(input.error_at(&line[at..], "no shouting")),
@@ -265,12 +268,12 @@ mod tests {
     }
 
     #[test]
-    fn a_piece_from_elsewhere_gives_the_bare_message() {
+    fn slice_outside_the_input_has_no_position() {
         assert_eq!(Input::from("a").error_at("b", "odd").to_string(), "odd");
     }
 
     #[test]
-    fn parameters_are_parsed_and_their_use_is_noted() {
+    fn params_are_parsed_and_reads_are_tracked() {
         let input = Input::from("x").with_param("size", "big").with_param("typo", 1);
         assert_eq!(input.param("steps", 64).unwrap(), 64);
         let error = input.param("size", 71).unwrap_err().to_string();

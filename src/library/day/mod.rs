@@ -1,4 +1,4 @@
-//! The types that a solution is written with.
+//! The `Day` trait and the types that solutions use.
 
 mod answer;
 mod calls;
@@ -24,21 +24,21 @@ pub trait Day: Sized + 'static {
     /// The puzzle's name, as shown in results.
     const TITLE: &'static str;
 
-    /// How many parts there are, 1 or 2. An event's last day has one, whatever this says.
+    /// The number of parts, 1 or 2. An event's last day always has one part.
     const PARTS: u8 = 2;
 
-    /// Reads the input. Work that both parts need, or that mutates, belongs here.
+    /// Parses the input. Shared work, and any work that mutates, belongs here.
     fn parse(input: Input) -> Result<Self>;
 
     /// Solves the first part.
     fn part1(&self) -> Result<Answer>;
 
-    /// Solves the second part, which is unsolved until this is written.
+    /// Solves the second part. The default implementation returns [`Answer::Unsolved`].
     fn part2(&self) -> Result<Answer> {
         Ok(Answer::Unsolved)
     }
 
-    /// Enters other solutions, to be checked and raced against the one above, called "main".
+    /// Registers alternative solutions to check and race against this one, which is named "main".
     fn rivals(rivals: &mut Rivals<Self>) {
         let _ = rivals;
     }

@@ -1,13 +1,13 @@
-//! Gives every input the same form, whichever system or editor saved it.
+//! Normalises an input's line endings and byte-order mark.
 
-/// Drops a byte-order mark, turns CRLF and CR into LF, and ends the text in exactly one newline.
+/// Removes a byte-order mark, converts CRLF and CR to LF, and ensures exactly one final newline.
 ///
-/// It works in place, because an input may be a large share of memory.
+/// Works in place because an input may take up a large share of memory.
 pub fn normalise(mut text: String) -> String {
-    let mark_length = text.len() - text.trim_start_matches('\u{feff}').len();
-    text.drain(..mark_length);
+    let bom_length = text.len() - text.trim_start_matches('\u{feff}').len();
+    text.drain(..bom_length);
     if text.contains('\r') {
-        text = with_unix_line_ends(text);
+        text = convert_line_endings(text);
     }
     text.truncate(text.trim_end_matches('\n').len());
     text.reserve_exact(1);
@@ -15,17 +15,16 @@ pub fn normalise(mut text: String) -> String {
     text
 }
 
-/// Turns each CR into LF, and drops the LF that followed it in a CRLF.
-fn with_unix_line_ends(text: String) -> String {
+fn convert_line_endings(text: String) -> String {
     let mut bytes = text.into_bytes();
     let mut previous = 0;
     bytes.retain_mut(|byte| {
-        let ends_a_crlf = previous == b'\r' && *byte == b'\n';
+        let is_lf_after_cr = previous == b'\r' && *byte == b'\n';
         previous = *byte;
         if *byte == b'\r' {
             *byte = b'\n';
         }
-        !ends_a_crlf
+        !is_lf_after_cr
     });
     String::from_utf8(bytes).expect("only ASCII bytes were touched")
 }
@@ -35,13 +34,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn normalising_keeps_spaces_and_inner_empty_lines() {
+    fn keeps_spaces_and_inner_empty_lines() {
         assert_eq!(normalise("\u{feff}\r\n  a\r\rb   \r\n\r\n".into()), "\n  a\n\nb   \n");
         assert_eq!(normalise(String::new()), "\n");
     }
 
     #[test]
-    fn normalising_agrees_with_plain_replacement_and_settles_at_once() {
+    fn matches_str_replace_and_is_idempotent() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
             let pieces = ["\r", "\n", " ", "é", "x"];

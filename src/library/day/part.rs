@@ -1,11 +1,13 @@
+//! The `Part` and `Parts` types.
+
 use std::fmt;
 
 /// One half of a puzzle. It displays as `1` or `2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Part {
-    /// The part that is open from the start.
+    /// The first part.
     One,
-    /// The part that the first one unlocks.
+    /// The second part, which is unlocked by solving the first.
     Two,
 }
 
@@ -28,7 +30,7 @@ pub enum Parts {
 
 #[doc(hidden)]
 impl Parts {
-    /// The parts that pass `keep`, if any does.
+    /// Returns the parts for which `keep` is true, or `None` if there are none.
     pub fn filter(self, keep: impl Fn(Part) -> bool) -> Option<Self> {
         let keeps_one = self.contains(Part::One) && keep(Part::One);
         let keeps_two = self.contains(Part::Two) && keep(Part::Two);

@@ -1,3 +1,5 @@
+//! The `Rivals` type, which collects a day's alternative solutions.
+
 use super::answer::Answer;
 use super::calls::{self, OnInput, OnParsed};
 use super::error::Result;
@@ -6,8 +8,8 @@ use super::part::{Part, Parts};
 
 /// One function of a solution.
 pub(crate) enum Step {
-    /// Solves one part from the parsed value. The function knows the day's type, so it stays in
-    /// `Rivals::on_parsed`, and this is its index there.
+    /// Solves one part from the parsed value. Holds an index into `Rivals::on_parsed`, because the
+    /// function's type depends on the day.
     Parsed(usize),
     /// Solves one part from the input.
     Raw(OnInput),
@@ -15,16 +17,15 @@ pub(crate) enum Step {
     OnePass(OnInput),
 }
 
-/// A step, with the name of the solution that it belongs to.
 pub(crate) struct NamedStep {
     pub name: String,
     pub solves: Parts,
     pub step: Step,
 }
 
-/// A day's other solutions, entered in [`Day::rivals`](crate::Day::rivals).
+/// A day's alternative solutions, registered in [`Day::rivals`](crate::Day::rivals).
 ///
-/// Use one name for part 1 and part 2, and that rival also enters the race for both together.
+/// A rival that uses the same name for part 1 and part 2 also enters the race for both parts.
 ///
 /// ```
 /// # use tinsel::prelude::*;
@@ -50,7 +51,7 @@ impl<D> Rivals<D> {
         Self { steps: Vec::new(), on_parsed: Vec::new() }
     }
 
-    /// Enters a solution to one part that starts from the day's parsed value.
+    /// Adds a solution to one part that uses the day's parsed value.
     pub fn parsed(
         &mut self,
         part: Part,
@@ -61,7 +62,7 @@ impl<D> Rivals<D> {
         self.on_parsed.push(calls::on_parsed(solve));
     }
 
-    /// Enters a solution to one part that reads the input in its own way.
+    /// Adds a solution to one part that parses the input itself.
     pub fn raw(
         &mut self,
         part: Part,
@@ -71,7 +72,7 @@ impl<D> Rivals<D> {
         self.add(name, Parts::Only(part), Step::Raw(calls::on_input(solve)));
     }
 
-    /// Enters a solution that gives both answers at once. It runs only on examples that have both.
+    /// Adds a solution that returns both answers. It runs only on examples that have both.
     pub fn both(
         &mut self,
         name: &str,

@@ -1,10 +1,12 @@
+//! A two-dimensional grid.
+
 use std::fmt::{self, Display, Write};
 use std::ops::{Index, IndexMut};
 
 use super::Point;
 use crate::day::{Error, Result};
 
-/// A rectangle of cells, which a [`Point`] indexes. The first cell is at 0, 0.
+/// A rectangular grid indexed by [`Point`]. The top-left cell is at (0, 0).
 ///
 /// A grid of `u8`, `char` or `bool` displays as a picture, with `#` for true and `.` for false.
 ///
@@ -19,16 +21,16 @@ use crate::day::{Error, Result};
 pub struct Grid<T = u8> {
     width: usize,
     height: usize,
-    /// The rows, one after another.
+    /// In row-major order.
     cells: Vec<T>,
 }
 
 impl Grid<u8> {
-    /// Takes each line for a row, and each byte for a cell.
+    /// Parses a grid with one row per line and one cell per byte.
     ///
-    /// A row that is not as long as the first is an error, and so is a character beyond ASCII. If
-    /// the text is a slice of the input, the error has its line and column. For rows of different
-    /// lengths, there is [`Grid::parse_padded`].
+    /// Returns an error if the rows differ in length or contain non-ASCII characters. If the text
+    /// is a slice of the input, the error includes the line and column. Use [`Grid::parse_padded`]
+    /// for rows of different lengths.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -46,7 +48,7 @@ impl Grid<u8> {
         {
             let message = format!(
                 "expected {width} cells in this row, found {}; \
-                 `Grid::parse_padded` fills up short rows",
+                 use `Grid::parse_padded` to pad short rows",
                 row.len()
             );
             return Err(Error::at(&row[width.min(row.len())..], message));
@@ -54,7 +56,7 @@ impl Grid<u8> {
         Self::with_width(text, width, b' ')
     }
 
-    /// As [`Grid::parse`], but a row that is shorter than the longest is filled up with `fill`.
+    /// Like [`Grid::parse`], but pads short rows with `fill` to the length of the longest.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -89,7 +91,7 @@ impl Grid<u8> {
 }
 
 impl<T> Grid<T> {
-    /// A grid with `fill` in every cell. It panics if a size is negative.
+    /// Creates a grid with `fill` in every cell. Panics if either size is negative.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -105,10 +107,10 @@ impl<T> Grid<T> {
         {
             return Self { width, height, cells: vec![fill; count] };
         }
-        panic!("a grid cannot be {width} by {height}")
+        panic!("invalid grid size: {width} by {height}")
     }
 
-    /// The number of columns, in the type that a [`Point`] has.
+    /// Returns the number of columns, as an `i64` to match [`Point`].
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -120,7 +122,7 @@ impl<T> Grid<T> {
         self.width as i64
     }
 
-    /// The number of rows.
+    /// Returns the number of rows.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -132,7 +134,7 @@ impl<T> Grid<T> {
         self.height as i64
     }
 
-    /// Whether a point lies inside the grid.
+    /// Returns whether `point` is inside the grid.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -142,11 +144,11 @@ impl<T> Grid<T> {
     /// ```
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
-        // A negative coordinate becomes a huge one, so one comparison tests both ends.
+        // A negative coordinate wraps to a huge one, so one comparison checks both bounds.
         (point.x as u64) < self.width as u64 && (point.y as u64) < self.height as u64
     }
 
-    /// The cell at a point, or `None` outside the grid, where indexing panics.
+    /// Returns the cell at `point`, or `None` if it is out of bounds. Indexing panics instead.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -160,7 +162,7 @@ impl<T> Grid<T> {
         if self.contains(point) { Some(&self.cells[self.offset(point)]) } else { None }
     }
 
-    /// The first point that holds `value`, in reading order.
+    /// Returns the first point that holds `value`, in reading order.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -176,7 +178,7 @@ impl<T> Grid<T> {
         Some(Point::new((offset % self.width) as i64, (offset / self.width) as i64))
     }
 
-    /// Every point, in reading order. The grid may be changed during the loop.
+    /// Iterates over all points in reading order. The iterator does not borrow the grid.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -192,7 +194,7 @@ impl<T> Grid<T> {
         (0..self.height()).flat_map(move |y| (0..width).map(move |x| Point::new(x, y)))
     }
 
-    /// The points that share a side with `point` and lie inside the grid, clockwise from above.
+    /// Returns the orthogonal neighbours of `point` that are inside the grid, clockwise from above.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -203,10 +205,10 @@ impl<T> Grid<T> {
     /// ```
     #[inline]
     pub fn neighbours4(&self, point: Point) -> impl Iterator<Item = Point> + Clone + use<T> {
-        self.around(point, Point::DIRECTIONS4)
+        self.neighbours(point, Point::DIRECTIONS4)
     }
 
-    /// As [`neighbours4`](Self::neighbours4), with the points that share only a corner.
+    /// Like [`neighbours4`](Self::neighbours4), but includes diagonal neighbours.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -216,10 +218,10 @@ impl<T> Grid<T> {
     /// ```
     #[inline]
     pub fn neighbours8(&self, point: Point) -> impl Iterator<Item = Point> + Clone + use<T> {
-        self.around(point, Point::DIRECTIONS8)
+        self.neighbours(point, Point::DIRECTIONS8)
     }
 
-    /// A grid of the same size, with each cell converted.
+    /// Returns a grid of the same size with `convert` applied to each cell.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -233,30 +235,35 @@ impl<T> Grid<T> {
     }
 
     #[inline]
-    fn around<const N: usize>(
+    fn neighbours<const N: usize>(
         &self,
         point: Point,
         steps: [Point; N],
     ) -> impl Iterator<Item = Point> + Clone + use<T, N> {
-        // The compiler can unroll the caller's loop over a list of fixed length, but not over a
-        // filter.
-        let list = if is_inner(point.x, self.width) && is_inner(point.y, self.height) {
-            steps.map(|step| Some(after(point, step)))
+        // The compiler can unroll the caller's loop over a fixed-size array, but not over a filter.
+        let list = if is_interior(point.x, self.width) && is_interior(point.y, self.height) {
+            steps.map(|step| Some(wrapping_add(point, step)))
         } else {
-            self.around_edge(point, steps)
+            self.neighbours_at_edge(point, steps)
         };
         (0..N).map_while(move |index| list[index])
     }
 
-    /// The points that lie inside come first in the list.
+    /// Returns the in-bounds neighbours, padded with `None` at the end.
     #[cold]
-    fn around_edge<const N: usize>(&self, point: Point, steps: [Point; N]) -> [Option<Point>; N] {
-        let mut inside =
-            steps.into_iter().map(|step| after(point, step)).filter(|&next| self.contains(next));
+    fn neighbours_at_edge<const N: usize>(
+        &self,
+        point: Point,
+        steps: [Point; N],
+    ) -> [Option<Point>; N] {
+        let mut inside = steps
+            .into_iter()
+            .map(|step| wrapping_add(point, step))
+            .filter(|&next| self.contains(next));
         [(); N].map(|()| inside.next())
     }
 
-    /// The point must lie inside the grid, and then nothing here can wrap.
+    /// `point` must be inside the grid, so the arithmetic never actually wraps.
     #[inline]
     fn offset(&self, point: Point) -> usize {
         (point.y as usize).wrapping_mul(self.width).wrapping_add(point.x as usize)
@@ -282,15 +289,15 @@ impl<T> Grid<T> {
     }
 }
 
-/// A sum that wraps lies far outside any grid, so it needs no check for overflow.
+/// A sum that wraps is far outside any grid, so no overflow check is needed.
 #[inline]
-fn after(point: Point, step: Point) -> Point {
+fn wrapping_add(point: Point, step: Point) -> Point {
     Point::new(point.x.wrapping_add(step.x), point.y.wrapping_add(step.y))
 }
 
 /// Whether a coordinate has a neighbour on both sides.
 #[inline]
-fn is_inner(at: i64, size: usize) -> bool {
+fn is_interior(at: i64, size: usize) -> bool {
     (at.wrapping_sub(1) as u64) < size.saturating_sub(2) as u64
 }
 
@@ -341,7 +348,7 @@ mod tests {
     use crate::Input;
 
     #[test]
-    fn a_point_beyond_an_edge_is_never_taken_for_a_cell_of_another_row() {
+    fn out_of_bounds_point_does_not_wrap_to_another_row() {
         let grid = Grid::parse("ab\ncd\n").unwrap();
         for (x, y) in [(2, 0), (-1, 1), (0, 2), (2, -1), (0, i64::MIN), (i64::MAX, i64::MAX)] {
             let point = Point::new(x, y);
@@ -352,21 +359,31 @@ mod tests {
     }
 
     #[test]
-    fn the_neighbours_are_the_steps_that_stay_inside() {
+    fn neighbours_stay_in_bounds() {
         for (width, height) in [(0, 0), (1, 1), (1, 4), (2, 2), (3, 3), (5, 4)] {
             let grid = Grid::new(width, height, ());
             for point in Grid::new(9, 9, ()).points().map(|point| point - Point::new(2, 2)) {
                 let inside = |steps: &[Point]| -> Vec<_> {
-                    steps.iter().map(|&step| point + step).filter(|&it| grid.contains(it)).collect()
+                    steps
+                        .iter()
+                        .map(|&step| point + step)
+                        .filter(|&next| grid.contains(next))
+                        .collect()
                 };
-                assert_eq!(Vec::from_iter(grid.neighbours4(point)), inside(&Point::DIRECTIONS4));
-                assert_eq!(Vec::from_iter(grid.neighbours8(point)), inside(&Point::DIRECTIONS8));
+                assert_eq!(
+                    grid.neighbours4(point).collect::<Vec<_>>(),
+                    inside(&Point::DIRECTIONS4)
+                );
+                assert_eq!(
+                    grid.neighbours8(point).collect::<Vec<_>>(),
+                    inside(&Point::DIRECTIONS8)
+                );
             }
         }
     }
 
     #[test]
-    fn a_bad_grid_is_located_in_the_whole_input() {
+    fn error_position_refers_to_the_whole_input() {
         for (text, expected) in [
             ("x\n\nab\nabc", "input line 4, column 3: expected 2 cells in this row, found 3"),
             ("x\n\nab\naé", "input line 4, column 2: a grid holds only ASCII characters"),

@@ -1,4 +1,4 @@
-//! The prelude, and what nearly every day would otherwise write again: `use tinsel::kit::*;`.
+//! The prelude plus helpers that nearly every day needs: `use tinsel::kit::*;`.
 //!
 //! ```
 //! use tinsel::kit::*;
@@ -12,7 +12,7 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! Searches, regular expressions, fast hashes and threads are left to the crates that do them well.
+//! For graph search, regular expressions, fast hashing and parallelism, use a dedicated crate.
 
 mod grid;
 mod numbers;
@@ -28,7 +28,7 @@ pub use crate::prelude::*;
 #[doc(inline)]
 pub use crate::{__bail as bail, __ensure as ensure};
 
-/// Returns an error, with a message as `format!` takes it.
+/// Returns early with an error. Accepts the same arguments as `format!`.
 ///
 /// ```
 /// # use tinsel::kit::*;
@@ -36,10 +36,10 @@ pub use crate::{__bail as bail, __ensure as ensure};
 ///     match word {
 ///         "left" => Ok(-90),
 ///         "right" => Ok(90),
-///         _ => bail!("{word} is no turn"),
+///         _ => bail!("{word} is not a turn"),
 ///     }
 /// }
-/// assert!(turn("up").unwrap_err().to_string().starts_with("up is no turn"));
+/// assert!(turn("up").unwrap_err().to_string().starts_with("up is not a turn"));
 /// ```
 #[doc(hidden)]
 #[macro_export]
@@ -49,7 +49,7 @@ macro_rules! __bail {
     };
 }
 
-/// Returns an error unless a condition holds. The message is optional.
+/// Returns early with an error if a condition is false. The message is optional.
 ///
 /// ```
 /// # use tinsel::kit::*;

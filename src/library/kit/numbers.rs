@@ -1,4 +1,4 @@
-//! Finds the integers in a text.
+//! Extracts the integers from a string.
 
 use std::any::type_name;
 use std::str::{Bytes, FromStr};
@@ -8,13 +8,13 @@ use crate::day::{Error, Result};
 /// Any run of this many digits fits in 64 bits, with either sign.
 const SAFE_DIGITS: usize = 18;
 
-/// Gives every `&str` the method [`numbers`](Self::numbers).
+/// Adds the [`numbers`](Self::numbers) method to `str`.
 pub trait Numbers: AsRef<str> + Sealed {
-    /// Every integer in the text, as an array or as a `Vec`.
+    /// Returns every integer in the text, as an array or a `Vec`.
     ///
-    /// A `-` is a sign only for a signed type, and not straight after a digit. A number that is too
-    /// large is an error, and so is the wrong count for an array. If the text is a slice of the
-    /// input, the error has its line and column.
+    /// A `-` counts as a sign only for signed types, and not directly after a digit. Returns an
+    /// error if a number is out of range, or if the count does not match the array's length. If the
+    /// text is a slice of the input, the error includes the line and column.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -40,7 +40,9 @@ pub trait Sealed {}
 impl Sealed for str {}
 
 /// An array or a `Vec` of integers.
-#[diagnostic::on_unimplemented(message = "`numbers` gives an array or a `Vec` of integers")]
+#[diagnostic::on_unimplemented(
+    message = "`numbers` can only return an array or a `Vec` of integers"
+)]
 pub trait Collection: Sized {
     #[track_caller]
     fn of_numbers_in(text: &str) -> Result<Self>;
@@ -74,7 +76,6 @@ impl<T: Integer, const N: usize> Collection for [T; N] {
     }
 }
 
-/// Any of Rust's integer types.
 pub trait Integer: Copy + Default + FromStr + TryFrom<i64> {}
 
 macro_rules! integers {
@@ -83,7 +84,7 @@ macro_rules! integers {
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
-/// It looks at each byte once.
+/// A single-pass integer scanner.
 struct Scanner<'a> {
     text: &'a str,
     bytes: Bytes<'a>,
@@ -91,9 +92,9 @@ struct Scanner<'a> {
 
 /// The first digit of a number.
 #[derive(Clone, Copy)]
-struct Start {
+struct NumberStart {
     digit: u8,
-    follows_a_sign: bool,
+    follows_minus: bool,
     bytes_after: usize,
 }
 
@@ -104,24 +105,24 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
-    fn next_start(&mut self) -> Option<Start> {
+    fn next_start(&mut self) -> Option<NumberStart> {
         let mut previous = 0;
         loop {
             let byte = self.bytes.next()?;
             let digit = byte.wrapping_sub(b'0');
             if digit < 10 {
                 let bytes_after = self.bytes.len();
-                return Some(Start { digit, follows_a_sign: previous == b'-', bytes_after });
+                return Some(NumberStart { digit, follows_minus: previous == b'-', bytes_after });
             }
             previous = byte;
         }
     }
 
-    /// Reads the rest of a number. The byte after it goes too, and so is never taken for a sign.
+    /// Reads the rest of a number. Also consumes the next byte, so it is never read as a sign.
     #[inline(always)]
     #[track_caller]
-    fn read<T: Integer>(&mut self, start: Start) -> Result<T> {
-        // One look at the length afterwards costs less than a check for overflow at every digit.
+    fn read<T: Integer>(&mut self, start: NumberStart) -> Result<T> {
+        // Checking the length afterwards is cheaper than checking for overflow at every digit.
         let mut value = i64::from(start.digit);
         for byte in &mut self.bytes {
             let digit = byte.wrapping_sub(b'0');
@@ -132,7 +133,7 @@ impl<'a> Scanner<'a> {
         }
 
         let is_signed = T::try_from(-1).is_ok();
-        let is_negative = is_signed && start.follows_a_sign;
+        let is_negative = is_signed && start.follows_minus;
         if is_negative {
             value = value.wrapping_neg();
         }
@@ -140,12 +141,12 @@ impl<'a> Scanner<'a> {
             Ok(number) if start.bytes_after.wrapping_sub(self.bytes.len()) < SAFE_DIGITS => {
                 Ok(number)
             }
-            _ => parse_long(self.text, Start { follows_a_sign: is_negative, ..start }),
+            _ => parse_slow(self.text, NumberStart { follows_minus: is_negative, ..start }),
         }
     }
 }
 
-impl Start {
+impl NumberStart {
     /// The text from this digit on.
     fn rest_of(self, text: &str) -> &str {
         &text[text.len() - self.bytes_after - 1..]
@@ -154,10 +155,10 @@ impl Start {
 
 #[cold]
 #[track_caller]
-fn parse_long<T: Integer>(text: &str, start: Start) -> Result<T> {
+fn parse_slow<T: Integer>(text: &str, start: NumberStart) -> Result<T> {
     let rest = start.rest_of(text);
     let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-    let begin = text.len() - rest.len() - usize::from(start.follows_a_sign);
+    let begin = text.len() - rest.len() - usize::from(start.follows_minus);
     let number = &text[begin..text.len() - after.len()];
     match number.parse() {
         Ok(value) => Ok(value),
@@ -169,10 +170,10 @@ fn parse_long<T: Integer>(text: &str, start: Start) -> Result<T> {
 
 #[cold]
 #[track_caller]
-fn wrong_count(expected: usize, text: &str, place: &str) -> Error {
+fn wrong_count(expected: usize, text: &str, position: &str) -> Error {
     let found = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).count();
     let noun = if expected == 1 { "number" } else { "numbers" };
-    Error::at(place, format!("expected {expected} {noun}, found {found}"))
+    Error::at(position, format!("expected {expected} {noun}, found {found}"))
 }
 
 #[cfg(test)]
@@ -182,8 +183,8 @@ mod tests {
     use super::*;
     use crate::Input;
 
-    /// The same rules, by splitting and parsing.
-    fn plainly<T: Integer>(text: &str) -> Option<Vec<T>> {
+    /// A reference implementation that splits and parses.
+    fn naive_numbers<T: Integer>(text: &str) -> Option<Vec<T>> {
         let mut words = vec![String::new()];
         let mut previous = ' ';
         for c in text.chars() {
@@ -200,14 +201,14 @@ mod tests {
     }
 
     fn check<T: Integer + Debug + PartialEq>(text: &str) {
-        let expected = plainly::<T>(text);
+        let expected = naive_numbers::<T>(text);
         assert_eq!(text.numbers::<Vec<T>>().ok(), expected, "{text:?}");
         let pair = expected.and_then(|all| <[T; 2]>::try_from(all).ok());
         assert_eq!(text.numbers::<[T; 2]>().ok(), pair, "{text:?}");
     }
 
     #[test]
-    fn it_agrees_with_splitting_and_parsing_at_every_limit() {
+    fn matches_naive_parser_at_integer_limits() {
         let mut pieces = Vec::from(["-", "-", " ", "é", "0", "9", "0000000000"].map(str::to_owned));
         for bits in [7, 8, 31, 63, 64, 127] {
             pieces.extend([(1u128 << bits) - 1, 1 << bits].map(|number| number.to_string()));
@@ -226,7 +227,7 @@ mod tests {
     }
 
     #[test]
-    fn an_error_has_its_place_in_the_input() {
+    fn errors_have_line_and_column() {
         let line = Input::from("1 2\nat 3, -400").lines().nth(1).unwrap();
         let errors = [
             line.numbers::<Vec<i8>>().unwrap_err(),

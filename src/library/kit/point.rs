@@ -1,10 +1,12 @@
+//! A two-dimensional point.
+
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use crate::day::Result;
 
-/// A place or a step on a plane. `x` grows to the right, and `y` grows downwards, as in a text.
+/// A 2D position or offset. `x` increases to the right and `y` increases downwards.
 ///
-/// Points add and subtract, and multiply by a number. They sort by `x` and then by `y`.
+/// Points can be added, subtracted and multiplied by a number. They sort by `x`, then by `y`.
 ///
 /// ```
 /// # use tinsel::kit::*;
@@ -30,7 +32,7 @@ impl Point {
     /// One step towards the first column.
     pub const LEFT: Self = Self::new(-1, 0);
 
-    /// The four straight steps, clockwise from [`UP`](Self::UP).
+    /// The four orthogonal directions, clockwise from [`UP`](Self::UP).
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -38,7 +40,7 @@ impl Point {
     /// ```
     pub const DIRECTIONS4: [Self; 4] = [Self::UP, Self::RIGHT, Self::DOWN, Self::LEFT];
 
-    /// The straight and the diagonal steps, clockwise from [`UP`](Self::UP).
+    /// The eight orthogonal and diagonal directions, clockwise from [`UP`](Self::UP).
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -55,7 +57,7 @@ impl Point {
         Self::new(-1, -1),
     ];
 
-    /// The point in column `x` and row `y`.
+    /// Creates the point at column `x` and row `y`.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -66,7 +68,7 @@ impl Point {
         Self { x, y }
     }
 
-    /// The step that one of `^v<>` or `UDLR` stands for, as a byte or as a `char`.
+    /// Parses a direction from one of `^v<>` or `UDLR`, given as a byte or a `char`.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -87,7 +89,7 @@ impl Point {
         }
     }
 
-    /// This step after a quarter turn against the clock.
+    /// Returns this direction rotated 90° anticlockwise.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -95,12 +97,12 @@ impl Point {
     /// assert_eq!(Point::RIGHT.turn_left(), Point::UP);
     /// ```
     #[inline]
-    #[must_use = "this gives the new direction, and leaves the old one as it is"]
+    #[must_use = "this returns the new direction without modifying the original"]
     pub const fn turn_left(self) -> Self {
         Self::new(self.y, -self.x)
     }
 
-    /// This step after a quarter turn with the clock.
+    /// Returns this direction rotated 90° clockwise.
     ///
     /// ```
     /// # use tinsel::kit::*;
@@ -108,12 +110,12 @@ impl Point {
     /// assert_eq!(Point::RIGHT.turn_right(), Point::DOWN);
     /// ```
     #[inline]
-    #[must_use = "this gives the new direction, and leaves the old one as it is"]
+    #[must_use = "this returns the new direction without modifying the original"]
     pub const fn turn_right(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
-    /// The number of straight steps from here to `other`.
+    /// Returns the Manhattan distance to `other`.
     ///
     /// ```
     /// # use tinsel::kit::*;

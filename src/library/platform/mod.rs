@@ -1,4 +1,4 @@
-//! All that a worker does differently from one system to another.
+//! Platform-specific parts of the worker.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -8,7 +8,7 @@ use std::fs::File;
 
 pub use current::*;
 
-/// What the worker reads its requests from, and writes its records to.
+/// The worker reads requests from `input` and writes records to `output`.
 pub struct Streams {
     pub input: File,
     pub output: File,

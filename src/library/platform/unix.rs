@@ -1,4 +1,4 @@
-//! Linux and macOS. A worker leads a process group, which holds whatever a solution starts.
+//! Linux and macOS support. A worker leads a process group that includes a solution's children.
 
 use std::fs::File;
 use std::io;
@@ -21,13 +21,13 @@ const STDERR: i32 = 2;
 const PAGE_BYTES: usize = 4096;
 const SIGKILL: i32 = 9;
 
-/// Takes standard input and output for the protocol. A solution then reads nothing, and its
-/// prints go to standard error.
+/// Takes over stdin and stdout for the protocol. A solution then sees an empty stdin, and its
+/// prints go to stderr.
 pub fn take_streams() -> io::Result<Streams> {
     let input = io::stdin().as_fd().try_clone_to_owned()?;
     let output = io::stdout().as_fd().try_clone_to_owned()?;
-    let nothing = File::open("/dev/null")?;
-    for (from, to) in [(nothing.as_raw_fd(), STDIN), (STDERR, STDOUT)] {
+    let null_device = File::open("/dev/null")?;
+    for (from, to) in [(null_device.as_raw_fd(), STDIN), (STDERR, STDOUT)] {
         // SAFETY: both descriptors are open, and the standard streams stay valid.
         if unsafe { dup2(from, to) } < 0 {
             return Err(io::Error::last_os_error());
@@ -36,27 +36,27 @@ pub fn take_streams() -> io::Result<Streams> {
     Ok(Streams { input: input.into(), output: output.into() })
 }
 
-/// Takes two pipes for the protocol, and leaves the standard streams to the solution.
+/// Uses two inherited pipes for the protocol, leaving the standard streams to the solution.
 ///
 /// # Safety
 ///
 /// Both descriptors must be open, and have no other owner.
 pub unsafe fn inherited_pipes(input: i32, output: i32) -> io::Result<Streams> {
-    // SAFETY: the caller vouches for them.
+    // SAFETY: guaranteed by the caller.
     let (input, output) = unsafe { (File::from_raw_fd(input), File::from_raw_fd(output)) };
-    // Unlike the originals, copies are not passed on to the programs that a solution starts.
+    // The duplicates are close-on-exec, so a solution's child processes do not inherit them.
     Ok(Streams { input: input.try_clone()?, output: output.try_clone()? })
 }
 
-/// Ends this worker and all that it started.
-pub fn end_with_children() -> ! {
-    // A negative id stands for the whole process group.
+/// Kills this worker and all of its child processes.
+pub fn exit_with_children() -> ! {
+    // A negative pid means the whole process group.
     kill(-std::process::id().cast_signed(), SIGKILL);
     std::process::exit(0)
 }
 
-/// Reads each page of the program's code, so that no solution is timed with the page faults.
-/// Those depend on the linker and not on the solution.
+/// Touches every page of the program's code so that page faults are not timed. They depend on the
+/// linker, not on the solution.
 pub fn touch_code_pages() {
     let Ok(maps) = std::fs::read_to_string("/proc/self/maps") else { return };
     let Ok(program) = std::fs::read_link("/proc/self/exe") else { return };
@@ -73,7 +73,7 @@ pub fn touch_code_pages() {
     }
 }
 
-/// The addresses in a line such as `55d0a000-55d0c000 r-xp …`, unless they may be written to.
+/// Parses the range in a line such as `55d0a000-55d0c000 r-xp …`, if the mapping is read-only.
 fn read_only_range(line: &str) -> Option<Range<usize>> {
     let (addresses, rest) = line.split_once(' ')?;
     if !rest.starts_with("r-") {
@@ -85,7 +85,7 @@ fn read_only_range(line: &str) -> Option<Range<usize>> {
     Some(start..end)
 }
 
-/// Continues as `command`, so that signals and the exit code are its own.
+/// Replaces this process with `command`, so that it gets the signals and sets the exit code.
 pub fn replace_with(command: &mut Command) -> io::Result<ExitStatus> {
     Err(command.exec())
 }

@@ -1,4 +1,4 @@
-//! Windows. A worker puts itself in a job, which ends whatever a solution starts when it ends.
+//! Windows support. A worker joins a job object that kills a solution's children when it exits.
 
 use std::ffi::c_void;
 use std::fs::File;
@@ -38,16 +38,16 @@ struct JobLimits {
     memory: [usize; 4],
 }
 
-/// Takes standard input and output for the protocol. A solution then reads nothing, and its
-/// prints go to standard error.
+/// Takes over stdin and stdout for the protocol. A solution then sees an empty stdin, and its
+/// prints go to stderr.
 pub fn take_streams() -> io::Result<Streams> {
     let input = io::stdin().as_handle().try_clone_to_owned()?;
     let output = io::stdout().as_handle().try_clone_to_owned()?;
-    let nothing = File::open("NUL")?.into_raw_handle();
+    let null_device = File::open("NUL")?.into_raw_handle();
     enter_own_job();
     // SAFETY: both handles stay open until the process ends.
     unsafe {
-        if SetStdHandle(STD_INPUT_HANDLE, nothing) == 0
+        if SetStdHandle(STD_INPUT_HANDLE, null_device) == 0
             || SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle()) == 0
         {
             return Err(io::Error::last_os_error());
@@ -56,21 +56,22 @@ pub fn take_streams() -> io::Result<Streams> {
     Ok(Streams { input: input.into(), output: output.into() })
 }
 
-/// Takes two pipes for the protocol, and leaves the standard streams to the solution.
+/// Uses two inherited pipes for the protocol, leaving the standard streams to the solution.
 ///
 /// # Safety
 ///
 /// Both handles must be open, and have no other owner.
 pub unsafe fn inherited_pipes(input: usize, output: usize) -> io::Result<Streams> {
     enter_own_job();
-    // SAFETY: the caller vouches for them.
-    let [input, output] = [input, output].map(|it| unsafe { File::from_raw_handle(it as _) });
+    // SAFETY: guaranteed by the caller.
+    let [input, output] =
+        [input, output].map(|handle| unsafe { File::from_raw_handle(handle as _) });
     Ok(Streams { input, output })
 }
 
 fn enter_own_job() {
     let limits = JobLimits { flags: KILL_ON_JOB_CLOSE, ..JobLimits::default() };
-    // SAFETY: the job stays open until the process ends, and `limits` has the size that is named.
+    // SAFETY: the job stays open until the process ends, and `size` is the size of `limits`.
     unsafe {
         let job = CreateJobObjectW(null(), null());
         let size = size_of::<JobLimits>() as u32;
@@ -79,12 +80,12 @@ fn enter_own_job() {
     }
 }
 
-/// Ends this worker and, through its job, all that it started.
-pub fn end_with_children() -> ! {
+/// Exits. Closing the job object kills all child processes.
+pub fn exit_with_children() -> ! {
     std::process::exit(0)
 }
 
-/// Does nothing: the program's pages are read ahead only on Linux.
+/// Does nothing. Code pages are only preloaded on Linux.
 pub fn touch_code_pages() {}
 
 /// Windows cannot replace a process, so this waits for `command`.

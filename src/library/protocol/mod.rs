@@ -1,7 +1,7 @@
-//! What the launcher and a worker say to each other.
+//! The protocol between the launcher and a worker.
 //!
-//! The worker greets with [`Record::Hello`]. Then the launcher sends one [`Request`] at a time, and
-//! the worker answers each with some records and [`Record::Done`].
+//! The worker starts by sending [`Record::Hello`]. The launcher then sends one [`Request`] at a
+//! time, and the worker replies to each with any number of records followed by [`Record::Done`].
 
 mod wire;
 
@@ -9,18 +9,18 @@ use crate::day::{Part, Parts};
 
 pub use wire::Message;
 
-/// Raised whenever a message, or the `registry!` syntax, changes. The greeting never changes.
+/// Incremented whenever a message or the `registry!` syntax changes. `Hello` must never change.
 ///
 /// The launcher accepts only this version.
 pub const PROTOCOL_VERSION: u64 = 4;
-/// The argument that makes a worker serve requests, over its standard input and output. The numbers
-/// of two inherited pipes may follow, which are then used instead.
+/// Makes a worker serve requests over stdin and stdout. If the numbers of two inherited pipes
+/// follow, the worker uses those pipes instead.
 pub const SERVE_FLAG: &str = "--serve";
-/// The argument that makes a worker solve a day by itself, under a debugger or a profiler.
-/// After it come a [`Request::Solve`] and a [`Request::Load`], encoded, and then the input's file.
-/// A number of seconds to repeat the day for may follow.
+/// Makes a worker solve a day without a launcher, for a debugger or profiler. Followed by an
+/// encoded [`Request::Solve`], an encoded [`Request::Load`], the input's path and, optionally, the
+/// number of seconds to repeat the day for.
 pub const ALONE_FLAG: &str = "--alone";
-/// The name of the solution that a day's own `part1` and `part2` make.
+/// The name of the solution made up of a day's own `part1` and `part2`.
 pub const MAIN: &str = "main";
 
 /// Overrides for `Input::param`, as names and values.
@@ -28,22 +28,22 @@ pub type Params = Vec<(String, String)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    /// Asks for the description of every day but the first `skip`, and for the bundled files.
+    /// Lists every day after the first `skip`, and the bundled files.
     Describe { skip: u64 },
-    /// Sets what later requests work on. `length` bytes of normalised input follow the message.
+    /// Sets the day and input for later requests. Followed by `length` bytes of normalised input.
     Load { day: String, params: Params, length: u64 },
-    /// Runs `parts` once. `wanted` is what the day is told will run. It is more than `parts` when
-    /// part 1 has crashed an earlier worker.
+    /// Runs `parts` once. `wanted` is what `Input::wants` reports. It includes more than `parts`
+    /// when part 1 crashed an earlier worker.
     Solve { solution: String, parts: Parts, wanted: Parts },
     /// Times `batches` runs of `calls` calls each.
     Time { solution: String, parts: Parts, calls: u64, batches: u64 },
-    /// Counts the allocations of one call, with those of parsing or without.
+    /// Counts the allocations of one call, optionally including parsing.
     Count { solution: String, parts: Parts, with_parse: bool },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Record {
-    /// `stamp` is what the launcher gave the build, which proves that the worker comes from it.
+    /// `stamp` is the ID that the launcher gave the build. It proves which build this worker is.
     Hello {
         version: u64,
         stamp: String,
@@ -53,7 +53,7 @@ pub enum Record {
         title: String,
         parts: u64,
     },
-    /// One part of a solution of the day last described.
+    /// One part of a solution to the day in the preceding `Day` record.
     Solution {
         name: String,
         part: Part,
@@ -72,7 +72,7 @@ pub enum Record {
         ns: u64,
         answer: Option<String>,
     },
-    /// The phase that was due, or the day last described, returned an error or panicked.
+    /// The current phase, or the day in the preceding `Day` record, returned an error or panicked.
     Failed {
         panicked: bool,
         message: String,
@@ -80,17 +80,17 @@ pub enum Record {
     UnreadParam {
         name: String,
     },
-    /// The day asked for a parameter that nothing set.
+    /// The day read a parameter that had no override.
     UnsetParam {
         name: String,
     },
-    /// One batch of calls. A call that solves both parts is charged to part 1.
+    /// The times of one batch of calls. A call that solves both parts counts towards part 1.
     Timed {
         parse_ns: u64,
         part1_ns: u64,
         part2_ns: u64,
     },
-    /// One of the different answers that timed calls gave. `None` stands for an unsolved part.
+    /// One distinct answer returned by the timed calls. `None` means unsolved.
     Answered {
         part: Part,
         answer: Option<String>,
@@ -102,7 +102,7 @@ pub enum Record {
     Done,
 }
 
-/// What a solution's part starts from.
+/// Whether a solution was registered with `Rivals::parsed`, `Rivals::raw` or `Rivals::both`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Parsed,

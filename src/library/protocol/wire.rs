@@ -1,4 +1,4 @@
-//! The encoding: one line a message, with tabs between its fields.
+//! The wire format: one message per line, with tab-separated fields.
 
 use std::str::Split;
 
@@ -6,7 +6,7 @@ use super::{Kind, Params, Record, Request};
 use crate::day::{Part, Parts};
 
 pub trait Message: Sized {
-    /// One line, without its newline.
+    /// Returns one line, without a newline.
     fn encode(&self) -> String;
     fn decode(line: &str) -> Option<Self>;
 }
@@ -14,11 +14,11 @@ pub trait Message: Sized {
 type Fields<'a> = Split<'a, char>;
 
 trait Field: Sized {
-    fn put(&self, line: &mut String);
-    fn take(fields: &mut Fields) -> Option<Self>;
+    fn write_to(&self, line: &mut String);
+    fn read_from(fields: &mut Fields) -> Option<Self>;
 }
 
-/// Lists each variant's fields once, so that the two directions cannot drift apart.
+/// Generates `encode` and `decode` from one list of fields, so they cannot get out of sync.
 macro_rules! message {
     ($type:ty: $($variant:ident { $($field:ident),* })*) => {
         impl Message for $type {
@@ -27,7 +27,7 @@ macro_rules! message {
                 match self {$(
                     Self::$variant { $($field),* } => {
                         line.push_str(stringify!($variant));
-                        $($field.put(&mut line);)*
+                        $($field.write_to(&mut line);)*
                     }
                 )*}
                 line
@@ -37,7 +37,7 @@ macro_rules! message {
                 let mut fields = line.split('\t');
                 let message = match fields.next()? {
                     $(stringify!($variant) => Self::$variant {
-                        $($field: Field::take(&mut fields)?),*
+                        $($field: Field::read_from(&mut fields)?),*
                     },)*
                     _ => return None,
                 };
@@ -72,7 +72,7 @@ message!(Record:
 );
 
 impl Field for String {
-    fn put(&self, line: &mut String) {
+    fn write_to(&self, line: &mut String) {
         line.push('\t');
         for c in self.chars() {
             match c {
@@ -84,7 +84,7 @@ impl Field for String {
         }
     }
 
-    fn take(fields: &mut Fields) -> Option<Self> {
+    fn read_from(fields: &mut Fields) -> Option<Self> {
         let mut text = Self::new();
         let mut chars = fields.next()?.chars();
         while let Some(c) = chars.next() {
@@ -102,90 +102,90 @@ impl Field for String {
 }
 
 impl Field for u64 {
-    fn put(&self, line: &mut String) {
-        self.to_string().put(line);
+    fn write_to(&self, line: &mut String) {
+        self.to_string().write_to(line);
     }
 
-    fn take(fields: &mut Fields) -> Option<Self> {
+    fn read_from(fields: &mut Fields) -> Option<Self> {
         fields.next()?.parse().ok()
     }
 }
 
 impl Field for Option<String> {
-    fn put(&self, line: &mut String) {
-        self.is_some().put(line);
-        self.iter().for_each(|text| text.put(line));
+    fn write_to(&self, line: &mut String) {
+        self.is_some().write_to(line);
+        self.iter().for_each(|text| text.write_to(line));
     }
 
-    fn take(fields: &mut Fields) -> Option<Self> {
-        if bool::take(fields)? { String::take(fields).map(Some) } else { Some(None) }
+    fn read_from(fields: &mut Fields) -> Option<Self> {
+        if bool::read_from(fields)? { String::read_from(fields).map(Some) } else { Some(None) }
     }
 }
 
 impl Field for Params {
-    fn put(&self, line: &mut String) {
-        (self.len() as u64).put(line);
+    fn write_to(&self, line: &mut String) {
+        (self.len() as u64).write_to(line);
         for (name, value) in self {
-            name.put(line);
-            value.put(line);
+            name.write_to(line);
+            value.write_to(line);
         }
     }
 
-    fn take(fields: &mut Fields) -> Option<Self> {
+    fn read_from(fields: &mut Fields) -> Option<Self> {
         let mut params = Self::new();
-        for _ in 0..u64::take(fields)? {
-            params.push((String::take(fields)?, String::take(fields)?));
+        for _ in 0..u64::read_from(fields)? {
+            params.push((String::read_from(fields)?, String::read_from(fields)?));
         }
         Some(params)
     }
 }
 
-/// A type with few values, sent as the value's position in the list.
-macro_rules! one_of {
+/// Encodes a type with few values as the value's index in the list.
+macro_rules! enum_field {
     ($type:ty: $values:expr) => {
         impl Field for $type {
-            fn put(&self, line: &mut String) {
-                ($values.iter().take_while(|value| *value != self).count() as u64).put(line);
+            fn write_to(&self, line: &mut String) {
+                ($values.iter().take_while(|value| *value != self).count() as u64).write_to(line);
             }
 
-            fn take(fields: &mut Fields) -> Option<Self> {
-                $values.get(usize::try_from(u64::take(fields)?).ok()?).copied()
+            fn read_from(fields: &mut Fields) -> Option<Self> {
+                $values.get(usize::try_from(u64::read_from(fields)?).ok()?).copied()
             }
         }
     };
 }
 
-one_of!(bool: [false, true]);
-one_of!(Part: [Part::One, Part::Two]);
-one_of!(Parts: [Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both]);
-one_of!(Kind: [Kind::Parsed, Kind::Raw, Kind::OnePass]);
+enum_field!(bool: [false, true]);
+enum_field!(Part: [Part::One, Part::Two]);
+enum_field!(Parts: [Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both]);
+enum_field!(Kind: [Kind::Parsed, Kind::Raw, Kind::OnePass]);
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn awkward_text(rng: &mut fastrand::Rng) -> String {
+    fn tricky_text(rng: &mut fastrand::Rng) -> String {
         let pieces = ["\t", "\n", "\\", "n", "t", "\r", "é", "0", "1", "Solved", "Load"];
         (0..rng.usize(..8)).map(|_| pieces[rng.usize(..pieces.len())]).collect()
     }
 
     #[test]
-    fn any_text_survives_the_trip_on_one_line() {
+    fn any_text_round_trips_on_one_line() {
         let mut rng = fastrand::Rng::with_seed(2);
         for _ in 0..3000 {
-            let answer = rng.bool().then(|| awkward_text(&mut rng));
+            let answer = rng.bool().then(|| tricky_text(&mut rng));
             let record = Record::Solved { part: Part::Two, ns: rng.u64(..), answer };
             assert!(!record.encode().contains('\n'));
             assert_eq!(Record::decode(&record.encode()), Some(record));
 
-            let params = vec![(awkward_text(&mut rng), awkward_text(&mut rng)); rng.usize(..3)];
-            let request = Request::Load { day: awkward_text(&mut rng), params, length: 7 };
+            let params = vec![(tricky_text(&mut rng), tricky_text(&mut rng)); rng.usize(..3)];
+            let request = Request::Load { day: tricky_text(&mut rng), params, length: 7 };
             assert_eq!(Request::decode(&request.encode()), Some(request));
         }
     }
 
     #[test]
-    fn damaged_lines_are_refused() {
+    fn malformed_lines_are_rejected() {
         for line in ["", "Done\t", "Parsed", "Parsed\t-1", "Solved\t2\t5\t0", "UnreadParam\tx\\"] {
             assert_eq!(Record::decode(line), None, "{line:?}");
         }
@@ -193,7 +193,7 @@ mod tests {
     }
 
     #[test]
-    fn the_greeting_keeps_its_form() {
+    fn hello_format_is_stable() {
         assert_eq!(Record::Hello { version: 1, stamp: "s".into() }.encode(), "Hello\t1\ts");
     }
 }

@@ -1,41 +1,41 @@
-//! A worker with no launcher behind it: for a debugger or a profiler.
+//! Runs a day without a launcher, for a debugger or profiler.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::panics::spawn_with_deep_stack;
+use super::panics::spawn_with_large_stack;
 use super::registry::Registry;
 use super::serve::read_input;
-use super::solutions::Runnable;
+use super::solutions::RunnableSolution;
 use crate::day::{Input, Parts, Result};
 use crate::platform::take_streams;
 use crate::protocol::{Message, Request};
 
-const BAD_ARGUMENTS: &str = "these arguments are written by `tinsel run --under`";
+const BAD_ARGUMENTS: &str = "invalid arguments; use `tinsel run --under` to start this program";
 
-/// Writes one answer a line to standard output, and a solution's own prints to standard error.
+/// Writes one answer per line to stdout. The solution's own prints go to stderr.
 ///
-/// Panics are left alone, so that a debugger stops at them.
+/// Panics are not caught, so a debugger stops at them.
 pub fn solve(registry: Registry, args: &[OsString]) -> Result<()> {
     let [solve, load, path, rest @ ..] = args else {
         return Err(BAD_ARGUMENTS.into());
     };
-    let Some(Request::Solve { solution, parts, .. }) = request_in(solve) else {
+    let Some(Request::Solve { solution, parts, .. }) = decode_request(solve) else {
         return Err(BAD_ARGUMENTS.into());
     };
-    let Some(Request::Load { day, params, length }) = request_in(load) else {
+    let Some(Request::Load { day, params, length }) = decode_request(load) else {
         return Err(BAD_ARGUMENTS.into());
     };
     let repeat_for = match rest.first() {
         Some(seconds) => Duration::try_from_secs_f64(seconds.to_string_lossy().parse()?)?,
         None => Duration::ZERO,
     };
-    let input = read_input(&mut File::open(path)?, length, &params)?.wanting(parts);
+    let input = read_input(&mut File::open(path)?, length, &params)?.with_wanted_parts(parts);
     let mut output = take_streams()?.output;
 
-    let solver = spawn_with_deep_stack(move || {
+    let solver = spawn_with_large_stack(move || {
         let mut solutions = registry.solutions_of(&day)?;
         let mut runnable = solutions.runnable(&solution, parts);
         let started = Instant::now();
@@ -52,12 +52,12 @@ pub fn solve(registry: Registry, args: &[OsString]) -> Result<()> {
     }
 }
 
-fn request_in(argument: &OsStr) -> Option<Request> {
+fn decode_request(argument: &OsStr) -> Option<Request> {
     Request::decode(argument.to_str()?)
 }
 
 fn write_answers(
-    runnable: &mut Runnable,
+    runnable: &mut RunnableSolution,
     input: Input,
     parts: Parts,
     output: &mut File,
@@ -77,7 +77,7 @@ fn write_answers(
     Ok(())
 }
 
-fn solve_again(runnable: &mut Runnable, input: Input) -> Result<()> {
+fn solve_again(runnable: &mut RunnableSolution, input: Input) -> Result<()> {
     if runnable.needs_parse() {
         runnable.parsed.parse(input, 1)?;
     }

@@ -6,9 +6,9 @@ use std::process::{Command, ExitCode};
 
 use crate::platform::replace_with;
 
-/// Continues as the installed `tinsel` command, with this program's arguments.
+/// Runs the installed `tinsel` command with this program's arguments.
 ///
-/// It is the whole `main` behind `cargo run -- --day 2` in a project made by `tinsel init`.
+/// In a project created by `tinsel init`, this is the `main` behind `cargo run -- --day 2`.
 pub fn hand_over() -> ExitCode {
     match replace_with(launcher().args(env::args_os().skip(1))) {
         Ok(status) => ExitCode::from(status.code().unwrap_or(1) as u8),
@@ -19,7 +19,7 @@ pub fn hand_over() -> ExitCode {
     }
 }
 
-/// The body of a day's test: every solution must pass the examples that apply to it.
+/// The body of a day's generated test. Panics if a solution fails an example that applies to it.
 pub fn check_examples(project: &str, key: &str) {
     let mut command = launcher();
     // The test itself compiled, so every day compiles, and all the tests can share one build.
@@ -37,13 +37,13 @@ pub fn check_examples(project: &str, key: &str) {
     assert!(output.status.success(), "\n{stdout}{stderr}");
 }
 
-/// The launcher that lies beside this program, else the one on the `PATH`.
+/// Returns the launcher next to this program, or else the one on the `PATH`.
 fn launcher() -> Command {
     let name = format!("tinsel{}", env::consts::EXE_SUFFIX);
-    if let Ok(this) = env::current_exe() {
-        let neighbour = this.with_file_name(&name);
-        if neighbour.is_file() && neighbour != this {
-            return Command::new(neighbour);
+    if let Ok(current_exe) = env::current_exe() {
+        let sibling = current_exe.with_file_name(&name);
+        if sibling.is_file() && sibling != current_exe {
+            return Command::new(sibling);
         }
     }
     Command::new(name)

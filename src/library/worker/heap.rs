@@ -1,4 +1,4 @@
-//! Counts allocations. While no [`Counter`] lives, the cost is one load for each allocation.
+//! Counts allocations. When not counting, the overhead is one atomic load per allocation.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::hint::black_box;
@@ -9,54 +9,53 @@ static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
 static LIVE_BYTES: AtomicIsize = AtomicIsize::new(0);
 static PEAK_BYTES: AtomicIsize = AtomicIsize::new(0);
 
-/// The system's allocator, with a tally.
 pub struct CountingAllocator;
 
 #[inline]
-fn note(allocations: u64, growth: isize) {
+fn record(allocations: u64, growth: isize) {
     if COUNTING.load(Relaxed) {
         ALLOCATIONS.fetch_add(allocations, Relaxed);
         PEAK_BYTES.fetch_max(LIVE_BYTES.fetch_add(growth, Relaxed).wrapping_add(growth), Relaxed);
     }
 }
 
-// SAFETY: each call goes to the system's allocator unchanged, under the caller's own guarantees.
+// SAFETY: every call is forwarded unchanged to the system allocator.
 unsafe impl GlobalAlloc for CountingAllocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        note(1, layout.size().cast_signed());
+        record(1, layout.size().cast_signed());
         unsafe { System.alloc(layout) }
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        note(1, layout.size().cast_signed());
+        record(1, layout.size().cast_signed());
         unsafe { System.alloc_zeroed(layout) }
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        note(1, size.cast_signed() - layout.size().cast_signed());
+        record(1, size.cast_signed() - layout.size().cast_signed());
         unsafe { System.realloc(block, layout, size) }
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        note(0, -layout.size().cast_signed());
+        record(0, -layout.size().cast_signed());
         unsafe { System.dealloc(block, layout) }
     }
 }
 
-pub struct Tally {
+pub struct AllocationStats {
     pub allocations: u64,
-    /// The most bytes that the allocations held at once.
+    /// The most bytes allocated at any one time.
     pub peak_bytes: u64,
 }
 
-/// Counts from its start until it is dropped.
-pub struct Counter(());
+/// Counts allocations until dropped.
+pub struct AllocationCounter(());
 
-impl Counter {
+impl AllocationCounter {
     pub fn start() -> Self {
         let mut counter = Self(());
         counter.restart();
@@ -70,24 +69,24 @@ impl Counter {
         PEAK_BYTES.store(0, Relaxed);
     }
 
-    pub fn read(self) -> Tally {
-        Tally {
+    pub fn read(self) -> AllocationStats {
+        AllocationStats {
             allocations: ALLOCATIONS.load(Relaxed),
             peak_bytes: PEAK_BYTES.load(Relaxed).unsigned_abs() as u64,
         }
     }
 }
 
-impl Drop for Counter {
+impl Drop for AllocationCounter {
     fn drop(&mut self) {
         COUNTING.store(false, Relaxed);
     }
 }
 
-/// Whether [`CountingAllocator`] is the global allocator. It is so only in the build that a race
-/// counts in, and only if the project has no allocator of its own.
+/// Returns whether [`CountingAllocator`] is the global allocator. That is true only in a race's
+/// allocation-counting build, and only if the project has no allocator of its own.
 pub fn is_installed() -> bool {
-    let counter = Counter::start();
+    let counter = AllocationCounter::start();
     drop(black_box(Box::new(0u8)));
     counter.read().allocations > 0
 }

@@ -1,4 +1,4 @@
-//! Runs and times days inside the program that holds them.
+//! The worker process, which runs and times the days compiled into it.
 
 mod alone;
 mod handover;
@@ -16,10 +16,10 @@ use crate::protocol::{ALONE_FLAG, SERVE_FLAG};
 
 pub use handover::{check_examples, hand_over};
 pub use heap::CountingAllocator;
-pub use registry::{Entry, Registry};
+pub use registry::{DayEntry, Registry};
 
 impl Registry {
-    /// The `main` of `days/main.rs`: does what the `tinsel` command asks of these days.
+    /// The `main` of `days/main.rs`. Serves the `tinsel` command's requests for these days.
     pub fn main(self) -> ExitCode {
         let args: Vec<_> = std::env::args_os().skip(1).collect();
         let outcome = match args.split_first() {

@@ -1,16 +1,21 @@
-//! One run of a solution, phase by phase.
+//! Runs a solution once and reports each phase: parsing, part 1 and part 2.
 
 use std::io::Write;
 
-use super::panics::contain;
-use super::solutions::Runnable;
-use super::timing::{clocked, warm_up};
+use super::panics::catch_failure;
+use super::solutions::RunnableSolution;
+use super::timing::{measure_ns, warm_up};
 use crate::day::{Input, Parts, UNSET_PARAMS};
 use crate::protocol::Record;
 
-/// Reports each phase as it ends, so that a crash can be pinned on the next phase.
-pub fn solve(runnable: Runnable, input: Input, parts: Parts, report: &mut dyn FnMut(Record)) {
-    // What a solution has printed must be out before the record of its phase.
+/// Reports each phase as it finishes, so a crash can be attributed to the next phase.
+pub fn solve(
+    runnable: RunnableSolution,
+    input: Input,
+    parts: Parts,
+    report: &mut dyn FnMut(Record),
+) {
+    // Flush the solution's prints before sending the phase's record.
     let mut report = |record| {
         let _ = std::io::stdout().flush();
         report(record);
@@ -21,7 +26,7 @@ pub fn solve(runnable: Runnable, input: Input, parts: Parts, report: &mut dyn Fn
     warm_up(input);
 
     if runnable.needs_parse() {
-        match contain(&mut || clocked(|| runnable.parsed.parse(input, 1))) {
+        match catch_failure(&mut || measure_ns(|| runnable.parsed.parse(input, 1))) {
             Ok(ns) => report(Record::Parsed { ns }),
             Err(failure) => {
                 report(failure);
@@ -31,12 +36,12 @@ pub fn solve(runnable: Runnable, input: Input, parts: Parts, report: &mut dyn Fn
     }
     for &(solves, step) in &runnable.steps {
         answers.clear();
-        match contain(&mut || clocked(|| runnable.call(step, input, 1, &mut answers))) {
+        match catch_failure(&mut || measure_ns(|| runnable.call(step, input, 1, &mut answers))) {
             Ok(mut ns) => {
                 for (part, answer) in solves.iter().zip(&answers) {
                     if parts.contains(part) {
                         report(Record::Solved { part, ns, answer: answer.solved_text() });
-                        // One pass has one time, which goes to the first of its parts.
+                        // A one-pass solution's time counts towards its first part.
                         ns = 0;
                     }
                 }

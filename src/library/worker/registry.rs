@@ -1,20 +1,22 @@
+//! The `Registry` of a project's days, and the `registry!` macro that builds it.
+
 use super::solutions::Solutions;
 use crate::day::{Day, Result};
 
 /// The days of a project, as listed by [`registry!`](crate::registry).
 #[derive(Clone, Copy)]
 pub struct Registry {
-    pub(super) days: &'static [Entry],
-    /// The path and the text of each example and sample that an installed worker carries.
+    pub(super) days: &'static [DayEntry],
+    /// The path and contents of each example and sample embedded in an installed worker.
     pub(super) bundle: &'static [(&'static str, &'static str)],
-    /// What the launcher gave this build, to recognise it by.
+    /// The ID that the launcher gave this build.
     pub(super) stamp: Option<&'static str>,
 }
 
 impl Registry {
     #[doc(hidden)]
     pub const fn new(
-        days: &'static [Entry],
+        days: &'static [DayEntry],
         bundle: &'static [(&'static str, &'static str)],
         stamp: Option<&'static str>,
     ) -> Self {
@@ -32,25 +34,25 @@ impl Registry {
 }
 
 /// A day with its type erased, so that all days fit in one list.
-pub struct Entry {
+pub struct DayEntry {
     pub(super) key: &'static str,
     pub(super) title: &'static str,
     pub(super) parts: u8,
     pub(super) solutions: fn() -> Result<Solutions>,
 }
 
-impl Entry {
+impl DayEntry {
     /// `key` is the day's name in the registry, such as `2022/2`.
     pub const fn of<D: Day>(key: &'static str) -> Self {
-        assert!(D::PARTS == 1 || D::PARTS == 2, "a day's PARTS is 1 or 2");
+        assert!(D::PARTS == 1 || D::PARTS == 2, "`Day::PARTS` must be 1 or 2");
         Self { key, title: D::TITLE, parts: D::PARTS, solutions: Solutions::of::<D> }
     }
 }
 
-/// Lists a project's days as `const DAYS: Registry`, with one test of its examples for each.
+/// Defines `const DAYS: Registry` for a project's days, and a test of each day's examples.
 ///
-/// The `tinsel` command writes the call in `days/main.rs` and keeps it up to date. It builds some
-/// days alone with `--cfg only --cfg 'only="2022/2"'`.
+/// The `tinsel` command writes this call in `days/main.rs` and keeps it up to date. It builds a
+/// subset of the days with `--cfg only --cfg 'only="2022/2"'`.
 ///
 /// ```no_run
 /// #![allow(unexpected_cfgs)]
@@ -89,8 +91,8 @@ macro_rules! registry {
         )*}
     };
 
-    // Only a checkout of tinsel has a bundle. Its examples are checked by an integration test,
-    // because cargo tells no other kind of test where it has put the command.
+    // Only a checkout of tinsel has a bundle. An integration test checks its examples, because
+    // cargo passes the path of the `tinsel` binary only to integration tests.
     (
         $($group:ident { $($key:literal => $module:ident :: $day:ident,)* })*
         @bundle { $($file:literal,)* }
@@ -98,10 +100,10 @@ macro_rules! registry {
         const DAYS: $crate::Registry = $crate::Registry::new(
             &[$($(
                 #[cfg(any(not(only), only = $key))]
-                $crate::internal::Entry::of::<$group::$module::$day>($key),
+                $crate::internal::DayEntry::of::<$group::$module::$day>($key),
             )*)*],
-            // Only an installed worker needs the bundled files. In any other worker, an edit to
-            // one of them would cost a rebuild.
+            // Only an installed worker needs the bundled files. In any other worker, editing one
+            // would trigger a rebuild.
             &[$(
                 #[cfg(feature = "cli")]
                 ($file, include_str!(concat!("../", $file))),

@@ -5,31 +5,31 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{Receiver, sync_channel};
 
-use super::heap::Tally;
-use super::panics::{contain, record_panics, spawn_with_deep_stack};
+use super::heap::AllocationStats;
+use super::panics::{catch_failure, install_panic_hook, spawn_with_large_stack};
 use super::phases;
 use super::registry::Registry;
 use super::solutions::Solutions;
-use super::timing::{self, Counted};
+use super::timing::{self, CountScope};
 use crate::day::{Input, Result};
-use crate::platform::{end_with_children, inherited_pipes, take_streams};
+use crate::platform::{exit_with_children, inherited_pipes, take_streams};
 use crate::protocol::{Message, PROTOCOL_VERSION, Params, Record, Request};
 
-/// Vector loads that straddle cache lines would make a solution's time depend on the allocator.
+/// Otherwise, times would depend on whether the allocator makes vector loads straddle cache lines.
 const INPUT_ALIGNMENT: usize = 64;
 
-/// Solutions run on a second thread. This thread keeps reading requests, so that it sees at once
-/// when the launcher ends.
+/// Runs solutions on a second thread. This thread keeps reading requests, so it notices immediately
+/// when the launcher exits.
 pub fn serve(registry: Registry, pipes: &[OsString]) -> Result<()> {
-    let number = |pipe: &OsString| pipe.to_string_lossy().parse();
+    let parse_pipe = |pipe: &OsString| pipe.to_string_lossy().parse();
     let streams = match pipes {
         // SAFETY: the launcher has opened these two for the protocol, and nothing else uses them.
-        [input, output] => unsafe { inherited_pipes(number(input)?, number(output)?)? },
+        [input, output] => unsafe { inherited_pipes(parse_pipe(input)?, parse_pipe(output)?)? },
         _ => take_streams()?,
     };
     let (sender, receiver) = sync_channel(1);
-    record_panics();
-    spawn_with_deep_stack(move || {
+    install_panic_hook();
+    spawn_with_large_stack(move || {
         let server = Server { registry, records: streams.output, loaded: None };
         server.run(receiver);
     })?;
@@ -40,7 +40,7 @@ pub fn serve(registry: Registry, pipes: &[OsString]) -> Result<()> {
             break;
         }
     }
-    end_with_children()
+    exit_with_children()
 }
 
 struct Job {
@@ -49,7 +49,7 @@ struct Job {
     input: Option<Input>,
 }
 
-/// `None` means that the launcher has ended, or has sent something that is no request.
+/// Returns `None` if the launcher has exited or sent an invalid request.
 fn read_job(requests: &mut BufReader<File>) -> Option<Job> {
     let mut line = String::new();
     requests.read_line(&mut line).ok()?;
@@ -64,7 +64,7 @@ fn read_job(requests: &mut BufReader<File>) -> Option<Job> {
 pub fn read_input(source: &mut dyn Read, length: u64, params: &Params) -> Result<Input> {
     let length = usize::try_from(length)?;
     let buffer = vec![0; length + INPUT_ALIGNMENT].leak();
-    // This many bytes lie before the first aligned address of the buffer.
+    // The offset of the first aligned address in the buffer.
     let padding = buffer.as_ptr().addr().wrapping_neg() % INPUT_ALIGNMENT;
     let text = &mut buffer[padding..padding + length];
     source.read_exact(text)?;
@@ -77,18 +77,17 @@ pub fn read_input(source: &mut dyn Read, length: u64, params: &Params) -> Result
 
 fn send(mut records: &File, record: &Record) {
     if records.write_all((record.encode() + "\n").as_bytes()).is_err() {
-        end_with_children();
+        exit_with_children();
     }
 }
 
 struct Server {
     registry: Registry,
     records: File,
-    loaded: Option<Loaded>,
+    loaded: Option<LoadedDay>,
 }
 
-/// The day and the input that requests work on.
-struct Loaded {
+struct LoadedDay {
     solutions: Solutions,
     input: Input,
 }
@@ -98,29 +97,29 @@ impl Server {
         let stamp = self.registry.stamp.unwrap_or_default().to_owned();
         send(&self.records, &Record::Hello { version: PROTOCOL_VERSION, stamp });
         for job in jobs {
-            if let Err(failure) = contain(&mut || self.answer(&job)) {
+            if let Err(failure) = catch_failure(&mut || self.handle(&job)) {
                 send(&self.records, &failure);
             }
             send(&self.records, &Record::Done);
         }
     }
 
-    fn answer(&mut self, job: &Job) -> Result<()> {
+    fn handle(&mut self, job: &Job) -> Result<()> {
         let report = &mut |record| send(&self.records, &record);
         match (&job.request, &mut self.loaded) {
             (Request::Describe { skip }, _) => describe(self.registry, *skip as usize, report),
             (Request::Load { day, .. }, loaded) => {
                 let solutions = self.registry.solutions_of(day)?;
-                *loaded = job.input.map(|input| Loaded { solutions, input });
+                *loaded = job.input.map(|input| LoadedDay { solutions, input });
             }
             (_, None) => return Err("no input was loaded".into()),
             (Request::Solve { solution, parts, wanted }, Some(loaded)) => {
                 let runnable = loaded.solutions.runnable(solution, *parts);
-                phases::solve(runnable, loaded.input.wanting(*wanted), *parts, report);
+                phases::solve(runnable, loaded.input.with_wanted_parts(*wanted), *parts, report);
             }
             (Request::Time { solution, parts, calls, batches }, Some(loaded)) => {
                 let mut runnable = loaded.solutions.runnable(solution, *parts);
-                let input = loaded.input.wanting(*parts);
+                let input = loaded.input.with_wanted_parts(*parts);
                 for record in
                     timing::time(&mut runnable, input, *calls as usize, *batches as usize)?
                 {
@@ -129,10 +128,11 @@ impl Server {
             }
             (Request::Count { solution, parts, with_parse }, Some(loaded)) => {
                 let mut runnable = loaded.solutions.runnable(solution, *parts);
-                let input = loaded.input.wanting(*parts);
-                let scope = if *with_parse { Counted::ParseAndSolve } else { Counted::SolveOnly };
-                let tally = timing::count(&mut runnable, input, scope)?;
-                if let Some(Tally { allocations, peak_bytes }) = tally {
+                let input = loaded.input.with_wanted_parts(*parts);
+                let scope =
+                    if *with_parse { CountScope::ParseAndSolve } else { CountScope::SolveOnly };
+                let stats = timing::count(&mut runnable, input, scope)?;
+                if let Some(AllocationStats { allocations, peak_bytes }) = stats {
                     report(Record::Counted { allocations, peak_bytes });
                 }
             }
@@ -148,7 +148,7 @@ fn describe(registry: Registry, skip: usize, report: &mut dyn FnMut(Record)) {
             title: entry.title.to_owned(),
             parts: entry.parts.into(),
         });
-        match contain(&mut || (entry.solutions)()) {
+        match catch_failure(&mut || (entry.solutions)()) {
             Ok(solutions) => {
                 for record in solutions.describe() {
                     report(record);

@@ -1,4 +1,4 @@
-//! A day's solutions with its type erased, so that little code is compiled for each day.
+//! Type-erased solutions, which keep the code generated for each day small.
 
 use std::hint::black_box;
 
@@ -11,16 +11,16 @@ pub struct Solutions {
 }
 
 /// The functions of one solution for some parts, ready to be called.
-pub struct Runnable<'a> {
-    /// Each step, after the parts that it solves.
+pub struct RunnableSolution<'a> {
+    /// Each step and the parts that it solves.
     pub steps: Vec<(Parts, &'a Step)>,
     pub parsed: &'a mut dyn ParsedValues,
 }
 
-/// A batch of parsed values. Each call gets a value of its own, so that no call profits from what
-/// another call has cached in it.
+/// A batch of parsed values. Each call gets its own, so no call benefits from anything that another
+/// call cached in the value.
 pub trait ParsedValues {
-    /// Drops the values and makes room for `count`, which is work to keep off the clock.
+    /// Drops the values and reserves space for `count`. Call this before timing starts.
     fn reset(&mut self, count: usize);
     fn parse(&mut self, input: Input, count: usize) -> Result<()>;
     fn solve(&self, function: usize, answers: &mut Vec<Answer>) -> Result<()>;
@@ -57,11 +57,10 @@ impl Solutions {
         rivals.parsed(Part::Two, MAIN, D::part2);
         D::rivals(&mut rivals);
         let parsed = Box::new(Batch { values: Vec::new(), functions: rivals.on_parsed });
-        ensure_good_names(&rivals.steps)?;
+        validate_names(&rivals.steps)?;
         Ok(Self { steps: rivals.steps, parsed })
     }
 
-    /// A [`Record::Solution`] for each part of each solution.
     pub fn describe(&self) -> Vec<Record> {
         let mut records = Vec::new();
         for NamedStep { name, solves, step } in &self.steps {
@@ -77,8 +76,8 @@ impl Solutions {
         records
     }
 
-    /// The steps of `solution` that answer any of `parts`, part 1 first.
-    pub fn runnable(&mut self, solution: &str, parts: Parts) -> Runnable<'_> {
+    /// Returns the steps of `solution` that solve any of `parts`, part 1 first.
+    pub fn runnable(&mut self, solution: &str, parts: Parts) -> RunnableSolution<'_> {
         let mut steps = Vec::new();
         for NamedStep { name, solves, step } in &self.steps {
             if name == solution && solves.overlaps(parts) {
@@ -86,11 +85,11 @@ impl Solutions {
                 steps.insert(position, (*solves, step));
             }
         }
-        Runnable { steps, parsed: &mut *self.parsed }
+        RunnableSolution { steps, parsed: &mut *self.parsed }
     }
 }
 
-fn ensure_good_names(steps: &[NamedStep]) -> Result<()> {
+fn validate_names(steps: &[NamedStep]) -> Result<()> {
     for (index, NamedStep { name, solves, .. }) in steps.iter().enumerate() {
         if name.trim().is_empty() {
             return Err("a rival has an empty name".into());
@@ -104,12 +103,12 @@ fn ensure_good_names(steps: &[NamedStep]) -> Result<()> {
     Ok(())
 }
 
-impl Runnable<'_> {
+impl RunnableSolution<'_> {
     pub fn needs_parse(&self) -> bool {
         self.steps.iter().any(|(_, step)| matches!(step, Step::Parsed(_)))
     }
 
-    /// Calls a step `count` times, which is also how many values have been parsed.
+    /// Calls a step `count` times. A step that uses parsed values needs exactly `count` of them.
     pub fn call(
         &self,
         step: &Step,

@@ -1,61 +1,60 @@
-//! The clock, and the calls that a race makes under it.
+//! Times a solution's calls and counts its allocations.
 
 use std::hint::black_box;
 use std::sync::Once;
 use std::time::Instant;
 
-use super::heap::{self, Tally};
-use super::solutions::Runnable;
+use super::heap::{self, AllocationStats};
+use super::solutions::RunnableSolution;
 use crate::day::{Answer, Input, Part, Result};
 use crate::platform::touch_code_pages;
 use crate::protocol::Record;
 
-/// How many nanoseconds `work` takes.
 #[inline]
-pub fn clocked(work: impl FnOnce() -> Result<()>) -> Result<u64> {
+pub fn measure_ns(work: impl FnOnce() -> Result<()>) -> Result<u64> {
     let start = Instant::now();
     work()?;
     Ok(start.elapsed().as_nanos() as u64)
 }
 
-/// Pays the costs of a new process that are no property of a solution, without running one.
+/// Pays a new process's one-off costs, which are unrelated to the solution, before timing starts.
 pub fn warm_up(input: Input) {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
         touch_code_pages();
-        // The first pages of the stack are mapped by writing to them.
+        // Write to the first pages of the stack so that they are mapped.
         black_box(&[0u8; 16 << 10].map(black_box));
-        // A day that has just read its input has it in this core's cache.
+        // Load the input into this core's cache, as if the day had just read it.
         black_box(input.bytes().iter().step_by(64).take(1 << 14).fold(0, |all, byte| all ^ byte));
     });
 }
 
-/// How many nanoseconds the clock shows for no work at all.
-fn clock_cost() -> u64 {
-    let mut least = u64::MAX;
+/// Returns the nanoseconds measured for an empty closure.
+fn clock_overhead_ns() -> u64 {
+    let mut min_ns = u64::MAX;
     for _ in 0..16 {
-        let ns = clocked(|| Ok(())).unwrap_or(0);
-        least = least.min(ns);
+        let ns = measure_ns(|| Ok(())).unwrap_or(0);
+        min_ns = min_ns.min(ns);
     }
-    least
+    min_ns
 }
 
-/// Times batches of calls, and reports each different answer that they gave.
+/// Times batches of calls, and reports each distinct answer.
 ///
-/// Answers are compared and dropped off the clock, and so are parsed values.
+/// Comparing answers, and dropping answers and parsed values, is not timed.
 pub fn time(
-    runnable: &mut Runnable,
+    runnable: &mut RunnableSolution,
     input: Input,
     calls: usize,
     batches: usize,
 ) -> Result<Vec<Record>> {
     let mut records = Vec::with_capacity(batches);
-    // The lists of answers are filled once, so that their pages are mapped before the clock starts.
+    // Fill the vectors once so that their pages are mapped before timing starts.
     let mut answers_by_step = vec![vec![Answer::Unsolved; 2 * calls]; runnable.steps.len()];
     let mut reported = Vec::new();
     let needs_parse = runnable.needs_parse();
     warm_up(input);
-    let cost = clock_cost();
+    let overhead = clock_overhead_ns();
 
     for _ in 0..batches {
         for answers in &mut answers_by_step {
@@ -63,20 +62,25 @@ pub fn time(
         }
         runnable.parsed.reset(calls);
         let parse_ns =
-            if needs_parse { clocked(|| runnable.parsed.parse(input, calls))? } else { 0 };
+            if needs_parse { measure_ns(|| runnable.parsed.parse(input, calls))? } else { 0 };
         let mut part_ns = [0; 2];
         for ((solves, step), answers) in runnable.steps.iter().zip(&mut answers_by_step) {
             let index = if solves.contains(Part::One) { 0 } else { 1 };
-            part_ns[index] = clocked(|| runnable.call(step, input, calls, answers))?;
+            part_ns[index] = measure_ns(|| runnable.call(step, input, calls, answers))?;
         }
-        let [part1_ns, part2_ns] = part_ns.map(|ns| ns.saturating_sub(cost));
-        records.push(Record::Timed { parse_ns: parse_ns.saturating_sub(cost), part1_ns, part2_ns });
+        let [part1_ns, part2_ns] = part_ns.map(|ns| ns.saturating_sub(overhead));
+        records.push(Record::Timed {
+            parse_ns: parse_ns.saturating_sub(overhead),
+            part1_ns,
+            part2_ns,
+        });
 
         for ((solves, _), answers) in runnable.steps.iter().zip(&answers_by_step) {
-            // A step that solves both parts leaves their answers in turn.
+            // A step that solves both parts pushes their answers alternately.
             for (part, answer) in solves.iter().cycle().zip(answers) {
-                let is_known =
-                    reported.iter().any(|(its_part, known)| *its_part == part && known == answer);
+                let is_known = reported
+                    .iter()
+                    .any(|(known_part, known)| *known_part == part && known == answer);
                 if !is_known {
                     reported.push((part, answer.clone()));
                     records.push(Record::Answered { part, answer: answer.solved_text() });
@@ -87,18 +91,22 @@ pub fn time(
     Ok(records)
 }
 
-/// Counts the allocations of one call. `None` means that this build cannot count.
-pub fn count(runnable: &mut Runnable, input: Input, scope: Counted) -> Result<Option<Tally>> {
+/// Counts the allocations of one call. Returns `None` if this build cannot count them.
+pub fn count(
+    runnable: &mut RunnableSolution,
+    input: Input,
+    scope: CountScope,
+) -> Result<Option<AllocationStats>> {
     let mut answers = Vec::with_capacity(2);
     runnable.parsed.reset(1);
     if !heap::is_installed() {
         return Ok(None);
     }
-    let mut counter = heap::Counter::start();
+    let mut counter = heap::AllocationCounter::start();
     if runnable.needs_parse() {
         runnable.parsed.parse(input, 1)?;
     }
-    if scope == Counted::SolveOnly {
+    if scope == CountScope::SolveOnly {
         counter.restart();
     }
     for (_, step) in &runnable.steps {
@@ -107,9 +115,8 @@ pub fn count(runnable: &mut Runnable, input: Input, scope: Counted) -> Result<Op
     Ok(Some(counter.read()))
 }
 
-/// Which phases have their allocations counted.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Counted {
+pub enum CountScope {
     ParseAndSolve,
     SolveOnly,
 }
