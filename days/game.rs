@@ -1,4 +1,4 @@
-//! Rock paper scissors, as 2022 day 2 and Rochambo both play it.
+//! The rules of rock paper scissors, shared by 2022 day 2 and Rochambo.
 
 use Shape::{Paper, Rock, Scissors};
 
@@ -17,7 +17,7 @@ pub enum Outcome {
 }
 
 impl Shape {
-    /// How a round ends for whoever plays `self`.
+    /// Returns the outcome for the player of `self`.
     pub fn against(self, opponent: Self) -> Outcome {
         if self == opponent {
             Outcome::Draw
@@ -28,8 +28,8 @@ impl Shape {
         }
     }
 
-    /// The shape that makes a round against `opponent` end in `outcome`.
-    pub fn reaching(outcome: Outcome, opponent: Self) -> Self {
+    /// Returns the shape to play against `opponent` to get `outcome`.
+    pub fn for_outcome(outcome: Outcome, opponent: Self) -> Self {
         match outcome {
             Outcome::Draw => opponent,
             Outcome::Win => opponent.beaten_by(),

@@ -1,6 +1,6 @@
 //! The days of this project. `tinsel` rewrites the marked block, and leaves the rest to you.
 
-// `tinsel` builds some days alone under `--cfg only`, where helpers of the others go unused.
+// With `--cfg only`, `tinsel` builds a subset of the days, so some helpers may be unused.
 #![allow(unexpected_cfgs)]
 #![cfg_attr(only, allow(dead_code))]
 

@@ -20,13 +20,13 @@ impl Day for Rochambo {
         for line in input.lines() {
             let line = line.trim();
             if !line.is_empty() {
-                games.push(moves(input, unquoted(line))?);
+                games.push(parse_moves(input, strip_quotes(line))?);
             }
         }
         Ok(Self { games })
     }
 
-    /// One game gives a number. Several games give their numbers with commas between them.
+    /// Returns the number of wins in each game, separated by commas.
     fn part1(&self) -> Result<Answer> {
         if let [game] = self.games.as_slice() {
             return Ok(wins(game).into());
@@ -55,7 +55,7 @@ fn predict(earlier: Shape, later: Shape) -> Shape {
     if earlier == later { later } else { third_shape(earlier, later) }
 }
 
-/// The shape that is neither of two different shapes.
+/// `one` and `other` must differ.
 fn third_shape(one: Shape, other: Shape) -> Shape {
     match (one, other) {
         (Rock, Paper) | (Paper, Rock) => Scissors,
@@ -64,7 +64,7 @@ fn third_shape(one: Shape, other: Shape) -> Shape {
     }
 }
 
-fn unquoted(line: &str) -> &str {
+fn strip_quotes(line: &str) -> &str {
     for quote in ['"', '\''] {
         if let Some(rest) = line.strip_prefix(quote)
             && let Some(inside) = rest.strip_suffix(quote)
@@ -75,7 +75,7 @@ fn unquoted(line: &str) -> &str {
     line
 }
 
-fn moves(input: Input, line: &str) -> Result<Vec<Shape>> {
+fn parse_moves(input: Input, line: &str) -> Result<Vec<Shape>> {
     let mut moves = Vec::new();
     for (at, letter) in line.char_indices() {
         match letter.to_ascii_uppercase() {
@@ -100,7 +100,7 @@ mod tests {
     }
 
     #[test]
-    fn takes_any_length_case_and_quotes() -> Result<()> {
+    fn accepts_any_length_case_and_quotes() -> Result<()> {
         assert_eq!(solve("s")?, 1.into());
         assert_eq!(solve(&"R".repeat(1000))?, 998.into());
         assert_eq!(solve(" \"ps\" \n\n'PSRRPS'")?, "1,3".into());
@@ -108,7 +108,7 @@ mod tests {
     }
 
     #[test]
-    fn locates_another_character() {
+    fn invalid_character_has_line_and_column() {
         let error = solve("RP\n\"RPx\"").unwrap_err().to_string();
         assert!(error.contains("line 2, column 4: expected R, P or S, found 'x'"), "{error}");
     }

@@ -66,7 +66,7 @@ fn hint_as_outcome(round: Round) -> u32 {
         Hint::Y => Outcome::Draw,
         Hint::Z => Outcome::Win,
     };
-    let ours = Shape::reaching(outcome, round.opponent);
+    let ours = Shape::for_outcome(outcome, round.opponent);
     score(ours, round.opponent)
 }
 

@@ -1,4 +1,4 @@
-//! Reads the guide. It forgives lower case, tabs, extra spaces and empty lines, and nothing else.
+//! Parses the guide. Accepts lower case, tabs, extra spaces and empty lines, but nothing else.
 
 use tinsel::prelude::*;
 
@@ -25,7 +25,7 @@ pub fn rounds(input: Input) -> Result<Vec<Round>> {
             [] => return Ok(rounds),
             [b'\n', next_line @ ..] => rest = next_line,
             line => {
-                let (round, next_line) = round(input, line)?;
+                let (round, next_line) = parse_round(input, line)?;
                 rounds.push(round);
                 rest = next_line;
             }
@@ -33,9 +33,10 @@ pub fn rounds(input: Input) -> Result<Vec<Round>> {
     }
 }
 
-/// Reads the round that `text` starts with, and also gives the lines after it.
-fn round(input: Input, text: &[u8]) -> Result<(Round, &[u8])> {
-    let Some(opponent) = letter(text, b'A', [Shape::Rock, Shape::Paper, Shape::Scissors]) else {
+/// Parses the round at the start of `text`, and returns it with the remaining lines.
+fn parse_round(input: Input, text: &[u8]) -> Result<(Round, &[u8])> {
+    let Some(opponent) = parse_letter(text, b'A', [Shape::Rock, Shape::Paper, Shape::Scissors])
+    else {
         return Err(expected("A, B or C", input, text));
     };
 
@@ -44,7 +45,7 @@ fn round(input: Input, text: &[u8]) -> Result<(Round, &[u8])> {
         other => return Err(expected("a space", input, other)),
     };
 
-    let Some(hint) = letter(rest, b'X', [Hint::X, Hint::Y, Hint::Z]) else {
+    let Some(hint) = parse_letter(rest, b'X', [Hint::X, Hint::Y, Hint::Z]) else {
         return Err(expected("X, Y or Z", input, rest));
     };
 
@@ -54,10 +55,9 @@ fn round(input: Input, text: &[u8]) -> Result<(Round, &[u8])> {
     }
 }
 
-/// What the text's first letter means. `meanings` are those of `first` and the two
-/// letters after it.
-fn letter<T: Copy>(text: &[u8], first: u8, meanings: [T; 3]) -> Option<T> {
-    // A lookup has no branch on the letter, which the processor could not predict.
+/// Maps the first letter of `text` to `meanings`, which cover `first` and the next two letters.
+fn parse_letter<T: Copy>(text: &[u8], first: u8, meanings: [T; 3]) -> Option<T> {
+    // A lookup avoids an unpredictable branch on the letter.
     let letter = text.first()?.to_ascii_uppercase();
     let position = letter.wrapping_sub(first);
     meanings.get(usize::from(position)).copied()
@@ -70,7 +70,7 @@ fn skip_blanks(mut text: &[u8]) -> &[u8] {
     text
 }
 
-/// The error for an input that goes wrong where only `rest` is left of it.
+/// Creates an error at the start of `rest`, which is a suffix of the input.
 #[cold]
 fn expected(what: &str, input: Input, rest: &[u8]) -> Error {
     let text = input.text_with_newline();

@@ -1,15 +1,16 @@
 //! Solves both parts in one pass with vector instructions, and still checks every byte.
 //!
-//! On x86, a clean round minus `A X\n` is two 16-bit numbers from 0 to 2, and anything else is not.
-//! Packing them into bytes with saturation keeps that so, which makes a running maximum the whole
-//! check. Each pair then becomes one byte, and two byte shuffles look up 64 rounds' scores at once.
+//! On x86, a well-formed round minus `A X\n` is two 16-bit numbers from 0 to 2, and any other four
+//! bytes are not. Packing into bytes with saturation preserves that property, so a running maximum
+//! is all the validation needed. Each pair then becomes one byte, and two byte shuffles look up the
+//! scores of 64 rounds at once.
 
 use tinsel::prelude::*;
 
 use super::reader;
 use super::scorers::table;
 
-/// A scanner gives the totals of both parts, or `None` unless every line is exactly like `A X\n`.
+/// Returns the totals of both parts, or `None` unless every line has exactly the form `A X\n`.
 pub type Scanner = fn(&[u8]) -> Option<[u32; 2]>;
 
 const FIRST_ROUND: u32 = u32::from_le_bytes(*b"A X\n");
@@ -18,7 +19,7 @@ const FIRST_ROUND: u32 = u32::from_le_bytes(*b"A X\n");
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 const BLOCKS_PER_SUM: usize = 255 / 9;
 
-/// A table for each part, which has a round's score at index `opponent + 4 * hint`.
+/// One table per part, with a round's score at index `opponent + 4 * hint`.
 const SCORES: [[u8; 16]; 2] = [flatten(table::PART1), flatten(table::PART2)];
 
 const fn flatten(table: [[u8; 3]; 3]) -> [u8; 16] {
@@ -26,7 +27,7 @@ const fn flatten(table: [[u8; 3]; 3]) -> [u8; 16] {
     [ax, bx, cx, 0, ay, by, cy, 0, az, bz, cz, 0, 0, 0, 0, 0]
 }
 
-/// Asks the processor what it can do once, and not on every call.
+/// Detects CPU features once, rather than on every call.
 pub fn fastest() -> impl Fn(Input) -> Result<(Answer, Answer)> {
     let scan = scanners()[0];
     move |input| solve_with(scan, input)
@@ -36,12 +37,12 @@ pub fn fastest() -> impl Fn(Input) -> Result<(Answer, Answer)> {
 pub fn solve_with(scan: Scanner, input: Input) -> Result<(Answer, Answer)> {
     let [first, second] = match scan(input.bytes()) {
         Some(totals) => totals,
-        None => forgiving(input)?,
+        None => solve_with_parser(input)?,
     };
     Ok((first.into(), second.into()))
 }
 
-/// The scanners that this processor can run, the fastest first.
+/// Returns the scanners that this CPU supports, fastest first.
 pub fn scanners() -> Vec<Scanner> {
     let mut scanners = vector_scanners();
     scanners.push(portable);
@@ -51,7 +52,7 @@ pub fn scanners() -> Vec<Scanner> {
 #[cfg(target_arch = "x86_64")]
 fn vector_scanners() -> Vec<Scanner> {
     let mut scanners: Vec<Scanner> = Vec::new();
-    // SAFETY: each scanner is handed out only if the processor has the feature that it needs.
+    // SAFETY: each scanner is returned only if the CPU has the feature that it needs.
     if is_x86_feature_detected!("avx512bw") {
         scanners.push(|bytes| unsafe { x86::avx512(bytes) });
     }
@@ -65,7 +66,7 @@ fn vector_scanners() -> Vec<Scanner> {
 fn vector_scanners() -> Vec<Scanner> {
     let mut scanners: Vec<Scanner> = Vec::new();
     if std::arch::is_aarch64_feature_detected!("neon") {
-        // SAFETY: the processor has the feature that it needs.
+        // SAFETY: the CPU supports NEON.
         scanners.push(|bytes| unsafe { arm::neon(bytes) });
     }
     scanners
@@ -76,9 +77,9 @@ fn vector_scanners() -> Vec<Scanner> {
     Vec::new()
 }
 
-/// Leaves an untidy input to the shared reader, so that `simd` and `main` give the same errors.
+/// Parses irregular input with the shared parser, so `simd` and `main` report the same errors.
 #[cold]
-fn forgiving(input: Input) -> Result<[u32; 2]> {
+fn solve_with_parser(input: Input) -> Result<[u32; 2]> {
     let rounds = reader::rounds(input)?;
     let first = rounds.iter().copied().map(table::part1).sum();
     let second = rounds.iter().copied().map(table::part2).sum();
@@ -103,7 +104,7 @@ fn portable(bytes: &[u8]) -> Option<[u32; 2]> {
     Some(totals)
 }
 
-/// One load deals the four columns of 16 rounds into four vectors, so nothing needs packing.
+/// One load deinterleaves the four columns of 16 rounds into four vectors, so no packing is needed.
 #[cfg(target_arch = "aarch64")]
 mod arm {
     use std::arch::aarch64::*;
@@ -117,7 +118,7 @@ mod arm {
         // SAFETY: here and below, each load reads exactly the array that it is given.
         let [scores1, scores2] = SCORES.map(|scores| unsafe { vld1q_u8(scores.as_ptr()) });
         let zero = vdupq_n_u8(0);
-        let (mut highest, mut strangers) = (zero, zero);
+        let (mut highest, mut mismatches) = (zero, zero);
 
         for run in blocks.chunks(BLOCKS_PER_SUM) {
             let (mut sums1, mut sums2) = (zero, zero);
@@ -126,8 +127,8 @@ mod arm {
                 let opponents = vsubq_u8(left, vdupq_n_u8(b'A'));
                 let hints = vsubq_u8(right, vdupq_n_u8(b'X'));
                 highest = vmaxq_u8(highest, vmaxq_u8(opponents, hints));
-                strangers = vorrq_u8(strangers, veorq_u8(gaps, vdupq_n_u8(b' ')));
-                strangers = vorrq_u8(strangers, veorq_u8(ends, vdupq_n_u8(b'\n')));
+                mismatches = vorrq_u8(mismatches, veorq_u8(gaps, vdupq_n_u8(b' ')));
+                mismatches = vorrq_u8(mismatches, veorq_u8(ends, vdupq_n_u8(b'\n')));
                 let rounds = vaddq_u8(opponents, vshlq_n_u8::<2>(hints));
                 sums1 = vaddq_u8(sums1, vqtbl1q_u8(scores1, rounds));
                 sums2 = vaddq_u8(sums2, vqtbl1q_u8(scores2, rounds));
@@ -135,7 +136,7 @@ mod arm {
             totals[0] += u32::from(vaddlvq_u8(sums1));
             totals[1] += u32::from(vaddlvq_u8(sums2));
         }
-        (vmaxvq_u8(highest) <= 2 && vmaxvq_u8(strangers) == 0).then_some(totals)
+        (vmaxvq_u8(highest) <= 2 && vmaxvq_u8(mismatches) == 0).then_some(totals)
     }
 }
 
@@ -146,7 +147,7 @@ mod x86 {
 
     use super::{BLOCKS_PER_SUM, FIRST_ROUND, SCORES, portable};
 
-    /// The method is the same at both widths. Only the instructions' names differ.
+    /// Defines a scanner for one vector width. Only the intrinsics differ between widths.
     macro_rules! scanner {
         (
             name: $name:ident,
@@ -194,7 +195,7 @@ mod x86 {
                         sums1 = $add8(sums1, $look_up(scores1, rounds));
                         sums2 = $add8(sums2, $look_up(scores2, rounds));
                     }
-                    // Part 2 rides in the upper halves, so that one reduction serves both.
+                    // Part 2 goes in the upper halves, so one reduction sums both parts.
                     let both = $add64($sum8(sums1, zero), $shift64($sum8(sums2, zero)));
                     totals = $add64(totals, both);
                 }

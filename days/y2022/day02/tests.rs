@@ -1,4 +1,4 @@
-//! Seeded property tests: every solution, and every path of `simd`, behaves as `main` does.
+//! Seeded property tests that check every solution, and every `simd` scanner, against `main`.
 
 use fastrand::Rng;
 
@@ -8,11 +8,11 @@ type Scorer = fn(Round) -> u32;
 /// The answers to both parts, or the text of the error.
 type Solved = Result<(Answer, Answer), String>;
 
-/// What `main` makes of `text`, after checking that all the other solutions make the same of it.
-fn agreed(text: &str) -> Solved {
+/// Returns `main`'s result for `text`, after asserting that all other solutions agree.
+fn solve_with_all(text: &str) -> Solved {
     let input = Input::from(text);
     let main = match Day02::parse(input) {
-        Ok(day) => Ok(agreed_by_scorers(&day)),
+        Ok(day) => Ok(solve_with_all_scorers(&day)),
         Err(error) => Err(error.to_string()),
     };
     for (index, scan) in simd::scanners().into_iter().enumerate() {
@@ -22,7 +22,7 @@ fn agreed(text: &str) -> Solved {
     main
 }
 
-fn agreed_by_scorers(day: &Day02) -> (Answer, Answer) {
+fn solve_with_all_scorers(day: &Day02) -> (Answer, Answer) {
     let answers = (day.part1().unwrap(), day.part2().unwrap());
     let scorers: [[Scorer; 2]; 3] = [
         [branches::part1, branches::part2],
@@ -44,11 +44,11 @@ fn clean_guide(rng: &mut Rng, rounds: usize) -> String {
 }
 
 #[test]
-fn all_agree_on_clean_guides_and_no_scanner_gives_up() {
+fn solutions_agree_on_clean_guides_without_fallback() {
     let mut rng = Rng::with_seed(2022);
     for rounds in (1..200).chain([1791, 1792, 1793, 2500, 10_000]) {
         let guide = clean_guide(&mut rng, rounds);
-        assert!(agreed(&guide).is_ok());
+        assert!(solve_with_all(&guide).is_ok());
         for scan in simd::scanners() {
             assert!(scan(guide.as_bytes()).is_some());
         }
@@ -56,12 +56,12 @@ fn all_agree_on_clean_guides_and_no_scanner_gives_up() {
 }
 
 #[test]
-fn the_highest_scores_overflow_no_byte() {
-    assert_eq!(agreed(&"B Z\n".repeat(9000)), Ok((81_000.into(), 81_000.into())));
+fn highest_scores_do_not_overflow() {
+    assert_eq!(solve_with_all(&"B Z\n".repeat(9000)), Ok((81_000.into(), 81_000.into())));
 }
 
 #[test]
-fn untidy_guides_give_the_clean_answers() {
+fn whitespace_and_case_do_not_change_answers() {
     let mut rng = Rng::with_seed(2);
     for rounds in 1..200 {
         let clean = clean_guide(&mut rng, rounds);
@@ -75,30 +75,30 @@ fn untidy_guides_give_the_clean_answers() {
                 _ => untidy.push(c),
             }
         }
-        assert_eq!(agreed(&untidy), agreed(&clean));
+        assert_eq!(solve_with_all(&untidy), solve_with_all(&clean));
     }
 }
 
 #[test]
-fn all_agree_on_mangled_guides() {
+fn solutions_agree_on_corrupted_guides() {
     let mut rng = Rng::with_seed(3);
-    let mut refused = 0;
+    let mut rejected = 0;
     for _ in 0..3000 {
         let rounds = rng.usize(1..200);
         let mut guide = clean_guide(&mut rng, rounds);
         let at = rng.usize(..guide.len());
-        let stranger = if rng.bool() { rng.char('\0'..='\x7f') } else { rng.char(..) };
-        let end = guide.len().min(at + rng.usize(..=stranger.len_utf8()));
-        guide.replace_range(at..end, &stranger.to_string());
-        if agreed(&guide).is_err() {
-            refused += 1;
+        let replacement = if rng.bool() { rng.char('\0'..='\x7f') } else { rng.char(..) };
+        let end = guide.len().min(at + rng.usize(..=replacement.len_utf8()));
+        guide.replace_range(at..end, &replacement.to_string());
+        if solve_with_all(&guide).is_err() {
+            rejected += 1;
         }
     }
-    assert!(refused > 2000, "only {refused} were refused");
+    assert!(rejected > 2000, "only {rejected} were rejected");
 }
 
 #[test]
-fn every_scanner_notices_every_wrong_byte_in_every_lane() {
+fn scanners_reject_every_invalid_byte_in_every_lane() {
     let allowed_by_column: [&[u8]; 4] = [b"ABC", b" ", b"XYZ", b"\n"];
     let clean = clean_guide(&mut Rng::with_seed(4), 65).into_bytes();
     for scan in simd::scanners() {
@@ -114,7 +114,7 @@ fn every_scanner_notices_every_wrong_byte_in_every_lane() {
 }
 
 #[test]
-fn errors_give_line_column_and_what_was_expected() {
+fn errors_have_line_column_and_expectation() {
     for (text, expected) in [
         ("A X\n\nD X", "line 3, column 1: expected A, B or C, found 'D'"),
         ("AX", "line 1, column 2: expected a space, found 'X'"),
@@ -122,7 +122,7 @@ fn errors_give_line_column_and_what_was_expected() {
         (" a  ", "line 1, column 5: expected X, Y or Z, found the end of the line"),
         ("A X Y", "line 1, column 5: expected the end of the line, found 'Y'"),
     ] {
-        let error = agreed(text).unwrap_err();
+        let error = solve_with_all(text).unwrap_err();
         assert!(error.contains(expected), "{error}");
     }
 }
