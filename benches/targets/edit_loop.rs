@@ -1,10 +1,10 @@
-//! How the time from an edit to its answer grows with a project.
+//! Measures how the time from an edit to its answer grows with the size of a project.
 
 use std::time::Instant;
 
 use crate::project::{Date, Project, dates, medians};
 
-fn project_of(days: usize) -> Project {
+fn project_with_days(days: usize) -> Project {
     let project = Project::init();
     for date in dates(days) {
         project.day(date, 0);
@@ -14,8 +14,8 @@ fn project_of(days: usize) -> Project {
 
 pub fn edit_and_rerun() {
     const RUN: &str = "--year 2015 --day 1";
-    let one = project_of(1);
-    let many = project_of(260);
+    let one = project_with_days(1);
+    let many = project_with_days(260);
     let edited = |project: &Project, edit| {
         project.day(Date { year: 2015, day: 1 }, edit);
         project.seconds(RUN)
@@ -30,8 +30,8 @@ pub fn edit_and_rerun() {
 }
 
 pub fn all_days() {
-    let year = project_of(25);
-    let all = project_of(260);
+    let year = project_with_days(25);
+    let all = project_with_days(260);
     println!("  first build of 260 days, and a run: {:.1} s", all.seconds(""));
     let [few, many] = medians(7, |_| [year.seconds(""), all.seconds("")]);
     println!("  25 built days: {few:.3} s");
@@ -60,12 +60,15 @@ pub fn all_days() {
     println!("  with 3 broken: {solved} results and {failed} failures, in {builds} builds");
 }
 
-pub fn target_folder() {
-    let project = project_of(75);
+pub fn target_dir_size() {
+    let project = project_with_days(75);
     for (date, count) in dates(75).into_iter().zip(1..) {
         project.seconds(&format!("--year {} --day {}", date.year, date.day));
         if count % 25 == 0 {
-            println!("  after {count} days were each run alone: {:.0} MB", project.target_size());
+            println!(
+                "  after {count} days were each run alone: {:.0} MB",
+                project.target_megabytes()
+            );
         }
     }
 }
@@ -73,7 +76,7 @@ pub fn target_folder() {
 pub fn cold_start() {
     let [seconds] = medians(5, |_| {
         let started = Instant::now();
-        project_of(1).seconds("--day 1");
+        project_with_days(1).seconds("--day 1");
         [started.elapsed().as_secs_f64()]
     });
     println!("  init to first answer: {seconds:.2} s");

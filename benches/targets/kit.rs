@@ -1,10 +1,10 @@
-//! What the kit costs beside code by hand.
+//! Measures the kit's overhead compared with hand-written code.
 
 use crate::project::Project;
 
 const MAZE_SIZE: usize = 141;
 
-pub fn beside_code_by_hand() {
+pub fn overhead() {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut input = String::new();
     for _ in 0..500 {

@@ -1,7 +1,6 @@
-//! Measures tinsel through the real command. `docs/performance.md`
-//! has the results.
+//! Benchmarks the real `tinsel` command. The results are in `docs/performance.md`.
 //!
-//! `cargo bench` runs all of it, and `cargo bench -- hot edit` some sections.
+//! `cargo bench` runs every section, and `cargo bench -- hot edit` runs only the named ones.
 
 mod edit_loop;
 mod kit;
@@ -26,7 +25,7 @@ mod days {
 #[path = "../../days/game.rs"]
 mod game;
 
-/// What `baselines` takes from day 2.
+/// The parts of day 2 that `baselines` uses.
 #[allow(dead_code)]
 #[path = "../../days/y2022/day02"]
 mod day02 {
@@ -42,15 +41,15 @@ fn main() {
         ("programs", racing::against_programs),
         ("slow-days", racing::slow_days),
         ("since-last", memory::since_last),
-        ("hot", racing::hot_figures),
+        ("hot", racing::hot_times),
         ("first-call", racing::first_calls),
         ("simd", racing::simd),
         ("large", racing::large_input),
         ("edit", edit_loop::edit_and_rerun),
         ("all-days", edit_loop::all_days),
-        ("target", edit_loop::target_folder),
+        ("target", edit_loop::target_dir_size),
         ("reader", output::reader),
-        ("kit", kit::beside_code_by_hand),
+        ("kit", kit::overhead),
         ("init", edit_loop::cold_start),
     ];
     let args: Vec<_> = std::env::args().skip(1).collect();

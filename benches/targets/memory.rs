@@ -1,7 +1,7 @@
-//! Whether a race compares rightly with the last one, and what that costs.
+//! Measures the accuracy and cost of comparing a race with the previous one.
 
 use crate::project::{Project, medians};
-use crate::racing::{RACES, Spinner, spinner};
+use crate::racing::{RACES, SpinProject, spin_project};
 
 const RACE: &str = "race --day spin --solution main";
 
@@ -13,7 +13,7 @@ fn save(project: &Project, steps: f64, edit: usize) {
 }
 
 pub fn since_last() {
-    let Spinner { project, steps_per_ns } = spinner();
+    let SpinProject { project, steps_per_ns } = spin_project();
     let millisecond = 1e6 * steps_per_ns;
     save(&project, millisecond, 0);
     project.seconds(RACE);
@@ -39,7 +39,7 @@ pub fn since_last() {
                 project.seconds(RACE);
             }
             save(&project, millisecond, round);
-            // This builds the day, and is not remembered, as `main` does not enter.
+            // Build the day first. This race is not saved, because `main` does not take part.
             project.seconds("race --day spin --solution copy --budget 0.001");
             project.seconds(RACE)
         };

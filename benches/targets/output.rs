@@ -1,4 +1,4 @@
-//! How the time to read another program's output grows with its length.
+//! Measures how the time to parse another program's output grows with its length.
 
 use crate::project::{Date, Project, medians};
 

@@ -1,4 +1,4 @@
-//! Scratch projects, and the measuring of commands in them.
+//! Creates scratch projects and measures commands in them.
 
 use std::fs;
 use std::path::Path;
@@ -15,7 +15,6 @@ pub struct Date {
     pub day: u8,
 }
 
-/// The output of a command that was given `--json`.
 pub struct JsonOutput {
     pub document: Value,
     pub stderr: String,
@@ -55,10 +54,12 @@ impl Project {
         project
     }
 
-    /// The megabytes in the project's target folder.
-    pub fn target_size(&self) -> f64 {
+    pub fn target_megabytes(&self) -> f64 {
         let entries = WalkDir::new(self.root.path().join("target")).into_iter().flatten();
-        entries.filter_map(|entry| entry.metadata().ok()).map(|it| it.len() as f64 / 1e6).sum()
+        entries
+            .filter_map(|entry| entry.metadata().ok())
+            .map(|metadata| metadata.len() as f64 / 1e6)
+            .sum()
     }
 
     pub fn copy(&self, from_repository: &str, to: &str) {
@@ -84,11 +85,11 @@ impl Project {
         );
     }
 
-    pub fn remove(&self, folder: &str) {
-        fs::remove_dir_all(self.root.path().join(folder)).unwrap();
+    pub fn remove(&self, dir: &str) {
+        fs::remove_dir_all(self.root.path().join(dir)).unwrap();
     }
 
-    /// Writes a day. Each `edit` gives other code, and edit 0 adds an example and an input.
+    /// Writes a day. Each `edit` produces different code. Edit 0 also adds an example and an input.
     pub fn day(&self, Date { year, day }: Date, edit: usize) {
         let code = include_str!("days/heavy.rs")
             .replace("Heavy", &format!("Day{day:02}"))
@@ -103,7 +104,7 @@ impl Project {
         }
     }
 
-    /// Every input is on disk, so no request is due. If one were made, it would reach no server.
+    /// Every input is on disk, so no request should be made. If one were, it would reach no server.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tinsel"));
         command
@@ -123,7 +124,7 @@ impl Project {
         }
     }
 
-    /// The numbers that a measuring day gives as its answer, built as for a race.
+    /// Runs a measuring day, built as for a race, and returns the numbers in its answer.
     pub fn readings(&self, line: &str) -> Vec<f64> {
         self.numbers_in_answer(&format!("{line} --unchecked"))
     }
@@ -134,7 +135,7 @@ impl Project {
         answer.split(' ').map(|number| number.parse().unwrap()).collect()
     }
 
-    /// How long a command takes from start to exit. It must succeed.
+    /// Returns how long a command takes from start to exit. Panics if it fails.
     pub fn seconds(&self, line: &str) -> f64 {
         let started = Instant::now();
         let output = self.command(line).output().unwrap();
@@ -163,7 +164,7 @@ impl Project {
     }
 }
 
-/// This is `None` for a process that has ended.
+/// Returns `None` if the process has exited.
 fn peak_megabytes_of(pid: &str) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let (_, rest) = status.split_once("VmHWM:")?;
@@ -180,9 +181,9 @@ pub fn dates(count: usize) -> Vec<Date> {
     dates
 }
 
-/// Gives the median of each figure that `measure` takes. It is called with each round's number.
+/// Calls `measure` with each round's number, and returns the median of each value it returns.
 ///
-/// A round takes all figures in turn, so that a slow spell of the machine affects them alike.
+/// Each round measures all the values, so a temporary slowdown affects them equally.
 pub fn medians<const N: usize>(
     rounds: usize,
     mut measure: impl FnMut(usize) -> [f64; N],

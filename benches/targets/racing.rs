@@ -1,4 +1,4 @@
-//! Whether a race's verdicts and figures can be trusted, and how fast day 2 is.
+//! Measures the accuracy of race results and times, and the speed of day 2.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
@@ -9,14 +9,13 @@ use crate::project::{Date, Project, dates, medians};
 
 pub const RACES: usize = 100;
 
-/// A project with the day `spin`, which takes as many steps as it is told to.
-pub struct Spinner {
+/// A project with the day `spin`, which runs for a configurable number of steps.
+pub struct SpinProject {
     pub project: Project,
-    /// How fast the day runs on this machine.
     pub steps_per_ns: f64,
 }
 
-pub fn spinner() -> Spinner {
+pub fn spin_project() -> SpinProject {
     let project = Project::init();
     project.copy("benches/targets/days/spin.rs", "days/bonus/spin.rs");
     project.copy("benches/targets/days/stopwatch.rs", "days/bonus/stopwatch.rs");
@@ -24,22 +23,21 @@ pub fn spinner() -> Spinner {
         project.write(&format!("inputs/bonus/{day}.txt"), "1");
     }
     let steps_per_ns = 1e5 / project.readings("--day stopwatch --param steps=100000")[0];
-    Spinner { project, steps_per_ns }
+    SpinProject { project, steps_per_ns }
 }
 
-/// One figure of one solution, from the JSON of `race`.
-fn figure(document: &Value, race: usize, solution: &str, field: &str) -> f64 {
+fn solution_field(document: &Value, race: usize, solution: &str, field: &str) -> f64 {
     let solutions = document["races"][race]["solutions"].as_array().unwrap();
     solutions.iter().find(|other| other["name"] == solution).unwrap()[field].as_f64().unwrap()
 }
 
-fn race_of(steps: u64, rival_steps: u64) -> String {
+fn race_command(steps: u64, rival_steps: u64) -> String {
     format!("race --day spin --param steps={steps} --param rival_steps={rival_steps}")
 }
 
-/// Races `spin` against its copy many times, and gives the winner of each race that names one.
+/// Races `spin` against its copy many times. Returns the winner of each race that has one.
 fn winners(project: &Project, steps: u64, rival_steps: u64, flags: &str) -> Vec<String> {
-    let line = format!("{} {flags}", race_of(steps, rival_steps));
+    let line = format!("{} {flags}", race_command(steps, rival_steps));
     let mut winners = Vec::new();
     for _ in 0..RACES {
         if let Some(winner) = project.json(&line).document["races"][0]["winner"].as_str() {
@@ -50,7 +48,7 @@ fn winners(project: &Project, steps: u64, rival_steps: u64, flags: &str) -> Vec<
 }
 
 pub fn verdicts() {
-    let Spinner { project, steps_per_ns } = spinner();
+    let SpinProject { project, steps_per_ns } = spin_project();
     let steps = (50_000.0 * steps_per_ns) as u64;
     let against_itself = |machine: &str| {
         for (steps, flags, case) in [
@@ -82,11 +80,11 @@ pub fn verdicts() {
 }
 
 pub fn large_gaps() {
-    let Spinner { project, steps_per_ns } = spinner();
+    let SpinProject { project, steps_per_ns } = spin_project();
     let mut pairs = vec![[1e3, 1e6], [1e3, 5e9], [13e6, 592e6]];
     pairs.extend([1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 4e8, 1.4e9].map(|ns| [ns, 3.5 * ns]));
     for [quick_ns, slow_ns] in pairs {
-        let line = race_of((quick_ns * steps_per_ns) as u64, (slow_ns * steps_per_ns) as u64);
+        let line = race_command((quick_ns * steps_per_ns) as u64, (slow_ns * steps_per_ns) as u64);
         let summary = &project.json(&line).document["races"][0]["summary"];
         println!("  {quick_ns:.1e} ns against {slow_ns:.1e} ns: {summary}");
     }
@@ -94,7 +92,7 @@ pub fn large_gaps() {
 
 /// Races `spin` against a C program that has a third of its work, or three times its work.
 pub fn against_programs() {
-    let Spinner { project, steps_per_ns } = spinner();
+    let SpinProject { project, steps_per_ns } = spin_project();
     for ns in [1e4, 1e6, 5e7] {
         let steps = (ns * steps_per_ns) as u64;
         for (their_steps, faster) in [(steps / 3, "c"), (steps * 3, "main")] {
@@ -108,7 +106,7 @@ pub fn against_programs() {
                 }}"
             );
             project.compile_c(&code, "spin");
-            let line = format!("{} --solution main --with c=./spin", race_of(steps, steps));
+            let line = format!("{} --solution main --with c=./spin", race_command(steps, steps));
             let (mut right, mut wrong) = (0, 0);
             for _ in 0..20 {
                 match project.json(&line).document["races"][0]["winner"].as_str() {
@@ -126,7 +124,7 @@ pub fn against_programs() {
 
 /// Makes a slow day twice as fast or twice as slow, and times the race that follows.
 pub fn slow_days() {
-    let Spinner { project, steps_per_ns } = spinner();
+    let SpinProject { project, steps_per_ns } = spin_project();
     for (index, ms) in [1000.0, 500.0, 250.0, 500.0, 1000.0, 2000.0].into_iter().enumerate() {
         let steps = (ms * 1e6 * steps_per_ns) as u64;
         let code =
@@ -142,14 +140,14 @@ pub fn slow_days() {
     }
 }
 
-pub fn hot_figures() {
-    let Spinner { project, steps_per_ns } = spinner();
+pub fn hot_times() {
+    let SpinProject { project, steps_per_ns } = spin_project();
     // Short calls overlap in the processor, so a call needs the steps of 32 ns to last 20 ns.
     for ns in [0.0, 32.0, 200.0, 2e3, 2e4, 1e6] {
         let steps = (ns * steps_per_ns).round();
         let [hot, ratio] = medians(15, |_| {
             let race = project.json(&format!("race --day spin --param steps={steps}"));
-            let hot = figure(&race.document, 0, "main", "hot_ns");
+            let hot = solution_field(&race.document, 0, "main", "hot_ns");
             let long_loop = project.readings(&format!("--day stopwatch --param steps={steps}"))[0];
             [hot, hot / long_loop]
         });
@@ -182,16 +180,16 @@ pub fn first_calls() {
         }
         names.push(format!("y{} day{:02}", date.year, date.day));
     }
-    // A helper that names every day brings them all into every build.
+    // A helper that mentions every day pulls them all into every build.
     crowded.write("days/all.rs", format!("const _: &str = stringify!({});", names.join(" ")));
 
     let [fresh, crowd, seconds] = medians(25, |_| {
         let race_alone = alone.json(RACE).document;
         let race_in_crowd = crowded.json(RACE).document;
-        let branches = figure(&race_alone, 0, "branches", "first_ns");
+        let branches = solution_field(&race_alone, 0, "branches", "first_ns");
         let on_new_inputs = alone.readings("--day 3 --solution fresh")[0];
-        let main_alone = figure(&race_alone, 2, "main", "first_ns");
-        let main_in_crowd = figure(&race_in_crowd, 2, "main", "first_ns");
+        let main_alone = solution_field(&race_alone, 2, "main", "first_ns");
+        let main_in_crowd = solution_field(&race_in_crowd, 2, "main", "first_ns");
         [branches / on_new_inputs, main_in_crowd / main_alone, alone.seconds(RACE)]
     });
     println!("  `branches`: {fresh:.2}× a loop that gives it new input each call");
@@ -202,7 +200,7 @@ pub fn first_calls() {
 pub fn simd() {
     let project = day_2_and_baselines();
     let [simd, read, widest, lines] = project.readings("--day 3")[..] else {
-        panic!("four readings are due")
+        panic!("expected four readings")
     };
     println!("  `simd`, hot: {simd:.0} ns");
     println!("  {:.2}× reading the bytes in plain Rust ({read:.0} ns)", simd / read);

@@ -1,4 +1,4 @@
-//! The loops that day 2 is compared with. Each answer is a list of times in nanoseconds.
+//! Baseline loops to compare day 2 with. Each answer is a list of times in nanoseconds.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -17,7 +17,7 @@ impl Day for Day03 {
         Ok(Self(input))
     }
 
-    /// Times four contenders in turn: `simd`, two ways to read the bytes, and the plain solver.
+    /// Times four functions in turn: `simd`, two ways to read the bytes, and a line-by-line solver.
     fn part1(&self) -> Result<Answer> {
         let solve = simd::fastest();
         let contenders: [&dyn Fn(Input); 4] = [
@@ -40,7 +40,7 @@ impl Day for Day03 {
     }
 }
 
-/// Times `branches` on so many orders of the rounds that no branch predictor can learn them.
+/// Times `branches` on many shuffled inputs, so the branch predictor cannot learn them.
 fn branches_on_new_inputs(input: Input) -> Result<Answer> {
     let mut rounds = reader::rounds(input)?;
     let mut random = 1u64;
@@ -62,7 +62,7 @@ fn branches_on_new_inputs(input: Input) -> Result<Answer> {
     Ok(median(times).into())
 }
 
-/// The mean nanoseconds that `work` takes for one item.
+/// Returns the mean nanoseconds per item.
 fn time_each<T>(items: &[T], work: impl Fn(&T)) -> f64 {
     let started = Instant::now();
     items.iter().for_each(work);
@@ -74,7 +74,7 @@ fn median(mut times: Vec<f64>) -> String {
     times[times.len() / 2].to_string()
 }
 
-/// Reads every byte. It keeps so many sums side by side that only the loads set the pace.
+/// Reads every byte, with enough independent accumulators that loads are the only bottleneck.
 #[inline(always)]
 fn read(bytes: &[u8]) -> [u8; 128] {
     let mut sums = [0u8; 128];

@@ -1,4 +1,4 @@
-//! A day that costs the compiler about as much as a real one. The benchmark makes copies of it.
+//! A day that takes about as long to compile as a real one. The benchmark makes copies of it.
 
 use std::cmp::Reverse;
 

@@ -1,4 +1,4 @@
-//! The kit beside code by hand. Each answer is a list of ratios of their times.
+//! Compares the kit with hand-written code. Each answer is a list of time ratios.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -27,7 +27,7 @@ impl Day for KitTrial {
     }
 }
 
-/// The median ratio of the times of two ways to one result, which take turns.
+/// Runs both functions alternately, and returns the median ratio of their times.
 fn ratio(kit: impl Fn() -> i64, by_hand: impl Fn() -> i64) -> f64 {
     let mut ratios = Vec::new();
     for _ in 0..501 {
@@ -54,7 +54,7 @@ fn sum_by_split(robots: Input) -> i64 {
     numbers.iter().sum()
 }
 
-/// The sum of the distances from the first cell to all that can be reached.
+/// Sums the distances from the first cell to every reachable cell.
 #[inline(never)]
 fn search_grid(grid: &Grid) -> i64 {
     let mut distances = grid.map(|_| -1);

@@ -1,4 +1,4 @@
-//! A function of any wanted length, and a rival that is a second copy of it.
+//! A day with a configurable running time, and a rival that is a copy of it.
 
 use std::hint::black_box;
 
@@ -28,7 +28,7 @@ impl Day for Spin {
     }
 }
 
-/// Each step needs the one before, so the time is in proportion to their number.
+/// Each step depends on the previous one, so the time is proportional to `steps`.
 #[inline(always)]
 fn spin(steps: u64) -> Result<Answer> {
     let mut state = steps;

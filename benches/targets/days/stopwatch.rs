@@ -1,4 +1,4 @@
-//! The reference for hot figures: its answer is `Spin`'s time for one call in a long loop.
+//! The reference for hot times. Its answer is `Spin`'s time per call in a long loop.
 
 use std::hint::black_box;
 use std::time::Instant;
