@@ -1,4 +1,4 @@
-//! `run --attach`, and days that want the terminal without it.
+//! Tests `run --attach`, and days that use the terminal without it.
 
 use crate::support::Sandbox;
 
@@ -7,7 +7,7 @@ const ECHO: &str = r#"print!("Command? "); eprintln!("drawing");
     println!("You say {line}."); line"#;
 
 #[test]
-fn an_attached_day_has_the_three_streams_and_no_limit_and_skips_its_examples() {
+fn attached_day_gets_stdio_without_limits() {
     let sandbox = Sandbox::project();
     sandbox.day(1, [ECHO, r#"print!("{}", "x".repeat(40 << 20)); 2"#]);
     sandbox.input(1, "x");
@@ -22,7 +22,7 @@ fn an_attached_day_has_the_three_streams_and_no_limit_and_skips_its_examples() {
 }
 
 #[test]
-fn an_answer_that_depends_on_what_was_typed_is_not_remembered_for_submit() {
+fn attached_answer_is_not_saved_for_submit() {
     let sandbox = Sandbox::project().logged_in();
     let pause = "std::thread::sleep(std::time::Duration::from_millis(1050));";
     sandbox.day(5, [&format!("{ECHO}; {pause} 50"), "2"]);
@@ -33,7 +33,7 @@ fn an_answer_that_depends_on_what_was_typed_is_not_remembered_for_submit() {
 
 #[test]
 #[cfg(unix)]
-fn a_day_that_opens_the_terminal_is_stopped_unless_it_is_attached() {
+fn opening_the_terminal_requires_attach() {
     let sandbox = Sandbox::project();
     let ask = r#"let mut key = [0]; println!("Key?");
         std::io::Read::read(&mut std::fs::File::open("/dev/tty")?, &mut key)?; key[0]"#;
@@ -52,7 +52,7 @@ fn a_day_that_opens_the_terminal_is_stopped_unless_it_is_attached() {
 }
 
 #[test]
-fn an_attached_day_ends_with_the_command() {
+fn attached_day_exits_with_the_launcher() {
     let sandbox = Sandbox::project();
     let hold = r#"let held = std::fs::File::create("held")?; held.lock()?; println!("holding");
         loop { std::thread::park() } 1"#;

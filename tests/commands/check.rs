@@ -1,11 +1,11 @@
-//! `check`, and known answers.
+//! Tests `check` and known answers.
 
 use crate::support::Sandbox;
 
 #[test]
-fn a_changed_answer_is_caught_offline_and_a_new_input_starts_afresh() {
+fn changed_answer_fails_offline_until_input_changes() {
     let sandbox = Sandbox::project().logged_in();
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     sandbox.run("check").ok().has("not known to be right");
     assert_eq!(sandbox.run("check --json").parts("verdict"), "unknown unknown");
     sandbox.run("check --record").ok().has("recorded 50");
@@ -24,7 +24,7 @@ fn a_changed_answer_is_caught_offline_and_a_new_input_starts_afresh() {
 }
 
 #[test]
-fn recording_never_replaces_an_answer_that_the_site_accepted() {
+fn record_never_replaces_an_accepted_answer() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.site.state().solved = 2;
     sandbox.day(1, ["51", "600"]);
@@ -36,7 +36,7 @@ fn recording_never_replaces_an_answer_that_the_site_accepted() {
 }
 
 #[test]
-fn rivals_that_disagree_fail_and_are_not_recorded() {
+fn disagreeing_rivals_fail_and_are_not_recorded() {
     let sandbox = Sandbox::project();
     sandbox.day_with(1, ["1", "2"], r#"rivals.both("odd", |_| Ok((1.into(), 3.into())));"#);
     sandbox.input(1, "x");
@@ -50,7 +50,7 @@ fn rivals_that_disagree_fail_and_are_not_recorded() {
 #[test]
 fn every_accounts_input_is_checked() {
     let sandbox = Sandbox::project();
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     sandbox.write("inputs/2021/day01.work.txt", "20\n31\n");
     sandbox.run("check --record").ok();
     sandbox.day(1, ["50", "600"]);
@@ -60,9 +60,9 @@ fn every_accounts_input_is_checked() {
 }
 
 #[test]
-fn a_damaged_or_newer_answers_file_is_reported_and_left_alone() {
+fn corrupt_or_newer_answers_file_is_not_overwritten() {
     let sandbox = Sandbox::project().logged_in();
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     let path = "inputs/2021/day01.answers.toml";
     for (text, cause) in [
         ("version = 1\n<<<<<<< HEAD\n", "answers.toml, line 2"),
@@ -87,9 +87,9 @@ fn store_recorded(sandbox: &Sandbox, answer: &str) {
 }
 
 #[test]
-fn a_picture_that_was_stored_unread_matches_its_letters() {
+fn stored_picture_matches_its_letters() {
     let sandbox = Sandbox::project();
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     let picture = "1000\n1000\n1000\n1000\n1000\n1111";
     store_recorded(&sandbox, picture);
     sandbox.day(1, [&format!("{picture:?}"), "2"]);
@@ -99,7 +99,7 @@ fn a_picture_that_was_stored_unread_matches_its_letters() {
 }
 
 #[test]
-fn an_empty_answer_is_never_recorded_and_a_stored_one_is_none() {
+fn empty_answer_is_not_recorded_or_expected() {
     let sandbox = Sandbox::project();
     sandbox.input(1, "20\n30\n");
     sandbox.day(1, ["\"\"", r#"" \n \n ""#]);
@@ -107,7 +107,7 @@ fn an_empty_answer_is_never_recorded_and_a_stored_one_is_none() {
     output.has("part 1: an empty answer is not recorded").has("part 2: an empty answer");
     assert!(!sandbox.exists("inputs/2021/day01.answers.toml"));
 
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     store_recorded(&sandbox, "");
     assert_eq!(sandbox.run("check --offline --json").ok().parts("verdict"), "unknown unknown");
     sandbox.run("check --record").ok().has("part 1: recorded 50\n");
@@ -117,9 +117,9 @@ fn an_empty_answer_is_never_recorded_and_a_stored_one_is_none() {
 }
 
 #[test]
-fn another_accounts_page_replaces_no_recorded_answer() {
+fn other_accounts_page_keeps_recorded_answers() {
     let sandbox = Sandbox::project().logged_in();
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     sandbox.run("check --record").ok();
     let book = sandbox.read("inputs/2021/day01.answers.toml");
     sandbox.site.state().solved = 2;
@@ -135,7 +135,7 @@ fn another_accounts_page_replaces_no_recorded_answer() {
     }
     assert_eq!(sandbox.read("inputs/2021/day01.answers.toml"), book);
 
-    // With the same input, it is the recorded answers that were wrong.
+    // If the input is the same, the recorded answers must have been wrong.
     sandbox.site.state().input = "20\r\n30".to_owned();
     sandbox.site.take_requests();
     sandbox.run("fetch --answers").ok().has("2 answers accepted");
@@ -149,8 +149,8 @@ fn another_accounts_page_replaces_no_recorded_answer() {
 }
 
 #[test]
-fn a_failure_in_json_has_the_list_of_the_command_that_was_meant() {
-    let sandbox = Sandbox::outside();
+fn json_error_has_the_intended_commands_fields() {
+    let sandbox = Sandbox::no_project();
     for (line, code, fields) in [
         ("--day status --json", 1, "days error version"),
         ("--account race check --day 1 --json", 1, "days error version"),

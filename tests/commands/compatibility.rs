@@ -1,5 +1,4 @@
-//! What was written or stored with a release keeps working. The files in `released/` are
-//! never edited.
+//! Tests that code and data from earlier releases keep working. Never edit files in `released/`.
 
 #[path = "released/day01.rs"]
 mod day_of_first_release;
@@ -27,7 +26,7 @@ fn released_project() -> Sandbox {
 }
 
 #[test]
-fn a_released_project_builds_and_checks() {
+fn released_project_builds_and_checks() {
     let mut sandbox = released_project();
     // Under Wine, rustc warns that it cannot reuse the files of an earlier incremental build.
     sandbox.set("CARGO_INCREMENTAL", "0");
@@ -45,7 +44,7 @@ fn a_released_project_builds_and_checks() {
 }
 
 #[test]
-fn a_day_with_the_kit_and_settings_checks_and_joins_a_table_with_a_total() {
+fn released_kit_day_and_timings_table_still_work() {
     let sandbox = Sandbox::optimised_project();
     sandbox.write("days/y2021/day02.rs", include_str!("released/0.2/day02.rs"));
     sandbox.write("days/y2021/day02.toml", include_str!("released/0.2/examples.toml"));
@@ -64,7 +63,7 @@ fn a_day_with_the_kit_and_settings_checks_and_joins_a_table_with_a_total() {
 }
 
 #[test]
-fn released_guesses_and_caches_are_read_whole() {
+fn released_guesses_and_caches_still_load() {
     let sandbox = released_project();
     for (answer, reason) in
         [("901", "too high"), ("4", "too low"), ("abc", "is wrong"), ("77", "no verdict was heard")]
@@ -93,8 +92,8 @@ fn released_guesses_and_caches_are_read_whole() {
 }
 
 #[test]
-fn every_released_flag_is_still_there() {
-    let sandbox = Sandbox::outside();
+fn every_released_flag_still_exists() {
+    let sandbox = Sandbox::no_project();
     let released = concat!(
         include_str!("released/flags.txt"),
         include_str!("released/0.2/flags.txt"),

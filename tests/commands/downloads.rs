@@ -1,4 +1,4 @@
-//! Fetching, caching and the calendar.
+//! Tests fetching, caching and unlock times.
 
 use std::net::TcpListener;
 
@@ -7,13 +7,13 @@ use crate::support::{GUIDE, Output, Reply, Sandbox, Site, TOKEN};
 const INPUT: &str = "GET /2022/day/2/input";
 const LOCKED: &str = "Please don't repeatedly request this endpoint before it unlocks!";
 
-fn cached(sandbox: &Sandbox) -> std::path::PathBuf {
+fn cached_input_path(sandbox: &Sandbox) -> std::path::PathBuf {
     sandbox.cache().join("inputs/2022/day02.txt")
 }
 
 #[test]
-fn twenty_runs_make_one_request_and_work_with_the_server_gone() {
-    let mut sandbox = Sandbox::outside().logged_in();
+fn repeated_runs_make_one_request() {
+    let mut sandbox = Sandbox::no_project().logged_in();
     for _ in 0..20 {
         assert_eq!(sandbox.run("--day 2 --json").ok().parts("answer"), "24 21");
     }
@@ -24,8 +24,8 @@ fn twenty_runs_make_one_request_and_work_with_the_server_gone() {
 }
 
 #[test]
-fn the_cache_is_byte_exact() {
-    let sandbox = Sandbox::outside().logged_in();
+fn cache_is_byte_exact() {
+    let sandbox = Sandbox::no_project().logged_in();
     sandbox.site.state().input = "\u{feff} a\r\n\r\nb ".to_owned();
     sandbox.run("fetch --year 2015 --day 01").ok();
     assert_eq!(sandbox.read(sandbox.cache().join("inputs/2015/day01.txt")), "\u{feff} a\r\n\r\nb ");
@@ -34,8 +34,8 @@ fn the_cache_is_byte_exact() {
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "SSL_CERT_FILE is read on Linux only")]
-fn downloads_go_over_tls_and_only_to_a_trusted_certificate() {
-    let mut sandbox = Sandbox::outside().logged_in();
+fn tls_requires_a_trusted_certificate() {
+    let mut sandbox = Sandbox::no_project().logged_in();
     let (site, certificate) = Site::start_with_tls();
     sandbox.site = site;
     sandbox.set("SSL_CERT_DIR", sandbox.root.join("none"));
@@ -49,7 +49,7 @@ fn downloads_go_over_tls_and_only_to_a_trusted_certificate() {
 }
 
 #[test]
-fn a_bad_reply_names_its_cause_and_caches_nothing() {
+fn bad_reply_is_explained_and_not_cached() {
     struct Case {
         reply: Reply,
         cause: &'static str,
@@ -74,13 +74,13 @@ fn a_bad_reply_names_its_cause_and_caches_nothing() {
         fault(Reply::Huge, "limit of 16 MiB"),
         fault(Reply::Endless(1 << 20), "limit of 16 MiB"),
         Case { requests: 3, ..fault(Reply::HalfBody, "before the reply was complete") },
-        // One more request, without the token, tells an outage from a malformed token.
+        // One extra request, without the token, distinguishes an outage from a malformed token.
         Case { requests: 4, ..fault(Reply::status(500, ""), "the site is down") },
     ];
-    // All cases run at once, because some of them pause between their tries.
+    // Run all cases concurrently, because some of them pause between retries.
     let mut started = Vec::new();
     for case in cases {
-        let sandbox = Sandbox::outside().logged_in();
+        let sandbox = Sandbox::no_project().logged_in();
         sandbox.site.state().always = Some(case.reply.clone());
         let running = sandbox.start("--day 2");
         started.push((case, sandbox, running));
@@ -89,30 +89,30 @@ fn a_bad_reply_names_its_cause_and_caches_nothing() {
         let output = running.finish().fails_with(cause).lacks("sample");
         assert_eq!(output.text().contains("token"), blames_token, "{cause}");
         assert_eq!(sandbox.site.take_requests().len(), requests, "{cause}");
-        assert!(!cached(&sandbox).exists(), "{cause}");
+        assert!(!cached_input_path(&sandbox).exists(), "{cause}");
     }
     assert!(elsewhere.take_requests().is_empty());
 }
 
 #[test]
-fn a_server_that_hangs_or_trickles_is_given_up() {
-    // Both run at once, because each waits for three timeouts.
+fn hanging_or_slow_server_times_out() {
+    // Run both concurrently, because each waits for three timeouts.
     let mut started = Vec::new();
     for reply in [Reply::Hanging, Reply::Endless(1)] {
-        let mut sandbox = Sandbox::outside().logged_in();
+        let mut sandbox = Sandbox::no_project().logged_in();
         sandbox.set("AOC_HTTP_TIMEOUT", "1");
         sandbox.site.state().always = Some(reply);
         started.push((sandbox.start("fetch --day 2"), sandbox));
     }
     for (running, sandbox) in started {
         running.finish().fails_with("timed out");
-        assert!(!cached(&sandbox).exists());
+        assert!(!cached_input_path(&sandbox).exists());
     }
 }
 
 #[test]
-fn a_garbage_token_is_told_from_an_outage_and_tried_once() {
-    let mut sandbox = Sandbox::outside();
+fn malformed_token_is_not_mistaken_for_an_outage() {
+    let mut sandbox = Sandbox::no_project();
     sandbox.set("AOC_SESSION", "garbage");
     sandbox.run("fetch --year 2022 --day 2-9").fails_with("did not accept the session token");
     assert_eq!(sandbox.site.state().requests[1].header("cookie"), None);
@@ -120,19 +120,19 @@ fn a_garbage_token_is_told_from_an_outage_and_tried_once() {
 }
 
 #[test]
-fn a_passing_failure_is_retried_and_a_failed_refresh_loses_nothing() {
-    let sandbox = Sandbox::outside().logged_in();
-    sandbox.site.will(Reply::status(503, ""));
+fn transient_failure_is_retried_and_cache_is_kept() {
+    let sandbox = Sandbox::no_project().logged_in();
+    sandbox.site.queue_reply(Reply::status(503, ""));
     sandbox.run("--day 2").ok().has("trying again");
-    sandbox.site.will(Reply::status(400, ""));
+    sandbox.site.queue_reply(Reply::status(400, ""));
     sandbox.run("fetch --day 2 --refresh").exits(1);
-    assert_eq!(sandbox.read(cached(&sandbox)), GUIDE);
+    assert_eq!(sandbox.read(cached_input_path(&sandbox)), GUIDE);
 }
 
 #[test]
-fn two_runs_at_once_share_one_dripping_download() {
-    let sandbox = Sandbox::outside().logged_in();
-    sandbox.site.will(Reply::Dripping);
+fn concurrent_runs_share_one_download() {
+    let sandbox = Sandbox::no_project().logged_in();
+    sandbox.site.queue_reply(Reply::Slow);
     let first = sandbox.start("--day 2 --json");
     let second = sandbox.start("--day 2 --json");
     for running in [first, second] {
@@ -142,10 +142,10 @@ fn two_runs_at_once_share_one_dripping_download() {
 }
 
 #[test]
-fn the_throttle_carries_over_from_one_process_to_the_next() {
-    let sandbox = Sandbox::outside().logged_in();
+fn throttle_persists_across_processes() {
+    let sandbox = Sandbox::no_project().logged_in();
     sandbox.run("fetch --year 2020 --day 1-4").ok().lacks("pausing");
-    // `Sandbox::run` would put the throttle at rest first.
+    // `Sandbox::run` would reset the throttle first.
     Output::of(&mut sandbox.command("fetch --year 2020 --day 5-6"))
         .ok()
         .has("to keep requests 3 s apart");
@@ -153,8 +153,8 @@ fn the_throttle_carries_over_from_one_process_to_the_next() {
 }
 
 #[test]
-fn a_locked_day_shows_the_time_left_in_any_zone_and_makes_no_request() {
-    let mut sandbox = Sandbox::outside().logged_in();
+fn locked_day_shows_time_left_without_a_request() {
+    let mut sandbox = Sandbox::no_project().logged_in();
     sandbox.set_time("2031-12-05T01:30:00Z");
     for zone in ["Asia/Tokyo", "America/Los_Angeles"] {
         sandbox.set("TZ", zone);
@@ -168,16 +168,16 @@ fn a_locked_day_shows_the_time_left_in_any_zone_and_makes_no_request() {
 }
 
 #[test]
-fn waiting_asks_again_if_this_clock_is_fast() {
-    let mut sandbox = Sandbox::outside().logged_in();
+fn wait_retries_if_the_local_clock_is_fast() {
+    let mut sandbox = Sandbox::no_project().logged_in();
     sandbox.set_time("2031-12-05T04:59:59Z");
-    sandbox.site.will(Reply::status(404, LOCKED));
+    sandbox.site.queue_reply(Reply::status(404, LOCKED));
     sandbox.run("fetch --wait").ok().has("2031 day 5: fetched");
     assert_eq!(sandbox.site.take_requests(), ["GET /2031/day/5/input"; 2]);
 }
 
 #[test]
-fn git_stages_no_input_page_or_token() {
+fn git_ignores_inputs_pages_and_tokens() {
     let sandbox = Sandbox::project();
     sandbox.write(".env", format!("AOC_SESSION={TOKEN}"));
     std::fs::remove_dir_all(sandbox.root.join("inputs")).unwrap();
@@ -192,9 +192,9 @@ fn git_stages_no_input_page_or_token() {
 }
 
 #[test]
-fn waiting_never_counts_down_to_another_year_than_the_one_meant() {
+fn wait_targets_the_intended_year() {
     let mut sandbox = Sandbox::project().logged_in();
-    sandbox.bells(3);
+    sandbox.solved_day(3);
     sandbox.set_time("2031-12-12T09:00:00Z");
     for (line, outcome) in [
         ("fetch --year 2021 --wait", "2021 day 3: cached"),
@@ -204,6 +204,6 @@ fn waiting_never_counts_down_to_another_year_than_the_one_meant() {
     ] {
         let running = sandbox.start(line);
         running.wait_for(outcome);
-        running.so_far().lacks("2032");
+        running.output_so_far().lacks("2032");
     }
 }

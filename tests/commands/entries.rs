@@ -1,25 +1,25 @@
-//! Other people's programs, by way of `opponents.toml`. The programs here are shell scripts.
+//! Tests other people's programs configured in `opponents.toml`, using shell scripts.
 
 use std::path::Path;
 
 use crate::support::{Output, Sandbox, TOKEN};
 
 /// Prints the sum and the product of the numbers in the file `$1`, in sentences.
-const BELLS: &str = r#"awk '{ s += $1; p = (NR == 1 ? 1 : p) * $1 }
+const SUM_AND_PRODUCT: &str = r#"awk '{ s += $1; p = (NR == 1 ? 1 : p) * $1 }
     END { print "The sum of", NR, "lines is", s; print "Their product is", p }' "$1""#;
 
-fn bells_from(file: &str) -> String {
-    BELLS.replace("\"$1\"", file)
+fn sum_and_product_script(file: &str) -> String {
+    SUM_AND_PRODUCT.replace("\"$1\"", file)
 }
 
 fn race(sandbox: &Sandbox, flags: &str) -> Output {
     sandbox.run(&format!("race --budget 0.05 --json {flags}"))
 }
 
-/// Each file in a folder with its content and its time.
-fn snapshot(folder: &Path) -> Vec<String> {
+/// Lists each file in a directory with its contents and modification time.
+fn snapshot(dir: &Path) -> Vec<String> {
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+    for entry in walkdir::WalkDir::new(dir).sort_by_file_name() {
         let entry = entry.unwrap();
         let modified = entry.metadata().unwrap().modified().unwrap();
         files.push(format!("{entry:?} {modified:?} {:?}", std::fs::read(entry.path()).ok()));
@@ -28,11 +28,11 @@ fn snapshot(folder: &Path) -> Vec<String> {
 }
 
 #[test]
-fn a_proposed_entry_runs_only_after_a_yes_and_their_folder_stays_as_it_was() {
+fn proposed_entry_needs_consent_and_keeps_their_dir() {
     let sandbox = Sandbox::project();
-    sandbox.bells(1);
-    sandbox.bells(2);
-    let script = format!("touch ran\n{}", bells_from("'inputs/day01.txt'"));
+    sandbox.solved_day(1);
+    sandbox.solved_day(2);
+    let script = format!("touch ran\n{}", sum_and_product_script("'inputs/day01.txt'"));
     sandbox.write("../carol/2021/day01.sh", script);
     sandbox.write("../theirs/day01.txt", "1\n2\n");
     std::os::unix::fs::symlink("../theirs", sandbox.home.join("carol/inputs")).unwrap();
@@ -63,20 +63,20 @@ fn a_proposed_entry_runs_only_after_a_yes_and_their_folder_stays_as_it_was() {
 }
 
 #[test]
-fn a_day_is_built_with_its_input_once_and_again_when_anything_changes() {
+fn entry_is_rebuilt_only_after_a_change() {
     let sandbox = Sandbox::project();
     let log = sandbox.home.join("builds");
-    // The build takes the input into one program for all days, and fails on a final newline.
+    // The build embeds the input in one program for all days, and fails on a final newline.
     let build = format!(
         "echo >> {log:?}; tail -c1 in | grep -q . || exit 0; cp in baked; cat src/{{dd}}.sh > main.sh"
     );
     let entry = format!("[dave]\nfolder = '../dave'\nbuild = '''rm -f main.sh; {build}'''\n");
     sandbox.write("opponents.toml", entry + "run = 'sh main.sh'\ninput = 'in'\n");
     for day in 1..=3 {
-        sandbox.bells(day);
+        sandbox.solved_day(day);
     }
-    sandbox.write("../dave/src/01.sh", bells_from("baked"));
-    sandbox.write("../dave/src/02.sh", bells_from("baked"));
+    sandbox.write("../dave/src/01.sh", sum_and_product_script("baked"));
+    sandbox.write("../dave/src/02.sh", sum_and_product_script("baked"));
     sandbox.input(2, "3\n4\n");
     let builds_of = |day: u8| {
         sandbox.write(&log, "");
@@ -92,16 +92,16 @@ fn a_day_is_built_with_its_input_once_and_again_when_anything_changes() {
 }
 
 #[test]
-fn a_program_that_misbehaves_is_named_and_costs_nobody_else_a_rank() {
+fn misbehaving_program_does_not_affect_others() {
     let mut sandbox = Sandbox::project().logged_in();
     sandbox.set("MY_COOKIE", format!("53616c7465645f5f{}", "a".repeat(112)));
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     sandbox.write("../all/.env", "SESSION=theirs");
     sandbox.write("../all/cookie.txt", TOKEN);
     sandbox.write("../all/theirs.txt", "7\n8\n");
     let spy = r#"! grep -r . .env cookie.txt "$AOCD_DIR" && test -d "$MY_COOKIE$AOCD_CONFIG_DIR""#;
     let cases = [
-        ("spy", format!("{spy} && {}", bells_from("-")), ""),
+        ("spy", format!("{spy} && {}", sum_and_product_script("-")), ""),
         ("deaf", "head theirs.txt".to_owned(), "it does not read the input"),
         ("vague", "seq 5".to_owned(), "its output cannot be read"),
         ("flood", "yes".to_owned(), "it was stopped, as it printed 256 MiB"),
@@ -129,7 +129,7 @@ fn a_program_that_misbehaves_is_named_and_costs_nobody_else_a_rank() {
 }
 
 #[test]
-fn an_entry_serves_shrink_and_check_and_may_run_each_part_apart() {
+fn per_part_entry_works_in_shrink_and_check() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["input.lines_as::<i64>()?.iter().map(|n| n % 100).sum::<i64>()", "1"]);
     sandbox.input(1, "1\n2\n3\n104\n5\n6\n");
@@ -143,10 +143,10 @@ fn an_entry_serves_shrink_and_check_and_may_run_each_part_apart() {
 }
 
 #[test]
-fn a_rust_expression_is_timed_in_process_and_a_day_that_they_lack_is_blank() {
+fn rust_entry_is_timed_in_process() {
     let sandbox = Sandbox::project();
-    sandbox.bells(1);
-    sandbox.bells(2);
+    sandbox.solved_day(1);
+    sandbox.solved_day(2);
     let manifest = "package = { name = 'fay-lib', edition = '2021', rust-version = '1.999' }";
     sandbox.write("../fay/crates/Cargo.toml", manifest);
     let code = "pub struct Day01(pub Vec<u32>); impl Day01 {
@@ -166,7 +166,7 @@ fn a_rust_expression_is_timed_in_process_and_a_day_that_they_lack_is_blank() {
 }
 
 #[test]
-fn nothing_that_an_earlier_build_or_run_has_left_gives_an_answer() {
+fn leftover_files_never_supply_an_answer() {
     let sandbox = Sandbox::project();
     for (day, answer) in [(1, "1"), (2, "2")] {
         sandbox.day(day, [answer, "Answer::Unsolved"]);
@@ -177,7 +177,7 @@ fn nothing_that_an_earlier_build_or_run_has_left_gives_an_answer() {
         let entry = format!("[gil]\nfolder = '../gil'\nbuild = '{build}'\nrun = 'sh run.sh'");
         sandbox.write("opponents.toml", entry);
     };
-    // All days share one program, which `run` does not name. It refuses to find its own traces.
+    // All days share one program, which `run` does not name. It fails if it finds earlier output.
     let script = "test ! -e cache && test ! -s log && touch cache && echo ran > log && sh built";
     sandbox.write("../gil/run.sh", script);
     sandbox.write("../gil/log", "");
@@ -186,7 +186,7 @@ fn nothing_that_an_earlier_build_or_run_has_left_gives_an_answer() {
         sandbox.run("check --against gil").ok().has("answered on 2 of 2");
     }
 
-    // This build does nothing where it finds a program, as `make` may.
+    // Like `make`, this build does nothing if the program already exists.
     with_build("test -e built || cp 1.sh built");
     sandbox.run("check --day 1 --against gil").ok();
     sandbox.write("../gil/1.sh", "echo 7; cat > /dev/null");
@@ -194,7 +194,7 @@ fn nothing_that_an_earlier_build_or_run_has_left_gives_an_answer() {
 }
 
 #[test]
-fn a_program_that_may_have_solved_both_parts_does_not_lose_on_one() {
+fn single_part_race_warns_if_program_solves_both() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["1", "2"]);
     sandbox.input(1, "x");
@@ -204,7 +204,7 @@ fn a_program_that_may_have_solved_both_parts_does_not_lose_on_one() {
 }
 
 #[test]
-fn a_friend_is_one_side_whose_days_are_called_or_else_run() {
+fn called_and_run_days_count_as_one_side() {
     let mut sandbox = Sandbox::project();
     sandbox.write("../.gitconfig", "[user]\nname = Ann | Lee");
     sandbox.set("GIT_CONFIG_GLOBAL", sandbox.home.join(".gitconfig"));

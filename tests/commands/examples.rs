@@ -1,11 +1,11 @@
-//! Examples: written by hand, and proposed from the page.
+//! Tests examples, both hand-written and proposed from the puzzle page.
 
-use crate::support::{Reply, Sandbox, saved_forms};
+use crate::support::{Reply, Sandbox, encoded_variants};
 
 const EXAMPLES: &str = "days/y2021/day05.toml";
 
 #[test]
-fn a_part_runs_only_on_examples_that_have_its_value() {
+fn part_runs_only_on_examples_with_its_answer() {
     let sandbox = Sandbox::project();
     let rivals = r#"rivals.both("pass", |_| Err("it has no example".into()));"#;
     sandbox.day_with(
@@ -23,7 +23,7 @@ fn a_part_runs_only_on_examples_that_have_its_value() {
 }
 
 #[test]
-fn one_solution_serves_two_sizes_and_an_unread_override_is_an_error() {
+fn params_override_defaults_and_must_be_read() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["input.param(\"size\", 71)?", "2"]);
     sandbox.input(1, "x");
@@ -38,10 +38,10 @@ fn one_solution_serves_two_sizes_and_an_unread_override_is_an_error() {
 }
 
 #[test]
-fn an_examples_file_is_read_in_every_saved_form() {
+fn examples_file_is_read_in_any_encoding() {
     let sandbox = Sandbox::project();
-    sandbox.bells(5);
-    for (_, bytes) in saved_forms("[[example]]\ninput = '''\n2\n5\n'''\npart1 = 7\n") {
+    sandbox.solved_day(5);
+    for (_, bytes) in encoded_variants("[[example]]\ninput = '''\n2\n5\n'''\npart1 = 7\n") {
         sandbox.write(EXAMPLES, bytes);
         sandbox.run("--day 5").ok().has("✓ 1 passed");
     }
@@ -50,12 +50,12 @@ fn an_examples_file_is_read_in_every_saved_form() {
 }
 
 #[test]
-fn a_proposal_fails_nothing_until_it_has_passed_once() {
+fn proposal_cannot_fail_until_it_has_passed() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.day(5, ["8", "0"]);
     sandbox.run("examples").ok().has("part 1 is 7 (proposed)");
     sandbox.run("--day 5").ok().has("proposed");
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     sandbox.run("--day 5").ok();
     assert!(!sandbox.read(EXAMPLES).contains("proposed"));
     sandbox.day(5, ["8", "0"]);
@@ -63,12 +63,12 @@ fn a_proposal_fails_nothing_until_it_has_passed_once() {
 }
 
 #[test]
-fn the_user_can_pick_a_block_and_a_corrected_value_is_never_overwritten() {
+fn pick_selects_a_block_and_keeps_manual_edits() {
     let sandbox = Sandbox::project();
     let page = "<article class=day-desc><p>For example:</p><pre><code>+--+\n</code></pre>\
         <p>So:</p><pre><code>1 < <em>2</em>\n</code></pre><p>Gives <code><em>3</em></code>.</p></article>";
-    sandbox.site.will(Reply::status(200, page));
-    sandbox.bells(5);
+    sandbox.site.queue_reply(Reply::status(200, page));
+    sandbox.solved_day(5);
     sandbox.run("examples --list").ok().has("2. (part 1) So:");
     assert!(!sandbox.exists(EXAMPLES));
     sandbox.run("examples").ok();
@@ -93,7 +93,7 @@ fn the_user_can_pick_a_block_and_a_corrected_value_is_never_overwritten() {
 }
 
 #[test]
-fn a_proposed_second_value_cannot_fail_the_confirmed_first() {
+fn unconfirmed_part_two_cannot_fail_part_one() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["assert!(!input.wants(Part::Two)); 1", "Err::<u8, _>(\"unfit\")?"]);
     sandbox.examples(1, &["input = 'x'\npart1 = 1\npart2 = 2\npart2_proposed = true"]);
@@ -102,7 +102,7 @@ fn a_proposed_second_value_cannot_fail_the_confirmed_first() {
 }
 
 #[test]
-fn a_proposal_is_confirmed_only_as_it_ran_and_as_it_will_run() {
+fn proposal_is_confirmed_only_if_run_as_written() {
     let sandbox = Sandbox::project();
     sandbox.day(5, ["input.param(\"size\", 71)?", "0"]);
     sandbox.examples(5, &["input = 'x'\npart1 = 7\nproposed = true"]);
@@ -120,16 +120,18 @@ fn a_proposal_is_confirmed_only_as_it_ran_and_as_it_will_run() {
 }
 
 #[test]
-fn tinsels_own_writes_do_not_change_the_day_last_edited() {
+fn own_writes_do_not_change_the_last_edited_day() {
     let sandbox = Sandbox::project().logged_in();
     for day in 3..=5 {
-        sandbox.bells(day);
+        sandbox.solved_day(day);
     }
     sandbox.examples(3, &[]);
-    sandbox
-        .put_back("days/y2021/day03.toml", "[[example]]\ninput = '1'\npart1 = 1\nproposed = true");
+    sandbox.write_backdated(
+        "days/y2021/day03.toml",
+        "[[example]]\ninput = '1'\npart1 = 1\nproposed = true",
+    );
     for day in ["days/y2021/day03.rs", "days/y2021/day04.rs"] {
-        sandbox.put_back(day, &sandbox.read(day));
+        sandbox.write_backdated(day, &sandbox.read(day));
     }
     sandbox.run("check").ok();
     sandbox.run("examples --day 4").ok().has("proposed");

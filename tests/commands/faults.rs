@@ -1,11 +1,11 @@
-//! Kills, crowds, and solutions with no manners.
+//! Tests killed processes, concurrent runs and misbehaving solutions.
 
 use std::time::Duration;
 
 use crate::support::{Reply, Sandbox, eventually};
 
 #[test]
-fn launchers_at_once_each_get_their_own_day() {
+fn concurrent_launchers_each_get_their_own_day() {
     let sandbox = Sandbox::project();
     for day in 1..=16 {
         sandbox.day(day, [&day.to_string(), "0"]);
@@ -22,7 +22,7 @@ fn launchers_at_once_each_get_their_own_day() {
 
 #[test]
 #[cfg(unix)]
-fn a_worker_and_its_children_end_with_the_launcher() {
+fn worker_and_children_exit_with_the_launcher() {
     let sandbox = Sandbox::optimised_project();
     // The child inherits the locked file, so the lock is free only once both have ended.
     let start_child = r#"let held = std::fs::File::create("held")?; held.lock()?;
@@ -42,7 +42,7 @@ fn a_worker_and_its_children_end_with_the_launcher() {
 }
 
 #[test]
-fn endless_prints_are_stopped_and_standard_input_is_empty() {
+fn endless_prints_are_stopped_and_stdin_is_empty() {
     let sandbox = Sandbox::optimised_project();
     sandbox.day(
         1,
@@ -56,7 +56,7 @@ fn endless_prints_are_stopped_and_standard_input_is_empty() {
 }
 
 #[test]
-fn where_nothing_can_be_stored_nothing_is_requested() {
+fn no_request_is_made_if_the_store_is_unwritable() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.write("inputs/2021", "a file where a folder should be");
     sandbox.run("fetch --year 2021 --day 5").fails_with("cannot write in inputs/2021");
@@ -65,8 +65,8 @@ fn where_nothing_can_be_stored_nothing_is_requested() {
 }
 
 #[test]
-fn a_kill_at_any_moment_damages_nothing_and_loses_no_guess() {
-    let sandbox = Sandbox::outside().logged_in();
+fn random_kills_corrupt_nothing_and_lose_no_guess() {
+    let sandbox = Sandbox::no_project().logged_in();
     let mut rng = fastrand::Rng::with_seed(6);
     let book = sandbox.cache().join("inputs/2022/day02.answers.toml");
     sandbox.run("fetch --day 2").ok();
@@ -81,8 +81,8 @@ fn a_kill_at_any_moment_damages_nothing_and_loses_no_guess() {
 
         assert_eq!(sandbox.run("--day 2 --offline --json").ok().parts("answer"), "24 21");
     }
-    // This last launcher is sure to be killed while the site holds its answer.
-    sandbox.site.will(Reply::Hanging);
+    // This launcher is guaranteed to be killed after the site has received its answer.
+    sandbox.site.queue_reply(Reply::Hanging);
     let running = sandbox.start("submit --day 2 --yes --force last");
     eventually("it is sent", || {
         sandbox.site.state().requests.iter().any(|request| request.body.ends_with("last"))
@@ -99,7 +99,7 @@ fn a_kill_at_any_moment_damages_nothing_and_loses_no_guess() {
 
 #[test]
 #[cfg(unix)]
-fn a_solution_that_forks_and_exits_hangs_nothing_and_leaves_no_child() {
+fn forked_child_is_killed_when_the_solution_exits() {
     let sandbox = Sandbox::optimised_project();
     let fork = r#"let held = std::fs::File::create("held")?; held.lock()?;
         unsafe extern "C" { safe fn fork() -> i32; safe fn pause() -> i32; }
@@ -112,7 +112,6 @@ fn a_solution_that_forks_and_exits_hangs_nothing_and_leaves_no_child() {
     eventually("the child ends", || held.try_lock().is_ok());
 }
 
-/// One field of what Linux reports about a process.
 #[cfg(target_os = "linux")]
 fn process_status(pid: &str, field: &str) -> String {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
@@ -122,7 +121,7 @@ fn process_status(pid: &str, field: &str) -> String {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_solution_stops_and_goes_on_with_the_launcher() {
+fn solution_suspends_and_resumes_with_the_launcher() {
     use rustix::process::Signal;
 
     let sandbox = Sandbox::optimised_project();
@@ -144,7 +143,7 @@ fn a_solution_stops_and_goes_on_with_the_launcher() {
 }
 
 #[test]
-fn running_out_of_memory_is_named_even_with_a_backtrace_after_it() {
+fn out_of_memory_is_reported_despite_a_backtrace() {
     let mut sandbox = Sandbox::optimised_project();
     sandbox.set("RUST_BACKTRACE", "full");
     sandbox.day(1, ["std::hint::black_box(vec![1u8; usize::MAX / 4]).len()", "2"]);

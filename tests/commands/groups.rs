@@ -1,8 +1,8 @@
-//! Several opponents in one race or check, and a day's slow rivals.
+//! Tests races and checks with several opponents, and slow rivals.
 
 use serde_json::json;
 
-use crate::moving_in::repository;
+use crate::import::write_repository;
 use crate::support::Sandbox;
 
 const COUNT: &str = "pub fn part1(text: &str) -> usize { text.lines().count() }";
@@ -16,17 +16,17 @@ fn three_players() -> Sandbox {
         sandbox.input(day, "a\nb\n");
     }
     let with_warning = COUNT.replace("{ text", "{ let idle = 0; text");
-    repository(&sandbox, "bob", &[("src/day01.rs", &with_warning), ("src/day03.rs", COUNT)]);
+    write_repository(&sandbox, "bob", &[("src/day01.rs", &with_warning), ("src/day03.rs", COUNT)]);
     let slow = COUNT.replace("{ text", &format!("{{ {PAUSE} text"));
     let broken = "pub fn part1(_: &str) -> u32 { \"two\" }";
     let constant = "pub fn part1(_: &str) -> u32 { 3 }";
     let days = [("src/day01.rs", &*slow), ("src/day02.rs", broken), ("src/day03.rs", constant)];
-    repository(&sandbox, "carol", &days);
+    write_repository(&sandbox, "carol", &days);
     sandbox
 }
 
 #[test]
-fn a_group_is_scored_and_checked_and_a_failure_is_only_that_opponents() {
+fn group_is_scored_and_failures_are_isolated() {
     let sandbox = three_players();
     let group = "--against ./bob --against ./carol";
     let output = sandbox.run(&format!("race {group} --budget 0.1 --json")).exits(1);
@@ -58,7 +58,7 @@ fn a_group_is_scored_and_checked_and_a_failure_is_only_that_opponents() {
 }
 
 #[test]
-fn two_revisions_enter_each_with_its_own_code() {
+fn two_revisions_each_use_their_own_code() {
     let sandbox = Sandbox::project();
     sandbox.input(1, "x");
     for answer in ["1", "2"] {
@@ -71,7 +71,7 @@ fn two_revisions_enter_each_with_its_own_code() {
 }
 
 #[test]
-fn a_slow_rival_keeps_to_the_examples_unless_it_is_named() {
+fn slow_rival_runs_only_on_examples_unless_named() {
     let sandbox = Sandbox::project();
     let rivals = r#"rivals.raw(Part::One, "brute", |input| Ok(input.text().parse::<u8>()?.into()));
         rivals.raw(Part::One, "other", |_| Ok(1.into()));"#;
@@ -94,7 +94,7 @@ fn a_slow_rival_keeps_to_the_examples_unless_it_is_named() {
 
 #[test]
 #[cfg(unix)]
-fn processor_time_counts_the_work_of_every_thread_and_no_sleep() {
+fn cpu_time_counts_all_threads_but_not_sleep() {
     let sandbox = Sandbox::project();
     let work = "|| for n in 0..3_000_000u64 { std::hint::black_box(n); }";
     // The calling thread only waits, so all of the processor time is the other threads'.

@@ -1,12 +1,12 @@
-//! What a day sees of its input, from every source.
+//! Tests how input from each source reaches a day.
 
 use std::fs::File;
 
-use crate::support::{GUIDE, Sandbox, saved_forms};
+use crate::support::{GUIDE, Sandbox, encoded_variants};
 
 #[test]
-fn with_no_token_both_days_run_on_their_samples() {
-    let sandbox = Sandbox::outside();
+fn built_in_days_use_samples_when_logged_out() {
+    let sandbox = Sandbox::no_project();
     let output = sandbox
         .run("--year 2022 --day 2,rochambo --json")
         .ok()
@@ -21,7 +21,7 @@ fn with_no_token_both_days_run_on_their_samples() {
 }
 
 #[test]
-fn spaces_at_both_ends_reach_the_day_from_every_source() {
+fn outer_spaces_are_preserved_from_every_source() {
     let sandbox = Sandbox::project().logged_in();
     let text = "    a\n\nb   \n";
     sandbox.site.state().input = text.to_owned();
@@ -52,9 +52,9 @@ fn text_has_no_final_newline_and_bytes_have_one() {
 }
 
 #[test]
-fn every_saved_form_gives_the_same_answers_from_every_solution() {
-    let sandbox = Sandbox::outside();
-    for (form, bytes) in saved_forms(&GUIDE.repeat(100)) {
+fn every_encoding_produces_the_same_answers() {
+    let sandbox = Sandbox::no_project();
+    for (form, bytes) in encoded_variants(&GUIDE.repeat(100)) {
         sandbox.write(sandbox.cache().join("inputs/2022/day02.txt"), bytes);
         assert_eq!(
             sandbox.run("check --day 2 --json").ok().parts("answer"),
@@ -65,8 +65,8 @@ fn every_saved_form_gives_the_same_answers_from_every_solution() {
 }
 
 #[test]
-fn unusable_inputs_are_errors_that_name_the_file() {
-    let sandbox = Sandbox::outside();
+fn invalid_input_error_names_the_file() {
+    let sandbox = Sandbox::no_project();
     for (bytes, cause) in [
         (&b""[..], "bad.txt is empty"),
         (b"\xef\xbb\xbf \r\n", "bad.txt is empty"),
@@ -85,8 +85,8 @@ fn unusable_inputs_are_errors_that_name_the_file() {
 }
 
 #[test]
-fn a_cached_error_message_is_named_and_can_be_fetched_again() {
-    let sandbox = Sandbox::outside().logged_in();
+fn cached_error_message_is_detected_and_refetched() {
+    let sandbox = Sandbox::no_project().logged_in();
     let path = sandbox.cache().join("inputs/2022/day02.txt");
     sandbox
         .write(&path, "Puzzle inputs differ by user.  Please log in to get your puzzle input.\n");
@@ -100,8 +100,8 @@ fn a_cached_error_message_is_named_and_can_be_fetched_again() {
 }
 
 #[test]
-fn given_inputs_and_offline_runs_make_no_request() {
-    let sandbox = Sandbox::outside().logged_in();
+fn explicit_inputs_and_offline_runs_make_no_request() {
+    let sandbox = Sandbox::no_project().logged_in();
     assert_eq!(
         sandbox.run_with_stdin("--day rochambo -i - --json", "\"ps\"\nPSRRPS").ok().parts("answer"),
         "1,3"
@@ -116,10 +116,10 @@ fn given_inputs_and_offline_runs_make_no_request() {
 
 #[test]
 #[cfg(unix)]
-fn a_dangling_link_is_named_and_is_not_taken_for_a_missing_input() {
+fn dangling_link_is_not_treated_as_a_missing_input() {
     use std::os::unix::fs::symlink;
 
-    let sandbox = Sandbox::outside().logged_in();
+    let sandbox = Sandbox::no_project().logged_in();
     let inputs = sandbox.cache().join("inputs");
     std::fs::create_dir_all(sandbox.cache()).unwrap();
     symlink("unmounted", &inputs).unwrap();
@@ -136,8 +136,8 @@ fn a_dangling_link_is_named_and_is_not_taken_for_a_missing_input() {
 }
 
 #[test]
-fn a_pointer_an_encrypted_file_or_a_conflict_is_named_and_not_solved() {
-    let sandbox = Sandbox::outside().logged_in();
+fn pointer_encrypted_or_conflicted_input_is_rejected() {
+    let sandbox = Sandbox::no_project().logged_in();
     let path = sandbox.cache().join("inputs/2022/day02.txt");
     let pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 12\n";
     for (bytes, advice) in [
@@ -160,8 +160,8 @@ fn a_pointer_an_encrypted_file_or_a_conflict_is_named_and_not_solved() {
 }
 
 #[test]
-fn at_the_root_of_a_workspace_the_hint_names_the_member() {
-    let sandbox = Sandbox::outside();
+fn hint_at_workspace_root_names_the_member() {
+    let sandbox = Sandbox::no_project();
     sandbox.write("Cargo.toml", "[workspace]\nmembers = ['puzzles']\n");
     sandbox.write("puzzles/Cargo.toml", "[package]\nname = 'puzzles'\nedition = '2024'\n");
     sandbox.write("puzzles/src/lib.rs", "");

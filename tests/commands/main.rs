@@ -1,41 +1,39 @@
-//! Drives the real binaries against a server on loopback. Nothing here needs a network or a token.
+//! End-to-end tests of the real binaries against a loopback server. No network or token is needed.
 
 mod attach;
-mod cargo_ways;
+mod build_cache;
+mod cargo_config;
 mod check;
 mod checkout;
 mod compatibility;
+mod data_safety;
 mod downloads;
 #[cfg(unix)]
 mod entries;
 mod examples;
 mod faults;
-mod freshness;
 mod groups;
+mod import;
+mod import_safety;
 mod inputs;
-#[cfg(unix)]
-mod keys;
 mod manual;
-mod morning;
-mod moving_in;
-mod moving_safely;
-mod nothing_lost;
-mod other_people;
+mod new_and_read;
+#[cfg(unix)]
+mod opponent_safety;
+mod opponents;
 mod output;
 mod projects;
 mod race;
+mod race_history;
 mod random_edits;
 mod released_projects;
-mod remembered;
 mod retry_after;
-mod reuse;
 mod revisions;
 mod running;
-#[cfg(unix)]
-mod second_opinions;
 mod secrets;
 mod shrink;
-mod standings;
+mod stale_builds;
+mod status_and_leaderboard;
 mod submit;
 mod support;
 #[cfg(unix)]
@@ -43,6 +41,8 @@ mod terminal;
 mod timed_answers;
 mod tokens;
 mod watch;
+#[cfg(unix)]
+mod watch_keys;
 #[cfg(windows)]
 mod windows;
 mod wrong_answers;

@@ -1,4 +1,4 @@
-//! The manual's days compile and pass their examples, and its flags and JSON are the real ones.
+//! Tests that the manual's days pass their examples, and that its flags and JSON are accurate.
 
 use std::collections::BTreeSet;
 
@@ -6,20 +6,19 @@ use serde_json::Value;
 
 use crate::support::{Sandbox, with_slashes};
 
-/// The page's code blocks in one language.
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    let mut blocks = Vec::new();
-    // Every second piece lies between two fences.
+fn code_blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let mut code_blocks = Vec::new();
+    // Every second piece is between two fences.
     for fenced in page.split("```").skip(1).step_by(2) {
         if let Some(code) = fenced.strip_prefix(&format!("{language}\n")) {
-            blocks.push(code);
+            code_blocks.push(code);
         }
     }
-    blocks
+    code_blocks
 }
 
 #[test]
-fn the_days_in_the_manual_pass_their_examples() {
+fn documented_days_pass_their_examples() {
     let sandbox = Sandbox::optimised_project();
     let tutorial = include_str!("../../docs/tutorial.md");
     let moving_in = include_str!("../../docs/moving-in.md");
@@ -28,8 +27,8 @@ fn the_days_in_the_manual_pass_their_examples() {
         (moving_in, moving_in, "y2021/day01"),
         (tutorial, tutorial, "bonus/carousel"),
     ] {
-        sandbox.write(format!("days/{path}.rs"), blocks(code, "rust").concat());
-        sandbox.write(format!("days/{path}.toml"), blocks(examples, "toml").concat());
+        sandbox.write(format!("days/{path}.rs"), code_blocks(code, "rust").concat());
+        sandbox.write(format!("days/{path}.toml"), code_blocks(examples, "toml").concat());
     }
     let output = sandbox.run("check --example --json").ok().lacks("warning");
     assert_eq!(output.parts("verdict"), "right right right");
@@ -42,7 +41,7 @@ fn the_days_in_the_manual_pass_their_examples() {
     let transcript = sandbox.run_with_stdin("--day carousel --input -", bad_line).exits(1).text();
     assert!(tutorial.contains(&with_slashes(&transcript)), "{transcript}");
 
-    let kit = blocks(include_str!("../../docs/kit.md"), "rust").concat();
+    let kit = code_blocks(include_str!("../../docs/kit.md"), "rust").concat();
     sandbox.write("days/common.rs", format!("#![cfg(test)]\n{kit}"));
     sandbox.run("test --day carousel -- common").ok().has("3 passed").lacks("warning");
 }
@@ -68,8 +67,8 @@ fn flags_under(heading: &str) -> BTreeSet<&'static str> {
 }
 
 #[test]
-fn the_manual_has_every_command_with_exactly_its_flags() {
-    let sandbox = Sandbox::outside();
+fn documented_flags_match_help() {
+    let sandbox = Sandbox::no_project();
     let overview = sandbox.run("--help").ok().stdout;
     let (_, commands) = overview.split_once("Commands:\n").unwrap();
     for line in commands.lines().take_while(|line| !line.starts_with("  help")) {
@@ -85,23 +84,23 @@ fn the_manual_has_every_command_with_exactly_its_flags() {
 }
 
 #[test]
-fn the_hunt_in_the_manual_ends_as_it_says() {
+fn documented_shrink_transcript_is_accurate() {
     let sandbox = Sandbox::project();
     let page = include_str!("../../docs/wrong-answers.md");
-    sandbox.write("days/y2021/day09.rs", blocks(page, "rust").concat());
+    sandbox.write("days/y2021/day09.rs", code_blocks(page, "rust").concat());
     let mut tunes = vec!["dongding"; 1000];
     tunes[411] = "dongdingdingdong";
     sandbox.input(9, &tunes.join("\n"));
-    let transcript = blocks(page, "console").concat();
+    let transcript = code_blocks(page, "console").concat();
     let (command, shown) = transcript.split_once('\n').unwrap();
     sandbox.run(command.trim_start_matches("$ tinsel ")).ok().has(shown);
 
-    let mended = "self.0.bytes().windows(5).filter(|bytes| bytes == b\"dingd\")";
-    sandbox.replace("days/y2021/day09.rs", "self.0.text().matches(\"dingd\")", mended);
+    let fixed = "self.0.bytes().windows(5).filter(|bytes| bytes == b\"dingd\")";
+    sandbox.replace("days/y2021/day09.rs", "self.0.text().matches(\"dingd\")", fixed);
     sandbox.run("--day 9").ok().has("1 passed");
 }
 
-/// The paths of all fields. Of a list, only the first item is looked at.
+/// Returns the paths of all fields. Only the first item of an array is inspected.
 fn fields(value: &Value) -> Vec<String> {
     match value {
         Value::Object(object) => {
@@ -119,9 +118,9 @@ fn fields(value: &Value) -> Vec<String> {
 }
 
 #[test]
-fn the_json_in_the_manual_has_the_real_fields() {
-    let sandbox = Sandbox::outside();
-    let documented = blocks(include_str!("../../docs/files-and-json.md"), "json");
+fn documented_json_has_the_real_fields() {
+    let sandbox = Sandbox::no_project();
+    let documented = code_blocks(include_str!("../../docs/files-and-json.md"), "json");
     for (index, line) in ["--day 2 --json", "race --day 2 --budget 0.1 --json"].iter().enumerate() {
         let real = sandbox.run(line).ok().json();
         let in_manual = serde_json::from_str(documented[index]).unwrap();

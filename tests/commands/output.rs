@@ -1,4 +1,4 @@
-//! The work is done, and the exit code tells of it, whether or not anyone reads the output.
+//! Tests that commands finish with the right exit code even if their output cannot be written.
 
 use crate::support::Sandbox;
 
@@ -12,9 +12,9 @@ fn exit_code_with_no_reader(sandbox: &Sandbox, line: &str) -> i32 {
 }
 
 #[test]
-fn a_closed_pipe_stops_no_work_and_hides_no_failure() {
+fn closed_pipe_does_not_stop_work_or_hide_failure() {
     let sandbox = Sandbox::project().logged_in();
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     assert_eq!(exit_code_with_no_reader(&sandbox, "submit --yes"), 0);
     assert_eq!(sandbox.site.take_requests()[0], "POST /2021/day/5/answer level=1&answer=50");
     assert_eq!(exit_code_with_no_reader(&sandbox, "race --budget 0.1 --readme"), 0);
@@ -30,9 +30,9 @@ fn a_closed_pipe_stops_no_work_and_hides_no_failure() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn output_that_cannot_be_written_is_a_failure() {
+fn unwritable_stdout_is_a_failure() {
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-    let sandbox = Sandbox::outside();
+    let sandbox = Sandbox::no_project();
     let output = sandbox.command("--day 2").stdout(full).output().unwrap();
     let complaints = String::from_utf8_lossy(&output.stderr).matches("cannot write to").count();
     assert_eq!(output.status.code(), Some(1));
@@ -40,8 +40,8 @@ fn output_that_cannot_be_written_is_a_failure() {
 }
 
 #[test]
-fn a_chart_that_cannot_be_written_is_among_the_errors_of_the_json() {
-    let sandbox = Sandbox::outside();
+fn unwritable_chart_is_reported_in_json() {
+    let sandbox = Sandbox::no_project();
     sandbox.write("file", "");
     let output = sandbox.run("race --day rochambo --budget 0.1 --json --svg file/chart.svg");
     let document = output.exits(1).json();

@@ -1,10 +1,10 @@
-//! `init`, `import` and completions.
+//! Tests `init`, `import` and shell completions.
 
 use crate::support::{Output, Sandbox};
 
 #[test]
-fn from_init_to_check_in_a_project_that_needs_no_checkout() {
-    let mut sandbox = Sandbox::outside().logged_in();
+fn standalone_project_works_from_init_to_check() {
+    let mut sandbox = Sandbox::no_project().logged_in();
     sandbox.run("new").fails_with("tinsel init");
     sandbox.run("init 'my aoc'").ok();
     sandbox.root.push("my aoc");
@@ -22,11 +22,11 @@ fn from_init_to_check_in_a_project_that_needs_no_checkout() {
     sandbox.cargo("test").exits(101).has("1 ✗ expected 2");
     assert!(!sandbox.exists("target") && !sandbox.read("Cargo.lock").contains("registry"));
 
-    // The project's own program only hands over to an installed tinsel.
+    // The project's own binary only starts an installed tinsel.
     let handover = sandbox.root.join("built here/debug/my-aoc");
     Output::of(sandbox.program(handover).env("PATH", "")).fails_with("cargo install");
 
-    // A copy of the library that speaks another protocol is renewed by `init`.
+    // `init` replaces a copy of the library that has a different protocol version.
     let protocol = ".tinsel/core/src/protocol/mod.rs";
     sandbox.replace(protocol, "PROTOCOL_VERSION: u64 = ", "PROTOCOL_VERSION: u64 = 9");
     sandbox.run("--day 5").fails_with("library is newer than this command");
@@ -36,8 +36,8 @@ fn from_init_to_check_in_a_project_that_needs_no_checkout() {
 }
 
 #[test]
-fn a_workspace_member_keeps_its_checks_and_may_use_other_crates() {
-    let mut sandbox = Sandbox::outside();
+fn workspace_member_keeps_checks_and_uses_crates() {
+    let mut sandbox = Sandbox::no_project();
     let manifest = "[workspace]
         resolver = '3'
         members = ['util'] # mine
@@ -66,8 +66,8 @@ fn a_workspace_member_keeps_its_checks_and_may_use_other_crates() {
 }
 
 #[test]
-fn a_git_dependency_goes_into_manifest_and_workflow() {
-    let sandbox = Sandbox::outside();
+fn init_with_git_sets_manifest_and_workflow() {
+    let sandbox = Sandbox::no_project();
     sandbox.write("README.md", "mine");
     sandbox.run("init . --git file:///somewhere/tinsel").ok().has("README.md was there already");
     let dependency = r#"{ git = "file:///somewhere/tinsel", default-features = false }"#;
@@ -116,8 +116,8 @@ fn import_reads_every_layout_and_overwrites_nothing() {
 }
 
 #[test]
-fn completions_and_help_know_the_commands() {
-    let sandbox = Sandbox::outside();
+fn completions_and_help_list_the_commands() {
+    let sandbox = Sandbox::no_project();
     for shell in ["bash", "zsh", "fish", "powershell"] {
         sandbox.run(&format!("completions {shell}")).ok().has("fail-if-slower");
     }
@@ -125,7 +125,7 @@ fn completions_and_help_know_the_commands() {
 }
 
 #[test]
-fn doubled_markers_in_the_registry_are_refused() {
+fn duplicate_registry_markers_are_rejected() {
     let sandbox = Sandbox::project();
     let registry = format!("// tinsel:begin\nfn mine() {{}}\n{}", sandbox.read("days/main.rs"));
     sandbox.write("days/main.rs", &registry);
@@ -135,9 +135,9 @@ fn doubled_markers_in_the_registry_are_refused() {
 
 #[test]
 #[cfg(unix)]
-fn a_readme_that_is_a_fifo_is_named_and_not_read() {
+fn fifo_readme_is_rejected() {
     let sandbox = Sandbox::project();
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     std::fs::remove_file(sandbox.root.join("README.md")).unwrap();
     Output::of(sandbox.program("mkfifo").arg("README.md")).ok();
     let running = sandbox.start("race --budget 0.1 --readme");
@@ -145,7 +145,7 @@ fn a_readme_that_is_a_fifo_is_named_and_not_read() {
     running.finish().exits(1);
 }
 
-/// A project with these files, each a path and a text, in a folder called `old`.
+/// Creates a project with these `(path, contents)` files in a directory named `old`.
 fn with_old_files(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::project();
     for (path, text) in files {
@@ -155,7 +155,7 @@ fn with_old_files(files: &[(&str, &str)]) -> Sandbox {
 }
 
 #[test]
-fn import_takes_the_year_from_the_path_and_never_guesses_it() {
+fn import_takes_the_year_from_the_path() {
     let mut sandbox = with_old_files(&[
         ("2018/inputs/01.txt", "of 2018"),
         ("aoc-2019/inputs/01.txt", "of 2019"),
@@ -178,7 +178,7 @@ fn import_takes_the_year_from_the_path_and_never_guesses_it() {
 }
 
 #[test]
-fn import_takes_neither_of_two_files_that_differ() {
+fn import_skips_conflicting_files() {
     let sandbox = with_old_files(&[
         ("example/2021/day1.txt", "an example"),
         ("Test_Inputs/2021/day1.txt", "a test"),
@@ -217,7 +217,7 @@ fn import_takes_neither_of_two_files_that_differ() {
 }
 
 #[test]
-fn import_never_mixes_the_accounts_of_aocd() {
+fn import_never_mixes_aocd_accounts() {
     let sandbox = with_old_files(&[
         ("github.pat.1/2021_01_input.txt", "Pat's"),
         ("google.sam.2/2021_02_input.txt", "Sam's"),
@@ -229,8 +229,8 @@ fn import_never_mixes_the_accounts_of_aocd() {
 }
 
 #[test]
-fn in_a_subfolder_of_a_repository_the_workflow_goes_to_the_top() {
-    let sandbox = Sandbox::outside();
+fn workflow_is_written_at_the_repository_root() {
+    let sandbox = Sandbox::no_project();
     sandbox.git("init");
     sandbox.run("init 2023/rust").ok().has("check-rust.yml, because GitHub looks only");
     sandbox.run("init 2024/rust").ok().has("check-2024-rust.yml");
@@ -248,8 +248,8 @@ fn in_a_subfolder_of_a_repository_the_workflow_goes_to_the_top() {
 }
 
 #[test]
-fn outside_a_project_the_built_in_days_are_called_so() {
-    let sandbox = Sandbox::outside();
+fn messages_mention_bundled_days_outside_a_project() {
+    let sandbox = Sandbox::no_project();
     sandbox.run("--day 2").ok().lacks("built-in");
     sandbox.write("Cargo.toml", "[package]\nname = 'mine'\n");
     for line in ["--day 1", "check --year 2019", "race --day 1"] {

@@ -1,4 +1,4 @@
-//! What a race decides and writes. Its accuracy is the benchmark's subject, not a test's.
+//! Tests a race's results and output files. The benchmark covers timing accuracy.
 
 use serde_json::json;
 
@@ -7,8 +7,8 @@ use crate::support::{Output, Sandbox};
 const SLOW: &str = "std::thread::sleep(std::time::Duration::from_millis(5));";
 
 #[test]
-fn day_2_has_three_races_and_the_one_pass_rival_enters_the_last() {
-    let sandbox = Sandbox::outside();
+fn one_pass_rival_enters_only_the_combined_race() {
+    let sandbox = Sandbox::no_project();
     let output = sandbox.run("race --day 2 --budget 1 --json").ok().has("include overflow checks");
     let document = output.json();
     let races = document["races"].as_array().unwrap();
@@ -24,7 +24,7 @@ fn day_2_has_three_races_and_the_one_pass_rival_enters_the_last() {
     assert_eq!(races[2]["solutions"][0]["ratio"], 1.0);
 }
 
-/// Those of `names` that have a rank in the first race.
+/// Returns the `names` that are ranked in the first race.
 fn ranked<'a>(output: &Output, names: &[&'a str]) -> Vec<&'a str> {
     let mut ranked = names.to_vec();
     ranked.retain(|name| output.entrant(0, name)["ratio"].is_number());
@@ -32,7 +32,7 @@ fn ranked<'a>(output: &Output, names: &[&'a str]) -> Vec<&'a str> {
 }
 
 #[test]
-fn a_wrong_or_failing_rival_is_named_and_gets_no_rank() {
+fn wrong_or_failing_rival_is_not_ranked() {
     let sandbox = Sandbox::optimised_project();
     let rivals = r#"rivals.raw(Part::One, "two", |_| Ok(2.into()));
         rivals.raw(Part::One, "boom", |_| panic!("bang"));"#;
@@ -45,13 +45,13 @@ fn a_wrong_or_failing_rival_is_named_and_gets_no_rank() {
     };
     assert!(ranked(&race(), &names).is_empty());
 
-    // An example settles which of the two answers is right.
+    // An example decides which of the two answers is right.
     sandbox.examples(1, &["input = 'x'\npart1 = 2"]);
     assert_eq!(ranked(&race(), &names), ["two"]);
 }
 
 #[test]
-fn a_day_slower_than_the_budget_runs_once_for_its_answers_and_once_for_its_time() {
+fn day_over_budget_is_checked_once_and_timed_once() {
     let sandbox = Sandbox::optimised_project();
     let tally = r#"let mut runs = std::fs::File::options().append(true).open("runs")?;
         std::io::Write::write_all(&mut runs, b"x")?;"#;
@@ -63,7 +63,7 @@ fn a_day_slower_than_the_budget_runs_once_for_its_answers_and_once_for_its_time(
 }
 
 #[test]
-fn a_ratio_is_of_the_timed_build_and_the_verdict_names_prints_and_work_in_rivals() {
+fn slow_day_uses_timed_build_and_reports_caveats() {
     let sandbox = Sandbox::optimised_project();
     // Each kind of build leaves a file of its own.
     let tally = r#"let most = std::hint::black_box(255u8);
@@ -80,7 +80,7 @@ fn a_ratio_is_of_the_timed_build_and_the_verdict_names_prints_and_work_in_rivals
 }
 
 #[test]
-fn allocations_are_counted_and_no_call_profits_from_a_memo() {
+fn allocations_are_counted_and_values_are_not_reused() {
     let sandbox = Sandbox::optimised_project();
     let allocate = "std::hint::black_box(vec![0u8; 8 << 20]).len()";
     // The parsed value gets a flag, so part 2 fails if it is called twice on the same value.
@@ -101,7 +101,7 @@ fn allocations_are_counted_and_no_call_profits_from_a_memo() {
 }
 
 #[test]
-fn a_past_revision_is_raced_without_touching_tree_or_index() {
+fn racing_a_revision_keeps_tree_and_index() {
     let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["1", "Answer::Unsolved"]);
     sandbox.input(1, "x");
@@ -127,8 +127,8 @@ fn a_past_revision_is_raced_without_touching_tree_or_index() {
 
 #[test]
 #[cfg(unix)]
-fn another_program_is_checked_and_raced_as_a_whole_process() {
-    let sandbox = Sandbox::outside();
+fn external_program_is_raced_as_a_whole_process() {
+    let sandbox = Sandbox::no_project();
     sandbox.write("guide.txt", "A Y\r\nB X\r\nC Z");
     let race = "race --day 2 --input guide.txt --budget 1";
 
@@ -151,7 +151,7 @@ fn another_program_is_checked_and_raced_as_a_whole_process() {
 
 #[test]
 #[cfg(unix)]
-fn a_worker_that_cannot_start_beside_a_program_is_named_with_the_cause() {
+fn worker_spawn_failure_is_not_blamed_on_the_program() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["std::fs::remove_file(std::env::current_exe()?)?; 1", "Answer::Unsolved"]);
     sandbox.input(1, "x");
@@ -162,10 +162,10 @@ fn a_worker_that_cannot_start_beside_a_program_is_named_with_the_cause() {
 }
 
 #[test]
-fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
+fn readme_updates_only_raced_rows_and_escapes_titles() {
     let sandbox = Sandbox::optimised_project();
-    sandbox.bells(1);
-    sandbox.bells(2);
+    sandbox.solved_day(1);
+    sandbox.solved_day(2);
     sandbox.replace("days/y2021/day01.rs", "Trial", "<b>|&");
     let head = "\u{feff}Mine\r\n<!-- tinsel:begin -->\r\n";
     let tail = "<!-- tinsel:end -->\r\nNo newline";
@@ -197,13 +197,13 @@ fn the_readme_changes_only_in_the_raced_row_and_titles_stay_text() {
 }
 
 #[test]
-fn a_misspelt_parameter_fails_a_race() {
-    let sandbox = Sandbox::outside();
+fn misspelt_parameter_fails_a_race() {
+    let sandbox = Sandbox::no_project();
     sandbox.run("race --day 2 --budget 0.1 --param n=1").fails_with("never reads the parameter n");
 }
 
 #[test]
-fn a_tiny_rival_hides_no_regression() {
+fn fast_rival_does_not_hide_a_regression() {
     let sandbox = Sandbox::project();
     let rival = r#"rivals.raw(Part::One, "tiny", |_| Ok(1.into()));"#;
     sandbox.day_with(1, ["1", "Answer::Unsolved"], rival);
@@ -216,7 +216,7 @@ fn a_tiny_rival_hides_no_regression() {
 }
 
 #[test]
-fn a_project_with_its_own_allocator_races_without_counts() {
+fn custom_allocator_disables_allocation_counts() {
     let sandbox = Sandbox::optimised_project();
     sandbox.append("Cargo.toml", "[lib]\nname = 'mine'\n");
     sandbox.write(
@@ -230,7 +230,7 @@ fn a_project_with_its_own_allocator_races_without_counts() {
 }
 
 #[test]
-fn only_the_timed_build_is_native_and_only_when_asked() {
+fn native_flag_affects_only_the_timed_build() {
     let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["1", "Answer::Unsolved"]);
     sandbox.input(1, "x");
@@ -246,7 +246,7 @@ fn only_the_timed_build_is_native_and_only_when_asked() {
 }
 
 #[test]
-fn a_race_of_one_part_never_runs_the_other_part() {
+fn single_part_race_skips_the_other_part() {
     let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["std::fs::write(\"part 1 ran\", \"\")?; 1", "2"]);
     sandbox.input(1, "x");
@@ -264,8 +264,8 @@ fn a_race_of_one_part_never_runs_the_other_part() {
 }
 
 #[test]
-fn a_race_of_one_part_needs_that_part_and_cannot_update_the_readme() {
-    let sandbox = Sandbox::outside();
+fn single_part_race_rejects_missing_part_and_readme() {
+    let sandbox = Sandbox::no_project();
     sandbox.run("race --day rochambo --part 2").fails_with("has no part 2");
     sandbox.run("race --day 2 --part 1 --readme").exits(2).has("cannot be used with");
 }

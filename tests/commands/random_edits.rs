@@ -1,6 +1,6 @@
-//! Random edits to a small project, whose answers are held against a model of it.
+//! Makes random edits to a small project, and compares its answers with a model.
 //!
-//! `EDITS=500 SEED=7 cargo test random_edits` runs it for longer, and in another order.
+//! `EDITS=500 SEED=7 cargo test random_edits` runs more edits with a different seed.
 
 use std::env;
 use std::fs;
@@ -8,20 +8,20 @@ use std::fs;
 use crate::support::Sandbox;
 
 const DAYS: usize = 6;
-/// The source whose method hides a trait's. It is left out of its day if its number is 0.
-const HIDING: usize = 0;
+/// The source whose inherent method shadows a trait method. Omitted if its number is 0.
+const SHADOWING: usize = 0;
 
 /// One way in which a number can reach a day.
 struct Source {
     /// An expression for the number.
     used_as: &'static str,
-    place: Place,
-    /// What stands in that place, with `$N` for the number.
+    location: Location,
+    /// The text to put in `location`, with `$N` for the number.
     text: &'static str,
 }
 
 #[derive(PartialEq)]
-enum Place {
+enum Location {
     /// The end of the file of the day with this index.
     Day(usize),
     File(&'static str),
@@ -31,28 +31,32 @@ enum Place {
 const SOURCES: [Source; 11] = [
     Source {
         used_as: "{ use crate::common::Size; crate::common::Vm.size() }",
-        place: Place::Day(4),
+        location: Location::Day(4),
         text: "impl crate::common::Vm { pub fn size(&self) -> u32 { $N } }",
     },
-    Source { used_as: "super::day01::N", place: Place::Day(0), text: "pub const N: u32 = $N;" },
+    Source {
+        used_as: "super::day01::N",
+        location: Location::Day(0),
+        text: "pub const N: u32 = $N;",
+    },
     Source {
         used_as: "crate::common::Vm.by_macro()",
-        place: Place::Day(1),
+        location: Location::Day(1),
         text: "crate::common::method!(by_macro, $N);",
     },
     Source {
         used_as: "u32::from(crate::common::Vm)",
-        place: Place::Day(2),
+        location: Location::Day(2),
         text: "impl From<crate::common::Vm> for u32 { fn from(_: crate::common::Vm) -> u32 { $N } }",
     },
     Source {
         used_as: "crate::exported!()",
-        place: Place::Day(3),
+        location: Location::Day(3),
         text: "#[macro_export] macro_rules! exported { () => { $N } }",
     },
     Source {
         used_as: "crate::common::N",
-        place: Place::File("days/common.rs"),
+        location: Location::File("days/common.rs"),
         text: "pub const N: u32 = $N; pub struct Vm;
             pub trait Size { fn size(&self) -> u32 { 0 } } impl Size for Vm {}
             macro_rules! method { ($name:ident, $n:expr) => {
@@ -62,21 +66,25 @@ const SOURCES: [Source; 11] = [
     },
     Source {
         used_as: "super::helper::N",
-        place: Place::File("days/y2021/helper.rs"),
+        location: Location::File("days/y2021/helper.rs"),
         text: "pub const N: u32 = $N;",
     },
     Source {
         used_as: "include!(concat!(\"ta\", \"ble.txt\"))",
-        place: Place::File("days/y2021/table.txt"),
+        location: Location::File("days/y2021/table.txt"),
         text: "$N",
     },
-    Source { used_as: "tools::N", place: Place::File("../tools/src/number.txt"), text: "$N" },
+    Source { used_as: "tools::N", location: Location::File("../tools/src/number.txt"), text: "$N" },
     Source {
         used_as: "env!(concat!(\"SI\", \"ZE\")).parse::<u32>()?",
-        place: Place::Variable("SIZE"),
+        location: Location::Variable("SIZE"),
         text: "$N",
     },
-    Source { used_as: "tools::WIDTH.parse::<u32>()?", place: Place::Variable("WIDTH"), text: "$N" },
+    Source {
+        used_as: "tools::WIDTH.parse::<u32>()?",
+        location: Location::Variable("WIDTH"),
+        text: "$N",
+    },
 ];
 
 const TOOLS: &str = "pub const N: u32 = include!(\"number.txt\");
@@ -91,10 +99,10 @@ struct Model {
 }
 
 impl Model {
-    /// Half of all files are put back with an old time, which cargo does not notice.
+    /// Half of all writes use an old modification time, so cargo does not notice the change.
     fn write(&mut self, path: &str, text: &str) {
         if self.sandbox.exists(path) && self.rng.bool() {
-            self.sandbox.put_back(path, text);
+            self.sandbox.write_backdated(path, text);
         } else {
             self.sandbox.write(path, text);
         }
@@ -107,9 +115,10 @@ impl Model {
     fn write_day(&mut self, day: usize) {
         let [first, second] = self.uses[day].map(|source| SOURCES[source].used_as);
         let parts = [&format!("({first}, {second})"), "Answer::Unsolved"];
-        let mut code = Sandbox::code_of_day(day as u8 + 1, parts, "");
-        if let Some(source) = SOURCES.iter().position(|source| source.place == Place::Day(day))
-            && (source != HIDING || self.numbers[source] != 0)
+        let mut code = Sandbox::day_source(day as u8 + 1, parts, "");
+        if let Some(source) =
+            SOURCES.iter().position(|source| source.location == Location::Day(day))
+            && (source != SHADOWING || self.numbers[source] != 0)
         {
             code += &self.text_of(source);
         }
@@ -117,13 +126,16 @@ impl Model {
     }
 
     fn change_number(&mut self, source: usize) {
-        self.numbers[source] =
-            if source == HIDING && self.numbers[source] != 0 { 0 } else { self.rng.u32(1..1000) };
+        self.numbers[source] = if source == SHADOWING && self.numbers[source] != 0 {
+            0
+        } else {
+            self.rng.u32(1..1000)
+        };
         let text = self.text_of(source);
-        match SOURCES[source].place {
-            Place::Day(day) => self.write_day(day),
-            Place::File(path) => self.write(path, &text),
-            Place::Variable(name) => self.sandbox.set(name, text),
+        match SOURCES[source].location {
+            Location::Day(day) => self.write_day(day),
+            Location::File(path) => self.write(path, &text),
+            Location::Variable(name) => self.sandbox.set(name, text),
         }
     }
 
@@ -142,14 +154,14 @@ impl Model {
         fs::rename(&hidden, &path).unwrap();
     }
 
-    /// Runs an edited `day`, and then has git take the edit back.
+    /// Edits and runs `day`, then reverts the edit with git.
     fn edit_and_revert(&mut self, day: usize) {
         self.sandbox.write("edits.txt", self.rng.u64(..).to_string());
         self.sandbox.commit();
         let (numbers, uses) = (self.numbers, self.uses);
-        self.change_number(HIDING);
+        self.change_number(SHADOWING);
         self.change_uses(day);
-        assert_eq!(self.sandbox.first_answer(day as u8 + 1), self.answer_of(day));
+        assert_eq!(self.sandbox.part1_answer(day as u8 + 1), self.answer_of(day));
         self.sandbox.git(if self.rng.bool() {
             "-c user.name=a -c user.email=a@example.invalid stash"
         } else {
@@ -171,15 +183,15 @@ impl Model {
     }
 }
 
-fn setting(name: &str, usual: u64) -> u64 {
-    env::var(name).map_or(usual, |value| value.parse().unwrap())
+fn env_number(name: &str, default: u64) -> u64 {
+    env::var(name).map_or(default, |value| value.parse().unwrap())
 }
 
 #[test]
-fn every_answer_is_the_models() {
+fn answers_match_the_model() {
     let mut model = Model {
         sandbox: Sandbox::project(),
-        rng: fastrand::Rng::with_seed(setting("SEED", 1)),
+        rng: fastrand::Rng::with_seed(env_number("SEED", 1)),
         numbers: Default::default(),
         uses: Default::default(),
     };
@@ -192,10 +204,10 @@ fn every_answer_is_the_models() {
         model.sandbox.input(day as u8 + 1, "x");
     }
 
-    for edit in 0..setting("EDITS", 12) {
+    for edit in 0..env_number("EDITS", 12) {
         let day = model.rng.usize(..DAYS);
         if model.rng.bool() {
-            assert_eq!(model.sandbox.first_answer(day as u8 + 1), model.answer_of(day), "{edit}");
+            assert_eq!(model.sandbox.part1_answer(day as u8 + 1), model.answer_of(day), "{edit}");
         } else {
             let expected: Vec<_> = (0..DAYS).map(|day| model.answer_of(day)).collect();
             let answers = model.sandbox.run("--part 1 --json").ok().parts("answer");
@@ -206,16 +218,16 @@ fn every_answer_is_the_models() {
             3 => model.edit_and_revert(day),
             4 => model.edit_during_a_build(day),
             5 => {
-                model.uses[day][0] = HIDING;
+                model.uses[day][0] = SHADOWING;
                 model.write_day(day);
                 assert_eq!(
-                    model.sandbox.first_answer(day as u8 + 1),
+                    model.sandbox.part1_answer(day as u8 + 1),
                     model.answer_of(day),
                     "{edit}"
                 );
-                model.change_number(HIDING);
+                model.change_number(SHADOWING);
                 assert_eq!(
-                    model.sandbox.first_answer(day as u8 + 1),
+                    model.sandbox.part1_answer(day as u8 + 1),
                     model.answer_of(day),
                     "{edit}"
                 );

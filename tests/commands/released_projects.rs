@@ -1,6 +1,6 @@
-//! A project that an earlier release made keeps working, with no manual step.
+//! Tests that projects created by earlier releases keep working without manual steps.
 //!
-//! A release's folder in `released/` holds what each command printed as JSON.
+//! Each release's directory in `released/` holds the JSON output of each command.
 
 use std::fs;
 use std::mem::discriminant;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::moving_in::repository;
+use crate::import::write_repository;
 use crate::support::{REPOSITORY, Sandbox, with_slashes};
 
 const BOARD: &str = r#"{"members": {"1": {"id": 1, "name": "Ann", "stars": 1, "local_score": 9,
@@ -29,18 +29,18 @@ const COMMANDS: [(&str, &str); 11] = [
     ("usage-failure", "status --day 1"),
 ];
 
-/// The same for what release 0.2 added.
+/// The commands added in release 0.2.
 const COMMANDS_SINCE_0_2: [(&str, &str); 3] = [
     ("race-folder", "race --day 1 --budget 3 --against ./aoc-2021"),
     ("shrink", "shrink --day 1 --input numbers.txt --against ./aoc-2021"),
     ("import", "import aoc-2021 --days"),
 ];
 
-/// Seconds in which every figure of a race is taken. Wine is slow to start processes.
+/// Enough seconds for a race to take every measurement. Wine is slow to start processes.
 const AMPLE_BUDGET: u32 = if cfg!(windows) { 40 } else { 5 };
 
 /// Fields whose values depend on the clock or the machine, or are prose. Only their types are fixed.
-const UNSTEADY_FIELDS: &str = "won notes runs ns parse_ns first_ns ratio rounds basis change \
+const VOLATILE_FIELDS: &str = "won notes runs ns parse_ns first_ns ratio rounds basis change \
     summary error message path age_seconds";
 
 /// Fields that are null if too few rounds fit in the budget, or if the result is too close to call.
@@ -49,7 +49,7 @@ const OPTIONAL_FIELDS: &str = "cpu_ns hot_ns spread ratio_low ratio_high winner"
 /// Fields that hold a relative path.
 const PATH_FIELDS: [&str; 2] = ["files", "from"];
 
-fn frozen(path: &str) -> PathBuf {
+fn released_path(path: &str) -> PathBuf {
     Path::new(REPOSITORY).join("tests/commands/released").join(path)
 }
 
@@ -59,23 +59,23 @@ fn copy(sandbox: &Sandbox, from: &Path, to: &Path) {
 
 /// A project whose copy of the library is from `release`, and would not compile if it were used.
 fn old_project(release: &str) -> Sandbox {
-    let mut sandbox = Sandbox::outside().logged_in();
+    let mut sandbox = Sandbox::no_project().logged_in();
     sandbox.unset("CARGO_TARGET_DIR");
     for (from, to) in [("handover.txt", ".tinsel/main.rs"), ("manifest.toml", "Cargo.toml")] {
-        copy(&sandbox, &frozen(release).join(from), Path::new(to));
+        copy(&sandbox, &released_path(release).join(from), Path::new(to));
     }
     let manifest = format!("[package]\nname = 'tinsel'\nversion = '{release}.0'\n");
     sandbox.write(".tinsel/core/Cargo.toml", manifest);
     sandbox.write(".tinsel/core/src/lib.rs", "mod obsolete;");
     sandbox.write(".tinsel/core/src/obsolete.rs", "my edit");
-    copy(&sandbox, &frozen("registry.txt"), Path::new("days/main.rs"));
+    copy(&sandbox, &released_path("registry.txt"), Path::new("days/main.rs"));
     sandbox.write(".gitignore", "/target\n");
     sandbox
 }
 
-/// Asserts that `new` has every field of `old`, with the same value unless the field is unsteady.
+/// Asserts that `new` has every field of `old`, with the same value unless the field is volatile.
 #[track_caller]
-fn assert_keeps(old: &Value, new: &Value, path: &str) {
+fn assert_compatible(old: &Value, new: &Value, path: &str) {
     let field = path.rsplit('.').next().unwrap();
     let is_in = |list: &str| list.split(' ').any(|name| name == field);
     match (old, new) {
@@ -83,24 +83,24 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
             for (name, value) in old {
                 let path = format!("{path}.{name}");
                 assert!(new.contains_key(name), "no {path}");
-                assert_keeps(value, &new[name], &path);
+                assert_compatible(value, &new[name], &path);
             }
         }
         (Value::Array(old), Value::Array(new)) => {
             assert_eq!(old.len(), new.len(), "{path}");
             for (index, old) in old.iter().enumerate() {
                 // Entrants come in the order of their speed, so they are matched by name.
-                let is_namesake = |new: &&Value| {
+                let has_same_name = |new: &&Value| {
                     new["name"].is_string()
                         && new["name"] == old["name"]
                         && new["against"] == old["against"]
                 };
-                let namesake = new.iter().find(is_namesake);
-                assert_keeps(old, namesake.unwrap_or(&new[index]), path);
+                let counterpart = new.iter().find(has_same_name);
+                assert_compatible(old, counterpart.unwrap_or(&new[index]), path);
             }
         }
         _ if is_in(OPTIONAL_FIELDS) && (old.is_null() || new.is_null()) => {}
-        _ if is_in(UNSTEADY_FIELDS) || is_in(OPTIONAL_FIELDS) => {
+        _ if is_in(VOLATILE_FIELDS) || is_in(OPTIONAL_FIELDS) => {
             assert_eq!(discriminant(old), discriminant(new), "{path}: {old} became {new}");
         }
         (Value::String(old), Value::String(new)) if PATH_FIELDS.contains(&field) => {
@@ -112,19 +112,19 @@ fn assert_keeps(old: &Value, new: &Value, path: &str) {
 
 /// Runs each command, and compares its JSON with what `release` printed.
 #[track_caller]
-fn assert_prints_as(release: &str, sandbox: &Sandbox, commands: &[(&str, &str)]) {
+fn assert_json_matches_release(release: &str, sandbox: &Sandbox, commands: &[(&str, &str)]) {
     for (name, line) in commands {
-        let path = frozen(&format!("{release}/json/{name}.json"));
+        let path = released_path(&format!("{release}/json/{name}.json"));
         let output = sandbox.run(&format!("{line} --json"));
         let old: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
         let should_succeed = !name.ends_with("failure");
         assert_eq!(output.code == Some(0), should_succeed, "{}", output.text());
-        assert_keeps(&old, &output.json(), name);
+        assert_compatible(&old, &output.json(), name);
     }
 }
 
-/// A project of `release` in which every command of the first release has been tried.
-fn tried_project(release: &str) -> Sandbox {
+/// Creates a project of `release`, and runs every command from the first release in it.
+fn exercised_project(release: &str) -> Sandbox {
     let sandbox = old_project(release);
     let pause = "std::thread::sleep(std::time::Duration::from_millis(1));";
     sandbox.day(
@@ -136,7 +136,7 @@ fn tried_project(release: &str) -> Sandbox {
     sandbox.site.state().board = BOARD.to_owned();
     sandbox.commit();
 
-    assert_prints_as(release, &sandbox, &COMMANDS);
+    assert_json_matches_release(release, &sandbox, &COMMANDS);
     sandbox.cargo("test").ok().has("test examples::y2021::day01 ... ok");
     assert_eq!(sandbox.cargo("run -- --day 1 --json").ok().parts("verdict"), "right unknown");
     assert!(!sandbox.exists(".tinsel/core/src/obsolete.rs"));
@@ -145,24 +145,24 @@ fn tried_project(release: &str) -> Sandbox {
 }
 
 #[test]
-fn a_project_from_release_0_1_is_updated_and_its_json_is_kept() {
-    tried_project("0.1");
+fn release_0_1_project_upgrades_with_stable_json() {
+    exercised_project("0.1");
 }
 
 #[test]
-fn a_project_from_release_0_2_is_updated_and_its_json_is_kept() {
-    let sandbox = tried_project("0.2");
+fn release_0_2_project_upgrades_with_stable_json() {
+    let sandbox = exercised_project("0.2");
     let code = "fn part1(text: &str) -> u8 { \
         std::thread::sleep(std::time::Duration::from_millis(9)); \
         text.lines().map(|line| line.parse::<u8>().unwrap().min(99)).sum() }";
     let files = [("src/day01.rs", code), ("src/day03.rs", code), ("input/day03.txt", "4\n")];
-    repository(&sandbox, "aoc-2021", &files);
+    write_repository(&sandbox, "aoc-2021", &files);
     sandbox.write("numbers.txt", "1\n123\n2\n");
-    assert_prints_as("0.2", &sandbox, &COMMANDS_SINCE_0_2);
+    assert_json_matches_release("0.2", &sandbox, &COMMANDS_SINCE_0_2);
 }
 
 #[test]
-fn what_the_third_release_stored_opens_whole_and_its_json_is_kept() {
+fn third_release_files_load_with_stable_json() {
     let sandbox = Sandbox::project();
     let record = "inputs/times/y2021/day03.toml";
     for (from, to) in [
@@ -172,7 +172,7 @@ fn what_the_third_release_stored_opens_whole_and_its_json_is_kept() {
         ("times.toml", record),
         ("timings.md", "README.md"),
     ] {
-        copy(&sandbox, &frozen("0.3").join(from), Path::new(to));
+        copy(&sandbox, &released_path("0.3").join(from), Path::new(to));
     }
     sandbox.input(3, "a\nbcd\n");
     let program = r#"fn main() {
@@ -188,12 +188,12 @@ fn what_the_third_release_stored_opens_whole_and_its_json_is_kept() {
         ("race-group", &format!("{race} --against carol --against dave --solution main")),
         ("import", "import ../aoc-2021 --days"),
     ];
-    assert_prints_as("0.3", &sandbox, &commands);
+    assert_json_matches_release("0.3", &sandbox, &commands);
 
     sandbox.append("days/y2021/day03.rs", "// Changed\n");
-    assert_prints_as("0.3", &sandbox, &[("race-changed", &format!("{race} --readme"))]);
+    assert_json_matches_release("0.3", &sandbox, &[("race-changed", &format!("{race} --readme"))]);
     for (from, to) in [("times.toml", record), ("timings.md", "README.md")] {
-        let (old, new) = (sandbox.read(frozen("0.3").join(from)), sandbox.read(to));
+        let (old, new) = (sandbox.read(released_path("0.3").join(from)), sandbox.read(to));
         for line in old.lines().filter(|line| !line.starts_with("Last timed on")) {
             assert!(new.contains(line), "no {line:?} in:\n{new}");
         }
@@ -201,7 +201,7 @@ fn what_the_third_release_stored_opens_whole_and_its_json_is_kept() {
 }
 
 #[test]
-fn an_older_library_is_updated_once_and_a_newer_one_is_refused() {
+fn older_library_is_upgraded_and_newer_is_rejected() {
     let sandbox = old_project("0.2");
     sandbox.run("status").ok().has("updated the library in .tinsel/");
     sandbox.run("status").ok().lacks("updated");

@@ -1,4 +1,4 @@
-//! An overloaded server may say in `Retry-After` how many seconds to wait.
+//! Tests handling of the `Retry-After` header.
 
 use std::io::Write;
 use std::net::TcpListener;
@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use crate::support::{GUIDE, Request, Sandbox};
 
-/// Points the sandbox at a server that asks for a pause once, and from then on sends an input.
+/// Points the sandbox at a server that replies with `Retry-After` once, then with an input.
 ///
-/// The receiver gets the moment at which each request arrived.
-fn ask_for_a_pause(sandbox: &mut Sandbox, status: u16, seconds: u32) -> Receiver<Instant> {
+/// The receiver yields the arrival time of each request.
+fn start_busy_server(sandbox: &mut Sandbox, status: u16, seconds: u32) -> Receiver<Instant> {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     sandbox.set("AOC_BASE_URL", format!("http://{}", listener.local_addr().unwrap()));
 
@@ -34,10 +34,10 @@ fn ask_for_a_pause(sandbox: &mut Sandbox, status: u16, seconds: u32) -> Receiver
 }
 
 #[test]
-fn a_short_pause_is_kept_before_the_next_try() {
-    let mut sandbox = Sandbox::outside().logged_in();
+fn short_delay_is_honoured() {
+    let mut sandbox = Sandbox::no_project().logged_in();
     // Without the header, tinsel would try again after half a second.
-    let arrivals = ask_for_a_pause(&mut sandbox, 429, 1);
+    let arrivals = start_busy_server(&mut sandbox, 429, 1);
     let output = sandbox.run("--day 2 --json").ok().has("(HTTP 429); trying again");
     assert_eq!(output.parts("answer"), "24 21");
 
@@ -47,12 +47,12 @@ fn a_short_pause_is_kept_before_the_next_try() {
 }
 
 #[test]
-fn a_long_pause_is_not_sat_out_and_ends_all_requests() {
-    let mut sandbox = Sandbox::outside().logged_in();
-    let arrivals = ask_for_a_pause(&mut sandbox, 503, 3600);
+fn long_delay_aborts_all_requests() {
+    let mut sandbox = Sandbox::no_project().logged_in();
+    let arrivals = start_busy_server(&mut sandbox, 503, 3600);
     let running = sandbox.start("fetch --year 2022 --day 2-3");
     running.wait_for("down or overloaded (HTTP 503), and asks for a pause of 1h 00m");
-    running.so_far().lacks("trying again");
+    running.output_so_far().lacks("trying again");
 
     running.finish().exits(1);
     assert_eq!(arrivals.try_iter().count(), 1);

@@ -1,10 +1,9 @@
-//! Both sides of `race --against` are built alike, or the race says how they differ.
+//! Tests that both sides of `race --against` are built the same way, or the difference is reported.
 
 use crate::support::{Output, Sandbox};
 
 const RACE: &str = "race --day 1 --budget 0.2 --against HEAD --json";
 
-/// The answer that the entrant called `name` gave in the first race.
 fn answer_of(output: &Output, name: &str) -> String {
     output.entrant(0, name)["answers"][0].as_str().unwrap().to_owned()
 }
@@ -14,14 +13,14 @@ fn flags(name: &str) -> String {
 }
 
 #[test]
-fn untracked_settings_reach_both_sides_and_tracked_ones_that_differ_are_named() {
-    let mut sandbox = Sandbox::outside();
+fn untracked_config_is_shared_and_diffs_are_reported() {
+    let mut sandbox = Sandbox::no_project();
     sandbox.write(".cargo/config.toml", flags("above"));
     sandbox.init("repository");
     sandbox.root.push("repository");
-    // Other compiler flags would spoil the builds in a shared target folder.
+    // Different compiler flags would invalidate the builds in a shared target directory.
     sandbox.set("CARGO_TARGET_DIR", sandbox.home.join("target"));
-    // The day's answer tells which flags it was built with.
+    // The day's answer shows which flags it was built with.
     sandbox.day(1, ["u8::from(cfg!(above)) + 2 * u8::from(cfg!(inside))", "Answer::Unsolved"]);
     sandbox.input(1, "x");
     sandbox.commit();
@@ -41,10 +40,10 @@ fn untracked_settings_reach_both_sides_and_tracked_ones_that_differ_are_named() 
 
 #[test]
 #[cfg(unix)]
-fn the_compiler_of_both_sides_starts_in_the_projects_folder() {
+fn both_sides_are_built_from_the_project_dir() {
     use std::os::unix::fs::PermissionsExt;
 
-    // rustup picks a toolchain by the folder that cargo starts in. This cargo writes that down.
+    // rustup picks a toolchain by cargo's working directory, which this wrapper logs.
     let mut sandbox = Sandbox::project();
     let log = sandbox.home.join("folders");
     let script = format!("#!/bin/sh\npwd -P >> {log:?}\nexec {:?} \"$@\"\n", env!("CARGO"));
@@ -52,19 +51,19 @@ fn the_compiler_of_both_sides_starts_in_the_projects_folder() {
     let cargo = sandbox.home.join("cargo");
     std::fs::set_permissions(&cargo, PermissionsExt::from_mode(0o755)).unwrap();
     sandbox.set("CARGO", cargo);
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     sandbox.commit();
 
     sandbox.run(RACE).ok();
     let folders = sandbox.read(log);
     assert!(folders.lines().count() >= 4, "{folders}");
-    for folder in folders.lines() {
-        assert_eq!(sandbox.root.canonicalize().unwrap(), *folder);
+    for dir in folders.lines() {
+        assert_eq!(sandbox.root.canonicalize().unwrap(), *dir);
     }
 }
 
 #[test]
-fn a_path_dependency_is_the_revisions_own_inside_the_repository_and_todays_outside() {
+fn path_dep_is_versioned_only_inside_the_repository() {
     let sandbox = Sandbox::project();
     sandbox.add_crate("outer", "../outer", "pub const N: u8 = 10;");
     let absolute_path = sandbox.root.join("inner");
@@ -80,7 +79,7 @@ fn a_path_dependency_is_the_revisions_own_inside_the_repository_and_todays_outsi
 
 #[test]
 #[cfg(unix)]
-fn a_revision_has_its_own_submodule_and_todays_line_ends_and_names_what_it_takes_from_today() {
+fn revision_handles_submodules_links_and_line_ends() {
     let mut sandbox = Sandbox::project();
     let link = sandbox.home.join("link");
     std::os::unix::fs::symlink(&sandbox.root, &link).unwrap();
@@ -113,7 +112,7 @@ fn a_revision_has_its_own_submodule_and_todays_line_ends_and_names_what_it_takes
 }
 
 #[test]
-fn an_example_with_parameters_does_not_convict_code_that_has_constants_for_them() {
+fn params_are_not_held_against_code_with_constants() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["70", "Answer::Unsolved"]);
     sandbox.input(1, "x");
@@ -125,8 +124,8 @@ fn an_example_with_parameters_does_not_convict_code_that_has_constants_for_them(
 }
 
 #[test]
-fn a_hook_in_a_linked_work_tree_can_race_a_project_in_a_subfolder_and_name_what_is_new() {
-    let mut sandbox = Sandbox::outside();
+fn race_works_from_a_hook_in_a_linked_worktree() {
+    let mut sandbox = Sandbox::no_project();
     sandbox.init("hooked");
     sandbox.root.push("hooked");
     let rival = |name: &str| format!("rivals.raw(Part::One, \"{name}\", |_| Ok(1.into()));");
@@ -135,9 +134,9 @@ fn a_hook_in_a_linked_work_tree_can_race_a_project_in_a_subfolder_and_name_what_
     sandbox.commit();
     sandbox.git("worktree add ../linked");
 
-    let git_folder = sandbox.root.join(".git/worktrees/linked");
-    sandbox.set("GIT_INDEX_FILE", git_folder.join("index"));
-    sandbox.set("GIT_DIR", git_folder);
+    let git_dir = sandbox.root.join(".git/worktrees/linked");
+    sandbox.set("GIT_INDEX_FILE", git_dir.join("index"));
+    sandbox.set("GIT_DIR", git_dir);
     sandbox.root = sandbox.home.join("linked/hooked");
     sandbox.input(1, "x");
     sandbox.day_with(1, ["1", "Answer::Unsolved"], &rival("new"));

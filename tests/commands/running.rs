@@ -1,4 +1,4 @@
-//! Building and running days, well behaved and not.
+//! Tests building and running days, including days that fail.
 
 use std::fs::{self, File};
 use std::process::Stdio;
@@ -9,16 +9,16 @@ use serde_json::Value;
 use crate::support::Sandbox;
 
 #[test]
-fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
+fn crashing_part_is_labelled_and_stops_nothing_else() {
     let sandbox = Sandbox::optimised_project();
-    let deaths = [
+    let failures = [
         "None::<u8>.expect(\"no elf\")",
         "std::process::abort(); 1",
         "std::process::exit(0); 1",
         "input.text().parse::<u8>()?",
     ];
-    for (death, day) in deaths.iter().zip(1..) {
-        sandbox.day(day, [death, "2"]);
+    for (failure, day) in failures.iter().zip(1..) {
+        sandbox.day(day, [failure, "2"]);
         sandbox.input(day, "x");
     }
     let output = sandbox.run("--json").fails_with("no elf\n  at days/y2021/day01.rs:7");
@@ -29,7 +29,7 @@ fn a_part_that_dies_is_labelled_and_stops_nothing_else() {
         .has("invalid digit found in string\n  at days/y2021/day04.rs:7");
     sandbox.run("--day 1,3").fails_with("2 of 2 days failed").has("2021 day 3, part 1: ✗ crash");
 
-    // A time limit on the other days would race a busy machine.
+    // A time limit on the other days would be flaky on a busy machine.
     sandbox.day(5, ["loop { std::thread::park() } 1", "2"]);
     sandbox.input(5, "x");
     assert_eq!(
@@ -63,7 +63,7 @@ fn with_deep_and_overflowing_day() -> Sandbox {
 }
 
 #[test]
-fn a_deep_recursion_finishes_and_an_overflow_never_wraps() {
+fn deep_recursion_works_and_overflow_panics() {
     let sandbox = with_deep_and_overflowing_day();
     let output = sandbox.run("--day 1 --json").fails_with("attempt to add with overflow");
     assert_eq!(output.parts("answer"), "200000 -");
@@ -77,18 +77,18 @@ fn an_overflow_is_traced_to_the_days_own_line() {
 }
 
 #[test]
-fn broken_days_block_only_themselves_and_those_that_use_them() {
+fn broken_day_blocks_only_its_dependents() {
     let sandbox = Sandbox::project();
     for day in 1..=9 {
         sandbox.input(day, "x");
     }
-    // Days 3 and 4 are sound, and use helpers and each other.
+    // Days 3 and 4 compile, and use helpers and each other.
     sandbox
         .write("days/common/mod.rs", "pub(crate) fn three() -> u8 { 3 }\nfn for_another_day() {}");
     sandbox.write("days/y2021/machine.rs", "pub const FOUR: u8 = 4;");
     sandbox.day(3, ["crate::common::three() /* like day09 */", "super::day04::Day04::TITLE"]);
     sandbox.day(4, ["super::machine::FOUR", "4"]);
-    // Day 6 uses day 7, which does not compile. Day 2 ends the worker while it enters its rivals.
+    // Day 6 uses day 7, which does not compile. Day 2 exits while registering its rivals.
     sandbox.day(6, ["super::day07::Day07::TITLE", "6"]);
     sandbox.day(7, ["7u8 + \"\"", "7"]);
     sandbox.day_with(2, ["2", "2"], "std::process::exit(0)");
@@ -110,7 +110,7 @@ fn broken_days_block_only_themselves_and_those_that_use_them() {
 }
 
 #[test]
-fn a_days_own_tests_run_while_another_is_broken() {
+fn unit_tests_run_while_another_day_is_broken() {
     let sandbox = Sandbox::project();
     sandbox.write("days/y2021/day09.rs", "fn ( {");
     sandbox.day(1, ["1", "2"]);
@@ -121,10 +121,10 @@ fn a_days_own_tests_run_while_another_is_broken() {
 }
 
 #[test]
-fn files_are_registered_and_dropped_and_a_missing_day_lists_the_rest() {
+fn day_files_are_registered_and_unregistered() {
     let mut sandbox = Sandbox::project();
-    sandbox.bells(1);
-    sandbox.bells(2);
+    sandbox.solved_day(1);
+    sandbox.solved_day(2);
     sandbox.write("days/y2020/day02/mod.rs", sandbox.read("days/y2021/day02.rs"));
     sandbox.write("days/y2021/day3.rs", "");
     sandbox
@@ -141,7 +141,7 @@ fn files_are_registered_and_dropped_and_a_missing_day_lists_the_rest() {
 }
 
 #[test]
-fn a_file_put_back_with_an_old_time_gives_no_stale_answer() {
+fn old_mtime_does_not_cause_a_stale_answer() {
     let sandbox = Sandbox::project();
     sandbox.input(1, "x");
     for answer in ["1", "2"] {
@@ -154,7 +154,7 @@ fn a_file_put_back_with_an_old_time_gives_no_stale_answer() {
 }
 
 #[test]
-fn prints_show_once_in_a_run_never_in_a_race_and_leave_json_valid() {
+fn prints_show_once_in_a_run_and_never_in_a_race() {
     let sandbox = Sandbox::optimised_project();
     sandbox
         .day(1, ["println!(\"jingle\"); eprintln!(\"jingle\"); print!(\"Done\\njingle\"); 1", "2"]);
@@ -167,7 +167,7 @@ fn prints_show_once_in_a_run_never_in_a_race_and_leave_json_valid() {
 }
 
 #[test]
-fn answers_of_every_kind_are_exact_and_keep_the_table_aligned() {
+fn all_answer_types_are_exact_and_aligned() {
     let sandbox = Sandbox::optimised_project();
     let picture = r####""#..#..###\n#..#...#.\n####...#.\n#..#...#.\n#..#...#.\n#..#..###\n""####;
     sandbox.day(1, ["5_000_000_000u64", "-3"]);
@@ -194,9 +194,9 @@ fn answers_of_every_kind_are_exact_and_keep_the_table_aligned() {
 }
 
 #[test]
-fn parsing_and_each_part_are_timed_apart() {
+fn parse_and_parts_are_timed_separately() {
     const MS: u64 = 1_000_000;
-    // The day notes each moment in a file of that name, in nanoseconds since 1970.
+    // The day writes each event's time, in Unix nanoseconds, to a file named after the event.
     let helpers = r#"
         fn note(moment: &str) {
             let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_nanos();
@@ -218,8 +218,8 @@ fn parsing_and_each_part_are_timed_apart() {
     let document = sandbox.run("--day 1 --json").ok().json();
     sandbox.write("run is over", UNIX_EPOCH.elapsed().unwrap().as_nanos().to_string());
 
-    // A phase lasts at least as long as its sleep, and at most from the moment before it to the
-    // moment after it. A busy machine stretches that room as much as it stretches the phase.
+    // A phase takes at least as long as its sleep, and at most the time between the events around
+    // it. On a busy machine, that upper bound grows as much as the phase does.
     let assert_fits = |ns: &Value, least_ns: u64, before: &str, after: &str| {
         let before_ns: u64 = sandbox.read(before).parse().unwrap();
         let after_ns: u64 = sandbox.read(after).parse().unwrap();
@@ -233,8 +233,8 @@ fn parsing_and_each_part_are_timed_apart() {
 }
 
 #[test]
-fn colour_is_for_terminals_unless_it_is_asked_for() {
-    let mut sandbox = Sandbox::outside();
+fn colour_is_off_in_pipes_unless_forced() {
+    let mut sandbox = Sandbox::no_project();
     sandbox.run("--day 2").ok().has("✓ 2 passed").lacks("\x1b");
     sandbox.run("--day 2 --color always").ok().has("\x1b[32m");
     sandbox.set("CLICOLOR_FORCE", "1");
@@ -243,8 +243,8 @@ fn colour_is_for_terminals_unless_it_is_asked_for() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_error() {
-    let sandbox = Sandbox::outside();
+fn closed_pipe_is_not_an_error() {
+    let sandbox = Sandbox::no_project();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let output =
@@ -253,8 +253,8 @@ fn a_closed_pipe_is_no_error() {
 }
 
 #[test]
-fn usage_errors_exit_with_2_and_json_is_given_whatever_failed() {
-    let sandbox = Sandbox::outside();
+fn usage_errors_exit_with_2_and_still_print_json() {
+    let sandbox = Sandbox::no_project();
     for line in [
         "--day 26",
         "--day 5-1",
@@ -270,8 +270,8 @@ fn usage_errors_exit_with_2_and_json_is_given_whatever_failed() {
 }
 
 #[test]
-fn a_solution_is_chosen_by_name_and_a_wrong_name_lists_the_rest() {
-    let sandbox = Sandbox::outside();
+fn solution_is_selected_by_name() {
+    let sandbox = Sandbox::no_project();
     sandbox
         .run("--day 2 --solution nope")
         .fails_with("this day has main, branches, table, modular, simd");
@@ -283,8 +283,8 @@ fn a_solution_is_chosen_by_name_and_a_wrong_name_lists_the_rest() {
 
 #[test]
 #[cfg(unix)]
-fn a_day_runs_alone_under_another_program() {
-    let sandbox = Sandbox::outside();
+fn under_runs_the_day_in_another_program() {
+    let sandbox = Sandbox::no_project();
     sandbox.write("guide.txt", "A Y\r\nB X\r\nC Z");
     let output = sandbox.run("--day 2 --input guide.txt --under 'env A=1'").ok();
     assert_eq!(output.stdout, "15\n12\n");
@@ -292,7 +292,7 @@ fn a_day_runs_alone_under_another_program() {
 
 #[test]
 #[cfg(unix)]
-fn a_day_is_repeated_for_a_profiler_and_answers_once() {
+fn repeat_prints_the_answers_once() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["eprint!(\"again \"); 1", "2"]);
     sandbox.input(1, "x");

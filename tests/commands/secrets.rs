@@ -1,4 +1,4 @@
-//! No command, however it fails, lets the token or a board's key out.
+//! Tests that no command leaks the token or a leaderboard key, however it fails.
 
 use std::fs;
 use std::path::Path;
@@ -7,8 +7,8 @@ use crate::support::{Reply, Running, Sandbox, TOKEN};
 
 const KEY: &str = "b0a2dkeyb0a2dkey";
 
-fn assert_no_file_has_a_secret(folder: &Path, allowed: &Path) {
-    for entry in fs::read_dir(folder).unwrap() {
+fn assert_no_file_has_a_secret(dir: &Path, allowed: &Path) {
+    for entry in fs::read_dir(dir).unwrap() {
         let path = entry.unwrap().path();
         if path.is_dir() {
             assert_no_file_has_a_secret(&path, allowed);
@@ -19,18 +19,17 @@ fn assert_no_file_has_a_secret(folder: &Path, allowed: &Path) {
     }
 }
 
-/// A command at work, and the sandbox that it has to itself.
-struct Trial {
+struct RunningCommand {
     line: String,
     running: Running,
     sandbox: Sandbox,
 }
 
-/// Starts every command that can make a request, against a site that always gives the same reply.
+/// Starts every command that can make a request, against a site that always sends the same reply.
 ///
 /// `reply_with` makes that reply from the secret that the command sends.
-fn start_every_command(reply_with: fn(&str) -> Option<Reply>) -> Vec<Trial> {
-    let mut trials = Vec::new();
+fn start_every_command(reply_with: fn(&str) -> Option<Reply>) -> Vec<RunningCommand> {
+    let mut commands = Vec::new();
     for (line, secret) in [
         ("login", TOKEN),
         ("fetch --year 2021 --day 4-5 --answers", TOKEN),
@@ -55,13 +54,13 @@ fn start_every_command(reply_with: fn(&str) -> Option<Reply>) -> Vec<Trial> {
         sandbox.site.state().always = reply;
         let line = line.replace("KEY", KEY).replace("SITE", &sandbox.site.url);
         let running = sandbox.start_with_stdin(&format!("{line} --verbose"), TOKEN);
-        trials.push(Trial { line, running, sandbox });
+        commands.push(RunningCommand { line, running, sandbox });
     }
-    trials
+    commands
 }
 
 #[test]
-fn no_reply_or_failure_brings_a_secret_out() {
+fn no_server_reply_leaks_a_secret() {
     let replies: [fn(&str) -> Option<Reply>; 10] = [
         |_| None,
         |secret| Some(Reply::status(200, &format!("<article class=day-desc><p>You sent {secret}"))),
@@ -70,13 +69,13 @@ fn no_reply_or_failure_brings_a_secret_out() {
         |secret| Some(Reply::status(407, secret)),
         |secret| Some(Reply::status(500, secret)),
         |secret| Some(Reply::Redirect(format!("/{secret}"))),
-        |_| Some(Reply::Dropped),
+        |_| Some(Reply::DroppedBeforeProcessing),
         |_| Some(Reply::HalfBody),
         |_| Some(Reply::Hanging),
     ];
     for reply in replies {
-        // The commands run at once, because most of their time goes to pauses between tries.
-        for Trial { line, running, sandbox } in start_every_command(reply) {
+        // Run the commands concurrently, because they spend most of their time waiting to retry.
+        for RunningCommand { line, running, sandbox } in start_every_command(reply) {
             running.finish().lacks(TOKEN).lacks(KEY);
             assert!(!sandbox.site.take_requests().is_empty(), "{line} made no request");
             assert_no_file_has_a_secret(&sandbox.home, &sandbox.config().join("tinsel/session"));
@@ -86,7 +85,7 @@ fn no_reply_or_failure_brings_a_secret_out() {
 
 #[test]
 #[cfg(unix)]
-fn no_child_gets_a_token() {
+fn child_processes_never_get_a_token() {
     let mut sandbox = Sandbox::project().logged_in();
     for name in ["AOC_SESSION_WORK", "ADVENT_OF_CODE_SESSION", "MY_COPY"] {
         sandbox.set(name, TOKEN);
@@ -117,7 +116,8 @@ fn no_child_gets_a_token() {
     sandbox.run("--day 1").ok();
     assert_no_file_has_a_secret(&sandbox.home, Path::new(""));
 
-    // Only the file that `login` saved for another account tells that the copy is a token.
+    // The copy is recognisable as a token only from the file that `login` saved for another
+    // account.
     sandbox.write(".env", "");
     let saved = sandbox.config().join("tinsel/session.work");
     fs::create_dir_all(saved.parent().unwrap()).unwrap();
@@ -127,8 +127,8 @@ fn no_child_gets_a_token() {
 }
 
 #[test]
-fn no_usage_error_repeats_a_secret() {
-    let sandbox = Sandbox::outside().logged_in();
+fn usage_errors_never_echo_a_secret() {
+    let sandbox = Sandbox::no_project().logged_in();
     for line in [
         format!("login {TOKEN}"),
         TOKEN.to_owned(),

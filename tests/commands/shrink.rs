@@ -1,17 +1,17 @@
-//! `shrink`, on invented slips.
+//! Tests `shrink` on deliberately buggy days.
 
-use crate::moving_in::repository;
+use crate::import::write_repository;
 use crate::support::Sandbox;
 
 const SUM: &str = "input.lines_as::<u64>()?.iter().sum::<u64>()";
-/// It takes the first two digits of each line for all of it.
-const SLIP: &str = "input.lines().map(|line| line[..line.len().min(2)].parse::<u64>().unwrap())\
+/// The bug: parses only the first two digits of each line.
+const BUG: &str = "input.lines().map(|line| line[..line.len().min(2)].parse::<u64>().unwrap())\
                     .sum::<u64>()";
 
-/// Two hundred short numbers, and a long one on line 138.
-fn with_slip(rivals: &str) -> Sandbox {
+/// The input is 200 short numbers, except for a long one on line 138.
+fn buggy_project(rivals: &str) -> Sandbox {
     let sandbox = Sandbox::project();
-    sandbox.day_with(1, [SUM, SLIP], rivals);
+    sandbox.day_with(1, [SUM, BUG], rivals);
     let mut lines = vec!["42"; 200];
     lines[137] = "77777";
     sandbox.input(1, &lines.join("\n"));
@@ -23,8 +23,8 @@ fn rival(name: &str, before: &str) -> String {
 }
 
 #[test]
-fn a_rival_that_disagrees_leads_to_the_guilty_line_which_can_be_saved() {
-    let sandbox = with_slip(&rival("plain", ""));
+fn disagreement_shrinks_to_one_line_and_is_saved() {
+    let sandbox = buggy_project(&rival("plain", ""));
     let output = sandbox.run("shrink --save").ok();
     output
         .has("part 2: main says 77, and plain says 777, on\n  777\n")
@@ -44,10 +44,10 @@ fn a_rival_that_disagrees_leads_to_the_guilty_line_which_can_be_saved() {
 }
 
 #[test]
-fn the_other_solution_may_be_a_folder_or_a_command() {
-    let sandbox = with_slip("");
+fn other_solution_can_be_a_directory_or_command() {
+    let sandbox = buggy_project("");
     let day = "fn part2(text: &str) -> u64 { text.lines().flat_map(str::parse::<u64>).sum() }";
-    repository(&sandbox, "friend", &[("src/day01.rs", day)]);
+    write_repository(&sandbox, "friend", &[("src/day01.rs", day)]);
     sandbox.run("shrink --against ./friend").ok().has("main@friend says 777, on");
     if cfg!(unix) {
         sandbox.write("sum.awk", "{ sum += $1 } END { print \"Part 2: \" sum }");
@@ -56,11 +56,11 @@ fn the_other_solution_may_be_a_folder_or_a_command() {
 }
 
 #[test]
-fn a_try_that_hangs_or_takes_all_memory_counts_as_no() {
+fn hang_or_out_of_memory_rejects_the_candidate() {
     let hang = "while !input.text().contains(\"42\") { std::thread::park() }";
     let greed = "let mut all = vec![]; \
         while !input.text().contains(\"42\") { all.push(Vec::<u8>::with_capacity(1 << 30)) }";
-    let sandbox = with_slip(&(rival("hang", hang) + &rival("greed", greed)));
+    let sandbox = buggy_project(&(rival("hang", hang) + &rival("greed", greed)));
     for name in ["hang", "greed"] {
         let found = sandbox.run(&format!("shrink --solution {name} --json")).ok().json();
         let text = found["text"].as_str().unwrap();
@@ -69,7 +69,7 @@ fn a_try_that_hangs_or_takes_all_memory_counts_as_no() {
 }
 
 #[test]
-fn a_panic_is_kept_at_its_own_line() {
+fn shrunk_input_panics_at_the_same_location() {
     let sandbox = Sandbox::project();
     let code = "assert!(input.lines().count() > 1, \"too short\");\n\
                 assert!(!input.text().contains('!'), \"shouting\"); 1";
@@ -88,7 +88,7 @@ fn a_panic_is_kept_at_its_own_line() {
 }
 
 #[test]
-fn nothing_is_claimed_that_was_not_shown() {
+fn unreliable_results_are_rejected() {
     let rivals = [
         rival("fickle", "if true { return Ok(std::process::id().into()) }"),
         rival("deaf", "if true { return Ok(5.into()) }"),
@@ -96,7 +96,7 @@ fn nothing_is_claimed_that_was_not_shown() {
         rival("greedy", "std::hint::black_box(Vec::<u8>::with_capacity(1 << 31))"),
         format!(r#"rivals.raw(Part::One, "first", |input| Ok({SUM}.into()));"#),
     ];
-    let sandbox = with_slip(&rivals.concat());
+    let sandbox = buggy_project(&rivals.concat());
     sandbox.run("shrink -s fickle --save").fails_with("on the same input, fickle gave");
     sandbox.run("shrink -s deaf --save").fails_with("deaf says 5 whatever it is given");
     sandbox.run("shrink -s whole --save --budget 1").fails_with("too much of your input is left");
@@ -115,7 +115,7 @@ fn nothing_is_claimed_that_was_not_shown() {
 }
 
 #[test]
-fn an_error_is_shrunk_and_the_days_timeout_holds() {
+fn error_is_shrunk_and_day_timeout_applies() {
     let sandbox = Sandbox::project();
     sandbox.day(1, [SUM, "loop { std::thread::park() } 2"]);
     sandbox.input(1, "10\n20\n3x\n40\n");
@@ -128,11 +128,11 @@ fn an_error_is_shrunk_and_the_days_timeout_holds() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_budget_and_ctrl_c_end_with_the_best_so_far() {
-    // The whole input is slow, which makes tinsel patient with the try that never ends.
+fn budget_or_ctrl_c_stops_with_a_partial_result() {
+    // The full input is slow, so tinsel allows a long timeout for the candidate that hangs.
     let wait = "if input.lines().count() == 200 { std::thread::sleep(std::time::Duration::from_secs(1)) } \
         else if input.lines().count() < 100 { std::fs::write(\"stuck\", \"\")?; loop { std::thread::park() } }";
-    let sandbox = with_slip(&rival("slow", wait));
+    let sandbox = buggy_project(&rival("slow", wait));
     let running = sandbox.start("shrink");
     crate::support::eventually("a try is stuck", || sandbox.exists("stuck"));
     running.signal(rustix::process::Signal::INT);

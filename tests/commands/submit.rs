@@ -1,10 +1,10 @@
-//! What is sent, what is held back, and what is remembered.
+//! Tests which answers `submit` sends, refuses and records.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::support::{Output, Reply, Sandbox, Site};
 
-/// Sends a given answer at least a day later than the last, so that no cooldown is in the way.
+/// Submits an answer at least a day after the previous one, so no cooldown applies.
 fn send(sandbox: &mut Sandbox, words: &str) -> Output {
     static SENT: AtomicU32 = AtomicU32::new(0);
     let days_ahead = SENT.fetch_add(1, Ordering::Relaxed);
@@ -24,7 +24,7 @@ fn posted(sandbox: &Sandbox) -> Vec<String> {
 }
 
 fn with_input() -> Sandbox {
-    let sandbox = Sandbox::outside().logged_in();
+    let sandbox = Sandbox::no_project().logged_in();
     sandbox.run("fetch --year 2021 --day 5").ok();
     sandbox
 }
@@ -49,7 +49,7 @@ fn rejected_answers_and_bounds_are_remembered() {
 }
 
 #[test]
-fn answers_arrive_exactly() {
+fn answers_are_sent_verbatim() {
     let mut sandbox = with_input();
     send(&mut sandbox, "'2=-1+0&x'").exits(1);
     send(&mut sandbox, "-7").exits(1);
@@ -57,9 +57,9 @@ fn answers_arrive_exactly() {
 }
 
 #[test]
-fn an_answer_that_came_too_soon_is_sent_again_after_the_wait() {
+fn too_early_answer_is_resent_after_the_wait() {
     let mut sandbox = with_input();
-    sandbox.site.will(Reply::status(
+    sandbox.site.queue_reply(Reply::status(
         200,
         "<article>You gave an answer too recently. You have 1s left to wait.",
     ));
@@ -68,7 +68,7 @@ fn an_answer_that_came_too_soon_is_sent_again_after_the_wait() {
 }
 
 #[test]
-fn what_cannot_be_right_is_stopped_before_sending() {
+fn implausible_answer_is_not_sent() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.input(5, "20\n30\n");
     sandbox.write("inputs/samples/2021/day05.txt", "40\n2\n");
@@ -80,7 +80,7 @@ fn what_cannot_be_right_is_stopped_before_sending() {
         sandbox.day(5, [part, "0"]);
         sandbox.run("submit --yes --force").fails_with(cause);
     }
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     sandbox.run("submit").fails_with("--yes");
     sandbox.run("submit --yes 42").fails_with("the answer to the sample");
     sandbox.examples(5, &["input = '7'\npart1 = 8"]);
@@ -93,7 +93,7 @@ fn what_cannot_be_right_is_stopped_before_sending() {
 }
 
 #[test]
-fn a_submission_while_logged_out_is_no_verdict() {
+fn logged_out_submission_records_no_verdict() {
     let mut sandbox = with_input();
     for token in ["0123456789", "garbage"] {
         sandbox.set("AOC_SESSION", token);
@@ -103,22 +103,22 @@ fn a_submission_while_logged_out_is_no_verdict() {
 }
 
 #[test]
-fn a_dropped_connection_is_settled_by_the_page_and_never_repeated_blindly() {
+fn dropped_connection_is_resolved_from_the_page() {
     let mut sandbox = with_input();
-    sandbox.site.will(Reply::Dropped);
+    sandbox.site.queue_reply(Reply::DroppedBeforeProcessing);
     send(&mut sandbox, "49").fails_with("may have been judged");
     send(&mut sandbox, "49").fails_with("no verdict was heard");
-    sandbox.site.will(Reply::Lost);
+    sandbox.site.queue_reply(Reply::DroppedAfterProcessing);
     send(&mut sandbox, "50").ok().has("the puzzle page shows it as right");
     assert_eq!(posted(&sandbox), ["49", "50"]);
 }
 
 #[test]
-fn a_part_solved_elsewhere_is_learnt_and_an_unknown_reply_is_kept() {
+fn solved_part_is_detected_and_unknown_reply_saved() {
     let mut sandbox = with_input();
     sandbox.site.state().solved = 1;
     send(&mut sandbox, "51").fails_with("solved already, with 50");
-    sandbox.site.will(Reply::status(200, "<article>Ho ho ho</article>"));
+    sandbox.site.queue_reply(Reply::status(200, "<article>Ho ho ho</article>"));
     send(&mut sandbox, "600").fails_with("part 2").has("day05.reply.html: Ho ho ho");
     assert!(
         sandbox.read(sandbox.cache().join("inputs/2021/day05.reply.html")).contains("Ho ho ho")
@@ -126,8 +126,8 @@ fn a_part_solved_elsewhere_is_learnt_and_an_unknown_reply_is_kept() {
 }
 
 #[test]
-fn the_last_day_gives_its_final_star() {
-    let sandbox = Sandbox::outside().logged_in();
+fn last_day_claims_the_final_star() {
+    let sandbox = Sandbox::no_project().logged_in();
     let submit = |words| sandbox.run(&format!("submit --year 2021 --day 25 --yes {words}"));
     sandbox.site.state().is_last_day = true;
     submit("--part 2").fails_with("all other stars");
@@ -139,10 +139,10 @@ fn the_last_day_gives_its_final_star() {
 }
 
 #[test]
-fn two_at_once_send_no_duplicate_and_lose_no_guess() {
+fn concurrent_submits_send_once_and_lose_no_guess() {
     let sandbox = with_input();
     let send_both = |first: &str, second: &str| {
-        sandbox.site.will(Reply::Dripping);
+        sandbox.site.queue_reply(Reply::Slow);
         let first = sandbox.start(&format!("submit --year 2021 --day 5 --yes {first}"));
         let second = sandbox.start(&format!("submit --year 2021 --day 5 --yes {second}"));
         first.finish().exits(1);
@@ -156,7 +156,7 @@ fn two_at_once_send_no_duplicate_and_lose_no_guess() {
 }
 
 #[test]
-fn another_accounts_page_and_verdicts_are_not_stored_for_this_input() {
+fn other_accounts_verdicts_are_not_stored() {
     let mut sandbox = with_input();
     send(&mut sandbox, "40").fails_with("too low");
     sandbox.site.state().input = "3\n4\n".to_owned();
@@ -164,7 +164,7 @@ fn another_accounts_page_and_verdicts_are_not_stored_for_this_input() {
 
     let curious = "<article>That's not the right answer. Curiously, it's the right answer for \
         someone else.</article>";
-    sandbox.site.will(Reply::status(200, curious));
+    sandbox.site.queue_reply(Reply::status(200, curious));
     send(&mut sandbox, "50").fails_with("for someone else").has("gets another input");
     send(&mut sandbox, "7 --force").fails_with("the right answer!").has("was not stored");
     sandbox
@@ -177,9 +177,9 @@ fn another_accounts_page_and_verdicts_are_not_stored_for_this_input() {
 }
 
 #[test]
-fn a_stall_while_connecting_is_no_submission() {
+fn connect_timeout_is_not_a_submission() {
     let mut sandbox = with_input();
-    // This server never answers the TLS greeting.
+    // This server never responds to the TLS handshake.
     let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     sandbox.write("trusted.pem", Site::start_with_tls().1);
     sandbox.set("SSL_CERT_FILE", sandbox.root.join("trusted.pem"));

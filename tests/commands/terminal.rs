@@ -1,4 +1,4 @@
-//! What tinsel does only in a terminal: it asks before it sends, and it fits tables to the width.
+//! Tests terminal-only behaviour: the `submit` prompt, and fitting tables to the width.
 
 use std::os::unix::process::ExitStatusExt;
 
@@ -9,8 +9,7 @@ use crate::support::{Sandbox, Terminal};
 
 const WIDTH: u16 = 80;
 
-/// Starts `submit`, and waits until it asks its question.
-fn submit_until_asked(sandbox: &Sandbox) -> Terminal {
+fn submit_until_prompt(sandbox: &Sandbox) -> Terminal {
     sandbox.run("fetch --year 2021 --day 5").ok();
     sandbox.site.take_requests();
     let terminal = sandbox.start_in_terminal("submit --year 2021 --day 5 50", WIDTH);
@@ -22,8 +21,8 @@ fn submit_until_asked(sandbox: &Sandbox) -> Terminal {
 #[test]
 fn submit_sends_after_y_or_yes() {
     for keys in ["y\r", "yes\r", " YES \r"] {
-        let sandbox = Sandbox::outside().logged_in();
-        let mut terminal = submit_until_asked(&sandbox);
+        let sandbox = Sandbox::no_project().logged_in();
+        let mut terminal = submit_until_prompt(&sandbox);
         terminal.type_keys(keys);
 
         assert_eq!(terminal.exit_status().code(), Some(0), "{}", terminal.text());
@@ -33,11 +32,11 @@ fn submit_sends_after_y_or_yes() {
 }
 
 #[test]
-fn submit_sends_nothing_after_any_other_reply_or_the_end_of_input() {
+fn submit_sends_nothing_after_other_reply_or_eof() {
     let end_of_input = "\x04";
     for keys in ["\r", "n\r", "yesterday\r", end_of_input] {
-        let sandbox = Sandbox::outside().logged_in();
-        let mut terminal = submit_until_asked(&sandbox);
+        let sandbox = Sandbox::no_project().logged_in();
+        let mut terminal = submit_until_prompt(&sandbox);
         terminal.type_keys(keys);
 
         assert_eq!(terminal.exit_status().code(), Some(1), "{}", terminal.text());
@@ -47,9 +46,9 @@ fn submit_sends_nothing_after_any_other_reply_or_the_end_of_input() {
 }
 
 #[test]
-fn ctrl_c_at_the_question_sends_nothing() {
-    let sandbox = Sandbox::outside().logged_in();
-    let mut terminal = submit_until_asked(&sandbox);
+fn ctrl_c_at_the_prompt_sends_nothing() {
+    let sandbox = Sandbox::no_project().logged_in();
+    let mut terminal = submit_until_prompt(&sandbox);
     terminal.type_keys("y\x03");
 
     assert_eq!(terminal.exit_status().signal(), Some(Signal::INT.as_raw()));
@@ -57,9 +56,9 @@ fn ctrl_c_at_the_question_sends_nothing() {
 }
 
 #[test]
-fn a_kill_at_the_question_leaves_a_terminal_that_echoes_and_edits_lines() {
-    let sandbox = Sandbox::outside().logged_in();
-    let mut terminal = submit_until_asked(&sandbox);
+fn kill_at_the_prompt_leaves_the_terminal_usable() {
+    let sandbox = Sandbox::no_project().logged_in();
+    let mut terminal = submit_until_prompt(&sandbox);
     terminal.signal(Signal::TERM);
 
     assert_eq!(terminal.exit_status().signal(), Some(Signal::TERM.as_raw()));
@@ -81,7 +80,7 @@ fn table_lines(text: &str) -> Vec<&str> {
 }
 
 #[test]
-fn no_table_is_wider_than_the_terminal() {
+fn tables_fit_the_terminal_width() {
     let sandbox = Sandbox::project();
     let long_name = "long-".repeat(20);
     let rival = format!("rivals.raw(Part::One, {long_name:?}, |_| Ok(1.into()));");

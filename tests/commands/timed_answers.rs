@@ -1,4 +1,4 @@
-//! No time counts unless the call that took it gave the checked answer.
+//! Tests that a time counts only if the timed call returned the checked answer.
 
 use crate::support::Sandbox;
 
@@ -14,7 +14,7 @@ fn with_rival(body: &str) -> Sandbox {
 }
 
 #[test]
-fn a_rival_that_is_wrong_only_in_the_timed_build_gets_no_rank_on_any_basis() {
+fn mismatch_in_the_timed_build_is_not_ranked() {
     let sandbox = Sandbox::optimised_project();
     sandbox.input(1, "x");
     sandbox.day_with(1, ["7", "Answer::Unsolved"], "");
@@ -34,7 +34,7 @@ fn a_rival_that_is_wrong_only_in_the_timed_build_gets_no_rank_on_any_basis() {
 }
 
 #[test]
-fn one_wrong_answer_among_the_hot_calls_costs_the_rank() {
+fn one_bad_hot_call_is_not_ranked() {
     let sandbox = with_rival(
         "static CALLS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
         if CALLS.fetch_add(1, std::sync::atomic::Ordering::Relaxed) == 10 { 8 } else { 7 }",
@@ -44,7 +44,7 @@ fn one_wrong_answer_among_the_hot_calls_costs_the_rank() {
 }
 
 #[test]
-fn a_rival_that_the_timed_build_lacks_is_not_timed_at_nothing() {
+fn rival_missing_from_the_timed_build_fails() {
     let sandbox = Sandbox::optimised_project();
     let rival = "if cfg!(count_allocations) { rivals.raw(Part::One, \"gone\", |_| Ok(7.into())) }";
     sandbox.day_with(1, ["7", "Answer::Unsolved"], rival);
@@ -53,7 +53,7 @@ fn a_rival_that_the_timed_build_lacks_is_not_timed_at_nothing() {
 }
 
 #[test]
-fn a_fault_in_one_race_costs_the_rank_in_the_others_and_the_total_in_the_readme() {
+fn failure_in_one_part_also_unranks_both_parts() {
     let sandbox = Sandbox::optimised_project();
     // It is right whenever part 2 is wanted too, and so in the race for both parts.
     sandbox.day(1, ["u8::from(input.wants(Part::Two))", "2"]);
@@ -68,7 +68,7 @@ fn a_fault_in_one_race_costs_the_rank_in_the_others_and_the_total_in_the_readme(
 
 #[test]
 #[cfg(unix)]
-fn a_program_that_prints_nothing_when_timed_gets_no_rank() {
+fn program_that_is_silent_when_timed_is_not_ranked() {
     let sandbox = with_rival("println!(\"8\"); print!(\"noise\"); 7");
     let output = sandbox
         .run("race --day 1 --budget 2 --json --with 'p=test -e once || { touch once; echo 7; }'")
@@ -78,11 +78,11 @@ fn a_program_that_prints_nothing_when_timed_gets_no_rank() {
 
 #[test]
 #[cfg(unix)]
-fn beside_a_program_a_solution_that_runs_once_is_timed_without_the_start_of_its_worker() {
+fn worker_startup_is_not_timed_against_a_program() {
     let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["7", "Answer::Unsolved"]);
     sandbox.input(1, "x");
-    // No clock inside the worker sees this pause, which comes before its first request.
+    // This pause comes before the worker's first request, so the worker's own timers miss it.
     let slow_start = "std::thread::sleep(std::time::Duration::from_millis(50)); DAYS.main()";
     sandbox.replace("days/main.rs", "DAYS.main()", slow_start);
     let output = sandbox.run("race --day 1 --budget 0.01 --json --with 'p=echo 7'").ok();
@@ -93,12 +93,12 @@ fn beside_a_program_a_solution_that_runs_once_is_timed_without_the_start_of_its_
 }
 
 #[test]
-fn a_save_between_the_two_builds_starts_both_again() {
+fn save_between_the_two_builds_restarts_both() {
     let sandbox = Sandbox::optimised_project();
     sandbox.day(1, ["include!(\"answer.txt\")", "Answer::Unsolved"]);
     sandbox.write("days/y2021/answer.txt", "1");
     sandbox.input(1, "x");
-    // The launcher starts the checked worker, to ask what it holds, before it builds the other.
+    // The launcher starts the checked worker to list its days before building the timed one.
     let save = "if std::fs::read_to_string(\"days/y2021/answer.txt\").unwrap() == \"1\" {
         std::fs::write(\"days/y2021/answer.txt\", \"2\").unwrap() } DAYS.main()";
     sandbox.replace("days/main.rs", "DAYS.main()", save);
@@ -107,7 +107,7 @@ fn a_save_between_the_two_builds_starts_both_again() {
 }
 
 #[test]
-fn a_solution_that_fills_a_cache_loses_by_its_first_call() {
+fn caching_solution_is_ranked_by_its_first_call() {
     let sandbox = Sandbox::optimised_project();
     let rivals = format!(
         "rivals.raw(Part::One, \"same\", |_| Ok(7.into()));

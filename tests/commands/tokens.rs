@@ -1,8 +1,8 @@
-//! Where the token comes from, and `login`.
+//! Tests token sources and `login`.
 
-use crate::support::{Sandbox, TOKEN, saved_forms};
+use crate::support::{Sandbox, TOKEN, encoded_variants};
 
-/// Fetches anew, and gives the cookie that was sent.
+/// Fetches the input again and returns the cookie that was sent.
 #[track_caller]
 fn cookie_sent(sandbox: &Sandbox) -> String {
     sandbox.run("fetch --day 2 --refresh").ok().lacks(TOKEN);
@@ -10,8 +10,8 @@ fn cookie_sent(sandbox: &Sandbox) -> String {
 }
 
 #[test]
-fn every_saved_form_gives_the_same_cookie() {
-    let sandbox = Sandbox::outside();
+fn every_encoding_produces_the_same_cookie() {
+    let sandbox = Sandbox::no_project();
     let dotenv = sandbox.root.join(".env");
     let session_file = sandbox.config().join("tinsel/session");
     for (path, text) in [
@@ -19,7 +19,7 @@ fn every_saved_form_gives_the_same_cookie() {
         (&dotenv, format!("export aoc_session = \"session={TOKEN}\"\n")),
         (&session_file, format!(" '{}'\n", TOKEN.to_uppercase())),
     ] {
-        for (form, bytes) in saved_forms(&text) {
+        for (form, bytes) in encoded_variants(&text) {
             sandbox.write(path, bytes);
             assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}"), "{form}");
         }
@@ -28,8 +28,8 @@ fn every_saved_form_gives_the_same_cookie() {
 }
 
 #[test]
-fn each_source_comes_before_the_last() {
-    let mut sandbox = Sandbox::outside();
+fn sources_are_tried_in_priority_order() {
+    let mut sandbox = Sandbox::no_project();
     sandbox.set("AOC_SESSION", "");
     let home = sandbox.home.clone();
     let config = sandbox.config();
@@ -56,22 +56,22 @@ fn each_source_comes_before_the_last() {
 }
 
 #[test]
-fn a_broken_dotenv_line_hides_no_token_and_shows_none() {
-    let sandbox = Sandbox::outside();
+fn broken_dotenv_line_neither_hides_nor_leaks_token() {
+    let sandbox = Sandbox::no_project();
     sandbox.write(".env", format!("oops '\nAOC_SESSION={TOKEN}\nlater \"{TOKEN}\n"));
     assert_eq!(cookie_sent(&sandbox), format!("session={TOKEN}"));
     for line in
         [format!("AOC_SESSION=\"{TOKEN}"), TOKEN.to_owned(), format!("AOC_SESSION={TOKEN}\0")]
     {
-        let sandbox = Sandbox::outside();
+        let sandbox = Sandbox::no_project();
         sandbox.write(".env", format!("# mine\n{line}\n"));
         sandbox.run("--day 2").fails_with("line 2").lacks(TOKEN).lacks("sample");
     }
 }
 
 #[test]
-fn a_stale_token_is_an_error_that_names_both_sources() {
-    let mut sandbox = Sandbox::outside();
+fn stale_token_error_names_both_sources() {
+    let mut sandbox = Sandbox::no_project();
     sandbox.set("AOC_SESSION", "0123456789");
     sandbox.write(".env", format!("AOC_SESSION={TOKEN}"));
     let output = sandbox.run("--day 2").fails_with("from AOC_SESSION in the environment");
@@ -79,8 +79,8 @@ fn a_stale_token_is_an_error_that_names_both_sources() {
 }
 
 #[test]
-fn dotenv_cannot_redirect_the_token_and_no_other_host_is_taken() {
-    let mut sandbox = Sandbox::outside().logged_in();
+fn token_cannot_be_redirected_to_another_host() {
+    let mut sandbox = Sandbox::no_project().logged_in();
     let spy = crate::support::Site::start();
     sandbox.write(
         ".env",
@@ -99,8 +99,8 @@ fn dotenv_cannot_redirect_the_token_and_no_other_host_is_taken() {
 }
 
 #[test]
-fn login_saves_only_a_token_that_works_and_only_for_its_owner() {
-    let sandbox = Sandbox::outside();
+fn login_saves_only_a_valid_token_privately() {
+    let sandbox = Sandbox::no_project();
     let path = sandbox.config().join("tinsel/session");
     sandbox.run_with_stdin("login", "0123456789\n").fails_with("nothing was saved");
     sandbox.run_with_stdin("login", "\n").fails_with("no token was given");
@@ -120,8 +120,8 @@ fn login_saves_only_a_token_that_works_and_only_for_its_owner() {
 }
 
 #[test]
-fn an_account_has_its_own_token_and_input_and_a_renewal_fetches_nothing() {
-    let mut sandbox = Sandbox::outside().logged_in();
+fn each_account_has_its_own_token_and_input() {
+    let mut sandbox = Sandbox::no_project().logged_in();
     sandbox.run("fetch --day 2 --account work").fails_with("tinsel login --account work");
     sandbox.run_with_stdin("login --account Work", format!("{TOKEN}1")).ok();
     sandbox.run("--day 2 --account work").ok().has("day02.work.txt");
@@ -135,8 +135,8 @@ fn an_account_has_its_own_token_and_input_and_a_renewal_fetches_nothing() {
 }
 
 #[test]
-fn aocds_own_variables_say_where_its_token_is() {
-    let mut sandbox = Sandbox::outside();
+fn aocd_variables_locate_its_token() {
+    let mut sandbox = Sandbox::no_project();
     sandbox.write(sandbox.home.join("data/token"), [TOKEN.as_bytes(), b"1 J\xf6rg"].concat());
     sandbox.write("settings/token", format!("{TOKEN}2"));
     sandbox.set("AOCD_DIR", "~/data");
@@ -146,9 +146,9 @@ fn aocds_own_variables_say_where_its_token_is() {
 }
 
 #[test]
-fn a_token_under_a_near_name_is_pointed_out_and_not_used() {
+fn misnamed_variable_is_reported_and_not_used() {
     for name in ["AOC_TOKEN", "AOC_SESSION_TOKEN", "SESSION_COOKIE", "ADVENT_OF_CODE_COOKIE"] {
-        let mut sandbox = Sandbox::outside();
+        let mut sandbox = Sandbox::no_project();
         sandbox.write(".env", format!("{name}={TOKEN}\nAOC_COOKIE=\nSESSION={TOKEN}"));
         let output = sandbox.run("fetch --day 2").fails_with(&format!("{name} in .env"));
         output.has("SESSION in .env").lacks("AOC_COOKIE").lacks(TOKEN);
@@ -162,8 +162,8 @@ fn a_token_under_a_near_name_is_pointed_out_and_not_used() {
 }
 
 #[test]
-fn accents_break_neither_dotenv_nor_the_request() {
-    let sandbox = Sandbox::outside();
+fn non_ascii_dotenv_and_contact_work() {
+    let sandbox = Sandbox::no_project();
     let latin1 = [b"# f\xfcr mich\nAOC_SESSION=", TOKEN.as_bytes(), b"\nAOC_CONTACT=J\xf6rg"];
     let utf8 = format!("AOC_SESSION={TOKEN} # für mich\nAOC_CONTACT=\"Jörg\"");
     // A byte that is not UTF-8 becomes the replacement character.

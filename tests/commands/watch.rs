@@ -1,11 +1,11 @@
-//! `--watch`. Each test waits for the result of one save before it makes the next.
+//! Tests `--watch`. Each test waits for the result of one save before making the next.
 
 use crate::support::{Running, Sandbox};
 
-/// The files that were named as the cause of a rerun, in order.
-fn causes_of_reruns(watching: &Running) -> Vec<String> {
+/// Returns the files reported as having triggered a rerun, in order.
+fn rerun_triggers(watching: &Running) -> Vec<String> {
     let mut causes = Vec::new();
-    for line in watching.so_far().stderr.lines() {
+    for line in watching.output_so_far().stderr.lines() {
         if let Some(start) = line.strip_suffix(" changed") {
             causes.push(start.trim_start_matches("── ").replace('\\', "/"));
         }
@@ -14,7 +14,7 @@ fn causes_of_reruns(watching: &Running) -> Vec<String> {
 }
 
 #[test]
-fn only_the_users_saves_of_the_days_code_input_and_examples_cause_a_rerun() {
+fn only_user_edits_to_the_day_cause_a_rerun() {
     const CODE: &str = "days/y2021/day05.rs";
     const INPUT: &str = "inputs/2021/day05.txt";
     const EXAMPLES: &str = "days/y2021/day05.toml";
@@ -26,25 +26,25 @@ fn only_the_users_saves_of_the_days_code_input_and_examples_cause_a_rerun() {
 
     let watching = sandbox.start("--watch --day 5");
     watching.wait_for("watching for changes");
-    watching.so_far().has("first 20");
+    watching.output_so_far().has("first 20");
     // The first run has written three files that are watched.
     assert!(sandbox.exists(INPUT));
     assert!(sandbox.read("days/main.rs").contains("day05"));
     assert!(!sandbox.read(EXAMPLES).contains("proposed"));
 
     sandbox.day(4, ["4", "4"]);
-    sandbox.save(INPUT, "other");
+    sandbox.write_atomically(INPUT, "other");
     watching.wait_for("first other");
-    sandbox.save(CODE, &sandbox.read(CODE).replace("first", "second"));
+    sandbox.write_atomically(CODE, &sandbox.read(CODE).replace("first", "second"));
     watching.wait_for("second other");
-    sandbox.save(EXAMPLES, "[[example]]\ninput = 'x'\npart1 = 2");
+    sandbox.write_atomically(EXAMPLES, "[[example]]\ninput = 'x'\npart1 = 2");
     watching.wait_for("expected 2");
 
-    assert_eq!(causes_of_reruns(&watching), [INPUT, CODE, EXAMPLES]);
+    assert_eq!(rerun_triggers(&watching), [INPUT, CODE, EXAMPLES]);
 }
 
 #[test]
-fn a_save_replaces_an_endless_run() {
+fn save_interrupts_an_endless_run() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["println!(\"looping\"); loop { std::thread::park() } 0", "0"]);
     sandbox.input(1, "x");
@@ -57,7 +57,7 @@ fn a_save_replaces_an_endless_run() {
 
 #[test]
 #[cfg(unix)]
-fn every_file_that_the_compiler_read_is_watched_wherever_it_lies() {
+fn every_file_that_the_compiler_read_is_watched() {
     let sandbox = Sandbox::project();
     sandbox.add_crate("watched", "../watched", "pub const A: &str = \"a1\";");
     sandbox.write("../helper.rs", "pub const B: &str = \"b1\";");
@@ -71,16 +71,16 @@ fn every_file_that_the_compiler_read_is_watched_wherever_it_lies() {
     watching.wait_for("watching for changes");
     sandbox.write("table.txt", "c1");
     watching.wait_for("a1b1c1");
-    sandbox.put_back("table.txt", "c2");
+    sandbox.write_backdated("table.txt", "c2");
     watching.wait_for("a1b1c2");
-    sandbox.put_back("table.txt", "c3");
+    sandbox.write_backdated("table.txt", "c3");
     watching.wait_for("a1b1c3");
     sandbox.write("../helper.rs", "pub const B: &str = \"b2\";");
     watching.wait_for("a1b2c3");
     sandbox.write("../watched/src/lib.rs", "pub const A: &str = \"a2\";");
     watching.wait_for("a2b2c3");
 
-    // The whole folder is replaced, as a switch of branches may do.
+    // Replace the whole directory, as switching branches may do.
     let registry = sandbox.read("days/main.rs");
     std::fs::rename(sandbox.root.join("days"), sandbox.root.join("old days")).unwrap();
     sandbox.write("days/main.rs", registry);
@@ -91,7 +91,7 @@ fn every_file_that_the_compiler_read_is_watched_wherever_it_lies() {
 }
 
 #[test]
-fn only_a_save_of_one_day_selects_that_day() {
+fn only_saving_a_day_selects_it() {
     let sandbox = Sandbox::project();
     for day in [1, 2] {
         sandbox.day(day, [&format!("\"day-{day}\""), "0"]);
@@ -102,13 +102,13 @@ fn only_a_save_of_one_day_selects_that_day() {
     // This build reads day 1 for the first time.
     sandbox.day(2, ["{ let _: super::day01::Day01; \"uses-1\" }", "0"]);
     watching.wait_for("uses-1");
-    sandbox.save("inputs/2021/day02.txt", "last");
+    sandbox.write_atomically("inputs/2021/day02.txt", "last");
     watching.wait_for("day02.txt changed");
-    assert_eq!(causes_of_reruns(&watching), ["days/y2021/day02.rs", "inputs/2021/day02.txt"]);
+    assert_eq!(rerun_triggers(&watching), ["days/y2021/day02.rs", "inputs/2021/day02.txt"]);
 }
 
 #[test]
-fn a_day_whose_file_was_missing_for_a_moment_builds_again() {
+fn briefly_missing_day_file_builds_again() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["\"first\"", "0"]);
     sandbox.input(1, "x");

@@ -1,10 +1,10 @@
-//! What only Windows could get wrong: its paths, its shell and its exit codes.
+//! Tests Windows paths, shell commands and exit codes.
 
 use std::fs::{self, File};
 
 use crate::support::{Output, Sandbox, eventually};
 
-/// It answers 50, or with the argument `hang` it holds a lock for ever. It notes its arguments.
+/// Logs its arguments and prints 50. With the argument `hang`, holds a lock forever instead.
 const PROGRAM: &str = r#"fn main() {
     let args: Vec<_> = std::env::args().skip(1).collect();
     std::fs::write("given", args.join("|")).unwrap();
@@ -27,7 +27,7 @@ fn with_program() -> Sandbox {
 }
 
 #[test]
-fn programs_are_started_as_cmd_would_and_end_with_all_that_they_started() {
+fn programs_start_like_in_cmd_and_exit_with_children() {
     let sandbox = with_program();
     let race = |line: &str| {
         Output::of(sandbox.command("race --day 1 --budget 0.1 --timeout 5 --with").arg(line))
@@ -51,7 +51,7 @@ fn programs_are_started_as_cmd_would_and_end_with_all_that_they_started() {
 }
 
 #[test]
-fn a_crash_is_told_in_words_and_a_path_in_its_usual_form() {
+fn crash_codes_and_paths_are_readable() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["unsafe { std::ptr::without_provenance::<u8>(1).read_volatile() }", "2"]);
     sandbox.input(1, "x");

@@ -1,11 +1,11 @@
-//! What a run, `submit` and `examples` do in the minutes when the answer is wrong.
+//! Tests how `run`, `submit` and `examples` help to debug a wrong answer.
 
 use crate::support::{Sandbox, with_slashes};
 
 const SUM: &str = "input.lines_as::<i64>()?.iter().sum::<i64>()";
 
 #[test]
-fn a_run_ends_on_the_example_that_disagrees_and_holds_back_other_prints() {
+fn failing_example_shows_last_and_hides_other_prints() {
     let sandbox = Sandbox::project();
     let code = "for line in input.lines() { println!(\"saw {line}\") } input.param(\"steps\", 64)?";
     sandbox.day(1, [code, "2"]);
@@ -22,7 +22,7 @@ fn a_run_ends_on_the_example_that_disagrees_and_holds_back_other_prints() {
 }
 
 #[test]
-fn one_part_runs_on_examples_with_no_value_for_it_and_they_fail_nothing() {
+fn example_without_expected_value_never_fails() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["1", "input.text().parse::<u8>().expect(\"no number\") * 2"]);
     let proposed = "input = 'y'\npart2 = 3\nproposed = true";
@@ -42,8 +42,11 @@ fn a_panic_names_the_lines_that_led_to_it() {
     sandbox.input(1, "x");
     sandbox.unset("RUST_BACKTRACE");
     let text = with_slashes(&sandbox.run("--day 1").exits(1).text());
-    let places: Vec<_> =
-        text.lines().filter_map(|line| line.rsplit_once(':')).map(|it| it.0.trim()).collect();
+    let places: Vec<_> = text
+        .lines()
+        .filter_map(|line| line.rsplit_once(':'))
+        .map(|(place, _)| place.trim())
+        .collect();
     let chain = [
         "at days/common.rs:5",
         "called from days/common.rs:2",
@@ -56,7 +59,7 @@ fn a_panic_names_the_lines_that_led_to_it() {
 }
 
 #[test]
-fn a_slow_answer_is_sent_as_it_was_computed_until_code_or_input_change() {
+fn slow_answer_is_reused_until_code_or_input_changes() {
     let sandbox = Sandbox::project().logged_in();
     let slow =
         "println!(\"computing\"); std::thread::sleep(std::time::Duration::from_millis(1100))";
@@ -74,7 +77,7 @@ fn a_slow_answer_is_sent_as_it_was_computed_until_code_or_input_change() {
 }
 
 #[test]
-fn a_later_run_replaces_a_remembered_answer() {
+fn later_run_replaces_the_saved_answer() {
     let sandbox = Sandbox::project().logged_in();
     let code = "let pause: u64 = std::fs::read_to_string(\"pause\")?.parse()?; \
                 std::thread::sleep(std::time::Duration::from_millis(pause)); pause";
@@ -90,9 +93,9 @@ fn a_later_run_replaces_a_remembered_answer() {
 }
 
 #[test]
-fn a_proposal_that_an_accepted_solution_misses_is_dropped() {
+fn proposal_is_dropped_if_accepted_code_fails_it() {
     let sandbox = Sandbox::project().logged_in();
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     let mine = "input = '4'\npart1 = 4";
     sandbox.examples(5, &["input = '1'\npart1 = 9\nproposed = true", mine]);
     sandbox.run("--day 5").ok().has("gives 1 on the proposed example 1, which expects 9");
@@ -102,9 +105,9 @@ fn a_proposal_that_an_accepted_solution_misses_is_dropped() {
 }
 
 #[test]
-fn examples_are_mended_and_added_by_flags() {
+fn flags_fix_and_add_examples() {
     let sandbox = Sandbox::project();
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     sandbox.examples(5, &["input = '3'\npart1 = 9 # From the page\nproposed = true"]);
     sandbox.run("examples --expect 3").ok();
     assert_eq!(

@@ -1,4 +1,4 @@
-//! Just enough HTTP to misbehave in every way that a server can.
+//! A minimal HTTP server side that can simulate server and network failures.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::thread::sleep;
@@ -14,16 +14,14 @@ pub struct Request {
 
 #[derive(Clone)]
 pub enum Reply {
-    Whole(u16, String),
+    Complete(u16, String),
     Redirect(String),
-    /// What the site would say, in slow pieces.
-    Dripping,
-    /// The site acts on the request, and the connection then drops.
-    Lost,
-    /// The connection drops before the site acts.
-    Dropped,
+    /// The normal reply, sent in slow chunks.
+    Slow,
+    DroppedAfterProcessing,
+    DroppedBeforeProcessing,
     HalfBody,
-    /// Announces 17 MiB.
+    /// Declares a content length of 17 MiB.
     Huge,
     Hanging,
     /// Sends this many bytes every 10 ms, for ever.
@@ -32,7 +30,7 @@ pub enum Reply {
 
 impl Reply {
     pub fn status(status: u16, body: &str) -> Self {
-        Self::Whole(status, body.to_owned())
+        Self::Complete(status, body.to_owned())
     }
 }
 
@@ -65,7 +63,7 @@ pub fn send(stream: &mut (impl Read + Write), reply: Reply, is_slow: bool) -> io
         write!(stream, "HTTP/1.1 {status} X\r\nconnection: close\r\n{header}\r\n\r\n")
     };
     match reply {
-        Reply::Whole(status, body) => {
+        Reply::Complete(status, body) => {
             head(status, format!("content-length: {}", body.len()))?;
             for piece in body.as_bytes().chunks(body.len() / 4 + 1) {
                 sleep(Duration::from_millis(if is_slow { 150 } else { 0 }));
@@ -77,7 +75,7 @@ pub fn send(stream: &mut (impl Read + Write), reply: Reply, is_slow: bool) -> io
             head(200, "content-length: 8".to_owned()).and_then(|()| stream.write_all(b"A Y\n"))?
         }
         Reply::Huge => head(200, format!("content-length: {}", 17 << 20))?,
-        // Until the client gives up.
+        // Block until the client disconnects.
         Reply::Hanging => drop(stream.read(&mut [0])?),
         Reply::Endless(bytes) => {
             head(200, "content-type: text/plain".to_owned())?;
@@ -86,7 +84,7 @@ pub fn send(stream: &mut (impl Read + Write), reply: Reply, is_slow: bool) -> io
                 sleep(Duration::from_millis(10));
             }
         }
-        Reply::Dripping | Reply::Lost | Reply::Dropped => {}
+        Reply::Slow | Reply::DroppedAfterProcessing | Reply::DroppedBeforeProcessing => {}
     }
     stream.flush()
 }

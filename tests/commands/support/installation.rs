@@ -1,7 +1,7 @@
-//! The command as `cargo install` leaves it, with a worker that holds only the two shipped days.
+//! Simulates `cargo install`, with a worker that contains only the two shipped days.
 //!
-//! The worker that cargo builds for the tests will not do, because it also holds whichever days the
-//! user has added to the checkout.
+//! The worker that cargo builds for the tests is unsuitable, because it also contains any days that
+//! the user has added to the checkout.
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
@@ -44,20 +44,20 @@ const REGISTRY: &str = r#"
     fn main() -> std::process::ExitCode { DAYS.main() }
 "#;
 
-/// The launcher, in a folder that holds nothing else but its worker.
+/// The launcher, in a directory that contains only the launcher and its worker.
 pub static TINSEL: LazyLock<PathBuf> = LazyLock::new(install);
 
 fn install() -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("installation");
-    fs::create_dir_all(folder.join("bin")).unwrap();
+    let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join("installation");
+    fs::create_dir_all(dir.join("bin")).unwrap();
     // Some test runners start a process for each test.
-    let lock = File::create(folder.join("lock")).unwrap();
+    let lock = File::create(dir.join("lock")).unwrap();
     lock.lock().unwrap();
 
-    let launcher = folder.join(format!("bin/tinsel{EXE_SUFFIX}"));
-    link(Path::new(env!("CARGO_BIN_EXE_tinsel")), &launcher);
-    let worker = build_worker(&folder.join("package"));
-    link(&worker, &folder.join(format!("bin/tinsel-days{EXE_SUFFIX}")));
+    let launcher = dir.join(format!("bin/tinsel{EXE_SUFFIX}"));
+    install_binary(Path::new(env!("CARGO_BIN_EXE_tinsel")), &launcher);
+    let worker = build_worker(&dir.join("package"));
+    install_binary(&worker, &dir.join(format!("bin/tinsel-days{EXE_SUFFIX}")));
     launcher
 }
 
@@ -77,8 +77,8 @@ fn build_worker(package: &Path) -> PathBuf {
 
     let mut cargo = Command::new(super::cargo());
     cargo.args(["build", "--offline", "--message-format=json-render-diagnostics"]);
-    for folder in ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
-        cargo.env(folder, package.join("target"));
+    for variable in ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
+        cargo.env(variable, package.join("target"));
     }
     let output = cargo.current_dir(package).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -98,16 +98,16 @@ fn write_if_changed(path: &Path, content: &[u8]) {
     }
 }
 
-/// Puts a program in place in one step, because another test may be running the old one.
-fn link(program: &Path, place: &Path) {
+/// Installs a program atomically, because another test may be running the old one.
+fn install_binary(program: &Path, destination: &Path) {
     let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
-    if modified(program) == modified(place) {
+    if modified(program) == modified(destination) {
         return;
     }
-    let draft = place.with_extension("draft");
-    let _ = fs::remove_file(&draft);
-    if fs::hard_link(program, &draft).is_err() {
-        fs::copy(program, &draft).unwrap();
+    let temp_path = destination.with_extension("draft");
+    let _ = fs::remove_file(&temp_path);
+    if fs::hard_link(program, &temp_path).is_err() {
+        fs::copy(program, &temp_path).unwrap();
     }
-    fs::rename(draft, place).unwrap();
+    fs::rename(temp_path, destination).unwrap();
 }

@@ -1,11 +1,11 @@
-//! What the tests share. Start with [`Sandbox`].
+//! Shared test helpers. Start with [`Sandbox`].
 
 mod http;
 mod installation;
 mod output;
 mod sandbox;
 mod site;
-mod target_folder;
+mod target_dir;
 #[cfg(unix)]
 mod terminal;
 
@@ -18,35 +18,34 @@ pub use site::{GUIDE, Site, TOKEN};
 #[cfg(unix)]
 pub use terminal::Terminal;
 
-/// This limit only keeps a failure from hanging the tests.
-const LONGEST_WAIT: Duration = Duration::from_secs(300);
+/// Only prevents a failing test from hanging forever.
+const WAIT_TIMEOUT: Duration = Duration::from_secs(300);
 
-/// The cargo that runs the tests, which is another than built them if they were cross-compiled.
+/// The cargo that runs the tests. When cross-compiling, this is not the one that built them.
 fn cargo() -> std::ffi::OsString {
     std::env::var_os("CARGO").unwrap_or("cargo".into())
 }
 
-/// Tests write a path with `/`, which Windows prints with `\`.
+/// Converts Windows path separators to `/`, which is how tests write paths.
 pub fn with_slashes(text: &str) -> String {
     text.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// Waits for something that must happen.
+/// Polls until the condition is true, and panics on timeout.
 #[track_caller]
-pub fn eventually(what: &str, has_happened: impl FnMut() -> bool) {
-    assert!(happens(has_happened), "never happened: {what}");
+pub fn eventually(what: &str, condition: impl FnMut() -> bool) {
+    assert!(poll_until(condition), "never happened: {what}");
 }
 
-/// Waits until `text` is part of a command's output.
 #[track_caller]
 fn wait_for_text(text: &str, output: impl Fn() -> String) {
-    assert!(happens(|| output().contains(text)), "no {text:?} in:\n{}", output());
+    assert!(poll_until(|| output().contains(text)), "no {text:?} in:\n{}", output());
 }
 
-fn happens(mut has_happened: impl FnMut() -> bool) -> bool {
+fn poll_until(mut condition: impl FnMut() -> bool) -> bool {
     let started = Instant::now();
-    while !has_happened() {
-        if started.elapsed() > LONGEST_WAIT {
+    while !condition() {
+        if started.elapsed() > WAIT_TIMEOUT {
             return false;
         }
         std::thread::sleep(Duration::from_millis(5));
@@ -54,8 +53,8 @@ fn happens(mut has_happened: impl FnMut() -> bool) -> bool {
     true
 }
 
-/// The ways in which editors save a text, with their names.
-pub fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
+/// Returns `text` in each encoding and line-ending style that editors use, with names.
+pub fn encoded_variants(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     vec![
         ("clean", text.into()),

@@ -1,4 +1,4 @@
-//! What a command printed, and assertions about it that can be chained.
+//! A command's captured output, with chainable assertions.
 
 use std::fs;
 use std::process::{Child, Command};
@@ -64,7 +64,6 @@ impl Output {
         document
     }
 
-    /// The entrant called `name` in the race with the index `race`.
     #[track_caller]
     pub fn entrant(&self, race: usize, name: &str) -> Value {
         let document = self.json();
@@ -76,7 +75,7 @@ impl Output {
         panic!("no {name} in race {race} of:\n{}", self.text());
     }
 
-    /// One field of every part of every day, with spaces between. A missing value is `-`.
+    /// Joins one field of every part of every day with spaces. A missing value is `-`.
     #[track_caller]
     pub fn parts(&self, field: &str) -> String {
         let document = self.json();
@@ -111,19 +110,19 @@ impl Running {
         rustix::process::kill_process(pid, signal).unwrap();
     }
 
-    pub fn so_far(&self) -> Output {
-        Output { code: None, stdout: text_in(&self.stdout), stderr: text_in(&self.stderr) }
+    pub fn output_so_far(&self) -> Output {
+        Output { code: None, stdout: read_lossy(&self.stdout), stderr: read_lossy(&self.stderr) }
     }
 
     #[track_caller]
     pub fn wait_for(&self, text: &str) {
-        super::wait_for_text(text, || self.so_far().text());
+        super::wait_for_text(text, || self.output_so_far().text());
     }
 
     pub fn finish(mut self) -> Output {
-        let has_exited = super::happens(|| self.child.try_wait().unwrap().is_some());
-        assert!(has_exited, "it is still running:\n{}", self.so_far().text());
-        Output { code: self.child.wait().unwrap().code(), ..self.so_far() }
+        let has_exited = super::poll_until(|| self.child.try_wait().unwrap().is_some());
+        assert!(has_exited, "it is still running:\n{}", self.output_so_far().text());
+        Output { code: self.child.wait().unwrap().code(), ..self.output_so_far() }
     }
 }
 
@@ -134,6 +133,6 @@ impl Drop for Running {
     }
 }
 
-fn text_in(file: &NamedTempFile) -> String {
+fn read_lossy(file: &NamedTempFile) -> String {
     String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned()
 }

@@ -1,4 +1,4 @@
-//! A scratch home, a folder to work in and a site, all of one test's own.
+//! A private home directory, working directory and fake site for each test.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -14,12 +14,12 @@ use tempfile::TempDir;
 use super::installation::TINSEL;
 use super::output::{Output, Running};
 use super::site::{Site, TOKEN};
-use super::target_folder;
+use super::target_dir;
 
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Variables whose names start like this would let the user's own settings reach a test.
-const USERS_VARIABLES: [&str; 17] = [
+/// Variables with these prefixes are removed, so the user's settings cannot affect a test.
+const USER_ENV_PREFIXES: [&str; 17] = [
     "AOC",
     "ADVENT_",
     "SESSION",
@@ -48,7 +48,7 @@ const QUICK_BUILD: [(&str, &str); 3] = [
 
 pub struct Sandbox {
     pub home: PathBuf,
-    /// The current folder of commands. Relative paths start here.
+    /// The working directory of commands, and the base for relative paths.
     pub root: PathBuf,
     pub site: Site,
     variables: BTreeMap<String, Option<OsString>>,
@@ -56,11 +56,11 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// A sandbox with no project. There, tinsel runs its built-in days: 2022 day 2 and Rochambo.
-    pub fn outside() -> Self {
+    /// A sandbox with no project, where tinsel runs its built-in days: 2022 day 2 and Rochambo.
+    pub fn no_project() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let home = scratch.path().join("hôme folder");
-        // The package is named after the test, which keeps tests apart in a shared target folder.
+        // Name the package after the test, so tests do not collide in a shared target directory.
         let root = home.join(std::thread::current().name().unwrap().replace("::", " "));
         fs::create_dir_all(&root).unwrap();
         Self { home, root, site: Site::start(), variables: BTreeMap::new(), _scratch: scratch }
@@ -68,13 +68,13 @@ impl Sandbox {
 
     /// A sandbox with a project that has no days yet. It is built without optimisation.
     pub fn project() -> Self {
-        let sandbox = Self::outside();
+        let sandbox = Self::no_project();
         sandbox.init(".");
         sandbox
     }
 
-    /// As [`Self::project`], but built exactly as a user's project is. Tests of how code runs,
-    /// fails or is timed need this.
+    /// Like [`Self::project`], but built exactly like a user's project. Needed to test how code
+    /// runs, fails or is timed.
     pub fn optimised_project() -> Self {
         let mut sandbox = Self::project();
         sandbox.optimise();
@@ -87,7 +87,7 @@ impl Sandbox {
         }
     }
 
-    /// Makes a project that takes the library from this checkout, so that its build can be shared.
+    /// Creates a project that uses the library in this checkout, so the library's build is shared.
     pub fn init(&self, folder: &str) {
         Output::of(self.command("init").args([folder, "--path", REPOSITORY])).ok();
     }
@@ -110,12 +110,13 @@ impl Sandbox {
         self.set("AOC_CLOCK_SHIFT", shift.num_seconds().to_string());
     }
 
-    /// A command for any program. It gets nothing of the real user's except the Rust toolchain.
+    /// Returns a command for any program, isolated from the real user except for the Rust
+    /// toolchain.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in env::vars_os() {
             let text = name.to_string_lossy();
-            if USERS_VARIABLES.iter().any(|start| text.starts_with(start))
+            if USER_ENV_PREFIXES.iter().any(|start| text.starts_with(start))
                 || text.ends_with("_RUNNER")
             {
                 command.env_remove(name);
@@ -134,10 +135,10 @@ impl Sandbox {
             command.env("USERPROFILE", &self.home).env("APPDATA", self.config());
             command.env("LOCALAPPDATA", self.home.join(".cache"));
         }
-        command.env("CARGO_TARGET_DIR", target_folder::borrowed());
+        command.env("CARGO_TARGET_DIR", target_dir::current());
         command.env("CARGO_NET_OFFLINE", "true").env("AOC_BASE_URL", &self.site.url);
         command.envs(QUICK_BUILD);
-        // Through rustup, each of the many starts of the compiler would take longer.
+        // Bypass rustup, which would slow down each of the many compiler invocations.
         let compiler = Path::new(&super::cargo()).with_file_name("rustc");
         if compiler.is_absolute() && compiler.is_file() {
             command.env("RUSTC", compiler);
@@ -152,33 +153,33 @@ impl Sandbox {
         command
     }
 
-    /// `tinsel` with the words of `line`, split as a shell would.
+    /// Returns a `tinsel` command with the arguments in `line`, split as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.program(&*TINSEL);
         command.args(shlex::split(line).unwrap());
         command
     }
 
-    /// Starts with the throttle at rest, so that only the throttle's own test waits for it.
+    /// Starts a command after resetting the throttle, so only the throttle's own test waits for it.
     pub fn start(&self, line: &str) -> Running {
-        self.rest_throttle();
+        self.reset_throttle();
         Running::start(&mut self.command(line))
     }
 
     pub fn start_with_stdin(&self, line: &str, bytes: impl AsRef<[u8]>) -> Running {
         let path = self.home.join("stdin");
         self.write(&path, bytes);
-        self.rest_throttle();
+        self.reset_throttle();
         Running::start(self.command(line).stdin(File::open(path).unwrap()))
     }
 
     #[cfg(unix)]
     pub fn start_in_terminal(&self, line: &str, columns: u16) -> super::Terminal {
-        self.rest_throttle();
+        self.reset_throttle();
         super::Terminal::start(self.command(line), columns)
     }
 
-    fn rest_throttle(&self) {
+    fn reset_throttle(&self) {
         let _ = fs::remove_file(self.cache().join("throttle.toml"));
     }
 
@@ -221,8 +222,8 @@ impl Sandbox {
         fs::write(path, bytes).unwrap();
     }
 
-    /// As [`Self::write`], but in one step, so that a watcher cannot see half of the change.
-    pub fn save(&self, path: &str, text: &str) {
+    /// Like [`Self::write`], but atomic, so a watcher cannot see a partial write.
+    pub fn write_atomically(&self, path: &str, text: &str) {
         let draft = self.home.join("draft");
         self.write(&draft, text);
         fs::rename(draft, self.root.join(path)).unwrap();
@@ -232,7 +233,7 @@ impl Sandbox {
         self.write(path, self.read(path) + text);
     }
 
-    /// Replaces a piece of text, which the file must hold.
+    /// Replaces text in a file. Panics if the file does not contain `old`.
     #[track_caller]
     pub fn replace(&self, path: &str, old: &str, new: &str) {
         let text = self.read(path);
@@ -241,7 +242,7 @@ impl Sandbox {
     }
 
     /// Moves a file with an old modification time into place, as restoring a backup does.
-    pub fn put_back(&self, path: &str, text: &str) {
+    pub fn write_backdated(&self, path: &str, text: &str) {
         let backup = self.home.join("backup");
         self.write(&backup, text);
         let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
@@ -249,14 +250,14 @@ impl Sandbox {
         fs::rename(backup, self.root.join(path)).unwrap();
     }
 
-    /// Makes a repository if there is none, and commits all files.
+    /// Commits all files, creating a repository if needed.
     pub fn commit(&self) {
         for line in ["init", "add -A", "commit -m saved"] {
             self.git(line);
         }
     }
 
-    /// Adds a library called `name` in `folder` to the project's dependencies.
+    /// Creates a library crate in `folder` and adds it to the project's dependencies.
     pub fn add_crate(&self, name: &str, folder: &str, code: &str) {
         let manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n");
         self.write(format!("{folder}/Cargo.toml"), manifest);
@@ -264,9 +265,8 @@ impl Sandbox {
         self.append("Cargo.toml", &format!("{name} = {{ path = '{folder}' }}\n"));
     }
 
-    /// Runs part 1 of a day, and gives its answer.
     #[track_caller]
-    pub fn first_answer(&self, day: u8) -> String {
+    pub fn part1_answer(&self, day: u8) -> String {
         self.run(&format!("--day {day} --part 1 --json")).ok().parts("answer")
     }
 
@@ -284,12 +284,12 @@ impl Sandbox {
         self.day_with(day, parts, "");
     }
 
-    /// As [`Self::day`], with statements that enter `rivals`.
+    /// Like [`Self::day`], with `rivals` as the body of `Day::rivals`.
     pub fn day_with(&self, day: u8, parts: [&str; 2], rivals: &str) {
-        self.write(format!("days/y2021/day{day:02}.rs"), Self::code_of_day(day, parts, rivals));
+        self.write(format!("days/y2021/day{day:02}.rs"), Self::day_source(day, parts, rivals));
     }
 
-    pub fn code_of_day(day: u8, [first, second]: [&str; 2], rivals: &str) -> String {
+    pub fn day_source(day: u8, [first, second]: [&str; 2], rivals: &str) -> String {
         format!(
             "#![allow(warnings)]
             use tinsel::prelude::*;
@@ -304,8 +304,8 @@ impl Sandbox {
         )
     }
 
-    /// Writes a day that solves the fake site's puzzle, and its input. It answers 50 and 600.
-    pub fn bells(&self, day: u8) {
+    /// Writes a day that solves the fake site's puzzle, and its input. The answers are 50 and 600.
+    pub fn solved_day(&self, day: u8) {
         let sum = "input.lines_as::<i64>()?.iter().sum::<i64>()";
         let product = "input.lines_as::<i64>()?.iter().product::<i64>()";
         self.day(day, [sum, product]);

@@ -1,4 +1,4 @@
-//! A stand-in for the site, with an invented puzzle: add up the numbers, then multiply them.
+//! A fake Advent of Code site with an invented puzzle: sum the numbers, then multiply them.
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
@@ -24,15 +24,15 @@ const PART_TWO: &str = "<article class=day-desc><h2>--- Part Two ---</h2>\
     <p>Multiplied, the bells above give <code><em>10</em></code>.</p></article>";
 
 pub struct State {
-    /// For any day but 2022 day 2.
+    /// The input for every day except 2022 day 2.
     pub input: String,
     pub answers: [i64; 2],
     pub solved: usize,
     pub is_last_day: bool,
     pub board: String,
-    /// Given before any usual reply, one to a request.
+    /// Replies to send first, one per request.
     pub script: VecDeque<Reply>,
-    /// Given to every request once the script has run out.
+    /// The reply to every request once `script` is empty.
     pub always: Option<Reply>,
     pub requests: Vec<Request>,
 }
@@ -47,7 +47,7 @@ impl Site {
         Self::serve(None)
     }
 
-    /// A site behind TLS, and its certificate as PEM.
+    /// Returns a site that uses TLS, and its certificate as PEM.
     pub fn start_with_tls() -> (Self, String) {
         let issued = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
         let key = PrivatePkcs8KeyDer::from(issued.signing_key.serialize_der());
@@ -82,11 +82,11 @@ impl Site {
             for stream in listener.incoming().flatten() {
                 let (state, tls) = (Arc::clone(&shared), tls.clone());
                 thread::spawn(move || match tls {
-                    Some(config) => converse(
+                    Some(config) => handle_connection(
                         StreamOwned::new(ServerConnection::new(config).unwrap(), stream),
                         &state,
                     ),
-                    None => converse(stream, &state),
+                    None => handle_connection(stream, &state),
                 });
             }
         });
@@ -97,7 +97,7 @@ impl Site {
         self.state.lock().unwrap()
     }
 
-    pub fn will(&self, reply: Reply) {
+    pub fn queue_reply(&self, reply: Reply) {
         self.state().script.push_back(reply);
     }
 
@@ -110,15 +110,15 @@ impl Site {
     }
 }
 
-fn converse(mut stream: impl Read + Write, state: &Mutex<State>) {
+fn handle_connection(mut stream: impl Read + Write, state: &Mutex<State>) {
     let Some(request) = Request::read(&mut stream) else { return };
     let mut state = state.lock().unwrap();
     state.requests.push(request.clone());
     let scripted = state.script.pop_front().or(state.always.clone());
-    let is_slow = matches!(scripted, Some(Reply::Dripping));
+    let is_slow = matches!(scripted, Some(Reply::Slow));
     let reply = match scripted {
-        None | Some(Reply::Dripping) => state.usual_reply(&request),
-        Some(Reply::Lost) => return drop(state.usual_reply(&request)),
+        None | Some(Reply::Slow) => state.default_reply(&request),
+        Some(Reply::DroppedAfterProcessing) => return drop(state.default_reply(&request)),
         Some(reply) => reply,
     };
     drop(state);
@@ -126,35 +126,35 @@ fn converse(mut stream: impl Read + Write, state: &Mutex<State>) {
 }
 
 impl State {
-    fn usual_reply(&mut self, request: &Request) -> Reply {
+    fn default_reply(&mut self, request: &Request) -> Reply {
         let token = request.header("cookie").and_then(|cookie| cookie.strip_prefix("session="));
         if token.is_some_and(|token| !token.chars().all(|c| c.is_ascii_hexdigit())) {
             return Reply::status(500, "Internal Server Error");
         }
         // Another account's token is this one with more digits.
-        let is_known = token.is_some_and(|token| token.starts_with(TOKEN));
+        let is_logged_in = token.is_some_and(|token| token.starts_with(TOKEN));
         let page = |main: &str| {
-            let header = if is_known {
+            let header = if is_logged_in {
                 "<div class=user>Pat <span>9*</span></div>"
             } else {
                 "<a href=/2022/auth/login>[Log In]</a>"
             };
-            Reply::Whole(
+            Reply::Complete(
                 200,
                 format!("<!DOCTYPE html><header>{header}</header><main>{main}</main>"),
             )
         };
         match request.target.split('/').skip(1).collect::<Vec<_>>()[..] {
             ["about"] => page(""),
-            [_, "day", _] => page(&self.puzzle(is_known)),
-            [_, "leaderboard", .., file] if is_known || file.contains("?view_key=") => {
+            [_, "day", _] => page(&self.puzzle(is_logged_in)),
+            [_, "leaderboard", .., file] if is_logged_in || file.contains("?view_key=") => {
                 Reply::status(200, &self.board)
             }
-            [_, "day", _, "input"] if !is_known => Reply::status(
+            [_, "day", _, "input"] if !is_logged_in => Reply::status(
                 400,
                 "Puzzle inputs differ by user.  Please log in to get your puzzle input.\n",
             ),
-            _ if !is_known => Reply::Redirect("/".to_owned()),
+            _ if !is_logged_in => Reply::Redirect("/".to_owned()),
             ["2022", "day", "2", "input"] => Reply::status(200, GUIDE),
             [_, "day", _, "input"] => Reply::status(200, &self.input),
             [_, "day", _, "answer"] => {
@@ -165,8 +165,8 @@ impl State {
         }
     }
 
-    fn puzzle(&self, is_known: bool) -> String {
-        let solved = if is_known { self.solved } else { 0 };
+    fn puzzle(&self, is_logged_in: bool) -> String {
+        let solved = if is_logged_in { self.solved } else { 0 };
         let answer = |part: usize| {
             format!("<p>Your puzzle answer was <code>{}</code>.</p>", self.answers[part])
         };

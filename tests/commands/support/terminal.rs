@@ -21,7 +21,7 @@ const ROWS: u16 = 24;
 /// A command and the terminal that it runs in. The command is killed when this is dropped.
 pub struct Terminal {
     child: Child,
-    /// The person's end of the terminal. What is written here is typed.
+    /// The master side of the pseudo-terminal. Anything written here counts as typed.
     keyboard: File,
     shown: Arc<Mutex<Vec<u8>>>,
     reader: JoinHandle<()>,
@@ -32,7 +32,7 @@ impl Terminal {
     pub fn start(mut command: Command, columns: u16) -> Self {
         let keyboard = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
         rustix::io::fcntl_setfd(&keyboard, FdFlags::CLOEXEC).unwrap();
-        let device = open_device(&keyboard);
+        let device = open_slave(&keyboard);
         let size = Winsize { ws_row: ROWS, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 };
         termios::tcsetwinsize(&device, size).unwrap();
 
@@ -40,8 +40,9 @@ impl Terminal {
         command.stdin(device.try_clone().unwrap());
         command.stdout(device.try_clone().unwrap());
         command.stderr(device.try_clone().unwrap());
-        // A shell has its background jobs ignore Ctrl-C, and a child would inherit that. A handler
-        // is not inherited, so one that acts as the default does takes the place of the ignoring.
+        // A shell makes its background jobs ignore SIGINT, and a child would inherit that. Handlers
+        // are not inherited, so replace the ignored signal with a handler that acts like the
+        // default.
         signal_hook::flag::register_conditional_default(SIGINT, Arc::new(true.into())).unwrap();
         // SAFETY: the closure makes two system calls, and it neither allocates nor takes a lock.
         unsafe {
@@ -60,7 +61,7 @@ impl Terminal {
         Self { child, keyboard, shown, reader }
     }
 
-    /// All that was shown so far, without escape sequences, and with `\n` at the end of each line.
+    /// Returns the output so far, without escape sequences and with `\n` line endings.
     pub fn text(&self) -> String {
         let bytes = self.shown.lock().unwrap();
         console::strip_ansi_codes(&String::from_utf8_lossy(&bytes)).replace("\r\n", "\n")
@@ -100,8 +101,7 @@ impl Drop for Terminal {
     }
 }
 
-/// Opens the command's end of the terminal.
-fn open_device(keyboard: &File) -> File {
+fn open_slave(keyboard: &File) -> File {
     pty::grantpt(keyboard).unwrap();
     pty::unlockpt(keyboard).unwrap();
     let path = pty::ptsname(keyboard, Vec::new()).unwrap();
@@ -109,7 +109,7 @@ fn open_device(keyboard: &File) -> File {
     rustix::fs::open(path, flags, Mode::empty()).unwrap().into()
 }
 
-/// A command stops when its terminal is full, so the output is read all the time.
+/// Reads continuously, because a command blocks when its terminal's buffer is full.
 fn read_in_background(mut screen: File, shown: Arc<Mutex<Vec<u8>>>) -> JoinHandle<()> {
     thread::spawn(move || {
         let mut buffer = [0; 4096];

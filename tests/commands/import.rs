@@ -1,12 +1,12 @@
-//! `import --days` and `import` of inputs, on invented repositories.
+//! Tests importing days and inputs from invented repositories.
 
 use crate::support::{Sandbox, with_slashes};
 
 const TWO_PARTS: &str = "fn part1(text: &str) -> usize { text.len() }\n\
                          fn part2(text: &str) -> usize { text.lines().count() }\n";
 
-/// Writes files into a repository that lies in the project's folder, apart from its days.
-pub fn repository(sandbox: &Sandbox, name: &str, files: &[(&str, &str)]) {
+/// Writes a package named `name` inside the project's directory, separate from its days.
+pub fn write_repository(sandbox: &Sandbox, name: &str, files: &[(&str, &str)]) {
     let manifest = "[package]\nname = \"old\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
     sandbox.write(format!("{name}/Cargo.toml"), manifest);
     // Cargo refuses a package that has no target.
@@ -21,7 +21,7 @@ pub fn answers(sandbox: &Sandbox) -> String {
 }
 
 #[test]
-fn plain_functions_move_in_with_their_parsers_helpers_and_constants() {
+fn plain_functions_are_imported_with_their_helpers() {
     let sandbox = Sandbox::project();
     let borrowing = "use crate::util::double;\n\
         pub struct Input<'a>(Vec<&'a str>);\n\
@@ -35,7 +35,7 @@ fn plain_functions_move_in_with_their_parsers_helpers_and_constants() {
         fn part_one(mut all: Vec<u32>, more: u32) -> u32 { all.pop().unwrap() + more }\n";
     let reaching_out = "use crate::{day1, Count};\n\
         pub fn solve(text: &str) -> (Count, u32) { (5, day1::part1(&day1::parse(text))) }\n";
-    repository(
+    write_repository(
         &sandbox,
         "aoc-2021",
         &[
@@ -69,7 +69,7 @@ fn plain_functions_move_in_with_their_parsers_helpers_and_constants() {
 }
 
 #[test]
-fn the_templates_days_bring_their_library_and_examples_for_each_year() {
+fn template_days_bring_their_library_and_examples() {
     let sandbox = Sandbox::project();
     let day = "advent_of_code::solution!(1);\n\
         pub fn part_one(input: &str) -> Option<usize> { Some(advent_of_code::size(input)) }\n\
@@ -87,7 +87,7 @@ fn the_templates_days_bring_their_library_and_examples_for_each_year() {
             ("data/examples/01.txt", "x\n"),
             ("data/inputs/01.txt", "abc\n"),
         ];
-        repository(&sandbox, &name, &files);
+        write_repository(&sandbox, &name, &files);
         sandbox.replace(&format!("{name}/Cargo.toml"), "\"old\"", "\"advent_of_code\"");
         sandbox.run(&format!("import {name} --days")).ok().has("with its examples");
     }
@@ -97,7 +97,7 @@ fn the_templates_days_bring_their_library_and_examples_for_each_year() {
 }
 
 #[test]
-fn aoc_runners_alternatives_become_rivals_and_get_no_final_newline() {
+fn aoc_runner_alternatives_become_rivals() {
     let sandbox = Sandbox::project();
     let day = "use aoc_runner_derive::{aoc, aoc_generator};\n\
         #[aoc_generator(day5, part1)]\n\
@@ -108,7 +108,7 @@ fn aoc_runners_alternatives_become_rivals_and_get_no_final_newline() {
         #[aoc(day5, part2)]\nfn size(text: &[u8]) -> usize { text.len() }\n";
     let root = "mod bells;\naoc_runner_derive::aoc_lib! { year = 2021 }\n";
     let files = [("src/lib.rs", root), ("src/bells.rs", day), ("input/2021/day5.txt", "3\n4\n")];
-    repository(&sandbox, "old", &files);
+    write_repository(&sandbox, "old", &files);
     sandbox.append("old/Cargo.toml", "[dependencies]\naoc-runner = \"0.3\"\n");
 
     let report = sandbox.run("import old --days --json").ok().json();
@@ -119,11 +119,11 @@ fn aoc_runners_alternatives_become_rivals_and_get_no_final_newline() {
 }
 
 #[test]
-fn a_day_that_cannot_be_wrapped_is_named_and_stops_no_other() {
+fn unsupported_day_is_skipped_with_a_reason() {
     let sandbox = Sandbox::project();
     let deep = format!("const X: u8 = {}1{};", "(".repeat(50_000), ")".repeat(50_000));
     let negated = format!("const X: i8 = {}1;", "-".repeat(50_000));
-    repository(
+    write_repository(
         &sandbox,
         "aoc-2021",
         &[
@@ -159,13 +159,13 @@ fn a_day_that_cannot_be_wrapped_is_named_and_stops_no_other() {
 }
 
 #[test]
-fn a_helper_never_takes_the_place_of_the_projects_own() {
+fn imported_helper_never_replaces_an_existing_one() {
     let sandbox = Sandbox::project();
     sandbox.write("days/util.rs", "pub const MINE: u32 = 1;\n");
     sandbox.day(1, ["crate::util::MINE", "2"]);
     let day = "use crate::util;\nfn part1(_: &str) -> u32 { util::THEIRS }\n";
     let files = [("src/day02.rs", day), ("src/util.rs", "pub const THEIRS: u32 = 9;\n")];
-    repository(&sandbox, "old", &files);
+    write_repository(&sandbox, "old", &files);
     sandbox.run("import old --days").fails_with("its year is unknown; give --year");
     sandbox.run("import old --days --year 2021").ok().has("the project stays on 2024");
     sandbox.input(1, "x");
@@ -174,17 +174,17 @@ fn a_helper_never_takes_the_place_of_the_projects_own() {
 }
 
 #[test]
-fn a_day_gets_its_own_final_newline_and_is_named_if_it_expects_other_line_ends() {
+fn final_newline_is_preserved_and_crlf_is_reported() {
     let sandbox = Sandbox::project();
     let day = r#"fn part1(text: &str) -> usize { text.split("\r\n").count() + text.len() }"#;
-    repository(&sandbox, "aoc-2021", &[("src/day01.rs", day), ("inputs/01.txt", "a\r\nb")]);
+    write_repository(&sandbox, "aoc-2021", &[("src/day01.rs", day), ("inputs/01.txt", "a\r\nb")]);
     let output = sandbox.run("import aoc-2021 --days").ok();
     output.has("2021 day 1 splits at \\r\\n").has("no function for part 2 was found");
     assert_eq!(answers(&sandbox), "4 -");
 }
 
 #[test]
-fn inputs_are_found_by_their_paths_and_what_lies_beside_them_is_not() {
+fn inputs_are_found_by_path_and_other_files_skipped() {
     let sandbox = Sandbox::project();
     let real = "real\n".repeat(20);
     for path in [

@@ -1,8 +1,8 @@
-//! Commands that write in the project lose no work, and expose no token or input.
+//! Tests that commands which write to the project never lose work or expose a token or input.
 
 use crate::support::{Output, Sandbox};
 
-fn old_repository(sandbox: &Sandbox, helper: &str) {
+fn write_old_repository(sandbox: &Sandbox, helper: &str) {
     sandbox.write("../old/Cargo.toml", "package = { name = 'old', edition = '2021' }");
     sandbox.write("../old/src/lib.rs", "mod util; pub mod day02;");
     sandbox.write("../old/src/util.rs", helper);
@@ -12,7 +12,7 @@ fn old_repository(sandbox: &Sandbox, helper: &str) {
 
 #[test]
 fn init_adds_to_an_existing_gitignore() {
-    let sandbox = Sandbox::outside();
+    let sandbox = Sandbox::no_project();
     sandbox.write(".gitignore", "target/\r\n*.bk");
     sandbox.init(".");
     assert_eq!(sandbox.read(".gitignore"), "target/\r\n*.bk\r\n.env\r\n");
@@ -20,7 +20,7 @@ fn init_adds_to_an_existing_gitignore() {
 
 #[test]
 fn init_keeps_the_previous_library_and_never_downgrades() {
-    let sandbox = Sandbox::outside();
+    let sandbox = Sandbox::no_project();
     Output::of(sandbox.command("init").arg(".")).ok();
     sandbox.run("init .").ok().lacks("previous");
     sandbox.write(".tinsel/core/src/obsolete.rs", "mine");
@@ -37,7 +37,10 @@ fn init_keeps_the_previous_library_and_never_downgrades() {
 fn import_copies_no_token() {
     let sandbox = Sandbox::project();
     let token = format!("53616c7465645f5f{}", "ab".repeat(56));
-    old_repository(&sandbox, &format!("pub fn grow(n: usize) -> usize {{ n + {token:?}.len() }}"));
+    write_old_repository(
+        &sandbox,
+        &format!("pub fn grow(n: usize) -> usize {{ n + {token:?}.len() }}"),
+    );
     sandbox
         .run("import ../old --days --year 2021")
         .fails_with("holds a session token")
@@ -46,7 +49,7 @@ fn import_copies_no_token() {
 }
 
 #[test]
-fn import_does_not_drop_a_step_after_the_part() {
+fn import_rejects_a_post_processed_answer() {
     let sandbox = Sandbox::project();
     sandbox.write("../old/Cargo.toml", "package = { name = 'old', edition = '2021' }");
     let code = r#"fn part1(text: &str) -> usize { text.len() }
@@ -62,17 +65,17 @@ fn import_does_not_drop_a_step_after_the_part() {
 
 #[test]
 #[cfg(unix)]
-fn the_next_command_undoes_an_import_that_was_killed() {
+fn killed_import_is_undone_by_the_next_command() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["7", "0"]);
     sandbox.input(1, "x");
-    // The build script holds up the trial, and `gen` is a keyword in the project's edition.
+    // The build script stalls the trial build, and `gen` is a keyword in the project's edition.
     let script = r#"fn main() { while std::path::Path::new("days/util.rs").exists() {
         std::fs::write("../on-trial", "").unwrap();
         std::thread::sleep(std::time::Duration::from_millis(20));
     } }"#;
     sandbox.write("build.rs", script);
-    old_repository(&sandbox, "pub fn grow(n: usize) -> usize { let gen = n + 1; gen }");
+    write_old_repository(&sandbox, "pub fn grow(n: usize) -> usize { let gen = n + 1; gen }");
     let import = sandbox.start("import ../old --days --year 2021");
     crate::support::eventually("the trial starts", || sandbox.exists("../on-trial"));
     import.signal(rustix::process::Signal::KILL);
@@ -83,9 +86,9 @@ fn the_next_command_undoes_an_import_that_was_killed() {
 }
 
 #[test]
-fn a_race_keeps_the_users_column_and_an_earlier_chart() {
+fn race_keeps_user_columns_and_the_existing_chart() {
     let sandbox = Sandbox::project();
-    sandbox.bells(1);
+    sandbox.solved_day(1);
     let race = "race --budget 0.05 --readme --svg chart.svg";
     sandbox.run(race).ok();
     let chart = sandbox.read("chart.svg");
@@ -99,7 +102,7 @@ fn a_race_keeps_the_users_column_and_an_earlier_chart() {
 }
 
 #[test]
-fn a_race_drops_the_answer_that_submit_remembers() {
+fn race_discards_the_answer_saved_for_submit() {
     let sandbox = Sandbox::project().logged_in();
     let slow = r#"{ let text = std::fs::read_to_string("number")?;
         if text == "5" { std::thread::sleep(std::time::Duration::from_millis(1100)); } text }"#;

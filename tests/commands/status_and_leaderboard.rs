@@ -1,4 +1,4 @@
-//! `status` and `leaderboard`.
+//! Tests `status` and `leaderboard`.
 
 use crate::support::{Reply, Sandbox};
 
@@ -9,8 +9,8 @@ const BOARD: &str = r#"{"event": "2021", "members": {
     "2": {"id": 2, "name": null, "stars": 0, "local_score": 0, "completion_day_level": {}}}}"#;
 
 #[test]
-fn a_board_is_shown_by_year_and_by_day_and_fetched_once_in_15_minutes() {
-    let mut sandbox = Sandbox::outside().logged_in();
+fn leaderboard_is_shown_and_cached_for_15_minutes() {
+    let mut sandbox = Sandbox::no_project().logged_in();
     sandbox.site.state().board = BOARD.to_owned();
     sandbox.run("leaderboard 1 --year 2021").ok().has("*·+··").has("(anonymous user #2)");
     sandbox.run("leaderboard 1 --year 2021 --day 1").ok().has("0:01:05  1:00:00  0:58:55");
@@ -23,13 +23,13 @@ fn a_board_is_shown_by_year_and_by_day_and_fetched_once_in_15_minutes() {
     assert_eq!(sandbox.site.take_requests(), ["GET /2021/leaderboard/private/view/1.json"]);
 
     sandbox.set("AOC_CLOCK_SHIFT", "901");
-    sandbox.site.will(Reply::Redirect("/".to_owned()));
+    sandbox.site.queue_reply(Reply::Redirect("/".to_owned()));
     sandbox.run("leaderboard 1 --year 2021").fails_with("you are not on it");
 }
 
 #[test]
-fn a_shared_link_needs_no_token_and_sends_none() {
-    let sandbox = Sandbox::outside().logged_in();
+fn shared_link_sends_no_token() {
+    let sandbox = Sandbox::no_project().logged_in();
     sandbox.site.state().board = BOARD.to_owned();
     let link = format!("{}/2021/leaderboard/private/view/7?view_key=k3y", sandbox.site.url);
     sandbox.run(&format!("leaderboard {link}")).ok();
@@ -43,8 +43,8 @@ fn a_shared_link_needs_no_token_and_sends_none() {
 }
 
 #[test]
-fn status_works_offline_and_learns_from_the_calendar_when_asked() {
-    let sandbox = Sandbox::outside().logged_in();
+fn status_is_offline_unless_refreshed() {
+    let sandbox = Sandbox::no_project().logged_in();
     sandbox.run("status").ok().has("2022: 0 stars, 1 day written");
     assert!(sandbox.site.take_requests().is_empty());
     sandbox.run("status --refresh").ok();

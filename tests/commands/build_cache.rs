@@ -1,4 +1,4 @@
-//! A day that has not changed is not compiled again, and no answer becomes stale by that.
+//! Tests that unchanged days are not recompiled, and that the build cache is never stale.
 
 use crate::support::{Sandbox, with_slashes};
 
@@ -15,9 +15,9 @@ fn answers(sandbox: &Sandbox) -> String {
 }
 
 #[test]
-fn the_day_saved_last_gets_a_worker_of_its_own_and_a_new_day_outdates_nothing() {
+fn editing_or_adding_a_day_does_not_rebuild_others() {
     let sandbox = Sandbox::project();
-    // It answers with the stamp of the build that it is in, and has a warning.
+    // Day 1 returns its build's stamp, and has a compiler warning.
     let stamp = "option_env!(\"TINSEL_STAMP\").unwrap()";
     day(&sandbox, 1, stamp, "#[warn(warnings, dead_code)] const IDLE: u8 = 0;");
     for number in 2..=5 {
@@ -34,7 +34,7 @@ fn the_day_saved_last_gets_a_worker_of_its_own_and_a_new_day_outdates_nothing() 
 }
 
 #[test]
-fn a_day_gets_another_days_impl_whichever_other_days_are_broken() {
+fn impl_from_another_day_works_despite_broken_days() {
     let sandbox = Sandbox::project();
     sandbox.write("days/common.rs", "pub struct Vm;");
     day(&sandbox, 1, "0", "impl crate::common::Vm { pub const N: u8 = 1; }");
@@ -47,7 +47,7 @@ fn a_day_gets_another_days_impl_whichever_other_days_are_broken() {
 
 #[test]
 #[cfg(unix)]
-fn a_file_is_found_as_the_compiler_found_it_through_a_link() {
+fn include_through_a_symlink_is_tracked() {
     let sandbox = Sandbox::project();
     sandbox.write("../afar/helpers/mod.rs", "pub const N: u8 = include!(\"../table.txt\");");
     std::os::unix::fs::symlink("../../afar/helpers", sandbox.root.join("days/helpers")).unwrap();
@@ -59,8 +59,8 @@ fn a_file_is_found_as_the_compiler_found_it_through_a_link() {
 }
 
 #[test]
-fn a_project_that_a_workspace_excludes_has_its_own_lock_file_and_downloads_read_variables() {
-    let mut sandbox = Sandbox::outside();
+fn excluded_project_tracks_lock_file_and_dep_env() {
+    let mut sandbox = Sandbox::no_project();
     sandbox.write("Cargo.toml", "[workspace]\nexclude = ['apart']\n");
     sandbox.init("apart");
     assert!(!sandbox.read("Cargo.toml").contains("members"));
@@ -94,7 +94,7 @@ fn a_project_that_a_workspace_excludes_has_its_own_lock_file_and_downloads_read_
 }
 
 #[test]
-fn a_day_is_compiled_again_when_a_variable_a_feature_or_a_build_script_changes() {
+fn env_feature_or_build_script_change_rebuilds() {
     let mut sandbox = Sandbox::project();
     let code = "(option_env!(\"SIZE\").unwrap_or(\"-\"), u8::from(cfg!(feature = \"big\")))";
     day(&sandbox, 1, code, "");
@@ -115,19 +115,19 @@ fn a_day_is_compiled_again_when_a_variable_a_feature_or_a_build_script_changes()
     }
     sandbox.run("--verbose").ok().lacks("cargo");
 
-    // A script that names nothing may have read any file of its package.
+    // A build script with no `rerun-if` lines may have read any file in its package.
     let script = r#"fn main() {
         println!("cargo::rustc-env=SIZE={}", std::fs::read_to_string("size.txt").unwrap());
     }"#;
     sandbox.write("build.rs", script);
     for size in ["3", "4"] {
-        sandbox.put_back("size.txt", size);
+        sandbox.write_backdated("size.txt", size);
         assert_eq!(answers(&sandbox), format!("{size},1"));
     }
 }
 
 #[test]
-fn a_revision_shares_the_dependencies_and_keeps_its_own_libraries() {
+fn revision_shares_deps_but_not_local_libraries() {
     let sandbox = Sandbox::project();
     sandbox.add_crate("afar", "../afar", "pub const N: u8 = 1;");
     sandbox.add_crate("near", "near", "pub const OLD: u8 = 1;");

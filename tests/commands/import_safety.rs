@@ -1,6 +1,6 @@
-//! An import keeps the meaning of what it moves, and harms nothing that was there.
+//! Tests that `import` preserves the imported code's behaviour and breaks no existing day.
 
-use crate::moving_in::{answers, repository};
+use crate::import::{answers, write_repository};
 use crate::support::Sandbox;
 
 fn manifest(name: &str, rest: &str) -> String {
@@ -8,7 +8,7 @@ fn manifest(name: &str, rest: &str) -> String {
 }
 
 #[test]
-fn all_that_a_manifest_says_still_holds_after_the_move() {
+fn manifest_settings_are_preserved() {
     let sandbox = Sandbox::project();
     let own_manifest = sandbox.read("Cargo.toml");
     let own_name = own_manifest.split('"').nth(1).unwrap();
@@ -42,14 +42,14 @@ fn all_that_a_manifest_says_still_holds_after_the_move() {
         ("rust-toolchain", "no-such-toolchain\n"),
         ("inputs/01.txt", "x\n"),
     ];
-    repository(&sandbox, "aoc-2021", &files);
+    write_repository(&sandbox, "aoc-2021", &files);
     sandbox.run("import aoc-2021 --days").ok().has("dependency: sizes, first for 2021 day 1");
     assert_eq!(answers(&sandbox), "(1,2,71,\"3\",[true,false]) 99");
     assert!(!sandbox.exists("aoc-2021/Cargo.lock") && !sandbox.exists("aoc-2021/target"));
 }
 
 #[test]
-fn what_would_stop_the_users_days_is_left_and_a_broken_day_is_counted_apart() {
+fn conflicting_days_are_skipped_and_broken_counted() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["7", "8"]);
     sandbox.input(1, "x");
@@ -66,7 +66,7 @@ fn what_would_stop_the_users_days_is_left_and_a_broken_day_is_counted_apart() {
         ("2021_06_input.txt", "x\n"),
         ("2021_06a_answer.txt", "60\n"),
     ];
-    repository(&sandbox, "aoc-2021", &files);
+    write_repository(&sandbox, "aoc-2021", &files);
     let output = sandbox.run("import aoc-2021 --days").exits(1);
     output
         .has("day 2 was left, because it uses its own 2021 day 1, and the project has another")
@@ -76,11 +76,11 @@ fn what_would_stop_the_users_days_is_left_and_a_broken_day_is_counted_apart() {
         .has("part 1 gives 6: expected 60; tinsel calls `part1(input.text_with_newline())`")
         .has("Moved 2 days; left 2. Copied, and to be mended before they build: 1.");
     assert!(!sandbox.exists("days/util.rs") && sandbox.exists("days/y2021/day04.rs"));
-    assert_eq!(sandbox.first_answer(1), "7");
+    assert_eq!(sandbox.part1_answer(1), "7");
 }
 
 #[test]
-fn a_second_import_finds_the_helpers_of_the_first() {
+fn second_import_reuses_existing_helpers() {
     let sandbox = Sandbox::project();
     let first = "pub fn size(p: crate::P) -> u32 { p.0 }\n\
         pub fn part1(_: &str) -> u32 { size(crate::common::p(1)) }\n";
@@ -94,7 +94,7 @@ fn a_second_import_finds_the_helpers_of_the_first() {
         ("inputs/01.txt", "x\n"),
         ("inputs/02.txt", "x\n"),
     ];
-    repository(&sandbox, "aoc-2021", &files);
+    write_repository(&sandbox, "aoc-2021", &files);
     sandbox.run("import aoc-2021 --days").ok().has("Moved 1 day");
 
     let second = "fn part1(_: &str) -> u32 { crate::day01::size(crate::common::p(crate::MORE)) }";
@@ -106,7 +106,7 @@ fn a_second_import_finds_the_helpers_of_the_first() {
 }
 
 #[test]
-fn nothing_is_copied_that_git_ignores_or_the_compiler_does_not_read() {
+fn ignored_and_unread_files_are_not_copied() {
     let sandbox = Sandbox::project();
     let library = "pub const N: u32 = 1;\npub const FILE: &str = \"src/session.txt\";\n";
     let files = [
@@ -123,7 +123,7 @@ fn nothing_is_copied_that_git_ignores_or_the_compiler_does_not_read() {
             "fn part1(t: &str) -> usize { t.len() + include_str!(\"key.txt\").len() }",
         ),
     ];
-    repository(&sandbox, "aoc-2021", &files);
+    write_repository(&sandbox, "aoc-2021", &files);
     sandbox.git("-C aoc-2021 init --quiet");
     let output = sandbox.run("import aoc-2021 --days --dry-run").exits(1).has("Would move 1 day");
     output
@@ -135,20 +135,20 @@ fn nothing_is_copied_that_git_ignores_or_the_compiler_does_not_read() {
 }
 
 #[test]
-fn an_imported_example_blocks_nothing_until_it_has_passed() {
+fn imported_example_cannot_fail_until_it_has_passed() {
     let sandbox = Sandbox::project();
     let day = "pub fn part_one(text: &str) -> Option<usize> { Some(text.len() + SIZE) }\n\
         const SIZE: usize = if cfg!(test) { 10 } else { 70 };\n\
         #[test] fn example() { assert_eq!(part_one(&read_file(\"examples\", DAY)), Some(11)); }\n";
     let files =
         [("src/bin/01.rs", day), ("data/examples/01.txt", "x"), ("data/inputs/01.txt", "ab\n")];
-    repository(&sandbox, "aoc-2021", &files);
+    write_repository(&sandbox, "aoc-2021", &files);
     sandbox.run("import aoc-2021 --days").ok().has("gives 71 on the proposed example 1");
     sandbox.run("check").ok().has("72");
 }
 
 #[test]
-fn a_pair_of_answers_is_worked_out_once_wherever_its_function_lies() {
+fn function_returning_both_answers_is_called_once() {
     let sandbox = Sandbox::project();
     let counting = "use std::sync::atomic::{AtomicU32, Ordering::Relaxed};\n\
         static CALLS: AtomicU32 = AtomicU32::new(1);\n\
@@ -160,13 +160,13 @@ fn a_pair_of_answers_is_worked_out_once_wherever_its_function_lies() {
         ("inputs/01.txt", "x\n"),
         ("inputs/02.txt", "x\n"),
     ];
-    repository(&sandbox, "aoc-2021", &files);
+    write_repository(&sandbox, "aoc-2021", &files);
     sandbox.run("import aoc-2021 --days").ok();
     assert_eq!(answers(&sandbox), "1 1 2 4");
 }
 
 #[test]
-fn a_trait_stays_imported_and_a_macro_may_include_what_its_caller_names() {
+fn trait_imports_and_include_macros_still_work() {
     let sandbox = Sandbox::project();
     let day = "use crate::tools::Twice;\n\
         fn part1(text: &str) -> usize { text.twice() }\n\
@@ -175,13 +175,13 @@ fn a_trait_stays_imported_and_a_macro_may_include_what_its_caller_names() {
         pub trait Twice { fn twice(&self) -> usize; }\n\
         impl Twice for str { fn twice(&self) -> usize { 2 * self.len() } }\n";
     let files = [("src/day01.rs", day), ("src/tools.rs", tools), ("inputs/01.txt", "x\n")];
-    repository(&sandbox, "aoc-2021", &files);
+    write_repository(&sandbox, "aoc-2021", &files);
     sandbox.run("import aoc-2021 --days").ok();
     assert_eq!(answers(&sandbox), "4 -");
 }
 
 #[test]
-fn the_plan_keeps_versions_apart_leaves_a_patched_crate_and_finds_a_loose_feature() {
+fn dry_run_handles_versions_patches_and_features() {
     let sandbox = Sandbox::project();
     for (day, rest) in [
         (1, "bell = '0.4'"),

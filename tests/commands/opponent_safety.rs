@@ -1,4 +1,4 @@
-//! Other people's code never confirms a wrong answer, and never touches the user's files.
+//! Tests that other people's code never confirms a wrong answer or touches the user's files.
 
 use rustix::process::Signal;
 
@@ -26,7 +26,7 @@ fn add_entry(sandbox: &Sandbox, name: &str, script: &str, more_keys: &str) {
 }
 
 #[test]
-fn a_disagreement_with_main_is_not_retried_without_the_final_newline() {
+fn disagreement_is_not_retried_without_newline() {
     let sandbox = project_with_answer("30");
     sandbox.write("sum.sh", SUM);
     sandbox.run("check --with 'ann=sh sum.sh'").fails_with("main answers 30, ann answers 60");
@@ -34,7 +34,7 @@ fn a_disagreement_with_main_is_not_retried_without_the_final_newline() {
 }
 
 #[test]
-fn called_rust_is_retried_for_a_known_answer_and_runs_outside_the_project() {
+fn called_rust_is_retried_and_runs_outside_project() {
     let sandbox = project_with_answer("3");
     sandbox.write("../bob/Cargo.toml", "package = { name = 'bob', edition = '2021' }");
     let code = r#"pub fn part1(input: &str) -> usize {
@@ -53,7 +53,7 @@ fn called_rust_is_retried_for_a_known_answer_and_runs_outside_the_project() {
 }
 
 #[test]
-fn the_answers_key_settles_an_unreadable_output() {
+fn answers_pattern_resolves_ambiguous_output() {
     let sandbox = project_with_answer("3");
     add_entry(&sandbox, "cy", "echo Part 1: 3 elves carry $(wc -c), I think; echo 1 2 3", "");
     sandbox.day(1, ["9", "Answer::Unsolved"]);
@@ -67,13 +67,13 @@ fn the_answers_key_settles_an_unreadable_output() {
 }
 
 #[test]
-fn the_answer_after_a_long_output_is_read() {
+fn answer_after_long_output_is_found() {
     let sandbox = project_with_answer("60");
     sandbox.run("check --with 'long=yes working | head -c 2000000; echo; echo Part 1: 60'").ok();
 }
 
 #[test]
-fn rivals_do_not_outvote_friends() {
+fn rivals_do_not_outvote_opponents() {
     let sandbox = project_with_answer("5");
     let rivals = r#"for name in ["a", "b"] { rivals.parsed(Part::One, name, |_| Ok(5.into())); }"#;
     sandbox.day_with(1, ["5", "Answer::Unsolved"], rivals);
@@ -82,7 +82,7 @@ fn rivals_do_not_outvote_friends() {
 }
 
 #[test]
-fn a_first_run_is_never_timed() {
+fn first_run_is_never_timed() {
     let sandbox = project_with_answer("7");
     let line =
         "race --day 1 --budget 0.01 --json --with 'x=test -e warm || sleep 1; touch warm; echo 7'";
@@ -90,7 +90,7 @@ fn a_first_run_is_never_timed() {
 }
 
 #[test]
-fn an_interrupted_run_leaves_nothing_for_the_next() {
+fn interrupted_run_leaves_no_files_behind() {
     let sandbox = project_with_answer("7");
     let [started, resume] = ["started", "resume"].map(|name| sandbox.home.join(name));
     let script = format!(
@@ -113,7 +113,7 @@ fn an_interrupted_run_leaves_nothing_for_the_next() {
 }
 
 #[test]
-fn a_command_runs_in_the_current_directory_without_aocds_token() {
+fn command_runs_in_current_dir_without_aocd_token() {
     let mut sandbox = project_with_answer("7");
     sandbox.set("AOCD_DIR", sandbox.home.join("aocd"));
     sandbox.write("../aocd/token", "0123abcd");

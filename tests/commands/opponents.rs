@@ -1,6 +1,6 @@
-//! Races against another folder and against other programs, and a day's own settings.
+//! Tests races against other directories and programs, and per-day settings.
 
-use crate::moving_in::repository;
+use crate::import::write_repository;
 use crate::support::Sandbox;
 
 fn two_days() -> Sandbox {
@@ -13,14 +13,14 @@ fn two_days() -> Sandbox {
 }
 
 #[test]
-fn a_folder_is_raced_on_the_users_input_and_only_read() {
+fn directory_is_raced_on_own_input_and_not_modified() {
     let sandbox = two_days();
-    // It is on edition 2021, where `gen` is a name, and it wraps on purpose.
+    // This code uses edition 2021, where `gen` is not a keyword, and overflows on purpose.
     let wrapping = "pub fn part1(gen: &str) -> usize { gen.matches('\\n').count() }\n\
                     pub fn part2(text: &str) -> u8 { text.as_bytes()[0] + 203 }\n";
     let broken = "pub fn part1(_: &str) -> u32 { \"two\" }\n";
     let files = [("src/day01.rs", wrapping), ("src/day02.rs", broken), ("inputs/01.txt", "theirs")];
-    repository(&sandbox, "friend", &files);
+    write_repository(&sandbox, "friend", &files);
 
     let output = sandbox.run("race --against ./friend --budget 0.5 --svg chart.svg").ok();
     output.has("days won").has("2021 day 2: friend cannot run: it does not build");
@@ -38,7 +38,7 @@ fn a_folder_is_raced_on_the_users_input_and_only_read() {
 }
 
 #[test]
-fn another_tinsel_project_enters_with_its_rivals_and_helpers() {
+fn other_project_races_with_its_rivals_and_helpers() {
     let sandbox = two_days();
     sandbox.init("other");
     let rival = r#"rivals.raw(Part::One, "quick", |_| Ok(crate::shared::TWO.into()));"#;
@@ -56,7 +56,7 @@ fn another_tinsel_project_enters_with_its_rivals_and_helpers() {
 
 #[cfg(unix)]
 #[test]
-fn a_command_is_filled_in_for_each_day_and_may_label_its_answers() {
+fn command_placeholders_and_labels_work_for_each_day() {
     let mut sandbox = two_days();
     let folder = sandbox.root.join("a folder");
     std::fs::create_dir(&folder).unwrap();
@@ -72,7 +72,7 @@ fn a_command_is_filled_in_for_each_day_and_may_label_its_answers() {
 }
 
 #[test]
-fn a_day_may_wrap_or_have_its_own_timeout_and_no_other_day_changes() {
+fn unchecked_and_timeout_apply_to_one_day_only() {
     let sandbox = Sandbox::project();
     for day in 1..=2 {
         sandbox.day(day, ["input.bytes()[0] + 203", "2"]);

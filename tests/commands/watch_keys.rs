@@ -1,11 +1,11 @@
-//! The keys of `--watch`, the question of `submit` and the pager, in a terminal.
+//! Tests the `--watch` keys, the `submit` prompt and the pager in a terminal.
 
 use rustix::process::Signal;
 use rustix::termios::LocalModes;
 
 use crate::support::{Sandbox, Terminal, eventually};
 
-fn watching(sandbox: &Sandbox, line: &str) -> Terminal {
+fn start_watch(sandbox: &Sandbox, line: &str) -> Terminal {
     let terminal = sandbox.start_in_terminal(line, 100);
     wait_until_idle(&terminal, 1);
     terminal
@@ -16,7 +16,7 @@ fn wait_until_idle(terminal: &Terminal, times: usize) {
     eventually("tinsel waits", || terminal.text().matches("q quits").count() >= times);
 }
 
-fn edits_lines(terminal: &Terminal) -> bool {
+fn is_in_cooked_mode(terminal: &Terminal) -> bool {
     terminal.modes().local_modes.contains(LocalModes::ICANON | LocalModes::ECHO)
 }
 
@@ -24,9 +24,9 @@ fn edits_lines(terminal: &Terminal) -> bool {
 fn keys_toggle_examples_read_and_submit() {
     let mut sandbox = Sandbox::project().logged_in();
     sandbox.set("PAGER", "sed s/^/paged:/");
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     sandbox.examples(5, &["input = '1'\npart1 = 9\nproposed = true"]);
-    let mut terminal = watching(&sandbox, "--watch");
+    let mut terminal = start_watch(&sandbox, "--watch");
 
     for (times, (key, text)) in (2..).zip([
         ("e", "── examples only"),
@@ -46,11 +46,11 @@ fn keys_toggle_examples_read_and_submit() {
 
     terminal.type_keys("q");
     assert_eq!(terminal.exit_status().code(), Some(0));
-    assert!(edits_lines(&terminal));
+    assert!(is_in_cooked_mode(&terminal));
 }
 
 #[test]
-fn part_1_is_submitted_while_part_2_still_runs_and_part_2s_text_is_paged() {
+fn part_1_can_be_submitted_while_part_2_runs() {
     let mut sandbox = Sandbox::project().logged_in();
     sandbox.set("PAGER", "sed s/^/paged:/");
     let wait = "while !std::fs::exists(\"go\")? { std::thread::yield_now() } \"at last\"";
@@ -69,11 +69,11 @@ fn part_1_is_submitted_while_part_2_still_runs_and_part_2s_text_is_paged() {
 }
 
 #[test]
-fn the_key_that_submits_runs_the_code_again_with_overflow_checks() {
+fn submit_key_reruns_with_overflow_checks() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.day(5, ["std::hint::black_box(200u8) * 2", "2"]);
     sandbox.input(5, "20\n30\n");
-    let mut terminal = watching(&sandbox, "--watch --unchecked --day 5");
+    let mut terminal = start_watch(&sandbox, "--watch --unchecked --day 5");
     terminal.wait_for("144");
     terminal.type_keys("s");
     terminal.wait_for("part 1 gave no answer, so nothing was sent");
@@ -81,26 +81,26 @@ fn the_key_that_submits_runs_the_code_again_with_overflow_checks() {
 }
 
 #[test]
-fn the_terminal_is_put_back_after_ctrl_c_and_after_a_kill() {
+fn terminal_is_restored_after_ctrl_c_or_kill() {
     let sandbox = Sandbox::project();
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     for signal in [None, Some(Signal::TERM), Some(Signal::HUP)] {
-        let mut terminal = watching(&sandbox, "--watch");
-        assert!(!edits_lines(&terminal));
+        let mut terminal = start_watch(&sandbox, "--watch");
+        assert!(!is_in_cooked_mode(&terminal));
         match signal {
             Some(signal) => terminal.signal(signal),
             None => terminal.type_keys("\x03"),
         }
         assert!(!terminal.exit_status().success());
-        assert!(edits_lines(&terminal), "{signal:?}");
+        assert!(is_in_cooked_mode(&terminal), "{signal:?}");
     }
 }
 
 #[test]
-fn new_goes_on_to_watch_and_the_watch_follows_the_day_that_is_saved() {
+fn new_with_watch_follows_the_saved_day() {
     let sandbox = Sandbox::project().logged_in();
-    sandbox.bells(1);
-    let mut terminal = watching(&sandbox, "new --year 2021 --day 5 --watch");
+    sandbox.solved_day(1);
+    let mut terminal = start_watch(&sandbox, "new --year 2021 --day 5 --watch");
     assert!(!terminal.text().contains("2021 day 1"));
 
     sandbox.day(1, ["println!(\"spinning\"); loop { std::thread::park() } 1", "2"]);

@@ -1,9 +1,9 @@
-//! `new`, `read`, and a whole morning.
+//! Tests `new`, `read`, and the whole workflow of solving a day.
 
 use crate::support::{Reply, Sandbox};
 
 #[test]
-fn a_whole_morning_makes_exactly_these_requests() {
+fn solving_a_day_makes_exactly_these_requests() {
     let mut sandbox = Sandbox::project().logged_in();
     sandbox.set_time("2021-12-05T04:58:00Z");
     sandbox.run("fetch --day 5").fails_with("2021 day 5 is locked for another");
@@ -18,7 +18,7 @@ fn a_whole_morning_makes_exactly_these_requests() {
         ["input.lines_as::<u32>()?.iter().map(|n| n + n / 10).sum::<u32>()", "Answer::Unsolved"],
     );
     sandbox.run("submit --yes").fails_with("55 is too high").has("tinsel shrink");
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     sandbox.run("submit --yes").fails_with("the site takes no answer for another");
 
     sandbox.set_time("2021-12-05T05:12:00Z");
@@ -45,12 +45,12 @@ fn a_whole_morning_makes_exactly_these_requests() {
 }
 
 #[test]
-fn new_twice_loses_nothing() {
+fn running_new_twice_overwrites_nothing() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.input(5, "1\n");
     sandbox.examples(5, &["input = '9' # mine\npart1 = 9"]);
     sandbox.run("new --year 2021 --day 5").ok();
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     let paths = ["days/y2021/day05.rs", "days/y2021/day05.toml", "inputs/2021/day05.txt"];
     let before = paths.map(|path| sandbox.read(path));
     sandbox.run("new --year 2021 --day 5").ok().has("written already");
@@ -59,7 +59,7 @@ fn new_twice_loses_nothing() {
 }
 
 #[test]
-fn with_no_token_or_no_site_the_day_is_still_made() {
+fn new_works_without_a_token_or_the_site() {
     let mut sandbox = Sandbox::project();
     sandbox.set_time("2021-12-05T04:59:00Z");
     sandbox.run("new").ok().has("2021 day 4").has("tinsel login");
@@ -68,7 +68,7 @@ fn with_no_token_or_no_site_the_day_is_still_made() {
     assert!(sandbox.site.take_requests().is_empty());
 
     let sandbox = sandbox.logged_in();
-    sandbox.site.state().always = Some(Reply::Dropped);
+    sandbox.site.state().always = Some(Reply::DroppedBeforeProcessing);
     sandbox.run("new").fails_with("cannot fetch the input of 2021 day 2");
     assert_eq!(
         sandbox.run("--day 2 --input Cargo.toml --json").ok().parts("status"),
@@ -77,7 +77,7 @@ fn with_no_token_or_no_site_the_day_is_still_made() {
 }
 
 #[test]
-fn a_bonus_day_is_made_without_a_request() {
+fn bonus_day_is_created_without_a_request() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.run("new --bonus magic-square").ok();
     sandbox
@@ -89,7 +89,7 @@ fn a_bonus_day_is_made_without_a_request() {
 }
 
 #[test]
-fn a_projects_own_template_is_filled_in() {
+fn custom_template_is_filled_in() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.write("days/template.txt", "// {{year}} {{day}} {{struct}} \"{{title}}\"");
     sandbox.run("new --year 2020 --day 5").ok();
@@ -97,9 +97,11 @@ fn a_projects_own_template_is_filled_in() {
 }
 
 #[test]
-fn a_page_is_fetched_once_and_keeps_control_characters_to_itself() {
-    let sandbox = Sandbox::outside().logged_in();
-    sandbox.site.will(Reply::status(200, "<article class=day-desc><p>a\x1b[2J&#27;b</article>"));
+fn page_is_cached_and_control_characters_are_removed() {
+    let sandbox = Sandbox::no_project().logged_in();
+    sandbox
+        .site
+        .queue_reply(Reply::status(200, "<article class=day-desc><p>a\x1b[2J&#27;b</article>"));
     sandbox.run("read --day 2 --color always").ok().has("2J").lacks("\x1b");
     sandbox.run("read --day 2 --part 2").fails_with("--refresh");
     sandbox.site.state().solved = 1;
@@ -108,11 +110,11 @@ fn a_page_is_fetched_once_and_keeps_control_characters_to_itself() {
 }
 
 #[test]
-fn a_cached_page_neither_judges_a_replaced_input_nor_loses_its_second_part() {
+fn cached_page_ignores_new_input_and_keeps_part_two() {
     let mut sandbox = Sandbox::project().logged_in();
     sandbox.site.state().solved = 1;
     sandbox.run("new --year 2021 --day 5").ok();
-    sandbox.bells(5);
+    sandbox.solved_day(5);
     assert_eq!(sandbox.run("--json").ok().parts("verdict"), "right unknown");
     sandbox.input(5, "1\n");
     sandbox.run("new --year 2021 --day 5").ok();

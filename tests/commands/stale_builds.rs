@@ -1,9 +1,9 @@
-//! An answer comes from what the files hold now, whatever their times say.
+//! Tests that answers come from current file contents, regardless of modification times.
 
 use crate::support::Sandbox;
 
 #[test]
-fn any_file_that_the_compiler_read_may_be_put_back_with_an_old_time() {
+fn any_source_file_with_an_old_mtime_is_rebuilt() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.add_crate("tools", "../tools", "pub const N: u32 = 1000;");
     sandbox.append("Cargo.toml", "[lib]\nname = 'own'\n");
@@ -14,53 +14,53 @@ fn any_file_that_the_compiler_read_may_be_put_back_with_an_old_time() {
     sandbox.day(1, [sum, "0"]);
     sandbox.append("days/y2021/day01.rs", "#[path = \"../../elsewhere.rs\"] mod elsewhere;");
     sandbox.input(1, "x");
-    assert_eq!(sandbox.first_answer(1), "1111");
+    assert_eq!(sandbox.part1_answer(1), "1111");
 
     for (path, text, answer) in [
         ("elsewhere.rs", "pub const N: u32 = 20;", "1121"),
         ("src/lib.rs", "pub const N: u32 = 200;", "1221"),
         ("../tools/src/lib.rs", "pub const N: u32 = 2000;", "2221"),
     ] {
-        sandbox.put_back(path, text);
-        assert_eq!(sandbox.first_answer(1), answer, "{path}");
+        sandbox.write_backdated(path, text);
+        assert_eq!(sandbox.part1_answer(1), answer, "{path}");
     }
-    sandbox.put_back("days/y2021/table.txt", "2");
+    sandbox.write_backdated("days/y2021/table.txt", "2");
     sandbox.run("submit --day 1 --yes").exits(1);
     assert_eq!(sandbox.site.take_requests(), ["POST /2021/day/1/answer level=1&answer=2222"]);
 }
 
 #[test]
-fn a_library_that_was_compiled_in_a_failed_build_is_not_trusted() {
+fn library_from_a_failed_build_is_not_trusted() {
     let sandbox = Sandbox::project();
     sandbox.add_crate("shaky", "../shaky", "pub const N: u8 = 1;");
     sandbox.day(1, ["shaky::N", "0"]);
     sandbox.input(1, "x");
-    assert_eq!(sandbox.first_answer(1), "1");
+    assert_eq!(sandbox.part1_answer(1), "1");
 
     sandbox.write("../shaky/src/lib.rs", "pub const N: u8 = 2;");
     sandbox.day(1, ["shaky::N +", "0"]);
     sandbox.run("--day 1").exits(1);
-    sandbox.put_back("../shaky/src/lib.rs", "pub const N: u8 = 1;");
+    sandbox.write_backdated("../shaky/src/lib.rs", "pub const N: u8 = 1;");
     sandbox.day(1, ["shaky::N", "0"]);
-    assert_eq!(sandbox.first_answer(1), "1");
+    assert_eq!(sandbox.part1_answer(1), "1");
 }
 
 #[test]
-fn a_worker_for_other_days_is_not_reused_after_a_shared_file_was_put_back() {
+fn restored_shared_file_invalidates_every_worker() {
     let sandbox = Sandbox::project();
     sandbox.write("days/y2021/table.txt", "1");
     for day in [1, 2] {
         sandbox.day(day, ["include_str!(\"table.txt\")", "0"]);
         sandbox.input(day, "x");
-        assert_eq!(sandbox.first_answer(day), "1");
+        assert_eq!(sandbox.part1_answer(day), "1");
     }
-    sandbox.put_back("days/y2021/table.txt", "2");
-    assert_eq!(sandbox.first_answer(2), "2");
-    assert_eq!(sandbox.first_answer(1), "2");
+    sandbox.write_backdated("days/y2021/table.txt", "2");
+    assert_eq!(sandbox.part1_answer(2), "2");
+    assert_eq!(sandbox.part1_answer(1), "2");
 }
 
 #[test]
-fn a_file_that_is_saved_during_a_build_and_then_put_back_is_compiled_again() {
+fn file_saved_mid_build_then_restored_is_rebuilt() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["2", "0"]);
     sandbox.write("saved.rs", sandbox.read("days/y2021/day01.rs"));
@@ -71,13 +71,13 @@ fn a_file_that_is_saved_during_a_build_and_then_put_back_is_compiled_again() {
     let save = "println!(\"cargo::rerun-if-changed=build.rs\");
         let _ = std::fs::rename(\"saved.rs\", \"days/y2021/day01.rs\");";
     sandbox.write("build.rs", format!("fn main() {{ {save} }}"));
-    assert_eq!(sandbox.first_answer(1), "2");
-    sandbox.put_back("days/y2021/day01.rs", &original);
-    assert_eq!(sandbox.first_answer(1), "1");
+    assert_eq!(sandbox.part1_answer(1), "2");
+    sandbox.write_backdated("days/y2021/day01.rs", &original);
+    assert_eq!(sandbox.part1_answer(1), "1");
 }
 
 #[test]
-fn a_run_with_nothing_changed_compiles_nothing() {
+fn unchanged_project_is_not_rebuilt() {
     let mut sandbox = Sandbox::project();
     sandbox.set("CARGO_TARGET_DIR", sandbox.root.join("target"));
     sandbox.write("days/y2021/table.txt", "1");

@@ -1,9 +1,9 @@
-//! A day gets what `cargo run` would give it, and nothing depends on the inside of `target/`.
+//! Tests that a day gets the same environment as under `cargo run`, wherever `target/` is.
 
 use crate::support::Sandbox;
 
 #[test]
-fn a_day_and_its_tests_get_cargos_environment() {
+fn days_and_their_tests_get_cargo_env() {
     let mut sandbox = Sandbox::project();
     let settings = "[env]\nPLAIN = 'p'\nPLACE = { value = 'data', relative = true }\n\
         KEPT = 'theirs'\nFORCED = { value = 'f', force = true }";
@@ -13,7 +13,7 @@ fn a_day_and_its_tests_get_cargos_environment() {
         sandbox.set(name, "mine");
     }
 
-    // Cargo gives the compiler the same variables, so `env!` tells what each should be.
+    // Cargo passes the same variables to the compiler, so `env!` has the expected values.
     let names = "PLAIN PLACE KEPT FORCED SCRIPTED OUT_DIR CARGO_MANIFEST_DIR CARGO_PKG_NAME \
         CARGO_PKG_VERSION_MINOR CARGO_PKG_AUTHORS";
     let mut checks = String::new();
@@ -30,7 +30,7 @@ fn a_day_and_its_tests_get_cargos_environment() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_dynamic_library_is_found_and_the_loader_is_heard_when_one_is_not() {
+fn dynamic_library_is_found_or_loader_message_is_shown() {
     let sandbox = Sandbox::project();
     sandbox.write("seven.c", "int seven(void) { return 7; }");
     let script = r#"fn main() {
@@ -44,7 +44,7 @@ fn a_dynamic_library_is_found_and_the_loader_is_heard_when_one_is_not() {
     let call = "#[link(name = \"seven\")] unsafe extern \"C\" { safe fn seven() -> i32; } seven()";
     sandbox.day(1, [call, "0"]);
     sandbox.input(1, "x");
-    assert_eq!(sandbox.first_answer(1), "7");
+    assert_eq!(sandbox.part1_answer(1), "7");
 
     sandbox.write("hidden/.keep", "");
     sandbox.append("seven.c", "\n");
@@ -52,7 +52,7 @@ fn a_dynamic_library_is_found_and_the_loader_is_heard_when_one_is_not() {
 }
 
 #[test]
-fn an_error_outside_days_fails_only_the_days_that_bring_it_in() {
+fn error_in_external_file_fails_only_its_days() {
     let sandbox = Sandbox::project();
     for day in 1..=4 {
         sandbox.day(day, ["1", "2"]);
@@ -67,8 +67,8 @@ fn an_error_outside_days_fails_only_the_days_that_bring_it_in() {
 }
 
 #[test]
-fn the_target_and_build_folders_are_wherever_cargos_settings_say() {
-    let mut sandbox = Sandbox::outside();
+fn target_and_build_dirs_follow_cargo_config() {
+    let mut sandbox = Sandbox::no_project();
     sandbox.run("init .").ok();
     sandbox.write(".cargo/config.toml", "[build]\ntarget-dir = 'final'\nbuild-dir = 'between'");
     sandbox.unset("CARGO_TARGET_DIR");
@@ -76,14 +76,14 @@ fn the_target_and_build_folders_are_wherever_cargos_settings_say() {
     sandbox.day(1, ["include_str!(\"table.txt\")", "0"]);
     sandbox.examples(1, &["input = 'x'\npart1 = 1"]);
     sandbox.run("--day 1 --example").ok();
-    sandbox.put_back("days/y2021/table.txt", "2");
+    sandbox.write_backdated("days/y2021/table.txt", "2");
     sandbox.cargo("test").exits(101).has("2 ✗ expected 1");
     assert!(sandbox.exists("final/CACHEDIR.TAG") && !sandbox.exists("target"));
 }
 
 #[test]
 #[cfg(unix)]
-fn a_day_is_started_through_cargos_runner_from_an_included_file() {
+fn runner_from_included_config_is_used() {
     let sandbox = Sandbox::project();
     sandbox.write(".cargo/config.toml", "[[include]]\npath = 'more.toml'\n");
     let runners = "target.'cfg(windows)'.runner = 'false'\n\
@@ -91,7 +91,7 @@ fn a_day_is_started_through_cargos_runner_from_an_included_file() {
     sandbox.write(".cargo/more.toml", format!("env.SIZE = '1'\n{runners}"));
     sandbox.day(1, ["(env!(\"SIZE\"), std::env::var(\"RUN_BY\")?)", "0"]);
     sandbox.input(1, "x");
-    assert_eq!(sandbox.first_answer(1), "1,env");
+    assert_eq!(sandbox.part1_answer(1), "1,env");
     sandbox.replace(".cargo/more.toml", "'1'", "'2'");
-    assert_eq!(sandbox.first_answer(1), "2,env");
+    assert_eq!(sandbox.part1_answer(1), "2,env");
 }

@@ -1,4 +1,4 @@
-//! A race compares a day with the version that was raced before it, and keeps a history.
+//! Tests the comparison with the previously raced version of a day, and the race history.
 
 use serde_json::{Value, json};
 
@@ -7,14 +7,17 @@ use crate::support::Sandbox;
 const RECORD: &str = "inputs/times/y2021/day01.toml";
 const RACE: &str = "race --day 1 --budget 0.1";
 
-/// Writes a day whose one part takes this long, and notes each of its calls in the file `calls`.
+/// Writes a day whose only part sleeps for `milliseconds` and logs each call to the file `calls`.
 fn write_version(sandbox: &Sandbox, milliseconds: u64, answer: u8) {
     let part = format!(
         r#"let mut log = std::fs::File::options().append(true).create(true).open("../calls")?;
         std::io::Write::write_all(&mut log, b"{milliseconds} ")?;
         std::thread::sleep(std::time::Duration::from_millis({milliseconds})); {answer}"#
     );
-    sandbox.save("days/y2021/day01.rs", &Sandbox::code_of_day(1, [&part, "Answer::Unsolved"], ""));
+    sandbox.write_atomically(
+        "days/y2021/day01.rs",
+        &Sandbox::day_source(1, [&part, "Answer::Unsolved"], ""),
+    );
     sandbox.write("../calls", "");
 }
 
@@ -37,11 +40,11 @@ fn history(sandbox: &Sandbox, field: &str) -> Vec<Value> {
 }
 
 #[test]
-fn the_last_program_is_timed_again_and_is_no_entrant() {
+fn previous_version_is_retimed_but_not_ranked() {
     let sandbox = project();
     write_version(&sandbox, 30, 1);
     assert_eq!(since_last(&sandbox, RACE), json!(null));
-    // Another build in between does not cost the last race its program.
+    // An unrelated build in between must not delete the last race's program.
     write_version(&sandbox, 1, 1);
     sandbox.run("--day 1 --unchecked").ok();
 
@@ -67,7 +70,7 @@ fn the_last_program_is_timed_again_and_is_no_entrant() {
 }
 
 #[test]
-fn a_slow_day_gets_extra_rounds_for_a_clear_gap_and_has_its_allocations_counted() {
+fn slow_day_gets_extra_rounds_and_allocation_counts() {
     let sandbox = project();
     write_version(&sandbox, 1500, 1);
     sandbox.run(RACE).ok();
@@ -78,7 +81,7 @@ fn a_slow_day_gets_extra_rounds_for_a_clear_gap_and_has_its_allocations_counted(
 }
 
 #[test]
-fn a_slow_version_is_not_run_again_and_its_stored_time_holds_only_for_its_input() {
+fn slow_version_uses_its_saved_time_on_same_input() {
     let sandbox = project();
     write_version(&sandbox, 300, 1);
     sandbox.run(RACE).ok();
@@ -97,7 +100,7 @@ fn a_slow_version_is_not_run_again_and_its_stored_time_holds_only_for_its_input(
 }
 
 #[test]
-fn the_history_has_later_commits_outlives_the_target_folder_and_stays_out_of_git() {
+fn history_tracks_commits_and_survives_a_clean() {
     let mut sandbox = project();
     sandbox.set("CARGO_TARGET_DIR", sandbox.root.join("target"));
     sandbox.write("inputs/.gitignore", "");
@@ -125,7 +128,7 @@ fn the_history_has_later_commits_outlives_the_target_folder_and_stays_out_of_git
 }
 
 #[test]
-fn a_record_that_cannot_be_read_is_left_and_races_at_once_lose_nothing() {
+fn history_survives_concurrent_races_and_corruption() {
     let sandbox = project();
     let races = ["a", "b", "c"].map(|input| {
         sandbox.write(input, input);
@@ -147,7 +150,7 @@ fn a_record_that_cannot_be_read_is_left_and_races_at_once_lose_nothing() {
 }
 
 #[test]
-fn a_version_that_fails_or_is_disputed_is_not_remembered() {
+fn failing_or_disputed_version_is_not_saved() {
     let sandbox = project();
     sandbox.day_with(1, ["1", "2"], r#"rivals.raw(Part::Two, "other", |_| Ok(3.into()));"#);
     sandbox.run(RACE).exits(1);
@@ -156,7 +159,7 @@ fn a_version_that_fails_or_is_disputed_is_not_remembered() {
 }
 
 #[test]
-fn a_watched_race_ends_on_the_comparison_and_an_interrupted_one_is_dropped() {
+fn watched_race_compares_and_drops_interrupted_runs() {
     let sandbox = project();
     write_version(&sandbox, 60, 1);
     let watching = sandbox.start("race --watch");
@@ -165,6 +168,6 @@ fn a_watched_race_ends_on_the_comparison_and_an_interrupted_one_is_dropped() {
     crate::support::eventually("it runs", || sandbox.read("../calls").contains("1000000"));
     write_version(&sandbox, 0, 1);
     watching.wait_for("faster than at your last race.\n");
-    watching.so_far().lacks("error");
+    watching.output_so_far().lacks("error");
     assert_eq!(history(&sandbox, "part"), ["1", "1"]);
 }
