@@ -1,4 +1,4 @@
-/* Has Wine start its desktop, says so, and keeps it up. A desktop that started during a build
+/* Starts Wine's desktop, prints "up", and keeps it running. A desktop started during a build
  * would inherit cargo's pipes, and cargo would wait for them for ever. */
 #include <stdio.h>
 #include <windows.h>

@@ -1,7 +1,7 @@
-/* Stands in for Git for Windows, by handing each call to git.sh on the Linux side.
+/* Replaces Git for Windows by forwarding each call to git.sh on the Linux side.
  *
  * Wine can start a Linux program, but can neither wait for it nor give it a pipe. So the
- * arguments, the output and the exit code travel in files. SCRIPT and CALLS are set by the build.
+ * arguments, the output and the exit code are passed in files. The build defines SCRIPT and CALLS.
  */
 #include <fcntl.h>
 #include <io.h>

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs git for git.c, and turns Windows paths into Linux ones on the way in and back on the way out.
+# Runs git for git.c. Converts paths from Windows to Linux in the arguments, and back in the output.
 call=$1
 export PATH=/usr/bin:/bin
 

@@ -17,8 +17,8 @@ const IMAGE_TLS_DIRECTORY64 _tls_used = {
     .AddressOfCallBacks = (ULONGLONG)(&before_callbacks + 1),
 };
 
-/* Code with floating point names this, and a panic names the table of C++'s type_info. Nothing
- * reads either. */
+/* Floating-point code refers to _fltused, and panics refer to the vtable of C++'s type_info.
+ * Nothing reads either. */
 int _fltused;
 void *type_info_table __asm__("\"??_7type_info@@6B@\"") = NULL;
 
