@@ -9,6 +9,7 @@ static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
 static LIVE_BYTES: AtomicIsize = AtomicIsize::new(0);
 static PEAK_BYTES: AtomicIsize = AtomicIsize::new(0);
 
+/// Wraps the system allocator and counts allocations.
 pub struct CountingAllocator;
 
 #[inline]
