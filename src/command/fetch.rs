@@ -15,7 +15,7 @@ use crate::settings::cache_dir;
 use crate::site::Site;
 use crate::site::board::{Board, BoardLink};
 use crate::site::page::Page;
-use crate::store::{Knowledge, OpenBook, PuzzleInput, Source, Store, lock_sibling};
+use crate::store::{LockedAnswers, PuzzleInput, Source, Store, StoredAnswers, lock_sibling};
 
 const BOARD_CACHE_SECONDS: i64 = 900;
 
@@ -39,7 +39,7 @@ impl Fetcher<'_> {
     }
 
     /// Fails unless the day is unlocked and a token is set.
-    pub fn ensure_within_reach(self, date: Date) -> Result<()> {
+    pub fn ensure_fetchable(self, date: Date) -> Result<()> {
         self.ensure_open(date)?;
         self.site.required_credentials()?;
         Ok(())
@@ -50,8 +50,8 @@ impl Fetcher<'_> {
         if let Some(input) = self.store.cached(&date.into())? {
             return Ok(input);
         }
-        self.ensure_within_reach(date)?;
-        let _lock = self.store.claim(&self.store.input_path(&date.into()))?;
+        self.ensure_fetchable(date)?;
+        let _lock = self.store.lock_for_writing(&self.store.input_path(&date.into()))?;
         // Another process may have downloaded the input while we waited for the lock.
         match self.store.cached(&date.into())? {
             Some(input) => Ok(input),
@@ -60,9 +60,9 @@ impl Fetcher<'_> {
     }
 
     /// Downloads the input, replacing the cached one.
-    pub fn fresh_input(self, date: Date) -> Result<PuzzleInput> {
-        self.ensure_within_reach(date)?;
-        let _lock = self.store.claim(&self.store.input_path(&date.into()))?;
+    pub fn refresh_input(self, date: Date) -> Result<PuzzleInput> {
+        self.ensure_fetchable(date)?;
+        let _lock = self.store.lock_for_writing(&self.store.input_path(&date.into()))?;
         self.download_and_store(date)
     }
 
@@ -99,7 +99,7 @@ impl Fetcher<'_> {
     pub fn page(self, date: Date) -> Result<Page> {
         match self.store.cached_page(date)? {
             Some(page) if !self.is_outdated(&page) => Ok(page),
-            _ => self.fresh_page(date),
+            _ => self.refresh_page(date),
         }
     }
 
@@ -109,7 +109,7 @@ impl Fetcher<'_> {
             || (page.is_logged_out && matches!(self.site.credentials(), Ok(Some(_))))
     }
 
-    pub fn fresh_page(self, date: Date) -> Result<Page> {
+    pub fn refresh_page(self, date: Date) -> Result<Page> {
         self.replace_page(date, |_| Ok(()))
     }
 
@@ -122,7 +122,7 @@ impl Fetcher<'_> {
     /// Like [`Self::learn_answers`], for a caller that has already locked the answers file.
     pub fn learn_answers_into(
         self,
-        answers: &OpenBook,
+        answers: &LockedAnswers,
         date: Date,
         input: &PuzzleInput,
     ) -> Result<Page> {
@@ -138,7 +138,7 @@ impl Fetcher<'_> {
     fn ensure_same_account(
         self,
         page: &Page,
-        known: &Knowledge,
+        known: &StoredAnswers,
         date: Date,
         input: &PuzzleInput,
     ) -> Result<()> {
@@ -158,7 +158,7 @@ impl Fetcher<'_> {
             self.site.required_credentials()?;
         }
         let path = self.store.page_path(date);
-        let _lock = self.store.claim(&path)?;
+        let _lock = self.store.lock_for_writing(&path)?;
         let html = self.site.page(date).context(format!("cannot fetch the page of {date}"))?;
         let page = Page::parse(&html);
         validate(&page)?;
@@ -168,7 +168,7 @@ impl Fetcher<'_> {
 
     pub fn refresh_calendar(self, year: u16) -> Result<()> {
         let path = self.store.calendar_path(year);
-        let _lock = self.store.claim(&path)?;
+        let _lock = self.store.lock_for_writing(&path)?;
         let html = self.site.calendar_page(year);
         files::write(&path, html.context(format!("cannot fetch the calendar of {year}"))?)
     }
@@ -215,7 +215,7 @@ pub struct FetchedBoard {
     pub age_seconds: i64,
 }
 
-pub fn last() -> Result<Option<BoardLink>> {
+pub fn last_board() -> Result<Option<BoardLink>> {
     let path = last_board_path()?;
     let Some(text) = files::read_text(&path)? else { return Ok(None) };
     let LastBoard { id, .. } = versioned::parse(&path, &text)?;
@@ -223,7 +223,7 @@ pub fn last() -> Result<Option<BoardLink>> {
 }
 
 /// Saves the id of the leaderboard. Errors are ignored, because the user can just retype the id.
-pub fn remember(link: &BoardLink) {
+pub fn save_last_board(link: &BoardLink) {
     let last = LastBoard { version: FORMAT_VERSION, id: link.id };
     if let (Ok(path), Ok(text)) = (last_board_path(), toml_edit::ser::to_string(&last)) {
         let _ = files::write(&path, text);

@@ -18,7 +18,7 @@ fn attached_day_gets_stdio_without_limits() {
     assert_eq!(frames.len(), 40 << 20);
     assert!(output.stderr.starts_with("drawing\n") && output.stderr.contains("part 1    north"));
     assert!(!output.stderr.contains("example"), "{}", output.stderr);
-    sandbox.run("--day 1 --attach --input -").fails_with("give --input a file");
+    sandbox.run("--day 1 --attach --input -").fails_with("--input must be a file");
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn opening_the_terminal_requires_attach() {
 
     let mut plain = sandbox.start_in_terminal("--day 1", 100);
     assert_eq!(plain.exit_status().code(), Some(1));
-    plain.wait_for("it tried to use the terminal; `run --attach` lets it");
+    plain.wait_for("it tried to use the terminal; use `run --attach` to allow that");
 
     let mut attached = sandbox.start_in_terminal("--day 1 --attach", 100);
     attached.wait_for("Key?");

@@ -6,7 +6,7 @@ use crate::support::Sandbox;
 fn changed_answer_fails_offline_until_input_changes() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.solved_day(1);
-    sandbox.run("check").ok().has("not known to be right");
+    sandbox.run("check").ok().has("are unverified");
     assert_eq!(sandbox.run("check --json").parts("verdict"), "unknown unknown");
     sandbox.run("check --record").ok().has("recorded 50");
     sandbox.input(1, "20\r\n30");
@@ -18,7 +18,7 @@ fn changed_answer_fails_offline_until_input_changes() {
     sandbox.input(1, "1\n");
     assert_eq!(sandbox.run("check --json").ok().parts("verdict"), "unknown unknown");
     sandbox.input(1, "20\n30\n");
-    sandbox.run("check --record").fails_with("replaced only with --day");
+    sandbox.run("check --record").fails_with("to replace old ones, add --day");
     sandbox.run("check --record --day 1").ok().has("recorded 51 in place of 50");
     assert!(sandbox.site.take_requests().is_empty());
 }
@@ -129,7 +129,7 @@ fn other_accounts_page_keeps_recorded_answers() {
     for line in ["fetch --answers", "new --year 2021 --day 1", "submit --yes"] {
         let output =
             sandbox.run(line).fails_with("gives 7 for part 1, but the stored answer is 50");
-        output.has("gets another input than inputs/2021/day01.txt");
+        output.has("gets an input that differs from inputs/2021/day01.txt");
         assert_eq!(sandbox.read("inputs/2021/day01.txt"), "20\n30\n");
         assert!(!sandbox.exists("inputs/2021/day01.html"));
     }

@@ -66,7 +66,7 @@ fn released_kit_day_and_timings_table_still_work() {
 fn released_guesses_and_caches_still_load() {
     let sandbox = released_project();
     for (answer, reason) in
-        [("901", "too high"), ("4", "too low"), ("abc", "is wrong"), ("77", "no verdict was heard")]
+        [("901", "too high"), ("4", "too low"), ("abc", "is wrong"), ("77", "but got no verdict")]
     {
         sandbox.run(&format!("submit --yes {answer}")).fails_with(reason);
     }

@@ -43,7 +43,7 @@ fn import_copies_no_token() {
     );
     sandbox
         .run("import ../old --days --year 2021")
-        .fails_with("holds a session token")
+        .fails_with("contains a session token")
         .lacks(&token);
     assert!(!sandbox.exists("days/util.rs"));
 }
@@ -60,7 +60,7 @@ fn import_rejects_a_post_processed_answer() {
             println!("{answer}");
         }"#;
     sandbox.write("../old/src/bin/day01.rs", code);
-    sandbox.run("import ../old --days --year 2021").fails_with("does more with");
+    sandbox.run("import ../old --days --year 2021").fails_with("does more than print its result");
 }
 
 #[test]

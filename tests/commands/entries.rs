@@ -104,8 +104,8 @@ fn misbehaving_program_does_not_affect_others() {
         ("spy", format!("{spy} && {}", sum_and_product_script("-")), ""),
         ("deaf", "head theirs.txt".to_owned(), "it does not read the input"),
         ("vague", "seq 5".to_owned(), "its output cannot be read"),
-        ("flood", "yes".to_owned(), "it was stopped, as it printed 256 MiB"),
-        ("parent", "sleep 100 &".to_owned(), "it was stopped, as it left a process running"),
+        ("flood", "yes".to_owned(), "it was stopped because it printed 256 MiB"),
+        ("parent", "sleep 100 &".to_owned(), "it was stopped because it left a process running"),
         ("lost", "no-such-tool".to_owned(), "cannot start no-such-tool"),
         ("sorry", "echo Alas >&2; exit 3".to_owned(), "it exited with code 3: Alas"),
     ];

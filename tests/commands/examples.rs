@@ -136,5 +136,5 @@ fn own_writes_do_not_change_the_last_edited_day() {
     sandbox.run("check").ok();
     sandbox.run("examples --day 4").ok().has("proposed");
     assert!(!sandbox.read("days/y2021/day03.toml").contains("proposed"));
-    sandbox.run("submit --yes").ok().has("taking 2021 day 5");
+    sandbox.run("submit --yes").ok().has("using 2021 day 5");
 }

@@ -51,7 +51,7 @@ fn endless_prints_are_stopped_and_stdin_is_empty() {
     sandbox.input(1, "x");
     let output = sandbox
         .run_with_stdin("check --day 1 --json", "not for the day")
-        .fails_with("limit of 32 MiB of prints; `run --attach`");
+        .fails_with("after printing 32 MiB; use `run --attach`");
     assert_eq!(output.parts("answer"), "- 0");
 }
 

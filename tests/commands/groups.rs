@@ -79,17 +79,19 @@ fn slow_rival_runs_only_on_examples_unless_named() {
     sandbox.input(1, "too much");
     let settings = "days/y2021/day01.toml";
     sandbox.write(settings, "slow = ['brute']\n[[example]]\ninput = '1'\npart1 = 1\n");
-    sandbox.run("check").ok().has("3 passed").has("as slow: brute");
+    sandbox.run("check").ok().has("3 passed").has("skipped slow rivals: brute");
     let race = |flags| sandbox.run(&format!("race --day 1 --budget 0.1 --json {flags}"));
     let entered = |flags| race(flags).json()["races"][0]["solutions"].as_array().unwrap().len();
-    race("").ok().has("as slow: brute");
+    race("").ok().has("skipped slow rivals: brute");
     assert_eq!([entered(""), entered("--solution other")], [2, 1]);
 
-    race("--solution main,brute --readme").fails_with("brute is not ranked").lacks("as slow");
+    race("--solution main,brute --readme")
+        .fails_with("brute is not ranked")
+        .lacks("skipped slow rivals");
     assert!(sandbox.read("README.md").contains("| [2021 day 1]("));
     race("--solution nobody").fails_with("this day has main, brute, other");
     sandbox.replace(settings, "'brute'", "'bruet'");
-    sandbox.run("check").fails_with("has \"bruet\", which is no rival");
+    sandbox.run("check").fails_with("has \"bruet\", which is not a rival");
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn plain_functions_are_imported_with_their_helpers() {
         sandbox.write(format!("aoc-2021/inputs/0{day}.txt"), "7\n8\n9\n");
     }
 
-    sandbox.run("import aoc-2021 --days --dry-run").ok().has("Would move 4 days; left 0.");
+    sandbox.run("import aoc-2021 --days --dry-run").ok().has("Would move 4 days; skipped 0.");
     assert!(!sandbox.exists("days/y2021") && !sandbox.exists("inputs/2021"));
     sandbox.run("import aoc-2021").ok().has("Imported 4 inputs");
     assert!(!sandbox.exists("days/y2021"));
@@ -64,7 +64,7 @@ fn plain_functions_are_imported_with_their_helpers() {
     assert!(sandbox.read("Cargo.toml").contains("edition = \"2021\""));
 
     sandbox.append("days/y2021/day01.rs", "// Mine\n");
-    sandbox.run("import aoc-2021 --days").ok().has("Moved 0 days").has("has 2021 day 1 already");
+    sandbox.run("import aoc-2021 --days").ok().has("Moved 0 days").has("already has 2021 day 1");
     assert!(sandbox.read("days/y2021/day01.rs").contains("// Mine\n"));
 }
 
@@ -144,15 +144,15 @@ fn unsupported_day_is_skipped_with_a_reason() {
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", sandbox.root.join("aoc-2021/src/circle")).unwrap();
 
-    let output = sandbox.run("import aoc-2021 --days").exits(1).has("Moved 1 day; left 9.");
+    let output = sandbox.run("import aoc-2021 --days").exits(1).has("Moved 1 day; skipped 9.");
     output
-        .has("day 2 was left, because src/day02.rs does not parse: line 3")
-        .has("day 3 was left, because it has no function for a part")
-        .has("`part1` gives no answer back")
+        .has("day 2 was skipped, because src/day02.rs does not parse: line 3")
+        .has("day 3 was skipped, because it has no function for a part")
+        .has("`part1` returns nothing")
         .has("which may be its author's input")
-        .has("what `part1` gets: `fn main() { TEXT.lines().map(part1); }`")
-        .has("`part1` takes more than the input")
-        .has("src/day07.rs does not parse: line 1: it is nested too deeply")
+        .has("`part1` does more than read and parse the input: `fn main() { TEXT.lines().map(part1); }`")
+        .has("`part1` has extra arguments")
+        .has("src/day07.rs does not parse: line 1: the code is nested too deeply")
         .has("src/day08.rs does not parse")
         .has("src/broken.rs does not parse");
     assert!(!sandbox.exists("days/broken.rs") && !sandbox.exists("days/y2021/day09.rs"));
@@ -166,7 +166,7 @@ fn imported_helper_never_replaces_an_existing_one() {
     let day = "use crate::util;\nfn part1(_: &str) -> u32 { util::THEIRS }\n";
     let files = [("src/day02.rs", day), ("src/util.rs", "pub const THEIRS: u32 = 9;\n")];
     write_repository(&sandbox, "old", &files);
-    sandbox.run("import old --days").fails_with("its year is unknown; give --year");
+    sandbox.run("import old --days").fails_with("its year is unknown; pass --year");
     sandbox.run("import old --days --year 2021").ok().has("the project stays on 2024");
     sandbox.input(1, "x");
     sandbox.input(2, "x");

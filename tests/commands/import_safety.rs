@@ -43,7 +43,7 @@ fn manifest_settings_are_preserved() {
         ("inputs/01.txt", "x\n"),
     ];
     write_repository(&sandbox, "aoc-2021", &files);
-    sandbox.run("import aoc-2021 --days").ok().has("dependency: sizes, first for 2021 day 1");
+    sandbox.run("import aoc-2021 --days").ok().has("dependency: sizes, added for 2021 day 1");
     assert_eq!(answers(&sandbox), "(1,2,71,\"3\",[true,false]) 99");
     assert!(!sandbox.exists("aoc-2021/Cargo.lock") && !sandbox.exists("aoc-2021/target"));
 }
@@ -69,12 +69,12 @@ fn conflicting_days_are_skipped_and_broken_counted() {
     write_repository(&sandbox, "aoc-2021", &files);
     let output = sandbox.run("import aoc-2021 --days").exits(1);
     output
-        .has("day 2 was left, because it uses its own 2021 day 1, and the project has another")
-        .has("day 3 was left, because what it needs would stop 2021 day 1")
+        .has("day 2 was skipped, because it uses its own 2021 day 1, and the project has a different one")
+        .has("day 3 was skipped, because its helpers or dependencies would break 2021 day 1")
         .has("it does not build")
-        .has("a known answer bears it out")
+        .has("confirmed by a known answer")
         .has("part 1 gives 6: expected 60; tinsel calls `part1(input.text_with_newline())`")
-        .has("Moved 2 days; left 2. Copied, and to be mended before they build: 1.");
+        .has("Moved 2 days; skipped 2. Copied, but failing to build: 1.");
     assert!(!sandbox.exists("days/util.rs") && sandbox.exists("days/y2021/day04.rs"));
     assert_eq!(sandbox.part1_answer(1), "7");
 }

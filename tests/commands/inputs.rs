@@ -78,7 +78,7 @@ fn invalid_input_error_names_the_file() {
     }
     sandbox.run("--day 2 --input nowhere.txt").fails_with("there is no file nowhere.txt");
     sandbox.run("--day 2 --input .").fails_with("cannot read .");
-    sandbox.run("--input bad.txt").fails_with("--input is for one day");
+    sandbox.run("--input bad.txt").fails_with("--input needs a single day");
 
     File::create(sandbox.root.join("vast.txt")).unwrap().set_len((1 << 30) + 1).unwrap();
     sandbox.run("--day 2 --input vast.txt").fails_with("larger than the limit of 1 GiB");

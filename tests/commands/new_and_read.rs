@@ -19,7 +19,7 @@ fn solving_a_day_makes_exactly_these_requests() {
     );
     sandbox.run("submit --yes").fails_with("55 is too high").has("tinsel shrink");
     sandbox.solved_day(5);
-    sandbox.run("submit --yes").fails_with("the site takes no answer for another");
+    sandbox.run("submit --yes").fails_with("the cooldown lasts another");
 
     sandbox.set_time("2021-12-05T05:12:00Z");
     sandbox
@@ -53,7 +53,7 @@ fn running_new_twice_overwrites_nothing() {
     sandbox.solved_day(5);
     let paths = ["days/y2021/day05.rs", "days/y2021/day05.toml", "inputs/2021/day05.txt"];
     let before = paths.map(|path| sandbox.read(path));
-    sandbox.run("new --year 2021 --day 5").ok().has("written already");
+    sandbox.run("new --year 2021 --day 5").ok().has("already exists");
     assert_eq!(paths.map(|path| sandbox.read(path)), before);
     assert_eq!(before[1], "[[example]]\ninput = '9' # mine\npart1 = 9\n");
 }
@@ -84,7 +84,7 @@ fn bonus_day_is_created_without_a_request() {
         .run("--day magic-square")
         .fails_with("put it in inputs/bonus/magic_square.txt")
         .lacks("warning");
-    sandbox.run("new --bonus match").fails_with("no keyword");
+    sandbox.run("new --bonus match").fails_with("not a keyword");
     assert!(sandbox.site.take_requests().is_empty());
 }
 

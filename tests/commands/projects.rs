@@ -69,7 +69,7 @@ fn workspace_member_keeps_checks_and_uses_crates() {
 fn init_with_git_sets_manifest_and_workflow() {
     let sandbox = Sandbox::no_project();
     sandbox.write("README.md", "mine");
-    sandbox.run("init . --git file:///somewhere/tinsel").ok().has("README.md was there already");
+    sandbox.run("init . --git file:///somewhere/tinsel").ok().has("README.md already exists");
     let dependency = r#"{ git = "file:///somewhere/tinsel", default-features = false }"#;
     assert!(sandbox.read("Cargo.toml").contains(dependency));
     let workflow = sandbox.read(".github/workflows/check.yml");
@@ -164,7 +164,7 @@ fn import_takes_the_year_from_the_path() {
         ("aoc2017/.cargo/config.toml", "[env]\nAOC_YEAR = '2016'"),
     ]);
     sandbox.set("AOC_YEAR", "2020");
-    let output = sandbox.run("import old").fails_with("02.txt: its year is unknown; give --year");
+    let output = sandbox.run("import old").fails_with("02.txt: its year is unknown; pass --year");
     output.has("its path says 2017 and its .cargo/config.toml says 2016");
     for year in [2016, 2017, 2020] {
         assert!(!sandbox.exists(format!("inputs/{year}")));
@@ -199,7 +199,7 @@ fn import_skips_conflicting_files() {
     ]);
     sandbox
         .run("import old")
-        .fails_with("day02.txt and old/input/2021/day2.txt differ, so neither was taken")
+        .fails_with("day02.txt and old/input/2021/day2.txt differ, so neither was imported")
         .has("day3-part2.txt and old/other/2021/day3-part2.txt differ")
         .has("git lfs pull")
         .has("Imported 4 inputs and 2 answers; skipped 4.");
@@ -213,7 +213,7 @@ fn import_skips_conflicting_files() {
     }
 
     sandbox.write("old/input/2021/day25-part1.txt", "252");
-    sandbox.run("import old").has("252 was left out, as the stored answer is 251");
+    sandbox.run("import old").has("252 was not imported, because the stored answer is 251");
 }
 
 #[test]
@@ -232,7 +232,7 @@ fn import_never_mixes_aocd_accounts() {
 fn workflow_is_written_at_the_repository_root() {
     let sandbox = Sandbox::no_project();
     sandbox.git("init");
-    sandbox.run("init 2023/rust").ok().has("check-rust.yml, because GitHub looks only");
+    sandbox.run("init 2023/rust").ok().has("check-rust.yml, because GitHub only looks");
     sandbox.run("init 2024/rust").ok().has("check-2024-rust.yml");
     for (name, folder) in [("check-rust", "2023/rust"), ("check-2024-rust", "2024/rust")] {
         let workflow = sandbox.read(format!(".github/workflows/{name}.yml"));

@@ -143,7 +143,7 @@ fn external_program_is_raced_as_a_whole_process() {
         .run(&format!("{race} {faulty}"))
         .fails_with("off is not ranked: it answers 13, and nothing shows who is right")
         .has("gone is not ranked: cannot start ./no-such-program")
-        .has("chatty is not ranked: it was stopped, as it printed 256 MiB");
+        .has("chatty is not ranked: it was stopped because it printed 256 MiB");
     // On a slow machine the others may be stopped too, which does not matter here.
     let idle = sandbox.run(&format!("{race} --timeout 0.2 --with 'idle=sleep 100'"));
     idle.fails_with("idle is not ranked: it was stopped after 0.2 s");
@@ -176,7 +176,10 @@ fn readme_updates_only_raced_rows_and_escapes_titles() {
     sandbox.run("race --day 2 --budget 2 --readme").ok();
     let second = sandbox.read("README.md");
     sandbox.write("tiny", "1");
-    sandbox.run("race --day 2 --budget 0.1 --readme --input tiny").ok().has("is left as it is");
+    sandbox
+        .run("race --day 2 --budget 0.1 --readme --input tiny")
+        .ok()
+        .has("README.md was not updated");
     assert_eq!(sandbox.read("README.md"), second);
 
     assert!(

@@ -60,11 +60,11 @@ fn previous_version_is_retimed_but_not_ranked() {
     write_version(&sandbox, 0, 2);
     sandbox.run(RACE).ok().has("not compared with your last race, which gave different answers");
     assert_eq!(history(&sandbox, "group"), [0, 0, 2]);
-    sandbox.run("race --day 1 --history").ok().has("with other answers");
+    sandbox.run("race --day 1 --history").ok().has("with different answers");
 
     let code = sandbox.read("days/y2021/day01.rs");
     for line in [RACE, "race --history"] {
-        sandbox.run(&format!("{line} --svg days/y2021/day01.rs")).fails_with("is no chart");
+        sandbox.run(&format!("{line} --svg days/y2021/day01.rs")).fails_with("is not an SVG file");
     }
     assert_eq!(sandbox.read("days/y2021/day01.rs"), code);
 }
@@ -143,7 +143,7 @@ fn history_survives_concurrent_races_and_corruption() {
     let newer = whole.replace("version = 1", "version = 2");
     for text in [&whole[..whole.len() / 2], &newer, &format!("note = 1\n{whole}")] {
         sandbox.write(RECORD, text);
-        sandbox.run(RACE).ok().has("this race is not remembered").has(RECORD);
+        sandbox.run(RACE).ok().has("this race was not saved to the history").has(RECORD);
         sandbox.run("race --day 1 --history").fails_with(RECORD);
         assert_eq!(sandbox.read(RECORD), text);
     }

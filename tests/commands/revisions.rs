@@ -106,7 +106,7 @@ fn revision_handles_submodules_links_and_line_ends() {
     sandbox.write("linked/src/lib.rs", "pub const N: u8 = 2;");
     sandbox.write("far.txt", "2");
 
-    let output = sandbox.run(RACE).fails_with("it takes far.txt as that is today");
+    let output = sandbox.run(RACE).fails_with("it uses the current version of far.txt");
     assert_eq!(answer_of(&output, "main"), "[2, 2, 2, 4]");
     assert_eq!(answer_of(&output, "main@HEAD"), "[1, 1, 2, 4]");
 }

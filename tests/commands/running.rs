@@ -115,7 +115,7 @@ fn unit_tests_run_while_another_day_is_broken() {
     sandbox.write("days/y2021/day09.rs", "fn ( {");
     sandbox.day(1, ["1", "2"]);
     sandbox.append("days/y2021/day01.rs", "#[test] fn mine() { assert_eq!(1, 1) }");
-    sandbox.run("test").ok().has("taking 2021 day 1").has("y2021::day01::mine ... ok");
+    sandbox.run("test").ok().has("using 2021 day 1").has("y2021::day01::mine ... ok");
     sandbox.replace("days/y2021/day01.rs", "assert_eq!(1, 1)", "assert_eq!(1, 2)");
     sandbox.run("test --day 1").fails_with("1 failed");
 }

@@ -29,7 +29,7 @@ fn disagreement_shrinks_to_one_line_and_is_saved() {
     output
         .has("part 2: main says 77, and plain says 777, on\n  777\n")
         .has("main says 77, and plain says 77777, on\n  138: 77777")
-        .has("may break a promise");
+        .has("may not be a valid puzzle input");
     let saved = "[[example]]\ninput = '''\n777\n'''\npart2 = 777\nproposed = true\n";
     assert_eq!(sandbox.read("days/y2021/day01.toml"), saved);
 
@@ -98,8 +98,8 @@ fn unreliable_results_are_rejected() {
     ];
     let sandbox = buggy_project(&rivals.concat());
     sandbox.run("shrink -s fickle --save").fails_with("on the same input, fickle gave");
-    sandbox.run("shrink -s deaf --save").fails_with("deaf says 5 whatever it is given");
-    sandbox.run("shrink -s whole --save --budget 1").fails_with("too much of your input is left");
+    sandbox.run("shrink -s deaf --save").fails_with("deaf answers 5 for every input");
+    sandbox.run("shrink -s whole --save --budget 1").fails_with("contains too much of your input");
     assert!(!sandbox.exists("days/y2021/day01.toml"));
 
     let output = sandbox.run("shrink -s first").ok();
@@ -123,7 +123,7 @@ fn error_is_shrunk_and_day_timeout_applies() {
 
     sandbox.write("days/y2021/day01.toml", "timeout = 0.2");
     let output = sandbox.run_with_stdin("shrink --part 2 --input -", "1\n");
-    output.fails_with("after 0.2 s; `timeout` in the day's .toml").lacks("--timeout");
+    output.fails_with("after 0.2 s; raise `timeout` in the day's .toml").lacks("--timeout");
 }
 
 #[cfg(target_os = "linux")]

@@ -85,7 +85,7 @@ fn implausible_answer_is_not_sent() {
     sandbox.run("submit --yes 42").fails_with("the answer to the sample");
     sandbox.examples(5, &["input = '7'\npart1 = 8"]);
     sandbox.run("submit --yes 8").fails_with("the answer to an example");
-    sandbox.run("submit --yes").fails_with("its examples fail");
+    sandbox.run("submit --yes").fails_with("the day's examples fail");
     assert!(posted(&sandbox).is_empty());
 
     sandbox.examples(5, &["input = '7'\npart1 = 8\nproposed = true"]);
@@ -106,8 +106,8 @@ fn logged_out_submission_records_no_verdict() {
 fn dropped_connection_is_resolved_from_the_page() {
     let mut sandbox = with_input();
     sandbox.site.queue_reply(Reply::DroppedBeforeProcessing);
-    send(&mut sandbox, "49").fails_with("may have been judged");
-    send(&mut sandbox, "49").fails_with("no verdict was heard");
+    send(&mut sandbox, "49").fails_with("may have judged the answer");
+    send(&mut sandbox, "49").fails_with("but got no verdict");
     sandbox.site.queue_reply(Reply::DroppedAfterProcessing);
     send(&mut sandbox, "50").ok().has("the puzzle page shows it as right");
     assert_eq!(posted(&sandbox), ["49", "50"]);
@@ -131,7 +131,7 @@ fn last_day_claims_the_final_star() {
     let submit = |words| sandbox.run(&format!("submit --year 2021 --day 25 --yes {words}"));
     sandbox.site.state().is_last_day = true;
     submit("--part 2").fails_with("all other stars");
-    submit("50").ok().has("claims the final star");
+    submit("50").ok().has("again to claim the final star");
     submit("").ok().has("the final star is yours");
     submit("").ok().has("already");
     assert_eq!(posted(&sandbox), ["50", "0"]);
@@ -165,7 +165,7 @@ fn other_accounts_verdicts_are_not_stored() {
     let curious = "<article>That's not the right answer. Curiously, it's the right answer for \
         someone else.</article>";
     sandbox.site.queue_reply(Reply::status(200, curious));
-    send(&mut sandbox, "50").fails_with("for someone else").has("gets another input");
+    send(&mut sandbox, "50").fails_with("for someone else").has("gets an input that differs");
     send(&mut sandbox, "7 --force").fails_with("the right answer!").has("was not stored");
     sandbox
         .run("fetch --year 2021 --day 5 --answers")

@@ -40,7 +40,7 @@ fn submit_sends_nothing_after_other_reply_or_eof() {
         terminal.type_keys(keys);
 
         assert_eq!(terminal.exit_status().code(), Some(1), "{}", terminal.text());
-        assert!(terminal.text().contains("you did not say yes"), "{}", terminal.text());
+        assert!(terminal.text().contains("you did not confirm"), "{}", terminal.text());
         assert!(sandbox.site.take_requests().is_empty(), "{keys:?}");
     }
 }

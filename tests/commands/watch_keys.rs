@@ -30,7 +30,7 @@ fn keys_toggle_examples_read_and_submit() {
 
     for (times, (key, text)) in (2..).zip([
         ("e", "── examples only"),
-        ("s", "not those to your input"),
+        ("s", "not for your puzzle input"),
         ("e", "── examples and input"),
         ("r", "paged:"),
     ]) {

@@ -55,8 +55,8 @@ fn crash_codes_and_paths_are_readable() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["unsafe { std::ptr::without_provenance::<u8>(1).read_volatile() }", "2"]);
     sandbox.input(1, "x");
-    sandbox.run("--day 1").fails_with("touched memory that is not its own").lacks("0xc");
+    sandbox.run("--day 1").fails_with("crashed with an invalid memory access").lacks("0xc");
 
     sandbox.write("empty/notes.md", "");
-    sandbox.run("import empty").fails_with("holds no input").lacks(r"\\?\");
+    sandbox.run("import empty").fails_with("contains no input").lacks(r"\\?\");
 }

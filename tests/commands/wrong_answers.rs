@@ -12,7 +12,7 @@ fn failing_example_shows_last_and_hides_other_prints() {
     sandbox.input(1, "real\nreal\nreal\n");
     sandbox.examples(1, &["input = 'small'\npart1 = 6"]);
     let output = sandbox.run("--day 1").exits(1).has("saw small").lacks("saw real");
-    let text = output.has("held back 3 lines").text();
+    let text = output.has("hid 3 lines").text();
     let (_, ending) = text.split_once("saw small").unwrap();
     assert!(ending.contains("part 1 gives 64 on example 1, which expects 6"), "{text}");
     assert!(ending.contains("read the parameter steps"), "{text}");
@@ -29,7 +29,7 @@ fn example_without_expected_value_never_fails() {
     sandbox.examples(1, &["input = '21'\npart1 = 1", "input = 'x'\npart1 = 1", proposed]);
     let output = sandbox.run("--day 1 --example --part 2").ok();
     output.has("part 2: 42 (no value to compare)").has("warning: no number");
-    sandbox.run("--day 1 --part 2").has("If its input is wrong").lacks("--expect");
+    sandbox.run("--day 1 --part 2").has("If the example's input is wrong").lacks("--expect");
 }
 
 #[test]
@@ -66,14 +66,14 @@ fn slow_answer_is_reused_until_code_or_input_changes() {
     sandbox.day(5, [&format!("{slow}; {SUM}"), "2"]);
     sandbox.input(5, "20\n29\n");
     sandbox.run("--day 5").ok();
-    sandbox.run("submit").exits(1).has("not computed again").has("49").lacks("computing");
+    sandbox.run("submit").exits(1).has("reusing the last answer").has("49").lacks("computing");
 
     sandbox.write("days/common.rs", "pub const MORE: i64 = 1;\n");
     sandbox.day(5, [&format!("{slow}; {SUM} + crate::common::MORE"), "2"]);
     sandbox.run("submit").exits(1).has("computing");
     sandbox.input(5, "20\n28\n1\n");
     sandbox.run("submit").exits(1).has("computing");
-    sandbox.run("submit --yes").ok().has("not computed again").has("50 is right");
+    sandbox.run("submit --yes").ok().has("reusing the last answer").has("50 is right");
 }
 
 #[test]
@@ -83,12 +83,14 @@ fn later_run_replaces_the_saved_answer() {
                 std::thread::sleep(std::time::Duration::from_millis(pause)); pause";
     sandbox.day(5, [code, "2"]);
     sandbox.input(5, "20\n30\n");
-    for (line, pause, complaint) in [("check", "7", "no terminal"), ("--day 5", "x", "no answer")] {
+    for (line, pause, complaint) in
+        [("check", "7", "without a terminal"), ("--day 5", "x", "no answer")]
+    {
         sandbox.write("pause", "1100");
         sandbox.run("--day 5").ok();
         sandbox.write("pause", pause);
         sandbox.run(line);
-        sandbox.run("submit").fails_with(complaint).lacks("not computed again");
+        sandbox.run("submit").fails_with(complaint).lacks("reusing the last answer");
     }
 }
 
@@ -118,6 +120,6 @@ fn flags_fix_and_add_examples() {
     sandbox.run_with_stdin("examples --add - --part 2 --expect -8", "2\r\n-4").ok();
     sandbox.run_with_stdin("examples --add - --expect -2", "2\n-4\n").ok().has("2 examples");
     sandbox.run("--day 5").ok().has("3 passed");
-    sandbox.run("examples --expect 1").fails_with("2 examples could be meant");
+    sandbox.run("examples --expect 1").fails_with("2 examples match");
     assert!(sandbox.site.take_requests().is_empty());
 }

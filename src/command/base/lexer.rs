@@ -118,7 +118,7 @@ fn starts_new_run(before: &[Lexeme], next: &TokenTree, may_be_in_a_list: bool) -
 }
 
 /// Returns `lexemes.len()` if the bracket at `open` is never closed.
-pub fn closing_of(lexemes: &[Lexeme], open: usize) -> usize {
+pub fn closing_bracket_index(lexemes: &[Lexeme], open: usize) -> usize {
     let mut depth = 0;
     for (index, lexeme) in lexemes.iter().enumerate().skip(open) {
         depth += lexeme.nesting();
@@ -132,7 +132,7 @@ pub fn closing_of(lexemes: &[Lexeme], open: usize) -> usize {
 /// Returns the comma-separated elements inside the bracket at `open`.
 pub fn split_at_commas(lexemes: &[Lexeme], open: usize) -> Vec<&[Lexeme]> {
     let mut depth = 0;
-    let entries = lexemes[open + 1..closing_of(lexemes, open)].split(move |lexeme| {
+    let entries = lexemes[open + 1..closing_bracket_index(lexemes, open)].split(move |lexeme| {
         depth += lexeme.nesting();
         depth == 0 && lexeme.text == ","
     });

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use toml_edit::{Document, Item};
 
 use super::files::shown;
-use super::text::{line_after, printable};
+use super::text::{line_number_after, printable};
 
 pub const FORMAT_VERSION: i64 = 1;
 
@@ -34,7 +34,7 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T> {
 /// Converts a TOML error at `span` into a message with a line number and, if possible, a hint.
 fn describe(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> anyhow::Error {
     let start = span.unwrap_or_default().start;
-    let line = line_after(text.as_bytes().get(..start).unwrap_or_default());
+    let line = line_number_after(text.as_bytes().get(..start).unwrap_or_default());
     let hint = if message.contains("overflow") {
         " (put a large number in quotes)"
     } else if message.contains("map, expected a sequence") {

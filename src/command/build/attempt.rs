@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::lock::BuildLock;
 use super::step_fingerprints::StepFingerprints;
-use crate::base::files::{self, Contents, content_of, files_in, shown};
+use crate::base::files::{self, FileFingerprints, files_in, fingerprint_path, shown};
 use crate::base::{system, terminal};
 use crate::cargo::Cargo;
 use crate::cargo::Profile;
@@ -33,7 +33,7 @@ pub struct Attempt {
     /// The build ID that the worker sends in its greeting.
     pub stamp: String,
     /// Fingerprints of the manifests and every other local file read, taken after the run.
-    pub files: Contents,
+    pub files: FileFingerprints,
     pub variables: Vec<String>,
     /// Whether every step reported its inputs, and all those files exist.
     pub has_complete_inputs: bool,
@@ -45,7 +45,7 @@ pub struct Attempt {
 impl Selection<'_> {
     pub fn compile(&self, cargo: &Cargo, lock: &BuildLock) -> Result<Attempt> {
         let recorded = StepFingerprints::in_dir(&lock.dir);
-        let mut files_before = Contents::new();
+        let mut files_before = FileFingerprints::new();
         let mut retry_reason = String::new();
         for _ in 0..MAX_RUNS {
             let attempt = self.run_cargo(cargo, lock)?;
@@ -130,9 +130,9 @@ impl Attempt {
         paths.extend(compilation.files_with_errors(cargo.workspace()));
         paths.extend(cargo.manifests(&compilation));
 
-        let mut files = Contents::new();
+        let mut files = FileFingerprints::new();
         for path in paths {
-            files.entry(path).or_insert_with_key(|path| content_of(path));
+            files.entry(path).or_insert_with_key(|path| fingerprint_path(path));
         }
         Self { compilation, stamp, files, variables, has_complete_inputs, local_steps, started_at }
     }
@@ -141,7 +141,7 @@ impl Attempt {
     ///
     /// A build script may rewrite a file on every run, so files with the same content as after the
     /// previous run are ignored.
-    fn files_changed_during_run(&self, files_before: &Contents) -> Vec<PathBuf> {
+    fn files_changed_during_run(&self, files_before: &FileFingerprints) -> Vec<PathBuf> {
         let mut changed = Vec::new();
         for (path, content) in &self.files {
             let is_unchanged = files_before.get(path) == Some(content);

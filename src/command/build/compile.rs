@@ -13,7 +13,7 @@ use super::lock::BuildLock;
 use super::program::Program;
 use super::select::ModuleGraph;
 use super::{Broken, Build};
-use crate::base::files::{self, Contents, content_of};
+use crate::base::files::{self, FileFingerprints, fingerprint_path};
 use crate::base::terminal::{self, Spinner};
 use crate::base::text::counted;
 use crate::cargo::Cargo;
@@ -75,14 +75,14 @@ impl<'a> Compiler<'a> {
             return Ok(Build::failed(&ids, error));
         }
         let mut broken = Broken::new();
-        let mut files_of_broken = Contents::new();
+        let mut files_of_broken = FileFingerprints::new();
         // A syntax error hides the type errors of other days, so this may take a few rounds.
         while !ids.is_empty() {
             let mut attempt = self.attempt(&ids)?;
             if attempt.compilation.worker.is_some() {
                 // The user's errors are printed on every run. An opponent's are only counted.
                 let mut cached_errors = Broken::new();
-                if self.project.is_opponents {
+                if self.project.is_opponent_project {
                     cached_errors.clone_from(&broken);
                     attempt.files.extend(files_of_broken);
                 }
@@ -112,7 +112,7 @@ impl<'a> Compiler<'a> {
         let is_registry_unchanged =
             files.remove(&self.layout.main) == Some(files::fingerprint([&self.registry]));
         for path in env.runtime_files() {
-            files.insert(path.clone(), content_of(&path));
+            files.insert(path.clone(), fingerprint_path(&path));
         }
         let mut inputs = None;
         if let Some(basis) = basis
@@ -171,7 +171,7 @@ impl<'a> Compiler<'a> {
         needed: &[&Module],
     ) -> Result<Attempt> {
         // Dropped modules still count as inputs, so fixing one triggers a rebuild.
-        let mut dropped_files = Contents::new();
+        let mut dropped_files = FileFingerprints::new();
         loop {
             let mut attempt = self.compile(&modules)?;
             let mut failing = Vec::new();
@@ -192,7 +192,7 @@ impl<'a> Compiler<'a> {
             for module in failing {
                 modules.retain(|other| *other != module);
                 for path in module.files() {
-                    dropped_files.insert(path.clone(), content_of(&path));
+                    dropped_files.insert(path.clone(), fingerprint_path(&path));
                 }
                 self.show_once(&format!(
                     "note: days/{}/{} does not compile, so its impls and macros are unavailable",
@@ -234,7 +234,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn show_once(&mut self, text: &str) {
-        let is_wanted = !self.project.is_opponents || terminal::is_verbose();
+        let is_wanted = !self.project.is_opponent_project || terminal::is_verbose();
         if is_wanted && self.already_shown.insert(text.to_owned()) {
             terminal::aside(text.strip_suffix('\n').unwrap_or(text));
         }

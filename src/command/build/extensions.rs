@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::lexer::{Lexeme, closing_of, flatten, lex};
+use crate::base::lexer::{Lexeme, closing_bracket_index, flatten, lex};
 use crate::base::{files, system};
 use crate::project::layout::Layout;
 
@@ -96,8 +96,9 @@ impl FileFacts {
         for index in 0..lexemes.len() {
             let (word, next) = (code.text(index), code.text(index + 1));
             if word == "macro_rules" {
-                let body =
-                    lexemes.get(index + 3..closing_of(&lexemes, index + 3)).unwrap_or_default();
+                let body = lexemes
+                    .get(index + 3..closing_bracket_index(&lexemes, index + 3))
+                    .unwrap_or_default();
                 let words = body.iter().filter(|lexeme| lexeme.is_word());
                 let known = facts.defined_macros.entry(code.text(index + 2).to_owned());
                 known.or_default().extend(words.map(|lexeme| lexeme.text.clone()));
@@ -107,7 +108,7 @@ impl FileFacts {
                 facts.called_macros.insert(word.to_owned());
                 facts.extends_crate |= word == "include" || code.may_generate_items(index);
             } else if word == "#" && next == "[" {
-                let attribute = &lexemes[index..closing_of(&lexemes, index + 1)];
+                let attribute = &lexemes[index..closing_bracket_index(&lexemes, index + 1)];
                 facts.extends_crate |=
                     attribute.iter().any(|lexeme| EXPORTING_ATTRIBUTES.contains(&&*lexeme.text));
             } else if word == "as" && index > 0 {
@@ -203,7 +204,8 @@ impl<'a> LexedFile<'a> {
         }
         let is_in_a_module =
             self.scopes[index].is_none_or(|open| self.text_before(open, 2) == "mod");
-        let has_shared_path_argument = self.lexemes[index + 2..closing_of(self.lexemes, index + 2)]
+        let has_shared_path_argument = self.lexemes
+            [index + 2..closing_bracket_index(self.lexemes, index + 2)]
             .iter()
             .any(|lexeme| matches!(&*lexeme.text, "crate" | "super"));
         let is_std = [

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::files::{self, Contents, content_of};
+use crate::base::files::{self, FileFingerprints, fingerprint_path};
 use crate::base::text::replace_block;
 use crate::cargo::Cargo;
 use crate::project::layout::MARKERS;
@@ -18,7 +18,7 @@ pub struct BuildInputs {
     /// Fingerprints of the environment variables that rustc or a build script read.
     pub variables: BTreeMap<String, String>,
     /// Fingerprints of the manifests and of every file that rustc or a build script read.
-    pub files: Contents,
+    pub files: FileFingerprints,
 }
 
 /// The current state of the inputs. Each file is read at most once.
@@ -26,7 +26,7 @@ pub struct CurrentInputs<'a> {
     cargo: &'a Cargo,
     /// The part of `days/main.rs` that every worker depends on.
     shared: String,
-    fingerprints: Contents,
+    fingerprints: FileFingerprints,
 }
 
 impl<'a> CurrentInputs<'a> {
@@ -35,7 +35,11 @@ impl<'a> CurrentInputs<'a> {
         // Ignore the generated list of days. Days outside a worker are `cfg`ed out, so adding a day
         // doesn't affect existing workers.
         let shared = replace_block(registry, MARKERS, "").unwrap_or_default();
-        Self { cargo, shared: shared + &always_built.join("\n"), fingerprints: Contents::new() }
+        Self {
+            cargo,
+            shared: shared + &always_built.join("\n"),
+            fingerprints: FileFingerprints::new(),
+        }
     }
 
     pub fn matches(&mut self, inputs: &BuildInputs) -> bool {
@@ -51,7 +55,7 @@ impl<'a> CurrentInputs<'a> {
     }
 
     fn cached_fingerprint(&mut self, path: &Path) -> &String {
-        self.fingerprints.entry(path.to_owned()).or_insert_with(|| content_of(path))
+        self.fingerprints.entry(path.to_owned()).or_insert_with(|| fingerprint_path(path))
     }
 }
 

@@ -9,7 +9,7 @@ use std::process::Command;
 use super::cache::{CachedWorker, INFO_FILE, RACED_FILE};
 use super::program;
 use crate::base::files;
-use crate::base::files::Contents;
+use crate::base::files::FileFingerprints;
 use crate::cargo::WORKER;
 use crate::cargo::environment::Environment;
 use crate::settings::without_secrets;
@@ -21,7 +21,7 @@ pub struct Program {
     pub stamp: Option<String>,
     /// Fingerprint of all the build inputs.
     pub code: String,
-    pub sources: Contents,
+    pub sources: FileFingerprints,
     /// Whether the code is somebody else's, and so must not run in the user's project directory.
     pub is_foreign: bool,
     pub(super) environment: Environment,
@@ -72,7 +72,7 @@ impl Program {
     }
 
     /// Keeps this worker cached for the next race, replacing the one kept for the same days.
-    pub fn keep_as_raced(&self) {
+    pub fn keep_for_next_race(&self) {
         let Some(own) = CachedWorker::read(self.path.with_file_name("")) else { return };
         let cache_key_of = |worker: &CachedWorker| {
             let name = worker.dir.file_name().unwrap_or_default().to_string_lossy();
@@ -89,7 +89,7 @@ impl Program {
 
     /// Returns the previously raced worker with `stamp`, using this worker's environment and
     /// runner.
-    pub fn raced_earlier(&self, stamp: &str) -> Option<Self> {
+    pub fn find_raced_worker(&self, stamp: &str) -> Option<Self> {
         let worker = self.raced_workers().into_iter().find(|worker| worker.info.stamp == stamp)?;
         Some(Self {
             path: program::path_in(&worker.dir),

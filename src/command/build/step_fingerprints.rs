@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::base::files::{self, Contents, shown};
+use crate::base::files::{self, FileFingerprints, shown};
 use crate::cargo::dep_info::BuildStep;
 
 pub struct StepFingerprints {
@@ -21,13 +21,13 @@ impl StepFingerprints {
     }
 
     /// The write need not be atomic or durable, because a corrupt entry only causes a rebuild.
-    pub fn record(&self, step: &BuildStep, contents: &Contents) -> Result<()> {
+    pub fn record(&self, step: &BuildStep, contents: &FileFingerprints) -> Result<()> {
         fs::create_dir_all(&self.dir)
             .and_then(|()| fs::write(self.path_of(step), step_fingerprint(step, contents)))
             .with_context(|| format!("cannot write in {}", shown(&self.dir)))
     }
 
-    pub fn is_fresh(&self, step: &BuildStep, contents: &Contents) -> bool {
+    pub fn is_fresh(&self, step: &BuildStep, contents: &FileFingerprints) -> bool {
         fs::read_to_string(self.path_of(step))
             .is_ok_and(|entry| entry == step_fingerprint(step, contents))
     }
@@ -39,7 +39,7 @@ impl StepFingerprints {
 
 /// Includes the modification time of the dependency file, to detect a step that ran again without
 /// being recorded, as in a killed build.
-fn step_fingerprint(step: &BuildStep, contents: &Contents) -> String {
+fn step_fingerprint(step: &BuildStep, contents: &FileFingerprints) -> String {
     let mut pieces = vec![format!("{:?}", (&step.package_id, files::modified(&step.dep_file)))];
     for path in &step.inputs.files {
         pieces.push(format!("{path:?}{:?}", contents.get(path)));
@@ -68,7 +68,7 @@ mod tests {
             outputs: Vec::new(),
         };
         let contents = |own: &str, other: &str| {
-            Contents::from([("lib.rs".into(), own.into()), ("day.rs".into(), other.into())])
+            FileFingerprints::from([("lib.rs".into(), own.into()), ("day.rs".into(), other.into())])
         };
 
         assert!(!recorded.is_fresh(&step("mine"), &contents("1", "1")));
@@ -78,7 +78,7 @@ mod tests {
         {
             assert_eq!(recorded.is_fresh(&step(package), &contents(own, other)), is_fresh);
         }
-        files::write_dated(&dep_file, "", SystemTime::UNIX_EPOCH).unwrap();
+        files::write_with_mtime(&dep_file, "", SystemTime::UNIX_EPOCH).unwrap();
         assert!(!recorded.is_fresh(&step("mine"), &contents("1", "1")));
     }
 }

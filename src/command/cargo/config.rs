@@ -41,7 +41,7 @@ impl CargoConfig {
     /// Loads the config that cargo would use in `dir`, with `extra_files` passed as `--config`.
     pub fn load(dir: &Path, extra_files: &[PathBuf]) -> Self {
         let mut paths: Vec<_> = dir.ancestors().filter_map(file_of).collect();
-        if let Some(user_config) = users_file()
+        if let Some(user_config) = user_config_file()
             && !paths.contains(&user_config)
         {
             paths.push(user_config);
@@ -123,7 +123,7 @@ pub fn file_of(dir: &Path) -> Option<PathBuf> {
     file_in(&dir.join(".cargo"))
 }
 
-pub fn users_file() -> Option<PathBuf> {
+pub fn user_config_file() -> Option<PathBuf> {
     match env::var_os("CARGO_HOME") {
         Some(home) => file_in(Path::new(&home)),
         None => file_of(&env::home_dir()?),

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::config::CargoConfig;
 use super::metadata::Metadata;
-use crate::base::files::{self, content_of, fingerprint};
+use crate::base::files::{self, fingerprint, fingerprint_path};
 use crate::settings::{cache_dir, without_secrets};
 
 #[derive(Clone)]
@@ -72,7 +72,7 @@ impl CargoContext {
             return self.metadata(package);
         };
         let mut key = vec![settings, format!("{:?}", (&self.dir, &self.target))];
-        key.extend(package.ancestors().map(|dir| content_of(&dir.join("Cargo.toml"))));
+        key.extend(package.ancestors().map(|dir| fingerprint_path(&dir.join("Cargo.toml"))));
         let key = fingerprint(key);
         let path = cache.join("metadata").join(fingerprint([format!("{package:?}")]));
         if let Ok(stored) = fs::read(&path)
@@ -92,11 +92,11 @@ impl CargoContext {
 
     /// Returns the compiler's name and version, such as "rustc 1.95.0".
     pub fn compiler_name(&self) -> String {
-        let version = self.ask_rustc(&["-V"]).unwrap_or("rustc".to_owned());
+        let version = self.rustc_output(&["-V"]).unwrap_or("rustc".to_owned());
         version.split(" (").next().unwrap_or_default().to_owned()
     }
 
-    pub fn ask_rustc(&self, arguments: &[&str]) -> Option<String> {
+    pub fn rustc_output(&self, arguments: &[&str]) -> Option<String> {
         let output = self.tool("rustc", "RUSTC").args(arguments).output().ok()?;
         if !output.status.success() {
             return None;

@@ -135,7 +135,7 @@ impl BuildEnv {
             needs_dynamic_std = true;
         }
         if needs_dynamic_std {
-            let dir = cargo.context.ask_rustc(&["--print=target-libdir"]);
+            let dir = cargo.context.rustc_output(&["--print=target-libdir"]);
             build_env.library_dirs.extend(dir.map(PathBuf::from));
         }
         build_env.libraries.retain(|path| path.extension() == Some(DLL_EXTENSION.as_ref()));

@@ -65,7 +65,7 @@ impl Cargo {
         checks: Checks,
     ) -> Result<Self> {
         let thread_context = context.clone();
-        let version_thread = thread::spawn(move || thread_context.ask_rustc(&["-vV"]));
+        let version_thread = thread::spawn(move || thread_context.rustc_output(&["-vV"]));
         let rustc_version = LazyCell::new(Box::new(|| version_thread.join().ok().flatten()) as _);
         let config = CargoConfig::load(&context.dir, &context.config_files);
         let metadata = context.cached_metadata(root, &config)?;

@@ -48,7 +48,7 @@ fn target_triple(cargo: &Cargo) -> Option<String> {
 
 fn cfg_matches(condition: &str, triple: &str, cargo: &Cargo) -> bool {
     let Ok(condition @ Platform::Cfg(_)) = condition.parse() else { return false };
-    let cfgs = cargo.context.ask_rustc(&["--print=cfg", "--target", triple]);
+    let cfgs = cargo.context.rustc_output(&["--print=cfg", "--target", triple]);
     let cfgs: Vec<Cfg> = cfgs.unwrap_or_default().lines().flat_map(str::parse).collect();
     condition.matches(triple, &cfgs)
 }

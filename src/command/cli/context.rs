@@ -8,16 +8,16 @@ use anyhow::{Context as _, Result, bail};
 use super::flags::DaySelection;
 use crate::base::files::shown;
 use crate::base::terminal;
-use crate::examples::extract::Form;
+use crate::examples::extract::InputShape;
 use crate::examples::proposing::Proposer;
 use crate::fetch::Fetcher;
 use crate::import;
-use crate::process::{Codebase, way_to_a_project};
+use crate::process::{Codebase, no_project_hint};
 use crate::project::Project;
 use crate::project::init::refresh_copy;
 use crate::puzzle::calendar::{Calendar, latest_event};
 use crate::puzzle::clock::Clock;
-use crate::puzzle::selection::{Scope, listing};
+use crate::puzzle::selection::{SelectionScope, listing};
 use crate::puzzle::{Date, PuzzleId};
 use crate::run::InputFinder;
 use crate::settings::{Account, Settings, cache_dir};
@@ -58,7 +58,7 @@ impl Context {
                     "updated the library in .tinsel/; the previous copy is in {backup}"
                 ));
             }
-            let (days, strays) = project.written_and_strays();
+            let (days, strays) = project.written_and_skipped();
             for stray in strays {
                 terminal::warn(stray);
             }
@@ -94,8 +94,8 @@ impl Context {
     }
 
     /// Ignores an unreadable input, because examples can be proposed without one.
-    pub fn input_form(&self, id: &PuzzleId) -> Option<Form> {
-        Some(Form::of(&self.store.cached(id).ok()??.text))
+    pub fn input_form(&self, id: &PuzzleId) -> Option<InputShape> {
+        Some(InputShape::of(&self.store.cached(id).ok()??.text))
     }
 
     /// Returns the year from `--year`, or else from `AOC_YEAR`.
@@ -114,8 +114,8 @@ impl Context {
         latest_event(self.clock.now())
     }
 
-    pub fn scope(&self, year: Option<u16>) -> Result<Scope<'_>> {
-        Ok(Scope {
+    pub fn scope(&self, year: Option<u16>) -> Result<SelectionScope<'_>> {
+        Ok(SelectionScope {
             calendar: self.calendar,
             written: &self.written,
             year: self.year(year)?,
@@ -141,7 +141,11 @@ impl Context {
         ids
     }
 
-    fn select_written(&self, selection: &DaySelection, scope: &Scope) -> Result<Vec<PuzzleId>> {
+    fn select_written(
+        &self,
+        selection: &DaySelection,
+        scope: &SelectionScope,
+    ) -> Result<Vec<PuzzleId>> {
         if let Some(list) = &selection.day {
             return list.written(scope);
         }
@@ -200,6 +204,6 @@ fn built_in_days_hint() -> String {
     format!(
         "This folder is not in a tinsel project, so only the built-in days are available.\n\
          Your own days need a project: {}. Use `tinsel import` to add your inputs.",
-        way_to_a_project()
+        no_project_hint()
     )
 }

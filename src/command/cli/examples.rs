@@ -11,8 +11,8 @@ use super::flags::{self, DaySelection};
 use crate::base::terminal;
 use crate::base::text::counted;
 use crate::examples::confirm_all;
-use crate::examples::extract::Offer;
-use crate::examples::mending::Mend;
+use crate::examples::extract::PageCandidates;
+use crate::examples::manual_edit::ExampleEdit;
 use crate::puzzle::PuzzleId;
 use crate::report::{self, json};
 use crate::store::PuzzleInput;
@@ -74,10 +74,10 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
     } else {
         context.date_or_last_edited(&args.selection)?.into()
     };
-    let mut offer = Offer::default();
+    let mut offer = PageCandidates::default();
     if needs_page && let Some(date) = id.date() {
         let page = context.fetcher().page(date)?;
-        offer = Offer::of(&page, context.input_form(&id).as_ref());
+        offer = PageCandidates::of(&page, context.input_form(&id).as_ref());
         if let Some(number) = args.pick {
             context.proposer(date, &page)?.pick(number, args.part)?;
         } else if !args.list {
@@ -105,7 +105,12 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn edit_from_args(context: &Context, args: &Args, id: &PuzzleId, offer: &Offer) -> Result<Mend> {
+fn edit_from_args(
+    context: &Context,
+    args: &Args,
+    id: &PuzzleId,
+    offer: &PageCandidates,
+) -> Result<ExampleEdit> {
     let picked = args.pick.map(|number| &offer.candidates[number - 1]);
     let mut input = picked.map(|candidate| candidate.text.clone());
     if let Some(path) = &args.add {
@@ -114,10 +119,10 @@ fn edit_from_args(context: &Context, args: &Args, id: &PuzzleId, offer: &Offer) 
     let part =
         match (args.part.or(picked.map(|candidate| candidate.part)), context.store.cached(id)?) {
             (Some(part), _) => part,
-            (None, Some(input)) => context.store.known(id, &input)?.open_part(),
+            (None, Some(input)) => context.store.known(id, &input)?.current_part(),
             (None, None) => Part::One,
         };
     let value = args.expect.as_ref().map(|value| value.trim().to_owned());
     ensure!(value.as_deref() != Some(""), "--expect needs a value");
-    Ok(Mend { part, input, value, params: flags::params(&args.param) })
+    Ok(ExampleEdit { part, input, value, params: flags::params(&args.param) })
 }

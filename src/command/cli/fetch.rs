@@ -9,7 +9,7 @@ use super::context::Context;
 use super::flags::DaySelection;
 use crate::base::terminal;
 use crate::base::text::counted;
-use crate::puzzle::calendar::year_to_wait_in;
+use crate::puzzle::calendar::default_wait_year;
 use crate::puzzle::{Date, PuzzleId};
 use crate::store::{PuzzleInput, Source};
 
@@ -59,13 +59,13 @@ fn days_to_fetch(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     let mut scope = context.scope(args.selection.year)?;
     if let Some(list) = &args.selection.day {
         if args.wait {
-            scope.year = scope.year.or(Some(year_to_wait_in(now)));
+            scope.year = scope.year.or(Some(default_wait_year(now)));
         }
         return list.any(&scope);
     }
     if args.wait {
         let is_missing = |date: Date| !context.store.input_path(&date.into()).exists();
-        let awaited = calendar.worth_waiting_for(now, is_missing);
+        let awaited = calendar.date_to_wait_for(now, is_missing);
         let year = args.selection.year.unwrap_or(awaited.year);
         match year.cmp(&awaited.year) {
             Ordering::Equal => return Ok(vec![awaited.into()]),
@@ -91,7 +91,7 @@ fn fetch_day(context: &Context, args: &Args, date: Date) -> Result<()> {
         context.clock.wait_for_unlock(date);
     }
     let fetcher = context.fetcher();
-    let input = if args.refresh { fetcher.fresh_input(date)? } else { fetcher.input(date)? };
+    let input = if args.refresh { fetcher.refresh_input(date)? } else { fetcher.input(date)? };
     let verb = if input.source == Source::Download { "fetched" } else { "cached" };
     let lines = counted(input.text.lines().count(), "line");
     let mut summary = format!("{date}: {verb} {} ({lines})", input.place);

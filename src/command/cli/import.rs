@@ -62,5 +62,5 @@ pub fn import(context: &Context, args: &Args) -> Result<Exit> {
     } else {
         terminal::print(report::import::lines(&import, &report));
     }
-    Ok(Exit::failure_if(report.has_left_anything()))
+    Ok(Exit::failure_if(report.has_problems()))
 }

@@ -37,7 +37,8 @@ pub struct Args {
 pub fn leaderboard(context: &Context, args: &Args) -> Result<Exit> {
     let link = match &args.board {
         Some(text) => BoardLink::parse(text)?,
-        None => fetch::last()?.context("no leaderboard has been shown yet; pass its ID or link")?,
+        None => fetch::last_board()?
+            .context("no leaderboard has been shown yet; pass its ID or link")?,
     };
     let year = context.year(args.year.or(link.year))?.unwrap_or(context.latest_event());
     let date = args.day.map(|day| Date { year, day });
@@ -45,7 +46,7 @@ pub fn leaderboard(context: &Context, args: &Args) -> Result<Exit> {
         context.calendar.ensure_exists(date)?;
     }
     let fetched = context.fetcher().board(year, &link)?;
-    fetch::remember(&link);
+    fetch::save_last_board(&link);
     if args.json {
         terminal::out(json::others::board(&fetched, year, link.id));
     } else if let Some(date) = date {

@@ -25,7 +25,7 @@ pub fn login(context: &Context) -> Result<Exit> {
     let token =
         Token::parse(&pasted).context("that is not a token")?.context("no token was given")?;
     let credentials = Credentials { token, source: "your input".to_owned(), hidden: Vec::new() };
-    let user = context.site.user_of(&credentials).context("nothing was saved")?;
+    let user = context.site.fetch_user_name(&credentials).context("nothing was saved")?;
 
     let settings = &context.settings;
     let path = settings.save_token(&credentials.token)?;

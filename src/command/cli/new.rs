@@ -10,7 +10,7 @@ use crate::base::terminal;
 use crate::build::build;
 use crate::cargo::Profile;
 use crate::project::Scaffold;
-use crate::puzzle::calendar::year_to_wait_in;
+use crate::puzzle::calendar::default_wait_year;
 use crate::puzzle::{Date, PuzzleId, is_module_name};
 use crate::report;
 use crate::report::json::others::{NewDay, new_days};
@@ -85,7 +85,7 @@ fn days_to_create(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     }
     let mut scope = context.scope(args.selection.year)?;
     let default_year =
-        if args.wait { year_to_wait_in(context.clock.now()) } else { scope.latest_event };
+        if args.wait { default_wait_year(context.clock.now()) } else { scope.latest_event };
     let year = *scope.year.get_or_insert(default_year);
     let Some(list) = &args.selection.day else {
         return Ok(vec![next_day(context, args, year)?.into()]);
@@ -115,7 +115,7 @@ fn bonus_day(name: &str) -> Result<PuzzleId> {
 fn next_day(context: &Context, args: &Args, year: u16) -> Result<Date> {
     let (calendar, now) = (context.calendar, context.clock.now());
     let is_unwritten = |date: Date| !context.written.contains(&date.into());
-    let awaited = calendar.worth_waiting_for(now, is_unwritten);
+    let awaited = calendar.date_to_wait_for(now, is_unwritten);
     // Ignore AOC_YEAR here, so that a stale value cannot make the user miss the unlock.
     if args.wait && args.selection.year.unwrap_or(awaited.year) == awaited.year {
         return Ok(awaited);

@@ -42,7 +42,7 @@ impl Printer {
         for result in results {
             let has_prints =
                 result.first_mismatch().is_some_and(|example| !example.prints.is_empty());
-            if has_prints || result.lines_held_back > 0 {
+            if has_prints || result.hidden_print_lines > 0 {
                 terminal::print(mismatch::lines(result));
             }
         }

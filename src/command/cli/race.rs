@@ -16,7 +16,7 @@ use crate::cargo::Profile;
 use crate::opponent::{NamedCommand, Side};
 use crate::process::Timeout;
 use crate::puzzle::PuzzleId;
-use crate::race::memory::history_of;
+use crate::race::history::load_history;
 use crate::race::results::{Comparison, DayRace};
 use crate::race::scoreboard::Scoreboard;
 use crate::race::{RaceOptions, race_days};
@@ -128,7 +128,7 @@ fn show_history(context: &Context, args: &Args) -> Result<Exit> {
     let project = context.codebase.project()?;
     let ids = context.days_or_last_edited(&args.selection)?;
     let [id] = ids.as_slice() else { bail!("--history needs a single day; choose one with --day") };
-    let history = history_of(id, project, &context.store)?;
+    let history = load_history(id, project, &context.store)?;
     if let Some(path) = &args.svg {
         ensure!(!history.versions.is_empty(), "{id} has not been raced yet, so there is no chart");
         write_chart(path, &Chart::of_history(id, &history))?;
@@ -180,7 +180,7 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
         commands: args.with.clone(),
         is_for_readme: readme.is_some(),
         is_watching: args.watch,
-        on_first_result: show_first_result,
+        on_interim_result: show_first_result,
     };
     let explicit_input = read_input_flag(args.input.as_deref(), ids)?;
     let mut finder =

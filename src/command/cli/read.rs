@@ -30,7 +30,7 @@ pub struct Args {
 pub fn read(context: &Context, args: &Args) -> Result<Exit> {
     let fetcher = context.fetcher();
     let date = context.date_or_last_edited(&args.selection)?;
-    let page = if args.refresh { fetcher.fresh_page(date)? } else { fetcher.page(date)? };
+    let page = if args.refresh { fetcher.refresh_page(date)? } else { fetcher.page(date)? };
     ensure!(
         args.part != Some(Part::Two) || page.articles.len() > 1,
         "the cached page of {date} has no part 2; solve part 1, then use --refresh"

@@ -10,7 +10,7 @@ use crate::base::files::{self, shown};
 use crate::base::system;
 use crate::puzzle::{Date, PuzzleId};
 use crate::race::scoreboard::Scoreboard;
-use crate::report::markdown::{self, Publication};
+use crate::report::markdown::{self, ReadmeInfo};
 
 /// Returns whether the file has changed.
 pub fn update(context: &Context, path: &Path, board: &Scoreboard) -> Result<bool> {
@@ -22,7 +22,7 @@ pub fn update(context: &Context, path: &Path, board: &Scoreboard) -> Result<bool
         Ok(text) if !text.contains('\0') => text,
         _ => bail!("{} is not UTF-8, so it was not updated", shown(path)),
     };
-    let new = markdown::with_results(&old, board, &publication(context)?);
+    let new = markdown::update_readme(&old, board, &publication(context)?);
     let new = new.context(format!("{} was not updated", shown(path)))?;
     if new != old {
         files::write(path, &new)?;
@@ -30,14 +30,14 @@ pub fn update(context: &Context, path: &Path, board: &Scoreboard) -> Result<bool
     Ok(new != old)
 }
 
-fn publication(context: &Context) -> Result<Publication> {
+fn publication(context: &Context) -> Result<ReadmeInfo> {
     let project = context.codebase.project()?;
-    let mut publication = Publication {
+    let mut publication = ReadmeInfo {
         date: context.clock.now().date_naive().to_string(),
         machine: system::machine(),
         compiler: project.context.compiler_name(),
         author: project.author(),
-        ..Publication::default()
+        ..ReadmeInfo::default()
     };
     for id in &context.written {
         publication.code.insert(id.clone(), project.code_path(id));

@@ -13,11 +13,11 @@ use super::context::Context;
 use super::flags::{self, BATCH_TIMEOUT, DaySelection, read_input_flag};
 use crate::base::terminal;
 use crate::cargo::Profile;
-use crate::examples::mending;
+use crate::examples::manual_edit;
 use crate::opponent::{self, NamedCommand, Opponent};
 use crate::process::{LoadedDay, Solver};
 use crate::report::{self, json};
-use crate::run::Memo;
+use crate::run::AnswerCache;
 use crate::shrink::{self, Diagnosis, Evidence};
 use crate::store::Source;
 
@@ -69,7 +69,7 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let [id] = ids.as_slice() else { bail!("shrink needs a single day; choose one with --day") };
     let file = if args.save { Some(context.codebase.examples_file(id)?) } else { None };
     let day = context.codebase.load_one(id, Profile::Checked)?;
-    let parts = day.parts_within(args.part).context("this day has no part 2")?;
+    let parts = day.parts_to_run(args.part).context("this day has no part 2")?;
     // Each opponent holds the lock on its private copy, so keep it alive until the end.
     let (against, with) = (args.against.as_slice(), args.with.as_slice());
     let opponents = opponent::find_all(&context.codebase, against, with, &ids, context.calendar)?;
@@ -78,9 +78,9 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
         None => rivals(&day, args.solution.as_deref())?,
     };
     let input = context.input_finder(read_input_flag(args.input.as_deref(), &ids)?).find(id)?;
-    Memo { day: &day, input: &input }.forget(parts);
+    AnswerCache { day: &day, input: &input }.forget(parts);
 
-    let mut main = Solver::of_solution(MAIN.to_owned(), &day, day.solution(MAIN)?);
+    let mut main = Solver::from_solution(MAIN.to_owned(), &day, day.solution(MAIN)?);
     let limit = day.timeout.unwrap_or(BATCH_TIMEOUT.max(args.budget));
     let known = context.store.known(id, &input)?.answers();
     let mut symptom = match shrink::compare(&main, &mut others, parts, &input.text, &known, limit)?
@@ -97,7 +97,7 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
         }
     };
     for solver in [&mut main].into_iter().chain(&mut symptom.other) {
-        solver.day.is_confined = true;
+        solver.day.has_resource_limits = true;
     }
     let finding = shrink::shrink(&main, symptom, &input.text, args.budget)?;
     if args.json {
@@ -119,7 +119,8 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
         Evidence::Answers { other, .. } => Some(other),
         Evidence::Failure(_) => None,
     };
-    let number = mending::add_proposal(&file, finding.fault.part, finding.shrunk.smallest, value)?;
+    let number =
+        manual_edit::add_proposal(&file, finding.fault.part, finding.shrunk.smallest, value)?;
     terminal::note(format!("saved as example {number} in {}", id.examples_path()));
     Ok(Exit::Success)
 }
@@ -129,7 +130,7 @@ fn rivals(day: &LoadedDay, name: Option<&str>) -> Result<Vec<Solver>> {
         Some(name) => slice::from_ref(day.solution(name)?),
         None => &day.solutions[1..],
     };
-    Ok(rivals.iter().map(|rival| Solver::of_solution(rival.name.clone(), day, rival)).collect())
+    Ok(rivals.iter().map(|rival| Solver::from_solution(rival.name.clone(), day, rival)).collect())
 }
 
 fn opponent_solver(

@@ -20,7 +20,7 @@ use crate::run::proposals;
 use crate::run::results::DayResult;
 use crate::settings::without_secrets;
 use crate::submit::validate::{self, AnswerToSend, Target};
-use crate::submit::{Ending, Receipt, Submission, compute};
+use crate::submit::{Submission, SubmitOutcome, SubmitResult, compute};
 
 #[derive(clap::Args, Default)]
 #[command(after_help = "\
@@ -74,10 +74,10 @@ pub fn submit_by_key(
 
 fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Exit> {
     let fetcher = context.fetcher();
-    fetcher.ensure_within_reach(date)?;
+    fetcher.ensure_fetchable(date)?;
     let input = &fetcher.input(date)?;
     let known = context.store.known(&date.into(), input)?;
-    let part = args.part.unwrap_or(known.open_part());
+    let part = args.part.unwrap_or(known.current_part());
 
     let target = Target { codebase: &context.codebase, id: date.into(), part, input };
     let mut run = None;
@@ -94,7 +94,7 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
     let submitted = match submission.refusal(&known, doubt.as_deref()) {
         Some(refusal) => refusal,
         None if args.yes || confirm(&submission, run.as_ref())? => submission.send()?,
-        None => Receipt::unsent(Ending::Refused, "you did not confirm"),
+        None => SubmitResult::unsent(SubmitOutcome::Refused, "you did not confirm"),
     };
     let verdict = report::receipt::line(&submission, &submitted);
     if args.json {
@@ -148,7 +148,7 @@ fn show_part_two(context: &Context, args: &Args, date: Date, verdict: &Line) -> 
     let id = PuzzleId::from(date);
     let page = match context.store.cached_page(date)? {
         Some(page) if !page.answers.is_empty() => page,
-        _ => context.fetcher().fresh_page(date)?,
+        _ => context.fetcher().refresh_page(date)?,
     };
     let has_examples_file = context.written.contains(&id) && !context.codebase.is_installed();
     let has_proposed =

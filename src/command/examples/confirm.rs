@@ -11,7 +11,7 @@ use super::editor::Editor;
 
 /// A proposed value that a run has checked.
 #[derive(Clone)]
-pub struct Passed {
+pub struct ProposedValue {
     /// The example's number in that run, counted from 1.
     pub number: usize,
     pub example: Example,
@@ -19,16 +19,19 @@ pub struct Passed {
 }
 
 /// Matches examples by content, because the user may have edited the file since it was read.
-pub fn confirm_passed(file: &Path, passed: &[Passed]) -> Result<()> {
+pub fn confirm_passed(file: &Path, passed: &[ProposedValue]) -> Result<()> {
     let mut editor = Editor::open(file)?;
-    for Passed { example, part, .. } in passed {
+    for ProposedValue { example, part, .. } in passed {
         editor.confirm_matching(example, *part)?;
     }
     editor.save()
 }
 
 /// Removes a proposed value that a correct solution disagrees with. Returns whether it was removed.
-pub fn drop_disproved(file: &Path, Passed { example, part, .. }: &Passed) -> Result<bool> {
+pub fn remove_wrong_proposal(
+    file: &Path,
+    ProposedValue { example, part, .. }: &ProposedValue,
+) -> Result<bool> {
     let mut editor = Editor::open(file)?;
     let is_match = |other: &Example| other.is_same_as(example, *part) && other.is_proposed(*part);
     let Some(index) = editor.examples()?.iter().position(is_match) else { return Ok(false) };

@@ -27,7 +27,7 @@ pub struct Proposal {
     pub value: Option<String>,
 }
 
-pub struct Known {
+pub struct KnownExample {
     pub input: String,
     pub values: BTreeMap<Part, String>,
 }
@@ -112,7 +112,7 @@ impl Editor {
         ];
         match day_files.iter().find_map(|path| files::modified(path)) {
             // The mtime must still change, or text editors would not reload the file.
-            Some(last_edit) => files::write_dated(&self.path, text, last_edit + MTIME_STEP),
+            Some(last_edit) => files::write_with_mtime(&self.path, text, last_edit + MTIME_STEP),
             None => files::write(&self.path, text),
         }
     }
@@ -244,9 +244,9 @@ impl Editor {
 }
 
 /// Renders a new examples file, with every example marked as proposed.
-pub fn file_with(examples: &[Known]) -> String {
+pub fn render_examples_file(examples: &[KnownExample]) -> String {
     let mut tables = ArrayOfTables::new();
-    for Known { input, values } in examples {
+    for KnownExample { input, values } in examples {
         let mut table = Table::from_iter([("input", multiline_string(&normalise(input.clone())))]);
         for (part, text) in values {
             set_expected(&mut table, *part, text);
@@ -276,7 +276,7 @@ fn example_to_extend(examples: &[Example], proposal: &Proposal) -> Option<usize>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::text::jumbles;
+    use crate::base::text::random_strings;
 
     fn edited(text: &str, edit: impl FnOnce(&mut Editor)) -> String {
         let dir = tempfile::tempdir().unwrap();
@@ -342,7 +342,7 @@ mod tests {
 
     #[test]
     fn any_input_round_trips() {
-        for input in jumbles(&["'", "\"", "\\", "\n", " ", "#", "\t", "\x01"], 8) {
+        for input in random_strings(&["'", "\"", "\\", "\n", " ", "#", "\t", "\x01"], 8) {
             let written: toml_edit::Value = multiline_string(&input).to_string().parse().unwrap();
             assert_eq!(written.as_str(), Some(input.as_str()));
         }

@@ -10,7 +10,7 @@ use tinsel::Part;
 use tinsel::internal::{Params, normalise};
 
 use crate::base::{files, versioned};
-use crate::puzzle::letters::Reading;
+use crate::puzzle::letters::NormalisedAnswer;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -96,7 +96,7 @@ impl Example {
             Part::One => self.part1.as_ref()?,
             Part::Two => self.part2.as_ref()?,
         };
-        Some(Reading::of(&value.text()).text)
+        Some(NormalisedAnswer::of(&value.text()).text)
     }
 
     pub fn is_proposed(&self, part: Part) -> bool {

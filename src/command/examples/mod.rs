@@ -4,10 +4,10 @@ mod confirm;
 mod editor;
 pub mod extract;
 mod file;
-pub mod mending;
+pub mod manual_edit;
 pub mod proposing;
 mod toml_values;
 
-pub use confirm::{Passed, confirm_all, confirm_passed, drop_disproved};
-pub use editor::{Known, file_with};
+pub use confirm::{ProposedValue, confirm_all, confirm_passed, remove_wrong_proposal};
+pub use editor::{KnownExample, render_examples_file};
 pub use file::{DaySettings, Example, parse};

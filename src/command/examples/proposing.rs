@@ -7,7 +7,7 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 use super::editor::Editor;
-use super::extract::{self, Candidate, Form};
+use super::extract::{self, Candidate, InputShape};
 use super::file::Example;
 use crate::site::page::Page;
 
@@ -18,7 +18,7 @@ pub struct Proposer<'a> {
     pub parts: Parts,
     pub page: &'a Page,
     /// The shape of the real input, if available.
-    pub form: Option<Form>,
+    pub form: Option<InputShape>,
 }
 
 impl Proposer<'_> {

@@ -17,7 +17,7 @@ use crate::project::layout::MARKERS;
 use crate::puzzle::PuzzleId;
 
 #[derive(Default, Deserialize, Serialize)]
-pub struct Adoption {
+pub struct ProjectChanges {
     /// Files to create, keyed by project-relative path.
     pub new_files: BTreeMap<PathBuf, Vec<u8>>,
     /// Each new dependency, with the first day that needs it.
@@ -30,7 +30,7 @@ pub struct Adoption {
     before: BTreeMap<PathBuf, Vec<u8>>,
 }
 
-impl Adoption {
+impl ProjectChanges {
     pub fn affects_all_days(&self) -> bool {
         !self.new_dependencies.is_empty()
             || self.new_files.keys().any(|path| path.parent() == Some(Path::new("days")))
@@ -103,7 +103,7 @@ impl Adoption {
             files::ensure_writable(path)?;
         }
         for path in self.new_files.keys() {
-            files::remove_drafts(&project.root.join(path).with_file_name(""), Duration::ZERO);
+            files::remove_temp_files(&project.root.join(path).with_file_name(""), Duration::ZERO);
         }
         // Write days last, so that an interruption cannot leave a day without its helpers.
         let is_a_day = |path: &PathBuf| path.iter().count() == 3 && path.starts_with("days");

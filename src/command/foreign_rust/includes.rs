@@ -54,9 +54,9 @@ impl Repository {
     /// Reads an included file, failing if it is unsafe to copy into a project.
     pub(super) fn read_included(&self, path: &Path) -> Result<Vec<u8>> {
         let name = self.shown(path);
-        let info = self.meaning(path);
+        let info = self.path_info(path);
         let is_named_as_input = words_of(&name).iter().any(|word| word.starts_with("input"))
-            || (info.day.is_some() && info.odd_words.is_empty() && !super::is_rust(path));
+            || (info.day.is_some() && info.unrecognised_words.is_empty() && !super::is_rust(path));
         ensure!(!is_named_as_input, "it includes {name}, which may be its author's input");
         self.ensure_safe_to_copy(path)?;
         files::read_bytes(path, SIZE_LIMIT)?.with_context(|| format!("{name} does not exist"))

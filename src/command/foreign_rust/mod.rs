@@ -37,11 +37,11 @@ use crate::cargo::CargoContext;
 use crate::git::is_ignored;
 use crate::puzzle::path_info;
 use crate::puzzle::path_info::PathInfo;
-use crate::settings::holds_a_token;
+use crate::settings::contains_session_token;
 use package::ForeignPackage;
 use syntax::RustFile;
 
-pub use changes::Adoption;
+pub use changes::ProjectChanges;
 pub use day::{FoundDay, FoundDays, SkippedDay};
 pub use planner::{MovePlan, Planner};
 
@@ -83,14 +83,14 @@ impl Repository {
 
         // Treat a directory such as `inputs` as part of its parent. Ignore anything further up,
         // where a year could be the date of a backup.
-        let outer = top.ancestors().find(|dir| !path_info::is_part_of_a_layout(dir));
+        let outer = top.ancestors().find(|dir| !path_info::is_layout_dir(dir));
         let base = outer.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let cargo_dir = project.to_owned();
         let (sources, packages, helpers) = Default::default();
         Ok(Self { top, files, base, cargo_dir, sources, packages, helpers })
     }
 
-    pub fn meaning(&self, path: &Path) -> PathInfo {
+    pub fn path_info(&self, path: &Path) -> PathInfo {
         PathInfo::of(path.strip_prefix(&self.base).unwrap_or(path))
     }
 
@@ -127,7 +127,10 @@ impl Repository {
             "it needs {name}, which is hidden or ignored by git, and may contain a secret"
         );
         let content = files::read_bytes(&real, files::TEXT_LIMIT)?.unwrap_or_default();
-        ensure!(!holds_a_token(&content), "it needs {name}, which contains a session token");
+        ensure!(
+            !contains_session_token(&content),
+            "it needs {name}, which contains a session token"
+        );
         Ok(())
     }
 
@@ -178,13 +181,13 @@ impl Repository {
     }
 
     pub fn year_of(&self, path: &Path) -> Year {
-        let by_path = self.meaning(path).year;
+        let by_path = self.path_info(path).year;
         let mut dirs = path.ancestors().skip(1).take_while(|dir| dir.starts_with(&self.base));
         let setting = dirs.find_map(|dir| Some((dir, template_year(dir)?)));
         // A year directory inside the project overrides the project-wide setting.
         if let (Some(by_path), Some((dir, by_config))) = (by_path, setting)
             && by_path != by_config
-            && self.meaning(&dir.join("file")).year == Some(by_path)
+            && self.path_info(&dir.join("file")).year == Some(by_path)
             && path_info::year_in(&self.shown(path.strip_prefix(dir).unwrap_or(path))).is_none()
         {
             return Year::Conflicting { by_path, by_config };

@@ -135,8 +135,8 @@ impl<'a> Planner<'a> {
     /// Returns the file that becomes `dayNN.rs`. A day with one program per part has none.
     fn top_file(&self, day: &FoundDay, module: &[String]) -> Result<Option<MovedFile>> {
         let package = &day.package;
-        let info = self.repository.meaning(&day.path);
-        let day_dir = day.path.ancestors().nth(info.names_below_day).unwrap_or(&day.path);
+        let info = self.repository.path_info(&day.path);
+        let day_dir = day.path.ancestors().nth(info.depth_below_day).unwrap_or(&day.path);
         let is_own_package = info.day.is_some() && package.dir.starts_with(day_dir);
         let is_in_one_file = day.solvers.iter().all(|solver| solver.source.path == day.path);
 

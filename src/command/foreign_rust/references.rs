@@ -153,7 +153,7 @@ impl Planner<'_> {
 
     /// Returns the day whose module is at `stem`, a path without `.rs`.
     fn day_at(&self, stem: &Path) -> Option<&FoundDay> {
-        let may_hold_several_days = stem.is_dir() && self.repository.meaning(stem).day.is_none();
+        let may_hold_several_days = stem.is_dir() && self.repository.path_info(stem).day.is_none();
         if may_hold_several_days {
             return None;
         }

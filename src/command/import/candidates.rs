@@ -36,10 +36,10 @@ pub fn search(repository: &Repository) -> Vec<Candidate> {
         if extension.is_some_and(|extension| !EXTENSIONS.iter().any(|known| extension == *known)) {
             continue;
         }
-        let info = repository.meaning(path);
+        let info = repository.path_info(path);
         let Some(day) = info.day else { continue };
         let key = (info.year, day);
-        if info.is_bystander {
+        if info.is_non_input {
             let is_example =
                 ["example", "sample"].iter().any(|word| repository.shown(path).contains(word));
             examples.entry(key).or_default().extend(is_example.then(|| path.clone()));
@@ -58,7 +58,7 @@ fn is_named_as_input(path: &Path, info: &PathInfo) -> bool {
     let dir_words = words_of(&name_of(path.parent().unwrap_or(path)));
     let has_any =
         |words: &[String], list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-    if !info.odd_words.is_empty() || has_any(&own_words, &NON_INPUT_WORDS) {
+    if !info.unrecognised_words.is_empty() || has_any(&own_words, &NON_INPUT_WORDS) {
         return false;
     }
     if has_any(&own_words, &INPUT_WORDS) {
@@ -86,9 +86,9 @@ fn candidate(repository: &Repository, path: &Path, info: &PathInfo, day: u8) -> 
         year: repository.year_of(path),
         day,
         account: is_account.then_some(dir),
-        owner_dir: info.odd_dirs.join("/"),
+        owner_dir: info.unrecognised_dirs.join("/"),
         is_owner_dir_in_inputs: below_inputs
-            .any(|name| info.odd_dirs.iter().any(|dir| name == dir.as_str())),
+            .any(|name| info.unrecognised_dirs.iter().any(|dir| name == dir.as_str())),
         answers: answers.map(|name| path.with_file_name(name)),
         examples: Vec::new(),
     }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 
 use super::journal::Journal;
-use super::{ChosenInput, Copied, Import, Proof};
+use super::{ChosenInput, Copied, Import, Verification};
 use crate::build::{Broken, build};
 use crate::cargo::Profile;
-use crate::foreign_rust::{Adoption, FoundDay, FoundDays, Planner, SkippedDay};
+use crate::foreign_rust::{FoundDay, FoundDays, Planner, ProjectChanges, SkippedDay};
 use crate::puzzle::PuzzleId;
 
 #[derive(Default)]
-pub struct MovedDays {
+pub struct ImportedDays {
     /// The days that were copied, whether they build or not.
     pub copied: Vec<Copied>,
     /// The days that the project already has.
@@ -30,12 +30,12 @@ struct DayImporter<'a> {
     days: &'a FoundDays,
     /// The project's days that build, and must still build afterwards.
     working: Vec<PuzzleId>,
-    result: MovedDays,
+    result: ImportedDays,
 }
 
 impl Import<'_> {
     /// `inputs` are the inputs found in the same repository.
-    pub(super) fn import_days(&self, inputs: &[ChosenInput]) -> Result<MovedDays> {
+    pub(super) fn import_days(&self, inputs: &[ChosenInput]) -> Result<ImportedDays> {
         let mut days = self.repository.days(self.calendar, self.given_year);
         for input in inputs.iter().filter(|input| !input.bytes.ends_with(b"\n")) {
             if let Some(day) = days.found.get_mut(&input.date.into()) {
@@ -43,7 +43,7 @@ impl Import<'_> {
             }
         }
         let written = self.project.written();
-        let mut result = MovedDays::default();
+        let mut result = ImportedDays::default();
         for skipped in &days.refused {
             match &skipped.id {
                 Some(id) if written.contains(id) => {
@@ -81,7 +81,7 @@ impl DayImporter<'_> {
             }
         }
         let plan = planner.finish();
-        let changes = Adoption::of(project, &plan)?;
+        let changes = ProjectChanges::of(project, &plan)?;
         // The plan may include other days that these depend on.
         let new: Vec<_> = plan.days.iter().filter(|id| !written.contains(id)).cloned().collect();
         if is_dry_run || new.is_empty() {
@@ -117,7 +117,7 @@ impl DayImporter<'_> {
     fn rollback_reason(
         &self,
         new: &[PuzzleId],
-        changes: &Adoption,
+        changes: &ProjectChanges,
         broken: &Broken,
     ) -> Option<String> {
         // With no working day to compare against, the fault may be in code that all days share.
@@ -137,15 +137,15 @@ impl DayImporter<'_> {
         Ok(builds.into_iter().flat_map(|build| build.broken).collect())
     }
 
-    fn record(&mut self, new: &[PuzzleId], changes: Adoption, broken: &Broken) {
+    fn record(&mut self, new: &[PuzzleId], changes: ProjectChanges, broken: &Broken) {
         let result = &mut self.result;
         for id in new {
             let proof = match broken.get(id) {
-                Some(error) => Proof::Broken(error.clone()),
-                None if self.import.is_dry_run => Proof::NotBuilt,
+                Some(error) => Verification::Broken(error.clone()),
+                None if self.import.is_dry_run => Verification::NotBuilt,
                 None => {
                     self.working.push(id.clone());
-                    Proof::Unproven
+                    Verification::Unproven
                 }
             };
             let day = self.days.found[id].clone();
@@ -166,7 +166,7 @@ impl DayImporter<'_> {
     }
 }
 
-impl MovedDays {
+impl ImportedDays {
     pub fn count(&self) -> usize {
         self.copied.len() + self.kept.len() + self.refused.len()
     }

@@ -10,7 +10,7 @@ use super::candidates::Candidate;
 use crate::base::files::{self, shown};
 use crate::puzzle::Date;
 use crate::puzzle::calendar::Calendar;
-use crate::puzzle::letters::Reading;
+use crate::puzzle::letters::NormalisedAnswer;
 use crate::store::{INPUT_LIMIT, NoInput};
 use crate::store::{PuzzleInput, Source};
 
@@ -243,7 +243,7 @@ fn agreed_answer(candidates: &[&Candidate], part: Part) -> Result<Option<String>
         if !path.is_file() {
             continue;
         }
-        let answer = Reading::of(&files::read_text(path)?.unwrap_or_default()).text;
+        let answer = NormalisedAnswer::of(&files::read_text(path)?.unwrap_or_default()).text;
         if !answer.trim().is_empty() {
             paths_by_answer.insert(answer, shown(path));
         }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::base::files;
-use crate::foreign_rust::Adoption;
+use crate::foreign_rust::ProjectChanges;
 use crate::project::Project;
 use crate::settings::cache_dir;
 
@@ -18,7 +18,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn open(project: &Project, changes: &Adoption) -> Result<Self> {
+    pub fn open(project: &Project, changes: &ProjectChanges) -> Result<Self> {
         let path = path_for(project)?;
         let lock = files::lock(&path.with_extension("lock"))?;
         files::write(&path, serde_json::to_vec(changes)?)?;
@@ -38,7 +38,7 @@ pub fn undo_unfinished(project: &Project) -> Result<bool> {
         return Ok(false);
     }
     let Ok(json) = fs::read(&path) else { return Ok(false) };
-    let changes = serde_json::from_slice::<Adoption>(&json).ok();
+    let changes = serde_json::from_slice::<ProjectChanges>(&json).ok();
     let changes = changes.filter(|changes| !changes.has_been_edited(project));
     if let Some(changes) = &changes {
         changes.undo(project)?;

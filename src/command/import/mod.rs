@@ -26,11 +26,11 @@ use crate::project::Project;
 use crate::puzzle::calendar::Calendar;
 use crate::run::results::{DayResult, Verdict};
 use crate::run::{Inputs, MainInput, Plan, run_day};
-use crate::store::{Knowledge, Store};
+use crate::store::{Store, StoredAnswers};
 use candidates::search;
 use decision::decide;
 
-pub use days::MovedDays;
+pub use days::ImportedDays;
 pub use decision::{ChosenInput, SkippedFile};
 pub use journal::undo_unfinished;
 
@@ -52,16 +52,16 @@ pub struct Import<'a> {
 
 /// What an import did, or would do in a dry run.
 pub struct Report {
-    pub inputs: Vec<(ChosenInput, Imported)>,
+    pub inputs: Vec<(ChosenInput, InputOutcome)>,
     pub skips: Vec<SkippedFile>,
     /// An error message for each input that was skipped but may be wanted.
     pub doubts: Vec<String>,
     /// The number of files whose names look like inputs.
     pub candidates: usize,
-    pub days: Option<MovedDays>,
+    pub days: Option<ImportedDays>,
 }
 
-pub enum Imported {
+pub enum InputOutcome {
     Done {
         input_is_new: bool,
         new_answers: usize,
@@ -78,7 +78,7 @@ impl Import<'_> {
         let decision = decide(&candidates, self.calendar, self.given_year);
         let mut days =
             if self.wants_days { Some(self.import_days(&decision.choices)?) } else { None };
-        let day_count = days.as_ref().map_or(0, MovedDays::count);
+        let day_count = days.as_ref().map_or(0, ImportedDays::count);
         ensure!(
             !candidates.is_empty() || day_count > 0,
             "{} contains no input in a known layout, such as input/2022/day2.txt{}",
@@ -110,7 +110,8 @@ impl Import<'_> {
     }
 
     fn verify_days(&self, days: &mut [Copied]) -> Result<()> {
-        let mut days: Vec<_> = days.iter_mut().filter(|day| day.proof == Proof::Unproven).collect();
+        let mut days: Vec<_> =
+            days.iter_mut().filter(|day| day.proof == Verification::Unproven).collect();
         let ids: Vec<_> = days.iter().map(|copied| copied.day.id.clone()).collect();
         let mut project = self.project.clone();
         project.is_foreign = true;
@@ -119,8 +120,8 @@ impl Import<'_> {
         for Copied { day, proof } in &mut days {
             self.ensure_not_interrupted()?;
             *proof = match &loaded[&day.id] {
-                Ok(day) => Proof::from_result(&self.run_with_known_answers(&codebase, day)?),
-                Err(failure) => Proof::Broken(failure.message.clone()),
+                Ok(day) => Verification::from_result(&self.run_with_known_answers(&codebase, day)?),
+                Err(failure) => Verification::Broken(failure.message.clone()),
             };
         }
         Ok(())
@@ -153,19 +154,19 @@ impl Import<'_> {
 }
 
 impl Report {
-    pub fn has_left_anything(&self) -> bool {
-        !self.doubts.is_empty() || self.days.as_ref().is_some_and(MovedDays::has_failed)
+    pub fn has_problems(&self) -> bool {
+        !self.doubts.is_empty() || self.days.as_ref().is_some_and(ImportedDays::has_failed)
     }
 }
 
 impl Store {
     /// Stores the input and answers, unless they are already present.
-    fn import(&self, choice: &ChosenInput) -> Result<Imported> {
+    fn import(&self, choice: &ChosenInput) -> Result<InputOutcome> {
         let id = choice.date.into();
         let path = self.input_path(&id);
-        let _lock = self.claim(&path)?;
+        let _lock = self.lock_for_writing(&path)?;
         let input_is_new = files::write_new(&path, &choice.bytes)?;
-        let mut imported = Imported::Occupied(path);
+        let mut imported = InputOutcome::Occupied(path);
         if matches!(self.cached(&id), Ok(Some(kept)) if kept.key() == choice.key) {
             let book = self.answers(&id);
             book.open(&choice.key)?
@@ -174,20 +175,24 @@ impl Store {
         Ok(imported)
     }
 
-    fn preview_import(&self, choice: &ChosenInput) -> Result<Imported> {
+    fn preview_import(&self, choice: &ChosenInput) -> Result<InputOutcome> {
         let id = choice.date.into();
         Ok(match self.cached(&id) {
-            Ok(None) => merge_answers(&mut Knowledge::default(), choice, true),
+            Ok(None) => merge_answers(&mut StoredAnswers::default(), choice, true),
             Ok(Some(kept)) if kept.key() == choice.key => {
                 merge_answers(&mut self.known(&id, &kept)?, choice, false)
             }
-            _ => Imported::Occupied(self.input_path(&id)),
+            _ => InputOutcome::Occupied(self.input_path(&id)),
         })
     }
 }
 
 /// Adds the answers in `choice` that are new and don't contradict `known`.
-fn merge_answers(known: &mut Knowledge, choice: &ChosenInput, input_is_new: bool) -> Imported {
+fn merge_answers(
+    known: &mut StoredAnswers,
+    choice: &ChosenInput,
+    input_is_new: bool,
+) -> InputOutcome {
     let mut new_answers = 0;
     let mut contradictions = Vec::new();
     for (&part, answer) in &choice.answers {
@@ -199,17 +204,17 @@ fn merge_answers(known: &mut Knowledge, choice: &ChosenInput, input_is_new: bool
             new_answers += 1;
         }
     }
-    Imported::Done { input_is_new, new_answers, contradictions }
+    InputOutcome::Done { input_is_new, new_answers, contradictions }
 }
 
 pub struct Copied {
     pub day: FoundDay,
-    pub proof: Proof,
+    pub proof: Verification,
 }
 
 /// The result of building and running an imported day.
 #[derive(Clone, PartialEq)]
-pub enum Proof {
+pub enum Verification {
     /// A dry run builds nothing.
     NotBuilt,
     /// Holds the first compiler error.
@@ -223,7 +228,7 @@ pub enum Proof {
     Wrong(String),
 }
 
-impl Proof {
+impl Verification {
     fn from_result(result: &DayResult) -> Self {
         for solved in &result.parts {
             if let (Verdict::Wrong(reason), Some(answer)) =

@@ -46,7 +46,7 @@ pub fn choose(
         let code = fs::read_to_string(top.join(&family.path)).unwrap_or_default();
         let prints = PRINT_KEYWORDS.iter().any(|word| code.contains(word));
         let score = (days_covered(family), family.info.year.is_some(), prints, family.file_count);
-        (Reverse(score), family.info.odd_words.len(), family.pattern.len())
+        (Reverse(score), family.info.unrecognised_words.len(), family.pattern.len())
     });
 
     let best = families.first()?;
@@ -77,9 +77,9 @@ fn find_families(
     years.dedup();
     let mut families: BTreeMap<String, Family> = BTreeMap::new();
     for path in &repository.files {
-        let info = repository.meaning(path);
+        let info = repository.path_info(path);
         let Some(day) = info.day else { continue };
-        if info.is_bystander || !is_candidate(path) {
+        if info.is_non_input || !is_candidate(path) {
             continue;
         }
         let Ok(path) = path.strip_prefix(&repository.top) else { continue };

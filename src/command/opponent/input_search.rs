@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::foreign_rust::Repository;
-use crate::project::layout::{stays_inside, without_dots};
+use crate::project::layout::{normalise_path, stays_inside};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::path_info::PathInfo;
 
@@ -44,7 +44,7 @@ pub fn find(repository: &Repository, source: &Path, id: &PuzzleId) -> InputPlace
     if !OWN_PLACE.iter().any(|word| code.contains(word)) {
         places.start = start_for(&name.replace('\\', "/"), own_dir, &repository.top).to_owned();
     }
-    let file = without_dots(&places.start.join(name));
+    let file = normalise_path(&places.start.join(name));
     if stays_inside(&file) && !repository.top.join(&file).is_dir() {
         // A program that names several files may open any of them.
         places.files.retain(|other| other.parent() == file.parent() && *other != file);
@@ -61,7 +61,7 @@ fn may_name_the_input(text: &str) -> bool {
         path.ends_with("input") || text.starts_with("input/") || text.starts_with("inputs/");
     (has_ending || (is_bare && !text.ends_with('/')))
         && is_plain
-        && !PathInfo::of(path).is_bystander
+        && !PathInfo::of(path).is_non_input
 }
 
 /// The folder from which `name` leads to a file, or else to a folder that is there.
@@ -77,13 +77,14 @@ fn start_for<'a>(name: &str, own_dir: &'a Path, top: &Path) -> &'a Path {
 fn committed_inputs(repository: &Repository, id: &PuzzleId) -> Vec<PathBuf> {
     let mut inputs = Vec::new();
     for path in &repository.files {
-        let PathInfo { year, day, is_bystander, odd_words, .. } = repository.meaning(path);
+        let PathInfo { year, day, is_non_input, unrecognised_words, .. } =
+            repository.path_info(path);
         let is_of_day = id
             .date()
             .is_some_and(|it| day == Some(it.day) && year.is_none_or(|year| year == it.year));
         let has_ending =
             path.extension().is_none_or(|own| INPUT_ENDINGS.iter().any(|it| own == *it));
-        if is_of_day && has_ending && !is_bystander && odd_words.is_empty() {
+        if is_of_day && has_ending && !is_non_input && unrecognised_words.is_empty() {
             inputs.extend(path.strip_prefix(&repository.top).map(Path::to_owned));
         }
     }

@@ -138,7 +138,7 @@ impl Opponent {
             program = Some(Solver::from_program(name.clone(), day, external));
         }
         if let Some(Ok(wrapped)) = built.get(&day.id) {
-            let mut solver = Solver::of_solution(name, wrapped, wrapped.solution(MAIN)?);
+            let mut solver = Solver::from_solution(name, wrapped, wrapped.solution(MAIN)?);
             solver.fallback = program.map(Box::new);
             return Ok(Some(solver));
         }

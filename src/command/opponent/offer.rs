@@ -11,7 +11,7 @@ use crate::base::terminal;
 use crate::base::text::{counted, printable};
 use crate::foreign_rust::Repository;
 use crate::project::Project;
-use crate::project::layout::without_dots;
+use crate::project::layout::normalise_path;
 use crate::puzzle::PuzzleId;
 
 pub struct Offer<'a> {
@@ -60,7 +60,7 @@ impl Offer<'_> {
     fn dir_from_root(&self) -> Result<PathBuf> {
         let here = dunce::canonicalize(".")?;
         let dir = match here.strip_prefix(dunce::canonicalize(&self.own.root)?) {
-            Ok(way_here) => without_dots(&way_here.join(self.path)),
+            Ok(way_here) => normalise_path(&way_here.join(self.path)),
             Err(_) => self.repository.top.clone(),
         };
         Ok(if dir == Path::new("") { ".".into() } else { dir })

@@ -69,7 +69,7 @@ pub fn find_all(
         ensure!(!is_taken(&opponent.side.name), "two opponents are named {name}");
         opponent._lock = Some(Rc::clone(&lock));
         for project in &mut opponent.projects {
-            project.is_opponents = true;
+            project.is_opponent_project = true;
         }
         opponents.push(opponent);
     }

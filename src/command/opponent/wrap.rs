@@ -9,7 +9,7 @@ use toml_edit::{DocumentMut, Item, table};
 use super::{Opponent, Side, SideKind};
 use crate::base::files;
 use crate::base::text::one_line;
-use crate::foreign_rust::{Adoption, MovePlan, Planner, Repository};
+use crate::foreign_rust::{MovePlan, Planner, ProjectChanges, Repository};
 use crate::project::Project;
 use crate::project::init::{CORE, PROJECT_FILES, write_copy};
 use crate::puzzle::PuzzleId;
@@ -119,7 +119,7 @@ fn write_project(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project>
         files::write(&root.join("Cargo.lock"), lock)?;
     }
     let project = open_project(root)?;
-    Adoption::of(&project, plan)?.apply(&project)?;
+    ProjectChanges::of(&project, plan)?.apply(&project)?;
     files::write(&marker, fingerprint)?;
     Ok(project)
 }

@@ -70,7 +70,7 @@ impl Catalog {
                         program: Rc::clone(program),
                         timeout: None,
                         slow: Vec::new(),
-                        is_confined: false,
+                        has_resource_limits: false,
                     };
                     self.days.insert(id.clone(), Ok(day));
                     current = Some(id);

@@ -48,7 +48,7 @@ impl Codebase {
         match self {
             Self::Project(project, _) => Ok(project),
             Self::Installed(_) => {
-                bail!("this folder is not in a tinsel project; {}", way_to_a_project())
+                bail!("this folder is not in a tinsel project; {}", no_project_hint())
             }
         }
     }
@@ -129,7 +129,7 @@ impl Codebase {
 }
 
 /// Returns advice for a user outside any project. Their workspace may have one as a member.
-pub fn way_to_a_project() -> String {
+pub fn no_project_hint() -> String {
     let here = env::current_dir().unwrap_or_default();
     let mut cargo = CargoContext::of(&here).cargo();
     cargo.env("RUSTUP_AUTO_INSTALL", "0");

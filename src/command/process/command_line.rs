@@ -98,7 +98,7 @@ impl<'a> CommandLine<'a> {
             let is_path = word.contains('/') && !word.contains('=');
             if is_path { dir.join(word).to_string_lossy().into_owned() } else { word }
         });
-        let mut command = match program.and_then(|word| system::program_for(&word)) {
+        let mut command = match program.and_then(|word| system::resolve_program(&word)) {
             Some(program) if !system::needs_shell(self.rest) => {
                 let mut command = Command::new(program);
                 command.args(words);

@@ -94,7 +94,7 @@ impl Worker {
 
     /// Like [`Self::start`], but applies the day's resource limits, if it has any.
     pub fn start_for_day(day: &LoadedDay, prints: Prints) -> Result<Self> {
-        if !day.is_confined {
+        if !day.has_resource_limits {
             return Self::start(&day.program, prints);
         }
         let mut command = day.program.command();
@@ -115,7 +115,7 @@ impl Worker {
         } else {
             command.stdin(child_requests.try_clone()?).stdout(child_records.try_clone()?);
             command.stderr(if prints == Prints::Discard { Stdio::null() } else { Stdio::piped() });
-            system::lead_group(&mut command);
+            system::use_new_process_group(&mut command);
         }
         let mut child =
             command.spawn().with_context(|| format!("cannot start {}", shown(&program.path)))?;
@@ -215,7 +215,7 @@ impl Worker {
     }
 
     fn check_limits(&self, timeout: Option<Duration>, elapsed: Duration) -> Result<(), WaitError> {
-        if system::waits_for_the_terminal(&self.child) {
+        if system::is_waiting_for_terminal(&self.child) {
             let message = "it tried to use the terminal; use `run --attach` to allow that";
             return Err(WaitError::failed(FailureKind::Crash, message));
         }
@@ -249,7 +249,7 @@ impl Worker {
 
     /// Puts `command` in this worker's process group, so that it cannot outlive the launcher.
     pub fn add_to_process_group(&self, command: &mut Command) {
-        system::join_group(command, &self.child);
+        system::join_process_group(command, &self.child);
     }
 
     fn exit_reason(&mut self) -> String {

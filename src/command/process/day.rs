@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tinsel::Part;
-use tinsel::internal::{Kind, MAIN, Parts};
+use tinsel::internal::{MAIN, Parts, SolutionKind};
 
 use super::outcome::Failure;
 use crate::build::Program;
@@ -28,7 +28,7 @@ pub struct LoadedDay {
     /// Rivals marked `slow` in the day's settings. They run only on examples, unless named.
     pub slow: Vec<String>,
     /// Limits memory and disables backtraces, for running on hundreds of malformed inputs.
-    pub is_confined: bool,
+    pub has_resource_limits: bool,
 }
 
 /// How long parsing and each part may take.
@@ -49,21 +49,21 @@ impl Timeout {
 #[derive(Clone)]
 pub struct Solution {
     pub name: String,
-    kinds: BTreeMap<Part, Kind>,
+    kinds: BTreeMap<Part, SolutionKind>,
 }
 
 impl Solution {
-    pub fn kind(&self, part: Part) -> Option<Kind> {
+    pub fn kind(&self, part: Part) -> Option<SolutionKind> {
         self.kinds.get(&part).copied()
     }
 
     pub fn is_one_pass(&self) -> bool {
-        self.kind(Part::One) == Some(Kind::OnePass)
+        self.kind(Part::One) == Some(SolutionKind::OnePass)
     }
 
     /// Whether any of `parts` starts from the day's parsed value.
     pub fn needs_parse(&self, parts: Parts) -> bool {
-        parts.iter().any(|part| self.kind(part) == Some(Kind::Parsed))
+        parts.iter().any(|part| self.kind(part) == Some(SolutionKind::Parsed))
     }
 }
 
@@ -80,7 +80,7 @@ impl LoadedDay {
     }
 
     /// Returns an error message if the `slow` setting lists a name that is not a rival.
-    pub fn mistake_in_slow(&self) -> Option<String> {
+    pub fn slow_setting_error(&self) -> Option<String> {
         let name = self.slow.iter().find(|name| *name == MAIN || self.solution(name).is_err())?;
         Some(format!("`slow` in {} has {name:?}, which is not a rival", self.id.examples_path()))
     }
@@ -89,7 +89,7 @@ impl LoadedDay {
         solution.name != MAIN && self.slow.contains(&solution.name)
     }
 
-    pub fn note_on_slow(&self) -> Option<String> {
+    pub fn skipped_rivals_note(&self) -> Option<String> {
         if self.slow.is_empty() {
             return None;
         }
@@ -98,7 +98,7 @@ impl LoadedDay {
     }
 
     /// Returns the parts to run given `--part`, or `None` if the day does not have that part.
-    pub fn parts_within(&self, part: Option<Part>) -> Option<Parts> {
+    pub fn parts_to_run(&self, part: Option<Part>) -> Option<Parts> {
         match part {
             Some(part) if self.parts.contains(part) => Some(Parts::Only(part)),
             Some(_) => None,
@@ -106,7 +106,7 @@ impl LoadedDay {
         }
     }
 
-    pub(super) fn add_solution_part(&mut self, name: String, part: Part, kind: Kind) {
+    pub(super) fn add_solution_part(&mut self, name: String, part: Part, kind: SolutionKind) {
         if let Some(solution) = self.solutions.iter_mut().find(|solution| solution.name == name) {
             solution.kinds.insert(part, kind);
         } else {

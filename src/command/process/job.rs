@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tinsel::Part;
-use tinsel::internal::{Kind, Params, Parts, Record, Request};
+use tinsel::internal::{Params, Parts, Record, Request, SolutionKind};
 
 use super::connection::{Worker, ensure_not_interrupted};
 use super::day::{LoadedDay, Solution};
@@ -72,11 +72,11 @@ impl Solved {
 impl Job<'_> {
     /// The solution must have all of the job's parts.
     pub fn run(&self, day: &LoadedDay, solution: &Solution) -> Result<Solved> {
-        self.run_showing(day, solution, &mut |_| ())
+        self.run_with_progress(day, solution, &mut |_| ())
     }
 
     /// Like [`Self::run`], but calls `on_progress` with partial results while a phase is slow.
-    pub fn run_showing(
+    pub fn run_with_progress(
         &self,
         day: &LoadedDay,
         solution: &Solution,
@@ -110,7 +110,9 @@ impl Job<'_> {
         worker.send(&Request::Solve { solution: solution.name.clone(), parts, wanted: self.parts });
 
         // A rival may use the day's parser for one part, and read the input itself for the other.
-        if let Some(parsed_parts) = parts.filter(|part| solution.kind(part) == Some(Kind::Parsed)) {
+        if let Some(parsed_parts) =
+            parts.filter(|part| solution.kind(part) == Some(SolutionKind::Parsed))
+        {
             match self.await_parsing(worker, &mut || on_progress(solved)) {
                 Ok(ns) => solved.parse_ns = solved.parse_ns.or(Some(ns)),
                 Err(Failure { kind, message }) => {
@@ -150,7 +152,7 @@ impl Job<'_> {
         let _spinner = Spinner::start(format!("{}, parse", worker.day));
         match worker.next(self.timeout, on_idle)? {
             Record::Parsed { ns } => Ok(ns),
-            other => Err(Failure::of_unexpected(other)),
+            other => Err(Failure::from_unexpected_record(other)),
         }
     }
 
@@ -164,7 +166,7 @@ impl Job<'_> {
         match worker.next(self.timeout, on_idle)? {
             Record::Solved { answer: Some(answer), ns, .. } => Ok(Outcome::solved(&answer, ns)),
             Record::Solved { answer: None, .. } => Ok(Outcome::Unsolved),
-            other => Err(Failure::of_unexpected(other)),
+            other => Err(Failure::from_unexpected_record(other)),
         }
     }
 }

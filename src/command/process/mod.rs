@@ -18,7 +18,7 @@ pub mod stopwatch;
 mod streams;
 mod suspension;
 
-pub use codebase::{Codebase, way_to_a_project};
+pub use codebase::{Codebase, no_project_hint};
 pub use command_line::Placeholders;
 pub use connection::{Interrupted, Worker, ensure_not_interrupted, set_interrupted};
 pub use day::{Days, LoadedDay, Solution, Timeout};

@@ -2,7 +2,7 @@
 
 use tinsel::internal::Record;
 
-use crate::puzzle::letters::Reading;
+use crate::puzzle::letters::NormalisedAnswer;
 
 const OVERFLOW_HINT: &str = "If the overflow is intended, use a method like `wrapping_add`, or put \
     `unchecked = true` at the top of the day's .toml.";
@@ -10,7 +10,7 @@ const OVERFLOW_HINT: &str = "If the overflow is intended, use a method like `wra
 #[derive(Clone, Debug)]
 pub enum Outcome {
     Solved {
-        reading: Reading,
+        reading: NormalisedAnswer,
         ns: u64,
     },
     /// The part is not implemented yet. This is not a failure.
@@ -39,7 +39,7 @@ pub enum FailureKind {
 
 impl Outcome {
     pub fn solved(answer: &str, ns: u64) -> Self {
-        Self::Solved { reading: Reading::of(answer), ns }
+        Self::Solved { reading: NormalisedAnswer::of(answer), ns }
     }
 
     /// Returns the answer in the form that is compared and submitted.
@@ -82,7 +82,7 @@ impl Failure {
     }
 
     /// Converts a record that arrived instead of the expected one.
-    pub fn of_unexpected(record: Record) -> Self {
+    pub fn from_unexpected_record(record: Record) -> Self {
         match record {
             Record::Failed { panicked: true, message } if is_overflow(&message) => {
                 Self::new(FailureKind::Panic, format!("{message}\n{OVERFLOW_HINT}"))
@@ -100,7 +100,7 @@ impl Failure {
         matches!(self.kind, FailureKind::Timeout | FailureKind::TooManyPrints)
     }
 
-    pub fn is_about_the_day(&self) -> bool {
+    pub fn affects_whole_day(&self) -> bool {
         matches!(self.kind, FailureKind::BuildFailed | FailureKind::NoInput)
     }
 }

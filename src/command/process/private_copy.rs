@@ -16,7 +16,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::base::files::{self, MIB, shown};
 use crate::base::system;
 use crate::base::terminal::{self, Spinner};
-use crate::settings::holds_a_token;
+use crate::settings::contains_session_token;
 
 const MAX_BYTES: u64 = 1024 * MIB;
 const MAX_FILES: usize = 100_000;
@@ -162,7 +162,7 @@ impl PrivateCopy {
         let is_cache = |file: &DirEntry| {
             let path = file.path();
             file.file_type().is_dir()
-                && (files::belongs_to_a_tool(path) || path.ends_with("__pycache__"))
+                && (files::is_git_or_cache_dir(path) || path.ends_with("__pycache__"))
         };
         let tree = WalkDir::new(&self.dir).min_depth(1).into_iter();
         let mut stamps = Stamps::new();
@@ -182,7 +182,7 @@ fn list_original(dir: &Path, excluded: &[PathBuf]) -> Result<Stamps> {
         let path = file.path();
         let is_excluded = file.file_type().is_dir()
             && dunce::canonicalize(path).is_ok_and(|real| excluded.contains(&real));
-        let is_cache = files::belongs_to_a_tool(path) || path.ends_with("__pycache__");
+        let is_cache = files::is_git_or_cache_dir(path) || path.ends_with("__pycache__");
         !(is_excluded || is_cache || path.ends_with(".env"))
     };
     let mut stamps = Stamps::new();
@@ -213,7 +213,7 @@ fn stamp_of(metadata: &Metadata) -> String {
 
 fn contains_token(path: &Path) -> io::Result<bool> {
     let metadata = path.metadata()?;
-    Ok(metadata.is_file() && metadata.len() <= MIB && holds_a_token(&fs::read(path)?))
+    Ok(metadata.is_file() && metadata.len() <= MIB && contains_session_token(&fs::read(path)?))
 }
 
 fn remove(path: &Path) -> io::Result<()> {

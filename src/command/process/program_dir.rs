@@ -92,7 +92,7 @@ impl ProgramDir {
 
         let _spinner = Spinner::start(format!("{id}, building an opponent"));
         let _ = fs::remove_file(self.record_path(id));
-        let unlimited = LoadedDay { is_confined: false, ..day.clone() };
+        let unlimited = LoadedDay { has_resource_limits: false, ..day.clone() };
         let stopwatch = Stopwatch::new(&unlimited, text, Some(BUILD_TIMEOUT))?;
         let placeholders = Placeholders::of(id).with_input(stopwatch.input.path());
         terminal::detail(placeholders.fill(build));

@@ -38,7 +38,7 @@ enum FinalNewline {
 }
 
 impl Solver {
-    pub fn of_solution(name: String, day: &LoadedDay, solution: &Solution) -> Self {
+    pub fn from_solution(name: String, day: &LoadedDay, solution: &Solution) -> Self {
         let final_newline =
             if day.program.is_foreign { OnceCell::new() } else { FinalNewline::Keep.into() };
         let code = Code::Solution(solution.clone());

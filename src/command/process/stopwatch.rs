@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
-use tinsel::internal::{ALONE_FLAG, Message, Params, Parts, Request};
+use tinsel::internal::{Message, Params, Parts, Request, STANDALONE_FLAG};
 
 use super::connection::{MEMORY_LIMIT, Worker};
 use super::day::LoadedDay;
@@ -60,7 +60,7 @@ impl InputFile {
     ) -> [OsString; 4] {
         let solve = Request::Solve { solution: solution.to_owned(), parts, wanted: parts };
         let load = Request::Load { day: day.id.key(), params: params.clone(), length: self.length };
-        [ALONE_FLAG.into(), solve.encode().into(), load.encode().into(), (&self.path).into()]
+        [STANDALONE_FLAG.into(), solve.encode().into(), load.encode().into(), (&self.path).into()]
     }
 }
 
@@ -127,7 +127,7 @@ impl<'a> Stopwatch<'a> {
         let started = Instant::now();
         let mut child = command.spawn().map_err(start_failure)?;
         let descendants = system::Descendants::of(&child);
-        if self.day.is_confined {
+        if self.day.has_resource_limits {
             system::limit_memory(&child, MEMORY_LIMIT);
         }
         let error_summary = read_error_summary(child.stderr.take().expect("stderr is piped"));
@@ -176,7 +176,7 @@ impl<'a> Stopwatch<'a> {
                     Err(error) => Err(stopped(&format!("its output is unavailable: {error}"))),
                 };
             }
-            if system::waits_for_the_terminal(child) {
+            if system::is_waiting_for_terminal(child) {
                 return Err(stopped("it tried to read the terminal"));
             }
             if let Ok(Some(_)) = child.try_wait()

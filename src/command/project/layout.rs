@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use crate::base::files::{self, shown};
-use crate::puzzle::calendar::{FIRST_YEAR, MOST_DAYS};
+use crate::puzzle::calendar::{FIRST_YEAR, MAX_DAYS};
 use crate::puzzle::{Date, PuzzleId, is_module_name};
 
 /// Limits the walk in case a symlink leads into a large tree.
@@ -115,7 +115,7 @@ fn puzzle_of(group: &str, name: &str) -> Option<PuzzleId> {
     }
     let year = year_of(group)?;
     match day_number_in(name)? {
-        day @ 1..=MOST_DAYS => Some(Date { year, day }.into()),
+        day @ 1..=MAX_DAYS => Some(Date { year, day }.into()),
         _ => None,
     }
 }
@@ -142,7 +142,7 @@ impl Module {
     /// Whether `file`, a path reported by rustc, belongs to this module.
     pub fn owns(&self, file: &str) -> bool {
         // A `#[path]` can pass through one module's directory and leave it again with `..`.
-        let file = without_dots(Path::new(file)).to_string_lossy().replace('\\', "/");
+        let file = normalise_path(Path::new(file)).to_string_lossy().replace('\\', "/");
         let stem = format!("days/{}/{}", self.group, self.name);
         match file.split_once(&stem) {
             Some((_, rest)) => rest.starts_with(['.', '/']),
@@ -152,7 +152,7 @@ impl Module {
 }
 
 /// Resolves `.` and `..` lexically, without touching the file system.
-pub fn without_dots(path: &Path) -> PathBuf {
+pub fn normalise_path(path: &Path) -> PathBuf {
     let mut normalised = PathBuf::new();
     for component in path.components() {
         match component {
@@ -168,7 +168,7 @@ pub fn without_dots(path: &Path) -> PathBuf {
 
 /// Whether a relative path stays strictly inside its base directory.
 pub fn stays_inside(path: &Path) -> bool {
-    matches!(without_dots(path).components().next(), Some(Component::Normal(_)))
+    matches!(normalise_path(path).components().next(), Some(Component::Normal(_)))
 }
 
 fn rust_files_under(dir: &Path) -> Vec<PathBuf> {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use toml_edit::Item;
 
 use crate::base::files;
-use crate::base::files::{Contents, shown};
+use crate::base::files::{FileFingerprints, shown};
 use crate::base::lexer::words_in;
 use crate::base::text::{one_line, replace_block};
 use crate::cargo::metadata::Metadata;
@@ -29,12 +29,12 @@ pub struct Project {
     /// Whether this is tinsel's own package, where the launcher and the days share a manifest.
     is_tinsel: bool,
     /// Whether this is an opponent in a race, whose compiler diagnostics are hidden.
-    pub is_opponents: bool,
+    pub is_opponent_project: bool,
     /// Whether its days are somebody else's, and run in an empty directory.
     pub is_foreign: bool,
     pub context: CargoContext,
     /// Files read by this process's builds. Shared between clones, so the watcher sees updates.
-    files_read: Arc<Mutex<Contents>>,
+    files_read: Arc<Mutex<FileFingerprints>>,
 }
 
 impl Project {
@@ -50,7 +50,7 @@ impl Project {
         Some(Self {
             root: root.to_owned(),
             is_tinsel: config::is_tinsel(root),
-            is_opponents: false,
+            is_opponent_project: false,
             is_foreign: false,
             context: CargoContext::of(root),
             files_read: Arc::default(),
@@ -84,12 +84,12 @@ impl Project {
     }
 
     pub fn written(&self) -> Vec<PuzzleId> {
-        let (written, _) = self.written_and_strays();
+        let (written, _) = self.written_and_skipped();
         written
     }
 
     /// Returns the days, and a warning for each file in `days/` that was skipped.
-    pub fn written_and_strays(&self) -> (Vec<PuzzleId>, Vec<String>) {
+    pub fn written_and_skipped(&self) -> (Vec<PuzzleId>, Vec<String>) {
         let Layout { modules, skipped, .. } = Layout::scan(&self.root);
         let mut ids: Vec<_> = modules.into_iter().filter_map(|module| module.id).collect();
         ids.sort();
@@ -132,11 +132,11 @@ impl Project {
     }
 
     /// Returns the files read by builds in this process, with their fingerprints at the time.
-    pub fn files_read(&self) -> Contents {
+    pub fn files_read(&self) -> FileFingerprints {
         self.files_read.lock().unwrap().clone()
     }
 
-    pub fn record_files_read(&self, contents: &Contents) {
+    pub fn record_files_read(&self, contents: &FileFingerprints) {
         self.files_read.lock().unwrap().extend(contents.clone());
     }
 

@@ -6,11 +6,11 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 use super::{Date, PuzzleId};
-use crate::base::text::wait_in_words;
+use crate::base::text::format_wait;
 use crate::settings::SITE_URL;
 
 pub const FIRST_YEAR: u16 = 2015;
-pub const MOST_DAYS: u8 = 25;
+pub const MAX_DAYS: u8 = 25;
 /// Puzzles unlock at midnight UTC-5, with no daylight saving time.
 const SITE_ZONE: FixedOffset = FixedOffset::west_opt(5 * 3600).unwrap();
 
@@ -36,7 +36,7 @@ impl Date {
             left <= TimeDelta::zero(),
             "{self} is locked for another {}. To wait for it, run `tinsel fetch --wait` or \
              `tinsel new --wait`",
-            wait_in_words(left.num_seconds().max(1)),
+            format_wait(left.num_seconds().max(1)),
         );
         Ok(())
     }
@@ -44,12 +44,12 @@ impl Date {
 
 impl Calendar {
     pub fn new(days_after_2025: Option<u8>) -> Self {
-        Self { days_after_2025: days_after_2025.unwrap_or(12).clamp(1, MOST_DAYS) }
+        Self { days_after_2025: days_after_2025.unwrap_or(12).clamp(1, MAX_DAYS) }
     }
 
     pub fn days_in(self, year: u16) -> u8 {
         match year {
-            ..2025 => MOST_DAYS,
+            ..2025 => MAX_DAYS,
             2025 => 12,
             _ => self.days_after_2025,
         }
@@ -106,7 +106,7 @@ impl Calendar {
 
     /// Returns the puzzle for `--wait`: one that unlocked in the last hour and passes `is_open`, or
     /// else the next to unlock.
-    pub fn worth_waiting_for(self, now: DateTime<Utc>, is_open: impl Fn(Date) -> bool) -> Date {
+    pub fn date_to_wait_for(self, now: DateTime<Utc>, is_open: impl Fn(Date) -> bool) -> Date {
         let is_fresh = |date: &Date| now - date.unlock() < TimeDelta::hours(1) && is_open(*date);
         self.today(now).filter(is_fresh).unwrap_or_else(|| self.next_to_unlock(now))
     }
@@ -120,7 +120,7 @@ pub fn latest_event(now: DateTime<Utc>) -> u16 {
 
 /// Returns the default year for `--wait`: that of the upcoming event, or in December the current
 /// one.
-pub fn year_to_wait_in(now: DateTime<Utc>) -> u16 {
+pub fn default_wait_year(now: DateTime<Utc>) -> u16 {
     now.with_timezone(&SITE_ZONE).year() as u16
 }
 
@@ -156,7 +156,7 @@ mod tests {
 
     #[test]
     fn wait_picks_a_just_unlocked_day_or_else_the_next() {
-        let awaited = |time, open| Calendar::new(None).worth_waiting_for(at(time), |_| open);
+        let awaited = |time, open| Calendar::new(None).date_to_wait_for(at(time), |_| open);
         assert_eq!(awaited("2031-12-05T05:59:00Z", true), Date { year: 2031, day: 5 });
         assert_eq!(awaited("2031-12-05T05:59:00Z", false), Date { year: 2031, day: 6 });
         assert_eq!(awaited("2031-12-05T06:00:00Z", true), Date { year: 2031, day: 6 });

@@ -8,7 +8,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::Date;
 use crate::base::terminal::Spinner;
-use crate::base::text::wait_in_words;
+use crate::base::text::format_wait;
 use crate::settings::{env_var, test_server};
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Clock {
     pub fn wait_until(self, moment: DateTime<Utc>, event: &str) {
         let left = || (moment - self.now()).to_std().ok();
         let countdown = |left: Duration| {
-            format!("{event} in {}", wait_in_words(left.as_secs_f64().ceil() as i64))
+            format!("{event} in {}", format_wait(left.as_secs_f64().ceil() as i64))
         };
         let Some(initial) = left() else { return };
         let spinner = Spinner::countdown(countdown(initial));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tinsel::Part;
 
-use super::calendar::{FIRST_YEAR, MOST_DAYS};
+use super::calendar::{FIRST_YEAR, MAX_DAYS};
 
 /// Larger numbers are not treated as years.
 const LAST_YEAR: u16 = 2099;
@@ -27,13 +27,13 @@ pub struct PathInfo {
     pub day: Option<u8>,
     pub part: Option<Part>,
     /// The number of path components after the one that contains the day.
-    pub names_below_day: usize,
+    pub depth_below_day: usize,
     /// The directories whose names contain unrecognised words, except the first in the path.
-    pub odd_dirs: Vec<String>,
+    pub unrecognised_dirs: Vec<String>,
     /// The unrecognised words and numbers in the file name.
-    pub odd_words: Vec<String>,
+    pub unrecognised_words: Vec<String>,
     /// Whether the file or one of its directories is named like an example, a test or an answer.
-    pub is_bystander: bool,
+    pub is_non_input: bool,
 }
 
 impl PathInfo {
@@ -43,19 +43,21 @@ impl PathInfo {
         let names: Vec<_> = stem.iter().map(|name| name.to_string_lossy()).collect();
         for (index, name) in names.iter().enumerate() {
             let had_day = info.day.is_some();
-            let odd_words = info.parse_component(name);
+            let unrecognised_words = info.parse_component(name);
             let names_day = info.day.is_some() && !had_day;
-            info.names_below_day += usize::from(had_day);
+            info.depth_below_day += usize::from(had_day);
 
-            let markers = odd_words.iter().filter(|word| is_in(word, NON_INPUT_WORDS));
+            let markers = unrecognised_words.iter().filter(|word| is_in(word, NON_INPUT_WORDS));
             let markers = markers.count();
             if index + 1 == names.len() {
-                info.is_bystander |= markers > 0;
-                info.odd_words = odd_words;
-            } else if markers > 0 && (markers == odd_words.len() || index > 0 && !names_day) {
-                info.is_bystander = true;
-            } else if index > 0 && !names_day && !odd_words.is_empty() {
-                info.odd_dirs.push(name.to_string());
+                info.is_non_input |= markers > 0;
+                info.unrecognised_words = unrecognised_words;
+            } else if markers > 0
+                && (markers == unrecognised_words.len() || index > 0 && !names_day)
+            {
+                info.is_non_input = true;
+            } else if index > 0 && !names_day && !unrecognised_words.is_empty() {
+                info.unrecognised_dirs.push(name.to_string());
             }
         }
         info
@@ -72,7 +74,7 @@ impl PathInfo {
         }
         self.year = years.first().copied().or(self.year);
 
-        let mut odd_words = Vec::new();
+        let mut unrecognised_words = Vec::new();
         let mut previous = "";
         let mut follows_day = false;
         for word in &words {
@@ -90,17 +92,17 @@ impl PathInfo {
             } else if is_the_day {
                 self.day = day;
             } else if parse_year(word).is_none() && !is_known_word(word) {
-                odd_words.push(word.clone());
+                unrecognised_words.push(word.clone());
             }
             follows_day = is_the_day;
             previous = word;
         }
-        odd_words
+        unrecognised_words
     }
 }
 
 /// Whether `dir` has a name such as `inputs`, `src` or `day05`, and so is not a project root.
-pub fn is_part_of_a_layout(dir: &Path) -> bool {
+pub fn is_layout_dir(dir: &Path) -> bool {
     let words = words_of(&dir.file_name().unwrap_or_default().to_string_lossy());
     let is_layout_word = |word: &String| {
         parse_day(word).is_some() || is_in(word, "bin data day input puzzle solution src")
@@ -152,7 +154,7 @@ fn parse_year(word: &str) -> Option<u16> {
 }
 
 fn parse_day(word: &str) -> Option<u8> {
-    word.parse().ok().filter(|day| word.len() <= 2 && (1..=MOST_DAYS).contains(day))
+    word.parse().ok().filter(|day| word.len() <= 2 && (1..=MAX_DAYS).contains(day))
 }
 
 pub fn as_part(word: &str) -> Option<Part> {
@@ -193,11 +195,11 @@ mod tests {
     #[test]
     fn flags_examples_and_unrecognised_names() {
         for path in ["r/data/examples/01.txt", "r/01_example2.txt", "r/test_inputs/day01.txt"] {
-            assert!(info(path).is_bystander, "{path}");
+            assert!(info(path).is_non_input, "{path}");
         }
-        assert!(!info("my-test-repo/inputs/01.txt").is_bystander);
-        assert_eq!(info("r/inputs/bob/2020/01.txt").odd_dirs, ["bob"]);
-        assert_eq!(info("r/day03/input_other.txt").odd_words, ["other"]);
-        assert_eq!(info("r/day03/input7.txt").odd_words, ["7"]);
+        assert!(!info("my-test-repo/inputs/01.txt").is_non_input);
+        assert_eq!(info("r/inputs/bob/2020/01.txt").unrecognised_dirs, ["bob"]);
+        assert_eq!(info("r/day03/input_other.txt").unrecognised_words, ["other"]);
+        assert_eq!(info("r/day03/input7.txt").unrecognised_words, ["7"]);
     }
 }

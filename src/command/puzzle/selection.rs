@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, bail};
 
-use super::calendar::{Calendar, FIRST_YEAR, MOST_DAYS};
+use super::calendar::{Calendar, FIRST_YEAR, MAX_DAYS};
 use super::{Date, PuzzleId, is_module_name};
 
 /// The value of `--day`: `2`, `02`, `1-5,7` or a bonus day's name.
@@ -52,15 +52,13 @@ fn parse_item(text: &str) -> Result<Item, String> {
 
 fn parse_day(text: &str) -> Result<u8, String> {
     match text.trim().parse() {
-        Ok(day @ 1..=MOST_DAYS) => Ok(day),
-        _ => {
-            Err(format!("expected days from 1 to {MOST_DAYS}, as in 1-5,7, or a bonus day's name"))
-        }
+        Ok(day @ 1..=MAX_DAYS) => Ok(day),
+        _ => Err(format!("expected days from 1 to {MAX_DAYS}, as in 1-5,7, or a bonus day's name")),
     }
 }
 
 /// The context needed to resolve a [`DayList`].
-pub struct Scope<'a> {
+pub struct SelectionScope<'a> {
     pub calendar: Calendar,
     pub written: &'a [PuzzleId],
     /// From `--year`, or else `AOC_YEAR`.
@@ -70,12 +68,12 @@ pub struct Scope<'a> {
 
 impl DayList {
     /// Resolves the list, allowing unwritten days.
-    pub fn any(&self, scope: &Scope) -> Result<Vec<PuzzleId>> {
+    pub fn any(&self, scope: &SelectionScope) -> Result<Vec<PuzzleId>> {
         self.resolve(scope, |id| scope.ensure_exists(id))
     }
 
     /// Resolves the list to written days only.
-    pub fn written(&self, scope: &Scope) -> Result<Vec<PuzzleId>> {
+    pub fn written(&self, scope: &SelectionScope) -> Result<Vec<PuzzleId>> {
         self.resolve(scope, |id| scope.ensure_written(id))
     }
 
@@ -83,7 +81,7 @@ impl DayList {
     /// must pass.
     fn resolve(
         &self,
-        scope: &Scope,
+        scope: &SelectionScope,
         check: impl Fn(&PuzzleId) -> Result<()>,
     ) -> Result<Vec<PuzzleId>> {
         let mut chosen = BTreeSet::new();
@@ -105,7 +103,7 @@ impl DayList {
     }
 }
 
-impl Scope<'_> {
+impl SelectionScope<'_> {
     /// Expands one list item. The result is never empty.
     fn expand(&self, item: &Item) -> Vec<PuzzleId> {
         match item {
@@ -179,13 +177,17 @@ pub fn listing(written: &[PuzzleId]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::text::jumbles;
+    use crate::base::text::random_strings;
 
     fn select(list: &str, year: Option<u16>) -> Result<String> {
         let written =
             ["2021/2", "2021/3", "2022/2", "my_game"].map(|key| PuzzleId::from_key(key).unwrap());
-        let scope =
-            Scope { calendar: Calendar::new(None), written: &written, year, latest_event: 2025 };
+        let scope = SelectionScope {
+            calendar: Calendar::new(None),
+            written: &written,
+            year,
+            latest_event: 2025,
+        };
         let ids = list.parse::<DayList>().map_err(anyhow::Error::msg)?.written(&scope)?;
         Ok(ids.iter().map(PuzzleId::key).collect::<Vec<_>>().join(" "))
     }
@@ -206,7 +208,7 @@ mod tests {
 
     #[test]
     fn parsed_days_are_always_in_range() {
-        for list in jumbles(&["0", "1", "2", "6", "-", ",", " ", "x", "é", "../"], 5) {
+        for list in random_strings(&["0", "1", "2", "6", "-", ",", " ", "x", "é", "../"], 5) {
             let Ok(DayList(items)) = list.parse() else { continue };
             for item in items {
                 match item {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tinsel::Part;
-use tinsel::internal::{Kind, MAIN, Parts};
+use tinsel::internal::{MAIN, Parts, SolutionKind};
 
 use super::builds::BuiltDay;
 use super::results::{EntrantInfo, Fault, FaultKind, Unranked};
@@ -65,7 +65,7 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
         }
     }
 
-    problems.extend(setup.own.checked.mistake_in_slow());
+    problems.extend(setup.own.checked.slow_setting_error());
     let mut entrants: Vec<Entrant> = Vec::new();
     for mut entrant in all {
         entrant.is_representative = entrants.iter().all(|other| other.side != entrant.side);
@@ -87,7 +87,11 @@ fn solvers(setup: &Setup, day: BuiltDay, side: &Side) -> Vec<Solver> {
     for solution in selected_solutions(setup, day.checked) {
         let parts = setup.parts.filter(|part| solution.kind(part).is_some());
         if parts.is_some() && (!solution.is_one_pass() || parts == Some(Parts::Both)) {
-            solvers.push(Solver::of_solution(side.qualify(&solution.name), day.checked, solution));
+            solvers.push(Solver::from_solution(
+                side.qualify(&solution.name),
+                day.checked,
+                solution,
+            ));
         }
     }
     solvers
@@ -157,7 +161,8 @@ impl Entrant {
 
     pub fn uses_own_parser(&self, parts: Parts) -> bool {
         let Some(solution) = self.solver.solution() else { return false };
-        self.side.is_own() && parts.iter().all(|part| solution.kind(part) == Some(Kind::Parsed))
+        self.side.is_own()
+            && parts.iter().all(|part| solution.kind(part) == Some(SolutionKind::Parsed))
     }
 
     /// Moves the entrant from `race.timed` to `race.unranked` if it has a fault in that race.

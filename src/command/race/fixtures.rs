@@ -9,7 +9,7 @@ use super::results::{DayRace, EntrantInfo, Fault, FaultKind, Heap, OtherSide, Sp
 use super::samples::{CallTime, Measured, Samples};
 use crate::opponent::{Side, SideKind};
 use crate::puzzle::Date;
-use crate::run::results::{Origin, Verdict};
+use crate::run::results::{InputOrigin, Verdict};
 use crate::store::Source;
 
 pub const US: f64 = 1e3;
@@ -127,7 +127,10 @@ pub fn day(day: u8, opponents: &[&str], races: impl Into<Vec<Measured>>) -> DayR
     DayRace {
         id: Date { year: 2021, day }.into(),
         title: Some("Sleigh Bells".to_owned()),
-        origin: Some(Origin { source: Source::Cache, place: "inputs/2021/day01.txt".to_owned() }),
+        origin: Some(InputOrigin {
+            source: Source::Cache,
+            place: "inputs/2021/day01.txt".to_owned(),
+        }),
         races: races.into().into_iter().map(with_others).collect(),
         others: others(opponents),
         problems: Vec::new(),

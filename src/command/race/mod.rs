@@ -12,10 +12,10 @@ mod clock;
 mod entrant;
 #[cfg(test)]
 pub mod fixtures;
+pub mod history;
 mod judge;
 mod machine_load;
 mod measure;
-pub mod memory;
 pub mod rank;
 pub mod results;
 pub mod samples;
@@ -137,7 +137,7 @@ fn time_in_rivals(setup: &Setup) -> Result<Option<Caveat>> {
 fn notes(setup: &Setup, entrants: &[Entrant]) -> Vec<String> {
     let mut notes = Vec::new();
     if setup.solutions.is_empty() {
-        notes.extend(setup.own.checked.note_on_slow());
+        notes.extend(setup.own.checked.skipped_rivals_note());
     }
     for Entrant { label, .. } in entrants.iter().filter(|entrant| entrant.fails_when_called_again) {
         notes.push(format!("{label} fails when it is called again, so it has no hot time."));

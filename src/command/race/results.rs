@@ -6,13 +6,13 @@ use super::stats::{Gap, Ratio};
 use crate::opponent::Side;
 use crate::process::{Failure, FailureKind};
 use crate::puzzle::PuzzleId;
-use crate::run::results::{Origin, Verdict};
+use crate::run::results::{InputOrigin, Verdict};
 use crate::store::Source;
 
 pub struct DayRace {
     pub id: PuzzleId,
     pub title: Option<String>,
-    pub origin: Option<Origin>,
+    pub origin: Option<InputOrigin>,
     /// Part 1, part 2 and both parts, in that order. A race with no entrants is omitted.
     pub races: Vec<Race>,
     pub others: Vec<OtherSide>,
@@ -308,6 +308,6 @@ impl DayRace {
     }
 
     pub fn is_on_sample(&self) -> bool {
-        matches!(self.origin, Some(Origin { source: Source::Sample, .. }))
+        matches!(self.origin, Some(InputOrigin { source: Source::Sample, .. }))
     }
 }

@@ -7,7 +7,7 @@ use tinsel::Part;
 use tinsel::internal::{Params, Parts};
 
 use super::builds::BuiltDays;
-use super::memory::RaceRecorder;
+use super::history::RaceRecorder;
 use super::results::{Comparison, DayRace};
 use super::setup::{OpponentDay, Overtime, Setup};
 use super::{machine_load, next_time_share, race_day};
@@ -17,7 +17,7 @@ use crate::fetch::Fetcher;
 use crate::opponent::{self, NamedCommand, Opponent, SideKind};
 use crate::process::{LoadedDay, Timeout, ensure_not_interrupted};
 use crate::puzzle::PuzzleId;
-use crate::run::{InputFinder, Memo};
+use crate::run::{AnswerCache, InputFinder};
 use crate::store::PuzzleInput;
 use crate::store::times::Conditions;
 
@@ -43,7 +43,7 @@ pub struct RaceOptions {
     /// Whether the race runs in watch mode, where the user waits for it after each save.
     pub is_watching: bool,
     /// Called with the interim comparison with the last race, before a long wait for the verdict.
-    pub on_first_result: fn(&Comparison),
+    pub on_interim_result: fn(&Comparison),
 }
 
 struct Series<'a> {
@@ -126,18 +126,18 @@ impl Series<'_> {
         inputs: &mut InputFinder,
         budget: Duration,
     ) -> Result<Option<DayRace>> {
-        let RaceOptions { part, solutions, params, timeout, on_first_result, .. } = self.options;
+        let RaceOptions { part, solutions, params, timeout, on_interim_result, .. } = self.options;
         if let Some(Err(failure)) = self.own.checked.get(id) {
             bail!("the day cannot run: {}", failure.message);
         }
         let own = self.own.day(id).context("the day was not built")?;
-        let Some(parts) = own.checked.parts_within(*part) else { return Ok(None) };
+        let Some(parts) = own.checked.parts_to_run(*part) else { return Ok(None) };
         if !solutions.is_empty() && solutions.iter().all(|name| own.checked.solution(name).is_err())
         {
             return Ok(None);
         }
         let input = inputs.find(id)?;
-        Memo { day: own.checked, input: &input }.forget(parts);
+        AnswerCache { day: own.checked, input: &input }.forget(parts);
         let recorder = self.open_recorder(own.timed, &input, inputs);
         let last = recorder.as_ref().and_then(RaceRecorder::last_program);
         let overtime = match self.options.budget {
@@ -157,7 +157,7 @@ impl Series<'_> {
             budget,
             overtime,
             last: last.as_ref(),
-            on_first_result,
+            on_interim_result,
             timeout: timeout.for_day(own.checked),
         };
         let mut day = race_day(&setup)?;

@@ -5,12 +5,12 @@ use std::time::Duration;
 use tinsel::internal::{Params, Parts};
 
 use super::builds::BuiltDay;
-use super::memory::LastProgram;
+use super::history::LastProgram;
 use super::results::{Comparison, OtherSide};
 use crate::examples::Example;
 use crate::opponent::Opponent;
 use crate::process::{Job, Prints, Solver};
-use crate::store::{Knowledge, PuzzleInput};
+use crate::store::{PuzzleInput, StoredAnswers};
 
 pub struct Setup<'a> {
     pub own: BuiltDay<'a>,
@@ -20,7 +20,7 @@ pub struct Setup<'a> {
     pub parts: Parts,
     pub input: &'a PuzzleInput,
     pub params: &'a Params,
-    pub known: &'a Knowledge,
+    pub known: &'a StoredAnswers,
     /// These settle a disagreement if no answer is known.
     pub examples: &'a [Example],
     pub budget: Duration,
@@ -30,7 +30,7 @@ pub struct Setup<'a> {
     /// The timeout for each call.
     pub timeout: Option<Duration>,
     /// Called with the interim comparison with the last race, before a long wait for the verdict.
-    pub on_first_result: &'a dyn Fn(&Comparison),
+    pub on_interim_result: &'a dyn Fn(&Comparison),
 }
 
 /// What a race may do when its budget has run out before there is a verdict.

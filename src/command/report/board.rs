@@ -3,7 +3,7 @@
 use owo_colors::OwoColorize;
 
 use super::table::{Column, Table};
-use crate::base::text::wait_in_words;
+use crate::base::text::format_wait;
 use crate::puzzle::Date;
 use crate::site::board::{Board, Member};
 
@@ -11,7 +11,7 @@ use crate::site::board::{Board, Member};
 pub fn heading(id: u64, when: &str, age_seconds: i64) -> String {
     let mut heading = format!("Board {id}, {when}").bold().to_string();
     if age_seconds > 0 {
-        heading += &format!(" (as of {} ago)", wait_in_words(age_seconds)).dimmed().to_string();
+        heading += &format!(" (as of {} ago)", format_wait(age_seconds)).dimmed().to_string();
     }
     heading
 }

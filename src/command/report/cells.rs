@@ -6,7 +6,7 @@ use tinsel::internal::{MAIN, Parts};
 use crate::base::text::{one_line, printable};
 use crate::process::{FailureKind, Outcome};
 use crate::puzzle::PuzzleId;
-use crate::run::results::{ExampleResult, Origin, PartResult, Verdict};
+use crate::run::results::{ExampleResult, InputOrigin, PartResult, Verdict};
 use crate::store::Source;
 
 const PICTURE_INDENT: usize = 12;
@@ -20,7 +20,7 @@ pub fn day_heading(id: &PuzzleId, title: Option<&str>) -> String {
 }
 
 /// "cache (inputs/2022/day02.txt)".
-pub fn input_origin(Origin { source, place }: &Origin) -> String {
+pub fn input_origin(InputOrigin { source, place }: &InputOrigin) -> String {
     let place = one_line(place);
     match source {
         Source::Stdin | Source::Example => place,

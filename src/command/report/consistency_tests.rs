@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::chart::Chart;
 use super::json::races::Races;
-use super::markdown::{Publication, with_results};
+use super::markdown::{ReadmeInfo, update_readme};
 use super::race::{day as one_day, day::Layout, days};
 use crate::race::fixtures::*;
 use crate::race::results::{DayRace, FaultKind};
@@ -140,7 +140,7 @@ fn every_ratio_total_and_bar_follows_from_the_times_shown() {
             times.sort_by(f64::total_cmp);
             assert_close(factor_in(line).unwrap(), times[1] / times[0], 0.06, &table);
         }
-        let readme = with_results("", board, &Publication::default()).unwrap();
+        let readme = update_readme("", board, &ReadmeInfo::default()).unwrap();
         check_totals(readme.split_once("## Scoreboard").unwrap().1);
         check_totals(&check_chart(&Chart::of_days(board, None).svg()));
         let json = Races { board, other_errors: &[], has_overflow_checks: false }.document();

@@ -6,12 +6,12 @@ use tinsel::internal::Parts;
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line, printable};
 use crate::examples::Example;
-use crate::examples::extract::Offer;
+use crate::examples::extract::PageCandidates;
 
 const PREVIEW_LINES: usize = 4;
 const PREVIEW_WIDTH: usize = 72;
 
-pub fn offer(Offer { candidates, values }: &Offer) -> Vec<Line> {
+pub fn offer(PageCandidates { candidates, values }: &PageCandidates) -> Vec<Line> {
     let mut lines = Vec::new();
     for (candidate, number) in candidates.iter().zip(1..) {
         let name = format!("{number}. (part {})", candidate.part);

@@ -9,7 +9,7 @@ use super::race::verdict::about;
 use super::table::{Column, Table};
 use crate::base::text::one_line;
 use crate::puzzle::PuzzleId;
-use crate::race::memory::significant_ratio;
+use crate::race::history::significant_ratio;
 use crate::store::times::{History, Version};
 
 const BAR_WIDTH: usize = 20;

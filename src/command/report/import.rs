@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::files::shown;
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
-use crate::import::{Copied, Import, Imported, MovedDays, Proof, Report};
+use crate::import::{Copied, Import, ImportedDays, InputOutcome, Report, Verification};
 
 #[derive(Default)]
 struct Tally {
@@ -43,13 +43,13 @@ fn add_inputs(import: &Import, report: &Report, lines: &mut Vec<Line>) -> Tally 
     for (choice, imported) in &report.inputs {
         let date = choice.date;
         let status = match imported {
-            Imported::Occupied(taken) => {
+            InputOutcome::Occupied(taken) => {
                 format!(
                     "skipped: {} has a different input; use --account NAME to keep both",
                     shown(taken)
                 )
             }
-            Imported::Done { input_is_new, new_answers, contradictions } => {
+            InputOutcome::Done { input_is_new, new_answers, contradictions } => {
                 tally.inputs += usize::from(*input_is_new);
                 tally.answers += new_answers;
                 tally.files_in_store += choice.paths.len();
@@ -76,7 +76,7 @@ fn add_inputs(import: &Import, report: &Report, lines: &mut Vec<Line>) -> Tally 
     tally
 }
 
-fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
+fn add_days(import: &Import, days: &ImportedDays, lines: &mut Vec<Line>) {
     let mut other_files: Vec<_> = days.files.iter().collect();
     for copied in &days.copied {
         let (id, path) = (&copied.day.id, &copied.day.path);
@@ -116,12 +116,12 @@ fn add_days(import: &Import, days: &MovedDays, lines: &mut Vec<Line>) {
 /// calls it, which may be the cause.
 pub fn describe_copied_day(Copied { day, proof }: &Copied) -> String {
     let state = match proof {
-        Proof::NotBuilt => "not built yet".to_owned(),
-        Proof::Broken(error) => format!("it does not build: {error}"),
-        Proof::Unproven => "it builds, and has no example or known answer".to_owned(),
-        Proof::PassesAnExample => "confirmed by an example".to_owned(),
-        Proof::GivesAKnownAnswer => "confirmed by a known answer".to_owned(),
-        Proof::InDoubt(why) | Proof::Wrong(why) => match day.calls().as_str() {
+        Verification::NotBuilt => "not built yet".to_owned(),
+        Verification::Broken(error) => format!("it does not build: {error}"),
+        Verification::Unproven => "it builds, and has no example or known answer".to_owned(),
+        Verification::PassesAnExample => "confirmed by an example".to_owned(),
+        Verification::GivesAKnownAnswer => "confirmed by a known answer".to_owned(),
+        Verification::InDoubt(why) | Verification::Wrong(why) => match day.calls().as_str() {
             "" => why.clone(),
             calls => format!("{why}; tinsel calls {calls}"),
         },
@@ -132,9 +132,10 @@ pub fn describe_copied_day(Copied { day, proof }: &Copied) -> String {
     }
 }
 
-fn summary_of(days: &MovedDays, import: &Import) -> String {
+fn summary_of(days: &ImportedDays, import: &Import) -> String {
     let verb = if import.is_dry_run { "Would move" } else { "Moved" };
-    let broken = days.copied.iter().filter(|day| matches!(day.proof, Proof::Broken(_))).count();
+    let broken =
+        days.copied.iter().filter(|day| matches!(day.proof, Verification::Broken(_))).count();
     let moved = counted(days.copied.len() - broken, "day");
     let mut summary = format!("{verb} {moved}; skipped {}.", days.refused.len());
     if broken > 0 {

@@ -9,8 +9,8 @@ use crate::run::results::{DayResult, ExampleResult};
 pub fn lines(result: &DayResult) -> Vec<Line> {
     let Some(example) = result.first_mismatch() else { return Vec::new() };
     let mut lines = Vec::new();
-    if result.lines_held_back > 0 {
-        let count = counted(result.lines_held_back as usize, "line");
+    if result.hidden_print_lines > 0 {
+        let count = counted(result.hidden_print_lines as usize, "line");
         lines.push(Line::Note(format!("hid {count} that the day printed on the real input")));
     }
     if !example.prints.is_empty() {

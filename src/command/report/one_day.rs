@@ -34,14 +34,14 @@ impl DayView {
     pub fn finish(&mut self, result: &DayResult) -> Vec<Line> {
         let mut lines = lines_of(result);
         let has_times = result.parts.iter().any(|part| part.outcome.ns().is_some());
-        if has_times && !result.is_of_examples() {
+        if has_times && !result.is_examples_only() {
             lines.push(row("total", "", sum(result.times())));
         }
         for problem in &result.problems {
             lines.push(Line::Error(problem.clone()));
         }
         let mut lines = self.only_new(lines);
-        if !result.is_of_examples() {
+        if !result.is_examples_only() {
             lines.extend(mismatch::lines(result));
         }
         lines
@@ -65,7 +65,7 @@ fn row_for_no_examples() -> Line {
 fn lines_of(result: &DayResult) -> Vec<Line> {
     let heading = cells::day_heading(&result.id, result.title.as_deref());
     let mut lines = vec![Line::Result(heading.bold().to_string())];
-    if result.is_of_examples() {
+    if result.is_examples_only() {
         for example in &result.examples {
             lines.extend(example_lines(example, example.result.outcome.ns()));
             lines.extend(example_diagnostics(example));
@@ -130,7 +130,7 @@ fn example_diagnostics(example: &ExampleResult) -> Vec<Line> {
 
 /// One row for the first solution and all that agree with it, and one for each other solution.
 fn part_lines(day: &DayResult, part: Part) -> Vec<Line> {
-    let Some(leading) = day.leading(part) else { return Vec::new() };
+    let Some(leading) = day.first_result(part) else { return Vec::new() };
     let mut agreeing = 0;
     let mut dissenting = Vec::new();
     for result in day.parts.iter().filter(|result| result.part == part) {

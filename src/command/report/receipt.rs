@@ -3,28 +3,28 @@
 use owo_colors::OwoColorize;
 
 use crate::base::terminal::Line;
-use crate::base::text::{one_line, wait_in_words};
+use crate::base::text::{format_wait, one_line};
 use crate::run::results::DayResult;
-use crate::submit::{Ending, Receipt, Submission};
+use crate::submit::{Submission, SubmitOutcome, SubmitResult};
 
-pub fn line(submission: &Submission, receipt: &Receipt) -> Line {
+pub fn line(submission: &Submission, receipt: &SubmitResult) -> Line {
     let Submission { date, part, answer, .. } = submission;
     let is_final_star = submission.is_final_star();
     let subject = if is_final_star { "the final star".to_owned() } else { one_line(answer) };
     let verdict = match receipt.ending {
-        Ending::Right if is_final_star => format!("★ {subject} is yours"),
-        Ending::Right => format!("★ {subject} is right"),
-        Ending::AlreadyAccepted => format!("✓ {subject}"),
-        Ending::Wrong => format!("✗ {subject} is wrong"),
-        Ending::TooHigh => format!("✗ {subject} is too high"),
-        Ending::TooLow => format!("✗ {subject} is too low"),
+        SubmitOutcome::Right if is_final_star => format!("★ {subject} is yours"),
+        SubmitOutcome::Right => format!("★ {subject} is right"),
+        SubmitOutcome::AlreadyAccepted => format!("✓ {subject}"),
+        SubmitOutcome::Wrong => format!("✗ {subject} is wrong"),
+        SubmitOutcome::TooHigh => format!("✗ {subject} is too high"),
+        SubmitOutcome::TooLow => format!("✗ {subject} is too low"),
         _ if !receipt.was_sent => {
             let reason = &receipt.message;
             return Line::Error(format!("{date}, part {part}: {subject} was not sent: {reason}"));
         }
-        Ending::TooSoon => format!("✗ {subject} was sent too soon, and was not judged"),
-        Ending::WrongLevel | Ending::Refused => format!("✗ {subject} was not judged"),
-        Ending::Unknown => format!("? {subject} has no verdict"),
+        SubmitOutcome::TooSoon => format!("✗ {subject} was sent too soon, and was not judged"),
+        SubmitOutcome::WrongLevel | SubmitOutcome::Refused => format!("✗ {subject} was not judged"),
+        SubmitOutcome::Unknown => format!("? {subject} has no verdict"),
     };
 
     let mut text = format!("{date}, part {part}: ");
@@ -38,7 +38,7 @@ pub fn line(submission: &Submission, receipt: &Receipt) -> Line {
     }
     text += ".";
     if let Some(seconds) = receipt.wait_seconds {
-        text += &format!(" Wait {} before the next answer.", wait_in_words(seconds));
+        text += &format!(" Wait {} before the next answer.", format_wait(seconds));
     }
     Line::Result(text)
 }

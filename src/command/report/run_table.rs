@@ -22,7 +22,7 @@ pub fn lines(results: &[DayResult], width: Option<usize>) -> Vec<Line> {
     let mut lines = vec![Line::Result(table(results).render(width))];
     for result in results {
         for part in Parts::Both.iter() {
-            if let Some(picture) = result.leading(part).and_then(cells::picture) {
+            if let Some(picture) = result.first_result(part).and_then(cells::picture) {
                 lines.push(Line::Result(format!("\n{}, part {part}:\n{picture}", name(result))));
             }
         }
@@ -49,7 +49,7 @@ fn table(results: &[DayResult]) -> Table {
     for result in results {
         let mut row = vec![name(result), result.title.clone().unwrap_or_default()];
         for part in Parts::Both.iter() {
-            row.push(result.leading(part).map(cells::answer).unwrap_or_default());
+            row.push(result.first_result(part).map(cells::answer).unwrap_or_default());
         }
         for (total, ns) in totals.iter_mut().zip(result.times()) {
             row.push(whole_time_cell(ns));
@@ -141,8 +141,8 @@ fn failed_parts(day: &DayResult) -> Vec<FailedPart<'_>> {
         failed.push(FailedPart { place: Some(place), result: &example.result });
     }
     for result in day.parts.iter().filter(|result| result.has_failed()) {
-        let is_about_the_day = result.outcome.failure().is_some_and(Failure::is_about_the_day);
-        let place = if is_about_the_day { None } else { Some(place_of(result)) };
+        let affects_whole_day = result.outcome.failure().is_some_and(Failure::affects_whole_day);
+        let place = if affects_whole_day { None } else { Some(place_of(result)) };
         failed.push(FailedPart { place, result });
     }
     failed

@@ -6,7 +6,7 @@ use tinsel::internal::MAIN;
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line, printable};
 use crate::process::FailureKind;
-use crate::shrink::{Agreement, Evidence, Reduction};
+use crate::shrink::{Agreement, Evidence, ShrinkResult};
 
 /// An interrupted search can leave a long input.
 const MAX_LINES: usize = 40;
@@ -33,8 +33,8 @@ pub fn parts_not_compared(agreements: &[Agreement]) -> Vec<Line> {
     lines
 }
 
-pub fn finding(finding: &Reduction, width: Option<usize>) -> Vec<Line> {
-    let Reduction { fault, shrunk, on_whole_lines, on_smallest, runs } = finding;
+pub fn finding(finding: &ShrinkResult, width: Option<usize>) -> Vec<Line> {
+    let ShrinkResult { fault, shrunk, on_whole_lines, on_smallest, runs } = finding;
     let width = width.unwrap_or(DEFAULT_WIDTH);
     let numbers: Vec<_> = shrunk.lines.iter().map(|index| format!("{}:", index + 1)).collect();
 
@@ -62,7 +62,7 @@ pub fn finding(finding: &Reduction, width: Option<usize>) -> Vec<Line> {
     lines
 }
 
-fn describe(finding: &Reduction, evidence: &Evidence) -> String {
+fn describe(finding: &ShrinkResult, evidence: &Evidence) -> String {
     match (evidence, &finding.fault.other) {
         (Evidence::Answers { own, other }, Some(solver)) => {
             one_line(&format!("{MAIN} says {own}, and {} says {other}", solver.name))

@@ -12,7 +12,7 @@ use crate::race::fixtures::*;
 use crate::race::results::{DayRace, FaultKind};
 use crate::race::samples::Measured;
 use crate::race::scoreboard::Scoreboard;
-use crate::run::results::{DayResult, ExampleResult, Origin, PartResult, Verdict};
+use crate::run::results::{DayResult, ExampleResult, InputOrigin, PartResult, Verdict};
 use crate::site::board::Board;
 use crate::store::Source;
 
@@ -29,8 +29,8 @@ fn at_both_widths(render: impl Fn(Option<usize>) -> String) -> String {
     text
 }
 
-fn cached() -> Option<Origin> {
-    Some(Origin { source: Source::Cache, place: "inputs/2021/day01.txt".to_owned() })
+fn cached() -> Option<InputOrigin> {
+    Some(InputOrigin { source: Source::Cache, place: "inputs/2021/day01.txt".to_owned() })
 }
 
 fn day_result(day: u8, title: &str, outcomes: [Outcome; 2]) -> DayResult {

@@ -18,7 +18,7 @@ use crate::store::PuzzleInput;
 const MIN_CACHED_NS: u64 = 1_000_000_000;
 
 /// The cached answers of one worker binary on one input, run without parameters.
-pub struct Memo<'a> {
+pub struct AnswerCache<'a> {
     pub day: &'a LoadedDay,
     pub input: &'a PuzzleInput,
 }
@@ -32,7 +32,7 @@ struct CacheEntry {
     ns: u64,
 }
 
-impl Memo<'_> {
+impl AnswerCache<'_> {
     /// Replaces the cached answer of each part that ran. A fast or failed part clears its entry.
     ///
     /// Errors are ignored, because the answer can be recomputed.

@@ -4,11 +4,11 @@ use anyhow::Result;
 use tinsel::internal::{MAIN, Parts};
 
 use super::results::DayResult;
-use super::{Inputs, MainInput, Memo, Plan, run_day};
+use super::{AnswerCache, Inputs, MainInput, Plan, run_day};
 use crate::base::terminal::{self, Line};
 use crate::process::{Codebase, Job, LoadedDay, Reference, Solver};
 use crate::puzzle::PuzzleId;
-use crate::store::{Knowledge, PuzzleInput, Store};
+use crate::store::{PuzzleInput, Store, StoredAnswers};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Recording {
@@ -42,8 +42,8 @@ impl Check<'_> {
             results.push(result);
         }
         if let Some(first) = results.first_mut() {
-            first.problems.extend(day.mistake_in_slow());
-            terminal::print(day.note_on_slow().map(Line::Note).into_iter().collect());
+            first.problems.extend(day.slow_setting_error());
+            terminal::print(day.skipped_rivals_note().map(Line::Note).into_iter().collect());
         }
         if self.recording != Recording::Off && results.iter().any(DayResult::has_failed) {
             terminal::note(format!(
@@ -105,10 +105,10 @@ impl Check<'_> {
         let mut known = store.known(&day.id, &input);
         if may_record && self.recording == Recording::Overwrite {
             // Don't check against answers that are about to be replaced.
-            known = known.map(Knowledge::vouched_for);
+            known = known.map(StoredAnswers::accepted_only);
         }
         let mut result = run_on(MainInput::Found { input: &input, known })?;
-        Memo { day, input: &input }.update(&result);
+        AnswerCache { day, input: &input }.update(&result);
         if !others.is_empty() {
             // An invalid answers file has already been reported.
             let known = store.known(&day.id, &input).unwrap_or_default();
@@ -149,7 +149,7 @@ impl Check<'_> {
 /// Records the answers in `result` as known, then updates its verdicts.
 fn record(store: &Store, input: &PuzzleInput, result: &mut DayResult) -> Result<()> {
     let id = &result.id;
-    let Some(answers) = store.answers_to(id, input.source) else { return Ok(()) };
+    let Some(answers) = store.answers_file_for(id, input.source) else { return Ok(()) };
     let key = input.key();
     let answers = answers.open(&key)?;
     let before = answers.read()?;

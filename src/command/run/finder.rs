@@ -8,7 +8,7 @@ use crate::base::terminal;
 use crate::fetch::Fetcher;
 use crate::process::Codebase;
 use crate::puzzle::PuzzleId;
-use crate::store::{Knowledge, PuzzleInput};
+use crate::store::{PuzzleInput, StoredAnswers};
 
 pub struct InputFinder<'a> {
     pub codebase: &'a Codebase,
@@ -55,11 +55,16 @@ impl InputFinder<'_> {
     }
 
     /// Returns the known answers and guesses for `input`. None apply if `params` are overridden.
-    pub fn known(&self, id: &PuzzleId, input: &PuzzleInput, params: &Params) -> Result<Knowledge> {
+    pub fn known(
+        &self,
+        id: &PuzzleId,
+        input: &PuzzleInput,
+        params: &Params,
+    ) -> Result<StoredAnswers> {
         if params.is_empty() {
             self.fetcher.store.known(id, input)
         } else {
-            Ok(Knowledge::default())
+            Ok(StoredAnswers::default())
         }
     }
 }

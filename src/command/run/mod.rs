@@ -16,15 +16,15 @@ use std::time::Duration;
 use anyhow::Result;
 use tinsel::internal::{MAIN, Params, Parts};
 
-pub use answer_cache::Memo;
+pub use answer_cache::AnswerCache;
 pub use events::{Event, Events, Save};
 pub use finder::InputFinder;
 pub use plan::{Inputs, MainInput, Plan};
 pub use watcher::{WatchList, Watcher};
 
-use crate::examples::{Example, Passed};
+use crate::examples::{Example, ProposedValue};
 use crate::process::{Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Solved};
-use crate::store::{Knowledge, PuzzleInput};
+use crate::store::{PuzzleInput, StoredAnswers};
 use plan::SolutionParts;
 use results::{DayResult, ExampleResult, PartResult, Verdict};
 
@@ -171,7 +171,7 @@ impl Run<'_> {
             let mut result = PartResult::unjudged(part, &solution.name, outcome);
             result.expected = example.expected(part);
             result.verdict = Verdict::against(result.expected.as_deref(), &result.outcome);
-            let value = Passed { number, example: example.clone(), part };
+            let value = ProposedValue { number, example: example.clone(), part };
             match result.verdict {
                 Verdict::Right if may_confirm => self.result.passed_proposals.push(value),
                 Verdict::Wrong(_) if may_disprove => self.result.missed_proposals.push(value),
@@ -196,7 +196,7 @@ impl Run<'_> {
     fn run_input(
         &mut self,
         input: &PuzzleInput,
-        known: &Knowledge,
+        known: &StoredAnswers,
         show: &mut dyn FnMut(&DayResult),
     ) -> Result<()> {
         self.result.origin = Some(input.into());
@@ -211,7 +211,7 @@ impl Run<'_> {
             }
             let (text, timeout) = (&input.text, timeout.for_day(self.day));
             let job = Job { parts, text, params, timeout, prints };
-            let solved = job.run_showing(self.day, solution, &mut |so_far| {
+            let solved = job.run_with_progress(self.day, solution, &mut |so_far| {
                 let mut result = self.result.clone();
                 result.add(&solution.name, so_far, known);
                 show(&result);
@@ -219,7 +219,7 @@ impl Run<'_> {
             self.result.add(&solution.name, &solved, known);
             self.result.problems.extend(solved.unread_params());
             if hides_prints {
-                self.result.lines_held_back += solved.printed.lines;
+                self.result.hidden_print_lines += solved.printed.lines;
             }
         }
         self.result.report_disagreements();

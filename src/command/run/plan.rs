@@ -10,7 +10,7 @@ use crate::process::{Codebase, Failure, LoadedDay, Prints, Solution, Timeout};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::settings::Account;
-use crate::store::{Knowledge, PuzzleInput};
+use crate::store::{PuzzleInput, StoredAnswers};
 
 pub struct Plan {
     /// `None` runs every solution.
@@ -35,7 +35,7 @@ pub struct Inputs<'a> {
 pub enum MainInput<'a> {
     Found {
         input: &'a PuzzleInput,
-        known: Result<Knowledge>,
+        known: Result<StoredAnswers>,
     },
     /// The input is required but unavailable, which fails the day.
     Missing(anyhow::Error),
@@ -71,7 +71,7 @@ impl Plan {
             None => day.solutions.iter().collect(),
         };
         let mut to_run = Vec::new();
-        if let Some(wanted) = day.parts_within(self.part) {
+        if let Some(wanted) = day.parts_to_run(self.part) {
             for solution in solutions {
                 if let Some(parts) = wanted.filter(|part| solution.kind(part).is_some()) {
                     to_run.push(SolutionParts { solution, parts });

@@ -11,7 +11,7 @@ use crate::process::Codebase;
 pub fn drop_missed(codebase: &Codebase, result: &DayResult, part: Part) {
     let Ok(file) = codebase.examples_file(&result.id) else { return };
     for missed in result.missed_proposals.iter().filter(|missed| missed.part == part) {
-        match examples::drop_disproved(&file, missed) {
+        match examples::remove_wrong_proposal(&file, missed) {
             Ok(true) => terminal::note(format!(
                 "dropped the proposed value {} of example {}: your accepted solution of \
                  part {part} gives a different answer",

@@ -3,11 +3,11 @@
 use tinsel::Part;
 use tinsel::internal::{MAIN, Parts};
 
-use crate::examples::Passed;
+use crate::examples::ProposedValue;
 use crate::process::{Answers, Failure, Outcome, Solved};
 use crate::puzzle::PuzzleId;
 use crate::settings::Account;
-use crate::store::{Knowledge, PartKnowledge, PuzzleInput, Source};
+use crate::store::{PuzzleInput, Source, StoredAnswers, StoredPartAnswers};
 
 /// One day on one input.
 #[derive(Clone)]
@@ -18,14 +18,14 @@ pub struct DayResult {
     pub account: Account,
     pub examples: Vec<ExampleResult>,
     /// Proposed values that `main` matched. The caller confirms them in the examples file.
-    pub passed_proposals: Vec<Passed>,
+    pub passed_proposals: Vec<ProposedValue>,
     /// Proposed values that `main` did not match. The caller drops those of `accepted_parts`.
-    pub missed_proposals: Vec<Passed>,
+    pub missed_proposals: Vec<ProposedValue>,
     /// The parts for which `main` gave the answer that the site has accepted.
     pub accepted_parts: Vec<Part>,
     /// The number of lines printed on the input that were hidden because an example disagrees.
-    pub lines_held_back: u64,
-    pub origin: Option<Origin>,
+    pub hidden_print_lines: u64,
+    pub origin: Option<InputOrigin>,
     pub parse_ns: Option<u64>,
     pub parts: Vec<PartResult>,
     /// Errors that are not specific to a part.
@@ -62,7 +62,7 @@ pub enum Verdict {
 }
 
 #[derive(Clone)]
-pub struct Origin {
+pub struct InputOrigin {
     pub source: Source,
     pub place: String,
 }
@@ -83,7 +83,7 @@ impl DayResult {
             passed_proposals: Vec::new(),
             missed_proposals: Vec::new(),
             accepted_parts: Vec::new(),
-            lines_held_back: 0,
+            hidden_print_lines: 0,
             origin: None,
             parse_ns: None,
             parts: Vec::new(),
@@ -122,17 +122,17 @@ impl DayResult {
         Parts::Both.iter().any(|part| !self.unjudged_claims(part).is_empty())
     }
 
-    pub fn is_of_examples(&self) -> bool {
-        matches!(self.origin, Some(Origin { source: Source::Example, .. }))
+    pub fn is_examples_only(&self) -> bool {
+        matches!(self.origin, Some(InputOrigin { source: Source::Example, .. }))
     }
 
     /// Returns the result of the first solution that ran `part`.
-    pub fn leading(&self, part: Part) -> Option<&PartResult> {
+    pub fn first_result(&self, part: Part) -> Option<&PartResult> {
         self.parts.iter().find(|result| result.part == part)
     }
 
     pub fn answer(&self, part: Part) -> Option<&str> {
-        self.leading(part)?.outcome.answer()
+        self.first_result(part)?.outcome.answer()
     }
 
     pub fn answers(&self) -> Answers {
@@ -141,7 +141,7 @@ impl DayResult {
 
     /// Returns the parse, part 1 and part 2 times, in nanoseconds.
     pub fn times(&self) -> [Option<u64>; 3] {
-        let time_of = |part| self.leading(part)?.outcome.ns();
+        let time_of = |part| self.first_result(part)?.outcome.ns();
         [self.parse_ns, time_of(Part::One), time_of(Part::Two)]
     }
 
@@ -153,7 +153,7 @@ impl DayResult {
         }
     }
 
-    pub(super) fn add(&mut self, solution: &str, solved: &Solved, known: &Knowledge) {
+    pub(super) fn add(&mut self, solution: &str, solved: &Solved, known: &StoredAnswers) {
         if self.parts.is_empty() {
             self.parse_ns = solved.parse_ns;
         }
@@ -194,7 +194,7 @@ impl DayResult {
                 self.parts.push(example.result.clone());
             }
         }
-        self.origin = Some(Origin { source: Source::Example, place: self.id.examples_path() });
+        self.origin = Some(InputOrigin { source: Source::Example, place: self.id.examples_path() });
     }
 
     /// Adds a problem for each part with no known answer on which the solutions disagree.
@@ -228,7 +228,7 @@ impl PartResult {
         Self { part, solution, outcome, verdict: Verdict::Unknown, expected: None }
     }
 
-    pub fn judge(&mut self, known: &PartKnowledge) {
+    pub fn judge(&mut self, known: &StoredPartAnswers) {
         self.verdict = Verdict::given(known, &self.outcome);
         self.expected = known.answer.clone();
     }
@@ -285,7 +285,7 @@ impl Verdict {
     }
 
     /// Compares with the known answer, or else with the site's verdicts on earlier guesses.
-    pub fn given(known: &PartKnowledge, outcome: &Outcome) -> Self {
+    pub fn given(known: &StoredPartAnswers, outcome: &Outcome) -> Self {
         if known.answer.is_none()
             && let Some(answer) = outcome.answer()
             && let Some(reason) = known.rules_out(answer)
@@ -296,7 +296,7 @@ impl Verdict {
     }
 }
 
-impl From<&PuzzleInput> for Origin {
+impl From<&PuzzleInput> for InputOrigin {
     fn from(input: &PuzzleInput) -> Self {
         Self { source: input.source, place: input.place.clone() }
     }

@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::{Event, Events, Save};
-use crate::base::files::{self, Contents, MIB, content_of};
+use crate::base::files::{self, FileFingerprints, MIB, fingerprint_path};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 
@@ -130,7 +130,7 @@ impl FileState {
     fn read(path: &Path) -> Self {
         let mut state = Self::stat(path);
         if state.modified.is_some() && state.length <= MAX_READ_BYTES {
-            state.content = Some(content_of(path));
+            state.content = Some(fingerprint_path(path));
         }
         state
     }
@@ -145,13 +145,17 @@ impl FileState {
 }
 
 /// `compiled` has each file's contents as the compiler last read them.
-fn changed_by_user(before: &Snapshot, after: &Snapshot, compiled: &Contents) -> BTreeSet<PathBuf> {
+fn changed_by_user(
+    before: &Snapshot,
+    after: &Snapshot,
+    compiled: &FileFingerprints,
+) -> BTreeSet<PathBuf> {
     let mut changed = BTreeSet::new();
     for (path, state) in after {
         let has_changed = match (before.get(path), compiled.get(path)) {
             (Some(old), _) => state.differs_from(old),
             // The latest build added this file to the watch list.
-            (None, Some(content)) => *content != content_of(path),
+            (None, Some(content)) => *content != fingerprint_path(path),
             (None, None) => state.modified.is_some(),
         };
         if has_changed && !files::is_own_write(path) {

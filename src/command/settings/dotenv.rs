@@ -182,7 +182,7 @@ fn mentions_tinsel_variable(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::text::jumbles;
+    use crate::base::text::random_strings;
 
     fn token_in(text: &str) -> Result<Option<String>> {
         let dotenv = Dotenv { path: ".env".into(), lines: parse(text), read_error: None };
@@ -224,7 +224,8 @@ mod tests {
 
     #[test]
     fn no_other_line_hides_the_token() {
-        for junk in jumbles(&["X", "=", "'", "\"", "\\", " ", "#", "$", "{", "é", "\n"], 8) {
+        for junk in random_strings(&["X", "=", "'", "\"", "\\", " ", "#", "$", "{", "é", "\n"], 8)
+        {
             let token = token_in(&format!("{junk}\nAOC_SESSION=abc\n{junk}")).unwrap();
             assert_eq!(token.as_deref(), Some("abc"), "{junk:?}");
         }

@@ -106,7 +106,7 @@ pub fn without_secrets(command: &mut Command) -> &mut Command {
 }
 
 /// Whether `bytes` contain one of the user's tokens, or anything in the site's token format.
-pub fn holds_a_token(bytes: &[u8]) -> bool {
+pub fn contains_session_token(bytes: &[u8]) -> bool {
     // Dropping NUL bytes makes ASCII text in UTF-16 searchable too.
     let text = String::from_utf8_lossy(bytes).replace('\0', "");
     let variables: Vec<_> = env::vars_os().collect();

@@ -59,7 +59,7 @@ impl fmt::Debug for Token {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::text::jumbles;
+    use crate::base::text::random_strings;
 
     #[test]
     fn every_way_of_pasting_gives_the_same_token() {
@@ -80,7 +80,9 @@ mod tests {
 
     #[test]
     fn tokens_are_header_safe_and_errors_never_quote_them() {
-        for pasted in jumbles(&["5ec7e7", "session=", "İ", " ", "\r\n", ";", "\"", "\0", "="], 5) {
+        for pasted in
+            random_strings(&["5ec7e7", "session=", "İ", " ", "\r\n", ";", "\"", "\0", "="], 5)
+        {
             match Token::parse(&pasted) {
                 Ok(Some(token)) => {
                     assert!(token.reveal().chars().all(|c| c.is_ascii_alphanumeric()));

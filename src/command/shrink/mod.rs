@@ -27,7 +27,7 @@ const PUBLISHABLE_BYTES: usize = 100;
 /// Not a valid input for any puzzle.
 const NONSENSE: &str = "?\n";
 
-pub struct Reduction {
+pub struct ShrinkResult {
     pub fault: Symptom,
     pub shrunk: Shrunk,
     pub on_whole_lines: Evidence,
@@ -47,7 +47,7 @@ struct Shrinker<'a> {
 }
 
 /// Shrinks `text`. Returns the best result so far if `budget` runs out or on Ctrl-C.
-pub fn shrink(main: &Solver, fault: Symptom, text: &str, budget: Duration) -> Result<Reduction> {
+pub fn shrink(main: &Solver, fault: Symptom, text: &str, budget: Duration) -> Result<ShrinkResult> {
     stop_workers_after(budget);
     let evidence = HashMap::new();
     let mut shrinker = Shrinker { main, symptom: &fault, runs: 0, evidence, has_agreed: false };
@@ -62,7 +62,7 @@ pub fn shrink(main: &Solver, fault: Symptom, text: &str, budget: Duration) -> Re
         _ => {}
     }
     let runs = shrinker.runs;
-    Ok(Reduction { fault, shrunk, on_whole_lines, on_smallest, runs })
+    Ok(ShrinkResult { fault, shrunk, on_whole_lines, on_smallest, runs })
 }
 
 impl Shrinker<'_> {
@@ -180,7 +180,7 @@ impl Shrinker<'_> {
     }
 }
 
-impl Reduction {
+impl ShrinkResult {
     /// Returns whether little enough of `input` remains to commit it to git.
     pub fn may_be_published(&self, input: &str) -> bool {
         let left = self.shrunk.smallest.len();

@@ -15,7 +15,7 @@ use super::page::Page;
 use super::refusal::Refusal;
 use super::throttle;
 use crate::base::terminal;
-use crate::base::text::wait_in_words;
+use crate::base::text::format_wait;
 use crate::puzzle::Date;
 use crate::puzzle::clock::Clock;
 use crate::settings::{Credentials, Settings, Token};
@@ -39,7 +39,7 @@ struct ParsedPage {
     page: Page,
 }
 
-pub enum Sent {
+pub enum SendOutcome {
     Replied(String),
     NotJudged(anyhow::Error),
     /// The site may or may not have judged the answer.
@@ -98,7 +98,7 @@ impl Site {
         Ok(self.parse_page(body, credentials)?.html)
     }
 
-    pub fn user_of(&self, credentials: &Credentials) -> Result<String> {
+    pub fn fetch_user_name(&self, credentials: &Credentials) -> Result<String> {
         let body = self.body_of(self.get("/settings", Some(credentials))?, Some(credentials))?;
         match self.parse_page(body, Some(credentials))?.page.user {
             Some(user) => Ok(user),
@@ -139,7 +139,7 @@ impl Site {
         part: Part,
         answer: &str,
         on_sending: impl FnOnce() -> Result<()>,
-    ) -> Result<Sent> {
+    ) -> Result<SendOutcome> {
         let (http, credentials) = (self.http()?, self.required_credentials()?);
         throttle::wait_for_slot()?;
         on_sending()?;
@@ -147,19 +147,21 @@ impl Site {
         let path = format!("/{}/day/{}/answer", date.year, date.day);
         let response = match http.post(&path, &credentials.token, &form) {
             Ok(response) => response,
-            Err(failure) if failure.may_have_arrived => return Ok(Sent::Unknown(failure.error)),
-            Err(failure) => return Ok(Sent::NotJudged(failure.error)),
+            Err(failure) if failure.may_have_arrived => {
+                return Ok(SendOutcome::Unknown(failure.error));
+            }
+            Err(failure) => return Ok(SendOutcome::NotJudged(failure.error)),
         };
         let credentials = Some(credentials);
         if response.status >= 500 && !self.is_bad_token(&response, credentials) {
-            return Ok(Sent::Unknown(outage_error(&response)));
+            return Ok(SendOutcome::Unknown(outage_error(&response)));
         }
         match self
             .body_of(response, credentials)
             .and_then(|body| self.parse_page(body, credentials))
         {
-            Ok(reply) => Ok(Sent::Replied(reply.html)),
-            Err(error) => Ok(Sent::NotJudged(error)),
+            Ok(reply) => Ok(SendOutcome::Replied(reply.html)),
+            Err(error) => Ok(SendOutcome::NotJudged(error)),
         }
     }
 
@@ -287,7 +289,7 @@ fn outage_error(response: &HttpResponse) -> anyhow::Error {
     let mut message = format!("the site is down or overloaded (HTTP {})", response.status);
     if let Some(pause) = response.retry_after.filter(|pause| *pause > MAX_RETRY_DELAY) {
         let seconds = pause.as_secs().try_into().unwrap_or(i64::MAX);
-        message += &format!(", and asks for a pause of {}", wait_in_words(seconds));
+        message += &format!(", and asks for a pause of {}", format_wait(seconds));
     }
     anyhow!(message)
 }

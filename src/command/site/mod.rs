@@ -10,4 +10,4 @@ pub mod refusal;
 pub mod reply;
 mod throttle;
 
-pub use client::{Sent, Site};
+pub use client::{SendOutcome, Site};

@@ -120,7 +120,7 @@ fn day_of_class(class: &str) -> Option<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::text::jumbles;
+    use crate::base::text::random_strings;
 
     #[test]
     fn reads_title_user_and_answers() {
@@ -156,7 +156,7 @@ mod tests {
             "\r",
         ];
         let deep = "<em><ul><li>".repeat(30_000);
-        for soup in jumbles(&pieces, 14).chain([deep]) {
+        for soup in random_strings(&pieces, 14).chain([deep]) {
             let page = Page::parse(&format!("<article class=day-desc>{soup}"));
             let mut text = page.title.unwrap_or_default();
             for block in page.articles.iter().flatten() {

@@ -103,7 +103,7 @@ fn parse_penalty(text: &str) -> Option<u32> {
 mod tests {
     use super::Judgement::*;
     use super::*;
-    use crate::base::text::jumbles;
+    use crate::base::text::random_strings;
 
     #[test]
     fn parses_every_kind_of_reply() {
@@ -157,7 +157,7 @@ mod tests {
             " minute",
             "9",
         ];
-        for text in jumbles(&pieces, 8) {
+        for text in random_strings(&pieces, 8) {
             assert!(matches!(Reply::parse(&text).judgement, Wrong | Unknown), "{text}");
         }
     }

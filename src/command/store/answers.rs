@@ -12,7 +12,7 @@ use tinsel::Part;
 use super::{exists_or_is_broken_link, lock_sibling};
 use crate::base::versioned::FORMAT_VERSION;
 use crate::base::{files, versioned};
-use crate::puzzle::letters::Reading;
+use crate::puzzle::letters::NormalisedAnswer;
 use crate::site::page::Page;
 
 pub struct AnswersFile {
@@ -20,7 +20,7 @@ pub struct AnswersFile {
 }
 
 /// One input's entry in an answers file. The file stays locked until this is dropped.
-pub struct OpenBook<'a> {
+pub struct LockedAnswers<'a> {
     file: &'a AnswersFile,
     key: &'a str,
     _lock: File,
@@ -31,26 +31,26 @@ pub struct OpenBook<'a> {
 struct AnswersToml {
     version: i64,
     #[serde(default)]
-    inputs: BTreeMap<String, Knowledge>,
+    inputs: BTreeMap<String, StoredAnswers>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Knowledge {
+pub struct StoredAnswers {
     /// When the site allows the next submission, in Unix seconds.
     pub cooldown_until: Option<i64>,
     /// Whether the last day's second star, which has no answer, was earned.
     #[serde(skip_serializing_if = "is_default")]
     pub final_star: bool,
     #[serde(skip_serializing_if = "is_default")]
-    part1: PartKnowledge,
+    part1: StoredPartAnswers,
     #[serde(skip_serializing_if = "is_default")]
-    part2: PartKnowledge,
+    part2: StoredPartAnswers,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct PartKnowledge {
+pub struct StoredPartAnswers {
     pub answer: Option<String>,
     /// Whether the site accepted the answer. If not, it came from `check --record`.
     #[serde(skip_serializing_if = "is_default")]
@@ -63,12 +63,12 @@ pub struct PartKnowledge {
 #[serde(deny_unknown_fields)]
 pub struct Guess {
     pub answer: String,
-    pub response: Response,
+    pub response: GuessVerdict,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Response {
+pub enum GuessVerdict {
     Wrong,
     TooHigh,
     TooLow,
@@ -80,17 +80,17 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-impl Knowledge {
+impl StoredAnswers {
     pub fn answers(&self) -> BTreeMap<Part, String> {
         let answer_to = |part| Some((part, self.part(part).answer.clone()?));
         [Part::One, Part::Two].into_iter().filter_map(answer_to).collect()
     }
 
-    pub fn part(&self, part: Part) -> &PartKnowledge {
+    pub fn part(&self, part: Part) -> &StoredPartAnswers {
         if part == Part::One { &self.part1 } else { &self.part2 }
     }
 
-    pub fn part_mut(&mut self, part: Part) -> &mut PartKnowledge {
+    pub fn part_mut(&mut self, part: Part) -> &mut StoredPartAnswers {
         if part == Part::One { &mut self.part1 } else { &mut self.part2 }
     }
 
@@ -109,7 +109,7 @@ impl Knowledge {
     }
 
     /// Drops the answers that the site has not accepted.
-    pub fn vouched_for(mut self) -> Self {
+    pub fn accepted_only(mut self) -> Self {
         for known in [&mut self.part1, &mut self.part2] {
             if !known.accepted {
                 known.answer = None;
@@ -136,7 +136,7 @@ impl Knowledge {
     }
 
     /// Returns part 1 until it is accepted, then part 2.
-    pub fn open_part(&self) -> Part {
+    pub fn current_part(&self) -> Part {
         if self.part1.accepted { Part::Two } else { Part::One }
     }
 
@@ -153,7 +153,7 @@ fn answers_on(page: &Page) -> impl Iterator<Item = (Part, &String)> {
     [Part::One, Part::Two].into_iter().zip(&page.answers).filter(|(_, answer)| !answer.is_empty())
 }
 
-impl PartKnowledge {
+impl StoredPartAnswers {
     /// Returns why `answer` conflicts with the stored answer or verdicts, if it does.
     pub fn contradicts(&self, answer: &str) -> Option<String> {
         match &self.answer {
@@ -170,7 +170,7 @@ impl PartKnowledge {
     /// Normalises the stored answer in the same way as a solution's answer.
     fn normalise(&mut self) {
         let Some(stored) = &self.answer else { return };
-        let reading = Reading::of(stored).text;
+        let reading = NormalisedAnswer::of(stored).text;
         if reading.trim().is_empty() {
             self.answer = None;
             self.accepted = false;
@@ -185,10 +185,10 @@ impl PartKnowledge {
         for guess in &self.guesses {
             let order = compare_integers(answer, &guess.answer);
             let (verdict, is_excluded) = match guess.response {
-                Response::Wrong => ("wrong", order == Some(Ordering::Equal)),
-                Response::TooHigh => ("too high", order.is_some_and(Ordering::is_ge)),
-                Response::TooLow => ("too low", order.is_some_and(Ordering::is_le)),
-                Response::Unknown => continue,
+                GuessVerdict::Wrong => ("wrong", order == Some(Ordering::Equal)),
+                GuessVerdict::TooHigh => ("too high", order.is_some_and(Ordering::is_ge)),
+                GuessVerdict::TooLow => ("too low", order.is_some_and(Ordering::is_le)),
+                GuessVerdict::Unknown => continue,
             };
             if is_excluded || answer == guess.answer {
                 return Some(format!("the site said that {} is {verdict}", guess.answer));
@@ -198,15 +198,15 @@ impl PartKnowledge {
     }
 
     /// Whether `answer` was sent but no verdict was received.
-    pub fn is_in_doubt(&self, answer: &str) -> bool {
+    pub fn is_awaiting_verdict(&self, answer: &str) -> bool {
         self.guesses
             .iter()
-            .any(|guess| guess.answer == answer && guess.response == Response::Unknown)
+            .any(|guess| guess.answer == answer && guess.response == GuessVerdict::Unknown)
     }
 
-    pub fn note(&mut self, answer: &str, response: Response) {
-        self.take_back(answer);
-        if response != Response::Unknown {
+    pub fn record_guess(&mut self, answer: &str, response: GuessVerdict) {
+        self.cancel_guess(answer);
+        if response != GuessVerdict::Unknown {
             // A verdict replaces earlier ones, and invalidates a recorded but unaccepted answer.
             self.guesses.retain(|old| old.answer != answer);
             if !self.accepted && self.answer.as_deref() == Some(answer) {
@@ -217,8 +217,8 @@ impl PartKnowledge {
     }
 
     /// Removes `answer` from the guesses that await a verdict. An earlier verdict on it is kept.
-    pub fn take_back(&mut self, answer: &str) {
-        self.guesses.retain(|old| old.answer != answer || old.response != Response::Unknown);
+    pub fn cancel_guess(&mut self, answer: &str) {
+        self.guesses.retain(|old| old.answer != answer || old.response != GuessVerdict::Unknown);
     }
 }
 
@@ -231,7 +231,7 @@ impl AnswersFile {
         exists_or_is_broken_link(&self.path)
     }
 
-    pub fn all(&self) -> Result<BTreeMap<String, Knowledge>> {
+    pub fn all(&self) -> Result<BTreeMap<String, StoredAnswers>> {
         files::ensure_no_broken_link(&self.path)?;
         let Some(text) = files::read_text(&self.path)? else { return Ok(BTreeMap::new()) };
         let mut inputs = versioned::parse::<AnswersToml>(&self.path, &text)?.inputs;
@@ -242,22 +242,22 @@ impl AnswersFile {
         Ok(inputs)
     }
 
-    pub fn for_input(&self, key: &str) -> Result<Knowledge> {
+    pub fn for_input(&self, key: &str) -> Result<StoredAnswers> {
         Ok(self.all()?.remove(key).unwrap_or_default())
     }
 
-    pub fn open<'a>(&'a self, key: &'a str) -> Result<OpenBook<'a>> {
-        Ok(OpenBook { file: self, key, _lock: lock_sibling(&self.path)? })
+    pub fn open<'a>(&'a self, key: &'a str) -> Result<LockedAnswers<'a>> {
+        Ok(LockedAnswers { file: self, key, _lock: lock_sibling(&self.path)? })
     }
 }
 
-impl OpenBook<'_> {
-    pub fn read(&self) -> Result<Knowledge> {
+impl LockedAnswers<'_> {
+    pub fn read(&self) -> Result<StoredAnswers> {
         self.file.for_input(self.key)
     }
 
     /// Applies `change`, saves the file if anything changed, and returns the new value.
-    pub fn update(&self, change: impl FnOnce(&mut Knowledge)) -> Result<Knowledge> {
+    pub fn update(&self, change: impl FnOnce(&mut StoredAnswers)) -> Result<StoredAnswers> {
         let mut inputs = self.file.all()?;
         let answers = inputs.entry(self.key.to_owned()).or_default();
         let before = answers.clone();
@@ -310,11 +310,11 @@ mod tests {
 
     #[test]
     fn bounds_and_repeats_are_ruled_out() {
-        let mut known = PartKnowledge::default();
-        known.note("900", Response::TooHigh);
-        known.note("100", Response::TooLow);
-        known.note("abc", Response::Wrong);
-        known.note("500", Response::Unknown);
+        let mut known = StoredPartAnswers::default();
+        known.record_guess("900", GuessVerdict::TooHigh);
+        known.record_guess("100", GuessVerdict::TooLow);
+        known.record_guess("abc", GuessVerdict::Wrong);
+        known.record_guess("500", GuessVerdict::Unknown);
         for answer in ["950", "900", "80", "-7", "abc", &"9".repeat(60)] {
             assert!(known.rules_out(answer).is_some(), "{answer}");
         }
@@ -325,11 +325,11 @@ mod tests {
 
     #[test]
     fn an_unjudged_resubmission_keeps_the_old_verdict() {
-        let mut known = PartKnowledge::default();
-        known.note("5", Response::Wrong);
-        known.note("5", Response::Unknown);
-        known.take_back("5");
-        assert!(known.rules_out("5").is_some() && !known.is_in_doubt("5"));
+        let mut known = StoredPartAnswers::default();
+        known.record_guess("5", GuessVerdict::Wrong);
+        known.record_guess("5", GuessVerdict::Unknown);
+        known.cancel_guess("5");
+        assert!(known.rules_out("5").is_some() && !known.is_awaiting_verdict("5"));
     }
 
     #[test]

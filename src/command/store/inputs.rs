@@ -10,7 +10,7 @@ use tinsel::internal::normalise;
 
 use super::Store;
 use crate::base::files::{self, MIB, shown};
-use crate::base::text::{StandIn, decode, line_after};
+use crate::base::text::{PlaceholderFile, decode, line_number_after};
 use crate::puzzle::PuzzleId;
 use crate::site::refusal::Refusal;
 
@@ -86,7 +86,11 @@ fn find_merge_conflict(text: &str) -> Option<usize> {
     let start = before.rfind("<<<<<<< ")?;
     let starts_a_line = start == 0 || before[..start].ends_with('\n');
     let is_closed = after.lines().any(|line| line.starts_with(">>>>>>> "));
-    if starts_a_line && is_closed { Some(line_after(&before.as_bytes()[..start])) } else { None }
+    if starts_a_line && is_closed {
+        Some(line_number_after(&before.as_bytes()[..start]))
+    } else {
+        None
+    }
 }
 
 impl Store {
@@ -98,7 +102,7 @@ impl Store {
         match PuzzleInput::new(&bytes, Source::Cache, shown(&path)) {
             Ok(input) => Ok(Some(input)),
             // Don't suggest a download, which would overwrite an encrypted file or a pointer.
-            Err(error) if error.is::<StandIn>() => Err(error),
+            Err(error) if error.is::<PlaceholderFile>() => Err(error),
             Err(error) if id.date().is_some() => {
                 let flags = id.flags() + &self.account.flag();
                 bail!("{error:#}. Run `tinsel fetch {flags} --refresh` to download it again")

@@ -17,7 +17,7 @@ use crate::puzzle::{Date, PuzzleId};
 use crate::settings::Account;
 use crate::site::page::Page;
 
-pub use answers::{AnswersFile, Knowledge, OpenBook, PartKnowledge, Response};
+pub use answers::{AnswersFile, GuessVerdict, LockedAnswers, StoredAnswers, StoredPartAnswers};
 pub use inputs::{INPUT_LIMIT, NoInput, PuzzleInput, Source};
 pub use progress::{DayProgress, YearProgress};
 
@@ -73,7 +73,7 @@ impl Store {
     }
 
     /// Returns the answers file for an input from `source`. User-supplied inputs have none.
-    pub fn answers_to(&self, id: &PuzzleId, source: Source) -> Option<AnswersFile> {
+    pub fn answers_file_for(&self, id: &PuzzleId, source: Source) -> Option<AnswersFile> {
         match source {
             Source::Cache | Source::Download => Some(self.answers(id)),
             Source::Sample => {
@@ -84,10 +84,10 @@ impl Store {
         }
     }
 
-    pub fn known(&self, id: &PuzzleId, input: &PuzzleInput) -> Result<Knowledge> {
-        match self.answers_to(id, input.source) {
+    pub fn known(&self, id: &PuzzleId, input: &PuzzleInput) -> Result<StoredAnswers> {
+        match self.answers_file_for(id, input.source) {
             Some(file) if file.exists() => file.for_input(&input.key()),
-            _ => Ok(Knowledge::default()),
+            _ => Ok(StoredAnswers::default()),
         }
     }
 
@@ -103,7 +103,7 @@ impl Store {
     }
 
     /// Locks `path` for writing, after making sure that `inputs/.gitignore` exists.
-    pub fn claim(&self, path: &Path) -> Result<File> {
+    pub fn lock_for_writing(&self, path: &Path) -> Result<File> {
         files::write_new(&self.dir.join(".gitignore"), GITIGNORE)?;
         lock_sibling(path)
     }
@@ -117,9 +117,9 @@ impl Store {
     }
 
     /// Saves an unrecognised reply for the user to read, and returns its path.
-    pub fn keep_reply(&self, date: Date, html: &str) -> Result<PathBuf> {
+    pub fn save_reply(&self, date: Date, html: &str) -> Result<PathBuf> {
         let path = self.path(&date.into(), "reply.html");
-        let _lock = self.claim(&path)?;
+        let _lock = self.lock_for_writing(&path)?;
         files::write(&path, html)?;
         Ok(path)
     }

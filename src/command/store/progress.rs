@@ -3,7 +3,7 @@
 use anyhow::Result;
 use tinsel::internal::Parts;
 
-use super::{Knowledge, Store};
+use super::{Store, StoredAnswers};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 
@@ -45,15 +45,15 @@ impl Store {
 
     /// Returns the stored answers for this account's input. A fresh clone has answers but no inputs
     /// to match them to, so the entry with the most stars is used.
-    fn answers_for_progress(&self, id: &PuzzleId) -> Result<Knowledge> {
+    fn answers_for_progress(&self, id: &PuzzleId) -> Result<StoredAnswers> {
         if let Ok(Some(input)) = self.cached(id) {
             return self.known(id, &input);
         }
         let is_fresh_clone = self.account.name().is_none() && self.accounts_with(id).is_empty();
         if !is_fresh_clone {
-            return Ok(Knowledge::default());
+            return Ok(StoredAnswers::default());
         }
         let all = self.answers(id).all()?;
-        Ok(all.into_values().max_by_key(Knowledge::stars).unwrap_or_default())
+        Ok(all.into_values().max_by_key(StoredAnswers::stars).unwrap_or_default())
     }
 }

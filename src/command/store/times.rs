@@ -17,7 +17,7 @@ const MAX_VERSIONS: usize = 100;
 /// When pruning, a commit (whose subject explains the version) is worth a time change of about 10%.
 const COMMIT_IMPORTANCE: f64 = 0.1;
 
-pub struct TimesBook {
+pub struct TimesFile {
     dir: PathBuf,
     path: PathBuf,
 }
@@ -87,13 +87,13 @@ pub struct StoredTime {
 }
 
 impl Store {
-    pub fn times(&self, id: &PuzzleId) -> TimesBook {
+    pub fn times(&self, id: &PuzzleId) -> TimesFile {
         let dir = self.dir.join("times");
-        TimesBook { path: dir.join(id.group()).join(id.stem() + ".toml"), dir }
+        TimesFile { path: dir.join(id.group()).join(id.stem() + ".toml"), dir }
     }
 }
 
-impl TimesBook {
+impl TimesFile {
     pub fn read(&self) -> Result<History> {
         match files::read_text(&self.path)? {
             Some(text) => versioned::parse(&self.path, &text),
@@ -108,7 +108,7 @@ impl TimesBook {
         let _lock = lock_sibling(&self.path)?;
         let mut history = self.read()?;
         change(&mut history);
-        thin_out(&mut history.versions, MAX_VERSIONS);
+        prune_versions(&mut history.versions, MAX_VERSIONS);
         files::write(&self.path, toml_edit::ser::to_string_pretty(&history)?)
     }
 }
@@ -197,7 +197,7 @@ impl Times {
 }
 
 /// Drops the versions that changed the time least, until `max` remain. Keeps the first and last.
-pub fn thin_out(versions: &mut Vec<Version>, max: usize) {
+pub fn prune_versions(versions: &mut Vec<Version>, max: usize) {
     while versions.len() > max.max(2) {
         let inner = 1..versions.len() - 1;
         let least =
@@ -229,7 +229,7 @@ mod tests {
     fn pruning_keeps_the_ends_and_the_large_changes() {
         let times = [900, 901, 899, 90, 91, 89, 9, 10, 10];
         let mut versions = Vec::from(times.map(|ns| version("", Parts::Both, ns)));
-        thin_out(&mut versions, 4);
+        prune_versions(&mut versions, 4);
         let kept: Vec<_> = versions.iter().map(Version::ns).collect();
         assert_eq!(kept, [900.0, 90.0, 9.0, 10.0]);
     }

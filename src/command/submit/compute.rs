@@ -8,7 +8,7 @@ use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::process::{Prints, Timeout};
 use crate::run::results::DayResult;
-use crate::run::{Inputs, MainInput, Memo, Plan, proposals, run_day};
+use crate::run::{AnswerCache, Inputs, MainInput, Plan, proposals, run_day};
 use crate::store::Store;
 
 /// Runs the examples, then the input unless the same binary has a cached answer for it.
@@ -28,7 +28,7 @@ pub fn compute(
         params: Params::new(),
         prints,
     };
-    let cache = Memo { day: &day, input };
+    let cache = AnswerCache { day: &day, input };
     let cached = if solution == MAIN { cache.get(*part) } else { None };
     let main = match cached {
         Some(_) => MainInput::None,

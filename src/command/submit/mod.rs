@@ -9,15 +9,15 @@ use chrono::DateTime;
 use tinsel::Part;
 
 use crate::base::files::shown;
-use crate::base::text::wait_in_words;
+use crate::base::text::format_wait;
 use crate::fetch::Fetcher;
 use crate::puzzle::Date;
-use crate::site::Sent;
+use crate::site::SendOutcome;
 use crate::site::reply::{Judgement, Reply};
-use crate::store::{Knowledge, OpenBook, PuzzleInput, Response};
+use crate::store::{GuessVerdict, LockedAnswers, PuzzleInput, StoredAnswers};
 
 pub use compute::compute;
-pub use outcome::{Ending, Receipt};
+pub use outcome::{SubmitOutcome, SubmitResult};
 
 /// The site's shortest cooldown, assumed if a rejection does not state one.
 const DEFAULT_COOLDOWN_SECONDS: u32 = 60;
@@ -41,18 +41,18 @@ pub struct Submission<'a> {
 
 impl Submission<'_> {
     /// Returns why the answer should not be sent. `doubt` comes from [`validate`].
-    pub fn refusal(&self, known: &Knowledge, doubt: Option<&str>) -> Option<Receipt> {
+    pub fn refusal(&self, known: &StoredAnswers, doubt: Option<&str>) -> Option<SubmitResult> {
         if let Some(refusal) = self.stored_refusal(known) {
             return Some(refusal);
         }
         match doubt {
-            Some(doubt) if !self.force => Some(Receipt::refused(doubt)),
+            Some(doubt) if !self.force => Some(SubmitResult::refused(doubt)),
             _ if self.wait => None,
             _ => self.cooldown_refusal(known),
         }
     }
 
-    pub fn send(&self) -> Result<Receipt> {
+    pub fn send(&self) -> Result<SubmitResult> {
         if !self.wait {
             return self.send_once();
         }
@@ -61,7 +61,7 @@ impl Submission<'_> {
             self.wait_for_cooldown()?;
             let result = self.send_once()?;
             attempts += 1;
-            if result.ending != Ending::TooSoon || attempts == MAX_ATTEMPTS {
+            if result.ending != SubmitOutcome::TooSoon || attempts == MAX_ATTEMPTS {
                 return Ok(result);
             }
         }
@@ -72,10 +72,10 @@ impl Submission<'_> {
         self.fetcher.calendar.is_final_star(self.date, self.part)
     }
 
-    fn stored_refusal(&self, known: &Knowledge) -> Option<Receipt> {
+    fn stored_refusal(&self, known: &StoredAnswers) -> Option<SubmitResult> {
         if self.is_accepted(known) {
-            return Some(Receipt::unsent(
-                Ending::AlreadyAccepted,
+            return Some(SubmitResult::unsent(
+                SubmitOutcome::AlreadyAccepted,
                 "the site has accepted it already",
             ));
         }
@@ -83,28 +83,31 @@ impl Submission<'_> {
             return None;
         }
         if let Some(accepted) = known.part(self.part).accepted_answer() {
-            return Some(Receipt::refused(&format!("the site has accepted {accepted}")));
+            return Some(SubmitResult::refused(&format!("the site has accepted {accepted}")));
         }
         if self.part == Part::Two && known.part(Part::One).answer.as_deref() == Some(self.answer) {
-            return Some(Receipt::refused("it is the answer to part 1"));
+            return Some(SubmitResult::refused("it is the answer to part 1"));
         }
         let reason = known.part(self.part).rules_out(self.answer)?;
-        Some(Receipt::refused(&reason))
+        Some(SubmitResult::refused(&reason))
     }
 
-    fn is_accepted(&self, known: &Knowledge) -> bool {
+    fn is_accepted(&self, known: &StoredAnswers) -> bool {
         known.part(self.part).accepted_answer() == Some(self.answer)
             || (self.is_final_star() && known.final_star)
     }
 
-    fn cooldown_refusal(&self, known: &Knowledge) -> Option<Receipt> {
+    fn cooldown_refusal(&self, known: &StoredAnswers) -> Option<SubmitResult> {
         let left = known.cooldown_until?.saturating_sub(self.fetcher.clock.now().timestamp());
         if left <= 0 || self.force {
             return None;
         }
-        let wait = wait_in_words(left);
+        let wait = format_wait(left);
         let message = format!("the cooldown lasts another {wait}; use --wait to send afterwards");
-        Some(Receipt { wait_seconds: Some(left), ..Receipt::unsent(Ending::TooSoon, message) })
+        Some(SubmitResult {
+            wait_seconds: Some(left),
+            ..SubmitResult::unsent(SubmitOutcome::TooSoon, message)
+        })
     }
 
     fn wait_for_cooldown(&self) -> Result<()> {
@@ -118,56 +121,60 @@ impl Submission<'_> {
     }
 
     /// Locks the answers file, and rechecks it in case another process has sent the answer.
-    fn send_once(&self) -> Result<Receipt> {
+    fn send_once(&self) -> Result<SubmitResult> {
         let (answers, key) = (self.fetcher.store.answers(&self.date.into()), self.input.key());
         let answers = answers.open(&key)?;
         let known = answers.read()?;
         if let Some(result) = self.stored_refusal(&known).or(self.cooldown_refusal(&known)) {
             return Ok(result);
         }
-        if known.part(self.part).is_in_doubt(self.answer) && !self.force && !self.is_final_star() {
+        if known.part(self.part).is_awaiting_verdict(self.answer)
+            && !self.force
+            && !self.is_final_star()
+        {
             let doubt = "it was sent before but got no verdict, and the puzzle page does not \
                 show it as right";
             let known = self.sync_with_page(&answers)?;
-            return Ok(self.stored_refusal(&known).unwrap_or(Receipt::refused(doubt)));
+            return Ok(self.stored_refusal(&known).unwrap_or(SubmitResult::refused(doubt)));
         }
 
         let record_pending = || {
-            answers
-                .update(|known| known.part_mut(self.part).note(self.answer, Response::Unknown))?;
+            answers.update(|known| {
+                known.part_mut(self.part).record_guess(self.answer, GuessVerdict::Unknown)
+            })?;
             Ok(())
         };
         match self.fetcher.site.answer(self.date, self.part, self.answer, record_pending)? {
-            Sent::Replied(html) => self.record(&answers, &html),
-            Sent::Unknown(error) => Ok(self.recover_lost_reply(&answers, &error)),
-            Sent::NotJudged(error) => {
-                answers.update(|known| known.part_mut(self.part).take_back(self.answer))?;
+            SendOutcome::Replied(html) => self.record(&answers, &html),
+            SendOutcome::Unknown(error) => Ok(self.recover_lost_reply(&answers, &error)),
+            SendOutcome::NotJudged(error) => {
+                answers.update(|known| known.part_mut(self.part).cancel_guess(self.answer))?;
                 Err(error.context("the answer was not judged"))
             }
         }
     }
 
-    fn recover_lost_reply(&self, answers: &OpenBook, error: &anyhow::Error) -> Receipt {
+    fn recover_lost_reply(&self, answers: &LockedAnswers, error: &anyhow::Error) -> SubmitResult {
         let mut message =
             format!("{error:#}. The site may have judged the answer; use --force to send it again");
         match self.sync_with_page(answers) {
             Ok(known) if self.is_accepted(&known) => {
                 let message = "the reply was lost, but the puzzle page shows it as right";
-                return Receipt::sent(Ending::Right, message);
+                return SubmitResult::sent(SubmitOutcome::Right, message);
             }
             Ok(_) => {}
             Err(cause) => message += &format!(". Checking the puzzle page also failed: {cause:#}"),
         }
-        Receipt::sent(Ending::Unknown, message)
+        SubmitResult::sent(SubmitOutcome::Unknown, message)
     }
 
     /// Stores the accepted answers from the puzzle page, and returns the updated record.
-    fn sync_with_page(&self, answers: &OpenBook) -> Result<Knowledge> {
+    fn sync_with_page(&self, answers: &LockedAnswers) -> Result<StoredAnswers> {
         self.fetcher.learn_answers_into(answers, self.date, self.input)?;
         answers.read()
     }
 
-    fn record(&self, answers: &OpenBook, html: &str) -> Result<Receipt> {
+    fn record(&self, answers: &LockedAnswers, html: &str) -> Result<SubmitResult> {
         let reply = Reply::parse(html);
         let outcome = outcome_of(reply.judgement);
         let wait_seconds = cooldown_seconds(&reply, outcome);
@@ -188,9 +195,9 @@ impl Submission<'_> {
         ))?;
 
         let message = match outcome {
-            Ending::WrongLevel => return self.explain_wrong_level(answers),
-            Ending::Unknown => {
-                let path = shown(&self.fetcher.store.keep_reply(self.date, html)?);
+            SubmitOutcome::WrongLevel => return self.explain_wrong_level(answers),
+            SubmitOutcome::Unknown => {
+                let path = shown(&self.fetcher.store.save_reply(self.date, html)?);
                 let text = &reply.message;
                 format!("the site's reply was not recognised, and is saved in {path}: {text:.300}")
             }
@@ -199,28 +206,35 @@ impl Submission<'_> {
             }
             _ => String::new(),
         };
-        Ok(Receipt { wait_seconds, ..Receipt::sent(outcome, message) })
+        Ok(SubmitResult { wait_seconds, ..SubmitResult::sent(outcome, message) })
     }
 
-    fn store_verdict(&self, outcome: Ending, known: &mut Knowledge) {
+    fn store_verdict(&self, outcome: SubmitOutcome, known: &mut StoredAnswers) {
         let part = known.part_mut(self.part);
-        part.take_back(self.answer);
+        part.cancel_guess(self.answer);
         match outcome {
-            Ending::Wrong => part.note(self.answer, Response::Wrong),
-            Ending::TooHigh => part.note(self.answer, Response::TooHigh),
-            Ending::TooLow => part.note(self.answer, Response::TooLow),
-            Ending::Unknown => part.note(self.answer, Response::Unknown),
-            Ending::Right if self.is_final_star() => known.final_star = true,
-            Ending::Right => known.accept(self.part, self.answer),
+            SubmitOutcome::Wrong => part.record_guess(self.answer, GuessVerdict::Wrong),
+            SubmitOutcome::TooHigh => part.record_guess(self.answer, GuessVerdict::TooHigh),
+            SubmitOutcome::TooLow => part.record_guess(self.answer, GuessVerdict::TooLow),
+            SubmitOutcome::Unknown => part.record_guess(self.answer, GuessVerdict::Unknown),
+            SubmitOutcome::Right if self.is_final_star() => known.final_star = true,
+            SubmitOutcome::Right => known.accept(self.part, self.answer),
             _ => {}
         }
     }
 
     /// Detects verdicts that suggest the token belongs to a different account than the input.
-    fn suggests_wrong_account(&self, known: &Knowledge, outcome: Ending, reply: &Reply) -> bool {
+    fn suggests_wrong_account(
+        &self,
+        known: &StoredAnswers,
+        outcome: SubmitOutcome,
+        reply: &Reply,
+    ) -> bool {
         let known = known.part(self.part);
         match outcome {
-            Ending::Right => !self.is_final_star() && known.contradicts(self.answer).is_some(),
+            SubmitOutcome::Right => {
+                !self.is_final_star() && known.contradicts(self.answer).is_some()
+            }
             _ if outcome.is_rejection() => {
                 reply.is_someone_elses || known.answer.as_deref() == Some(self.answer)
             }
@@ -229,50 +243,52 @@ impl Submission<'_> {
     }
 
     /// If the site is unreachable, the guess stays pending until the puzzle page is checked.
-    fn ensure_same_account(&self, answers: &OpenBook, reply: &Reply) -> Result<()> {
+    fn ensure_same_account(&self, answers: &LockedAnswers, reply: &Reply) -> Result<()> {
         let message = format!("the site replied \"{:.300}\" That was not stored", reply.message);
         let mismatch = self.fetcher.account_mismatch(self.date, self.input);
         if let Some(mismatch) = mismatch.context(message.clone())? {
-            answers.update(|known| known.part_mut(self.part).take_back(self.answer))?;
+            answers.update(|known| known.part_mut(self.part).cancel_guess(self.answer))?;
             bail!("{message}: {mismatch}");
         }
         Ok(())
     }
 
-    fn explain_wrong_level(&self, answers: &OpenBook) -> Result<Receipt> {
+    fn explain_wrong_level(&self, answers: &LockedAnswers) -> Result<SubmitResult> {
         let known = self
             .sync_with_page(answers)
             .context("the site says that this part is locked or already solved")?;
         Ok(match known.part(self.part).accepted_answer() {
-            Some(accepted) if accepted == self.answer => {
-                Receipt::sent(Ending::AlreadyAccepted, "the site had accepted it already")
-            }
+            Some(accepted) if accepted == self.answer => SubmitResult::sent(
+                SubmitOutcome::AlreadyAccepted,
+                "the site had accepted it already",
+            ),
             Some(accepted) => {
                 let message = format!("this part is solved already, with {accepted}");
-                Receipt::sent(Ending::WrongLevel, message)
+                SubmitResult::sent(SubmitOutcome::WrongLevel, message)
             }
-            None => Receipt::sent(Ending::WrongLevel, "this part is not open yet"),
+            None => SubmitResult::sent(SubmitOutcome::WrongLevel, "this part is not open yet"),
         })
     }
 }
 
-fn outcome_of(judgement: Judgement) -> Ending {
+fn outcome_of(judgement: Judgement) -> SubmitOutcome {
     match judgement {
-        Judgement::Right | Judgement::YearFinished => Ending::Right,
-        Judgement::Wrong => Ending::Wrong,
-        Judgement::TooHigh => Ending::TooHigh,
-        Judgement::TooLow => Ending::TooLow,
-        Judgement::TooSoon => Ending::TooSoon,
-        Judgement::WrongLevel => Ending::WrongLevel,
-        Judgement::Unknown => Ending::Unknown,
+        Judgement::Right | Judgement::YearFinished => SubmitOutcome::Right,
+        Judgement::Wrong => SubmitOutcome::Wrong,
+        Judgement::TooHigh => SubmitOutcome::TooHigh,
+        Judgement::TooLow => SubmitOutcome::TooLow,
+        Judgement::TooSoon => SubmitOutcome::TooSoon,
+        Judgement::WrongLevel => SubmitOutcome::WrongLevel,
+        Judgement::Unknown => SubmitOutcome::Unknown,
     }
 }
 
-fn cooldown_seconds(reply: &Reply, outcome: Ending) -> Option<i64> {
+fn cooldown_seconds(reply: &Reply, outcome: SubmitOutcome) -> Option<i64> {
     let seconds = match outcome {
-        Ending::Wrong | Ending::TooHigh | Ending::TooLow | Ending::TooSoon => {
-            reply.wait_seconds.unwrap_or(DEFAULT_COOLDOWN_SECONDS)
-        }
+        SubmitOutcome::Wrong
+        | SubmitOutcome::TooHigh
+        | SubmitOutcome::TooLow
+        | SubmitOutcome::TooSoon => reply.wait_seconds.unwrap_or(DEFAULT_COOLDOWN_SECONDS),
         _ => reply.wait_seconds?,
     };
     Some(seconds.into())

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ending {
+pub enum SubmitOutcome {
     Right,
     AlreadyAccepted,
     Wrong,
@@ -17,7 +17,7 @@ pub enum Ending {
     Refused,
 }
 
-impl Ending {
+impl SubmitOutcome {
     pub fn is_rejection(self) -> bool {
         matches!(self, Self::Wrong | Self::TooHigh | Self::TooLow)
     }
@@ -27,23 +27,23 @@ impl Ending {
     }
 }
 
-pub struct Receipt {
-    pub ending: Ending,
+pub struct SubmitResult {
+    pub ending: SubmitOutcome,
     pub was_sent: bool,
     pub message: String,
     pub wait_seconds: Option<i64>,
 }
 
-impl Receipt {
-    pub fn unsent(ending: Ending, message: impl Into<String>) -> Self {
+impl SubmitResult {
+    pub fn unsent(ending: SubmitOutcome, message: impl Into<String>) -> Self {
         Self { ending, was_sent: false, message: message.into(), wait_seconds: None }
     }
 
     pub fn refused(reason: &str) -> Self {
-        Self::unsent(Ending::Refused, format!("{reason}; use --force to send it anyway"))
+        Self::unsent(SubmitOutcome::Refused, format!("{reason}; use --force to send it anyway"))
     }
 
-    pub(super) fn sent(ending: Ending, message: impl Into<String>) -> Self {
+    pub(super) fn sent(ending: SubmitOutcome, message: impl Into<String>) -> Self {
         Self { ending, was_sent: true, message: message.into(), wait_seconds: None }
     }
 }

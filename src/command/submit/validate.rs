@@ -9,10 +9,10 @@ use tinsel::internal::{MAIN, Params};
 use crate::cargo::Profile;
 use crate::fetch::Fetcher;
 use crate::process::{Codebase, Job, Prints};
-use crate::puzzle::letters::Reading;
+use crate::puzzle::letters::NormalisedAnswer;
 use crate::puzzle::{Date, PuzzleId};
 use crate::run::results::DayResult;
-use crate::store::{Knowledge, PuzzleInput};
+use crate::store::{PuzzleInput, StoredAnswers};
 
 /// Keeps a hanging solution from blocking an answer that the user typed.
 const SAMPLE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -45,7 +45,7 @@ impl Target<'_> {
 
     /// A typed answer may have been copied from a run on the sample.
     pub fn check_typed(&self, text: &str) -> Result<AnswerToSend> {
-        let mut candidate = self.check(Reading::of(text).text)?;
+        let mut candidate = self.check(NormalisedAnswer::of(text).text)?;
         if candidate.doubt.is_none()
             && let Some(sample) = self.codebase.sample(&self.id)?
             && sample.text != self.input.text
@@ -78,7 +78,7 @@ impl Target<'_> {
     fn solve_sample(&self, sample: &PuzzleInput) -> Option<String> {
         let day = self.codebase.load_one(&self.id, Profile::Checked).ok()?;
         let job = Job {
-            parts: day.parts_within(Some(self.part))?,
+            parts: day.parts_to_run(Some(self.part))?,
             text: &sample.text,
             params: &Params::new(),
             timeout: Some(SAMPLE_TIMEOUT),
@@ -99,10 +99,10 @@ fn check_format(answer: &str) -> Option<String> {
 }
 
 /// Returns the answer that claims the final star, with a doubt unless the page offers that star.
-pub fn final_star(fetcher: Fetcher, date: Date, known: &Knowledge) -> Result<AnswerToSend> {
+pub fn final_star(fetcher: Fetcher, date: Date, known: &StoredAnswers) -> Result<AnswerToSend> {
     let is_offered = known.final_star
         || fetcher.store.cached_page(date)?.is_some_and(|page| page.offers_final_star)
-        || fetcher.fresh_page(date)?.offers_final_star;
+        || fetcher.refresh_page(date)?.offers_final_star;
     let doubt = format!("it requires all other stars of {}", date.year);
     let doubt = if is_offered { None } else { Some(doubt) };
     Ok(AnswerToSend { answer: super::FINAL_STAR_ANSWER.to_owned(), doubt })

@@ -19,7 +19,7 @@ pub const SERVE_FLAG: &str = "--serve";
 /// Makes a worker solve a day without a launcher, for a debugger or profiler. Followed by an
 /// encoded [`Request::Solve`], an encoded [`Request::Load`], the input's path and, optionally, the
 /// number of seconds to repeat the day for.
-pub const ALONE_FLAG: &str = "--alone";
+pub const STANDALONE_FLAG: &str = "--alone";
 /// The name of the solution made up of a day's own `part1` and `part2`.
 pub const MAIN: &str = "main";
 
@@ -57,7 +57,7 @@ pub enum Record {
     Solution {
         name: String,
         part: Part,
-        kind: Kind,
+        kind: SolutionKind,
     },
     Bundled {
         path: String,
@@ -104,7 +104,7 @@ pub enum Record {
 
 /// Whether a solution was registered with `Rivals::parsed`, `Rivals::raw` or `Rivals::both`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum SolutionKind {
     Parsed,
     Raw,
     OnePass,

@@ -2,7 +2,7 @@
 
 use std::str::Split;
 
-use super::{Kind, Params, Record, Request};
+use super::{Params, Record, Request, SolutionKind};
 use crate::day::{Part, Parts};
 
 pub trait Message: Sized {
@@ -158,7 +158,7 @@ macro_rules! enum_field {
 enum_field!(bool: [false, true]);
 enum_field!(Part: [Part::One, Part::Two]);
 enum_field!(Parts: [Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both]);
-enum_field!(Kind: [Kind::Parsed, Kind::Raw, Kind::OnePass]);
+enum_field!(SolutionKind: [SolutionKind::Parsed, SolutionKind::Raw, SolutionKind::OnePass]);
 
 #[cfg(test)]
 mod tests {

@@ -12,7 +12,7 @@ mod timing;
 
 use std::process::ExitCode;
 
-use crate::protocol::{ALONE_FLAG, SERVE_FLAG};
+use crate::protocol::{SERVE_FLAG, STANDALONE_FLAG};
 
 pub use handover::{check_examples, hand_over};
 pub use heap::CountingAllocator;
@@ -24,7 +24,7 @@ impl Registry {
         let args: Vec<_> = std::env::args_os().skip(1).collect();
         let outcome = match args.split_first() {
             Some((flag, pipes)) if flag == SERVE_FLAG => serve::serve(self, pipes),
-            Some((flag, rest)) if flag == ALONE_FLAG => alone::solve(self, rest),
+            Some((flag, rest)) if flag == STANDALONE_FLAG => alone::solve(self, rest),
             _ => return hand_over(),
         };
         match outcome {

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use crate::day::{Answer, Day, Input, NamedStep, OnParsed, Part, Parts, Result, Rivals, Step};
-use crate::protocol::{Kind, MAIN, Record};
+use crate::protocol::{MAIN, Record, SolutionKind};
 
 pub struct Solutions {
     steps: Vec<NamedStep>,
@@ -65,9 +65,9 @@ impl Solutions {
         let mut records = Vec::new();
         for NamedStep { name, solves, step } in &self.steps {
             let kind = match step {
-                Step::Parsed(_) => Kind::Parsed,
-                Step::Raw(_) => Kind::Raw,
-                Step::OnePass(_) => Kind::OnePass,
+                Step::Parsed(_) => SolutionKind::Parsed,
+                Step::Raw(_) => SolutionKind::Raw,
+                Step::OnePass(_) => SolutionKind::OnePass,
             };
             for part in solves.iter() {
                 records.push(Record::Solution { name: name.clone(), part, kind });

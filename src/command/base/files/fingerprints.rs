@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-pub type Contents = BTreeMap<PathBuf, String>;
+pub type FileFingerprints = BTreeMap<PathBuf, String>;
 
 /// Returns the first 128 bits of the SHA-256 of `pieces`, in hex.
 pub fn fingerprint<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> String {
@@ -22,10 +22,10 @@ pub fn fingerprint<T: AsRef<[u8]>>(pieces: impl IntoIterator<Item = T>) -> Strin
 }
 
 /// Returns the fingerprint of a file or directory, or an empty string if it cannot be read.
-pub fn content_of(path: &Path) -> String {
+pub fn fingerprint_path(path: &Path) -> String {
     if path.is_dir() {
         let files = files_in(path).into_iter();
-        return fingerprint(files.map(|file| format!("{file:?}{}", content_of(&file))));
+        return fingerprint(files.map(|file| format!("{file:?}{}", fingerprint_path(&file))));
     }
     if !path.is_file() {
         return String::new();
@@ -34,7 +34,7 @@ pub fn content_of(path: &Path) -> String {
 }
 
 /// Whether `path` is `.git`, or a directory tagged as a cache, such as cargo's `target`.
-pub fn belongs_to_a_tool(path: &Path) -> bool {
+pub fn is_git_or_cache_dir(path: &Path) -> bool {
     path.ends_with(".git") || path.join("CACHEDIR.TAG").exists()
 }
 
@@ -42,7 +42,7 @@ pub fn belongs_to_a_tool(path: &Path) -> bool {
 pub fn files_in(path: &Path) -> Vec<PathBuf> {
     let tree = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    for entry in tree.filter_entry(|entry| !belongs_to_a_tool(entry.path())).flatten() {
+    for entry in tree.filter_entry(|entry| !is_git_or_cache_dir(entry.path())).flatten() {
         if entry.file_type().is_file() {
             files.push(entry.into_path());
         }

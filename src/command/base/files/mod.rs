@@ -12,12 +12,15 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
-pub use fingerprints::{Contents, belongs_to_a_tool, content_of, files_in, fingerprint};
+pub use fingerprints::{
+    FileFingerprints, files_in, fingerprint, fingerprint_path, is_git_or_cache_dir,
+};
 pub use listing::{list, walk};
 pub use path_checks::ensure_no_broken_link;
 pub use reading::{MIB, TEXT_LIMIT, read_at_most, read_bytes, read_text};
 pub use writing::{
-    ensure_writable, is_own_write, remove_drafts, write, write_dated, write_new, write_private,
+    ensure_writable, is_own_write, remove_temp_files, write, write_new, write_private,
+    write_with_mtime,
 };
 
 use super::terminal::Spinner;

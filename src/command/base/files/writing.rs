@@ -52,7 +52,7 @@ pub fn write_new(path: &Path, content: impl AsRef<[u8]>) -> Result<bool> {
 }
 
 /// Like [`write()`], but also sets the modification time.
-pub fn write_dated(path: &Path, content: impl AsRef<[u8]>, time: SystemTime) -> Result<()> {
+pub fn write_with_mtime(path: &Path, content: impl AsRef<[u8]>, time: SystemTime) -> Result<()> {
     replace(path, content.as_ref(), Access::Normal, Some(time))
 }
 
@@ -104,7 +104,7 @@ fn write_temp_file(target: &Path, content: &[u8], access: Access) -> io::Result<
         _ => Path::new("."),
     };
     fs::create_dir_all(dir)?;
-    remove_drafts(dir, TEMP_FILE_MAX_AGE);
+    remove_temp_files(dir, TEMP_FILE_MAX_AGE);
 
     let mut builder = tempfile::Builder::new();
     if let Some(permissions) = system::permissions(access) {
@@ -121,7 +121,7 @@ fn write_temp_file(target: &Path, content: &[u8], access: Access) -> io::Result<
     Ok(temp_file)
 }
 
-pub fn remove_drafts(dir: &Path, age: Duration) {
+pub fn remove_temp_files(dir: &Path, age: Duration) {
     let Ok(entries) = fs::read_dir(dir) else { return };
     for entry in entries.flatten() {
         if entry.file_name().to_string_lossy().starts_with(TEMP_PREFIX)

@@ -23,11 +23,11 @@ use signal_hook::low_level::emulate_default_handler;
 
 use super::Access;
 
-pub fn lead_group(command: &mut Command) {
+pub fn use_new_process_group(command: &mut Command) {
     command.process_group(0);
 }
 
-pub fn join_group(command: &mut Command, leader: &Child) {
+pub fn join_process_group(command: &mut Command, leader: &Child) {
     command.process_group(leader.id().cast_signed());
 }
 
@@ -89,7 +89,7 @@ pub(super) fn processor_name() -> Option<String> {
 }
 
 /// Whether a process was stopped for using the terminal from the background.
-pub fn waits_for_the_terminal(process: &Child) -> bool {
+pub fn is_waiting_for_terminal(process: &Child) -> bool {
     let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     let status = waitid(WaitId::Pid(Pid::from_child(process)), options).ok().flatten();
     matches!(status.and_then(|status| status.stopping_signal()), Some(SIGTTIN | SIGTTOU))
@@ -115,7 +115,7 @@ pub fn needs_shell(command_line: &str) -> bool {
 }
 
 /// Returns the program named by a command's first word, or `None` if a shell is needed.
-pub fn program_for(word: &str) -> Option<PathBuf> {
+pub fn resolve_program(word: &str) -> Option<PathBuf> {
     // A word such as `NAME=value` sets a variable.
     (!word.contains('=')).then(|| word.into())
 }

@@ -28,10 +28,10 @@ use windows_sys::w;
 use super::Access;
 
 /// A no-op: the worker creates its own job object.
-pub fn lead_group(_: &mut Command) {}
+pub fn use_new_process_group(_: &mut Command) {}
 
 /// A no-op: [`Descendants`] kills the command, and Ctrl-C reaches it through the shared console.
-pub fn join_group(_: &mut Command, _leader: &Child) {}
+pub fn join_process_group(_: &mut Command, _leader: &Child) {}
 
 pub fn kill_group(leader: &mut Child) {
     let _ = leader.kill();
@@ -155,7 +155,7 @@ pub fn needs_shell(command_line: &str) -> bool {
 }
 
 /// Returns the executable named by a command's first word, or `None` if `cmd` is needed.
-pub fn program_for(word: &str) -> Option<PathBuf> {
+pub fn resolve_program(word: &str) -> Option<PathBuf> {
     let has_exe = Path::new(word).extension().is_some_and(|ext| ext.eq_ignore_ascii_case("exe"));
     let name = if has_exe { word.to_owned() } else { format!("{word}.exe") };
     let mut dirs = vec![env::current_dir().ok()?];
@@ -213,7 +213,7 @@ pub(super) fn processor_name() -> Option<String> {
 }
 
 /// Always false: any process can read the console, so only the timeout stops one that blocks.
-pub fn waits_for_the_terminal(_: &Child) -> bool {
+pub fn is_waiting_for_terminal(_: &Child) -> bool {
     false
 }
 

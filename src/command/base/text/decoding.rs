@@ -3,14 +3,14 @@
 use anyhow::{Result, bail};
 use encoding_rs::UTF_8;
 
-use super::{StandIn, line_after};
+use super::{PlaceholderFile, line_number_after};
 
 /// Decodes `bytes` and strips the byte-order mark. Errors never quote the text, which may be a
 /// token.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
-    let line_of = |c: char| line_after(&text.as_bytes()[..text.find(c).unwrap_or(0)]);
-    if let Some(placeholder) = StandIn::find_in(bytes) {
+    let line_of = |c: char| line_number_after(&text.as_bytes()[..text.find(c).unwrap_or(0)]);
+    if let Some(placeholder) = PlaceholderFile::find_in(bytes) {
         return Err(placeholder.into());
     }
     if is_malformed {
@@ -24,7 +24,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
 
 /// Replaces malformed bytes, so that one accent in a comment does not hide a file's settings.
 pub fn decode_lossy(bytes: &[u8]) -> Result<String> {
-    match StandIn::find_in(bytes) {
+    match PlaceholderFile::find_in(bytes) {
         Some(placeholder) => Err(placeholder.into()),
         None => decode(UTF_8.decode(bytes).0.as_bytes()),
     }

@@ -6,10 +6,10 @@ mod placeholder;
 
 pub use blocks::{find_block, replace_block};
 pub use decoding::{decode, decode_lossy};
-pub use placeholder::StandIn;
+pub use placeholder::PlaceholderFile;
 
 /// Returns the 1-based line number of the byte that follows `before`.
-pub fn line_after(before: &[u8]) -> usize {
+pub fn line_number_after(before: &[u8]) -> usize {
     before.iter().filter(|&&byte| byte == b'\n').count() + 1
 }
 
@@ -43,7 +43,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Formats a duration as "45s", "4m 59s", "3h 02m" or "12d 3h".
-pub fn wait_in_words(seconds: i64) -> String {
+pub fn format_wait(seconds: i64) -> String {
     let minutes = seconds / 60;
     let hours = minutes / 60;
     if minutes == 0 {
@@ -59,7 +59,7 @@ pub fn wait_in_words(seconds: i64) -> String {
 
 /// Generates seeded random strings of up to `max_pieces` pieces, for property tests.
 #[cfg(test)]
-pub fn jumbles(pieces: &[&str], max_pieces: usize) -> impl Iterator<Item = String> {
+pub fn random_strings(pieces: &[&str], max_pieces: usize) -> impl Iterator<Item = String> {
     let mut rng = fastrand::Rng::with_seed(2015);
     let mut strings = Vec::new();
     for _ in 0..2000 {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum StandIn {
+pub enum PlaceholderFile {
     LfsPointer,
     AnnexPointer,
     GitCrypt,
@@ -12,21 +12,21 @@ pub enum StandIn {
 }
 
 /// Each prefix is distinctive enough that no puzzle input starts with it.
-const SIGNATURES: &[(&[u8], StandIn)] = &[
-    (b"version https://git-lfs.github.com/spec/", StandIn::LfsPointer),
-    (b"/annex/objects/", StandIn::AnnexPointer),
-    (b"\0GITCRYPT", StandIn::GitCrypt),
-    (b"age-encryption.org/v", StandIn::Encrypted("age")),
-    (b"-----BEGIN AGE ENCRYPTED FILE-----", StandIn::Encrypted("age")),
-    (b"-----BEGIN PGP MESSAGE-----", StandIn::Encrypted("PGP")),
-    (b"$ANSIBLE_VAULT;", StandIn::Encrypted("Ansible Vault")),
-    (b"{\n\t\"data\": \"ENC[", StandIn::Encrypted("SOPS")),
-    (b"Salted__", StandIn::Encrypted("OpenSSL")),
+const SIGNATURES: &[(&[u8], PlaceholderFile)] = &[
+    (b"version https://git-lfs.github.com/spec/", PlaceholderFile::LfsPointer),
+    (b"/annex/objects/", PlaceholderFile::AnnexPointer),
+    (b"\0GITCRYPT", PlaceholderFile::GitCrypt),
+    (b"age-encryption.org/v", PlaceholderFile::Encrypted("age")),
+    (b"-----BEGIN AGE ENCRYPTED FILE-----", PlaceholderFile::Encrypted("age")),
+    (b"-----BEGIN PGP MESSAGE-----", PlaceholderFile::Encrypted("PGP")),
+    (b"$ANSIBLE_VAULT;", PlaceholderFile::Encrypted("Ansible Vault")),
+    (b"{\n\t\"data\": \"ENC[", PlaceholderFile::Encrypted("SOPS")),
+    (b"Salted__", PlaceholderFile::Encrypted("OpenSSL")),
     // This is `Salted__` in Base64.
-    (b"U2FsdGVkX1", StandIn::Encrypted("OpenSSL or transcrypt")),
+    (b"U2FsdGVkX1", PlaceholderFile::Encrypted("OpenSSL or transcrypt")),
 ];
 
-impl StandIn {
+impl PlaceholderFile {
     pub fn find_in(bytes: &[u8]) -> Option<Self> {
         for &(signature, placeholder) in SIGNATURES {
             if bytes.starts_with(signature) {
@@ -37,7 +37,7 @@ impl StandIn {
     }
 }
 
-impl fmt::Display for StandIn {
+impl fmt::Display for PlaceholderFile {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::LfsPointer => f.write_str("it is only a Git LFS pointer; run `git lfs pull`"),
@@ -50,4 +50,4 @@ impl fmt::Display for StandIn {
     }
 }
 
-impl std::error::Error for StandIn {}
+impl std::error::Error for PlaceholderFile {}

@@ -14,7 +14,7 @@ use crate::cli::{Exit, flags};
 use crate::process::stopwatch::InputFile;
 use crate::puzzle::PuzzleId;
 use crate::report::one_day::DayView;
-use crate::run::{Inputs, MainInput, Memo, run_day};
+use crate::run::{AnswerCache, Inputs, MainInput, run_day};
 
 pub fn run_attached(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<Exit> {
     let [id] = ids else { bail!("--attach needs a single day; choose one with --day") };
@@ -33,7 +33,7 @@ pub fn run_attached(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result<
     };
     let result = terminal::without_spinner(|| run_day(&day, &plan, inputs, &mut |_| ()))?;
     // These answers may depend on what the user typed, so `submit` must not reuse any.
-    Memo { day: &day, input }.forget(day.parts);
+    AnswerCache { day: &day, input }.forget(day.parts);
 
     // Print results to stderr, so that stdout contains only the day's own output.
     for line in DayView::without_examples().finish(&result) {
@@ -51,9 +51,9 @@ pub fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -
     let day = context.codebase.load_one(id, profile)?;
     let input = input_finder(context, args, ids)?.find(id)?;
     let solution = day.solution(args.solution.as_deref().unwrap_or(MAIN))?;
-    let parts = day.parts_within(args.part).context("this day has no part 2")?;
+    let parts = day.parts_to_run(args.part).context("this day has no part 2")?;
 
-    Memo { day: &day, input: &input }.forget(parts);
+    AnswerCache { day: &day, input: &input }.forget(parts);
     let file = InputFile::new(&input.text)?;
     let mut words: Vec<OsString> = Vec::new();
     for word in system::words(tool).context("--under has an unclosed quote")? {
@@ -64,7 +64,7 @@ pub fn run_under(tool: &str, context: &Context, args: &Args, ids: &[PuzzleId]) -
     if let Some(time) = args.repeat {
         words.push(time.as_secs_f64().to_string().into());
     }
-    let program = system::program_for(&words[0].to_string_lossy());
+    let program = system::resolve_program(&words[0].to_string_lossy());
     let program = program.unwrap_or(words[0].clone().into());
     let child = day.program.command_for(program).args(&words[1..]).spawn();
     let mut child = child.context(format!("cannot start {}", words[0].display()))?;

@@ -18,7 +18,7 @@ use crate::cargo::Profile;
 use crate::process::{LoadedDay, Prints};
 use crate::puzzle::PuzzleId;
 use crate::run::results::DayResult;
-use crate::run::{InputFinder, Inputs, MainInput, Memo, Plan, proposals, run_day};
+use crate::run::{AnswerCache, InputFinder, Inputs, MainInput, Plan, proposals, run_day};
 use crate::settings::Account;
 
 #[derive(clap::Args, Clone, Default, PartialEq)]
@@ -184,12 +184,12 @@ fn run_on_input(
     let account = finder.fetcher.store.account.clone();
     let cache_answers = |result: &DayResult| {
         if plan.params.is_empty() {
-            Memo { day, input: &input }.update(result);
+            AnswerCache { day, input: &input }.update(result);
         }
     };
     let mut has_part_one = false;
     let result = run_day(day, plan, Inputs { examples, main, account }, &mut |so_far| {
-        if so_far.leading(Part::One).is_some() {
+        if so_far.first_result(Part::One).is_some() {
             if !has_part_one {
                 cache_answers(so_far);
             }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use tinsel::Part;
 use tinsel::internal::normalise;
 
-use super::{Form, last_sentence};
+use super::{InputShape, last_sentence};
 use crate::site::article::{Article, Block, BlockKind, Inline};
 use crate::site::page::Page;
 
@@ -79,7 +79,7 @@ impl Candidate {
 /// Returns every code block and every inline example in page order, then the examples in lists.
 ///
 /// `form` describes the real input, if available.
-pub fn candidates(page: &Page, form: Option<&Form>) -> Vec<Candidate> {
+pub fn candidates(page: &Page, form: Option<&InputShape>) -> Vec<Candidate> {
     let mut found = Vec::new();
     for (article, part) in page.articles.iter().zip([Part::One, Part::Two]) {
         let mut paragraph = String::new();
@@ -186,7 +186,7 @@ fn inline_example(
     part: Part,
     index: usize,
     block: &Block,
-    form: Option<&Form>,
+    form: Option<&InputShape>,
 ) -> Option<Candidate> {
     let at = block.spans.iter().position(|span| span.style.code)?;
     let before: String = block.spans[..at].iter().map(|span| span.text.as_str()).collect();

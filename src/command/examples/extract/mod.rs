@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use tinsel::Part;
 
 pub use input::{Candidate, candidates};
-pub use shape::Form;
+pub use shape::InputShape;
 
 use super::editor::Proposal;
 use crate::site::article::Article;
@@ -19,14 +19,14 @@ const MAX_PROPOSALS: usize = 8;
 
 /// The candidate inputs and values on a page, for the user to choose from.
 #[derive(Default)]
-pub struct Offer {
+pub struct PageCandidates {
     pub candidates: Vec<Candidate>,
     /// For each part, the text that is formatted like a result, in page order.
     pub values: BTreeMap<Part, Vec<String>>,
 }
 
-impl Offer {
-    pub fn of(page: &Page, form: Option<&Form>) -> Self {
+impl PageCandidates {
+    pub fn of(page: &Page, form: Option<&InputShape>) -> Self {
         let parts = [Part::One, Part::Two].into_iter().zip(&page.articles);
         let values = parts.map(|(part, article)| (part, value::candidates(article))).collect();
         Self { candidates: candidates(page, form), values }
@@ -35,7 +35,7 @@ impl Offer {
 
 /// Returns a part's examples that have a value, most likely first. If none has a value, returns
 /// only the most likely example.
-pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
+pub fn propose(page: &Page, form: Option<&InputShape>, part: Part) -> Vec<Proposal> {
     let Some(section) = Section::of(page, form, part) else { return Vec::new() };
     let example_of_part_one =
         Section::of(page, form, Part::One).and_then(|first| first.likeliest().cloned());
@@ -74,7 +74,7 @@ pub fn propose(page: &Page, form: Option<&Form>, part: Part) -> Vec<Proposal> {
 /// Guesses the value for `part`, given the input that the user chose.
 pub fn propose_with(
     page: &Page,
-    form: Option<&Form>,
+    form: Option<&InputShape>,
     part: Part,
     candidate: &Candidate,
 ) -> Option<Proposal> {
@@ -94,7 +94,7 @@ struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    fn of(page: &'a Page, form: Option<&Form>, part: Part) -> Option<Self> {
+    fn of(page: &'a Page, form: Option<&InputShape>, part: Part) -> Option<Self> {
         let own = candidates(page, form).into_iter().filter(|candidate| candidate.part == part);
         let (listed, blocks) = own.partition(|candidate| candidate.value.is_some());
         Some(Self { part, article: page.articles.get(part as usize)?, blocks, listed })
@@ -196,7 +196,7 @@ mod tests {
             <pre>1,3</pre><p>It has <em>2</em>.</p></article><article class=day-desc>\
             <p>For example:</p><pre>###</pre><p>It has <em>3</em>.</p></article>",
         );
-        let proposals = |part| propose(&page, Some(&Form::of("40,51\n")), part);
+        let proposals = |part| propose(&page, Some(&InputShape::of("40,51\n")), part);
         assert_eq!(proposals(Part::One), [expected(Part::One, Some("1,3\n"), "2")]);
         assert_eq!(proposals(Part::Two), [expected(Part::Two, None, "3")]);
     }
@@ -207,7 +207,7 @@ mod tests {
             "<article class=day-desc><p>For example, the seed <code>42</code> grows this:</p>\
             <pre>#.#</pre><p>It has <em>2</em>.</p></article>",
         );
-        let proposals = propose(&page, Some(&Form::of("987\n")), Part::One);
+        let proposals = propose(&page, Some(&InputShape::of("987\n")), Part::One);
         assert_eq!(proposals, [expected(Part::One, Some("42\n"), "2")]);
     }
 

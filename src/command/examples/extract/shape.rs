@@ -7,14 +7,14 @@ use crate::base::text::one_line;
 /// At most one character in this many may belong to a class that the real input lacks.
 const CHARS_PER_MISMATCH: usize = 10;
 
-pub struct Form {
+pub struct InputShape {
     classes: BTreeSet<char>,
     line_len: usize,
     is_one_line: bool,
     has_paragraphs: bool,
 }
 
-impl Form {
+impl InputShape {
     pub fn of(input: &str) -> Self {
         Self {
             classes: input.chars().map(char_class).collect(),
@@ -110,15 +110,15 @@ mod tests {
             ),
             ("a:\n b\n\nc:\n d\n", "e:\n f\n\ng:\n h\n", "e:\n f\n\ng:\n h\n"),
         ] {
-            assert_eq!(Form::of(input).reformat(shown), example, "{shown:?}");
+            assert_eq!(InputShape::of(input).reformat(shown), example, "{shown:?}");
         }
     }
 
     #[test]
     fn rejects_drawings_but_tolerates_rare_characters() {
-        let form = Form::of("70,81\n92,13\n");
+        let form = InputShape::of("70,81\n92,13\n");
         assert!(form.resembles("1,2\n-3,4\n5,6\n"));
         assert!(!form.resembles("..#\n.1.\n"));
-        assert!(!Form::of("789\n").resembles("12\n34\n"));
+        assert!(!InputShape::of("789\n").resembles("12\n34\n"));
     }
 }

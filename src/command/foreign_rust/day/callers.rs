@@ -9,7 +9,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use crate::foreign_rust::Repository;
 use crate::foreign_rust::package::ForeignPackage;
 use crate::foreign_rust::syntax::{
-    Aliases, Item, ItemKind, Lexeme, RustFile, closing_of, split_at_commas,
+    Aliases, Item, ItemKind, Lexeme, RustFile, closing_bracket_index, split_at_commas,
 };
 use crate::puzzle::path_info::year_in;
 
@@ -154,7 +154,7 @@ impl CallSite<'_> {
     }
 
     pub fn end(&self) -> usize {
-        closing_of(self.caller.lexemes, self.at + 1) + 1
+        closing_bracket_index(self.caller.lexemes, self.at + 1) + 1
     }
 
     pub fn arguments(&self) -> Vec<Range<usize>> {
@@ -218,7 +218,7 @@ impl<'a> DayFile<'a> {
             ["self" | "crate" | "super", "::"] => !caller.is_shared,
             [module, "::"] => {
                 let year = year_in(caller.text_before(index, 4));
-                let own_year = self.repository.meaning(&self.source.path).year;
+                let own_year = self.repository.path_info(&self.source.path).year;
                 let is_library = self.package.library_root() == Some(&self.source.path)
                     && self.package.library_name() == Some(module);
                 (is_library || module == self.module_name()) && (year.is_none() || year == own_year)

@@ -8,7 +8,9 @@ use tinsel::Part;
 
 use super::callers::{Binding, Caller, DayFile};
 use super::input_flow::{CONVERSIONS, ERROR_HANDLERS, OPERATORS, is_in};
-use crate::foreign_rust::syntax::{Aliases, Item, RustFile, Signature, TypeExpr, closing_of};
+use crate::foreign_rust::syntax::{
+    Aliases, Item, RustFile, Signature, TypeExpr, closing_bracket_index,
+};
 
 const INTEGERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
 
@@ -189,7 +191,7 @@ impl DayFile<'_> {
             match caller.text(end) {
                 "?" => end += 1,
                 "." if is_in(method, CONVERSIONS) || is_in(method, ERROR_HANDLERS) => {
-                    end = closing_of(caller.lexemes, end + 2) + 1;
+                    end = closing_bracket_index(caller.lexemes, end + 2) + 1;
                 }
                 _ => break,
             }
@@ -235,7 +237,7 @@ fn is_only_printed(caller: &Caller, value: Range<usize>) -> bool {
 
     let close = caller.next_outside_brackets(value.end, &[]);
     let open = (0..value.start)
-        .rfind(|&at| caller.text(at) == "(" && closing_of(caller.lexemes, at) == close);
+        .rfind(|&at| caller.text(at) == "(" && closing_bracket_index(caller.lexemes, at) == close);
     let Some(open) = open else { return stands_alone };
     let name = caller.text_before(open, 1);
     let is_converted = name.starts_with(char::is_lowercase)

@@ -8,9 +8,9 @@ use tinsel::Part;
 
 use super::FoundDay;
 use crate::base::files;
-use crate::examples::{Known, file_with};
+use crate::examples::{KnownExample, render_examples_file};
 use crate::foreign_rust::Repository;
-use crate::foreign_rust::syntax::{Lexeme, closing_of, split_at_commas};
+use crate::foreign_rust::syntax::{Lexeme, closing_bracket_index, split_at_commas};
 
 impl FoundDay {
     pub(in crate::foreign_rust) fn examples_file(
@@ -25,10 +25,10 @@ impl FoundDay {
             };
         }
         let examples = self.examples(repository)?;
-        Ok(if examples.is_empty() { None } else { Some(file_with(&examples)) })
+        Ok(if examples.is_empty() { None } else { Some(render_examples_file(&examples)) })
     }
 
-    pub(super) fn examples(&self, repository: &Repository) -> Result<Vec<Known>> {
+    pub(super) fn examples(&self, repository: &Repository) -> Result<Vec<KnownExample>> {
         let source = &self.solvers[0].source;
         let mut values: BTreeMap<PathBuf, BTreeMap<Part, String>> = BTreeMap::new();
         for tests in source.items.iter().filter(|item| item.is_for_tests()) {
@@ -48,7 +48,7 @@ impl FoundDay {
                 && repository.ensure_safe_to_copy(&path).is_ok()
                 && !self.is_real_input(repository, &input)
             {
-                examples.push(Known { input, values });
+                examples.push(KnownExample { input, values });
             }
         }
         Ok(examples)
@@ -57,8 +57,8 @@ impl FoundDay {
     /// Detects a real input pasted into an example file, which must not be committed.
     fn is_real_input(&self, repository: &Repository, text: &str) -> bool {
         repository.files.iter().any(|path| {
-            let info = repository.meaning(path);
-            !info.is_bystander
+            let info = repository.path_info(path);
+            !info.is_non_input
                 && info.day == self.id.date().map(|date| date.day)
                 && files::read_text(path).is_ok_and(|other| {
                     other.is_some_and(|other| other.trim().lines().eq(text.trim().lines()))
@@ -92,7 +92,7 @@ impl FoundDay {
 fn value_expected_by(test: &[Lexeme]) -> Option<String> {
     unique_position(test, "assert_eq")?;
     let open = unique_position(test, "Some")? + 1;
-    let inside = test.get(open + 1..closing_of(test, open))?;
+    let inside = test.get(open + 1..closing_bracket_index(test, open))?;
     let sign = if inside.first()?.text == "-" { "-" } else { "" };
     let mut literals = inside.iter().filter(|lexeme| lexeme.is_literal());
     let (literal, None) = (literals.next()?, literals.next()) else { return None };

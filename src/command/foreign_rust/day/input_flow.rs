@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::callers::{Binding, CallSite, Caller, DayFile};
 use super::calls::Trim;
-use crate::foreign_rust::syntax::{ItemKind, closing_of};
+use crate::foreign_rust::syntax::{ItemKind, closing_bracket_index};
 use crate::puzzle::path_info::words_of;
 
 /// Functions that return a file's text, whatever their arguments.
@@ -130,7 +130,7 @@ impl<'a> InputTracer<'a> {
     fn trace_call(&mut self, caller: &Caller, index: usize, range: &Range<usize>) -> Result<usize> {
         let name = caller.text(index);
         let open = if caller.text(index + 1) == "!" { index + 2 } else { index + 1 };
-        let close = closing_of(caller.lexemes, open);
+        let close = closing_bracket_index(caller.lexemes, open);
         let is_method = caller.text_before(index, 1) == ".";
         let function = if is_method { None } else { self.resolve_call(caller, index) };
         let has_lines = caller.has(range.start..index, "lines");

@@ -79,8 +79,8 @@ impl Repository {
     }
 
     fn id_of(&self, path: &Path, given_year: Option<u16>) -> Result<Option<PuzzleId>> {
-        let info = self.meaning(path);
-        if info.is_bystander {
+        let info = self.path_info(path);
+        if info.is_non_input {
             return Ok(None);
         }
         if path.parent().is_some_and(|dir| dir.ends_with("days/bonus")) {
@@ -157,7 +157,7 @@ impl Repository {
     /// Fails if a part has a file but no recognized function. A file without `let` is a stub.
     fn ensure_no_part_is_missed(&self, paths: &[&Path], solvers: &[PartFunction]) -> Result<()> {
         for path in paths {
-            if let Some(part) = self.meaning(path).part
+            if let Some(part) = self.path_info(path).part
                 && solvers.iter().all(|solver| solver.part != part)
                 && self.source(path)?.mentions("let")
             {
@@ -173,7 +173,8 @@ impl Repository {
         for path in paths {
             let words = crate::puzzle::path_info::words_of(&self.shown(path));
             let is_variant = words.iter().any(|word| matches!(&**word, "alt" | "old" | "copy"));
-            let unknown_words = self.meaning(path).odd_words.len() + usize::from(is_variant);
+            let unknown_words =
+                self.path_info(path).unrecognised_words.len() + usize::from(is_variant);
             groups.entry(unknown_words).or_default().push(path);
         }
         groups.into_values().collect()
@@ -190,8 +191,8 @@ impl Repository {
         let package = self.package_of(path)?;
         let mut files_of_day = vec![Rc::clone(&source)];
         for other in others.iter().filter(|other| **other != path) {
-            let part = self.meaning(other).part;
-            let is_for_other_part = part.is_some() && part != self.meaning(path).part;
+            let part = self.path_info(other).part;
+            let is_for_other_part = part.is_some() && part != self.path_info(path).part;
             if !is_for_other_part && let Ok(other) = self.source(other) {
                 files_of_day.push(other);
             }
@@ -212,7 +213,7 @@ impl Repository {
         };
         match aoc_runner::day_of(&source) {
             Some(_) => aoc_runner::solvers(&file, id),
-            None => plain_functions::solvers(file, self.meaning(path).part),
+            None => plain_functions::solvers(file, self.path_info(path).part),
         }
     }
 
@@ -220,7 +221,7 @@ impl Repository {
         let mut by_root = self.helpers.borrow_mut();
         let helpers = by_root.entry(root.to_owned()).or_insert_with(|| {
             let paths = self.files_in(root).iter();
-            let helpers = paths.filter(|path| is_rust(path) && self.meaning(path).day.is_none());
+            let helpers = paths.filter(|path| is_rust(path) && self.path_info(path).day.is_none());
             helpers.take(MAX_FILES).filter_map(|path| self.source(path).ok()).collect()
         });
         helpers.clone()

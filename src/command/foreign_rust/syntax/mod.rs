@@ -10,7 +10,7 @@ use std::thread;
 
 use anyhow::{Context, Result, anyhow};
 
-pub use crate::base::lexer::{Lexeme, closing_of, split_at_commas};
+pub use crate::base::lexer::{Lexeme, closing_bracket_index, split_at_commas};
 pub use edits::Edits;
 pub use items::{Attribute, Item, ItemKind, Signature};
 pub use types::{Aliases, TypeExpr};

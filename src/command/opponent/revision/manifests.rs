@@ -9,7 +9,7 @@ use toml_edit::{DocumentMut, Item, TableLike, value};
 use super::Export;
 use crate::base::files::{self, shown};
 use crate::cargo::config::{is_tinsel, item_at, manifest_in};
-use crate::project::layout::without_dots;
+use crate::project::layout::normalise_path;
 
 impl Export {
     pub(super) fn rewrite_manifests(&self, tracked: &[PathBuf]) -> Result<()> {
@@ -67,14 +67,14 @@ impl Export {
     fn relocated_path(&self, dir: &Path, written: &str) -> Option<PathBuf> {
         let original = dunce::canonicalize(self.top.join(dir).join(written));
         // The package may no longer exist in the work tree.
-        let original = original.unwrap_or(without_dots(&self.top.join(dir).join(written)));
+        let original = original.unwrap_or(normalise_path(&self.top.join(dir).join(written)));
         let new_path = match original.strip_prefix(&self.top) {
             Ok(inside) if self.copy.join(inside).join("Cargo.toml").is_file() => {
                 self.copy.join(inside)
             }
             _ => original,
         };
-        let as_written = without_dots(&self.copy.join(dir).join(written));
+        let as_written = normalise_path(&self.copy.join(dir).join(written));
         if new_path == as_written { None } else { Some(new_path) }
     }
 }

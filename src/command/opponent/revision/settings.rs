@@ -51,8 +51,8 @@ impl Export {
         let toolchain = toolchain_dir.and_then(active_toolchain);
         past.context = CargoContext { config_files, toolchain, ..CargoContext::of(&past.root) };
 
-        let current_rustc = current.context.ask_rustc(&["--version"]).unwrap_or_default();
-        let past_rustc = past.context.ask_rustc(&["--version"]).unwrap_or_default();
+        let current_rustc = current.context.rustc_output(&["--version"]).unwrap_or_default();
+        let past_rustc = past.context.rustc_output(&["--version"]).unwrap_or_default();
         if current_rustc != past_rustc {
             differences.push(format!("it is built with {past_rustc} instead of {current_rustc}"));
         }
@@ -78,7 +78,7 @@ impl Export {
     fn config_files_above(&self) -> Vec<PathBuf> {
         let mut paths: Vec<_> = self.top.ancestors().skip(1).filter_map(config::file_of).collect();
         // Cargo finds the user's own file wherever it runs.
-        paths.retain(|path| Some(path) != config::users_file().as_ref());
+        paths.retain(|path| Some(path) != config::user_config_file().as_ref());
         paths.reverse();
         paths
     }

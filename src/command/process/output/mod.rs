@@ -18,7 +18,7 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 use crate::base::text::one_line;
-use crate::puzzle::letters::Reading;
+use crate::puzzle::letters::NormalisedAnswer;
 pub use compare::Reference;
 pub use pattern::AnswerPattern;
 use tokens::{Token, tokenize};
@@ -111,7 +111,7 @@ fn decode_picture(rows: &[&str]) -> Option<String> {
     if !PICTURE_HEIGHTS.contains(&rows.len()) {
         return None;
     }
-    Some(Reading::of(&rows.join("\n")).text).filter(|text| !text.contains('\n'))
+    Some(NormalisedAnswer::of(&rows.join("\n")).text).filter(|text| !text.contains('\n'))
 }
 
 /// A row of a picture has at most three different characters.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::base::text::jumbles;
+use crate::base::text::random_strings;
 use crate::process::FailureKind;
 
 const BOTH: OutputParts = OutputParts { possible: Parts::Both, requested: Parts::Both };
@@ -217,7 +217,7 @@ fn decoys_are_never_read_as_answers() {
 fn answers_always_appear_in_the_output() {
     let pieces =
         ["Part ", "p", "1", "2", "15", " ", "\n", ":", "=", "-", "ms", "é", "#", "(", "expected "];
-    for output in jumbles(&pieces, 24) {
+    for output in random_strings(&pieces, 24) {
         let answers = ParsedOutput::parse(&output, BOTH, &[]).answers(&known(&["15", "12"]));
         for answer in answers.values().flatten() {
             assert!(output.contains(answer), "{answer:?} in {output:?}");

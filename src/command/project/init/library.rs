@@ -9,7 +9,7 @@ use toml_edit::Item;
 
 use crate::base::files::{self, shown};
 use crate::cargo::config::{item_at, manifest_in};
-use crate::project::layout::without_dots;
+use crate::project::layout::normalise_path;
 
 /// Where a project keeps its copy of the library.
 pub const CORE: &str = ".tinsel/core";
@@ -85,7 +85,7 @@ pub fn refresh_copy(root: &Path) -> Result<Option<PathBuf>> {
     // Projects in a workspace share one copy.
     let manifest = manifest_in(root).unwrap_or_default();
     let declared = item_at(&manifest, &["dependencies", "tinsel", "path"]).and_then(Item::as_str);
-    let core = without_dots(&root.join(declared.unwrap_or(CORE)));
+    let core = normalise_path(&root.join(declared.unwrap_or(CORE)));
     match core.ancestors().nth(2) {
         Some(owner) if core.ends_with(CORE) && is_outdated(&core)? => update_copy(owner),
         _ => Ok(None),

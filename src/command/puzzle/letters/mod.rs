@@ -10,13 +10,13 @@ use fonts::{Font, Glyph};
 
 /// An answer normalised for comparing and submitting, with the original picture if it was one.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
+pub struct NormalisedAnswer {
     /// The answer, or the letters in its picture. For an unrecognised picture, the picture itself.
     pub text: String,
     pub picture: Option<String>,
 }
 
-impl Reading {
+impl NormalisedAnswer {
     pub fn of(answer: &str) -> Self {
         let answer = answer.trim_matches(['\n', '\r']);
         if !answer.contains('\n') {

@@ -64,7 +64,7 @@ fn every_letter_of_the_six_row_font_is_read() {
         #.#..#....#..#.###..###...##..#..#...#...#..
         #.#..#....#..#.#....#.#.....#.#..#...#..#...
         #..#.####..##..#....#..#.###...##....#..####";
-    let read = Reading::of(first_half).text + &Reading::of(second_half).text;
+    let read = NormalisedAnswer::of(first_half).text + &NormalisedAnswer::of(second_half).text;
     assert_eq!(read, "ABCEFGHIJKLOPRSUYZ");
     assert_eq!(read, letters_of(SIX_ROWS), "a letter of the font has no picture here");
 }
@@ -93,7 +93,7 @@ fn every_letter_of_the_ten_row_font_is_read() {
         #..#....#.......#...##..#.......#...#....#..#...#.....
         #...#...#.......#...##..#.......#....#..#....#..#.....
         #....#..######..#....#..#.......#....#..#....#..######";
-    let read = Reading::of(first_half).text + &Reading::of(second_half).text;
+    let read = NormalisedAnswer::of(first_half).text + &NormalisedAnswer::of(second_half).text;
     assert_eq!(read, "ABCEFGHJKLNPRXZ");
     assert_eq!(read, letters_of(TEN_ROWS), "a letter of the font has no picture here");
 }
@@ -132,13 +132,13 @@ fn reads_literal_pictures() {
         #___##___#__#_
         #___##__#____#
         #____#__#____#";
-    assert_eq!(Reading::of(spaced).text, "HIY");
-    assert_eq!(Reading::of(digits).text, "EG");
-    assert_eq!(Reading::of(emoji).text, "PS");
-    assert_eq!(Reading::of(tall).text, "NX");
+    assert_eq!(NormalisedAnswer::of(spaced).text, "HIY");
+    assert_eq!(NormalisedAnswer::of(digits).text, "EG");
+    assert_eq!(NormalisedAnswer::of(emoji).text, "PS");
+    assert_eq!(NormalisedAnswer::of(tall).text, "NX");
 
     let three_kinds = digits.replacen('0', "2", 1);
-    assert!(Reading::of(&three_kinds).text.contains('\n'));
+    assert!(NormalisedAnswer::of(&three_kinds).text.contains('\n'));
 }
 
 #[test]
@@ -152,7 +152,7 @@ fn any_word_is_read_in_both_fonts_and_any_ink() {
         }
         let word = letters_of(&glyphs);
         let picture = format!("\n{}", draw(&glyphs, ink));
-        assert_eq!(Reading::of(&picture).text, word, "{picture}");
+        assert_eq!(NormalisedAnswer::of(&picture).text, word, "{picture}");
     }
 }
 
@@ -165,12 +165,15 @@ fn one_wrong_pixel_is_never_read_as_the_same_word() {
         }
         let mut smudged = picture.clone();
         smudged.replace_range(at..=at, if pixel == '#' { "." } else { "#" });
-        assert_ne!(Reading::of(&smudged).text, "ABCE");
+        assert_ne!(NormalisedAnswer::of(&smudged).text, "ABCE");
     }
 }
 
 #[test]
 fn other_answers_are_only_trimmed() {
-    assert_eq!(Reading::of(" a,b \n"), Reading { text: "a,b".into(), picture: None });
-    assert_eq!(Reading::of("## \n#.\n").text, "##\n#.");
+    assert_eq!(
+        NormalisedAnswer::of(" a,b \n"),
+        NormalisedAnswer { text: "a,b".into(), picture: None }
+    );
+    assert_eq!(NormalisedAnswer::of("## \n#.\n").text, "##\n#.");
 }

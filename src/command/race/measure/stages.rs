@@ -45,7 +45,7 @@ pub fn take_overtime(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
             && let Some(SinceLast::Timed(so_far)) = rank(&race).since_last
             && so_far.own_ns + so_far.other_ns > SLOW_ROUND_NS
         {
-            (timer.setup.on_first_result)(&so_far);
+            (timer.setup.on_interim_result)(&so_far);
         }
         has_reported = true;
 

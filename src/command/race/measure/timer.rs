@@ -7,7 +7,7 @@ use tinsel::internal::{Parts, Record, Request};
 
 use crate::process::stopwatch::Stopwatch;
 use crate::process::{Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Reference, Worker};
-use crate::puzzle::letters::Reading;
+use crate::puzzle::letters::NormalisedAnswer;
 use crate::race::clock::Resolution;
 use crate::race::entrant::Entrant;
 use crate::race::results::{Fault, FaultKind, Span};
@@ -77,7 +77,7 @@ impl Timer<'_> {
                     parts: [part1_ns, part2_ns].map(per_call),
                 }),
                 Record::Answered { part, answer } => answers.push((part, answer)),
-                other => return Err(failed_when_timed(Failure::of_unexpected(other))),
+                other => return Err(failed_when_timed(Failure::from_unexpected_record(other))),
             }
         }
         self.check(entrant, &answers)?;
@@ -133,7 +133,7 @@ impl Timer<'_> {
             }
             for (_, answer) in answers.iter().filter(|(answered, _)| *answered == part) {
                 let Some(answer) = answer else { return Err(differs("missing")) };
-                let timed = Reading::of(answer).text;
+                let timed = NormalisedAnswer::of(answer).text;
                 if timed != checked {
                     return Err(differs(&timed));
                 }

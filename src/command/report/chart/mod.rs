@@ -10,7 +10,7 @@ use crate::race::SHORTEST_READING_NS;
 use crate::race::results::Breakdown;
 use crate::race::scoreboard::{Cell, DayScore, Scoreboard};
 use crate::race::stats::Gap;
-use crate::store::times::{History, thin_out};
+use crate::store::times::{History, prune_versions};
 
 /// More rows than this would be hard to read at a glance.
 const MAX_VERSIONS: usize = 20;
@@ -149,7 +149,7 @@ impl Chart {
             Self { title: cells::day_heading(id, Some(&history.title)), ..Self::default() };
         for mut group in history::groups(&history.versions) {
             let summary = group.summary().map(|text| console::strip_ansi_codes(&text).into_owned());
-            thin_out(&mut group.versions, MAX_VERSIONS);
+            prune_versions(&mut group.versions, MAX_VERSIONS);
             let mut rows = Vec::new();
             for version in &group.versions {
                 let label = match &version.commit {

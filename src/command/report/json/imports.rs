@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::DayName;
-use crate::import::{Import, Imported, Proof, Report};
+use crate::import::{Import, InputOutcome, Report, Verification};
 use crate::puzzle::PuzzleId;
 use crate::report::import::describe_copied_day;
 
@@ -62,11 +62,11 @@ pub fn document(import: &Import, report: &Report) -> String {
     let mut document = Document { dry_run: import.is_dry_run, errors, ..Document::default() };
     for (choice, imported) in &report.inputs {
         let (status, reason) = match imported {
-            Imported::Done { input_is_new: true, .. } => (Status::Copied, None),
-            Imported::Done { .. } => (Status::Present, None),
-            Imported::Occupied(_) => (Status::Left, Some("the project has another input")),
+            InputOutcome::Done { input_is_new: true, .. } => (Status::Copied, None),
+            InputOutcome::Done { .. } => (Status::Present, None),
+            InputOutcome::Occupied(_) => (Status::Left, Some("the project has another input")),
         };
-        if let Imported::Done { contradictions, .. } = imported {
+        if let InputOutcome::Done { contradictions, .. } = imported {
             document
                 .notes
                 .extend(contradictions.iter().map(|note| format!("{}, {note}", choice.date)));
@@ -80,13 +80,13 @@ pub fn document(import: &Import, report: &Report) -> String {
     if let Some(days) = &report.days {
         for copied in &days.copied {
             let (proof, has_problem) = match copied.proof {
-                Proof::NotBuilt => ("not-built", false),
-                Proof::Broken(_) => ("broken", true),
-                Proof::Unproven => ("builds", false),
-                Proof::PassesAnExample => ("example", false),
-                Proof::GivesAKnownAnswer => ("known-answer", false),
-                Proof::InDoubt(_) => ("in-doubt", true),
-                Proof::Wrong(_) => ("wrong", true),
+                Verification::NotBuilt => ("not-built", false),
+                Verification::Broken(_) => ("broken", true),
+                Verification::Unproven => ("builds", false),
+                Verification::PassesAnExample => ("example", false),
+                Verification::GivesAKnownAnswer => ("known-answer", false),
+                Verification::InDoubt(_) => ("in-doubt", true),
+                Verification::Wrong(_) => ("wrong", true),
             };
             let reason = if has_problem { Some(describe_copied_day(copied)) } else { None };
             let day = entry(Some(&copied.day.id), &copied.day.path, Status::Copied, None);

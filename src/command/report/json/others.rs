@@ -9,7 +9,7 @@ use crate::fetch::FetchedBoard;
 use crate::project::Scaffold;
 use crate::puzzle::PuzzleId;
 use crate::store::{DayProgress, YearProgress};
-use crate::submit::{Ending, Receipt, Submission};
+use crate::submit::{Submission, SubmitOutcome, SubmitResult};
 
 #[derive(Serialize)]
 struct Submitted<'a> {
@@ -18,12 +18,12 @@ struct Submitted<'a> {
     part: u8,
     answer: Option<&'a str>,
     sent: bool,
-    outcome: Ending,
+    outcome: SubmitOutcome,
     wait_seconds: Option<i64>,
     message: &'a str,
 }
 
-pub fn submitted(submission: &Submission, receipt: &Receipt) -> String {
+pub fn submitted(submission: &Submission, receipt: &SubmitResult) -> String {
     document(Submitted {
         name: DayName::from(&submission.date.into()),
         part: part_number(submission.part),
@@ -92,7 +92,11 @@ struct Example {
     part2_proposed: bool,
 }
 
-pub fn examples(id: &PuzzleId, on_page: &extract::Offer, in_file: &[examples::Example]) -> String {
+pub fn examples(
+    id: &PuzzleId,
+    on_page: &extract::PageCandidates,
+    in_file: &[examples::Example],
+) -> String {
     let mut candidates = Vec::new();
     for (extract::Candidate { part, lead, text, .. }, number) in on_page.candidates.iter().zip(1..)
     {

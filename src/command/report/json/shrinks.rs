@@ -9,7 +9,7 @@ use tinsel::internal::MAIN;
 use super::{DayName, part_number};
 use crate::process::{Failure, FailureKind};
 use crate::puzzle::PuzzleId;
-use crate::shrink::{Agreement, Evidence, Reduction};
+use crate::shrink::{Agreement, Evidence, ShrinkResult};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -44,8 +44,8 @@ pub fn agreement(id: &PuzzleId, requested: Option<Part>, agreements: &[Agreement
     })
 }
 
-pub fn finding(id: &PuzzleId, finding: &Reduction) -> String {
-    let Reduction { fault, shrunk, on_smallest, runs, .. } = finding;
+pub fn finding(id: &PuzzleId, finding: &ShrinkResult) -> String {
+    let ShrinkResult { fault, shrunk, on_smallest, runs, .. } = finding;
     let mut answers = BTreeMap::from([(MAIN, None)]);
     let mut panic = None;
     match on_smallest {

@@ -28,7 +28,7 @@ const LAST_TIMED: &str = "Last timed on ";
 
 /// What the README shows besides the times.
 #[derive(Default)]
-pub struct Publication {
+pub struct ReadmeInfo {
     /// The path of each day's source file, relative to the README.
     pub code: BTreeMap<PuzzleId, String>,
     pub stars: BTreeMap<PuzzleId, u8>,
@@ -39,7 +39,7 @@ pub struct Publication {
     pub author: Option<String>,
 }
 
-impl Publication {
+impl ReadmeInfo {
     fn name_of(&self, side: &Side) -> String {
         match &self.author {
             Some(author) if side.is_own() => author.clone(),
@@ -72,7 +72,7 @@ pub(super) fn escape_markdown(text: &str) -> String {
 }
 
 /// Returns `readme` updated with a race's results. Keeps the user's lines in the timings block.
-pub fn with_results(readme: &str, board: &Scoreboard, info: &Publication) -> Result<String> {
+pub fn update_readme(readme: &str, board: &Scoreboard, info: &ReadmeInfo) -> Result<String> {
     let mut rows = Vec::new();
     for day in &board.days {
         if let Some(own) = day.own
@@ -111,7 +111,7 @@ fn edit_block(readme: &str, markers: [&str; 2], heading: &str, edit: &BlockEdit)
     Ok(lines[..start].concat() + &block + &lines[end..].concat())
 }
 
-fn update_timings(readme: &str, rows: &[(PuzzleId, String)], info: &Publication) -> Result<String> {
+fn update_timings(readme: &str, rows: &[(PuzzleId, String)], info: &ReadmeInfo) -> Result<String> {
     // Don't update the "Last timed on" line if nothing was timed.
     if rows.is_empty() {
         return Ok(readme.to_owned());
@@ -222,7 +222,7 @@ fn find_heading(event: Event, items: &[BlockItem]) -> Option<usize> {
     })
 }
 
-fn render_block(items: Vec<BlockItem>, info: &Publication, newline: &str) -> String {
+fn render_block(items: Vec<BlockItem>, info: &ReadmeInfo, newline: &str) -> String {
     let mut missing_headings = Vec::new();
     for item in &items {
         if let BlockItem::Table(table) = item

@@ -1,6 +1,6 @@
 //! Formats and parses the rows of a timings table.
 
-use super::{Publication, escape_markdown};
+use super::{ReadmeInfo, escape_markdown};
 use crate::puzzle::PuzzleId;
 use crate::race::results::{DayRace, Ranked};
 use crate::report::figures::{BELOW_RESOLUTION, reading};
@@ -36,7 +36,7 @@ pub fn format_row(cells: &[impl AsRef<str>]) -> String {
 /// Adds stars and missing links to a row. Returns `None` unless it is a timed day that has code.
 ///
 /// Stars are never removed, because a fresh clone may not know about all of them.
-pub fn decorate(row: &str, min_stars: usize, info: &Publication) -> Option<String> {
+pub fn decorate(row: &str, min_stars: usize, info: &ReadmeInfo) -> Option<String> {
     let id = parse_timed_day(row)?;
     let code = info.code.get(&id)?;
     let mut cells: Vec<_> = parse_cells(row).into_iter().map(str::to_owned).collect();

@@ -1,10 +1,10 @@
 //! Renders the README's scoreboard, with days as rows and people as columns.
 
-use super::{Publication, escape_markdown, rows};
+use super::{ReadmeInfo, escape_markdown, rows};
 use crate::race::scoreboard::Scoreboard;
 use crate::report::race::{START_UP_NOTE, cell_text, shared_days, total_text};
 
-pub fn render(board: &Scoreboard, info: &Publication) -> String {
+pub fn render(board: &Scoreboard, info: &ReadmeInfo) -> String {
     let mut header = vec!["Day".to_owned()];
     for score in &board.sides {
         header.push(escape_markdown(&info.name_of(&score.side)));

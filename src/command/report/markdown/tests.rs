@@ -8,9 +8,9 @@ fn id(key: &str) -> PuzzleId {
     PuzzleId::from_key(key).unwrap()
 }
 
-fn readme_info() -> Publication {
+fn readme_info() -> ReadmeInfo {
     let [date, machine, compiler] = ["2021-12-02", "Z80", "rustc 1.0"].map(str::to_owned);
-    Publication { date, machine, compiler, ..Publication::default() }
+    ReadmeInfo { date, machine, compiler, ..ReadmeInfo::default() }
 }
 
 fn updated(readme: &str) -> Result<String> {

@@ -1,6 +1,6 @@
 //! Edits one year's timings table, preserving the user's own rows, columns and headings.
 
-use super::Publication;
+use super::ReadmeInfo;
 use super::rows::{self, COLUMNS, STAR, parse_cells, parse_day, parse_timed_day};
 use crate::puzzle::PuzzleId;
 use crate::report::figures::{reading, sum};
@@ -84,7 +84,7 @@ impl YearTable {
     }
 
     /// Replaces the day's row, or adds it in the order of the days.
-    pub fn set_row(&mut self, id: &PuzzleId, new: &str, info: &Publication) {
+    pub fn set_row(&mut self, id: &PuzzleId, new: &str, info: &ReadmeInfo) {
         let with_stars = |stars| rows::decorate(new, stars, info).unwrap_or(new.to_owned());
         let mut place = 0;
         for (index, row) in self.rows.iter_mut().enumerate() {
@@ -100,7 +100,7 @@ impl YearTable {
     }
 
     /// Renders the table, after updating its stars, links and total.
-    pub fn lines(mut self, info: &Publication) -> Vec<String> {
+    pub fn lines(mut self, info: &ReadmeInfo) -> Vec<String> {
         let mut totals = [None; 4];
         let mut stars = 0;
         let mut end_of_days = 0;

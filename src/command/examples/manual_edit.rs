@@ -9,7 +9,7 @@ use tinsel::internal::Params;
 use super::Example;
 use super::editor::{Editor, Proposal};
 
-pub struct Mend {
+pub struct ExampleEdit {
     pub part: Part,
     /// The example's normalised input. The example is added if the file does not have it.
     pub input: Option<String>,
@@ -17,7 +17,7 @@ pub struct Mend {
     pub params: Params,
 }
 
-impl Mend {
+impl ExampleEdit {
     pub fn apply(&self, file: &Path) -> Result<()> {
         let mut editor = Editor::open(file)?;
         let examples = editor.examples()?;

@@ -52,7 +52,7 @@ impl LastProgram {
         };
         let side = Side::last_race();
         Ok(Entrant {
-            solver: Solver::of_solution(side.qualify(MAIN), &day, solution),
+            solver: Solver::from_solution(side.qualify(MAIN), &day, solution),
             timed: day,
             side,
             is_representative: false,

@@ -20,13 +20,13 @@ use crate::process::LoadedDay;
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::store::Store;
-use crate::store::times::{Conditions, History, TimesBook, Version};
+use crate::store::times::{Conditions, History, TimesFile, Version};
 
 /// Holds a day's earlier versions during a race, and records the new one afterwards.
 pub struct RaceRecorder<'a> {
     project: &'a Project,
     day: &'a LoadedDay,
-    times_file: TimesBook,
+    times_file: TimesFile,
     earlier: Vec<Version>,
     /// The version being raced. `compare_and_save` fills in its times.
     current: Version,
@@ -34,7 +34,7 @@ pub struct RaceRecorder<'a> {
 }
 
 /// Reads a day's race history, and attaches any commit made since the last race.
-pub fn history_of(id: &PuzzleId, project: &Project, store: &Store) -> Result<History> {
+pub fn load_history(id: &PuzzleId, project: &Project, store: &Store) -> Result<History> {
     let mut history = store.times(id).read()?;
     commits::attach_latest_commit(&mut history, &project.root);
     Ok(history)
@@ -73,7 +73,7 @@ impl<'a> RaceRecorder<'a> {
 
     pub fn last_program(&self) -> Option<LastProgram> {
         let last = self.last_version()?;
-        let program = Rc::new(self.day.program.raced_earlier(&last.stamp)?);
+        let program = Rc::new(self.day.program.find_raced_worker(&last.stamp)?);
         let comparable =
             saved_times::find_comparable(&self.earlier, &last.code, &self.current.conditions);
         let times = comparable.unwrap_or(last).times.clone();
@@ -109,7 +109,7 @@ impl<'a> RaceRecorder<'a> {
         history.title.clone_from(&self.day.title);
         history.add(self.current.clone());
         commits::attach_latest_commit(history, &self.project.root);
-        self.day.program.keep_as_raced();
+        self.day.program.keep_for_next_race();
     }
 }
 
