@@ -52,7 +52,8 @@ pub fn wrap_repository(
         let mut project = configure_build(write_project(own, &plan, &root)?, own, &home);
         if plan.needs_nightly() {
             let toolchain = nightly_for(pinned_channel(&plan));
-            opponent.differences = vec![format!("its days with #![feature] use {toolchain}")];
+            opponent.differences.push(format!("its days with #![feature] use {toolchain}"));
+            opponent.differences.dedup();
             project.context.toolchain = Some(toolchain);
         }
         opponent.projects.push(project);

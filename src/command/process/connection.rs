@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use tinsel::internal::{Message, PROTOCOL_VERSION, Params, Record, Request, SERVE_FLAG};
@@ -17,7 +17,7 @@ use super::day::LoadedDay;
 use super::isolation::{Isolation, isolate};
 use super::outcome::{Failure, FailureKind};
 use super::streams::{Printed, Prints, read_prints, read_records};
-use super::suspension::{self, SuspendGuard};
+use super::suspension::{ActiveTime, SuspendGuard};
 use crate::base::files::{MIB, shown};
 use crate::base::system;
 use crate::build::Program;
@@ -186,10 +186,7 @@ impl Worker {
         timeout: Option<Duration>,
         on_idle: &mut dyn FnMut(),
     ) -> Result<Record, WaitError> {
-        let started = Instant::now();
-        let suspended_before = suspension::time_suspended();
-        let elapsed =
-            || started.elapsed().saturating_sub(suspension::time_suspended() - suspended_before);
+        let started = ActiveTime::start();
         self.printed_bytes.store(0, Relaxed);
         let mut has_exited = false;
         loop {
@@ -197,7 +194,7 @@ impl Worker {
                 return Err(WaitError::Interrupted);
             }
             let wait = match timeout {
-                Some(timeout) => POLL_INTERVAL.min(timeout.saturating_sub(elapsed())),
+                Some(timeout) => POLL_INTERVAL.min(timeout.saturating_sub(started.elapsed())),
                 None => POLL_INTERVAL,
             };
             match self.records.recv_timeout(wait) {
@@ -207,7 +204,7 @@ impl Worker {
                 Err(RecvTimeoutError::Timeout) if !has_exited => {}
                 Err(_) => return Err(WaitError::failed(FailureKind::Crash, self.exit_reason())),
             }
-            self.check_limits(timeout, elapsed())?;
+            self.check_limits(timeout, started.elapsed())?;
             // A forked child may keep the pipe open. One more iteration reads any buffered record.
             has_exited = matches!(self.child.try_wait(), Ok(Some(_)));
             on_idle();

@@ -20,6 +20,7 @@ use super::isolation::isolate;
 use super::outcome::{Failure, FailureKind};
 use super::scratch;
 use super::streams::Prints;
+use super::suspension::ActiveTime;
 use crate::base::files::MIB;
 use crate::base::system;
 use crate::base::text::one_line;
@@ -124,7 +125,7 @@ impl<'a> Stopwatch<'a> {
         leader.add_to_process_group(&mut command);
 
         let cpu_before = system::processor_time_of_children();
-        let started = Instant::now();
+        let started = ActiveTime::start();
         let mut child = command.spawn().map_err(start_failure)?;
         let descendants = system::Descendants::of(&child);
         if self.day.has_resource_limits {
@@ -146,7 +147,7 @@ impl<'a> Stopwatch<'a> {
     fn finish(
         &self,
         child: &mut Child,
-        started: Instant,
+        started: ActiveTime,
         cpu_before: Option<Duration>,
     ) -> Result<Finished, Failure> {
         let output = self.await_output(child, started)?;
@@ -161,7 +162,7 @@ impl<'a> Stopwatch<'a> {
         Ok(Finished { ns, cpu_ns, output })
     }
 
-    fn await_output(&self, child: &mut Child, started: Instant) -> Result<Tail, Failure> {
+    fn await_output(&self, child: &mut Child, started: ActiveTime) -> Result<Tail, Failure> {
         let stopped =
             |why: &str| Failure::new(FailureKind::Error, format!("it was stopped because {why}"));
         let stdout = child.stdout.take().expect("stdout is piped");
@@ -189,7 +190,7 @@ impl<'a> Stopwatch<'a> {
     }
 
     /// Busy-waits, which is brief because stdout has closed and so the process is usually exiting.
-    fn await_exit(&self, child: &mut Child, started: Instant) -> Result<ExitStatus, Failure> {
+    fn await_exit(&self, child: &mut Child, started: ActiveTime) -> Result<ExitStatus, Failure> {
         loop {
             if let Ok(Some(status)) = child.try_wait() {
                 return Ok(status);
@@ -199,7 +200,7 @@ impl<'a> Stopwatch<'a> {
         }
     }
 
-    fn check_timeout(&self, started: Instant) -> Result<(), Failure> {
+    fn check_timeout(&self, started: ActiveTime) -> Result<(), Failure> {
         if started.elapsed() < self.timeout {
             return Ok(());
         }

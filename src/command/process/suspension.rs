@@ -2,7 +2,7 @@
 
 use std::process::Child;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 static STATE: Mutex<State> = Mutex::new(State { worker_groups: vec![], total: Duration::ZERO });
 
@@ -32,7 +32,7 @@ impl Drop for SuspendGuard {
 }
 
 /// Returns the total time this process has been suspended, which timeouts exclude.
-pub fn time_suspended() -> Duration {
+fn time_suspended() -> Duration {
     STATE.lock().unwrap().total
 }
 
@@ -40,7 +40,6 @@ pub fn time_suspended() -> Duration {
 mod unix {
     use std::sync::Once;
     use std::thread;
-    use std::time::Instant;
 
     use rustix::process::{Pid, Signal, kill_process_group};
     use signal_hook::consts::SIGTSTP;
@@ -64,7 +63,7 @@ mod unix {
     /// Holds the lock throughout, so that no timeout fires before the pause has been recorded.
     fn suspend() {
         let mut state = STATE.lock().unwrap();
-        let started = Instant::now();
+        let started = std::time::Instant::now();
         send(&state.worker_groups, Signal::STOP);
         // Blocks until the shell resumes the launcher.
         let _ = emulate_default_handler(SIGTSTP);
@@ -78,5 +77,22 @@ mod unix {
                 let _ = kill_process_group(group, signal);
             }
         }
+    }
+}
+
+/// Measures time, except while the command is suspended.
+#[derive(Clone, Copy)]
+pub struct ActiveTime {
+    started: Instant,
+    suspended_before: Duration,
+}
+
+impl ActiveTime {
+    pub fn start() -> Self {
+        Self { suspended_before: time_suspended(), started: Instant::now() }
+    }
+
+    pub fn elapsed(self) -> Duration {
+        self.started.elapsed().saturating_sub(time_suspended() - self.suspended_before)
     }
 }

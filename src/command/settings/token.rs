@@ -45,8 +45,16 @@ impl Token {
     }
 
     /// Redacts the token in a server's response, which may echo the request.
-    pub fn redact(&self, text: String) -> String {
-        if self.occurs_in(&text) { text.replace(&self.0, "[secret]") } else { text }
+    pub fn redact(&self, mut text: String) -> String {
+        if !self.occurs_in(&text) {
+            return text;
+        }
+        let (lowercase, token) = (text.to_ascii_lowercase(), self.0.to_ascii_lowercase());
+        let starts: Vec<_> = lowercase.match_indices(&token).map(|(start, _)| start).collect();
+        for start in starts.into_iter().rev() {
+            text.replace_range(start..start + token.len(), "[secret]");
+        }
+        text
     }
 }
 
@@ -76,6 +84,14 @@ mod tests {
             assert_eq!(Token::parse(pasted).unwrap().unwrap().reveal(), "abc123", "{pasted:?}");
         }
         assert_eq!(Token::parse(" \"\"\n").unwrap(), None);
+    }
+
+    #[test]
+    fn an_echoed_token_is_redacted_in_either_case() {
+        let secret = "5ec7e7".repeat(20);
+        let token = Token::parse(&secret).unwrap().unwrap();
+        let echo = format!("é {secret} {}", secret.to_uppercase());
+        assert_eq!(token.redact(echo), "é [secret] [secret]");
     }
 
     #[test]

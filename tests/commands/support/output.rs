@@ -104,7 +104,7 @@ impl Running {
         Self { child: command.spawn().unwrap(), stdout, stderr }
     }
 
-    #[cfg(target_os = "linux")]
+    #[cfg(unix)]
     pub fn signal(&self, signal: rustix::process::Signal) {
         let pid = rustix::process::Pid::from_child(&self.child);
         rustix::process::kill_process(pid, signal).unwrap();

@@ -3,11 +3,11 @@
 mod svg;
 
 use super::figures::{reading, relation};
-use super::race::{START_UP_NOTE, cell_text, marked_time, shared_days, total_text};
+use super::race::{START_UP_NOTE, cell_text, shared_days, total_text};
 use super::{cells, history};
 use crate::puzzle::PuzzleId;
 use crate::race::SHORTEST_READING_NS;
-use crate::race::results::Breakdown;
+use crate::race::results::{Breakdown, Span};
 use crate::race::scoreboard::{Cell, DayScore, Scoreboard};
 use crate::race::stats::Gap;
 use crate::store::times::{History, prune_versions};
@@ -64,8 +64,9 @@ impl Chart {
         for (place, entrant) in day.rows.iter().enumerate() {
             let mut row = Row { label: entrant.entrant.label.clone(), ..Row::default() };
             if let Some(ranked) = entrant.ranked {
-                row.times.push(DataPoint { colour: 0, ns: ranked.breakdown.total });
-                row.figures.push(marked_time(ranked));
+                row.times.push(DataPoint { colour: 0, ns: ranked.first_ns });
+                let mark = if ranked.entrant.is_program() { "*" } else { "" };
+                row.figures.push(reading(ranked.first_ns) + mark);
                 if place > 0 && ranked.ratio.gap == Gap::Slower {
                     row.figures.push(relation(ranked.ratio.middle));
                 }
@@ -77,6 +78,9 @@ impl Chart {
         let title = title_of(day);
         let mut chart =
             Self { title, sections: vec![Section::with_auto_scale(rows)], ..Self::default() };
+        if day.deciding.is_some_and(|race| race.span == Span::WithoutParsing) {
+            chart.footnotes.push("Parsing is not included.".to_owned());
+        }
         if day.rows.iter().any(|row| row.entrant.is_program()) {
             chart.footnotes.push(START_UP_NOTE.to_owned());
         }

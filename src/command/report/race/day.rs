@@ -4,7 +4,7 @@ use owo_colors::OwoColorize;
 
 use super::{START_UP_NOTE, detail, fault_label, marked_time, verdict};
 use crate::base::text::one_line;
-use crate::race::results::{Basis, Race};
+use crate::race::results::{Basis, Race, Span};
 use crate::race::scoreboard::{DayScore, Row};
 use crate::race::stats::Gap;
 use crate::report::cells;
@@ -57,6 +57,8 @@ fn table(day: &DayScore, race: &Race) -> Table {
         Column::left("").optional(1),
         Column::left(""),
     ]);
+    // A total that includes the shared parser would not match the ratios, which leave it out.
+    let has_totals = race.span == Span::WithParsing || race.ranked.len() == 1;
     for (place, row) in day.rows.iter().enumerate() {
         let is_winner = place == 0 && race.winner().is_some();
         let highlight =
@@ -64,6 +66,7 @@ fn table(day: &DayScore, race: &Race) -> Table {
         let mut cells = vec![highlight(one_line(&row.entrant.label))];
         cells.extend(row.phases.map(reading_cell));
         let total = row.ranked.map(|ranked| marked_time(ranked).cyan().to_string());
+        let total = if has_totals { total } else { None };
         let allocations = row.ranked.and_then(|ranked| Some(ranked.heap?.allocations.to_string()));
         let share = if race.ranked.len() > 1 { row.bar } else { None };
         let bar = share.map(|share| highlight(bar(share, BAR_WIDTH)));
