@@ -26,7 +26,7 @@ pub struct ProjectChanges {
     pub notes: Vec<String>,
     /// The new contents of existing files, such as the manifest.
     edited: BTreeMap<PathBuf, Vec<u8>>,
-    /// The original contents of the `edited` files, and of the lock file, which building changes.
+    /// The original contents of the `edited` files and of `Cargo.lock`, which a build may change.
     before: BTreeMap<PathBuf, Vec<u8>>,
 }
 
@@ -37,28 +37,27 @@ impl ProjectChanges {
             || self.edited.keys().any(|path| !path.ends_with("Cargo.toml"))
     }
 
-    /// Computes the changes without applying them.
     pub fn of(project: &Project, plan: &MovePlan) -> Result<Self> {
         let mut changes = Self::default();
         if plan.days.is_empty() {
             return Ok(changes);
         }
         for (path, text) in &plan.files {
-            let place = project.root.join(path);
-            if place.symlink_metadata().is_err() {
+            let full_path = project.root.join(path);
+            if full_path.symlink_metadata().is_err() {
                 changes.new_files.insert(path.clone(), text.clone());
-            } else if fs::read(&place)? == *text {
+            } else if fs::read(&full_path)? == *text {
                 // Already written by an earlier import.
             } else if plan.excerpts.contains_key(path) {
-                changes.edited.insert(place, text.clone());
+                changes.edited.insert(full_path, text.clone());
             } else {
                 changes
                     .notes
-                    .push(format!("{} already exists and was not overwritten", shown(&place)));
+                    .push(format!("{} already exists and was not overwritten", shown(&full_path)));
             }
         }
         changes.edit_manifest(project, plan)?;
-        changes.edit_registry(project, plan)?;
+        changes.edit_crate_root(project, plan)?;
         for path in changes.edited.keys().chain([&project.root.join("Cargo.lock")]) {
             if path.is_file() {
                 changes.before.insert(path.clone(), fs::read(path)?);
@@ -69,14 +68,14 @@ impl ProjectChanges {
 
     /// Returns whether an affected file was edited afterwards, so that undoing would lose work.
     pub fn has_been_edited(&self, project: &Project) -> bool {
-        // Every build rewrites the list of days.
+        // The generated list of days in `days/main.rs` is ignored, because every build rewrites it.
         let normalize = |bytes: &[u8]| {
             let text = String::from_utf8_lossy(bytes);
             replace_block(&text, MARKERS, "").unwrap_or(text.into_owned())
         };
-        self.new_files.iter().chain(&self.edited).any(|(path, written)| {
+        self.new_files.iter().chain(&self.edited).any(|(path, planned)| {
             let Ok(current) = fs::read(project.root.join(path)) else { return false };
-            normalize(&current) != normalize(written)
+            normalize(&current) != normalize(planned)
                 && self.before.get(path).is_none_or(|old| normalize(&current) != normalize(old))
         })
     }
@@ -127,11 +126,11 @@ impl ProjectChanges {
         let mut manifest: DocumentMut =
             old.parse().with_context(|| format!("cannot read {}", shown(&path)))?;
 
-        let edition = plan.edition.to_string();
-        let own_edition = manifest["package"].get("edition").and_then(Item::as_str);
-        if own_edition != Some(&edition) && project.written().is_empty() {
+        let edition = plan.newest_edition.to_string();
+        let project_edition = manifest["package"].get("edition").and_then(Item::as_str);
+        if project_edition != Some(&edition) && project.written().is_empty() {
             manifest["package"]["edition"] = value(edition);
-        } else if let Some(own) = own_edition.filter(|own| *own != edition) {
+        } else if let Some(own) = project_edition.filter(|own| *own != edition) {
             self.notes.push(format!(
                 "these days were written for edition {edition}, but the project stays on {own} \
                  because its existing days use it"
@@ -148,7 +147,7 @@ impl ProjectChanges {
         Ok(())
     }
 
-    fn edit_registry(&mut self, project: &Project, plan: &MovePlan) -> Result<()> {
+    fn edit_crate_root(&mut self, project: &Project, plan: &MovePlan) -> Result<()> {
         let path = project.root.join("days/main.rs");
         let old = files::read_text(&path)?.unwrap_or_default();
         let mut new = old.clone();

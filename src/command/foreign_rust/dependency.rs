@@ -93,7 +93,7 @@ mod tests {
 
     #[test]
     fn semver_compatible_versions_are_the_same_crate() {
-        let of = |req: &str| Dependency { req: req.to_owned(), ..Dependency::default() };
+        let dep = |req: &str| Dependency { req: req.to_owned(), ..Dependency::default() };
         for (one, other, is_same) in [
             ("^1", "^1.4.2", true),
             ("^0.12", "^0.12.1", true),
@@ -101,7 +101,7 @@ mod tests {
             ("^0.4", "^1", false),
             ("^0.12", "^0.13", false),
         ] {
-            assert_eq!(of(one).is_same_crate(&of(other)), is_same, "{one} and {other}");
+            assert_eq!(dep(one).is_same_crate(&dep(other)), is_same, "{one} and {other}");
         }
     }
 }

@@ -44,7 +44,7 @@ pub fn find(source: &RustFile, entry_points: &[&str]) -> BTreeSet<usize> {
     }
 }
 
-/// Disables glue instead of deleting it, so that none of the user's code is lost.
+/// Disables glue with `#[cfg(false)]` or a comment, so that none of the user's code is lost.
 pub fn disable(source: &RustFile, glue: &BTreeSet<usize>, edits: &mut Edits) {
     for (index, item) in source.items.iter().enumerate() {
         if glue.contains(&index) {
@@ -67,9 +67,8 @@ pub fn disable(source: &RustFile, glue: &BTreeSet<usize>, edits: &mut Edits) {
 pub fn root_lines(source: &RustFile) -> Vec<String> {
     let mut lines = Vec::new();
     for attribute in source.attributes.iter().filter(|attribute| attribute.name == "feature") {
-        for feature in
-            attribute.arguments.split(',').map(str::trim).filter(|feature| !feature.is_empty())
-        {
+        let features = attribute.arguments.split(',').map(str::trim);
+        for feature in features.filter(|feature| !feature.is_empty()) {
             lines.push(format!("#![feature({feature})]"));
         }
     }
@@ -117,10 +116,10 @@ fn mentions_any(source: &RustFile, item: &Item, words: &[&str]) -> bool {
 fn is_tied_to_glue(source: &RustFile, item: &Item, glue: &BTreeSet<usize>) -> bool {
     let ItemKind::Use { names, has_glob } = &item.kind else {
         let used = source.names_in(item);
-        let mut glue = glue.iter().map(|&index| &source.items[index]);
-        return glue.any(|glue| !imports_macros(glue) && used.contains(glue.name.as_str()));
+        let mut glue_items = glue.iter().map(|&index| &source.items[index]);
+        return glue_items.any(|item| !imports_macros(item) && used.contains(item.name.as_str()));
     };
-    // A name that appears nowhere else may be a trait whose methods are in use.
+    // An import that nothing mentions is kept, because it may be a trait whose methods are in use.
     let is_only_for_glue = |name: &String| {
         let may_be_a_trait = name.starts_with(char::is_uppercase);
         let mut users = Vec::new();

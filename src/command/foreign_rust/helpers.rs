@@ -1,4 +1,7 @@
 //! Adds the helper modules that a day uses to the plan.
+//!
+//! A helper is copied whole. From a module that contains days, such as `lib.rs`, only the items in
+//! use are copied. This excerpt becomes the module `common`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -11,14 +14,13 @@ use super::syntax::{ItemKind, RustFile};
 use crate::base::files;
 use crate::puzzle::is_module_name;
 
-/// The module that receives items defined next to the old `mod` declarations.
-const COMMON: &str = "common";
+const EXCERPT_NAME: &str = "common";
 
 /// A module of the old crate that contains days, and so is not moved as a whole.
 #[derive(Clone)]
 pub(super) struct Parent {
     pub dir: PathBuf,
-    /// The directory in `days/` that receives the module's helpers. `None` for the crate root.
+    /// The directory in `days/` for the module's helpers, such as `y2022`. `None` for the root.
     pub group: Option<String>,
 }
 
@@ -53,20 +55,20 @@ impl Planner<'_> {
     /// Adds a helper module and returns its new name.
     pub(super) fn add_helper(
         &mut self,
-        from: &MovedFile,
+        user: &MovedFile,
         parent: &Parent,
         name: &str,
     ) -> Result<String> {
         let stem = parent.dir.join(name);
-        self.place(&stem, &parent.new_dir(), name, |planner, new_name| {
-            planner.add_helper_as(from, &stem, parent.module_for(new_name))
+        self.claim_name(&stem, &parent.new_dir(), name, |planner, new_name| {
+            planner.add_helper_as(user, &stem, parent.module_for(new_name))
         })
     }
 
-    fn add_helper_as(&mut self, from: &MovedFile, stem: &Path, module: Vec<String>) -> Result<()> {
+    fn add_helper_as(&mut self, user: &MovedFile, stem: &Path, module: Vec<String>) -> Result<()> {
         if let Some(path) = file_of_module(stem) {
-            let helper = MovedFile { has_new_parent: true, ..self.helper(from, &path, module)? };
-            return self.add_module(&helper, None, &mut BTreeMap::new());
+            let file = MovedFile { has_new_parent: true, ..self.moved_file(user, &path, module)? };
+            return self.add_module(&file, None, &mut BTreeMap::new());
         }
         // A directory without a module file was declared inline or by a macro.
         let mut declarations = String::new();
@@ -78,8 +80,9 @@ impl Planner<'_> {
                 && own_file.starts_with(&path)
             {
                 declarations += &format!("pub mod {name};\n");
-                let helper = self.helper(from, &own_file, [module.clone(), vec![name]].concat())?;
-                self.add_module(&helper, None, &mut BTreeMap::new())?;
+                let file =
+                    self.moved_file(user, &own_file, [module.clone(), vec![name]].concat())?;
+                self.add_module(&file, None, &mut BTreeMap::new())?;
             }
         }
         self.plan.files.insert(project_file(&module), declarations.into());
@@ -87,31 +90,31 @@ impl Planner<'_> {
     }
 
     /// Adds a module with the items from `parent`'s file that `names` need, and returns its name.
-    pub(super) fn add_common(
+    pub(super) fn add_excerpt(
         &mut self,
-        from: &MovedFile,
+        user: &MovedFile,
         parent: &Parent,
         names: BTreeSet<String>,
     ) -> Result<Option<String>> {
         let Some(source) = self.file_of_parent(parent)? else { return Ok(None) };
         let plan_as = |planner: &mut Self, name: &str| {
-            let common = planner.helper(from, &source.path, parent.module_for(name))?;
+            let common = planner.moved_file(user, &source.path, parent.module_for(name))?;
             planner.add_to_excerpt(common, parent, &names)
         };
-        let name = self.place(&source.path, &parent.new_dir(), COMMON, plan_as)?;
+        let name = self.claim_name(&source.path, &parent.new_dir(), EXCERPT_NAME, plan_as)?;
         // A module that was planned earlier may not define these names yet.
         plan_as(self, &name)?;
         Ok(Some(name))
     }
 
-    /// Regenerates the excerpt of `whole`, unless it already covers all of `names`.
+    /// Regenerates the excerpt of `original`, unless it already covers all of `names`.
     fn add_to_excerpt(
         &mut self,
-        whole: MovedFile,
+        original: MovedFile,
         parent: &Parent,
         names: &BTreeSet<String>,
     ) -> Result<()> {
-        let path = project_file(&whole.module);
+        let path = project_file(&original.module);
         let mut included = match self.plan.excerpts.get(&path) {
             Some(included) if names.is_subset(included) => return Ok(()),
             Some(included) => included.clone(),
@@ -121,10 +124,11 @@ impl Planner<'_> {
         self.plan.excerpts.insert(path.clone(), included.clone());
         // Helpers that the excerpt uses may in turn need more items from the same file.
         loop {
-            let needed = whole.source.needed_by(included.iter().map(String::as_str).collect());
-            let text = excerpt(&whole.source, &needed, parent);
-            let source = Rc::new(RustFile::parse(&whole.source.path, text)?);
-            self.add_module(&MovedFile { source, ..whole.clone() }, None, &mut BTreeMap::new())?;
+            let needed = original.source.needed_by(included.iter().map(String::as_str).collect());
+            let text = excerpt(&original.source, &needed, parent);
+            let source = Rc::new(RustFile::parse(&original.source.path, text)?);
+            let file = MovedFile { source, ..original.clone() };
+            self.add_module(&file, None, &mut BTreeMap::new())?;
             if self.plan.excerpts[&path] == included {
                 return Ok(());
             }
@@ -132,7 +136,7 @@ impl Planner<'_> {
         }
     }
 
-    /// Records the crate-level declarations of the file's old crate.
+    /// Collects the `#![feature]` and `#[macro_use]` lines of the file's old crate.
     pub(super) fn add_root_lines(&mut self, file: &MovedFile) -> Result<()> {
         let mut lines = super::glue::root_lines(&file.source);
         // A crate root with a syntax error must not block days that need nothing from it.
@@ -150,9 +154,9 @@ impl Planner<'_> {
         Ok(())
     }
 
-    fn helper(&self, from: &MovedFile, path: &Path, module: Vec<String>) -> Result<MovedFile> {
+    fn moved_file(&self, user: &MovedFile, path: &Path, module: Vec<String>) -> Result<MovedFile> {
         let source = self.repository.source(path).context("a helper module cannot be read")?;
-        let package = Rc::clone(&from.package);
+        let package = Rc::clone(&user.package);
         Ok(MovedFile {
             source,
             package,
@@ -207,9 +211,9 @@ fn excerpt(source: &RustFile, needed: &BTreeSet<usize>, parent: &Parent) -> Stri
         // Glob and trait imports can be in use without their names appearing elsewhere.
         let may_be_in_use = match &item.kind {
             ItemKind::Use { names, has_glob } => {
-                let count =
+                let uses =
                     |name| source.lexemes.iter().filter(|lexeme| lexeme.text == name).count();
-                *has_glob || names.iter().any(|name| count(name.as_str()) == 1 && item.is_private)
+                *has_glob || names.iter().any(|name| uses(name.as_str()) == 1 && item.is_private)
             }
             _ => false,
         };

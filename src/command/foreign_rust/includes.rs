@@ -10,13 +10,14 @@ use super::syntax::{Lexeme, RustFile, split_at_commas};
 use crate::base::files::{self, MIB};
 use crate::puzzle::path_info::words_of;
 
-const MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
+const INCLUDE_MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
 const SIZE_LIMIT: u64 = 256 * MIB;
 
+/// Returns the argument of each `include!`, `include_str!` and `include_bytes!`.
 pub fn arguments_in(lexemes: &[Lexeme]) -> Vec<&[Lexeme]> {
     let mut arguments = Vec::new();
     for (index, window) in lexemes.windows(3).enumerate() {
-        if MACROS.contains(&window[0].text.as_str())
+        if INCLUDE_MACROS.contains(&window[0].text.as_str())
             && window[1].text == "!"
             && window[2].nesting() > 0
         {
@@ -51,7 +52,6 @@ pub fn file_named_by(
 }
 
 impl Repository {
-    /// Reads an included file, failing if it is unsafe to copy into a project.
     pub(super) fn read_included(&self, path: &Path) -> Result<Vec<u8>> {
         let name = self.shown(path);
         let info = self.path_info(path);

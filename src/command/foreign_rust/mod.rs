@@ -2,13 +2,11 @@
 //!
 //! 1. [`Repository::read`] lists the files. [`PathInfo`] extracts the year, day and part from each
 //!    path, and `syntax/` parses a file into lexemes and items.
-//! 2. [`Repository::days`] finds the function for each part. `day/input_flow.rs` traces its
-//!    argument back to the input, and `day/calls.rs` traces its result to where it is printed. A
-//!    day is skipped if its callers do anything that the generated wrapper would not.
-//! 3. A [`Planner`] lists the files that a project needs for a day. `glue.rs` disables code tied to
-//!    the old runner, and `references.rs` finds the modules and crates that the day uses, which
-//!    `helpers.rs` and `libraries.rs` add to the plan.
-//! 4. `changes.rs` writes the plan into a project. Nothing else here writes a file.
+//! 2. [`Repository::days`] finds the function for each part, which a generated `impl Day` will
+//!    call. A day is skipped if its original callers do more than read, parse and print.
+//! 3. A [`Planner`] lists the files and crates that a project needs for a day, and disables the
+//!    code that is tied to the old runner.
+//! 4. [`ProjectChanges`] writes the plan into a project. Nothing else here writes a file.
 
 mod changes;
 mod day;
@@ -31,12 +29,10 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail, ensure};
 use toml_edit::Document;
 
-use crate::base::files;
-use crate::base::files::shown;
+use crate::base::files::{self, shown};
 use crate::cargo::CargoContext;
 use crate::git::is_ignored;
-use crate::puzzle::path_info;
-use crate::puzzle::path_info::PathInfo;
+use crate::puzzle::path_info::{self, PathInfo};
 use crate::settings::contains_session_token;
 use package::ForeignPackage;
 use syntax::RustFile;
@@ -63,29 +59,28 @@ pub struct Repository {
 }
 
 impl Repository {
-    /// `project` is the root of the user's own project.
-    pub fn read(dir: &Path, project: &Path) -> Result<Self> {
+    pub fn read(dir: &Path, own_project_root: &Path) -> Result<Self> {
         let top =
             dunce::canonicalize(dir).with_context(|| format!("cannot read {}", shown(dir)))?;
         ensure!(top.is_dir(), "{} is not a folder", shown(dir));
-        let entries = Cell::new(0);
+        let entry_count = Cell::new(0);
         let mut files = files::walk(&top, MAX_DEPTH, |path| {
-            entries.set(entries.get() + 1);
-            entries.get() <= MAX_ENTRIES && !is_build_output(path)
+            entry_count.set(entry_count.get() + 1);
+            entry_count.get() <= MAX_ENTRIES && !is_build_output(path)
         });
         ensure!(
-            entries.get() <= MAX_ENTRIES,
+            entry_count.get() <= MAX_ENTRIES,
             "{} has more than {MAX_ENTRIES} files; pass the subfolder that contains the puzzles",
             shown(dir)
         );
         // Keep broken links so they can be reported. Drop FIFOs, which would block when read.
         files.retain(|path| path.is_file() || !path.exists());
 
-        // Treat a directory such as `inputs` as part of its parent. Ignore anything further up,
-        // where a year could be the date of a backup.
-        let outer = top.ancestors().find(|dir| !path_info::is_layout_dir(dir));
-        let base = outer.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
-        let cargo_dir = project.to_owned();
+        // Treat a directory such as `inputs` as part of its parent. Directories further up are
+        // ignored, because a year in their names could be the date of a backup.
+        let repository_dir = top.ancestors().find(|dir| !path_info::is_layout_dir(dir));
+        let base = repository_dir.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        let cargo_dir = own_project_root.to_owned();
         let (sources, packages, helpers) = Default::default();
         Ok(Self { top, files, base, cargo_dir, sources, packages, helpers })
     }
@@ -94,7 +89,6 @@ impl Repository {
         PathInfo::of(path.strip_prefix(&self.base).unwrap_or(path))
     }
 
-    /// Formats a path for messages, relative to the repository root.
     pub fn shown(&self, path: &Path) -> String {
         path.strip_prefix(&self.top).unwrap_or(path).display().to_string()
     }
@@ -104,6 +98,10 @@ impl Repository {
         let index = source.text[..lexeme.bytes.start].matches('\n').count();
         let line = source.text.lines().nth(index).unwrap_or_default().trim();
         format!("`{line:.120}` ({}:{})", self.shown(&source.path), index + 1)
+    }
+
+    fn dirs_above<'a>(&self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
+        path.ancestors().skip(1).take_while(|dir| dir.starts_with(&self.base))
     }
 
     fn files_in(&self, dir: &Path) -> &[PathBuf] {
@@ -145,8 +143,7 @@ impl Repository {
 
     /// Returns the package containing `path`, or a default one if there is no manifest.
     fn package_of(&self, path: &Path) -> Result<Rc<ForeignPackage>> {
-        let mut dirs = path.ancestors().skip(1).take_while(|dir| dir.starts_with(&self.base));
-        let dir = dirs.find(|dir| dir.join("Cargo.toml").is_file());
+        let dir = self.dirs_above(path).find(|dir| dir.join("Cargo.toml").is_file());
         self.package_in(dir.unwrap_or(&self.top))
     }
 
@@ -182,9 +179,9 @@ impl Repository {
 
     pub fn year_of(&self, path: &Path) -> Year {
         let by_path = self.path_info(path).year;
-        let mut dirs = path.ancestors().skip(1).take_while(|dir| dir.starts_with(&self.base));
-        let setting = dirs.find_map(|dir| Some((dir, template_year(dir)?)));
-        // A year directory inside the project overrides the project-wide setting.
+        let setting = self.dirs_above(path).find_map(|dir| Some((dir, template_year(dir)?)));
+        // The two conflict only if the year in the path is at or above the configured directory. A
+        // year further down overrides the setting.
         if let (Some(by_path), Some((dir, by_config))) = (by_path, setting)
             && by_path != by_config
             && self.path_info(&dir.join("file")).year == Some(by_path)
@@ -193,14 +190,12 @@ impl Repository {
             return Year::Conflicting { by_path, by_config };
         }
         let by_config = setting.map(|(_, year)| year);
-        match by_path.or(by_config).or_else(|| self.year_of_package(path)) {
-            Some(year) => Year::Known(year),
-            None => Year::Unknown,
-        }
+        let year = by_path.or(by_config).or_else(|| self.year_in_aoc_lib(path));
+        year.map_or(Year::Unknown, Year::Known)
     }
 
-    /// Returns the year in aoc-runner's `aoc_lib! { year = 2023 }`.
-    fn year_of_package(&self, path: &Path) -> Option<u16> {
+    /// Reads the year from aoc-runner's `aoc_lib! { year = 2023 }`.
+    fn year_in_aoc_lib(&self, path: &Path) -> Option<u16> {
         let root = self.source(self.package_of(path).ok()?.library_root()?).ok()?;
         let call = root.items.iter().find(|item| item.calls_macro("aoc_lib"))?;
         root.lexemes_of(call).iter().find_map(|lexeme| path_info::year_in(&lexeme.text))
@@ -227,11 +222,10 @@ pub enum Year {
 }
 
 impl Year {
-    /// Returns the year, falling back to `given` if it is unknown.
-    pub fn or(self, given: Option<u16>) -> Result<u16> {
+    pub fn or(self, fallback: Option<u16>) -> Result<u16> {
         match self {
             Self::Known(year) => Ok(year),
-            Self::Unknown => given.context("its year is unknown; pass --year"),
+            Self::Unknown => fallback.context("its year is unknown; pass --year"),
             Self::Conflicting { by_path, by_config } => bail!(
                 "its path says {by_path} and its .cargo/config.toml says {by_config}; correct one"
             ),

@@ -7,7 +7,6 @@ use crate::cargo::metadata::{self, Dependency, Target};
 
 /// The oldest edition in which the generated wrapper compiles.
 const MIN_EDITION: u16 = 2018;
-/// For Rust files with no manifest.
 const DEFAULT_EDITION: u16 = 2021;
 const LIBRARY_KINDS: [&str; 4] = ["lib", "rlib", "dylib", "proc-macro"];
 
@@ -65,16 +64,16 @@ impl ForeignPackage {
 
     /// Returns the directory that `crate::` refers to, for a day that is a module.
     pub fn root_dir(&self) -> PathBuf {
-        let sources = self.dir.join("src");
+        let src_dir = self.dir.join("src");
         match self.library_root().and_then(Path::parent) {
             _ if self.is_tinsel_project() => self.dir.join("days"),
             Some(dir) => dir.to_owned(),
-            None if sources.is_dir() => sources,
+            None if src_dir.is_dir() => src_dir,
             None => self.dir.clone(),
         }
     }
 
-    pub fn file_named(&self, name: &str) -> Option<PathBuf> {
+    pub fn find_file(&self, name: &str) -> Option<PathBuf> {
         [self.dir.join(name), self.workspace.join(name)].into_iter().find(|path| path.is_file())
     }
 

@@ -1,4 +1,7 @@
 //! Plans which files, dependencies and crate attributes a project needs for a set of days.
+//!
+//! Each day's files are copied to `days/yYYYY/dayNN`, and a generated `impl Day`, the wrapper, is
+//! appended. Old runner code (glue) is disabled. Whatever the rest refers to is planned too.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -15,13 +18,13 @@ use crate::base::text::with_line_ends_of;
 use crate::cargo::metadata::Dependency;
 use crate::puzzle::PuzzleId;
 
-/// Stops a cycle of modules that declare each other with `#[path]`.
+/// Limits module depth, because modules can declare each other in a cycle with `#[path]`.
 const MAX_NESTING: usize = 12;
 
 #[derive(Clone, Default)]
 pub struct MovePlan {
     pub days: BTreeSet<PuzzleId>,
-    /// The new files, keyed by project-relative path.
+    /// Keyed by project-relative path.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// Dependencies that the project lacks, or has without the required features.
     pub dependencies: Vec<Dependency>,
@@ -29,22 +32,20 @@ pub struct MovePlan {
     pub first_users: BTreeMap<String, PuzzleId>,
     /// Lines for `days/main.rs`, such as `#![feature(…)]`.
     pub root_lines: BTreeSet<String>,
-    /// The newest edition among the days.
-    pub edition: u16,
+    pub newest_edition: u16,
     /// The `Cargo.lock` and the toolchain file of the first day that has them.
     pub lock_file: Option<PathBuf>,
     pub toolchain_file: Option<PathBuf>,
-    /// Files extracted from an old parent module, with the names each must define. These are the
-    /// only files that a later import may extend.
+    /// Files that hold only some items of an old module, such as `lib.rs`, with the names that each
+    /// must define. These are the only files that a later import may extend.
     pub excerpts: BTreeMap<PathBuf, BTreeSet<String>>,
-    /// Maps the old path of each helper and library to its new path.
-    pub(super) places: BTreeMap<PathBuf, PathBuf>,
+    /// The new path of each helper module and library, keyed by its old path.
+    pub(super) new_paths: BTreeMap<PathBuf, PathBuf>,
 }
 
 pub struct Planner<'a> {
     pub(super) repository: &'a Repository,
     pub(super) days: &'a FoundDays,
-    /// The target project, used to avoid name clashes.
     pub(super) project: Rc<ForeignPackage>,
     pub(super) plan: MovePlan,
     /// Days that the planned code refers to, which must be planned too.
@@ -106,39 +107,39 @@ impl<'a> Planner<'a> {
         let package = &day.package;
         let plan = &mut self.plan;
         plan.days.insert(day.id.clone());
-        plan.edition = plan.edition.max(package.edition);
-        plan.lock_file = plan.lock_file.take().or(package.file_named("Cargo.lock"));
+        plan.newest_edition = plan.newest_edition.max(package.edition);
+        plan.lock_file = plan.lock_file.take().or(package.find_file("Cargo.lock"));
         for name in ["rust-toolchain.toml", "rust-toolchain"] {
-            plan.toolchain_file = plan.toolchain_file.take().or(package.file_named(name));
+            plan.toolchain_file = plan.toolchain_file.take().or(package.find_file(name));
         }
         if let Some(text) = day.examples_file(self.repository)? {
             plan.files.insert(day.id.examples_path().into(), text.into());
         }
 
         let module = vec![day.id.group(), day.id.stem()];
-        let top = self.top_file(day, &module)?;
+        let day_root = self.day_root_file(day, &module)?;
         let mut moved = BTreeMap::new();
-        if let Some(top) = &top {
-            self.add_module(top, Some(day), &mut moved)?;
+        if let Some(day_root) = &day_root {
+            self.add_module(day_root, Some(day), &mut moved)?;
         }
         if !day.solvers.is_empty() {
-            self.add_wrapper(day, top, &module, moved)?;
+            self.add_wrapper(day, day_root, &module, moved)?;
         }
         for dependency in &self.plan.dependencies {
             self.plan.first_users.entry(dependency.key().to_owned()).or_insert(day.id.clone());
         }
-        let fits = self.has_no_conflict(&project_file(&module).with_extension(""));
-        ensure!(fits, "it uses its own {}, and the project has a different one", day.id);
+        let is_free = self.has_no_conflict(&project_file(&module).with_extension(""));
+        ensure!(is_free, "it uses its own {}, and the project has a different one", day.id);
         Ok(())
     }
 
-    /// Returns the file that becomes `dayNN.rs`. A day with one program per part has none.
-    fn top_file(&self, day: &FoundDay, module: &[String]) -> Result<Option<MovedFile>> {
+    /// Returns the file that becomes `dayNN.rs`: the library, `main.rs` or module that contains the
+    /// solutions, or else their own file. A day with one program per part has none.
+    fn day_root_file(&self, day: &FoundDay, module: &[String]) -> Result<Option<MovedFile>> {
         let package = &day.package;
         let info = self.repository.path_info(&day.path);
         let day_dir = day.path.ancestors().nth(info.depth_below_day).unwrap_or(&day.path);
         let is_own_package = info.day.is_some() && package.dir.starts_with(day_dir);
-        let is_in_one_file = day.solvers.iter().all(|solver| solver.source.path == day.path);
 
         let mut candidates = Vec::new();
         if is_own_package {
@@ -149,23 +150,22 @@ impl<'a> Planner<'a> {
             candidates.extend([dir.join("main.rs")].into_iter().chain(file_of_module(dir)));
         }
         let library_name = package.library_name().unwrap_or_default();
-        let mut top = is_in_one_file.then(|| day.path.clone());
+        let day_module = day.path.file_stem().unwrap_or_default().to_string_lossy();
+        let mut day_root = day.is_in_one_file().then(|| day.path.clone());
         for candidate in candidates.iter().filter(|path| path.is_file()) {
-            let declares = |path: &Path| {
-                let name = path.file_stem().unwrap_or_default().to_string_lossy();
-                self.repository.source(candidate).is_ok_and(|s| s.item_named(&name).is_some())
-            };
+            let source = || self.repository.source(candidate);
+            let declares_day = || source().is_ok_and(|file| file.item_named(&day_module).is_some());
             let is_used_library = package.library_root() == Some(candidate)
                 && day.solvers.iter().any(|solver| solver.source.mentions(library_name));
-            if is_used_library || *candidate == day.path || declares(&day.path) {
-                top = Some(candidate.clone());
+            if is_used_library || *candidate == day.path || declares_day() {
+                day_root = Some(candidate.clone());
                 break;
             }
         }
 
-        let Some(path) = top else { return Ok(None) };
-        // The registry expects the day's struct in `dayNN.rs`, so a file that already uses that
-        // name becomes a submodule.
+        let Some(path) = day_root else { return Ok(None) };
+        // `dayNN.rs` must define the struct `DayNN`, so a file that already uses that name becomes
+        // a submodule.
         if !day.solvers.is_empty() && self.repository.source(&path)?.mentions(&day.id.struct_name())
         {
             return Ok(None);
@@ -185,53 +185,50 @@ impl<'a> Planner<'a> {
     fn add_wrapper(
         &mut self,
         day: &FoundDay,
-        top: Option<MovedFile>,
+        day_root: Option<MovedFile>,
         module: &[String],
         mut moved: BTreeMap<PathBuf, Vec<String>>,
     ) -> Result<()> {
-        let top_source = top.as_ref().map(|top| &*top.source);
+        let root_source = day_root.as_ref().map(|day_root| &*day_root.source);
         let name = day.id.struct_name();
-        let is_in_one_file = day.solvers.iter().all(|solver| solver.source.path == day.path);
 
         let mut declarations = String::new();
-        let mut modules = BTreeMap::new();
+        let mut submodules = BTreeMap::new();
         for solver in &day.solvers {
             let path = &solver.source.path;
             if !moved.contains_key(path) {
                 let name = format!("solution{}", solver.part);
                 let own_module = [module, std::slice::from_ref(&name)].concat();
-                let part = MovedFile {
+                let part_file = MovedFile {
                     source: Rc::clone(&solver.source),
                     package: self.repository.package_of(path)?,
                     new_root: is_binary_root(path).then(|| own_module.clone()),
-                    new_library: top.as_ref().and_then(|top| top.new_library.clone()),
+                    new_library: day_root.as_ref().and_then(|root| root.new_library.clone()),
                     module: own_module,
                     has_new_parent: true,
                 };
-                self.add_module(&part, Some(day), &mut moved)?;
+                self.add_module(&part_file, Some(day), &mut moved)?;
                 declarations += &format!("mod {name};\n");
             }
             let submodule = moved[path][module.len()..].join("::");
-            if !submodule.is_empty() && is_in_one_file {
+            if !submodule.is_empty() && day.is_in_one_file() {
                 // In the same module as the functions, the wrapper can name the parser's return
                 // type and store the parsed value.
-                self.append(&moved[path], &day.wrapper("Wrapped", Some(&solver.source), &modules));
-                self.append(
-                    module,
-                    &format!("{declarations}pub use self::{submodule}::Wrapped as {name};\n"),
-                );
+                let wrapper = day.wrapper("Wrapped", Some(&solver.source), &submodules);
+                self.append(&moved[path], &wrapper);
+                let code = format!("{declarations}pub use self::{submodule}::Wrapped as {name};\n");
+                self.append(module, &code);
                 return Ok(());
             }
-            if !submodule.is_empty() && modules.insert(path.clone(), submodule).is_none() {
+            if !submodule.is_empty() && submodules.insert(path.clone(), submodule).is_none() {
                 self.append(&moved[path], &day.adapters(path));
             }
         }
         self.append(module, &declarations);
-        self.append(module, &day.wrapper(&name, top_source, &modules));
+        self.append(module, &day.wrapper(&name, root_source, &submodules));
         Ok(())
     }
 
-    /// Adds a file and its submodules to the plan, recording each in `moved`.
     pub(super) fn add_module(
         &mut self,
         file: &MovedFile,
@@ -298,7 +295,7 @@ impl<'a> Planner<'a> {
 }
 
 impl FoundDays {
-    /// Groups days that can be built together because their packages have the same requirements.
+    /// Groups days that can share a project: those with the same edition, crates and attributes.
     pub fn by_package(&self, ids: &[PuzzleId]) -> BTreeMap<String, Vec<&FoundDay>> {
         let mut groups: BTreeMap<String, Vec<&FoundDay>> = BTreeMap::new();
         for day in ids.iter().filter_map(|id| self.found.get(id)) {

@@ -1,5 +1,5 @@
-//! Resolves the paths and includes in moved code, adds their targets to the plan, and rewrites the
-//! ones that change.
+//! Follows the paths and `include!`s in code that is moved into a project. What they name is added
+//! to the plan, and they are rewritten to point to its new location.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -24,20 +24,20 @@ impl Planner<'_> {
         for (index, lexeme) in lexemes.iter().enumerate() {
             let previous = if index > 0 { lexemes[index - 1].text.as_str() } else { "" };
             let starts_a_path =
-                previous != "::" && lexemes.get(index + 1).is_some_and(is_path_separator);
+                previous != "::" && lexemes.get(index + 1).is_some_and(|next| next.text == "::");
             let rest = lexemes.get(index + 2..).unwrap_or_default();
             match lexeme.text.as_str() {
                 "crate" if starts_a_path => match &file.new_root {
                     Some(root) => edits.insert(lexeme.bytes.end, format!("::{}", root.join("::"))),
-                    None => self.follow_from(file, &Parent::root_of(file), rest, edits)?,
+                    None => self.follow_path_in(file, &Parent::root_of(file), rest, edits)?,
                 },
                 "super" if starts_a_path && super_has_changed => {
                     let parent = Parent::of(file);
                     rewrite_super(file, &parent, lexeme, edits);
-                    self.follow_from(file, &parent, rest, edits)?;
+                    self.follow_path_in(file, &parent, rest, edits)?;
                 }
                 _ if starts_a_path || matches!(previous, "use" | "crate") => {
-                    self.follow_crate(file, lexeme, edits)?;
+                    self.follow_possible_crate(file, lexeme, edits)?;
                 }
                 _ => {}
             }
@@ -68,8 +68,12 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// Handles the first segment of a path, which may be a crate name.
-    fn follow_crate(&mut self, file: &MovedFile, name: &Lexeme, edits: &mut Edits) -> Result<()> {
+    fn follow_possible_crate(
+        &mut self,
+        file: &MovedFile,
+        name: &Lexeme,
+        edits: &mut Edits,
+    ) -> Result<()> {
         if let Some(library) = &file.new_library
             && file.package.library_name() == Some(&name.text)
         {
@@ -84,7 +88,7 @@ impl Planner<'_> {
     }
 
     /// Resolves the rest of a path, which starts with a name in `parent` or a `{…}` list.
-    fn follow_from(
+    fn follow_path_in(
         &mut self,
         file: &MovedFile,
         parent: &Parent,
@@ -94,7 +98,7 @@ impl Planner<'_> {
         let Some(head) = rest.first() else { return Ok(()) };
         if head.text == "{" {
             for entry in split_at_commas(rest, 0) {
-                self.follow_from(file, parent, entry, edits)?;
+                self.follow_path_in(file, parent, entry, edits)?;
             }
             return Ok(());
         }
@@ -103,20 +107,21 @@ impl Planner<'_> {
         }
 
         let stem = parent.dir.join(&head.text);
-        let has_more_segments = rest.get(1).is_some_and(is_path_separator);
+        let has_more_segments = rest.get(1).is_some_and(|next| next.text == "::");
         let new_path = if let Some(day) = self.day_at(&stem) {
+            // A group is a directory in `days/`, such as `y2022`.
             let (group, name) = (day.id.group(), day.id.stem());
             self.pending_days.push(day.id.clone());
             if parent.group.is_some() { name } else { format!("{group}::{name}") }
-        } else if let Some(group) = self.group_of_days_in(&stem) {
+        } else if let Some(group) = self.year_module_for_days_in(&stem) {
             if has_more_segments {
                 let inner = Parent { dir: stem, group: Some(group.clone()) };
-                self.follow_from(file, &inner, &rest[2..], edits)?;
+                self.follow_path_in(file, &inner, &rest[2..], edits)?;
             }
             group
         } else if file_of_module(&stem).is_some() || stem.is_dir() {
             self.add_helper(file, parent, &head.text)?
-        } else if let Some(common) = self.add_common(file, parent, [head.text.clone()].into())? {
+        } else if let Some(common) = self.add_excerpt(file, parent, [head.text.clone()].into())? {
             format!("{common}::{}", head.text)
         } else {
             return Ok(());
@@ -131,7 +136,7 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// With `use crate::*`, any word in the file may be a name from the parent.
+    /// Handles `use crate::*`, by treating every word in the file as a possible name from `parent`.
     fn follow_glob(
         &mut self,
         file: &MovedFile,
@@ -145,13 +150,13 @@ impl Planner<'_> {
                 words.insert(lexeme.text.clone());
             }
         }
-        if let Some(common) = self.add_common(file, parent, words)? {
+        if let Some(common) = self.add_excerpt(file, parent, words)? {
             edits.insert(star.bytes.start, format!("{common}::"));
         }
         Ok(())
     }
 
-    /// Returns the day whose module is at `stem`, a path without `.rs`.
+    /// Returns the day whose old module is at `stem`, a file path without `.rs`.
     fn day_at(&self, stem: &Path) -> Option<&FoundDay> {
         let may_hold_several_days = stem.is_dir() && self.repository.path_info(stem).day.is_none();
         if may_hold_several_days {
@@ -161,8 +166,7 @@ impl Planner<'_> {
         days.find(|day| day.path.with_extension("") == stem || day.path.parent() == Some(stem))
     }
 
-    /// Returns the directory in `days/` for the days under `dir`, if there are any.
-    fn group_of_days_in(&self, dir: &Path) -> Option<String> {
+    fn year_module_for_days_in(&self, dir: &Path) -> Option<String> {
         Some(self.days.found.values().find(|day| day.path.starts_with(dir))?.id.group())
     }
 }
@@ -193,8 +197,4 @@ fn rewrite_super(file: &MovedFile, parent: &Parent, word: &Lexeme, edits: &mut E
         Some(group) => edits.replace(word.bytes.clone(), format!("crate::{group}")),
         None => edits.replace(word.bytes.clone(), "crate"),
     }
-}
-
-fn is_path_separator(lexeme: &Lexeme) -> bool {
-    lexeme.text == "::"
 }

@@ -12,25 +12,25 @@ const INPUT_WORDS: [&str; 7] = ["input", "inputs", "in", "data", "real", "actual
 /// These words suggest that a file named only by its day is not an input.
 const NON_INPUT_WORDS: [&str; 5] = ["solution", "solutions", "problem", "problems", "code"];
 
-/// A file whose name looks like an input, and the paths of related files.
 pub struct Candidate {
     pub path: PathBuf,
     pub year: Year,
     pub day: u8,
-    /// The name of aocd's directory for the account.
+    /// The account's directory name, if the file was saved by the Python tool aocd.
     pub account: Option<String>,
     /// The unrecognized directories in the path, which may be named after a person.
     pub owner_dir: String,
     /// Whether one of those directories is inside the inputs directory.
     pub is_owner_dir_in_inputs: bool,
     /// Where the answers to parts 1 and 2 would be saved.
-    pub answers: [PathBuf; 2],
-    pub examples: Vec<PathBuf>,
+    pub answer_paths: [PathBuf; 2],
+    /// The same day's example files, which a real input must differ from.
+    pub example_paths: Vec<PathBuf>,
 }
 
 pub fn search(repository: &Repository) -> Vec<Candidate> {
     let mut candidates = Vec::new();
-    let mut examples: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
+    let mut example_paths: BTreeMap<_, Vec<PathBuf>> = BTreeMap::new();
     for path in &repository.files {
         let extension = path.extension().map(|extension| extension.to_ascii_lowercase());
         if extension.is_some_and(|extension| !EXTENSIONS.iter().any(|known| extension == *known)) {
@@ -38,35 +38,35 @@ pub fn search(repository: &Repository) -> Vec<Candidate> {
         }
         let info = repository.path_info(path);
         let Some(day) = info.day else { continue };
-        let key = (info.year, day);
+        let date = (info.year, day);
         if info.is_non_input {
             let is_example =
                 ["example", "sample"].iter().any(|word| repository.shown(path).contains(word));
-            examples.entry(key).or_default().extend(is_example.then(|| path.clone()));
+            example_paths.entry(date).or_default().extend(is_example.then(|| path.clone()));
         } else if is_named_as_input(path, &info) {
-            candidates.push((key, candidate(repository, path, &info, day)));
+            candidates.push((date, candidate(repository, path, &info, day)));
         }
     }
-    for (key, candidate) in &mut candidates {
-        candidate.examples = examples.get(key).cloned().unwrap_or_default();
+    for (date, candidate) in &mut candidates {
+        candidate.example_paths = example_paths.get(date).cloned().unwrap_or_default();
     }
     candidates.into_iter().map(|(_, candidate)| candidate).collect()
 }
 
 fn is_named_as_input(path: &Path, info: &PathInfo) -> bool {
-    let own_words = words_of(&name_of(path));
+    let name_words = words_of(&name_of(path));
     let dir_words = words_of(&name_of(path.parent().unwrap_or(path)));
     let has_any =
         |words: &[String], list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-    if !info.unrecognised_words.is_empty() || has_any(&own_words, &NON_INPUT_WORDS) {
+    if !info.unrecognised_words.is_empty() || has_any(&name_words, &NON_INPUT_WORDS) {
         return false;
     }
-    if has_any(&own_words, &INPUT_WORDS) {
+    if has_any(&name_words, &INPUT_WORDS) {
         return true;
     }
     // With no extension, a file such as `day01/day01` is more often a program.
     let is_text = path.extension().is_some() || has_any(&dir_words, &INPUT_WORDS);
-    let has_day = own_words.iter().any(|word| word.parse().ok() == info.day);
+    let has_day = name_words.iter().any(|word| word.parse().ok() == info.day);
     is_text && has_day && info.part.is_none() && !has_any(&dir_words, &NON_INPUT_WORDS)
 }
 
@@ -75,7 +75,7 @@ fn candidate(repository: &Repository, path: &Path, info: &PathInfo, day: u8) -> 
     let dir = name_of(path.parent().unwrap_or(path));
     // aocd keeps `2022_02_input.txt` in a folder for each account.
     let aocd_date = stem.strip_suffix("_input").filter(|date| year_in(date).is_some());
-    let answers = match aocd_date {
+    let answer_paths = match aocd_date {
         Some(date) => ["a", "b"].map(|part| format!("{date}{part}_answer.txt")),
         None => [1, 2].map(|part| format!("{stem}-part{part}.txt")),
     };
@@ -89,8 +89,8 @@ fn candidate(repository: &Repository, path: &Path, info: &PathInfo, day: u8) -> 
         owner_dir: info.unrecognised_dirs.join("/"),
         is_owner_dir_in_inputs: below_inputs
             .any(|name| info.unrecognised_dirs.iter().any(|dir| name == dir.as_str())),
-        answers: answers.map(|name| path.with_file_name(name)),
-        examples: Vec::new(),
+        answer_paths: answer_paths.map(|name| path.with_file_name(name)),
+        example_paths: Vec::new(),
     }
 }
 

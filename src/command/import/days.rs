@@ -34,7 +34,6 @@ struct DayImporter<'a> {
 }
 
 impl Import<'_> {
-    /// `inputs` are the inputs found in the same repository.
     pub(super) fn import_days(&self, inputs: &[ChosenInput]) -> Result<ImportedDays> {
         let mut days = self.repository.days(self.calendar, self.given_year);
         for input in inputs.iter().filter(|input| !input.bytes.ends_with(b"\n")) {
@@ -42,24 +41,24 @@ impl Import<'_> {
                 day.drop_final_newline();
             }
         }
-        let written = self.project.written();
+        let existing = self.project.written();
         let mut result = ImportedDays::default();
         for skipped in &days.refused {
             match &skipped.id {
-                Some(id) if written.contains(id) => {
+                Some(id) if existing.contains(id) => {
                     result.kept.push((id.clone(), skipped.path.clone()))
                 }
                 _ => result.refused.push(skipped.clone()),
             }
         }
-        let (old, new): (Vec<_>, Vec<_>) =
-            days.found.values().partition(|day| written.contains(&day.id));
-        result.kept.extend(old.iter().map(|day| (day.id.clone(), day.path.clone())));
+        let (already_present, new): (Vec<_>, Vec<_>) =
+            days.found.values().partition(|day| existing.contains(&day.id));
+        result.kept.extend(already_present.iter().map(|day| (day.id.clone(), day.path.clone())));
 
         let mut importer = DayImporter { import: self, days: &days, working: Vec::new(), result };
         if !new.is_empty() && !self.is_dry_run {
-            let broken = importer.build(&written)?;
-            importer.working = written.into_iter().filter(|id| !broken.contains_key(id)).collect();
+            let broken = importer.build(&existing)?;
+            importer.working = existing.into_iter().filter(|id| !broken.contains_key(id)).collect();
         }
         importer.add(&new)?;
         importer.result.refused.sort_by_key(|skipped| skipped.id.clone());
@@ -71,10 +70,10 @@ impl DayImporter<'_> {
     /// Imports `days` together. If that breaks the project, bisects to find the day at fault.
     fn add(&mut self, days: &[&FoundDay]) -> Result<()> {
         let Import { repository, project, is_dry_run, .. } = *self.import;
-        let written = project.written();
+        let existing = project.written();
         let mut planner = Planner::new(repository, self.days, &project.root)?;
         let mut planned = Vec::new();
-        for &day in days.iter().filter(|day| !written.contains(&day.id)) {
+        for &day in days.iter().filter(|day| !existing.contains(&day.id)) {
             match planner.add(day) {
                 Ok(()) => planned.push(day),
                 Err(skipped) => self.result.refused.push(skipped),
@@ -83,15 +82,15 @@ impl DayImporter<'_> {
         let plan = planner.finish();
         let changes = ProjectChanges::of(project, &plan)?;
         // The plan may include other days that these depend on.
-        let new: Vec<_> = plan.days.iter().filter(|id| !written.contains(id)).cloned().collect();
+        let new: Vec<_> = plan.days.iter().filter(|id| !existing.contains(id)).cloned().collect();
         if is_dry_run || new.is_empty() {
             self.record(&new, changes, &Broken::new());
             return Ok(());
         }
 
-        let all = [self.working.as_slice(), &new].concat();
+        let to_build = [self.working.as_slice(), &new].concat();
         let journal = Journal::open(project, &changes)?;
-        let broken = match changes.apply(project).and_then(|()| self.build(&all)) {
+        let broken = match changes.apply(project).and_then(|()| self.build(&to_build)) {
             Ok(broken) => broken,
             Err(error) => {
                 return changes.undo(project).and_then(|()| journal.close()).and(Err(error));
@@ -113,7 +112,6 @@ impl DayImporter<'_> {
         self.add(back)
     }
 
-    /// Returns the reason to roll back the `new` days, if there is one.
     fn rollback_reason(
         &self,
         new: &[PuzzleId],

@@ -1,4 +1,5 @@
-//! Chooses one input per day from the candidates. If the choice is ambiguous, none is imported.
+//! Chooses one input per day from the files that are named like inputs. Examples and puzzle text
+//! are skipped. If the rest differ or may belong to several people, none is imported.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -11,8 +12,7 @@ use crate::base::files::{self, shown};
 use crate::puzzle::Date;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::letters::NormalisedAnswer;
-use crate::store::{INPUT_LIMIT, NoInput};
-use crate::store::{PuzzleInput, Source};
+use crate::store::{INPUT_LIMIT, NoInput, PuzzleInput, Source};
 
 /// A file this many times shorter than another for the same day is assumed to be an example.
 const EXAMPLE_RATIO: usize = 5;
@@ -20,7 +20,6 @@ const EXAMPLE_RATIO: usize = 5;
 #[derive(Default)]
 pub struct Decision {
     pub choices: Vec<ChosenInput>,
-    /// Files that turned out not to be inputs.
     pub skips: Vec<SkippedFile>,
     /// An error message for each input or answer that was skipped but may be wanted.
     pub doubts: Vec<String>,
@@ -31,7 +30,7 @@ pub struct ChosenInput {
     /// The files that contain the input. Never empty.
     pub paths: Vec<PathBuf>,
     pub(super) bytes: Vec<u8>,
-    pub(super) key: String,
+    pub(super) hash: String,
     pub(super) answers: BTreeMap<Part, String>,
 }
 
@@ -42,26 +41,22 @@ pub struct SkippedFile {
 
 struct LoadedCandidate<'a> {
     candidate: &'a Candidate,
-    /// An unreadable file still blocks the day's other candidates, because it may be the right one.
+    /// An unreadable file may be the right one, so its error stops the day's input being imported.
     content: Result<Content>,
 }
 
 struct Content {
     bytes: Vec<u8>,
-    key: String,
+    hash: String,
 }
 
-/// `given_year` is used for candidates whose year cannot be detected.
+/// `given_year` is the `--year` argument, for files whose year cannot be detected.
 pub fn decide(candidates: &[Candidate], calendar: Calendar, given_year: Option<u16>) -> Decision {
     let mut decision = Decision::default();
     let by_day = decision.load_by_day(candidates, calendar, given_year);
 
-    let mut accounts = BTreeSet::new();
-    for file in by_day.values().flatten() {
-        if let Some(account) = &file.candidate.account {
-            accounts.insert(account.clone());
-        }
-    }
+    let accounts: BTreeSet<_> =
+        by_day.values().flatten().filter_map(|file| file.candidate.account.clone()).collect();
     let mixes_accounts = accounts.len() > 1;
     if mixes_accounts {
         decision.doubts.push(format!(
@@ -132,7 +127,6 @@ impl Decision {
         by_day
     }
 
-    /// An example misnamed as an input is nearly always much shorter than the real one.
     fn skip_examples(&mut self, loaded: &mut Vec<LoadedCandidate>) {
         let length =
             |file: &LoadedCandidate| file.content.as_ref().ok().map(|content| content.bytes.len());
@@ -156,16 +150,12 @@ impl Decision {
         loaded: Vec<LoadedCandidate>,
         calendar: Calendar,
     ) -> Result<()> {
-        let mut candidates = Vec::new();
-        let mut paths = Vec::new();
-        let mut contents = Vec::new();
-        for file in loaded {
-            candidates.push(file.candidate);
-            paths.push(file.candidate.path.clone());
-            contents.push(file.content?);
-        }
-        let Content { bytes, key } = contents.remove(0);
-        if contents.iter().any(|other| other.key != key) {
+        let candidates: Vec<_> = loaded.iter().map(|file| file.candidate).collect();
+        let paths: Vec<_> = candidates.iter().map(|candidate| candidate.path.clone()).collect();
+        let mut contents: Vec<_> =
+            loaded.into_iter().map(|file| file.content).collect::<Result<_>>()?;
+        let Content { bytes, hash } = contents.remove(0);
+        if contents.iter().any(|other| other.hash != hash) {
             let names: Vec<_> = paths.iter().map(|path| shown(path)).collect();
             bail!(
                 "{} differ, so neither was imported; import only the folder with the right one",
@@ -177,14 +167,11 @@ impl Decision {
         // The last day has no second answer, even if another tool stores one.
         for part in calendar.parts_of(&date.into(), 2).iter() {
             match agreed_answer(&candidates, part) {
-                Ok(Some(answer)) => {
-                    answers.insert(part, answer);
-                }
-                Ok(None) => {}
+                Ok(answer) => answers.extend(answer.map(|answer| (part, answer))),
                 Err(error) => self.doubts.push(format!("{date}, part {part}: {error:#}")),
             }
         }
-        self.choices.push(ChosenInput { date, paths, bytes, key, answers });
+        self.choices.push(ChosenInput { date, paths, bytes, hash, answers });
         Ok(())
     }
 }
@@ -194,14 +181,14 @@ fn read(candidate: &Candidate) -> Result<Content> {
     files::ensure_no_broken_link(&candidate.path)?;
     let bytes = files::read_bytes(&candidate.path, INPUT_LIMIT)?;
     let bytes = bytes.with_context(|| format!("{place} does not exist"))?;
-    let key = PuzzleInput::new(&bytes, Source::File, place)?.key();
-    for example in candidate.examples.iter().filter(|path| path.is_file()) {
+    let hash = PuzzleInput::new(&bytes, Source::File, place)?.key();
+    for example in candidate.example_paths.iter().filter(|path| path.is_file()) {
         if files::read_bytes(example, INPUT_LIMIT).is_ok_and(|other| other.as_ref() == Some(&bytes))
         {
             bail!("{} is the same as {}", shown(&candidate.path), shown(example));
         }
     }
-    Ok(Content { bytes, key })
+    Ok(Content { bytes, hash })
 }
 
 fn is_puzzle_text(bytes: &[u8]) -> bool {
@@ -209,7 +196,8 @@ fn is_puzzle_text(bytes: &[u8]) -> bool {
     ["--- day ", "--- part two", "your puzzle input"].iter().any(|phrase| text.contains(phrase))
 }
 
-/// Returns the directories that may belong to different people, if there are several.
+/// Returns the directories that may belong to different people: those inside an inputs directory,
+/// and those that hold different inputs for the same day.
 fn ambiguous_owner_dirs(by_day: &BTreeMap<Date, Vec<LoadedCandidate>>) -> BTreeSet<String> {
     let mut dirs = BTreeSet::new();
     let mut ambiguous = BTreeSet::new();
@@ -223,12 +211,12 @@ fn ambiguous_owner_dirs(by_day: &BTreeMap<Date, Vec<LoadedCandidate>>) -> BTreeS
         return BTreeSet::new();
     }
     for pair in by_day.values().flat_map(|loaded| loaded.windows(2)) {
-        let dirs = [&pair[0], &pair[1]].map(|file| file.candidate.owner_dir.clone());
+        let owners = [&pair[0], &pair[1]].map(|file| file.candidate.owner_dir.clone());
         if let (Ok(one), Ok(other)) = (&pair[0].content, &pair[1].content)
-            && one.key != other.key
-            && dirs[0] != dirs[1]
+            && one.hash != other.hash
+            && owners[0] != owners[1]
         {
-            ambiguous.extend(dirs);
+            ambiguous.extend(owners);
         }
     }
     ambiguous.remove("");
@@ -239,7 +227,7 @@ fn ambiguous_owner_dirs(by_day: &BTreeMap<Date, Vec<LoadedCandidate>>) -> BTreeS
 fn agreed_answer(candidates: &[&Candidate], part: Part) -> Result<Option<String>> {
     let mut paths_by_answer = BTreeMap::new();
     for candidate in candidates {
-        let path = &candidate.answers[part as usize];
+        let path = &candidate.answer_paths[part as usize];
         if !path.is_file() {
             continue;
         }

@@ -1,4 +1,5 @@
-//! Rolls back an import that was killed before it checked that the user's days still build.
+//! Records an import's changes on disk until the user's days are known to still build, so that a
+//! later command can undo an import that was killed.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use crate::foreign_rust::ProjectChanges;
 use crate::project::Project;
 use crate::settings::cache_dir;
 
-/// An on-disk record of unverified changes. Close it once they are kept or undone.
+/// Call `close` once the changes are kept or undone.
 pub struct Journal {
     path: PathBuf,
     /// Tells other commands that the import is still running.

@@ -9,15 +9,13 @@ mod decision;
 mod journal;
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use tinsel::internal::{MAIN, Params, Parts};
 
-use crate::base::files;
-use crate::base::files::shown;
+use crate::base::files::{self, shown};
 use crate::cargo::Profile;
 use crate::examples::confirm_passed;
 use crate::foreign_rust::{FoundDay, Repository};
@@ -42,7 +40,7 @@ pub struct Import<'a> {
     pub project: &'a Project,
     pub store: &'a Store,
     pub calendar: Calendar,
-    /// Used for files whose year cannot be detected.
+    /// The `--year` argument, used for files whose year cannot be detected.
     pub given_year: Option<u16>,
     pub wants_days: bool,
     pub is_dry_run: bool,
@@ -87,12 +85,12 @@ impl Import<'_> {
         );
         let mut inputs = Vec::new();
         for choice in decision.choices {
-            let imported = if self.is_dry_run {
+            let outcome = if self.is_dry_run {
                 self.store.preview_import(&choice)?
             } else {
                 self.store.import(&choice)?
             };
-            inputs.push((choice, imported));
+            inputs.push((choice, outcome));
         }
         if let Some(days) = &mut days {
             self.verify_days(&mut days.copied)?;
@@ -160,27 +158,27 @@ impl Report {
 }
 
 impl Store {
-    /// Stores the input and answers, unless they are already present.
+    /// Stores the input and answers. Nothing that is already stored is replaced.
     fn import(&self, choice: &ChosenInput) -> Result<InputOutcome> {
         let id = choice.date.into();
         let path = self.input_path(&id);
         let _lock = self.lock_for_writing(&path)?;
         let input_is_new = files::write_new(&path, &choice.bytes)?;
-        let mut imported = InputOutcome::Occupied(path);
-        if matches!(self.cached(&id), Ok(Some(kept)) if kept.key() == choice.key) {
-            let book = self.answers(&id);
-            book.open(&choice.key)?
-                .update(|known| imported = merge_answers(known, choice, input_is_new))?;
+        let mut outcome = InputOutcome::Occupied(path);
+        if matches!(self.cached(&id), Ok(Some(stored)) if stored.key() == choice.hash) {
+            self.answers(&id)
+                .open(&choice.hash)?
+                .update(|known| outcome = merge_answers(known, choice, input_is_new))?;
         }
-        Ok(imported)
+        Ok(outcome)
     }
 
     fn preview_import(&self, choice: &ChosenInput) -> Result<InputOutcome> {
         let id = choice.date.into();
         Ok(match self.cached(&id) {
             Ok(None) => merge_answers(&mut StoredAnswers::default(), choice, true),
-            Ok(Some(kept)) if kept.key() == choice.key => {
-                merge_answers(&mut self.known(&id, &kept)?, choice, false)
+            Ok(Some(stored)) if stored.key() == choice.hash => {
+                merge_answers(&mut self.known(&id, &stored)?, choice, false)
             }
             _ => InputOutcome::Occupied(self.input_path(&id)),
         })
@@ -219,12 +217,12 @@ pub enum Verification {
     NotBuilt,
     /// Holds the first compiler error.
     Broken(String),
+    /// The day builds, but no example or known answer has confirmed it.
     Unproven,
     PassesAnExample,
     GivesAKnownAnswer,
     /// An example or a part failed, which may not be the day's fault.
     InDoubt(String),
-    /// The answer differs from the known one.
     Wrong(String),
 }
 

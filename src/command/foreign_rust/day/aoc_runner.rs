@@ -1,4 +1,5 @@
 //! Finds solutions marked with aoc-runner's attributes, such as `#[aoc(day1, part2, Fast)]`.
+//! A generator, marked `#[aoc_generator]`, is aoc-runner's name for a parser.
 
 use std::rc::Rc;
 
@@ -13,8 +14,7 @@ use crate::foreign_rust::syntax::{Item, RustFile, Signature};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::path_info::as_part;
 
-/// A function, with the arguments of one of its attributes.
-struct RunnerFunction<'a> {
+struct MarkedFunction<'a> {
     function: &'a Item,
     signature: &'a Signature,
     day: Option<u8>,
@@ -24,14 +24,14 @@ struct RunnerFunction<'a> {
 
 /// Returns the day of the file's first `#[aoc]` solution, if any.
 pub fn day_of(source: &RustFile) -> Option<u8> {
-    functions_with(source, "aoc").first()?.day
+    functions_marked(source, "aoc").first()?.day
 }
 
 pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
     let source = file.source;
     ensure_no_generator_elsewhere(file)?;
-    let generators = functions_with(source, "aoc_generator");
-    let mut solutions = functions_with(source, "aoc");
+    let generators = functions_marked(source, "aoc_generator");
+    let mut solutions = functions_marked(source, "aoc");
     // The unnamed solution becomes the main one. If all are named, the first does.
     solutions.sort_by_key(|solution| solution.name.is_some());
 
@@ -59,16 +59,8 @@ pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
         if function.returns.wrapping == Wrapping::Option {
             function.returns.wrapping = Wrapping::Required;
         }
-        let (source, trim) = (Rc::clone(source), Trim::FinalNewline);
-        solvers.push(PartFunction {
-            part,
-            rival,
-            source,
-            trim,
-            clones_parsed: false,
-            parser,
-            function,
-        });
+        let (source, trim, clones_parsed) = (Rc::clone(source), Trim::FinalNewline, false);
+        solvers.push(PartFunction { part, rival, source, trim, clones_parsed, parser, function });
     }
     Ok(solvers)
 }
@@ -82,7 +74,7 @@ fn ensure_no_generator_elsewhere(file: &DayFile) -> Result<()> {
             && let Ok(other) = repository.source(path)
             && day_of(&other) != day_of(file.source)
         {
-            for generator in functions_with(&other, "aoc_generator") {
+            for generator in functions_marked(&other, "aoc_generator") {
                 let line = repository.quote(&other, &other.lexemes_of(generator.function)[0]);
                 ensure!(
                     generator.day != day_of(file.source),
@@ -98,10 +90,10 @@ fn ensure_no_generator_elsewhere(file: &DayFile) -> Result<()> {
 ///
 /// aoc-runner only sees generators that are declared before the solution.
 fn generator_for<'a>(
-    solution: &RunnerFunction,
-    generators: &'a [RunnerFunction],
-) -> Option<&'a RunnerFunction<'a>> {
-    let applies = |generator: &&RunnerFunction| {
+    solution: &MarkedFunction,
+    generators: &'a [MarkedFunction],
+) -> Option<&'a MarkedFunction<'a>> {
+    let applies = |generator: &&MarkedFunction| {
         generator.function.bytes.start < solution.function.bytes.start
             && (generator.part.is_none() || generator.part == solution.part)
             && (generator.name.is_none() || generator.name == solution.name)
@@ -109,33 +101,30 @@ fn generator_for<'a>(
     generators.iter().filter(applies).max_by_key(|g| (g.name.is_some(), g.part.is_some()))
 }
 
-fn call_on_text(file: &DayFile, marked: &RunnerFunction) -> Result<Call> {
+fn call_on_text(file: &DayFile, marked: &MarkedFunction) -> Result<Call> {
     let first_arg = marked.signature.parameters.first().and_then(|first| file.text_for(first));
     let first_arg = first_arg
         .with_context(|| format!("`{}` does not accept the input as text", marked.function.name))?;
     file.call(marked.function, marked.signature, first_arg)
 }
 
-fn call_on_parsed(file: &DayFile, marked: &RunnerFunction, parser: &Call) -> Result<Call> {
+fn call_on_parsed(file: &DayFile, marked: &MarkedFunction, parser: &Call) -> Result<Call> {
     let first = marked.signature.parameters.first();
-    let passing = first.and_then(|first| file.passing(&parser.returns.value, first));
-    file.call(
-        marked.function,
-        marked.signature,
-        FirstArg::Parsed(passing.unwrap_or(Passing::Reference)),
-    )
+    let passing = first.and_then(|first| file.passing_for(&parser.returns.value, first));
+    let first_arg = FirstArg::Parsed(passing.unwrap_or(Passing::Reference));
+    file.call(marked.function, marked.signature, first_arg)
 }
 
-fn functions_with<'a>(source: &'a RustFile, attribute: &str) -> Vec<RunnerFunction<'a>> {
-    let mut all = Vec::new();
+fn functions_marked<'a>(source: &'a RustFile, attribute: &str) -> Vec<MarkedFunction<'a>> {
+    let mut marked = Vec::new();
     for (function, signature) in source.non_test_functions() {
         for attribute in function.attributes.iter().filter(|a| a.name == attribute) {
             let mut words = attribute.arguments.split(',').map(str::trim);
             let day = words.next().and_then(|word| word.strip_prefix("day")?.parse().ok());
             let part = words.next().and_then(|word| as_part(word.strip_prefix("part")?));
             let name = words.next().filter(|word| !word.is_empty()).map(str::to_owned);
-            all.push(RunnerFunction { function, signature, day, part, name });
+            marked.push(MarkedFunction { function, signature, day, part, name });
         }
     }
-    all
+    marked
 }

@@ -1,4 +1,5 @@
-//! Finds the calls to a day's functions in its original code, and their constant arguments.
+//! Finds the calls to a day's functions in its original code, and their constant arguments. The
+//! code is scanned as a flat list of lexemes, and every index and range here refers to that list.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -13,7 +14,7 @@ use crate::foreign_rust::syntax::{
 };
 use crate::puzzle::path_info::year_in;
 
-const ENTRY_POINT_NAMES: [&str; 6] = ["main", "run", "solve", "process", "solution", "answer"];
+const MAIN_LIKE_NAMES: [&str; 6] = ["main", "run", "solve", "process", "solution", "answer"];
 
 /// An item in the original code that may call the day's functions.
 #[derive(Clone, Copy)]
@@ -25,7 +26,6 @@ pub struct Caller<'a> {
     is_shared: bool,
 }
 
-/// A file with solutions, plus the context needed to analyze it.
 pub struct DayFile<'a> {
     pub repository: &'a Repository,
     pub package: &'a ForeignPackage,
@@ -38,14 +38,11 @@ pub struct DayFile<'a> {
     pub callers: Vec<Caller<'a>>,
 }
 
-/// A place where a caller refers to a function.
 pub struct CallSite<'a> {
     pub caller: Caller<'a>,
-    /// The index of the name among the caller's lexemes.
-    pub at: usize,
+    pub name_index: usize,
 }
 
-/// A `let` statement, as ranges of the caller's lexemes.
 pub struct Binding {
     pub pattern: Range<usize>,
     pub value: Range<usize>,
@@ -56,7 +53,7 @@ impl<'a> Caller<'a> {
         Self { source, lexemes: source.lexemes_of(item), is_shared: false }
     }
 
-    /// Returns the text of a lexeme, or "" if `index` is out of range.
+    /// Returns "" if `index` is out of range.
     pub fn text(&self, index: usize) -> &'a str {
         self.lexemes.get(index).map_or("", |lexeme| &lexeme.text)
     }
@@ -87,8 +84,8 @@ impl<'a> Caller<'a> {
         Binding { pattern, value: (equals + 1).min(end)..end }
     }
 
-    /// Finds the `let` that defines the variable at `index`.
     pub fn binding_of(&self, index: usize) -> Option<Binding> {
+        // Search backwards, ignoring blocks that have closed before `index`.
         let (mut depth, mut outermost) = (0, 0);
         for start in (0..index).rev() {
             depth -= self.lexemes[start].nesting();
@@ -117,9 +114,9 @@ impl<'a> Caller<'a> {
     }
 
     /// Returns an argument's code with its variables inlined, or `None` if it is not constant.
-    fn constant(&self, range: Range<usize>, own_file: &RustFile) -> Option<String> {
+    fn constant_code(&self, range: Range<usize>, day_file: &RustFile) -> Option<String> {
         let mut code = String::new();
-        let mut copied = self.lexemes[range.start].bytes.start;
+        let mut consumed = self.lexemes[range.start].bytes.start;
         for index in range.clone() {
             let lexeme = &self.lexemes[index];
             if self.is_variable(index) {
@@ -127,22 +124,21 @@ impl<'a> Caller<'a> {
                 if pattern.len() != 1 || value.is_empty() {
                     return None;
                 }
-                code += &self.source.text[copied..lexeme.bytes.start];
-                code += &format!("({})", self.constant(value, own_file)?);
-                copied = lexeme.bytes.end;
-            } else if lexeme.is_word() && self.source.path != own_file.path {
+                code += &self.source.text[consumed..lexeme.bytes.start];
+                code += &format!("({})", self.constant_code(value, day_file)?);
+                consumed = lexeme.bytes.end;
+            } else if lexeme.is_word() && self.source.path != day_file.path {
                 // A name from another file may mean something else in the day's file.
                 lexeme.text.parse::<bool>().ok()?;
             }
         }
-        Some(code + &self.source.text[copied..self.lexemes[range.end - 1].bytes.end])
+        Some(code + &self.source.text[consumed..self.lexemes[range.end - 1].bytes.end])
     }
 }
 
 impl CallSite<'_> {
-    /// Returns the index at which the function's path begins.
-    pub fn start(&self) -> usize {
-        let mut start = self.at;
+    pub fn path_start(&self) -> usize {
+        let mut start = self.name_index;
         while start >= 2 && self.caller.text(start - 1) == "::" {
             start -= 2;
         }
@@ -150,17 +146,17 @@ impl CallSite<'_> {
     }
 
     pub fn is_call(&self) -> bool {
-        self.caller.text(self.at + 1) == "("
+        self.caller.text(self.name_index + 1) == "("
     }
 
     pub fn end(&self) -> usize {
-        closing_bracket_index(self.caller.lexemes, self.at + 1) + 1
+        closing_bracket_index(self.caller.lexemes, self.name_index + 1) + 1
     }
 
     pub fn arguments(&self) -> Vec<Range<usize>> {
-        let mut start = self.at + 2;
+        let mut start = self.name_index + 2;
         let mut ranges = Vec::new();
-        for argument in split_at_commas(self.caller.lexemes, self.at + 1) {
+        for argument in split_at_commas(self.caller.lexemes, self.name_index + 1) {
             ranges.push(start..start + argument.len());
             start += argument.len() + 1;
         }
@@ -172,25 +168,22 @@ impl<'a> DayFile<'a> {
     /// Finds the callers of `entry_points`, the functions that tinsel will call.
     pub fn find_callers(&mut self, entry_points: &[&'a str]) {
         for source in self.files_of_day {
-            let mut callees = BTreeSet::new();
+            let mut used_by_parts = BTreeSet::new();
             if Rc::ptr_eq(source, self.source) {
-                callees = source.needed_by(entry_points.iter().copied().collect());
+                used_by_parts = source.needed_by(entry_points.iter().copied().collect());
             }
-            let reached = source.needed_by(ENTRY_POINT_NAMES.into());
+            let used_by_main = source.needed_by(MAIN_LIKE_NAMES.into());
             for (index, item) in source.items.iter().enumerate() {
                 // A custom runner may call the day through a trait.
-                let is_a_method =
-                    matches!(item.kind, ItemKind::Impl { .. }) && !item.is_for_tests();
-                if (is_a_method || reached.contains(&index)) && !callees.contains(&index) {
+                let is_impl = matches!(item.kind, ItemKind::Impl { .. }) && !item.is_for_tests();
+                if (is_impl || used_by_main.contains(&index)) && !used_by_parts.contains(&index) {
                     self.callers.push(Caller::new(source, item));
                 }
             }
         }
         let module = self.module_name();
         for helper in self.helpers.iter().filter(|helper| helper.mentions(&module)) {
-            let is_above =
-                helper.path.parent().is_some_and(|dir| self.source.path.starts_with(dir));
-            if !is_above {
+            if !helper.path.parent().is_some_and(|dir| self.source.path.starts_with(dir)) {
                 continue;
             }
             for (function, _) in helper.non_test_functions() {
@@ -202,9 +195,9 @@ impl<'a> DayFile<'a> {
     pub fn call_sites(&self, name: &str) -> Vec<CallSite<'a>> {
         let mut sites = Vec::new();
         for &caller in &self.callers {
-            for at in 0..caller.lexemes.len() {
-                if caller.text(at) == name && self.refers_to_this_file(&caller, at) {
-                    sites.push(CallSite { caller, at });
+            for index in 0..caller.lexemes.len() {
+                if caller.text(index) == name && self.refers_to_this_file(&caller, index) {
+                    sites.push(CallSite { caller, name_index: index });
                 }
             }
         }
@@ -217,6 +210,7 @@ impl<'a> DayFile<'a> {
             [_, "." | "fn"] => false,
             ["self" | "crate" | "super", "::"] => !caller.is_shared,
             [module, "::"] => {
+                // The path may start with a year, as in `y2022::day01::part1`.
                 let year = year_in(caller.text_before(index, 4));
                 let own_year = self.repository.path_info(&self.source.path).year;
                 let is_library = self.package.library_root() == Some(&self.source.path)
@@ -235,11 +229,11 @@ impl<'a> DayFile<'a> {
         let mut found: Option<Vec<String>> = None;
         for site in self.call_sites(name).iter().filter(|site| site.is_call()) {
             let arguments = site.arguments().into_iter().skip(1);
-            let constants = arguments.map(|range| site.caller.constant(range, self.source));
+            let constants = arguments.map(|range| site.caller.constant_code(range, self.source));
             let constants: Option<Vec<_>> = constants.collect();
             if constants.is_none() || (found.is_some() && found != constants) {
                 let reason = format!("`{name}` has extra arguments that are not fixed constants");
-                return Err(self.error_at(&reason, &site.caller, site.at));
+                return Err(self.error_at(&reason, &site.caller, site.name_index));
             }
             found = constants;
         }
@@ -249,7 +243,6 @@ impl<'a> DayFile<'a> {
         }
     }
 
-    /// Builds the error for skipping the day, quoting the offending line.
     pub fn error_at(&self, reason: &str, caller: &Caller, index: usize) -> Error {
         anyhow!("{reason}: {}", self.repository.quote(caller.source, &caller.lexemes[index]))
     }

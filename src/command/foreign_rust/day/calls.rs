@@ -14,7 +14,7 @@ use crate::foreign_rust::syntax::{
 
 const INTEGERS: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize";
 
-/// The calls that turn a day's input into the answer to one part.
+/// A solver: the calls that turn a day's input into the answer to one part.
 #[derive(Clone)]
 pub struct PartFunction {
     pub part: Part,
@@ -53,7 +53,7 @@ pub enum FirstArg {
     Text(&'static str),
     Parsed(Passing),
     /// The fields of the parser's tuple, passed as separate references.
-    Members(usize),
+    TupleFields(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,8 +63,8 @@ pub enum Passing {
     Unchanged,
     Mutable,
     Owned,
-    /// The function returns both answers, and this is the index of the wanted one.
-    Member(usize),
+    /// The parser returns both answers as a pair, and this is the index of the wanted one.
+    Field(usize),
 }
 
 #[derive(Clone, PartialEq)]
@@ -73,7 +73,7 @@ pub struct ReturnInfo {
     /// The type inside any `Option` or `Result`, as written in the source.
     pub value: TypeExpr,
     /// Whether `Answer::from` accepts the value. If not, it is converted with `to_string`.
-    pub is_answer: bool,
+    pub is_into_answer: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,7 +89,7 @@ pub enum Wrapping {
 impl ReturnInfo {
     pub fn of(output: &TypeExpr, aliases: &Aliases) -> Self {
         let resolved = output.resolved(aliases);
-        match (resolved.name(), resolved.members().first()) {
+        match (resolved.name(), resolved.nested_types().first()) {
             ("Option", Some(value)) => Self::new(Wrapping::Option, value, aliases),
             ("Result", Some(value)) => Self::new(Wrapping::Result, value, aliases),
             _ => Self::new(Wrapping::Bare, output, aliases),
@@ -97,16 +97,17 @@ impl ReturnInfo {
     }
 
     pub fn new(wrapping: Wrapping, value: &TypeExpr, aliases: &Aliases) -> Self {
-        let key = value.key(aliases);
-        let is_answer = INTEGERS.split(' ').chain(["String", "&str", "char"]).any(|k| k == key);
-        Self { wrapping, value: value.clone(), is_answer }
+        let name = value.normalized(aliases);
+        let is_into_answer =
+            INTEGERS.split(' ').chain(["String", "&str", "char"]).any(|it| it == name);
+        Self { wrapping, value: value.clone(), is_into_answer }
     }
 }
 
 impl DayFile<'_> {
     /// Returns how to convert the input text to `parameter`, if that is a text type.
     pub fn text_for(&self, parameter: &TypeExpr) -> Option<FirstArg> {
-        Some(FirstArg::Text(match parameter.key(&self.aliases).as_str() {
+        Some(FirstArg::Text(match parameter.normalized(&self.aliases).as_str() {
             "&str" | "impl AsRef<str>" => "TEXT",
             "String" => "TEXT.to_owned()",
             "&String" => "&TEXT.to_owned()",
@@ -117,7 +118,7 @@ impl DayFile<'_> {
 
     /// Like `text_for`, but also accepts a list of strings if a caller mentions `lines`.
     pub fn text_or_lines_for(&self, parameter: &TypeExpr) -> Option<FirstArg> {
-        let lines = match parameter.key(&self.aliases).as_str() {
+        let lines = match parameter.normalized(&self.aliases).as_str() {
             "Vec<&str>" => "TEXT.lines().collect()",
             "&[&str]" | "&Vec<&str>" => "&TEXT.lines().collect::<Vec<_>>()",
             "Vec<String>" => "TEXT.lines().map(String::from).collect()",
@@ -128,28 +129,30 @@ impl DayFile<'_> {
     }
 
     /// Returns how to pass a parser's result to `parameter`, if the types are compatible.
-    pub fn passing(&self, parsed: &TypeExpr, parameter: &TypeExpr) -> Option<Passing> {
-        let given = parsed.key(&self.aliases);
+    pub fn passing_for(&self, parsed: &TypeExpr, parameter: &TypeExpr) -> Option<Passing> {
+        let actual = parsed.normalized(&self.aliases);
         let wanted = parameter.resolved(&self.aliases);
         let passing = match wanted {
-            TypeExpr::Reference(_) if wanted.key(&self.aliases) == given => {
+            TypeExpr::Reference(_) if wanted.normalized(&self.aliases) == actual => {
                 return Some(Passing::Unchanged);
             }
             TypeExpr::Reference(_) => Passing::Reference,
             TypeExpr::MutableReference(_) => Passing::Mutable,
-            _ => return (wanted.key(&self.aliases) == given).then_some(Passing::Owned),
+            _ => {
+                return (wanted.normalized(&self.aliases) == actual).then_some(Passing::Owned);
+            }
         };
         // Allow deref coercion, such as from `&Vec<u8>` to `&[u8]`.
         let owner = parsed.resolved(&self.aliases);
-        let inner = owner.members().first().map(|inner| inner.key(&self.aliases));
+        let inner = owner.nested_types().first().map(|inner| inner.normalized(&self.aliases));
         let coerced = match (owner, owner.name(), inner) {
             (_, "String", _) => "str".to_owned(),
             (TypeExpr::Array(..), _, Some(inner)) | (_, "Vec", Some(inner)) => format!("[{inner}]"),
             (_, "Box" | "Rc" | "Arc", Some(inner)) => inner,
-            _ => given.clone(),
+            _ => actual.clone(),
         };
-        let target = wanted.members()[0].key(&self.aliases);
-        (target == given || target == coerced).then_some(passing)
+        let target = wanted.nested_types()[0].normalized(&self.aliases);
+        (target == actual || target == coerced).then_some(passing)
     }
 
     pub fn call(
@@ -160,31 +163,28 @@ impl DayFile<'_> {
     ) -> Result<Call> {
         let name = function.name.clone();
         ensure!(!signature.is_unsafe_or_async, "`{name}` is unsafe or async");
-        let input_count = if let FirstArg::Members(count) = first_arg { count } else { 1 };
+        let input_count = if let FirstArg::TupleFields(count) = first_arg { count } else { 1 };
         let mut constants = Vec::new();
         if signature.parameters.len() > input_count {
             constants = self.constants_for(&name)?;
         }
-        Ok(Call {
-            name,
-            first_arg,
-            constants,
-            returns: ReturnInfo::of(&signature.output, &self.aliases),
-        })
+        let returns = ReturnInfo::of(&signature.output, &self.aliases);
+        Ok(Call { name, first_arg, constants, returns })
     }
 
     pub fn caller_mentions(&self, test: impl Fn(&str) -> bool) -> bool {
         self.callers.iter().flat_map(|caller| caller.lexemes).any(|lexeme| test(&lexeme.text))
     }
 
-    /// Fails if the caller transforms a part's result before printing it. `value` is the call, or a
-    /// variable holding its result.
+    /// Fails if the caller transforms a part's result before printing it. `value` is the range of
+    /// lexemes for the call, or for a variable holding its result.
     pub fn ensure_only_printed(
         &self,
         caller: &Caller,
         value: Range<usize>,
         part: &str,
     ) -> Result<()> {
+        // Skip `?`, `.unwrap()` and the like, which leave the answer unchanged.
         let mut end = value.end;
         loop {
             let method = caller.text(end + 1);
@@ -200,6 +200,7 @@ impl DayFile<'_> {
             let reason = format!("the caller of `{part}` does more than print its result");
             return Err(self.error_at(&reason, caller, value.start));
         }
+        // If the result is stored in a variable, check each use of that too.
         for index in (end..caller.lexemes.len()).filter(|&index| caller.is_variable(index)) {
             let holds_value = |binding: Binding| {
                 let is_in_a_tuple =
@@ -220,6 +221,7 @@ fn is_statement(caller: &Caller, mut name: usize, close: usize) -> bool {
         name = name.saturating_sub(2);
     }
     let signature = 0..caller.lexemes.iter().position(|lexeme| lexeme.text == "{").unwrap_or(0);
+    // The `-` is the start of `->`.
     let returns_a_value = caller.has(signature.clone(), "-") && !caller.has(signature, "Result");
     is_in(caller.text_before(name, 1), "; { } >")
         && (caller.text(close + 1) == ";" || (caller.text(close + 1) == "}" && !returns_a_value))
@@ -228,13 +230,14 @@ fn is_statement(caller: &Caller, mut name: usize, close: usize) -> bool {
 /// Returns whether the surrounding code only stores `value`, prints it or passes it to a call whose
 /// result is unused.
 fn is_only_printed(caller: &Caller, value: Range<usize>) -> bool {
-    let [outer, before] = [2, 1].map(|distance| caller.text_before(value.start, distance));
-    let is_widened =
+    let [two_before, before] = [2, 1].map(|distance| caller.text_before(value.start, distance));
+    let is_cast_to_64_bits =
         caller.text(value.end) == "as" && is_in(caller.text(value.end + 1), "u64 i64 usize");
     let stands_alone = is_in(before, "( , = { } ; > | & match return")
-        && !(before == "=" && is_in(outer, OPERATORS))
-        && (is_in(caller.text(value.end), ") , ; { } = else") || is_widened);
+        && !(before == "=" && is_in(two_before, OPERATORS))
+        && (is_in(caller.text(value.end), ") , ; { } = else") || is_cast_to_64_bits);
 
+    // Find the call, if any, that has `value` as an argument.
     let close = caller.next_outside_brackets(value.end, &[]);
     let open = (0..value.start)
         .rfind(|&at| caller.text(at) == "(" && closing_bracket_index(caller.lexemes, at) == close);

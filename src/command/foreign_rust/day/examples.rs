@@ -13,6 +13,7 @@ use crate::foreign_rust::Repository;
 use crate::foreign_rust::syntax::{Lexeme, closing_bracket_index, split_at_commas};
 
 impl FoundDay {
+    /// Returns the text of the day's examples file. A day from a tinsel project keeps its own.
     pub(in crate::foreign_rust) fn examples_file(
         &self,
         repository: &Repository,
@@ -30,19 +31,19 @@ impl FoundDay {
 
     pub(super) fn examples(&self, repository: &Repository) -> Result<Vec<KnownExample>> {
         let source = &self.solvers[0].source;
-        let mut values: BTreeMap<PathBuf, BTreeMap<Part, String>> = BTreeMap::new();
+        let mut by_path: BTreeMap<PathBuf, BTreeMap<Part, String>> = BTreeMap::new();
         for tests in source.items.iter().filter(|item| item.is_for_tests()) {
             for test in source.lexemes_of(tests).split(|lexeme| lexeme.text == "fn") {
                 if let Some(path) = self.example_read_by(test)
                     && let Some(part) = self.part_called_by(test)
                     && let Some(value) = value_expected_by(test)
                 {
-                    values.entry(path).or_default().insert(part, value);
+                    by_path.entry(path).or_default().insert(part, value);
                 }
             }
         }
         let mut examples = Vec::new();
-        for (path, values) in values {
+        for (path, values) in by_path {
             let input = files::read_text(&path)?.unwrap_or_default();
             if !input.trim().is_empty()
                 && repository.ensure_safe_to_copy(&path).is_ok()
@@ -84,7 +85,7 @@ impl FoundDay {
         let is_called = |name: &str| test.iter().skip(1).any(|lexeme| lexeme.text == name);
         let mut called = self.solvers.iter().filter(|solver| is_called(&solver.function.name));
         let solver = called.next()?;
-        if called.next().is_none() { Some(solver.part) } else { None }
+        called.next().is_none().then_some(solver.part)
     }
 }
 

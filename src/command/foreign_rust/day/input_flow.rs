@@ -1,6 +1,6 @@
-//! Traces a part's argument back to the puzzle input.
+//! Traces a part's argument back to the puzzle input, by scanning the lexemes of its callers.
 //!
-//! The wrapper can only read, trim and parse the input, so any other step is an error.
+//! The generated `impl Day` can only read, trim and parse the input, so any other step is an error.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub const CONVERSIONS: &str = "unwrap ok Ok Err Some clone to_owned to_string to
     as_str as_bytes as_ref as_slice from_utf8 lock black_box cfg";
 const LINE_SPLITTERS: &str = "lines map map_while collect";
 pub const OPERATORS: &str = "+ - * / % ^";
-/// Stops a cycle of functions or constants.
+/// Limits tracing, because functions or constants may refer to each other in a cycle.
 const MAX_STEPS: usize = 200;
 
 /// What a caller does to the input before passing it to a part.
@@ -37,7 +37,8 @@ struct InputTracer<'a> {
     part: &'a str,
     prep: InputPrep,
     steps: usize,
-    /// A function that reads the input is scanned whole, so its variables need no tracing.
+    /// Whether the tracer is in a function that reads the input. Such a function is scanned whole,
+    /// so its variables need no tracing.
     is_in_reader: bool,
 }
 
@@ -46,31 +47,25 @@ impl DayFile<'_> {
     pub fn trace_input(&self, part: &str, count: usize) -> Result<Option<InputPrep>> {
         let mut found: Option<InputPrep> = None;
         for site in self.call_sites(part) {
-            let mut tracer = InputTracer {
-                file: self,
-                part,
-                prep: InputPrep::default(),
-                steps: 0,
-                is_in_reader: false,
-            };
+            let prep = InputPrep::default();
+            let mut tracer = InputTracer { file: self, part, prep, steps: 0, is_in_reader: false };
             if !site.is_call() {
-                // A function passed as a value may be called on pieces of the input, or on modified
-                // input.
-                let (caller, start) = (&site.caller, site.start());
+                // A function passed as a value may be called on split or modified input.
+                let (caller, start) = (&site.caller, site.path_start());
                 if caller.text_before(start, 2).ends_with("map") || caller.has(0..start, "mut") {
-                    tracer.reject(caller, site.at)?;
+                    tracer.reject(caller, site.name_index)?;
                 }
                 continue;
             }
             for argument in site.arguments().into_iter().take(count) {
                 tracer.trace(&site.caller, argument)?;
             }
-            self.ensure_only_printed(&site.caller, site.start()..site.end(), part)?;
+            self.ensure_only_printed(&site.caller, site.path_start()..site.end(), part)?;
             self.ensure_no_state_is_set(part, &tracer.prep)?;
             let prep = tracer.prep;
             if found.is_some_and(|old| (old.trim, &old.parser) != (prep.trim, &prep.parser)) {
                 let reason = format!("`{part}` is called with differently prepared inputs");
-                return Err(self.error_at(&reason, &site.caller, site.at));
+                return Err(self.error_at(&reason, &site.caller, site.name_index));
             }
             found = Some(prep);
         }
@@ -89,7 +84,7 @@ impl DayFile<'_> {
                 && let Some(site) = self.call_sites(&item.name).first()
             {
                 let reason = format!("its caller may change `{}` for `{part}`", item.name);
-                return Err(self.error_at(&reason, &site.caller, site.at));
+                return Err(self.error_at(&reason, &site.caller, site.name_index));
             }
         }
         Ok(())
@@ -97,7 +92,6 @@ impl DayFile<'_> {
 }
 
 impl<'a> InputTracer<'a> {
-    /// Traces an expression, and the definitions of the variables it uses.
     fn trace(&mut self, caller: &Caller, range: Range<usize>) -> Result<()> {
         let mut index = range.start;
         while index < range.end {
@@ -126,14 +120,14 @@ impl<'a> InputTracer<'a> {
         Ok(())
     }
 
-    /// Returns the index of the last lexeme consumed.
+    /// Traces the call whose name is at `index`, and returns the index of the last lexeme consumed.
     fn trace_call(&mut self, caller: &Caller, index: usize, range: &Range<usize>) -> Result<usize> {
         let name = caller.text(index);
         let open = if caller.text(index + 1) == "!" { index + 2 } else { index + 1 };
         let close = closing_bracket_index(caller.lexemes, open);
         let is_method = caller.text_before(index, 1) == ".";
-        let function = if is_method { None } else { self.resolve_call(caller, index) };
-        let has_lines = caller.has(range.start..index, "lines");
+        let function = if is_method { None } else { self.definition_of(caller, index) };
+        let is_after_lines = caller.has(range.start..index, "lines");
 
         if let Some(function) = function {
             if let Some(read) =
@@ -141,9 +135,9 @@ impl<'a> InputTracer<'a> {
             {
                 // Statements before the read only build the file name.
                 let start = (0..read).rfind(|&at| is_in(function.text(at), "; {")).unwrap_or(0);
-                let outer = std::mem::replace(&mut self.is_in_reader, true);
+                let was_in_reader = std::mem::replace(&mut self.is_in_reader, true);
                 self.trace(&function, start..function.lexemes.len())?;
-                self.is_in_reader = outer;
+                self.is_in_reader = was_in_reader;
                 return Ok(close);
             }
             let is_in_day_file = function.source.path == self.file.source.path;
@@ -156,14 +150,14 @@ impl<'a> InputTracer<'a> {
             return Ok(close);
         }
         match name {
-            "trim" if !has_lines => self.prep.trim = Trim::BothEnds,
-            "trim_end" if !has_lines => self.prep.trim = self.prep.trim.max(Trim::End),
+            "trim" if !is_after_lines => self.prep.trim = Trim::BothEnds,
+            "trim_end" if !is_after_lines => self.prep.trim = self.prep.trim.max(Trim::End),
             "clone" => self.prep.is_cloned = true,
             _ if is_in(name, READ_FUNCTIONS) || is_in(name, ERROR_HANDLERS) => {
                 return Ok(close);
             }
             _ if is_in(name, CONVERSIONS)
-                || (is_in(name, LINE_SPLITTERS) && (has_lines || name == "lines")) => {}
+                || (is_in(name, LINE_SPLITTERS) && (is_after_lines || name == "lines")) => {}
             // A function from another crate can only be judged by its name.
             _ if !is_method && words_of(name).iter().any(|word| is_in(word, "read load input")) => {
                 return Ok(close);
@@ -173,17 +167,12 @@ impl<'a> InputTracer<'a> {
         Ok(index)
     }
 
-    fn trace_variable(
-        &mut self,
-        caller: &Caller,
-        index: usize,
-        range: &Range<usize>,
-    ) -> Result<()> {
+    fn trace_variable(&mut self, caller: &Caller, index: usize, expr: &Range<usize>) -> Result<()> {
         let name = caller.text(index);
         let uses = |range: Range<usize>| range.filter(move |&at| caller.text(at) == name);
         let Some(Binding { pattern, value }) = caller.binding_of(index) else {
             // A closure or match arm within this expression may bind it.
-            let is_bound_here = uses(range.clone()).count() > 1;
+            let is_bound_here = uses(expr.clone()).count() > 1;
             return if is_bound_here { Ok(()) } else { self.trace_parameter(caller, index) };
         };
         let is_mutable = caller.has(pattern, "mut") || caller.text(value.start + 1) == "mut";
@@ -192,9 +181,9 @@ impl<'a> InputTracer<'a> {
             self.prep.parser.as_ref().is_some_and(|parser| self.file.source.returns_cells(parser));
         for at in uses(value.end..index).filter(|&at| caller.is_variable(at)) {
             let before = caller.text_before(at, 1);
-            let is_filled = is_in(caller.text_before(at, 4), READ_FUNCTIONS);
-            let is_only_read = before == "&" || matches!(caller.text(at + 2), "clone" | "len");
-            let may_change = has_cells || (is_mutable && !is_only_read && !is_filled);
+            let is_read_into = is_in(caller.text_before(at, 4), READ_FUNCTIONS);
+            let is_only_inspected = before == "&" || matches!(caller.text(at + 2), "clone" | "len");
+            let may_change = has_cells || (is_mutable && !is_only_inspected && !is_read_into);
             let is_rebound = before == "for" || (before == "|" && caller.text(at + 1) == "|");
             if may_change || is_rebound {
                 return self.reject(caller, at);
@@ -207,16 +196,16 @@ impl<'a> InputTracer<'a> {
     /// the input text.
     fn trace_parameter(&mut self, caller: &Caller, index: usize) -> Result<()> {
         let start = (0..index).rfind(|&at| caller.text(at) == "fn").unwrap_or(0);
-        let signature = CallSite { caller: *caller, at: start + 1 };
+        // `fn name(a, b)` has the same shape as a call, so it can be split like one.
+        let signature = CallSite { caller: *caller, name_index: start + 1 };
         let parameters = if signature.is_call() { signature.arguments() } else { Vec::new() };
         let Some(position) =
             parameters.iter().position(|param| caller.text(param.start) == caller.text(index))
         else {
             return self.reject(caller, index);
         };
-        for site in
-            self.file.call_sites(caller.text(start + 1)).iter().filter(|site| site.is_call())
-        {
+        let sites = self.file.call_sites(caller.text(start + 1));
+        for site in sites.iter().filter(|site| site.is_call()) {
             if let Some(argument) = site.arguments().into_iter().nth(position) {
                 self.trace(&site.caller, argument)?;
             }
@@ -224,7 +213,7 @@ impl<'a> InputTracer<'a> {
         Ok(())
     }
 
-    fn resolve_call<'c>(&self, caller: &Caller<'c>, index: usize) -> Option<Caller<'c>>
+    fn definition_of<'c>(&self, caller: &Caller<'c>, index: usize) -> Option<Caller<'c>>
     where
         'a: 'c,
     {

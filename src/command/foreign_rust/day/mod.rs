@@ -1,4 +1,5 @@
-//! Finds the days of a repository, and the functions that solve their parts.
+//! Finds the days of a repository, and their solvers: the functions that solve the parts. Files are
+//! assigned to days by path, then searched by `aoc_runner.rs` or `plain_functions.rs`.
 
 mod aoc_runner;
 mod callers;
@@ -23,8 +24,7 @@ use super::{Repository, is_rust};
 use crate::base::files;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::{Date, PuzzleId};
-pub(super) use calls::PartFunction;
-use calls::Trim;
+use calls::{PartFunction, Trim};
 
 /// With more Rust files than this, a numbered directory is probably not a day.
 const MAX_FILES: usize = 60;
@@ -41,7 +41,7 @@ pub struct FoundDay {
     /// The file that solves the first part.
     pub path: PathBuf,
     pub(super) package: Rc<ForeignPackage>,
-    /// Empty for a day from a tinsel project, which needs no wrapper.
+    /// Empty for a day from a tinsel project, which already implements `Day`.
     pub(super) solvers: Vec<PartFunction>,
 }
 
@@ -54,12 +54,11 @@ pub struct SkippedDay {
 }
 
 impl Repository {
-    /// `given_year` is used for days whose year cannot be detected.
-    pub fn days(&self, calendar: Calendar, given_year: Option<u16>) -> FoundDays {
+    pub fn days(&self, calendar: Calendar, fallback_year: Option<u16>) -> FoundDays {
         let mut days = FoundDays::default();
         let mut files_by_day: BTreeMap<PuzzleId, Vec<&Path>> = BTreeMap::new();
         for path in self.files.iter().filter(|path| is_rust(path)) {
-            match self.id_of(path, given_year) {
+            match self.id_of(path, fallback_year) {
                 Ok(Some(id)) if id.date().is_none_or(|d| calendar.ensure_exists(d).is_ok()) => {
                     files_by_day.entry(id).or_default().push(path);
                 }
@@ -78,7 +77,7 @@ impl Repository {
         days
     }
 
-    fn id_of(&self, path: &Path, given_year: Option<u16>) -> Result<Option<PuzzleId>> {
+    fn id_of(&self, path: &Path, fallback_year: Option<u16>) -> Result<Option<PuzzleId>> {
         let info = self.path_info(path);
         if info.is_non_input {
             return Ok(None);
@@ -91,7 +90,7 @@ impl Repository {
         let Some(day) = info.day.or_else(|| self.day_by_attribute(path)) else {
             return Ok(None);
         };
-        Ok(Some(Date { year: self.year_of(path).or(given_year)?, day }.into()))
+        Ok(Some(Date { year: self.year_of(path).or(fallback_year)?, day }.into()))
     }
 
     /// With aoc-runner, a day's file may have any name.
@@ -112,20 +111,18 @@ impl Repository {
             }
         }
 
-        let mut solvers = Vec::new();
+        let mut solvers: Vec<PartFunction> = Vec::new();
         let mut first_error = None;
         for group in self.group_by_name_match(paths) {
-            let mut found = Vec::new();
+            let mut found: Vec<PartFunction> = Vec::new();
             for path in group {
                 match self.solvers_in(path, id, paths) {
-                    Ok(more) => found.extend(more),
+                    Ok(in_file) => found.extend(in_file),
                     Err(error) => first_error = first_error.or(Some(error)),
                 }
             }
             // A variant such as `day05_old.rs` is only used for a part that is still missing.
-            found.retain(|new: &PartFunction| {
-                solvers.iter().all(|old: &PartFunction| old.part != new.part)
-            });
+            found.retain(|new| solvers.iter().all(|old| old.part != new.part));
             solvers.extend(found);
             let has_part = |part| solvers.iter().any(|solver| solver.part == part);
             if has_part(Part::One) && has_part(Part::Two) {
@@ -167,7 +164,7 @@ impl Repository {
         Ok(())
     }
 
-    /// Groups files by the number of unrecognized words in their paths, fewest first.
+    /// Groups files by the number of unrecognized words in their names, so `day05.rs` comes first.
     fn group_by_name_match<'a>(&self, paths: &[&'a Path]) -> Vec<Vec<&'a Path>> {
         let mut groups: BTreeMap<usize, Vec<&Path>> = BTreeMap::new();
         for path in paths {
@@ -180,17 +177,12 @@ impl Repository {
         groups.into_values().collect()
     }
 
-    /// `others` lists all the day's files, any of which may contain the `main` that calls a part.
-    fn solvers_in(
-        &self,
-        path: &Path,
-        id: &PuzzleId,
-        others: &[&Path],
-    ) -> Result<Vec<PartFunction>> {
+    /// `paths` lists all the day's files, any of which may have the `main` that calls a part.
+    fn solvers_in(&self, path: &Path, id: &PuzzleId, paths: &[&Path]) -> Result<Vec<PartFunction>> {
         let source = self.source(path)?;
         let package = self.package_of(path)?;
         let mut files_of_day = vec![Rc::clone(&source)];
-        for other in others.iter().filter(|other| **other != path) {
+        for other in paths.iter().filter(|other| **other != path) {
             let part = self.path_info(other).part;
             let is_for_other_part = part.is_some() && part != self.path_info(path).part;
             if !is_for_other_part && let Ok(other) = self.source(other) {
@@ -241,15 +233,18 @@ impl Repository {
 }
 
 impl FoundDay {
-    pub fn splits_at_crlf(&self) -> bool {
-        let splits = [r#"split("\r\n"#, r#"split_once("\r\n"#];
-        self.solvers
-            .iter()
-            .any(|solver| splits.iter().any(|split| solver.source.text.contains(split)))
+    pub(super) fn is_in_one_file(&self) -> bool {
+        self.solvers.iter().all(|solver| solver.source.path == self.path)
     }
 
-    /// Omits the final newline from the text. Call this if the author's input or example has none,
-    /// because the code may rely on that.
+    pub fn splits_at_crlf(&self) -> bool {
+        let splits = [r#"split("\r\n"#, r#"split_once("\r\n"#];
+        let mut texts = self.solvers.iter().map(|solver| &solver.source.text);
+        texts.any(|text| splits.iter().any(|split| text.contains(split)))
+    }
+
+    /// Makes the day receive its input without the final newline. Call this if the author's input
+    /// or example has none, because the code may rely on that.
     pub fn drop_final_newline(&mut self) {
         for solver in &mut self.solvers {
             solver.trim = solver.trim.max(Trim::FinalNewline);

@@ -1,4 +1,5 @@
-//! Finds solutions that have no attributes, using function names and signatures.
+//! Finds solutions that have no attributes. A part's function is recognized by its name, and its
+//! parser by tracing the argument at a call, or else by its return type.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -17,7 +18,6 @@ const NAME_WORDS: [&str; 12] = [
     "part", "p", "pt", "puzzle", "star", "problem", "task", "solution", "solve", "process", "run",
     "day",
 ];
-/// Function names that don't specify a part.
 const GENERIC_NAMES: [&str; 5] = ["solve", "process", "solution", "answer", "run"];
 const PARSER_NAMES: [&str; 4] = ["parse", "parse_input", "generator", "input_generator"];
 
@@ -43,19 +43,19 @@ pub fn solvers(mut file: DayFile, file_part: Option<Part>) -> Result<Vec<PartFun
 
     let mut solvers = Vec::new();
     for (part, function) in functions {
-        solvers.push(solver(&file, part, function)?);
+        solvers.push(solver_for(&file, part, function)?);
     }
     if let (None, [found]) = (file_part, &solvers[..]) {
-        solvers.extend(other_part(&file, found)?);
+        solvers.extend(find_missing_part(&file, found)?);
     }
     Ok(solvers)
 }
 
 /// Looks for the missing part among the other functions that the callers use, so that a day is not
 /// imported with a part silently dropped.
-fn other_part(file: &DayFile, found: &PartFunction) -> Result<Option<PartFunction>> {
+fn find_missing_part(file: &DayFile, found: &PartFunction) -> Result<Option<PartFunction>> {
     let part = if found.part == Part::One { Part::Two } else { Part::One };
-    let mut others = Vec::new();
+    let mut candidates = Vec::new();
     for (function, signature) in file.source.non_test_functions() {
         let name = &function.name;
         let words = words_of(name);
@@ -68,21 +68,21 @@ fn other_part(file: &DayFile, found: &PartFunction) -> Result<Option<PartFunctio
             });
         let mut sites = file.call_sites(name);
         sites.retain(|site| site.caller.has(0..site.caller.lexemes.len(), &found.function.name));
-        let reads =
+        let reads_a_file =
             file.source.lexemes_of(function).iter().any(|word| word.text == "read_to_string");
         if !is_known
-            && (name_matches || (has_same_parameter && !reads))
+            && (name_matches || (has_same_parameter && !reads_a_file))
             && let Some(site) = sites.pop()
         {
-            others.push(((function, signature), name_matches, site));
+            candidates.push(((function, signature), name_matches, site));
         }
     }
-    match &others[..] {
+    match &candidates[..] {
         [] => Ok(None),
-        [(function, true, _)] => Ok(Some(solver(file, part, *function)?)),
+        [(function, true, _)] => Ok(Some(solver_for(file, part, *function)?)),
         [(_, _, site), ..] => {
             let reason = format!("it is unclear which function solves part {part}");
-            Err(file.error_at(&reason, &site.caller, site.at))
+            Err(file.error_at(&reason, &site.caller, site.name_index))
         }
     }
 }
@@ -126,13 +126,13 @@ fn function_in_part_file(source: &RustFile, part: Part) -> Option<Function<'_>> 
             part_named(&function.name).is_some() && used_by_main.contains(function.name.as_str());
         has_input_and_output(signature) && (is_generic || is_misnamed)
     });
+    // Keep only the outermost function.
     let all = functions.clone();
     functions.retain(|(inner, _)| !all.iter().any(|(outer, _)| calls(source, outer, inner)));
     if let [function] = functions[..] { Some(function) } else { None }
 }
 
-/// Handles a `solve`, or a `main` called by an attribute macro, that returns both answers as a
-/// pair.
+/// Finds a `solve`, or a `main` called by an attribute macro, that returns both answers as a pair.
 fn solvers_from_pair(mut file: DayFile) -> Result<Vec<PartFunction>> {
     let mut solvers = Vec::new();
     let source = &**file.source;
@@ -153,15 +153,15 @@ fn solvers_from_pair(mut file: DayFile) -> Result<Vec<PartFunction>> {
             if function.name == "main" {
                 prep.trim = trim_by_attribute_macro(&file);
             }
-            let both = file.call(function, signature, first_arg)?;
+            let pair_call = file.call(function, signature, first_arg)?;
             for (index, part) in [Part::One, Part::Two].into_iter().enumerate() {
                 let member = Call {
                     name: String::new(),
-                    first_arg: FirstArg::Parsed(Passing::Member(index)),
+                    first_arg: FirstArg::Parsed(Passing::Field(index)),
                     constants: Vec::new(),
                     returns: ReturnInfo::of(&pair[index], &file.aliases),
                 };
-                solvers.push(assemble(&file, part, &prep, Some(both.clone()), member));
+                solvers.push(part_function(&file, part, &prep, Some(pair_call.clone()), member));
             }
         }
     }
@@ -170,15 +170,14 @@ fn solvers_from_pair(mut file: DayFile) -> Result<Vec<PartFunction>> {
 
 /// Guesses how an attribute macro trims the input, by searching the library that defines it.
 fn trim_by_attribute_macro(file: &DayFile) -> Trim {
-    let mut roots = file.helpers.iter();
-    match roots.find(|helper| file.package.library_root() == Some(&helper.path)) {
+    match file.helpers.iter().find(|helper| file.package.library_root() == Some(&helper.path)) {
         Some(library) if library.mentions("trim") => Trim::BothEnds,
         Some(library) if library.mentions("trim_end") => Trim::End,
         _ => Trim::Nothing,
     }
 }
 
-fn solver(file: &DayFile, part: Part, (function, signature): Function) -> Result<PartFunction> {
+fn solver_for(file: &DayFile, part: Part, (function, signature): Function) -> Result<PartFunction> {
     let name = &function.name;
     let parameter = signature.parameters.first();
     let parameter =
@@ -203,16 +202,16 @@ fn solver(file: &DayFile, part: Part, (function, signature): Function) -> Result
         None => match file.text_or_lines_for(parameter) {
             Some(first_arg) => (None, first_arg),
             None => {
-                let wanted = parameter.key(&file.aliases);
+                let wanted = parameter.normalized(&file.aliases);
                 bail!("`{name}` takes `{wanted}`, and no parser returns that type")
             }
         },
     };
-    if let FirstArg::Members(count) = first_arg {
+    if let FirstArg::TupleFields(count) = first_arg {
         file.trace_input(name, count)?;
     }
     let call = file.call(function, signature, first_arg)?;
-    Ok(assemble(file, part, &prep.unwrap_or_default(), parser, call))
+    Ok(part_function(file, part, &prep.unwrap_or_default(), parser, call))
 }
 
 /// Returns the call to the parser `name`, and how its result is passed to `function`.
@@ -232,10 +231,10 @@ fn parser_named(
     }
     let site = file.call_sites(&function.name).remove(0);
     let reason = format!("`{}` does not accept the result of `{name}` directly", function.name);
-    Err(file.error_at(&reason, &site.caller, site.at))
+    Err(file.error_at(&reason, &site.caller, site.name_index))
 }
 
-/// Picks the parser by its return type, for when no call is visible, such as inside a macro.
+/// Picks the parser by its return type. Used if no call is visible, as when a macro makes it.
 fn parser_by_type(
     file: &DayFile,
     (function, signature): Function,
@@ -275,25 +274,26 @@ fn match_parameters(
     signature: &Signature,
     wanted: &[TypeExpr],
 ) -> Option<FirstArg> {
-    if let Some(passing) = file.passing(&parser.returns.value, &wanted[0]) {
+    if let Some(passing) = file.passing_for(&parser.returns.value, &wanted[0]) {
         return Some(FirstArg::Parsed(passing));
     }
-    if let Some(passing) = file.passing(&signature.output, &wanted[0]) {
+    if let Some(passing) = file.passing_for(&signature.output, &wanted[0]) {
         parser.returns = ReturnInfo::new(Wrapping::Bare, &signature.output, &file.aliases);
         return Some(FirstArg::Parsed(passing));
     }
     let TypeExpr::Tuple(members) = parser.returns.value.resolved(&file.aliases) else {
         return None;
     };
-    let keys: BTreeSet<_> = members.iter().map(|member| member.key(&file.aliases)).collect();
+    let types: BTreeSet<_> =
+        members.iter().map(|member| member.normalized(&file.aliases)).collect();
     // Fields of the same type could be passed in either order.
-    let is_unambiguous = members.len() == wanted.len() && keys.len() == members.len();
-    let fits = |(member, parameter)| file.passing(member, parameter) == Some(Passing::Reference);
+    let is_unambiguous = members.len() == wanted.len() && types.len() == members.len();
+    let fits = |(member, param)| file.passing_for(member, param) == Some(Passing::Reference);
     (is_unambiguous && members.iter().zip(wanted).all(fits))
-        .then_some(FirstArg::Members(members.len()))
+        .then_some(FirstArg::TupleFields(members.len()))
 }
 
-fn assemble(
+fn part_function(
     file: &DayFile,
     part: Part,
     prep: &InputPrep,
@@ -317,7 +317,7 @@ fn is_called_by_a_part(file: &DayFile, parser: &Item) -> bool {
     })
 }
 
-/// Returns whether `outer` calls `inner`, directly or indirectly.
+/// Includes indirect calls.
 fn calls(source: &RustFile, outer: &Item, inner: &Item) -> bool {
     let needed = source.needed_by(BTreeSet::from([outer.name.as_str()]));
     outer.name != inner.name && needed.iter().any(|&i| source.items[i].name == inner.name)

@@ -1,4 +1,4 @@
-//! Generates the `impl Day` that calls a day's original functions.
+//! Generates the wrapper: an `impl Day` that calls a day's original functions, its solvers.
 //!
 //! The code uses full paths for tinsel's types, because many days define their own `Input` or
 //! `Result`.
@@ -15,16 +15,16 @@ use crate::foreign_rust::syntax::{ItemKind, RustFile, TypeExpr};
 const ANSWER: &str = "tinsel::Result<tinsel::Answer>";
 
 impl FoundDay {
-    /// Returns the code that declares the type `name`, to append to `top` (`None` for a new file).
+    /// Returns the code that declares the type `name`, to append to `file` (`None` if it is new).
     ///
-    /// `modules` maps each other file that solves a part to its module path relative to `top`.
+    /// `modules` maps each other file that solves a part to its module path relative to `file`.
     pub(in crate::foreign_rust) fn wrapper(
         &self,
         name: &str,
-        top: Option<&RustFile>,
+        file: Option<&RustFile>,
         modules: &BTreeMap<PathBuf, String>,
     ) -> String {
-        let ok = top.map_or("Ok", ok_path);
+        let ok = file.map_or("Ok", ok_path);
         let shared = self.shared_parser();
         let (field, value) = match shared {
             Some(parser) => {
@@ -32,7 +32,7 @@ impl FoundDay {
             }
             None => ("tinsel::Input".to_owned(), "input".to_owned()),
         };
-        let title = top.and_then(title_in).unwrap_or(format!("Day {}", self.id.day()));
+        let title = file.and_then(title_in).unwrap_or(format!("Day {}", self.id.day()));
         let mut code = format!(
             "pub struct {name}({field});\n\n\
              impl tinsel::Day for {name} {{\n    \
@@ -43,11 +43,11 @@ impl FoundDay {
         );
 
         for part in [Part::One, Part::Two] {
-            let main = self.solvers.iter().find(|s| s.part == part && s.rival.is_none());
+            let main = self.main_solvers().find(|solver| solver.part == part);
             let body = match main {
                 Some(solver) => match modules.get(&solver.source.path) {
                     Some(module) => format!("{module}::answer{part}(self.0)"),
-                    None if shared.is_some() => answer_expr(solver, &shared_expr(solver, "self.0")),
+                    None if shared.is_some() => answer_expr(solver, &shared_arg(solver, "self.0")),
                     None => answer_from_input(solver, "self.0"),
                 },
                 None if part == Part::One => format!("{ok}(tinsel::Answer::Unsolved)"),
@@ -61,7 +61,7 @@ impl FoundDay {
     /// Returns public entry points to append to a submodule, whose own functions may be private.
     pub(in crate::foreign_rust) fn adapters(&self, path: &Path) -> String {
         let mut code = Vec::new();
-        for solver in self.solvers.iter().filter(|s| s.source.path == path && s.rival.is_none()) {
+        for solver in self.main_solvers().filter(|solver| solver.source.path == path) {
             let (part, body) = (solver.part, answer_from_input(solver, "input"));
             code.push(format!(
                 "pub fn answer{part}(input: tinsel::Input) -> {ANSWER} {{\n    {body}\n}}\n"
@@ -73,7 +73,7 @@ impl FoundDay {
     /// Describes the wrapper's calls for the user, such as `part1(&parse(input.text()))`.
     pub fn calls(&self) -> String {
         let mut calls = Vec::new();
-        for solver in self.solvers.iter().filter(|solver| solver.rival.is_none()) {
+        for solver in self.main_solvers() {
             let mut argument = text_expr(solver, "input");
             if let Some(parser) = &solver.parser {
                 argument = call_expr(parser, &argument);
@@ -84,15 +84,18 @@ impl FoundDay {
     }
 
     pub fn parses_twice(&self) -> bool {
-        let mains: Vec<_> = self.solvers.iter().filter(|solver| solver.rival.is_none()).collect();
-        let [one, two] = mains[..] else { return false };
-        let is_the_same = one.parser == two.parser && one.source.path == two.source.path;
-        one.parser.is_some() && is_the_same && self.shared_parser().is_none()
+        let [one, two] = self.main_solvers().collect::<Vec<_>>()[..] else { return false };
+        let has_same_parser = one.parser == two.parser && one.source.path == two.source.path;
+        one.parser.is_some() && has_same_parser && self.shared_parser().is_none()
     }
 
     pub fn missing_part(&self) -> Option<Part> {
         let is_missing = |part: &Part| self.solvers.iter().all(|solver| solver.part != *part);
         [Part::One, Part::Two].into_iter().find(|part| !self.solvers.is_empty() && is_missing(part))
+    }
+
+    fn main_solvers(&self) -> impl Iterator<Item = &PartFunction> {
+        self.solvers.iter().filter(|solver| solver.rival.is_none())
     }
 
     fn rivals(&self, shared: Option<&Call>) -> String {
@@ -103,7 +106,7 @@ impl FoundDay {
             let entry = if shared.is_some() && shared == solver.parser.as_ref() {
                 format!(
                     "parsed({part}, {name:?}, |day| {})",
-                    answer_expr(solver, &shared_expr(solver, "day.0"))
+                    answer_expr(solver, &shared_arg(solver, "day.0"))
                 )
             } else {
                 format!("raw({part}, {name:?}, |input| {})", answer_from_input(solver, "input"))
@@ -121,7 +124,7 @@ impl FoundDay {
         let first = self.solvers.first()?;
         let parser = first.parser.as_ref()?;
         let can_be_cloned = self.solvers.iter().any(|solver| solver.clones_parsed);
-        for solver in self.solvers.iter().filter(|solver| solver.rival.is_none()) {
+        for solver in self.main_solvers() {
             let parses_alike = solver.parser.as_ref() == Some(parser)
                 && solver.trim == first.trim
                 && solver.source.path == first.source.path;
@@ -148,8 +151,8 @@ fn needs_own_copy(solver: &PartFunction) -> bool {
     matches!(solver.function.first_arg, FirstArg::Parsed(Passing::Mutable | Passing::Owned))
 }
 
-/// Returns the expression for the shared parsed value, cloned if the part consumes or mutates it.
-fn shared_expr(solver: &PartFunction, shared: &str) -> String {
+/// Clones the shared parsed value if the part consumes or mutates it.
+fn shared_arg(solver: &PartFunction, shared: &str) -> String {
     if needs_own_copy(solver) { format!("{shared}.clone()") } else { shared.to_owned() }
 }
 
@@ -158,11 +161,11 @@ fn is_invalid_field_type(ty: &TypeExpr, source: &RustFile) -> bool {
     match (ty, source.item_named(ty.name())) {
         (TypeExpr::Other(text), _) => text.starts_with("impl") || text.contains('\''),
         (TypeExpr::Named { lifetimes: 0, .. }, Some(item)) => match item.kind {
-            ItemKind::StructOrEnum { borrows } => borrows,
-            _ => source
-                .lexemes_of(item)
-                .windows(2)
-                .any(|pair| pair[0].text == "<" && pair[1].text == "'"),
+            ItemKind::StructOrEnum { has_lifetime } => has_lifetime,
+            _ => {
+                let mut pairs = source.lexemes_of(item).windows(2);
+                pairs.any(|pair| pair[0].text == "<" && pair[1].text == "'")
+            }
         },
         _ => false,
     }
@@ -177,9 +180,9 @@ fn answer_from_input(solver: &PartFunction, input: &str) -> String {
 
 /// Returns the expression for a part's answer. `argument` is the text or the parsed value.
 fn answer_expr(solver: &PartFunction, argument: &str) -> String {
-    let ReturnInfo { wrapping, is_answer, .. } = solver.function.returns;
+    let ReturnInfo { wrapping, is_into_answer, .. } = solver.function.returns;
     let call = call_expr(&solver.function, argument);
-    let into = if is_answer { "into()" } else { "to_string().into()" };
+    let into = if is_into_answer { "into()" } else { "to_string().into()" };
     let answer = match wrapping {
         Wrapping::Bare => format!("{call}.{into}"),
         Wrapping::Option => format!("{call}.map_or(tinsel::Answer::Unsolved, |it| it.{into})"),
@@ -189,7 +192,7 @@ fn answer_expr(solver: &PartFunction, argument: &str) -> String {
     format!("{}({answer})", ok_path(&solver.source))
 }
 
-/// A day's error type may only implement `Debug`.
+/// Formats the error with `Debug`, because a day's error type may implement nothing else.
 const PROPAGATE_ERROR: &str = r#".map_err(|error| format!("{:?}", error))?"#;
 
 fn parse_expr(solver: &PartFunction, input: &str) -> String {
@@ -210,8 +213,10 @@ fn call_expr(call: &Call, argument: &str) -> String {
         FirstArg::Parsed(Passing::Reference) => vec![format!("&{argument}")],
         FirstArg::Parsed(Passing::Mutable) => vec![format!("&mut {argument}")],
         FirstArg::Parsed(Passing::Unchanged | Passing::Owned) => vec![argument.to_owned()],
-        FirstArg::Parsed(Passing::Member(index)) => return format!("{argument}.{index}.clone()"),
-        FirstArg::Members(count) => {
+        FirstArg::Parsed(Passing::Field(index)) => {
+            return format!("{argument}.{index}.clone()");
+        }
+        FirstArg::TupleFields(count) => {
             (0..count).map(|index| format!("&{argument}.{index}")).collect()
         }
     };

@@ -23,14 +23,14 @@ impl Edits {
     pub fn apply(mut self, original: &str) -> String {
         self.0.sort_by_key(|edit| (edit.bytes.start, !edit.bytes.is_empty()));
         let mut edited = String::new();
-        let mut copied = 0;
+        let mut consumed = 0;
         for Edit { bytes, text } in self.0 {
-            if bytes.start >= copied {
-                edited += &original[copied..bytes.start];
+            if bytes.start >= consumed {
+                edited += &original[consumed..bytes.start];
                 edited += &text;
-                copied = bytes.end;
+                consumed = bytes.end;
             }
         }
-        edited + &original[copied..]
+        edited + &original[consumed..]
     }
 }

@@ -9,9 +9,8 @@ use super::types::TypeExpr;
 
 pub struct Item {
     pub kind: ItemKind,
-    /// Empty for an unnamed item.
     pub name: String,
-    /// The item's byte range, including its attributes.
+    /// Includes the attributes.
     pub bytes: Range<usize>,
     pub attributes: Vec<Attribute>,
     pub is_private: bool,
@@ -28,9 +27,9 @@ pub enum ItemKind {
     InlineModule,
     Alias(TypeExpr),
     StructOrEnum {
-        borrows: bool,
+        has_lifetime: bool,
     },
-    /// `header` holds the words of the self type, and the trait's name.
+    /// `header` holds the identifiers in the implementing type, and the trait's name.
     Impl {
         header: Vec<String>,
     },
@@ -74,7 +73,7 @@ impl Attribute {
 impl Item {
     pub(super) fn of(item: &syn::Item) -> Self {
         use syn::Item::*;
-        let borrows = |generics: &syn::Generics| generics.lifetimes().next().is_some();
+        let has_lifetime = |generics: &syn::Generics| generics.lifetimes().next().is_some();
         let (kind, name, attributes, visibility) = match item {
             Fn(f) => (function_kind(&f.sig), Some(&f.sig.ident), &f.attrs[..], Some(&f.vis)),
             Use(u) => (use_kind(&u.tree), None, &u.attrs[..], Some(&u.vis)),
@@ -88,11 +87,11 @@ impl Item {
                 (kind, Some(&t.ident), &t.attrs[..], Some(&t.vis))
             }
             Struct(s) => {
-                let kind = ItemKind::StructOrEnum { borrows: borrows(&s.generics) };
+                let kind = ItemKind::StructOrEnum { has_lifetime: has_lifetime(&s.generics) };
                 (kind, Some(&s.ident), &s.attrs[..], Some(&s.vis))
             }
             Enum(e) => {
-                let kind = ItemKind::StructOrEnum { borrows: borrows(&e.generics) };
+                let kind = ItemKind::StructOrEnum { has_lifetime: has_lifetime(&e.generics) };
                 (kind, Some(&e.ident), &e.attrs[..], Some(&e.vis))
             }
             Impl(i) => (impl_kind(i), None, &i.attrs[..], None),

@@ -1,4 +1,5 @@
-//! Parses a Rust file into lexemes and top-level items.
+//! Parses a Rust file into lexemes (a flat list of tokens) and top-level items. Items are related
+//! by name only, without type checking.
 
 mod edits;
 mod items;
@@ -69,9 +70,9 @@ impl RustFile {
     /// methods are excluded.
     pub fn names_in(&self, item: &Item) -> BTreeSet<&str> {
         let mut names = BTreeSet::new();
-        let mut before = ["", ""];
+        let mut previous_two = ["", ""];
         for lexeme in self.lexemes_of(item) {
-            let is_member = match before {
+            let is_member = match previous_two {
                 [_, "." | "fn"] => true,
                 [owner, "::"] => !matches!(owner, "self" | "super" | "crate"),
                 _ => false,
@@ -79,7 +80,7 @@ impl RustFile {
             if lexeme.is_word() && !is_member {
                 names.insert(lexeme.text.as_str());
             }
-            before = [before[1], &lexeme.text];
+            previous_two = [previous_two[1], &lexeme.text];
         }
         names
     }
@@ -90,7 +91,7 @@ impl RustFile {
         loop {
             let count = needed.len();
             for (index, item) in self.items.iter().enumerate() {
-                if !needed.contains(&index) && self.is_named(item, &names) {
+                if !needed.contains(&index) && self.defines_any(item, &names) {
                     needed.insert(index);
                     names.extend(self.names_in(item));
                 }
@@ -101,21 +102,21 @@ impl RustFile {
         }
     }
 
-    fn is_named(&self, item: &Item, names: &BTreeSet<&str>) -> bool {
-        let is_named = |name: &String| names.contains(name.as_str());
+    fn defines_any(&self, item: &Item, names: &BTreeSet<&str>) -> bool {
+        let is_listed = |name: &String| names.contains(name.as_str());
         match &item.kind {
             _ if item.is_for_tests() => false,
-            ItemKind::Use { names, .. } => names.iter().any(is_named),
+            ItemKind::Use { names: imported, .. } => imported.iter().any(is_listed),
             // An impl is needed unless its type or trait is defined in this file and is unused.
             ItemKind::Impl { header } => {
-                header.iter().all(|word| is_named(word) || self.item_named(word).is_none())
+                header.iter().all(|word| is_listed(word) || self.item_named(word).is_none())
             }
             // Look for `static ref NAME`, as in `lazy_static!`.
             ItemKind::MacroCall { .. } => {
                 let lexemes = self.lexemes_of(item);
-                lexemes.windows(2).any(|pair| pair[0].text == "ref" && is_named(&pair[1].text))
+                lexemes.windows(2).any(|pair| pair[0].text == "ref" && is_listed(&pair[1].text))
             }
-            _ => is_named(&item.name),
+            _ => is_listed(&item.name),
         }
     }
 
@@ -136,7 +137,6 @@ impl RustFile {
         (cells.contains(&word) || word.starts_with("Atomic")) && self.item_named(word).is_none()
     }
 
-    /// Returns whether a function's return type may have interior mutability.
     pub fn returns_cells(&self, function: &str) -> bool {
         let Some(signature) = self.signature_of(function) else { return false };
         let output = signature.output.to_string();

@@ -6,7 +6,7 @@ use std::fmt;
 use syn::spanned::Spanned;
 use syn::{GenericArgument, PathArguments};
 
-/// Stops a cycle of aliases, such as `type Result<T> = Result<T, Error>`.
+/// Limits alias expansion, which never ends for `type Result<T> = Result<T, Error>`.
 const MAX_ALIAS_DEPTH: usize = 6;
 
 pub type Aliases = BTreeMap<String, TypeExpr>;
@@ -70,8 +70,7 @@ impl TypeExpr {
         }
     }
 
-    /// Returns the directly nested types.
-    pub fn members(&self) -> &[TypeExpr] {
+    pub fn nested_types(&self) -> &[TypeExpr] {
         match self {
             Self::Reference(inner)
             | Self::MutableReference(inner)
@@ -83,7 +82,7 @@ impl TypeExpr {
     }
 
     pub fn contains(&self, test: &impl Fn(&TypeExpr) -> bool) -> bool {
-        test(self) || self.members().iter().any(|member| member.contains(test))
+        test(self) || self.nested_types().iter().any(|member| member.contains(test))
     }
 
     /// Expands type aliases, except those with generic arguments.
@@ -91,31 +90,31 @@ impl TypeExpr {
         let mut current = self;
         for _ in 0..MAX_ALIAS_DEPTH {
             match aliases.get(current.name()) {
-                Some(target) if current.members().is_empty() => current = target,
+                Some(target) if current.nested_types().is_empty() => current = target,
                 _ => break,
             }
         }
         current
     }
 
-    /// Returns a normalized form for comparing types, without aliases, module paths or lifetimes.
-    pub fn key(&self, aliases: &Aliases) -> String {
-        self.key_within(aliases, MAX_ALIAS_DEPTH)
+    /// Returns the type without aliases, module paths or lifetimes, for comparison.
+    pub fn normalized(&self, aliases: &Aliases) -> String {
+        self.normalize(aliases, MAX_ALIAS_DEPTH)
     }
 
-    fn key_within(&self, aliases: &Aliases, depth: usize) -> String {
-        let this = self.resolved(aliases);
-        let Some(depth) = depth.checked_sub(1) else { return this.name().to_owned() };
-        let members = this.members().iter().map(|member| member.key_within(aliases, depth));
+    fn normalize(&self, aliases: &Aliases, depth: usize) -> String {
+        let ty = self.resolved(aliases);
+        let Some(depth) = depth.checked_sub(1) else { return ty.name().to_owned() };
+        let members = ty.nested_types().iter().map(|member| member.normalize(aliases, depth));
         let members = members.collect::<Vec<_>>().join(",");
-        match this {
+        match ty {
             Self::Reference(_) => format!("&{members}"),
             Self::MutableReference(_) => format!("&mut {members}"),
             Self::Slice(_) => format!("[{members}]"),
             Self::Array(_, length) => format!("[{members};{length}]"),
             Self::Tuple(_) => format!("({members})"),
-            Self::Named { .. } if members.is_empty() => this.name().to_owned(),
-            Self::Named { .. } => format!("{}<{members}>", this.name()),
+            Self::Named { .. } if members.is_empty() => ty.name().to_owned(),
+            Self::Named { .. } => format!("{}<{members}>", ty.name()),
             Self::Other(text) => text.clone(),
         }
     }
@@ -124,7 +123,7 @@ impl TypeExpr {
 /// Writes every lifetime as `'static`, because tinsel's input is `'static`.
 impl fmt::Display for TypeExpr {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut members: Vec<_> = self.members().iter().map(ToString::to_string).collect();
+        let mut members: Vec<_> = self.nested_types().iter().map(ToString::to_string).collect();
         if let Self::Named { lifetimes, .. } = self {
             members.splice(..0, vec!["'static".to_owned(); *lifetimes]);
         }
