@@ -5,8 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, anyhow, bail};
 use proc_macro2::{Delimiter, LexError, Spacing, TokenStream, TokenTree};
 
-/// Limits on nesting and expression length. They are far above real code, and keep the parser from
-/// overflowing its stack.
+/// These limits are far above real code, and keep a recursive parser from overflowing its stack.
 const MAX_DEPTH: usize = 100;
 const MAX_RUN_LENGTH: usize = 3000;
 
@@ -54,8 +53,9 @@ pub fn flatten(stream: TokenStream) -> Result<Vec<Lexeme>> {
     Ok(lexemes)
 }
 
-/// Flattens `stream` into `lexemes`. A run counts the tokens since the current construct began,
-/// which bounds the parser's recursion. `outer_run` is the count outside the brackets.
+/// Flattens `stream` into `lexemes`. A run is the number of tokens since the current item,
+/// statement or list element began, which bounds a parser's recursion. Runs inside brackets start
+/// from `outer_run`, the count at the opening bracket.
 fn append(
     stream: TokenStream,
     depth: usize,
@@ -63,14 +63,13 @@ fn append(
     lexemes: &mut Vec<Lexeme>,
 ) -> Result<()> {
     let mut run = outer_run;
-    // After `<` or `|`, a comma may be inside generics or closure parameters, and doesn't end a
-    // run.
-    let mut may_be_in_a_list = false;
-    let mut is_joined = false;
+    // After `<` or `|`, a comma may separate generics or closure parameters, so the run goes on.
+    let mut may_be_in_params = false;
+    let mut may_join_next = false;
     for tree in stream {
-        if starts_new_run(lexemes, &tree, may_be_in_a_list) {
+        if starts_new_run(lexemes, &tree, may_be_in_params) {
             run = outer_run;
-            may_be_in_a_list = false;
+            may_be_in_params = false;
         }
         run += 1;
         if depth > MAX_DEPTH || run > MAX_RUN_LENGTH {
@@ -85,31 +84,31 @@ fn append(
             lexemes.push(Lexeme { text: open.to_owned(), bytes: group.span_open().byte_range() });
             append(group.stream(), depth + 1, run, lexemes)?;
             lexemes.push(Lexeme { text: close.to_owned(), bytes: group.span_close().byte_range() });
-            is_joined = false;
+            may_join_next = false;
             continue;
         }
 
         let lexeme = Lexeme { text: tree.to_string(), bytes: tree.span().byte_range() };
-        may_be_in_a_list |= matches!(lexeme.text.as_str(), "<" | "|");
+        may_be_in_params |= matches!(lexeme.text.as_str(), "<" | "|");
         match lexemes.last_mut() {
-            Some(last) if is_joined && last.text == lexeme.text => {
+            Some(last) if may_join_next && last.text == lexeme.text => {
                 last.text += &lexeme.text;
                 last.bytes.end = lexeme.bytes.end;
             }
             _ => lexemes.push(lexeme),
         }
-        is_joined = matches!(&tree, TokenTree::Punct(punct)
+        may_join_next = matches!(&tree, TokenTree::Punct(punct)
             if punct.spacing() == Spacing::Joint && matches!(punct.as_char(), ':' | '.'));
     }
     Ok(())
 }
 
 /// Whether `next` starts an item, a statement, a match arm's body or a list element.
-fn starts_new_run(before: &[Lexeme], next: &TokenTree, may_be_in_a_list: bool) -> bool {
+fn starts_new_run(before: &[Lexeme], next: &TokenTree, may_be_in_params: bool) -> bool {
     let [.., previous, last] = before else { return false };
     match (last.text.as_str(), next) {
         (";", _) => true,
-        (",", _) => !may_be_in_a_list,
+        (",", _) => !may_be_in_params,
         (">", _) => previous.text == "=" && previous.bytes.end == last.bytes.start,
         ("}", TokenTree::Ident(word)) => word != "else" && word != "as" && word != "in",
         ("}", TokenTree::Punct(mark)) => mark.as_char() == '#',

@@ -1,4 +1,8 @@
-//! Runs cargo on a selection of modules, retrying until the worker's inputs are known for sure.
+//! Runs cargo on a selection of modules, and fingerprints (hashes) the files that the build read.
+//!
+//! The cache trusts those fingerprints, so they must match what was really compiled. Cargo is run
+//! again if a file was saved during the build, or if it reused an outdated build step (a compiled
+//! library, or a run of a build script).
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,10 +14,9 @@ use super::lock::BuildLock;
 use super::step_fingerprints::StepFingerprints;
 use crate::base::files::{self, FileFingerprints, files_in, fingerprint_path, shown};
 use crate::base::{system, terminal};
-use crate::cargo::Cargo;
-use crate::cargo::Profile;
 use crate::cargo::dep_info::{BuildStep, StepInputs};
 use crate::cargo::messages::Compilation;
+use crate::cargo::{Cargo, Profile};
 use crate::project::Project;
 use crate::project::layout::{Layout, Module};
 
@@ -27,16 +30,16 @@ pub struct Selection<'a> {
     pub counts_allocations: bool,
 }
 
-/// One run of cargo, and the inputs it read.
+/// One run of cargo, and the files and environment variables that it read.
 pub struct Attempt {
     pub compilation: Compilation,
-    /// The build ID that the worker sends in its greeting.
+    /// A random ID compiled into the worker, which reports it on starting.
     pub stamp: String,
     /// Fingerprints of the manifests and every other local file read, taken after the run.
     pub files: FileFingerprints,
-    pub variables: Vec<String>,
-    /// Whether every step reported its inputs, and all those files exist.
-    pub has_complete_inputs: bool,
+    pub env_names: Vec<String>,
+    /// Whether every step reported what it read, and all those files exist.
+    pub are_all_reads_known: bool,
     local_steps: Vec<BuildStep>,
     /// Taken from the file system's clock, so it is comparable with modification times.
     started_at: SystemTime,
@@ -44,16 +47,16 @@ pub struct Attempt {
 
 impl Selection<'_> {
     pub fn compile(&self, cargo: &Cargo, lock: &BuildLock) -> Result<Attempt> {
-        let recorded = StepFingerprints::in_dir(&lock.dir);
-        let mut files_before = FileFingerprints::new();
+        let step_records = StepFingerprints::in_dir(&lock.dir);
+        let mut previous_run_files = FileFingerprints::new();
         let mut retry_reason = String::new();
         for _ in 0..MAX_RUNS {
             let attempt = self.run_cargo(cargo, lock)?;
             self.project.record_files_read(&attempt.files);
-            let changed = attempt.files_changed_during_run(&files_before);
-            let stale = attempt.stale_steps(&recorded, &changed)?;
+            let changed = attempt.files_changed_during_run(&previous_run_files);
+            let stale = attempt.record_steps_and_find_stale(&step_records, &changed)?;
             for output in stale.iter().flat_map(|step| &step.outputs) {
-                // If this fails, the next run finds the step stale again.
+                // This makes cargo redo the step. If it fails, the step is found stale again.
                 let _ = fs::remove_file(output);
             }
             retry_reason = match (stale.first(), changed.first()) {
@@ -66,7 +69,7 @@ impl Selection<'_> {
                 _ => return Ok(attempt),
             };
             terminal::detail(&retry_reason);
-            files_before = attempt.files;
+            previous_run_files = attempt.files;
         }
         bail!("cannot get an up-to-date build after {MAX_RUNS} tries: {retry_reason}")
     }
@@ -76,7 +79,7 @@ impl Selection<'_> {
             // A lock file written during the build would look like a changed input.
             cargo.update_lock_file()?;
         }
-        // Cargo keeps one executable per distinct command line, so pass the selection in a file.
+        // Pass the arguments in a file, or cargo would keep an executable for every selection.
         let selection_file = lock.dir.join("selection.args");
         let started_at = fs::write(&selection_file, self.selection_args(cargo.profile))
             .and_then(|()| selection_file.metadata()?.modified())
@@ -90,10 +93,11 @@ impl Selection<'_> {
         Ok(Attempt::new(cargo, compilation, stamp, started_at))
     }
 
-    /// Returns the rustc arguments that select the modules, one per line.
+    /// Returns rustc arguments, one per line. With `--cfg=only`, `days/main.rs` leaves out every
+    /// module that lacks its own flag, such as `--cfg=only="2022/2"`.
     fn selection_args(&self, profile: Profile) -> String {
         let mut args = String::new();
-        // `only` also excludes the example tests, which `tinsel test` doesn't run.
+        // `tinsel test` always needs `only`, which also leaves out the generated example tests.
         if self.modules.len() < self.layout.modules.len() || profile == Profile::Test {
             args += "--cfg=only\n";
             for module in self.modules {
@@ -106,16 +110,16 @@ impl Selection<'_> {
 
 impl Attempt {
     fn new(cargo: &Cargo, compilation: Compilation, stamp: String, started_at: SystemTime) -> Self {
-        let StepInputs { files: mut paths, mut variables } =
+        let StepInputs { files: mut paths, variables: mut env_names } =
             StepInputs::from_dep_info(&compilation.dep_info, cargo.workspace());
-        let mut has_complete_inputs = !paths.is_empty();
+        let mut are_all_reads_known = !paths.is_empty();
         let mut local_steps = Vec::new();
-        for step in BuildStep::all_of(&compilation, cargo.workspace()) {
+        for step in BuildStep::all_in(&compilation, cargo.workspace()) {
             let Some(mut step) = step else {
-                has_complete_inputs = false;
+                are_all_reads_known = false;
                 continue;
             };
-            variables.append(&mut step.inputs.variables);
+            env_names.append(&mut step.inputs.variables);
             if step.is_local() {
                 paths.extend_from_slice(&step.inputs.files);
                 local_steps.push(step);
@@ -123,8 +127,9 @@ impl Attempt {
         }
         paths.retain(|path| !compilation.is_build_script_output(path));
         for path in &paths {
-            // Any file in a build script's package may change during the build, even a log of it.
-            has_complete_inputs &=
+            // A build script may watch a whole directory. If that changed, don't retry, because
+            // it may change during every build (it could hold the build's log).
+            are_all_reads_known &=
                 path.is_file() || (path.is_dir() && !changed_since(path, started_at));
         }
         paths.extend(compilation.files_with_errors(cargo.workspace()));
@@ -134,17 +139,15 @@ impl Attempt {
         for path in paths {
             files.entry(path).or_insert_with_key(|path| fingerprint_path(path));
         }
-        Self { compilation, stamp, files, variables, has_complete_inputs, local_steps, started_at }
+        Self { compilation, stamp, files, env_names, are_all_reads_known, local_steps, started_at }
     }
 
-    /// Returns the files that changed during the run, of which rustc may have read an old version.
-    ///
-    /// A build script may rewrite a file on every run, so files with the same content as after the
-    /// previous run are ignored.
-    fn files_changed_during_run(&self, files_before: &FileFingerprints) -> Vec<PathBuf> {
+    /// Ignores a file whose content is the same as after the previous run, because a build script
+    /// may rewrite it every time.
+    fn files_changed_during_run(&self, previous_run_files: &FileFingerprints) -> Vec<PathBuf> {
         let mut changed = Vec::new();
-        for (path, content) in &self.files {
-            let is_unchanged = files_before.get(path) == Some(content);
+        for (path, fingerprint) in &self.files {
+            let is_unchanged = previous_run_files.get(path) == Some(fingerprint);
             if !is_unchanged && path.is_file() && changed_since(path, self.started_at) {
                 changed.push(path.clone());
             }
@@ -152,19 +155,20 @@ impl Attempt {
         changed
     }
 
-    /// Records the steps that ran this time, and returns the reused steps that may be stale.
-    fn stale_steps(
+    /// Records what each step read, if it just ran and none of its files `changed` meanwhile.
+    /// Any other step is stale unless its files still match its earlier record.
+    fn record_steps_and_find_stale(
         &self,
-        recorded: &StepFingerprints,
+        step_records: &StepFingerprints,
         changed: &[PathBuf],
     ) -> Result<Vec<&BuildStep>> {
         let mut stale = Vec::new();
         for step in &self.local_steps {
-            let is_new =
+            let ran_this_time =
                 !step.was_reused && files::modified(&step.dep_file) >= Some(self.started_at);
-            if is_new && !step.inputs.files.iter().any(|path| changed.contains(path)) {
-                recorded.record(step, &self.files)?;
-            } else if !recorded.is_fresh(step, &self.files) {
+            if ran_this_time && !step.inputs.files.iter().any(|path| changed.contains(path)) {
+                step_records.record(step, &self.files)?;
+            } else if !step_records.is_fresh(step, &self.files) {
                 stale.push(step);
             }
         }

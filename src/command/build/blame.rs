@@ -4,16 +4,15 @@ use crate::base::terminal;
 use crate::cargo::messages::{Diagnostic, DiagnosticSpan};
 use crate::project::layout::Module;
 
-/// Returns the module that contains `error`, or whose registry line the error points at.
-///
-/// `registry` is the text of `days/main.rs`.
+/// Returns the module that contains `error`, or that is declared on the line where `error` is.
+/// `registry` is the text of `days/main.rs`, which declares the modules.
 pub fn module_of<'a>(
     error: &Diagnostic,
     modules: &[&'a Module],
     registry: &str,
 ) -> Option<&'a Module> {
     for span in error.primary_spans() {
-        if let Some(module) = registered_at(span, modules, registry) {
+        if let Some(module) = module_declared_at(span, modules, registry) {
             return Some(module);
         }
         if let Some(module) = modules.iter().find(|module| module.owns(&span.file_name)) {
@@ -23,20 +22,20 @@ pub fn module_of<'a>(
     None
 }
 
-fn is_registry(span: &DiagnosticSpan) -> bool {
+fn is_in_main_rs(span: &DiagnosticSpan) -> bool {
     span.file_name.replace('\\', "/").ends_with("days/main.rs")
 }
 
-fn registered_at<'a>(
+fn module_declared_at<'a>(
     span: &DiagnosticSpan,
     modules: &[&'a Module],
     registry: &str,
 ) -> Option<&'a Module> {
-    if !is_registry(span) {
+    if !is_in_main_rs(span) {
         return None;
     }
     let lines: Vec<_> = registry.lines().take(span.line_start).collect();
-    // A `mod` line has its key on the line before.
+    // The module's key, such as "2022/2", is on the error's line or in the `#[cfg]` above it.
     for line in lines.iter().rev().take(2) {
         for module in modules {
             if line.contains(&format!("{:?}", module.key())) {
@@ -51,7 +50,7 @@ fn registered_at<'a>(
 pub fn explain_missing_struct(error: &Diagnostic, module: &Module) {
     let Some(id) = &module.id else { return };
     let name = id.struct_name();
-    let is_in_registry = error.primary_spans().iter().any(|span| is_registry(span));
+    let is_in_registry = error.primary_spans().iter().any(|span| is_in_main_rs(span));
     if is_in_registry && error.message.contains(&format!("`{name}`")) {
         terminal::note(format!(
             "days/{}/{}.rs needs `pub struct {name}`, with `impl Day`",

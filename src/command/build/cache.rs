@@ -1,4 +1,5 @@
-//! Caches built workers, so that unchanged days are not rebuilt.
+//! Caches built workers, so that unchanged days are not rebuilt. Each has a directory,
+//! `target/tinsel/workers/KEY-STAMP`, with its executable and a JSON description.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,16 +15,15 @@ use super::inputs::BuildInputs;
 use super::lock::BuildLock;
 use super::program::{self, Program};
 use crate::base::files::{self, MIB, files_in, shown};
-use crate::cargo::Cargo;
 use crate::cargo::environment::{self, BuildEnv};
 use crate::cargo::messages::Artifact;
-use crate::cargo::runner;
+use crate::cargo::{Cargo, runner};
 
 /// Size limit of the cache in one target directory. Workers in use are never evicted.
 const MAX_CACHE_BYTES: u64 = 320 * MIB;
 pub const INFO_FILE: &str = "label.json";
 /// A launcher holds a shared lock on this file while using the worker. Its mtime is the last use.
-const IN_USE: &str = "in-use";
+const IN_USE_FILE: &str = "in-use";
 /// Marks the most recently raced worker, which is kept for the next race even when stale.
 pub const RACED_FILE: &str = "raced";
 
@@ -41,12 +41,13 @@ pub struct CachedWorker {
 
 #[derive(Default, Deserialize, Serialize)]
 pub struct WorkerInfo {
+    /// A random ID, unique to this build.
     pub stamp: String,
-    /// Keys of the days it was built for.
+    /// The days it was built for, such as "2022/2".
     pub days: BTreeSet<String>,
-    /// The first error of each opponent's day that failed to compile, by key.
+    /// The first error of each day that failed to compile. Stored only for a race opponent.
     pub broken: BTreeMap<String, String>,
-    /// `None` if the inputs are not fully known, in which case the worker is never reused.
+    /// What the build read. `None` if that is not fully known, so the worker is never reused.
     pub inputs: Option<BuildInputs>,
     pub additions: BuildEnv,
     pub warnings: Vec<Warning>,
@@ -103,7 +104,7 @@ impl WorkerCache {
             return;
         }
         dirs.sort_by_cached_key(|dir| {
-            let idle = files::modified(&dir.join(IN_USE))?.elapsed().unwrap_or_default();
+            let idle = files::modified(&dir.join(IN_USE_FILE))?.elapsed().unwrap_or_default();
             let days = CachedWorker::read(dir.clone())?.info.days.len().max(1);
             Some(Reverse(idle / days as u32))
         });
@@ -131,8 +132,8 @@ impl CachedWorker {
             is_foreign: false,
             path: program::path_in(&self.dir),
             _in_use: Some(self.mark_in_use()?),
-            environment: environment::of_worker(cargo, &self.info.additions),
-            runner: runner::of_target(cargo),
+            environment: environment::for_worker(cargo, &self.info.additions),
+            runner: runner::for_target(cargo),
             stamp: Some(self.info.stamp),
             sources: self.info.inputs.map(|inputs| inputs.files).unwrap_or_default(),
         })
@@ -142,7 +143,7 @@ impl CachedWorker {
         let context = || format!("cannot write in {}", shown(&self.dir));
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
-        let in_use = options.open(self.dir.join(IN_USE)).with_context(context)?;
+        let in_use = options.open(self.dir.join(IN_USE_FILE)).with_context(context)?;
         let _ = in_use.set_modified(SystemTime::now());
         in_use.lock_shared().with_context(context)?;
         Ok(in_use)
@@ -190,7 +191,7 @@ fn bytes_in(dir: &Path) -> u64 {
 }
 
 fn remove_unless_in_use(dir: &Path) -> bool {
-    let marker = File::options().read(true).write(true).open(dir.join(IN_USE));
+    let marker = File::options().read(true).write(true).open(dir.join(IN_USE_FILE));
     let is_in_use = marker.is_ok_and(|marker| marker.try_lock().is_err());
     !is_in_use && fs::remove_dir_all(dir).is_ok()
 }
@@ -204,12 +205,12 @@ mod tests {
         let target = tempfile::tempdir().unwrap();
         let cache =
             WorkerCache::new(&BuildLock::acquire(target.path()).unwrap(), "kind".to_owned());
-        let [executable, lines] = ["built", "built.dSYM"].map(|name| target.path().join(name));
+        let [executable, debug_info] = ["built", "built.dSYM"].map(|name| target.path().join(name));
         files::write(&executable, "code").unwrap();
-        files::write(&lines.join("Contents/lines"), "").unwrap();
+        files::write(&debug_info.join("Contents/lines"), "").unwrap();
         let worker: Artifact = serde_json::from_value(serde_json::json!({
             "package_id": "", "manifest_path": "", "target": { "kind": [] }, "fresh": false,
-            "filenames": [executable, lines], "executable": executable,
+            "filenames": [executable, debug_info], "executable": executable,
         }))
         .unwrap();
         let add = |stamp: &str, padding: u64| {

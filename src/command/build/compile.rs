@@ -1,4 +1,5 @@
-//! Compiles days into a worker, dropping the broken ones, and prints the diagnostics.
+//! Compiles days into a worker and prints the diagnostics. If the build fails, the days at fault
+//! are dropped and the rest are compiled again.
 
 use std::collections::BTreeSet;
 use std::slice;
@@ -16,10 +17,9 @@ use super::{Broken, Build};
 use crate::base::files::{self, FileFingerprints, fingerprint_path};
 use crate::base::terminal::{self, Spinner};
 use crate::base::text::counted;
-use crate::cargo::Cargo;
-use crate::cargo::Profile;
 use crate::cargo::environment::BuildEnv;
 use crate::cargo::messages::Compilation;
+use crate::cargo::{Cargo, Profile};
 use crate::project::Project;
 use crate::project::layout::{Layout, Module};
 use crate::puzzle::PuzzleId;
@@ -32,7 +32,7 @@ pub struct Compiler<'a> {
     /// The text of `days/main.rs`.
     registry: String,
     graph: ModuleGraph<'a>,
-    /// Indices of the modules that can affect a day without being imported by it.
+    /// Indices of the modules that can affect a day without being imported, as an `impl` can.
     extensions: Vec<usize>,
     counts_allocations: bool,
     /// An error that occurs even when no days are selected.
@@ -64,7 +64,8 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Builds and caches a worker with those of `ids` that compile.
+    /// Builds and caches a worker with those of `ids` that compile. `basis` is the fingerprint of
+    /// the toolchain, its settings and `days/main.rs`. Without it, the worker is never reused.
     pub fn build(
         &mut self,
         mut ids: Vec<PuzzleId>,
@@ -75,16 +76,16 @@ impl<'a> Compiler<'a> {
             return Ok(Build::failed(&ids, error));
         }
         let mut broken = Broken::new();
-        let mut files_of_broken = FileFingerprints::new();
+        let mut failed_build_files = FileFingerprints::new();
         // A syntax error hides the type errors of other days, so this may take a few rounds.
         while !ids.is_empty() {
             let mut attempt = self.attempt(&ids)?;
             if attempt.compilation.worker.is_some() {
-                // The user's errors are printed on every run. An opponent's are only counted.
+                // Cache only an opponent's errors. The user's must be printed again on every run.
                 let mut cached_errors = Broken::new();
                 if self.project.is_opponent_project {
                     cached_errors.clone_from(&broken);
-                    attempt.files.extend(files_of_broken);
+                    attempt.files.extend(failed_build_files);
                 }
                 let program =
                     Some(self.add_to_cache(attempt, &ids, cached_errors, cache, basis)?);
@@ -92,7 +93,7 @@ impl<'a> Compiler<'a> {
             }
             broken.extend(self.find_broken(&ids, &attempt.compilation)?);
             ids.retain(|id| !broken.contains_key(id));
-            files_of_broken.extend(attempt.files);
+            failed_build_files.extend(attempt.files);
         }
         Ok(Build { ids, program: None, broken })
     }
@@ -105,10 +106,10 @@ impl<'a> Compiler<'a> {
         cache: &WorkerCache,
         basis: Option<&str>,
     ) -> Result<Program> {
-        let Attempt { compilation, stamp, files: sources, variables, .. } = &attempt;
+        let Attempt { compilation, stamp, files: sources, env_names, .. } = &attempt;
         let env = BuildEnv::of(self.cargo, compilation);
         let mut files = sources.clone();
-        // `basis` already covers `days/main.rs`, unless the file changed after registration.
+        // `basis` already covers `days/main.rs`, unless it was edited since tinsel read it.
         let is_registry_unchanged =
             files.remove(&self.layout.main) == Some(files::fingerprint([&self.registry]));
         for path in env.runtime_files() {
@@ -116,11 +117,11 @@ impl<'a> Compiler<'a> {
         }
         let mut inputs = None;
         if let Some(basis) = basis
-            && attempt.has_complete_inputs
+            && attempt.are_all_reads_known
             && is_registry_unchanged
         {
             let variables =
-                variables.iter().map(|name| (name.clone(), env_fingerprint(name))).collect();
+                env_names.iter().map(|name| (name.clone(), env_fingerprint(name))).collect();
             inputs = Some(BuildInputs { basis: basis.to_owned(), variables, files });
         }
         let days = ids.iter().map(PuzzleId::key).collect();
@@ -141,8 +142,8 @@ impl<'a> Compiler<'a> {
             [id] => format!("building {id}"),
             _ => format!("building {}", counted(ids.len(), "day")),
         });
-        let needed = self.graph.needed_by(ids)?;
-        let modules = self.graph.needed_with(ids, &self.extensions)?;
+        let needed = self.graph.needed_by(ids, &[])?;
+        let modules = self.graph.needed_by(ids, &self.extensions)?;
         let attempt = self.compile_without_broken_extras(modules, &needed)?;
 
         let compilation = &attempt.compilation;
@@ -163,14 +164,13 @@ impl<'a> Compiler<'a> {
         Ok(attempt)
     }
 
-    /// Compiles `modules`, dropping broken ones that aren't `needed` so that they block no other
-    /// day.
+    /// Compiles `modules`, and retries without the broken ones unless they are `needed`.
     fn compile_without_broken_extras(
         &mut self,
         mut modules: Vec<&Module>,
         needed: &[&Module],
     ) -> Result<Attempt> {
-        // Dropped modules still count as inputs, so fixing one triggers a rebuild.
+        // Track the files of dropped modules too, so that fixing one triggers a rebuild.
         let mut dropped_files = FileFingerprints::new();
         loop {
             let mut attempt = self.compile(&modules)?;
@@ -182,7 +182,7 @@ impl<'a> Compiler<'a> {
                 || modules.len() == needed.len()
                 || failing.iter().any(|module| needed.contains(module))
             {
-                // If a file differs between the two builds, the older content forces another build.
+                // Older fingerprints win, so a file edited between tries makes the worker stale.
                 attempt.files.extend(dropped_files);
                 return Ok(attempt);
             }
@@ -208,7 +208,7 @@ impl<'a> Compiler<'a> {
         let attempt = Selection { project, layout, modules, counts_allocations }
             .compile(self.cargo, self.lock)?;
 
-        // The days or their dependencies may define their own global allocator.
+        // Allocations can't be counted if the days or a dependency define a global allocator.
         let has_two_allocators = attempt.compilation.errors().any(|error| {
             error.message.contains("global_allocator") || error.message.contains("global allocator")
         });
@@ -246,7 +246,7 @@ impl<'a> Compiler<'a> {
             Some(error) => error.summary(),
             None => failure.cargo_output.clone(),
         };
-        let mut broken = self.days_with_errors(ids, failure)?;
+        let mut broken = self.days_using_broken_modules(ids, failure)?;
         // The error is not in any day's own files. Bisect, unless it also occurs with no days.
         if broken.is_empty() && ids.len() > 1 {
             if self.attempt(&[])?.compilation.worker.is_none() {
@@ -264,11 +264,14 @@ impl<'a> Compiler<'a> {
         if broken.is_empty() { Ok(Build::failed(ids, &cause).broken) } else { Ok(broken) }
     }
 
-    /// Returns the days that depend on a module with a compile error.
-    fn days_with_errors(&mut self, ids: &[PuzzleId], failure: &Compilation) -> Result<Broken> {
+    fn days_using_broken_modules(
+        &mut self,
+        ids: &[PuzzleId],
+        failure: &Compilation,
+    ) -> Result<Broken> {
         let mut broken = Broken::new();
         for id in ids {
-            let needed = self.graph.needed_by(slice::from_ref(id))?;
+            let needed = self.graph.needed_by(slice::from_ref(id), &[])?;
             let mut errors = failure.errors();
             if let Some(error) =
                 errors.find(|error| blame::module_of(error, &needed, &self.registry).is_some())

@@ -29,7 +29,7 @@ struct FileFacts {
     defined_macros: BTreeMap<String, BTreeSet<String>>,
 }
 
-/// Each file's facts, with its size and timestamps. Lexing hundreds of days is slow.
+/// Each file's size and timestamps, and its facts. Cached because lexing hundreds of days is slow.
 type FactCache = BTreeMap<PathBuf, (String, FileFacts)>;
 
 /// Returns the extensions as indices into `layout.modules`, caching the scan at `cache_path`.
@@ -57,13 +57,14 @@ pub fn find(layout: &Layout, cache_path: &Path) -> Vec<usize> {
 fn cached_facts(path: PathBuf, old_cache: &FactCache, new_cache: &mut FactCache) -> FileFacts {
     let Ok(metadata) = path.metadata() else { return FileFacts::default() };
     let touched_at = system::touched_at(&metadata);
-    let stamp = format!("{} {:?} {touched_at:?}", metadata.len(), metadata.modified().ok());
+    let size_and_times =
+        format!("{} {:?} {touched_at:?}", metadata.len(), metadata.modified().ok());
     let facts = match old_cache.get(&path) {
-        Some((old_stamp, facts)) if *old_stamp == stamp => facts.clone(),
+        Some((old, facts)) if *old == size_and_times => facts.clone(),
         _ => FileFacts::of(&files::read_text(&path).ok().flatten().unwrap_or_default()),
     };
     if touched_at.is_some_and(|time| time.elapsed().is_ok_and(|age| age > MTIME_RESOLUTION)) {
-        new_cache.insert(path, (stamp, facts.clone()));
+        new_cache.insert(path, (size_and_times, facts.clone()));
     }
     facts
 }
@@ -125,7 +126,7 @@ impl FileFacts {
 
 struct LexedFile<'a> {
     lexemes: &'a [Lexeme],
-    /// For each lexeme, the index of the innermost enclosing bracket.
+    /// For each lexeme, the index of the innermost bracket around it.
     scopes: Vec<Option<usize>>,
 }
 
@@ -161,9 +162,8 @@ impl<'a> LexedFile<'a> {
         }
     }
 
-    /// Whether the `impl`'s trait or type is declared in the same scope.
-    ///
-    /// If so, the `impl` only affects code that names this module.
+    /// Whether the `impl`'s trait or type is declared in the same scope. If so, the `impl` only
+    /// affects code that names this module.
     fn is_impl_of_own_item(&self, index: usize) -> bool {
         let mut angle_depth = 0;
         let mut names = Vec::new();
@@ -196,15 +196,16 @@ impl<'a> LexedFile<'a> {
         self.lexemes.windows(2).any(|pair| pair[0].text == name && pair[1].text == "!")
     }
 
-    /// Whether this macro call, possibly of another crate's macro, is in item position.
+    /// Whether this macro call is at module level, or is a statement that mentions `crate` or
+    /// `super`. The macro may come from another crate, so its body can't be checked.
     fn may_generate_items(&self, index: usize) -> bool {
         let mut start = index;
         while self.text_before(start, 1) == "::" {
             start = start.saturating_sub(2);
         }
-        let is_in_a_module =
+        let is_at_module_level =
             self.scopes[index].is_none_or(|open| self.text_before(open, 2) == "mod");
-        let has_shared_path_argument = self.lexemes
+        let mentions_other_module = self.lexemes
             [index + 2..closing_bracket_index(self.lexemes, index + 2)]
             .iter()
             .any(|lexeme| matches!(&*lexeme.text, "crate" | "super"));
@@ -224,7 +225,7 @@ impl<'a> LexedFile<'a> {
         .any(|prefix| self.text(index).starts_with(prefix));
         matches!(self.text_before(start, 1), "" | ";" | "{" | "}" | "]")
             && !HARMLESS_MACROS.contains(&self.text(index))
-            && (is_in_a_module || (has_shared_path_argument && !is_std))
+            && (is_at_module_level || (mentions_other_module && !is_std))
     }
 }
 

@@ -1,4 +1,5 @@
-//! Tracks a worker's build inputs. A cached worker is fresh only if none of them has changed.
+//! Tracks build inputs: the files, environment variables and settings that a worker was built
+//! from. A cached worker is fresh only if all their fingerprints (hashes) are unchanged.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -24,34 +25,30 @@ pub struct BuildInputs {
 /// The current state of the inputs. Each file is read at most once.
 pub struct CurrentInputs<'a> {
     cargo: &'a Cargo,
-    /// The part of `days/main.rs` that every worker depends on.
-    shared: String,
+    /// `days/main.rs` minus its list of days, followed by the names of the modules in every build.
+    common_source: String,
     fingerprints: FileFingerprints,
 }
 
 impl<'a> CurrentInputs<'a> {
     /// `registry` is the text of `days/main.rs`. `always_built` lists the modules in every build.
     pub fn new(cargo: &'a Cargo, registry: &str, always_built: &[String]) -> Self {
-        // Ignore the generated list of days. Days outside a worker are `cfg`ed out, so adding a day
-        // doesn't affect existing workers.
-        let shared = replace_block(registry, MARKERS, "").unwrap_or_default();
-        Self {
-            cargo,
-            shared: shared + &always_built.join("\n"),
-            fingerprints: FileFingerprints::new(),
-        }
+        // Ignore the generated list of days, because a new day doesn't affect existing workers.
+        let user_code = replace_block(registry, MARKERS, "").unwrap_or_default();
+        let common_source = user_code + &always_built.join("\n");
+        Self { cargo, common_source, fingerprints: FileFingerprints::new() }
     }
 
     pub fn matches(&mut self, inputs: &BuildInputs) -> bool {
         // Compare the basis last, because it blocks on `rustc -vV`.
         inputs.variables.iter().all(|(name, value)| env_fingerprint(name) == *value)
-            && inputs.files.iter().all(|(path, content)| self.cached_fingerprint(path) == content)
+            && inputs.files.iter().all(|(path, old)| self.cached_fingerprint(path) == old)
             && self.basis().as_ref() == Some(&inputs.basis)
     }
 
     /// Returns `None` if part of cargo's config cannot be read, which forces a build.
     pub fn basis(&self) -> Option<String> {
-        Some(files::fingerprint([&self.cargo.settings_fingerprint()?, &self.shared]))
+        Some(files::fingerprint([&self.cargo.settings_fingerprint()?, &self.common_source]))
     }
 
     fn cached_fingerprint(&mut self, path: &Path) -> &String {

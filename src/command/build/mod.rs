@@ -1,4 +1,4 @@
-//! Returns workers for the requested days, from the cache or by running cargo.
+//! Returns workers (executables that contain days) from the cache, or by running cargo.
 //!
 //! `inputs.rs` decides whether a cached worker is fresh. For the remaining days, `select.rs`
 //! chooses the modules, `attempt.rs` runs cargo, and `compile.rs` drops the broken days.
@@ -19,8 +19,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use crate::base::{files, terminal};
-use crate::cargo::Cargo;
-use crate::cargo::{Checks, Profile};
+use crate::cargo::{Cargo, Checks, Profile};
 use crate::project::Project;
 use crate::project::layout::{Layout, Module};
 use crate::puzzle::PuzzleId;
@@ -53,7 +52,7 @@ impl Build {
     }
 }
 
-/// May return several workers: unchecked days need their own, and some days may be cached already.
+/// May return several workers: some days may be cached, and some may turn overflow checks off.
 pub fn build(project: &Project, ids: &[PuzzleId], profile: Profile) -> Result<Vec<Build>> {
     let is_unchecked = |id: &PuzzleId| !profile.is_timed() && project.settings_of(id).is_unchecked;
     let (unchecked, checked): (Vec<_>, Vec<_>) = ids.iter().cloned().partition(is_unchecked);
@@ -76,18 +75,18 @@ pub fn build(project: &Project, ids: &[PuzzleId], profile: Profile) -> Result<Ve
 fn build_with(project: &Project, mut ids: Vec<PuzzleId>, cargo: &Cargo) -> Result<Vec<Build>> {
     let lock = BuildLock::acquire(&cargo.metadata.target_directory)?;
     let layout = Layout::scan(&project.root);
-    let registry = project.register_in(&layout)?;
+    let registry = project.update_registry(&layout)?;
     let extensions = extensions::find(&layout, &lock.dir.join("extensions.json"));
     let always_built =
         layout.helpers.iter().chain(extensions.iter().map(|&index| &layout.modules[index]));
     let always_built: Vec<_> = always_built.map(Module::key).collect();
-    let mut current = CurrentInputs::new(cargo, &registry, &always_built);
+    let mut current_inputs = CurrentInputs::new(cargo, &registry, &always_built);
     let key = files::fingerprint([format!("{:?}", (&project.root, cargo.profile, cargo.checks))]);
     let cache = WorkerCache::new(&lock, format!("{key:.12}"));
     let mut compiler = Compiler::new(project, cargo, &lock, &layout, registry, extensions);
 
     let mut builds = Vec::new();
-    // Never record a day in a worker that doesn't contain it.
+    // A day with no source file would build without error, and be cached as part of the worker.
     let is_missing =
         |id: &mut PuzzleId| layout.modules.iter().all(|module| module.id.as_ref() != Some(id));
     for id in ids.extract_if(.., is_missing) {
@@ -101,9 +100,9 @@ fn build_with(project: &Project, mut ids: Vec<PuzzleId>, cargo: &Cargo) -> Resul
         if cached_ids.is_empty() {
             continue;
         }
-        if !worker.info.inputs.as_ref().is_some_and(|inputs| current.matches(inputs)) {
+        if !worker.info.inputs.as_ref().is_some_and(|inputs| current_inputs.matches(inputs)) {
             worker.remove_unless_raced_or_in_use();
-        } else if !cargo.profile.is_timed() || contains_exactly(&worker, &ids) {
+        } else if !cargo.profile.is_timed() || was_built_for_exactly(&worker, &ids) {
             let mut broken = Broken::new();
             for id in &ids {
                 if let Some(error) = worker.info.broken.get(&id.key()) {
@@ -118,7 +117,7 @@ fn build_with(project: &Project, mut ids: Vec<PuzzleId>, cargo: &Cargo) -> Resul
         }
     }
     for group in split_days(project, ids, cargo.profile) {
-        builds.push(compiler.build(group, &cache, current.basis().as_deref())?);
+        builds.push(compiler.build(group, &cache, current_inputs.basis().as_deref())?);
     }
     Ok(builds)
 }
@@ -128,7 +127,7 @@ fn split_days(project: &Project, mut ids: Vec<PuzzleId>, profile: Profile) -> Ve
     if ids.is_empty() {
         return Vec::new();
     }
-    // A timed worker must contain all its days, and a test binary runs only once.
+    // Split only builds for answers: a race needs its days in one worker, and tests run only once.
     if ids.len() <= MAX_DAYS_WITHOUT_SPLIT || !profile.is_checked() {
         return vec![ids];
     }
@@ -142,7 +141,7 @@ fn split_days(project: &Project, mut ids: Vec<PuzzleId>, profile: Profile) -> Ve
 }
 
 /// The other days in a worker affect inlining, so both sides of a race need the same set.
-fn contains_exactly(worker: &CachedWorker, ids: &[PuzzleId]) -> bool {
+fn was_built_for_exactly(worker: &CachedWorker, ids: &[PuzzleId]) -> bool {
     let WorkerInfo { days, broken, .. } = &worker.info;
     days.len() + broken.len() == ids.len()
         && ids.iter().all(|id| days.contains(&id.key()) || broken.contains_key(&id.key()))

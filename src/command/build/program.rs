@@ -1,15 +1,12 @@
 //! Describes a worker executable, and builds the command that starts it.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::cache::{CachedWorker, INFO_FILE, RACED_FILE};
-use super::program;
-use crate::base::files;
-use crate::base::files::FileFingerprints;
+use crate::base::files::{self, FileFingerprints};
 use crate::cargo::WORKER;
 use crate::cargo::environment::Environment;
 use crate::settings::without_secrets;
@@ -17,9 +14,9 @@ use crate::settings::without_secrets;
 #[derive(Default)]
 pub struct Program {
     pub path: PathBuf,
-    /// The build ID expected in the worker's greeting. `None` for an installed worker.
+    /// The build ID that the worker must report on starting. `None` for an installed worker.
     pub stamp: Option<String>,
-    /// Fingerprint of all the build inputs.
+    /// A hash of the sources and settings it was built from.
     pub code: String,
     pub sources: FileFingerprints,
     /// Whether the code is somebody else's, and so must not run in the user's project directory.
@@ -61,7 +58,7 @@ impl Program {
         command
     }
 
-    /// Returns a shared source file that changed between the two builds.
+    /// Returns a source file that both builds read, and that changed between them.
     pub fn file_changed_since(&self, earlier: &Self) -> Option<&Path> {
         for (path, content) in &self.sources {
             if earlier.sources.get(path).is_some_and(|old| old != content) {
@@ -87,12 +84,11 @@ impl Program {
         let _ = fs::write(own.dir.join(RACED_FILE), "");
     }
 
-    /// Returns the previously raced worker with `stamp`, using this worker's environment and
-    /// runner.
+    /// Finds a worker kept from an earlier race, and gives it this one's environment and runner.
     pub fn find_raced_worker(&self, stamp: &str) -> Option<Self> {
         let worker = self.raced_workers().into_iter().find(|worker| worker.info.stamp == stamp)?;
         Some(Self {
-            path: program::path_in(&worker.dir),
+            path: path_in(&worker.dir),
             _in_use: Some(worker.mark_in_use().ok()?),
             environment: self.environment.clone(),
             runner: self.runner.clone(),

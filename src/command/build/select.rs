@@ -1,7 +1,8 @@
-//! Finds the modules that a day depends on. Any module named in its code counts as used.
+//! Finds the modules that some days depend on, so that a build can leave out all the others.
 //!
-//! The selection is passed to rustc as `--cfg only="2022/2"`, so a missed dependency is a compile
-//! error. `extensions.rs` finds the modules that matter without being named.
+//! This searches for words instead of resolving paths. Code depends on `days/y2020/vm.rs` if it
+//! contains the word `vm`, and either is in `y2020` itself or also contains the word `y2020`.
+//! A false match only costs build time, and a missed dependency is a compile error.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -16,15 +17,15 @@ use crate::puzzle::PuzzleId;
 
 pub struct ModuleGraph<'a> {
     layout: &'a Layout,
-    /// Indices of the modules named by each source read so far.
+    /// The direct dependencies of each node scanned so far, as indices into `layout.modules`.
     dependencies: BTreeMap<Node, Vec<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Node {
-    /// The files that are part of every build.
-    Shared,
-    /// The module with this index in the layout.
+    /// `days/main.rs` and the modules beside it, which are part of every build.
+    SharedFiles,
+    /// An index into `layout.modules`.
     Module(usize),
 }
 
@@ -33,13 +34,9 @@ impl<'a> ModuleGraph<'a> {
         Self { layout, dependencies: BTreeMap::new() }
     }
 
-    /// Returns the modules of `ids`, plus everything they or the shared files use, transitively.
-    pub fn needed_by(&mut self, ids: &[PuzzleId]) -> Result<Vec<&'a Module>> {
-        self.needed_with(ids, &[])
-    }
-
-    /// Like [`Self::needed_by`], but also starts from the modules at the `extra` indices.
-    pub fn needed_with(&mut self, ids: &[PuzzleId], extra: &[usize]) -> Result<Vec<&'a Module>> {
+    /// Returns the modules of the days `ids` and those at the `extra` indices of `layout.modules`,
+    /// plus everything that they or the shared files depend on, directly or not.
+    pub fn needed_by(&mut self, ids: &[PuzzleId], extra: &[usize]) -> Result<Vec<&'a Module>> {
         let modules = &self.layout.modules;
         let mut needed = BTreeSet::new();
         let mut to_visit = Vec::new();
@@ -49,7 +46,7 @@ impl<'a> ModuleGraph<'a> {
                 to_visit.push(Node::Module(index));
             }
         }
-        to_visit.push(Node::Shared);
+        to_visit.push(Node::SharedFiles);
 
         while needed.len() < modules.len()
             && let Some(node) = to_visit.pop()
@@ -66,46 +63,41 @@ impl<'a> ModuleGraph<'a> {
 
     fn dependencies_of(&mut self, node: Node) -> Result<&[usize]> {
         if !self.dependencies.contains_key(&node) {
-            let named = self.scan_dependencies(node)?;
-            self.dependencies.insert(node, named);
+            self.dependencies.insert(node, self.scan_dependencies(node)?);
         }
         Ok(&self.dependencies[&node])
     }
 
     fn scan_dependencies(&self, node: Node) -> Result<Vec<usize>> {
         let modules = &self.layout.modules;
-        let (own_group, paths) = match node {
+        let (own_dir, paths) = match node {
             Node::Module(index) => (modules[index].group.as_str(), modules[index].files()),
-            Node::Shared => ("", self.layout.shared_files()),
+            Node::SharedFiles => ("", self.layout.shared_files()),
         };
         let source = read_all(&paths)?;
-        // The generated registry names every module without depending on any.
+        // Skip the generated block of `days/main.rs`, which names every module.
         let source = replace_block(&source, MARKERS, "").unwrap_or(source);
 
-        let named_by = |words: BTreeSet<&str>| {
+        let modules_named_in = |words: BTreeSet<&str>| {
             let mut named = Vec::new();
-            for (index, Module { group, name, .. }) in modules.iter().enumerate() {
-                let reaches_group = group == own_group || words.contains(group.as_str());
-                if reaches_group && words.contains(name.as_str()) {
+            for (index, Module { group: dir, name, .. }) in modules.iter().enumerate() {
+                let is_dir_in_scope = dir == own_dir || words.contains(dir.as_str());
+                if is_dir_in_scope && words.contains(name.as_str()) {
                     named.push(index);
                 }
             }
             named
         };
-        // Lexing is slow, and is only needed to rule out names in comments and strings.
-        let mentioned = named_by(split_words(&source).collect());
-        if !mentioned.is_empty()
+        // `words_in` skips comments and strings but is slow, so try a plain search first.
+        let all_words = source.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let candidates = modules_named_in(all_words.filter(|word| !word.is_empty()).collect());
+        if !candidates.is_empty()
             && let Ok(words) = words_in(&source)
         {
-            return Ok(named_by(words.iter().map(String::as_str).collect()));
+            return Ok(modules_named_in(words.iter().map(String::as_str).collect()));
         }
-        Ok(mentioned)
+        Ok(candidates)
     }
-}
-
-/// Splits `text` into words, including those in comments and strings.
-fn split_words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 /// Concatenates the files. Invalid UTF-8 is left for rustc to report against the right day.
@@ -138,7 +130,7 @@ mod tests {
         }
         let layout = Layout::scan(root.path());
         let mut graph = ModuleGraph::new(&layout);
-        let needed = graph.needed_by(&[PuzzleId::from_key("2021/1").unwrap()]).unwrap();
+        let needed = graph.needed_by(&[PuzzleId::from_key("2021/1").unwrap()], &[]).unwrap();
         let keys: Vec<_> = needed.iter().map(|module| module.key()).collect();
         assert_eq!(keys, ["y2020/vm", "2021/1", "2021/2"]);
     }

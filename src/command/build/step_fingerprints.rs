@@ -1,7 +1,7 @@
 //! Detects stale builds of local dependencies that cargo considers fresh.
 //!
 //! Cargo compares modification times, so it misses a file restored with an old one. This module
-//! stores a fingerprint of the content that each build step read.
+//! stores a hash of the content read by each step (a library's compilation or a build script run).
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -37,8 +37,7 @@ impl StepFingerprints {
     }
 }
 
-/// Includes the modification time of the dependency file, to detect a step that ran again without
-/// being recorded, as in a killed build.
+/// Includes the time the step last ran, to detect an unrecorded run, as in a killed build.
 fn step_fingerprint(step: &BuildStep, contents: &FileFingerprints) -> String {
     let mut pieces = vec![format!("{:?}", (&step.package_id, files::modified(&step.dep_file)))];
     for path in &step.inputs.files {

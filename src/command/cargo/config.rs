@@ -1,6 +1,4 @@
-//! Reads cargo's `.cargo/config.toml` files.
-//!
-//! Stable cargo has no command that prints them.
+//! Reads cargo's `.cargo/config.toml` files, which stable cargo has no command to print.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -78,7 +76,7 @@ impl CargoConfig {
         Some(())
     }
 
-    /// Covers the files and the variables that override them. `None` unless `is_fully_known`.
+    /// Hashes the files and the variables that override them. `None` unless `is_fully_known`.
     pub fn fingerprint(&self) -> Option<String> {
         let mut settings = Vec::new();
         for file in &self.files {

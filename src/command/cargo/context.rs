@@ -23,7 +23,7 @@ pub struct CargoContext {
     pub target: Option<PathBuf>,
     /// Overrides the configured directory for intermediate build files.
     pub build_dir: Option<PathBuf>,
-    /// Many authors set `rust-version` higher than their days need.
+    /// Passes `--ignore-rust-version`, because many authors set it higher than their days need.
     pub ignores_rust_version: bool,
 }
 
@@ -82,8 +82,7 @@ impl CargoContext {
         }
         let json = Metadata::read_json(self.cargo(), package)?;
         let metadata = Metadata::parse(&json)?;
-        // Don't cache if the workspace root is not an ancestor, because the key would miss its
-        // changes.
+        // The key covers only ancestors, so it would miss changes to a workspace root elsewhere.
         if package.starts_with(&metadata.workspace_root) {
             let _ = files::write(&path, [key.as_bytes(), &json].concat());
         }

@@ -27,7 +27,7 @@ pub struct BuildStep {
 }
 
 impl StepInputs {
-    /// Parses a makefile with an empty rule for each file. Paths are relative to `workspace`.
+    /// Parses rustc's dep-info: a makefile with a `PATH:` line for each file that it read.
     pub fn from_dep_info(dep_info: &str, workspace: &Path) -> Self {
         let mut inputs = Self::default();
         for line in dep_info.lines() {
@@ -61,7 +61,7 @@ impl StepInputs {
 
 impl BuildStep {
     /// Returns a step for each library and build script, or `None` where its inputs are unknown.
-    pub fn all_of(compilation: &Compilation, workspace: &Path) -> Vec<Option<Self>> {
+    pub fn all_in(compilation: &Compilation, workspace: &Path) -> Vec<Option<Self>> {
         let mut steps = Vec::new();
         for library in &compilation.libraries {
             steps.push(Self::from_library(library, workspace));
@@ -75,7 +75,6 @@ impl BuildStep {
         steps
     }
 
-    /// Returns `None` if the dep-info file cannot be found.
     fn from_library(library: &Artifact, workspace: &Path) -> Option<Self> {
         let dep_file = find_dep_info(library)?;
         let mut outputs = vec![dep_file.with_extension(EXE_EXTENSION)];
@@ -87,8 +86,8 @@ impl BuildStep {
         Some(Self { package_id, was_reused, dep_file, inputs, outputs })
     }
 
-    /// Returns `None` if the script's output is not found in either of cargo's directory layouts.
     fn from_script(script: &ScriptRun, package: &Path) -> Option<Self> {
+        // Cargo has two directory layouts, which store the script's output under different names.
         let candidates = ["output", "run/stdout"].map(|name| script.out_dir.with_file_name(name));
         let dep_file = candidates.into_iter().find(|path| path.is_file())?;
         let inputs = StepInputs::from_script(&read_lossy(&dep_file)?, package);

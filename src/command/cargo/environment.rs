@@ -29,7 +29,7 @@ pub struct BuildEnv {
     libraries: Vec<PathBuf>,
 }
 
-pub fn of_worker(cargo: &Cargo, build_env: &BuildEnv) -> Environment {
+pub fn for_worker(cargo: &Cargo, build_env: &BuildEnv) -> Environment {
     let mut environment = Environment::new();
     add_config_env(&mut environment, cargo);
     if let Some(package) = cargo.metadata.package_in(&cargo.root) {

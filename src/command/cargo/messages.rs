@@ -13,7 +13,7 @@ pub struct Compilation {
     pub libraries: Vec<Artifact>,
     pub scripts: Vec<ScriptRun>,
     pub diagnostics: Vec<Diagnostic>,
-    /// Rustc's dep-info for the worker.
+    /// Rustc's list of the files it read for the worker, in makefile syntax.
     pub dep_info: String,
     /// Cargo's stderr, which explains a failure that has no rustc diagnostics.
     pub cargo_output: String,

@@ -90,10 +90,8 @@ impl Cargo {
         &self.metadata.workspace_root
     }
 
-    /// Compiles the worker with `stamp` embedded.
-    ///
-    /// Dep-info is written to stdout instead of to cargo's file, so cargo never considers the
-    /// worker fresh.
+    /// Compiles the worker with the build ID `stamp` embedded. Rustc's list of files read
+    /// (dep-info) goes to stdout instead of to cargo's file, so cargo never skips this build.
     pub fn compile(&self, rustc_args: &[String], stamp: &str) -> Result<Compilation> {
         let mut cargo = self.command("rustc");
         self.profile.apply(&mut cargo, self.checks, &self.user);
@@ -118,7 +116,7 @@ impl Cargo {
         Ok(())
     }
 
-    /// Covers rustc's version and all settings outside the manifests. `None` if any is unknown.
+    /// Hashes rustc's version and all settings outside the manifests. `None` if any is unknown.
     pub fn settings_fingerprint(&self) -> Option<String> {
         let mut settings = self.profile.settings(&self.user);
         settings.extend(self.profile.rustc_args(self.checks));
@@ -173,26 +171,26 @@ impl Cargo {
         terminal::detail(format!("cargo {}", args.join(" ")));
         let child = cargo.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = child.context("cannot run cargo; is Rust installed and on the PATH?")?;
-        let errors = BufReader::new(child.stderr.take().expect("stderr is piped"));
+        let pipe = BufReader::new(child.stderr.take().expect("stderr is piped"));
         let wait_thread = thread::spawn(move || child.wait_with_output());
-        let stderr = self.show_progress(errors)?;
+        let stderr = self.show_progress(pipe)?;
         let output = wait_thread.join().expect("waiting does not panic")?;
         Ok(Output { stderr, ..output })
     }
 
-    /// Shows progress lines in a spinner, and returns the other lines.
-    fn show_progress(&self, errors: impl BufRead) -> io::Result<Vec<u8>> {
+    /// Returns the lines that are not progress lines.
+    fn show_progress(&self, stderr: impl BufRead) -> io::Result<Vec<u8>> {
         let own_package = format!("({})", self.root.display());
         let mut other_lines = Vec::new();
         let mut spinner: Option<Spinner> = None;
-        for line in errors.split(b'\n') {
+        for line in stderr.split(b'\n') {
             let line = line?;
             let text = String::from_utf8_lossy(&line);
             let (word, rest) = text.trim().split_once(' ').unwrap_or_default();
             if !PROGRESS_WORDS.contains(&word) {
                 other_lines.extend(line.iter().chain(b"\n"));
             } else if word == "Finished" || rest.ends_with(&own_package) {
-                // The caller's spinner names the days.
+                // The caller has its own spinner for the project's package.
                 spinner = None;
             } else {
                 let (subject, _path) = rest.split_once(" (").unwrap_or((rest, ""));

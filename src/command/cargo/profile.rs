@@ -31,6 +31,7 @@ pub enum Profile {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Checks {
+    /// Overflow checks are on or off as the profile says.
     OfProfile,
     Off,
 }
@@ -62,8 +63,7 @@ impl Profile {
         }
     }
 
-    /// Defines the profile on the command line, because cargo ignores a workspace member's
-    /// profiles.
+    /// Defines the profile with flags, because cargo ignores a workspace member's profiles.
     pub fn apply(self, cargo: &mut Command, checks: Checks, user: &UserSettings) {
         let name = self.name();
         cargo.arg(format!("--profile={name}"));
@@ -98,14 +98,14 @@ impl Profile {
             // Line tables let a panic inside the standard library be traced to the day's own line.
             _ => ("release", vec!["panic='unwind'", "debug='line-tables-only'", "strip=false"]),
         };
-        // Otherwise debug info stays in object files, which pile up and are not cached.
+        // By default, macOS leaves debug info in object files, which pile up and are not cached.
         if cfg!(target_os = "macos") {
             fixed.push("split-debuginfo='packed'");
         }
         if self.is_checked() {
             fixed.extend(["lto=false", "codegen-units=16", "incremental=true"]);
         }
-        // Library code that a day calls is inlined and optimised as part of the day.
+        // The library needs no optimising: code that a day calls is inlined and optimised there.
         if self.is_checked() && user.library_is_dependency {
             fixed.extend([
                 "package.tinsel.opt-level=0",

@@ -10,13 +10,14 @@ use super::Cargo;
 use super::config::{ConfigFile, entries_at, item_at};
 
 /// Returns the runner and its arguments, or an empty list if there is none.
-pub fn of_target(cargo: &Cargo) -> Vec<OsString> {
+pub fn for_target(cargo: &Cargo) -> Vec<OsString> {
     let triple = target_triple(cargo).unwrap_or_default();
     let variable =
         format!("CARGO_TARGET_{}_RUNNER", triple.to_uppercase().replace(['-', '.'], "_"));
     if let Ok(line) = env::var(variable) {
         return line.split_whitespace().map(OsString::from).collect();
     }
+    // A runner for the exact triple takes precedence over one for a `cfg(…)`.
     let mut cfg_runner = Vec::new();
     for file in cargo.user.config.files.iter().rev() {
         for (platform, settings) in entries_at(&file.document, &["target"]) {

@@ -23,10 +23,10 @@ pub struct Layout {
 
 #[derive(PartialEq)]
 pub struct Module {
-    /// The directory in `days/`. Empty for a helper next to `main.rs`.
+    /// Its directory in `days/`, such as `y2022` or `bonus`. Empty if it is beside `main.rs`.
     pub group: String,
     pub name: String,
-    /// `None` for a helper.
+    /// `None` if the module is not a day.
     pub id: Option<PuzzleId>,
     /// The path without `.rs`, which is also the directory of its submodules.
     stem: PathBuf,
@@ -42,17 +42,17 @@ impl Layout {
             let is_group = name == "bonus" || year_of(&name).is_some();
             if is_group && path.is_dir() {
                 for (file, path) in files::list(&path) {
-                    layout.add(&name, &file, &path);
+                    layout.add_entry(&name, &file, &path);
                 }
             } else if name != "main.rs" {
-                layout.add("", &name, &path);
+                layout.add_entry("", &name, &path);
             }
         }
         layout
     }
 
     /// Adds a directory entry as a module, warns about it, or ignores it.
-    fn add(&mut self, group: &str, file: &str, path: &Path) {
+    fn add_entry(&mut self, group: &str, file: &str, path: &Path) {
         let (name, extension) = match file.rsplit_once('.') {
             Some((name, extension @ ("rs" | "toml"))) => (name, extension),
             _ if path.join("mod.rs").is_file() => (file, "rs"),
@@ -97,9 +97,8 @@ impl Layout {
     }
 }
 
-/// Parses a directory name such as `y2022`.
-fn year_of(group: &str) -> Option<u16> {
-    let year = group.strip_prefix('y')?.parse().ok()?;
+fn year_of(dir_name: &str) -> Option<u16> {
+    let year = dir_name.strip_prefix('y')?.parse().ok()?;
     if year >= FIRST_YEAR { Some(year) } else { None }
 }
 

@@ -1,4 +1,4 @@
-//! Finds a project and its days, and generates the registry in `days/main.rs`.
+//! Finds a project and its days, and generates the registry: the list of days in `days/main.rs`.
 
 pub mod init;
 pub mod layout;
@@ -10,8 +10,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use toml_edit::Item;
 
-use crate::base::files;
-use crate::base::files::{FileFingerprints, shown};
+use crate::base::files::{self, FileFingerprints, shown};
 use crate::base::lexer::words_in;
 use crate::base::text::{one_line, replace_block};
 use crate::cargo::metadata::Metadata;
@@ -67,7 +66,6 @@ impl Project {
         config::item_at(&manifest, &["profile", "release"]).cloned()
     }
 
-    /// Returns git's `user.name`.
     pub fn author(&self) -> Option<String> {
         let name = one_line(&git::run(&self.root, &["config", "user.name"]).ok()?);
         if name.is_empty() { None } else { Some(name) }
@@ -83,9 +81,9 @@ impl Project {
         if self.root.join(&stem).join("mod.rs").is_file() { stem + "/mod.rs" } else { stem + ".rs" }
     }
 
+    /// Returns the days that have a source file.
     pub fn written(&self) -> Vec<PuzzleId> {
-        let (written, _) = self.written_and_skipped();
-        written
+        self.written_and_skipped().0
     }
 
     /// Returns the days, and a warning for each file in `days/` that was skipped.
@@ -96,7 +94,7 @@ impl Project {
         (ids, skipped)
     }
 
-    /// Considers both code and examples.
+    /// Returns the day whose code or examples were modified most recently.
     pub fn last_edited(&self, eligible: impl Fn(&PuzzleId) -> bool) -> Option<PuzzleId> {
         let mut files = self.files_by_day();
         files.retain(|(id, _)| eligible(id));
@@ -141,12 +139,12 @@ impl Project {
     }
 
     pub fn register(&self) -> Result<()> {
-        self.register_in(&Layout::scan(&self.root))?;
+        self.update_registry(&Layout::scan(&self.root))?;
         Ok(())
     }
 
-    /// Regenerates the registry, and returns the new text of `days/main.rs`.
-    pub fn register_in(&self, layout: &Layout) -> Result<String> {
+    /// Returns the new text of `days/main.rs`.
+    pub fn update_registry(&self, layout: &Layout) -> Result<String> {
         let old = files::read_text(&layout.main)?.unwrap_or_default();
         let user_code = replace_block(&old, MARKERS, "").with_context(|| {
             format!("cannot update the list of days in {}", shown(&layout.main))
@@ -158,8 +156,7 @@ impl Project {
         Ok(new)
     }
 
-    /// Generates the text between the markers. `user_code` is the rest of the file.
-    ///
+    /// Generates the marked block of `days/main.rs`. `user_code` is the rest of the file.
     /// The `mod` lines are outside the macro so that rustfmt and editors can follow them.
     fn registry_block(&self, layout: &Layout, user_code: &str) -> String {
         let user_words = words_in(user_code).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Finds a small input on which `main` disagrees with another solution, or fails.
+//! Finds a small input on which the user's solution, `main`, fails or disagrees with another.
 
 mod search;
 mod symptom;
@@ -30,6 +30,7 @@ const NONSENSE: &str = "?\n";
 pub struct ShrinkResult {
     pub fault: Symptom,
     pub shrunk: Shrunk,
+    /// How the bug shows after removing only whole lines, and on the smallest input found.
     pub on_whole_lines: Evidence,
     pub on_smallest: Evidence,
     /// The number of inputs tried.
@@ -40,8 +41,8 @@ struct Shrinker<'a> {
     main: &'a Solver,
     symptom: &'a Symptom,
     runs: usize,
-    /// Every input that reproduced the bug.
-    evidence: HashMap<String, Evidence>,
+    /// Every shortened input that reproduced the bug.
+    reproductions: HashMap<String, Evidence>,
     /// Whether the two solvers agreed on any input.
     has_agreed: bool,
 }
@@ -49,12 +50,13 @@ struct Shrinker<'a> {
 /// Shrinks `text`. Returns the best result so far if `budget` runs out or on Ctrl-C.
 pub fn shrink(main: &Solver, fault: Symptom, text: &str, budget: Duration) -> Result<ShrinkResult> {
     stop_workers_after(budget);
-    let evidence = HashMap::new();
-    let mut shrinker = Shrinker { main, symptom: &fault, runs: 0, evidence, has_agreed: false };
+    let reproductions = HashMap::new();
+    let mut shrinker =
+        Shrinker { main, symptom: &fault, runs: 0, reproductions, has_agreed: false };
     let shrunk = shrinker.search(text)?;
 
     // The full input is the only one that has no entry.
-    let evidence_on = |text| shrinker.evidence.get(text).unwrap_or(&fault.evidence).clone();
+    let evidence_on = |text| shrinker.reproductions.get(text).unwrap_or(&fault.evidence).clone();
     let on_whole_lines = evidence_on(&shrunk.in_whole_lines);
     let on_smallest = evidence_on(&shrunk.smallest);
     match shrinker.confirm(&shrunk.smallest, &on_smallest) {
@@ -91,15 +93,14 @@ impl Shrinker<'_> {
     fn reproduces(&mut self, text: &str) -> Result<bool> {
         self.runs += 1;
         let Some(evidence) = self.evidence_on(text)? else { return Ok(false) };
-        if self.rerun(text, &evidence)?.is_some() {
+        if self.rerun_and_find_crash(text, &evidence)?.is_some() {
             return Ok(false);
         }
-        self.evidence.insert(text.to_owned(), evidence);
+        self.reproductions.insert(text.to_owned(), evidence);
         Ok(true)
     }
 
-    /// Returns `None` unless `text` reproduces the same bug. A hang or another failure does not
-    /// count.
+    /// Returns `None` unless `text` shows the same bug, rather than a hang or another failure.
     fn evidence_on(&mut self, text: &str) -> Result<Option<Evidence>> {
         let Symptom { part, other, evidence, timeout } = self.symptom;
         let outcome = solve(self.main, *part, text, &Reference::default(), *timeout)?;
@@ -107,8 +108,8 @@ impl Shrinker<'_> {
             let same = outcome.failure().filter(|failure| is_same_failure(first, failure));
             return Ok(same.cloned().map(Evidence::Failure));
         }
-        let (Some(own), Some(other)) = (outcome.answer(), other) else { return Ok(None) };
-        let outcome = solve(other, *part, text, &reference_for(*part, own), *timeout)?;
+        let (Some(own), Some(solver)) = (outcome.answer(), other) else { return Ok(None) };
+        let outcome = solve(solver, *part, text, &reference_for(*part, own), *timeout)?;
         let Some(other) = outcome.answer() else { return Ok(None) };
         if other == own {
             self.has_agreed = true;
@@ -120,9 +121,9 @@ impl Shrinker<'_> {
     /// Fails if the result is due to flakiness, the trial limits, or a solver that ignores input.
     fn confirm(&self, text: &str, evidence: &Evidence) -> Result<()> {
         for _ in 0..CONFIRMATION_RUNS {
-            if let Some(name) = self.rerun(text, evidence)? {
+            if let Some(name) = self.rerun_and_find_crash(text, evidence)? {
                 ensure!(
-                    !self.evidence.is_empty(),
+                    !self.reproductions.is_empty(),
                     "cannot shrink: even on the whole input, {name} exceeds the limits for one \
                      run (1.5 GiB of memory and {:.1} s)",
                     self.symptom.timeout.as_secs_f64()
@@ -133,12 +134,12 @@ impl Shrinker<'_> {
         self.ensure_other_reads_input()
     }
 
-    /// A correct answer may survive every cut, but not nonsense input too. The exception is a count
-    /// of zero, and then both solvers will have agreed on some cut.
+    /// Fails if the other solver gives its original answer even for nonsense. That is legitimate
+    /// for a count of zero, so the check is skipped if the solvers ever agreed, as they would then.
     fn ensure_other_reads_input(&self) -> Result<()> {
         let Symptom { part, other, evidence, timeout } = self.symptom;
         if let (Some(solver), Evidence::Answers { other: answer, .. }) = (other, evidence)
-            && !self.evidence.is_empty()
+            && !self.reproductions.is_empty()
             && !self.has_agreed
             && solve(solver, *part, NONSENSE, &reference_for(*part, answer), *timeout)?.answer()
                 == Some(answer)
@@ -153,9 +154,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Returns the name of the solver that crashes or times out, if any. Fails if an answer
-    /// changes.
-    fn rerun(&self, text: &str, evidence: &Evidence) -> Result<Option<&str>> {
+    /// Returns the name of a solver that crashes or times out. Fails if an answer changes.
+    fn rerun_and_find_crash(&self, text: &str, evidence: &Evidence) -> Result<Option<&str>> {
         let Symptom { part, other, timeout, .. } = self.symptom;
         let earlier_answers = match evidence {
             Evidence::Answers { own, other } => [Some(own.as_str()), Some(other.as_str())],

@@ -1,4 +1,5 @@
-//! Minimises a text while a test still holds (delta debugging). Does no I/O.
+//! Minimises a text that reproduces a bug (delta debugging). It removes lines first, then
+//! alternates between characters (or a grid's columns) and lines until nothing more can go.
 
 use std::collections::HashSet;
 
@@ -24,7 +25,6 @@ pub struct Shrunk {
 
 struct Search<'a> {
     test: &'a mut dyn FnMut(&str) -> Trial,
-    /// Texts that are known not to reproduce the bug.
     known_passing: HashSet<String>,
     is_stopped: bool,
 }
@@ -32,13 +32,14 @@ struct Search<'a> {
 /// `text` must reproduce the bug. Every text passed to `test` ends in exactly one newline.
 pub fn shrink(text: &str, test: &mut dyn FnMut(&str) -> Trial) -> Shrunk {
     let mut search = Search { test, known_passing: HashSet::new(), is_stopped: false };
-    let all: Vec<_> = text.lines().collect();
-    let lines =
-        search.cut((0..all.len()).collect(), |kept| join_lines(kept.iter().map(|&i| all[i])));
-    let in_whole_lines = join_lines(lines.iter().map(|&index| all[index]));
+    let all_lines: Vec<_> = text.lines().collect();
+    let lines = search
+        .cut((0..all_lines.len()).collect(), |kept| join_lines(kept.iter().map(|&i| all_lines[i])));
+    let in_whole_lines = join_lines(lines.iter().map(|&index| all_lines[index]));
 
     let width_of = |line: &&str| line.chars().count();
-    let is_grid = all.len() > 1 && all.iter().all(|line| width_of(line) == width_of(&all[0]));
+    let is_grid = all_lines.len() > 1
+        && all_lines.iter().all(|line| width_of(line) == width_of(&all_lines[0]));
     let mut smallest = in_whole_lines.clone();
     loop {
         let narrower =
@@ -120,7 +121,7 @@ impl Search<'_> {
     }
 }
 
-/// Joins lines into an input, without trailing blank lines.
+/// The result ends in exactly one newline.
 fn join_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut text = String::new();
     for line in lines {
@@ -157,8 +158,11 @@ mod tests {
             let has_bug = |cut: &str| !cut.trim().is_empty() && hash(cut) % 3 == hash(&text) % 3;
 
             let result = shrunk(&text, has_bug);
-            let all: Vec<_> = text.lines().collect();
-            assert_eq!(result.in_whole_lines, join_lines(result.lines.iter().map(|&i| all[i])));
+            let all_lines: Vec<_> = text.lines().collect();
+            assert_eq!(
+                result.in_whole_lines,
+                join_lines(result.lines.iter().map(|&i| all_lines[i]))
+            );
             assert!(result.is_complete);
             for found in [&result.in_whole_lines, &result.smallest] {
                 assert!(has_bug(found), "{text:?} gave {found:?}");

@@ -1,4 +1,5 @@
-//! Finds the failure or disagreement on the full input, and compares failures.
+//! Finds the bug to shrink: a part on which the user's solution, `main`, fails on the full input
+//! or disagrees with another solver. Also decides whether two failures are the same bug.
 
 use std::time::{Duration, Instant};
 
@@ -128,12 +129,12 @@ pub(super) fn is_panic_or_error(failure: &Failure) -> bool {
 /// Panics match if they come from the same line. Errors must also have the same message, ignoring
 /// numbers, because one line can raise many different errors on a truncated input.
 pub(super) fn is_same_failure(first: &Failure, second: &Failure) -> bool {
-    let text_of = |failure: &Failure| {
+    let without_numbers = |failure: &Failure| {
         failure.message.lines().next().unwrap_or_default().replace(char::is_numeric, "")
     };
     first.kind == second.kind
         && source_line(&first.message) == source_line(&second.message)
-        && (first.kind == FailureKind::Panic || text_of(first) == text_of(second))
+        && (first.kind == FailureKind::Panic || without_numbers(first) == without_numbers(second))
 }
 
 /// Extracts the file and line from a message's `at days/y2022/day02.rs:12:5`.

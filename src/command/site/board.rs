@@ -17,8 +17,7 @@ pub struct BoardLink {
 }
 
 impl BoardLink {
-    /// Parses an id or a link. The host is ignored. Errors never quote the link, which may contain
-    /// a key.
+    /// Parses an id, or a link with any host. Errors never quote the link, which may hold a key.
     pub fn parse(text: &str) -> Result<Self> {
         let link = text.trim().split('#').next().unwrap_or_default();
         let (path, query) = link.split_once('?').unwrap_or((link, ""));

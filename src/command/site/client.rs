@@ -207,7 +207,7 @@ impl Site {
             };
             let pause = retry_after.unwrap_or(Duration::from_millis(500) * attempt);
             if attempt == MAX_ATTEMPTS || pause > MAX_RETRY_DELAY {
-                return Err(self.give_up(error.to_string()));
+                return Err(self.fail_all_requests(error.to_string()));
             }
             terminal::note(format!("{error}; trying again"));
             thread::sleep(pause);
@@ -234,7 +234,7 @@ impl Site {
         let refusal = || Refusal::find_in(&String::from_utf8_lossy(&response.body));
         match (response.status, credentials) {
             (200, _) => Ok(response.body),
-            (407, _) => Err(self.give_up(PROXY_AUTH_ERROR.to_owned())),
+            (407, _) => Err(self.fail_all_requests(PROXY_AUTH_ERROR.to_owned())),
             (404, _) if refusal() == Some(Refusal::Locked) => {
                 bail!(
                     "the site says that the puzzle is still locked (HTTP 404); is this \
@@ -266,7 +266,7 @@ impl Site {
 
     fn token_error(
         &self,
-        Credentials { source, hidden, .. }: &Credentials,
+        Credentials { source, hidden: overridden_sources, .. }: &Credentials,
         reason: &str,
     ) -> anyhow::Error {
         let mut message = format!(
@@ -274,13 +274,13 @@ impl Site {
              A token expires after about a month. For a new one, {}.",
             self.how_to_set_a_token(),
         );
-        for place in hidden {
+        for place in overridden_sources {
             message += &format!("\nThat token overrides a different token: {place}.");
         }
-        self.give_up(message)
+        self.fail_all_requests(message)
     }
 
-    fn give_up(&self, reason: String) -> anyhow::Error {
+    fn fail_all_requests(&self, reason: String) -> anyhow::Error {
         anyhow!(self.fatal_error.get_or_init(|| reason).clone())
     }
 }

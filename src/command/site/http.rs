@@ -58,7 +58,7 @@ impl Http {
         // The connect timeout must fire first, so that we know that nothing was sent.
         let mut builder = builder(contact.as_deref()).connect_timeout(timeout / 2);
         if let Some(server) = &server {
-            // A proxy would see the cookie in plain text.
+            // Bypass proxies for a test server, because they would see the cookie in plain text.
             builder = builder.no_proxy();
             if server.starts_with("http:") {
                 builder = builder.tls_certs_only([]);
@@ -263,8 +263,7 @@ mod tests {
         let address = proxy.local_addr().unwrap();
         std::thread::spawn(move || {
             let (mut stream, _) = proxy.accept().unwrap();
-            // The proxy requires no authentication, accepts the connection, then acts as the
-            // server.
+            // Skip authentication, accept the connection, then act as the server.
             stream.read_exact(&mut [0; 3]).unwrap();
             stream.write_all(&[5, 0]).unwrap();
             stream.read_exact(&mut [0; 10]).unwrap();

@@ -82,7 +82,6 @@ fn parse_time_left(text: &str) -> Option<u32> {
     Some(total)
 }
 
-/// Parses `59s`, `4m` or `1h`.
 fn parse_seconds(amount: &str) -> Option<u32> {
     for (unit, seconds) in [('s', 1), ('m', 60), ('h', 3600)] {
         if let Some(number) = amount.strip_suffix(unit) {

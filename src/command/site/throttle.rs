@@ -32,6 +32,7 @@ pub fn wait_for_slot() -> Result<()> {
     Ok(())
 }
 
+/// Returns `None` if a request may be sent now, or else how long to wait before trying again.
 fn try_take_slot() -> Result<Option<Duration>> {
     let path = cache_dir()?.join("throttle.toml");
     let _lock = files::lock(&path.with_extension("lock"))?;

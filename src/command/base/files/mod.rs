@@ -53,6 +53,6 @@ pub fn shown(path: &Path) -> String {
         Ok(relative) if relative.as_os_str() != "" => relative,
         _ => path,
     };
-    // On Windows, a joined path could otherwise mix both kinds of slash.
+    // On Windows, a joined path can mix both kinds of slash.
     path.display().to_string().replace('/', std::path::MAIN_SEPARATOR_STR)
 }

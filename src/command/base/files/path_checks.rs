@@ -18,7 +18,7 @@ pub fn ensure_replaceable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Checks `path` and its ancestors.
+/// Fails if `path` or one of its ancestors is a dangling symlink.
 pub fn ensure_no_broken_link(path: &Path) -> Result<()> {
     for ancestor in path.ancestors() {
         if ancestor.exists() {

@@ -14,12 +14,12 @@ const GIB: u64 = 1 << 30;
 /// The size limit for every file except puzzle inputs.
 pub const TEXT_LIMIT: u64 = 64 * MIB;
 
-/// Reads all of `source`, failing if it exceeds `limit` bytes. `length` is the expected size.
-pub fn read_at_most(source: impl Read, length: u64, limit: u64) -> Result<Vec<u8>> {
-    if length > limit {
+/// Reads all of `source`, failing if it exceeds `limit` bytes.
+pub fn read_at_most(source: impl Read, expected_len: u64, limit: u64) -> Result<Vec<u8>> {
+    if expected_len > limit {
         return Err(too_large(limit));
     }
-    let mut bytes = Vec::with_capacity(length as usize);
+    let mut bytes = Vec::with_capacity(expected_len as usize);
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         return Err(too_large(limit));

@@ -121,12 +121,12 @@ fn write_temp_file(target: &Path, content: &[u8], access: Access) -> io::Result<
     Ok(temp_file)
 }
 
-pub fn remove_temp_files(dir: &Path, age: Duration) {
+pub fn remove_temp_files(dir: &Path, min_age: Duration) {
     let Ok(entries) = fs::read_dir(dir) else { return };
     for entry in entries.flatten() {
         if entry.file_name().to_string_lossy().starts_with(TEMP_PREFIX)
             && let Some(written_at) = modified(&entry.path())
-            && written_at.elapsed().unwrap_or_default() >= age
+            && written_at.elapsed().unwrap_or_default() >= min_age
         {
             let _ = fs::remove_file(entry.path());
         }

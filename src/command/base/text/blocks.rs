@@ -7,9 +7,7 @@ use anyhow::{Result, bail};
 use super::with_line_ends_of;
 
 /// Returns the range of lines between the markers, or `None` if both markers are missing.
-///
-/// Duplicate, unpaired or reversed markers are an error, because guessing could overwrite the
-/// user's text.
+/// Duplicate, unpaired or reversed markers are an error, as a guess could overwrite user text.
 pub fn find_block(lines: &[&str], [begin, end]: [&str; 2]) -> Result<Option<Range<usize>>> {
     match (find_marker(lines, begin)?, find_marker(lines, end)?) {
         (None, None) => Ok(None),
@@ -25,7 +23,6 @@ pub fn find_block(lines: &[&str], [begin, end]: [&str; 2]) -> Result<Option<Rang
 fn find_marker(lines: &[&str], marker: &str) -> Result<Option<usize>> {
     let mut found = None;
     for (index, line) in lines.iter().enumerate() {
-        // A marker must be alone on its line.
         if line.trim_start_matches('\u{feff}').trim() != marker {
             continue;
         }

@@ -5,8 +5,7 @@ use encoding_rs::UTF_8;
 
 use super::{PlaceholderFile, line_number_after};
 
-/// Decodes `bytes` and strips the byte-order mark. Errors never quote the text, which may be a
-/// token.
+/// Strips the byte-order mark. Errors never quote the text, which may be a session token.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
     let line_of = |c: char| line_number_after(&text.as_bytes()[..text.find(c).unwrap_or(0)]);
