@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use crate::base::files::shown;
-use crate::base::versioned::FORMAT_VERSION;
-use crate::base::{files, versioned};
+use crate::base::files::{self, shown};
+use crate::base::versioned::{self, FORMAT_VERSION};
 use crate::puzzle::Date;
 use crate::puzzle::calendar::Calendar;
 use crate::puzzle::clock::Clock;
@@ -38,14 +37,12 @@ impl Fetcher<'_> {
         self.calendar.ensure_open(date, self.clock.now())
     }
 
-    /// Fails unless the day is unlocked and a token is set.
     pub fn ensure_fetchable(self, date: Date) -> Result<()> {
         self.ensure_open(date)?;
         self.site.required_credentials()?;
         Ok(())
     }
 
-    /// Returns the cached input, or downloads it.
     pub fn input(self, date: Date) -> Result<PuzzleInput> {
         if let Some(input) = self.store.cached(&date.into())? {
             return Ok(input);
@@ -59,7 +56,6 @@ impl Fetcher<'_> {
         }
     }
 
-    /// Downloads the input, replacing the cached one.
     pub fn refresh_input(self, date: Date) -> Result<PuzzleInput> {
         self.ensure_fetchable(date)?;
         let _lock = self.store.lock_for_writing(&self.store.input_path(&date.into()))?;
@@ -95,7 +91,6 @@ impl Fetcher<'_> {
         Ok(Download { bytes, input })
     }
 
-    /// Returns the cached page, or downloads it.
     pub fn page(self, date: Date) -> Result<Page> {
         match self.store.cached_page(date)? {
             Some(page) if !self.is_outdated(&page) => Ok(page),
@@ -133,8 +128,7 @@ impl Fetcher<'_> {
         Ok(page)
     }
 
-    /// A page that conflicts with the stored answers may belong to another account. Checks this by
-    /// comparing inputs.
+    /// Fails if `page` conflicts with the stored answers and the token gets a different input.
     fn ensure_same_account(
         self,
         page: &Page,
@@ -150,10 +144,10 @@ impl Fetcher<'_> {
         Ok(())
     }
 
-    /// Fetches the page, and caches it unless `approve` fails.
+    /// Fetches the page, and caches it unless `validate` fails.
     fn replace_page(self, date: Date, validate: impl FnOnce(&Page) -> Result<()>) -> Result<Page> {
         self.ensure_open(date)?;
-        // Without a token, the new page would lose the cached page's part 2 and answers.
+        // A page fetched while logged in has part 2 and answers, which a logged-out one would lose.
         if let Ok(Some(Page { user: Some(_), .. })) = self.store.cached_page(date) {
             self.site.required_credentials()?;
         }
@@ -222,7 +216,7 @@ pub fn last_board() -> Result<Option<BoardLink>> {
     Ok(Some(BoardLink { id, year: None, key: None }))
 }
 
-/// Saves the id of the leaderboard. Errors are ignored, because the user can just retype the id.
+/// Ignores errors, because the user can just retype the id.
 pub fn save_last_board(link: &BoardLink) {
     let last = LastBoard { version: FORMAT_VERSION, id: link.id };
     if let (Ok(path), Ok(text)) = (last_board_path(), toml_edit::ser::to_string(&last)) {

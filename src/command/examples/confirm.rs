@@ -1,4 +1,5 @@
-//! Confirms or removes proposed values. Once a value is confirmed, a mismatch counts as a failure.
+//! Confirms or removes proposed values, which are expected answers guessed from the puzzle page. A
+//! mismatch counts as a failure only once the value is confirmed.
 
 use std::path::Path;
 
@@ -35,9 +36,9 @@ pub fn remove_wrong_proposal(
     let mut editor = Editor::open(file)?;
     let is_match = |other: &Example| other.is_same_as(example, *part) && other.is_proposed(*part);
     let Some(index) = editor.examples()?.iter().position(is_match) else { return Ok(false) };
-    let is_dropped = editor.remove_value(index, *part)?;
+    let was_removed = editor.remove_value(index, *part)?;
     editor.save()?;
-    Ok(is_dropped)
+    Ok(was_removed)
 }
 
 pub fn confirm_all(file: &Path) -> Result<()> {

@@ -18,7 +18,7 @@ use crate::base::text::with_line_ends_of;
 
 const MTIME_STEP: Duration = Duration::from_micros(1);
 
-/// An example for one part, guessed from the puzzle page.
+/// An example for one part, guessed from the puzzle page. It is "proposed" until confirmed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proposal {
     pub part: Part,
@@ -79,8 +79,7 @@ impl Editor {
         let original = files::read_text(path)?.unwrap_or_default();
         file::parse(path, &original)?;
         let mut document: DocumentMut = normalise(original.clone()).parse()?;
-        // In a file with only comments, move them to the top, or they would follow the first
-        // example.
+        // If the file has only comments, keep them above the examples that will be added.
         if document.is_empty() {
             let comments = document.trailing().as_str().unwrap_or_default().trim().to_owned();
             document.set_trailing("");
@@ -94,7 +93,8 @@ impl Editor {
         file::parse(&self.path, &self.document.to_string())
     }
 
-    /// Barely advances the file's mtime, so that this day does not become the last edited day.
+    /// Writes the file, if it changed. Its mtime advances by only `MTIME_STEP`, because tinsel
+    /// picks the default day by mtime, and this edit must not affect that choice.
     pub fn save(&self) -> Result<()> {
         let text = with_line_ends_of(&self.original, self.document.to_string());
         if text == self.original {
@@ -151,7 +151,6 @@ impl Editor {
     pub fn remove_proposals(&mut self, is_unedited: impl Fn(&Example) -> bool) -> Result<()> {
         let examples = self.examples()?;
         let tables = self.tables()?;
-        // Iterate in reverse, so that a removal does not shift the remaining indices.
         for (index, example) in examples.iter().enumerate().rev() {
             let Some(table) = tables.get(index) else { continue };
             let is_untouched = example.params().is_empty() && !table_has_comment(table);
@@ -162,10 +161,9 @@ impl Editor {
         Ok(())
     }
 
-    /// Confirms `part` in each example that is identical to `ran`.
-    pub fn confirm_matching(&mut self, ran: &Example, part: Part) -> Result<()> {
+    pub fn confirm_matching(&mut self, passed: &Example, part: Part) -> Result<()> {
         for (index, example) in self.examples()?.iter().enumerate() {
-            if example.is_same_as(ran, part) {
+            if example.is_same_as(passed, part) {
                 self.confirm(index, part)?;
             }
         }
@@ -188,8 +186,7 @@ impl Editor {
         Ok(())
     }
 
-    /// Adds an example with no expected value, and returns its index.
-    pub fn push(&mut self, input: &str) -> Result<usize> {
+    pub fn push_input(&mut self, input: &str) -> Result<usize> {
         let tables = self.tables()?;
         tables.push(Table::from_iter([("input", multiline_string(input))]));
         Ok(tables.len() - 1)
@@ -222,9 +219,9 @@ impl Editor {
         if part == Part::Two {
             clear_flag(table, "part2_proposed");
         }
-        let has_more = ["part1", "part2", "params"].iter().any(|key| table.contains_key(key));
+        let has_other_keys = ["part1", "part2", "params"].iter().any(|key| table.contains_key(key));
         let is_user_written = Proposed::read(table) != Proposed::Everything;
-        if !has_more && !is_user_written && !table_has_comment(table) {
+        if !has_other_keys && !is_user_written && !table_has_comment(table) {
             self.tables()?.remove(index);
         }
         Ok(true)
@@ -243,7 +240,7 @@ impl Editor {
     }
 }
 
-/// Renders a new examples file, with every example marked as proposed.
+/// Marks every example as proposed.
 pub fn render_examples_file(examples: &[KnownExample]) -> String {
     let mut tables = ArrayOfTables::new();
     for KnownExample { input, values } in examples {

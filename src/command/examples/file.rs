@@ -54,7 +54,7 @@ struct ExamplesFile {
 /// Top-level settings, which apply to every command.
 #[derive(Default)]
 pub struct DaySettings {
-    /// The day relies on wrapping arithmetic, so it is built without overflow checks.
+    /// Whether to build without overflow checks, for a day that relies on wrapping arithmetic.
     pub is_unchecked: bool,
     /// The time limit per part, unless `--timeout` overrides it.
     pub timeout: Option<Duration>,
@@ -111,7 +111,6 @@ impl Example {
             && !self.input.trim().is_empty()
     }
 
-    /// Whether both have the same input, params and expected value for `part`.
     pub fn is_same_as(&self, other: &Self, part: Part) -> bool {
         self.input() == other.input()
             && self.params() == other.params()

@@ -24,7 +24,7 @@ impl ExampleEdit {
         let index = match &self.input {
             Some(input) => match examples.iter().position(|example| example.input() == *input) {
                 Some(index) => index,
-                None => editor.push(input)?,
+                None => editor.push_input(input)?,
             },
             None => example_to_edit(&examples, self.part)?,
         };
@@ -66,6 +66,6 @@ pub fn add_proposal(
     let mut editor = Editor::open(file)?;
     let added = editor.add(&Proposal { part, input: Some(input.clone()), value })?;
     editor.save()?;
-    let known = editor.examples()?.iter().position(|example| example.input() == input);
-    Ok(added.or(known).unwrap_or_default() + 1)
+    let existing = editor.examples()?.iter().position(|example| example.input() == input);
+    Ok(added.or(existing).unwrap_or_default() + 1)
 }

@@ -17,16 +17,14 @@ pub struct Proposer<'a> {
     /// The parts of the day that have an answer.
     pub parts: Parts,
     pub page: &'a Page,
-    /// The shape of the real input, if available.
     pub form: Option<InputShape>,
 }
 
 impl Proposer<'_> {
-    /// Proposes examples for each part that has no expected value yet. Returns whether any were
-    /// added.
+    /// Proposes examples for each part that has no expected value. Returns whether any were added.
     pub fn propose_missing(&self) -> Result<bool> {
-        let has_added = self.propose_for(Part::One)?;
-        Ok(self.propose_for(Part::Two)? || has_added)
+        let added_any = self.propose_for(Part::One)?;
+        Ok(self.propose_for(Part::Two)? || added_any)
     }
 
     pub fn propose_for(&self, part: Part) -> Result<bool> {
@@ -37,7 +35,7 @@ impl Proposer<'_> {
         {
             return Ok(false);
         }
-        let mut has_added = false;
+        let mut added_any = false;
         for mut proposal in extract::propose(self.page, self.form.as_ref(), part) {
             // Part 2 reuses the example from part 1, which the user may have deleted.
             if proposal.input.is_none()
@@ -47,12 +45,12 @@ impl Proposer<'_> {
                     extract::propose(self.page, self.form.as_ref(), Part::One).into_iter().next();
                 proposal.input = first.and_then(|first| first.input);
             }
-            has_added |= editor.add(&proposal)?.is_some();
+            added_any |= editor.add(&proposal)?.is_some();
         }
-        if has_added {
+        if added_any {
             editor.save()?;
         }
-        Ok(has_added)
+        Ok(added_any)
     }
 
     /// Replaces unedited proposals with candidate `number`, counted from 1.
@@ -63,7 +61,7 @@ impl Proposer<'_> {
         }
         let chosen = &candidates[number - 1];
         let part = part.unwrap_or(chosen.part);
-        let proposal = extract::propose_with(self.page, self.form.as_ref(), part, chosen)
+        let proposal = extract::propose_from_candidate(self.page, self.form.as_ref(), part, chosen)
             .context("the cached page has no part 2; try `tinsel read --refresh`")?;
 
         let mut editor = Editor::open(&self.file)?;
@@ -81,12 +79,13 @@ impl Proposer<'_> {
     /// Whether an example's input and values still match what the page suggests.
     fn is_unedited(&self, example: &Example, candidates: &[Candidate]) -> bool {
         let input = example.input();
-        let Some(source) = candidates.iter().find(|candidate| candidate.text == input) else {
+        let Some(candidate) = candidates.iter().find(|candidate| candidate.text == input) else {
             return false;
         };
         for part in Parts::Both.iter() {
-            let guess = extract::propose_with(self.page, self.form.as_ref(), part, source)
-                .and_then(|guess| guess.value);
+            let guess =
+                extract::propose_from_candidate(self.page, self.form.as_ref(), part, candidate)
+                    .and_then(|guess| guess.value);
             if example.expected(part).is_some() && example.expected(part) != guess {
                 return false;
             }

@@ -31,8 +31,8 @@ pub fn clear_flag(table: &mut Table, flag: &str) {
 }
 
 fn decor_has_comment(decor: &Decor) -> bool {
-    for space in [decor.prefix(), decor.suffix()].into_iter().flatten() {
-        if space.as_str().unwrap_or_default().contains('#') {
+    for trivia in [decor.prefix(), decor.suffix()].into_iter().flatten() {
+        if trivia.as_str().unwrap_or_default().contains('#') {
             return true;
         }
     }

@@ -1,11 +1,11 @@
-//! Generates a project whose days evaluate an entry's `rust` expression, for in-process timing.
+//! Generates a project whose days evaluate the `rust` expression of an entry in `opponents.toml`.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use toml_edit::{InlineTable, value};
 
-use super::wrap::{configure_build, manifest_for, open_project, write_sources};
+use super::wrap::{configure_build, manifest_for, open_project, write_skeleton};
 use crate::base::files::{self, files_in};
 use crate::cargo::config::{item_at, manifest_in};
 use crate::process::Placeholders;
@@ -34,44 +34,44 @@ impl tinsel::Day for {{struct}} {
 }
 "#;
 
-/// Writes the project in `home`, next to `copy`, the private copy of the opponent's directory.
+/// Writes the project in `state_dir`, depending on the crates in `private_copy` that it uses.
 pub fn write_project(
     own: &Project,
     expression: &str,
-    copy: &Path,
-    home: &Path,
+    private_copy: &Path,
+    state_dir: &Path,
     ids: &[PuzzleId],
 ) -> Result<Project> {
-    let root = home.join("entry");
-    write_copy(home)?;
-    write_sources(&root)?;
-    let mut code = String::new();
+    let root = state_dir.join("entry");
+    write_copy(state_dir)?;
+    write_skeleton(&root)?;
+    let mut all_expressions = String::new();
     for id in ids {
         let expression = Placeholders::of(id).fill(expression);
         let day = DAY_TEMPLATE
             .replace("{{struct}}", &id.struct_name())
             .replace("{{expression}}", &expression);
         write_if_changed(&root.join("days").join(id.group()).join(id.stem() + ".rs"), &day)?;
-        code += &format!("{expression}\n");
+        all_expressions += &format!("{expression}\n");
     }
 
     let mut manifest = manifest_for(own, &root)?;
-    let words: Vec<_> = code.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let words: Vec<_> = all_expressions.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
     let is_used = |library: &Library| words.contains(&library.name.as_str());
-    for library in libraries_in(copy).into_iter().filter(is_used) {
+    for library in libraries_in(private_copy).into_iter().filter(is_used) {
         let path = library.dir.display().to_string();
         manifest["dependencies"][&library.name] =
             value(InlineTable::from_iter([("package", library.package), ("path", path)]));
     }
     write_if_changed(&root.join("Cargo.toml"), &manifest.to_string())?;
     // Cargo modifies the lock file, so keep an untouched copy to detect the opponent's changes.
-    if let Some(lock) = files::read_text(&copy.join("Cargo.lock"))?
-        && files::read_text(&home.join("their.lock"))?.as_ref() != Some(&lock)
+    if let Some(lock) = files::read_text(&private_copy.join("Cargo.lock"))?
+        && files::read_text(&state_dir.join("their.lock"))?.as_ref() != Some(&lock)
     {
         files::write(&root.join("Cargo.lock"), &lock)?;
-        files::write(&home.join("their.lock"), &lock)?;
+        files::write(&state_dir.join("their.lock"), &lock)?;
     }
-    Ok(configure_build(open_project(&root)?, own, home))
+    Ok(configure_build(open_project(&root)?, own, state_dir))
 }
 
 struct Library {
@@ -81,10 +81,10 @@ struct Library {
     dir: PathBuf,
 }
 
-/// Finds the library crates in `copy`. Best effort: a missed one causes a build error naming it.
-fn libraries_in(copy: &Path) -> Vec<Library> {
+/// Finds the library crates. Best effort: a missed one causes a build error naming it.
+fn libraries_in(private_copy: &Path) -> Vec<Library> {
     let mut libraries = Vec::new();
-    for path in files_in(copy).into_iter().filter(|path| path.ends_with("Cargo.toml")) {
+    for path in files_in(private_copy).into_iter().filter(|path| path.ends_with("Cargo.toml")) {
         let dir = path.with_file_name("");
         let manifest = manifest_in(&dir).unwrap_or_default();
         let name_in = |table| item_at(&manifest, &[table, "name"])?.as_str();

@@ -57,17 +57,21 @@ pub fn choose(
             return Some(vec![other.clone(), best.clone()]);
         }
     }
+    // No two patterns form a pair, so use the part that each path names, if any.
     let best_of = |part| families.iter().find(|family| family.info.part == part).cloned();
     Some(match (best_of(None), best_of(Some(Part::One)), best_of(Some(Part::Two))) {
         (Some(whole), _, Some(second)) if days_covered(&whole) > days_covered(&second) => {
             vec![whole]
         }
-        (_, Some(first), Some(second)) | (Some(first), None, Some(second)) => vec![first, second],
+        (_, Some(first), Some(second)) | (Some(first), None, Some(second)) => {
+            vec![first, second]
+        }
         (whole, first, second) => vec![whole.or(first).or(second)?],
     })
 }
 
-/// Includes days outside `ids`, because only they show whether a 2 in day 2's path is the part.
+/// Groups all files, even those of days outside `ids`. In `day2/2.py` the last 2 could be the day
+/// or the part, and only other days' files show which.
 fn find_families(
     repository: &Repository,
     ids: &[PuzzleId],
@@ -116,12 +120,12 @@ pub fn pattern_of(path: &Path, id: &PuzzleId, is_padded: bool) -> String {
     let names = if is_padded { ["{year}", "{dd}", "{day}"] } else { ["{year}", "{day}", "{dd}"] };
     let chars: Vec<_> = text.chars().collect();
     let mut pattern = String::new();
-    for run in chars.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
-        let run = String::from_iter(run);
+    for chunk in chars.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
+        let chunk = String::from_iter(chunk);
         let before = pattern.trim_end_matches(['_', '-', ' ']).to_lowercase();
         let is_part = before.ends_with("part") || before.ends_with("/p") || before.ends_with("_p");
-        let name = names.into_iter().find(|name| !is_part && placeholders.fill(name) == run);
-        pattern += name.unwrap_or(&run);
+        let name = names.into_iter().find(|name| !is_part && placeholders.fill(name) == chunk);
+        pattern += name.unwrap_or(&chunk);
     }
     pattern
 }

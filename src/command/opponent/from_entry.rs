@@ -20,23 +20,23 @@ pub fn create(
     ids: &[PuzzleId],
 ) -> Result<Opponent> {
     let cache = cache_dir()?;
-    let home = cache.join("entries").join(fingerprint([format!("{:?}", (&own.root, name))]));
+    let state_dir = cache.join("entries").join(fingerprint([format!("{:?}", (&own.root, name))]));
     let original = config.dir_in(own).with_context(|| format!("{FILE}, [{name}]"))?;
     let (build, inputs, runs) = (config.build.clone(), config.inputs(), config.runs());
 
-    // Changing any of these resets the copy, which undoes the old `input` and `build`.
+    // The copy is reset when these change, to remove files left by the old `input` and `build`.
     let settings = format!("{:?}", (&original, &inputs, &build));
-    // The opponent's directory may contain the user's project and its inputs.
+    // Don't copy the cache or the user's project, which may be inside the opponent's directory.
     let excluded = [dunce::canonicalize(&cache)?, dunce::canonicalize(&own.root)?];
-    let copy = PrivateCopy::open(&original, &home, &settings, &excluded)?;
+    let copy = PrivateCopy::open(&original, &state_dir, &settings, &excluded)?;
 
     let mut opponent = Opponent::new(Side::new(&one_line(name), SideKind::Friend));
     if let Some(rust) = &config.rust {
         opponent.is_expression = true;
-        opponent.projects.push(expression::write_project(own, rust, &copy.dir, &home, ids)?);
+        opponent.projects.push(expression::write_project(own, rust, &copy.dir, &state_dir, ids)?);
         return Ok(opponent);
     }
-    let program_dir = Rc::new(ProgramDir { copy: copy.into(), state_dir: home, build, inputs });
+    let program_dir = Rc::new(ProgramDir { copy: copy.into(), state_dir, build, inputs });
     let mut ids = ids.to_vec();
     ids.retain(|id| runs.iter().any(|run| program_dir.has_day(id, run)));
     let patterns = config.patterns()?;

@@ -34,7 +34,7 @@ pub use resolve::{NamedCommand, find_all};
 use revision::WorkTree;
 pub use side::{Side, SideKind};
 
-/// The commands of an entry with `run`, or of `--with`.
+/// The command lines from an entry's `run` key, or from `--with`.
 struct Commands {
     runs: Vec<String>,
     patterns: Vec<AnswerPattern>,
@@ -43,12 +43,12 @@ struct Commands {
     ids: Vec<PuzzleId>,
 }
 
-/// One side's code. For each day, that is a worker built from `projects`, or else `commands`.
+/// One opponent's code. A day runs as a worker built from `projects`, or else through `commands`.
 pub struct Opponent {
     pub side: Side,
     /// Whether this is an entry's `rust` expression, which computes both answers in one call.
     pub is_expression: bool,
-    /// For each day that has Rust code but could not be wrapped, the reason.
+    /// Why tinsel cannot call the opponent's Rust, for each day where it cannot.
     pub unwrapped_days: BTreeMap<PuzzleId, String>,
     /// For each wrapped day, a description of the functions that tinsel calls.
     pub calls: BTreeMap<PuzzleId, String>,
@@ -93,12 +93,13 @@ impl Opponent {
     pub fn load(&self, ids: &[PuzzleId], profile: Profile, calendar: Calendar) -> Result<Days> {
         let mut days = Days::new();
         for project in &self.projects {
-            let mut written = project.written();
-            written.retain(|id| ids.contains(id) && !days.contains_key(id));
-            days.extend(Codebase::Project(project.clone(), calendar).load(&written, profile)?);
+            let mut to_load = project.written();
+            to_load.retain(|id| ids.contains(id) && !days.contains_key(id));
+            days.extend(Codebase::Project(project.clone(), calendar).load(&to_load, profile)?);
         }
         if self.is_expression && days.values().any(Result::is_ok) {
-            // The expression compiles for some day, so an unresolved name means a missing day.
+            // The expression compiles for some day, so an unresolved name in another day only means
+            // that the opponent has not solved that day.
             let is_unresolved =
                 |error: &str| error.contains("cannot find") || error.contains("could not find");
             days.retain(|_, day| {
@@ -106,7 +107,7 @@ impl Opponent {
             });
         }
         if self.is_expression {
-            // The error points at a generated file in `days/`, which looks like one of the user's.
+            // Replace the generated file's path, which looks like one of the user's own days.
             for failure in days.values_mut().filter_map(|day| day.as_mut().err()) {
                 if let Some((location, error)) = failure.message.split_once(": ")
                     && location.starts_with("days")
@@ -118,12 +119,11 @@ impl Opponent {
         Ok(days)
     }
 
-    /// Returns the opponent's main solver for `day`, or `None` if it does not have that day.
-    ///
-    /// `built` is the result of [`Self::load`]. Fails if the day exists but cannot run.
+    /// Returns the opponent's main solver for `day`, or `None` if it does not have that day. Fails
+    /// if the day exists but cannot run. `loaded` comes from [`Self::load`].
     pub fn solver(
         &self,
-        built: &Days,
+        loaded: &Days,
         day: &LoadedDay,
         requested: Parts,
     ) -> Result<Option<Solver>> {
@@ -137,26 +137,26 @@ impl Opponent {
             let external = ExternalProgram { runs, patterns, program_dir, requested };
             program = Some(Solver::from_program(name.clone(), day, external));
         }
-        if let Some(Ok(wrapped)) = built.get(&day.id) {
+        if let Some(Ok(wrapped)) = loaded.get(&day.id) {
             let mut solver = Solver::from_solution(name, wrapped, wrapped.solution(MAIN)?);
             solver.fallback = program.map(Box::new);
             return Ok(Some(solver));
         }
-        match self.call_error(built, &day.id) {
+        match self.call_error(loaded, &day.id) {
             Some(call_error) if program.is_none() => bail!(call_error),
             _ => Ok(program),
         }
     }
 
-    fn call_error(&self, built: &Days, id: &PuzzleId) -> Option<String> {
-        match built.get(id) {
+    fn call_error(&self, loaded: &Days, id: &PuzzleId) -> Option<String> {
+        match loaded.get(id) {
             Some(Err(failure)) => Some(format!("it does not build: {}", failure.message)),
             _ => self.unwrapped_days.get(id).cloned(),
         }
     }
 
-    pub fn ensure_runnable(&self, built: &Days, ids: &[PuzzleId]) -> Result<()> {
-        if built.values().any(Result::is_ok) || ids.iter().any(|id| self.has_command_for(id)) {
+    pub fn ensure_runnable(&self, loaded: &Days, ids: &[PuzzleId]) -> Result<()> {
+        if loaded.values().any(Result::is_ok) || ids.iter().any(|id| self.has_command_for(id)) {
             return Ok(());
         }
         let name = &self.side.name;
@@ -168,7 +168,7 @@ impl Opponent {
             format!("{name} has no Rust that tinsel can call; add an entry to {}", entries::FILE)
         };
         for id in ids {
-            if let Some(call_error) = self.call_error(built, id) {
+            if let Some(call_error) = self.call_error(loaded, id) {
                 message += &format!("\n{id}: {call_error}");
             }
         }

@@ -54,8 +54,8 @@ pub fn find_all(
     }
     let own = codebase.project()?;
     // One lock per project, because per-opponent locks could deadlock two tinsel processes.
-    let project = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
-    let lock = Rc::new(files::lock(&cache_dir()?.join("opponents").join(project))?);
+    let project_hash = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
+    let lock = Rc::new(files::lock(&cache_dir()?.join("opponents").join(project_hash))?);
     let mut resolver =
         Resolver { own, ids, calendar, entries: entries::read(own)?, seen: Vec::new() };
     for name in against {
@@ -73,7 +73,7 @@ pub fn find_all(
         }
         opponents.push(opponent);
     }
-    // `--with` commands come last in reports.
+    // Move the `--with` commands to the end, where reports list them.
     opponents.rotate_left(with.len());
     Ok(opponents)
 }
@@ -81,7 +81,7 @@ pub fn find_all(
 impl Resolver<'_> {
     /// Tries `name` as an entry, then a revision, then a directory. An explicit path such as
     /// `./bob` is never a revision.
-    fn resolve(&mut self, name: &str, revisions: usize) -> Result<Opponent> {
+    fn resolve(&mut self, name: &str, revision_number: usize) -> Result<Opponent> {
         let path = Path::new(name);
         let looks_like_a_path = path.has_root() || path.starts_with(".") || path.starts_with("..");
         if self.entries.contains_key(name) {
@@ -91,7 +91,7 @@ impl Resolver<'_> {
         {
             self.resolve_dir(name)
         } else {
-            revision::export(self.own, name, revisions)
+            revision::export(self.own, name, revision_number)
         }
     }
 
@@ -101,7 +101,7 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    /// Resolves an entry, combined with any callable Rust in its directory.
+    /// Resolves an entry in `opponents.toml`, combined with any callable Rust in its directory.
     fn resolve_entry(&mut self, name: &str) -> Result<Opponent> {
         let configured = self.load_entry(name)?;
         let config = &self.entries[name];
@@ -118,9 +118,8 @@ impl Resolver<'_> {
         Ok(combine(configured, wrapped))
     }
 
-    /// Resolves a directory to its callable Rust, combined with its entry if it has one.
-    ///
-    /// Proposes an entry if there is none and some days cannot be called.
+    /// Resolves a directory to the Rust in it that tinsel can call, combined with its entry in
+    /// `opponents.toml`. If some days cannot be called and there is no entry, offers to add one.
     fn resolve_dir(&mut self, path: &str) -> Result<Opponent> {
         let repository = Repository::read(Path::new(path), &self.own.root)?;
         self.mark_seen(&repository.top, path)?;
@@ -128,15 +127,15 @@ impl Resolver<'_> {
         let mut ids = self.ids.to_vec();
         ids.retain(|id| !wrapped.as_ref().is_ok_and(|wrapped| wrapped.has_rust_for(id)));
 
-        let mut name = self.entries_for(&repository.top).into_iter().next();
-        if name.is_none() && !ids.is_empty() {
+        let mut entry_name = self.entries_for(&repository.top).into_iter().next();
+        if entry_name.is_none() && !ids.is_empty() {
             let is_for_all = ids == self.ids;
             let offer =
                 Offer { own: self.own, path, repository: &repository, ids: &ids, is_for_all };
-            name = offer.make()?;
+            entry_name = offer.make()?;
             self.entries = entries::read(self.own)?;
         }
-        match name {
+        match entry_name {
             Some(name) => Ok(combine(self.load_entry(&name)?, wrapped)),
             None => wrapped,
         }
@@ -158,6 +157,7 @@ impl Resolver<'_> {
     }
 }
 
+/// Adds an entry's name and commands to the opponent whose Rust was wrapped, if wrapping worked.
 fn combine(configured: Opponent, wrapped: Result<Opponent>) -> Opponent {
     match wrapped {
         Ok(wrapped) if !configured.is_expression => {

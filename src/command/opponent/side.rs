@@ -62,7 +62,7 @@ impl Side {
         if self.is_foreign() && solution == MAIN { self.heading() } else { self.qualify(solution) }
     }
 
-    /// Returns the side's display name, qualified if it is `main`, which is a common branch name.
+    /// Returns the side's display name. A git branch named `main` is shown as `main@main`.
     pub fn heading(&self) -> String {
         if self.name == MAIN { self.qualify(MAIN) } else { self.name.clone() }
     }

@@ -1,4 +1,5 @@
-//! Wraps an opponent's Rust days in generated projects in the cache. Their files are only read.
+//! Generates tinsel projects in the cache whose days call an opponent's Rust functions. The
+//! opponent's own files are only read.
 
 use std::fs;
 use std::path::Path;
@@ -26,15 +27,15 @@ pub fn wrap_repository(
     calendar: Calendar,
 ) -> Result<Opponent> {
     let days = repository.days(calendar, common_year(ids));
-    let name = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
-    let home = cache_dir()?.join("guests").join(files::fingerprint(name));
+    let roots = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
+    let opponent_dir = cache_dir()?.join("guests").join(files::fingerprint(roots));
     let mut opponent = Opponent::new(Side::new(&opponent_name(repository), SideKind::Friend));
-    write_copy(&home)?;
+    write_copy(&opponent_dir)?;
 
     let mut refusals = days.refused.clone();
     let mut parsed_twice = Vec::new();
-    for (needs, package_days) in days.by_package(ids) {
-        let root = home.join(format!("guest-{:.12}", files::fingerprint([needs])));
+    for (requirements, package_days) in days.by_package(ids) {
+        let root = opponent_dir.join(format!("guest-{:.12}", files::fingerprint([requirements])));
         // Plan against a directory that does not exist, so that no file name can conflict.
         let missing_dir = root.join("nothing");
         let mut planner = Planner::new(repository, &days, &missing_dir)?;
@@ -49,7 +50,7 @@ pub fn wrap_repository(
             }
         }
         let plan = planner.finish();
-        let mut project = configure_build(write_project(own, &plan, &root)?, own, &home);
+        let mut project = configure_build(write_project(own, &plan, &root)?, own, &opponent_dir);
         if plan.needs_nightly() {
             let toolchain = nightly_for(pinned_channel(&plan));
             opponent.differences.push(format!("its days with #![feature] use {toolchain}"));
@@ -81,13 +82,13 @@ pub fn opponent_name(repository: &Repository) -> String {
     one_line(&repository.top.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// Sets `project` to build with the user's toolchain and settings, into `home/target`.
-pub fn configure_build(mut project: Project, own: &Project, home: &Path) -> Project {
+/// Sets `project` to build with the user's toolchain and settings, in its own target directory.
+pub fn configure_build(mut project: Project, own: &Project, opponent_dir: &Path) -> Project {
     project.is_foreign = true;
     project.context = own.context.clone();
-    project.context.target = Some(home.join("target"));
+    project.context.target = Some(opponent_dir.join("target"));
     // In a shared build directory, cargo would confuse the opponent's crates with the user's.
-    project.context.build_dir = Some(home.join("target"));
+    project.context.build_dir = Some(opponent_dir.join("target"));
     project.context.ignores_rust_version = true;
     project
 }
@@ -95,12 +96,12 @@ pub fn configure_build(mut project: Project, own: &Project, home: &Path) -> Proj
 /// Writes a project for `plan` at `root`, unless the existing one is up to date.
 fn write_project(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project> {
     let manifest = manifest_for(own, root)?.to_string();
-    let lock = match &plan.lock_file {
+    let lock_file = match &plan.lock_file {
         Some(path) => files::read_text(path)?,
         None => None,
     };
     let mut pieces =
-        vec![format!("{:?}", (&plan.root_lines, &plan.dependencies, &manifest, &lock))];
+        vec![format!("{:?}", (&plan.root_lines, &plan.dependencies, &manifest, &lock_file))];
     for (path, content) in &plan.files {
         pieces.push(format!("{path:?} {}", files::fingerprint([content])));
     }
@@ -114,10 +115,10 @@ fn write_project(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project>
     if root.exists() {
         fs::remove_dir_all(root).with_context(|| format!("cannot remove {}", root.display()))?;
     }
-    write_sources(root)?;
+    write_skeleton(root)?;
     files::write(&root.join("Cargo.toml"), manifest)?;
-    if let Some(lock) = lock {
-        files::write(&root.join("Cargo.lock"), lock)?;
+    if let Some(lock_file) = lock_file {
+        files::write(&root.join("Cargo.lock"), lock_file)?;
     }
     let project = open_project(root)?;
     ProjectChanges::of(&project, plan)?.apply(&project)?;
@@ -126,7 +127,7 @@ fn write_project(own: &Project, plan: &MovePlan, root: &Path) -> Result<Project>
 }
 
 /// Writes a new project's Rust files, skipping any that exist.
-pub fn write_sources(root: &Path) -> Result<()> {
+pub fn write_skeleton(root: &Path) -> Result<()> {
     for (path, template) in PROJECT_FILES.iter().filter(|(path, _)| path.ends_with(".rs")) {
         files::write_new(&root.join(path), template)?;
     }

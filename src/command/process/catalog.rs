@@ -43,13 +43,13 @@ impl Catalog {
     ) -> Result<Option<(PuzzleId, Failure)>> {
         let mut worker = Worker::start(program, Prints::Hide)?;
         worker.send(&Request::Describe { skip: self.days.len() as u64 });
-        let mut current = None;
+        let mut current_day = None;
         loop {
             let record = match worker.next(Some(DESCRIBE_TIMEOUT), &mut || ()) {
                 Ok(record) => record,
                 Err(WaitError::Interrupted) => bail!(Interrupted),
                 Err(error) => {
-                    let id = current.context("the worker exited before listing its days")?;
+                    let id = current_day.context("the worker exited before listing its days")?;
                     return Ok(Some((id, error.into())));
                 }
             };
@@ -73,15 +73,14 @@ impl Catalog {
                         has_resource_limits: false,
                     };
                     self.days.insert(id.clone(), Ok(day));
-                    current = Some(id);
+                    current_day = Some(id);
                 }
-                detail => self.add_detail(current.as_ref(), detail)?,
+                detail => self.apply_to_current_day(current_day.as_ref(), detail)?,
             }
         }
     }
 
-    /// Applies a record to the most recently listed day.
-    fn add_detail(&mut self, id: Option<&PuzzleId>, record: Record) -> Result<()> {
+    fn apply_to_current_day(&mut self, id: Option<&PuzzleId>, record: Record) -> Result<()> {
         match (record, id.and_then(|id| self.days.get_mut(id))) {
             (Record::Solution { name, part, kind }, Some(Ok(day))) => {
                 day.add_solution_part(name, part, kind)

@@ -13,11 +13,9 @@ use super::connection::Interrupted;
 use super::day::{Days, LoadedDay};
 use super::outcome::{Failure, FailureKind};
 use crate::base::files::{self, shown};
-use crate::build::Program;
-use crate::build::build;
-use crate::cargo::CargoContext;
-use crate::cargo::Profile;
+use crate::build::{Program, build};
 use crate::cargo::metadata::Metadata;
+use crate::cargo::{CargoContext, Profile};
 use crate::examples::{self, Example};
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
@@ -64,16 +62,15 @@ impl Codebase {
         }
     }
 
-    /// Builds and loads `ids`. The installed worker ignores `profile`: it is always a checked
-    /// build.
+    /// Builds and loads `ids`. The installed worker ignores `profile`, and always checks overflow.
     pub fn load(&self, ids: &[PuzzleId], profile: Profile) -> Result<Days> {
         let mut available = match self {
             Self::Installed(catalog) => catalog.days.clone(),
             Self::Project(project, calendar) => {
                 // A faulty worker has been evicted from the cache, so a retry rebuilds it.
-                match build_and_describe(project, ids, profile, *calendar) {
+                match build_and_list_days(project, ids, profile, *calendar) {
                     Err(error) if error.is::<FaultyWorker>() => {
-                        build_and_describe(project, ids, profile, *calendar)?
+                        build_and_list_days(project, ids, profile, *calendar)?
                     }
                     days => days?,
                 }
@@ -153,7 +150,7 @@ impl fmt::Display for FaultyWorker {
     }
 }
 
-fn describe(program: &Rc<Program>, ids: &[PuzzleId], calendar: Calendar) -> Result<Days> {
+fn list_days(program: &Rc<Program>, ids: &[PuzzleId], calendar: Calendar) -> Result<Days> {
     let mut days = Catalog::of(program, calendar)?.days;
     days.retain(|id, _| ids.contains(id));
     if let Some(id) = ids.iter().find(|id| !days.contains_key(id)) {
@@ -162,7 +159,7 @@ fn describe(program: &Rc<Program>, ids: &[PuzzleId], calendar: Calendar) -> Resu
     Ok(days)
 }
 
-fn build_and_describe(
+fn build_and_list_days(
     project: &Project,
     ids: &[PuzzleId],
     profile: Profile,
@@ -173,7 +170,7 @@ fn build_and_describe(
         if let Some(mut program) = built.program {
             program.is_foreign = project.is_foreign;
             let program = Rc::new(program);
-            match describe(&program, &built.ids, calendar) {
+            match list_days(&program, &built.ids, calendar) {
                 Ok(loaded) => days.extend(loaded),
                 Err(error) if error.is::<Interrupted>() => return Err(error),
                 Err(error) => {

@@ -6,7 +6,6 @@ use std::process::Command;
 use crate::base::system;
 use crate::puzzle::PuzzleId;
 
-/// Each placeholder and its value.
 pub struct Placeholders(Vec<(&'static str, String)>);
 
 impl Placeholders {
@@ -30,8 +29,8 @@ impl Placeholders {
         while let Some(next) = rest.chars().next() {
             // Leave shell variables such as `${day}` alone.
             match self.0.iter().find(|(name, _)| rest.starts_with(name) && !filled.ends_with('$')) {
-                Some((name, word)) => {
-                    filled += &quote(word);
+                Some((name, value)) => {
+                    filled += &quote(value);
                     rest = &rest[name.len()..];
                 }
                 None => {
@@ -62,7 +61,8 @@ impl<'a> CommandLine<'a> {
         Self { dir: String::new(), rest: line }
     }
 
-    /// Returns the paths in the command that contain a placeholder, relative to where it starts.
+    /// Returns the paths that contain a placeholder, filled in and prefixed with any `cd`
+    /// directory.
     pub fn day_specific_files(&self, placeholders: &Placeholders) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         let mut previous = String::new();
@@ -88,7 +88,7 @@ impl<'a> CommandLine<'a> {
         start.join(placeholders.fill(&self.dir))
     }
 
-    /// Avoids a shell where possible, because its startup would be included in the time.
+    /// Builds the command, without a shell if possible, because a shell's startup would be timed.
     pub fn command(&self, placeholders: &Placeholders, start: &Path) -> Command {
         let dir = self.working_dir(placeholders, start);
         let words = system::words(self.rest).unwrap_or_default();

@@ -12,7 +12,6 @@ use super::outcome::Failure;
 use crate::build::Program;
 use crate::puzzle::PuzzleId;
 
-/// The result of loading each day.
 pub type Days = BTreeMap<PuzzleId, Result<LoadedDay, Failure>>;
 
 #[derive(Clone)]
@@ -31,7 +30,7 @@ pub struct LoadedDay {
     pub has_resource_limits: bool,
 }
 
-/// How long parsing and each part may take.
+/// The time limit for parsing, and for each part.
 #[derive(Clone, Copy)]
 pub struct Timeout {
     /// The value of `--timeout`, which overrides the day's setting.

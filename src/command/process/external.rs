@@ -19,7 +19,7 @@ use super::stopwatch::{Finished, Stopwatch};
 pub struct ExternalProgram {
     /// One command line for all parts, or one for each part.
     pub runs: Vec<String>,
-    /// The entry's `answers` patterns. If empty, as is usual, the answers are found heuristically.
+    /// The `answers` patterns from `opponents.toml`. If empty, the answers are found heuristically.
     pub patterns: Vec<AnswerPattern>,
     /// `None` for a program that runs in the current directory.
     pub program_dir: Option<Rc<ProgramDir>>,
@@ -39,9 +39,9 @@ impl ExternalProgram {
         let mut solved = Solved::default();
         let stopwatch = Stopwatch::new(day, job.text, job.timeout)?;
         let placeholders = Placeholders::of(&day.id).with_input(stopwatch.input.path());
-        for (line, own_part) in self.runs.iter().zip(Parts::Both.iter()) {
+        for (line, line_part) in self.runs.iter().zip(Parts::Both.iter()) {
             let parts = if self.has_command_per_part() {
-                OutputParts { possible: Parts::Only(own_part), requested: Parts::Only(own_part) }
+                OutputParts { possible: Parts::Only(line_part), requested: Parts::Only(line_part) }
             } else {
                 OutputParts { possible: day.parts, requested: self.requested }
             };
@@ -96,10 +96,9 @@ impl ExternalProgram {
         solved.cpu_ns = finished.cpu_ns.map(|ns| ns + solved.cpu_ns.unwrap_or(0.0));
     }
 
-    /// Fails a program whose answers are unexpected and do not depend on its input.
-    ///
-    /// Such a program is probably reading its author's input, from a file not listed in `input`.
-    pub(super) fn check_reads_input(
+    /// Fails a program whose answers are unexpected and do not depend on its input. It is probably
+    /// reading its author's input, from a file that `opponents.toml` does not list.
+    pub(super) fn fail_if_input_is_ignored(
         &self,
         day: &LoadedDay,
         job: Job,

@@ -1,4 +1,4 @@
-//! Sets the working directory and environment for other people's code. All of it starts here.
+//! Sets the working directory and environment that other people's code always runs with.
 
 use std::path::Path;
 use std::process::Command;
@@ -21,7 +21,7 @@ pub fn isolate(command: &mut Command, dir: Option<&Path>) -> Result<Isolation> {
     let scratch = scratch::temp_dir()?;
     let dir = dir.unwrap_or(scratch.path());
     command.current_dir(dir).env("PWD", dir).env_remove("OLDPWD");
-    // Otherwise a script that uses aocd could find the user's token and submit answers.
+    // Hide the config of the Python library aocd, or a script could submit with the token in it.
     for name in ["AOCD_DIR", "AOCD_CONFIG_DIR"] {
         command.env(name, scratch.path());
     }

@@ -70,7 +70,7 @@ impl Solved {
 }
 
 impl Job<'_> {
-    /// The solution must have all of the job's parts.
+    /// Runs `solution`, which must implement every part of the job.
     pub fn run(&self, day: &LoadedDay, solution: &Solution) -> Result<Solved> {
         self.run_with_progress(day, solution, &mut |_| ())
     }

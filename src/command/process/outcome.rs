@@ -81,7 +81,6 @@ impl Failure {
         Self { kind, message: message.into() }
     }
 
-    /// Converts a record that arrived instead of the expected one.
     pub fn from_unexpected_record(record: Record) -> Self {
         match record {
             Record::Failed { panicked: true, message } if is_overflow(&message) => {
@@ -105,7 +104,7 @@ impl Failure {
     }
 }
 
-/// Excludes division and remainder, which panic even without overflow checks.
+/// Whether an overflow check caused the panic. Division and remainder panic even without checks.
 fn is_overflow(panic: &str) -> bool {
     let line = panic.lines().next().unwrap_or_default();
     let is_division = line.contains("divide") || line.contains("remainder");

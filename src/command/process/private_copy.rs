@@ -22,7 +22,7 @@ const MAX_BYTES: u64 = 1024 * MIB;
 const MAX_FILES: usize = 100_000;
 const DIRECTORY_STAMP: &str = "directory";
 
-/// Maps each relative path to a stamp that changes whenever the file does.
+/// Maps each relative path to its stamp: the file's size and timestamps, to detect changes.
 type Stamps = BTreeMap<PathBuf, String>;
 
 pub struct PrivateCopy {
@@ -34,7 +34,7 @@ pub struct PrivateCopy {
 
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 struct Index {
-    /// A fingerprint of the original's files and the entry's settings.
+    /// A hash of `originals` and of the opponent's settings.
     version: String,
     originals: Stamps,
     /// Originals that contain a session token, and so are not copied.
@@ -46,16 +46,16 @@ struct Index {
 }
 
 impl PrivateCopy {
-    /// Creates or updates the copy in `home`, skipping the `excluded` directories.
+    /// Creates or updates the copy in `state_dir`, skipping the `excluded` directories.
     ///
     /// Removes all inputs and build outputs if the original or `settings` changed.
     pub fn open(
         original: &Path,
-        home: &Path,
+        state_dir: &Path,
         settings: &str,
         excluded: &[PathBuf],
     ) -> Result<Self> {
-        let index_path = home.join("copy.json");
+        let index_path = state_dir.join("copy.json");
         let stored = fs::read(&index_path).unwrap_or_default();
         let mut index: Index = serde_json::from_slice(&stored).unwrap_or_default();
         let originals = list_original(original, excluded)?;
@@ -69,7 +69,7 @@ impl PrivateCopy {
             index.originals = originals;
             index.version = version;
         }
-        let dir = home.join("copy");
+        let dir = state_dir.join("copy");
         let mut copy = Self { original: original.to_owned(), dir, index_path, index };
         let _spinner = Spinner::start(format!("copying {}", shown(original)));
         copy.restore()?;
@@ -155,8 +155,7 @@ impl PrivateCopy {
             .with_context(|| format!("cannot write {}", shown(&self.index_path)))
     }
 
-    /// Stamps the files in the copy, except the caches that cargo and Python invalidate themselves.
-    ///
+    /// Lists the files in the copy, except the caches that cargo and Python invalidate themselves.
     /// Does not follow symlinks, because the listed files may be deleted.
     fn list(&self) -> Stamps {
         let is_cache = |file: &DirEntry| {
@@ -176,7 +175,7 @@ impl PrivateCopy {
     }
 }
 
-/// Follows symlinks, because a symlink in the copy would let a run modify the original.
+/// Lists the files to copy. Follows symlinks, because a copied link would expose the original.
 fn list_original(dir: &Path, excluded: &[PathBuf]) -> Result<Stamps> {
     let is_wanted = |file: &DirEntry| {
         let path = file.path();
@@ -229,7 +228,7 @@ fn copy(source: &Path, target: &Path) -> io::Result<()> {
     fs::set_permissions(target, source.metadata()?.permissions())
 }
 
-/// Sets a fresh modification time for build tools, which `fs::copy` does not do on every system.
+/// Writes a file with a fresh mtime for build tools, which `fs::copy` does not always give.
 fn write(path: &Path, content: &mut dyn io::Read) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     let mut file = File::create(path)?;

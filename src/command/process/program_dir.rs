@@ -1,4 +1,5 @@
-//! Prepares an opponent's program in a private copy of its directory: writes the input and builds.
+//! Prepares an opponent's program in a private copy of its directory. Throughout, `text` is the
+//! puzzle input and `runs` are the command lines that run the program.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -34,7 +35,7 @@ pub struct ProgramDir {
 
 #[derive(Default, Deserialize, Serialize)]
 struct BuildRecord {
-    /// A fingerprint of everything the build depends on.
+    /// A hash of everything the build depends on.
     state: String,
     /// The build's outputs and their modification times. Another day's build may overwrite them.
     products: BTreeMap<PathBuf, Option<SystemTime>>,
@@ -125,9 +126,8 @@ impl ProgramDir {
             && products.iter().all(|(path, time)| files::modified(&self.dir().join(path)) == *time)
     }
 
-    /// Returns the path of a marker that exists if the program needs the final newline stripped.
-    ///
-    /// Remembering this saves two rebuilds in each later command.
+    /// Returns the path of a file that exists if the program needs the input's final newline
+    /// stripped. Remembering this saves two rebuilds in each later command.
     pub fn newline_marker(&self, id: &PuzzleId, text: &str, runs: &[String]) -> Option<PathBuf> {
         self.build.as_ref()?;
         let name = fingerprint([self.copy.borrow().version(), &id.key(), text, &runs.join("\n")]);
@@ -138,8 +138,8 @@ impl ProgramDir {
         self.state_dir.join("built").join(fingerprint([id.key()]))
     }
 
-    /// Fingerprints the build's inputs and the files that `runs` name. Those files may be in
-    /// cargo's target directory, which the copy does not track.
+    /// Hashes everything the build depends on, and the mtimes of the files that `runs` name. Those
+    /// files may be in cargo's target directory, which the copy does not track.
     fn build_fingerprint(&self, id: &PuzzleId, text: &str, runs: &[String]) -> String {
         let build = self.build.clone().unwrap_or_default();
         let depends_on_input = !self.inputs.is_empty() || build.contains("{input}");
@@ -149,13 +149,13 @@ impl ProgramDir {
             pieces.push(text.to_owned());
         }
         let placeholders = Placeholders::of(id);
-        let inputs: Vec<_> =
+        let input_paths: Vec<_> =
             self.inputs.iter().map(|input| self.dir().join(placeholders.fill(input))).collect();
         for run in runs {
             let dir = CommandLine::new(run).working_dir(&placeholders, &self.dir());
             for word in system::words(&placeholders.fill(run)).unwrap_or_default() {
                 let path = dir.join(word);
-                if path.is_file() && !inputs.contains(&path) {
+                if path.is_file() && !input_paths.contains(&path) {
                     pieces.push(format!("{path:?} {:?}", files::modified(&path)));
                 }
             }

@@ -37,7 +37,8 @@ impl Scratch {
         let _root_lock = files::lock(&root.join(".lock"))?;
         for (_, dir) in files::list(&root) {
             let lock = File::options().write(true).open(dir.join(".lock"));
-            if !lock.is_ok_and(|lock| lock.try_lock().is_err()) {
+            let is_in_use = lock.is_ok_and(|lock| lock.try_lock().is_err());
+            if !is_in_use {
                 let _ = fs::remove_dir_all(dir);
             }
         }

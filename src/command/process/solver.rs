@@ -20,7 +20,7 @@ pub struct Solver {
     code: Code,
     /// An opponent's program, used if calling their functions does not give the expected answers.
     pub fallback: Option<Box<Solver>>,
-    /// For foreign code, this is detected on the first run.
+    /// Whether the input keeps its final newline. For other people's code, the first run decides.
     final_newline: OnceCell<FinalNewline>,
 }
 
@@ -85,14 +85,13 @@ impl Solver {
         let mut solved = self.run_with_retry(job, reference)?;
         if let Code::External(program) = &self.code {
             let job = Job { text: self.prepare_input(job.text), ..job };
-            program.check_reads_input(&self.day, job, reference, &mut solved)?;
+            program.fail_if_input_is_ignored(&self.day, job, reference, &mut solved)?;
         }
         Ok(solved)
     }
 
-    /// Like [`Self::solve`], but switches to the fallback if the answers are not the expected ones.
-    ///
-    /// The author's own program is the authority on what their answers are.
+    /// Like [`Self::solve`], but switches to the fallback if the answers are not the expected ones,
+    /// because tinsel may have called the opponent's functions wrongly.
     pub fn solve_or_fall_back(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
         let solved = self.solve(job, reference)?;
         let answers = solved.answers();
@@ -112,10 +111,11 @@ impl Solver {
         Ok(solved)
     }
 
-    /// Retries with the final newline toggled after a crash, or if a known answer is contradicted.
+    /// Runs the job. After a crash, or an answer that differs from a known one, retries with the
+    /// input's final newline toggled.
     ///
-    /// Disagreeing with `main` does not cause a retry, because a correct program that drops its
-    /// last line could then confirm a wrong answer.
+    /// Disagreeing with the user's `main` solution does not cause a retry: without the newline, a
+    /// correct program might skip the last line and so confirm a wrong answer.
     fn run_with_retry(&self, job: Job, reference: &Reference) -> Result<Solved> {
         let marker = match &self.code {
             Code::External(program) => program.newline_marker(&self.day, job.text),

@@ -4,11 +4,12 @@ use std::process::Child;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-static STATE: Mutex<State> = Mutex::new(State { worker_groups: vec![], total: Duration::ZERO });
+static STATE: Mutex<State> =
+    Mutex::new(State { worker_groups: vec![], time_suspended: Duration::ZERO });
 
 struct State {
     worker_groups: Vec<u32>,
-    total: Duration,
+    time_suspended: Duration,
 }
 
 /// Suspends and resumes a worker's process group along with the launcher, until dropped.
@@ -31,9 +32,8 @@ impl Drop for SuspendGuard {
     }
 }
 
-/// Returns the total time this process has been suspended, which timeouts exclude.
 fn time_suspended() -> Duration {
-    STATE.lock().unwrap().total
+    STATE.lock().unwrap().time_suspended
 }
 
 #[cfg(unix)]
@@ -68,7 +68,7 @@ mod unix {
         // Blocks until the shell resumes the launcher.
         let _ = emulate_default_handler(SIGTSTP);
         send(&state.worker_groups, Signal::CONT);
-        state.total += started.elapsed();
+        state.time_suspended += started.elapsed();
     }
 
     fn send(groups: &[u32], signal: Signal) {
@@ -80,7 +80,7 @@ mod unix {
     }
 }
 
-/// Measures time, except while the command is suspended.
+/// A timer for timeouts, which does not count the time that the launcher is suspended.
 #[derive(Clone, Copy)]
 pub struct ActiveTime {
     started: Instant,

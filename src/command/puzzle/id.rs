@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-/// A day of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Date {
     pub year: u16,
@@ -12,6 +11,7 @@ pub struct Date {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PuzzleId {
     Dated(Date),
+    /// A named puzzle outside the calendar, such as `rochambo`.
     Bonus(String),
 }
 
@@ -74,7 +74,7 @@ impl PuzzleId {
         }
     }
 
-    /// The name of the day's struct, which is the stem in CamelCase: `Day02` or `Rochambo`.
+    /// The name of the day's struct: `Day02` or `Rochambo`.
     pub fn struct_name(&self) -> String {
         let mut name = String::new();
         for word in self.stem().split('_') {

@@ -6,7 +6,6 @@ use tinsel::Part;
 
 use super::calendar::{FIRST_YEAR, MAX_DAYS};
 
-/// Larger numbers are not treated as years.
 const LAST_YEAR: u16 = 2099;
 
 /// A number after one of these words is a day.
@@ -15,7 +14,8 @@ const PART_WORDS: &str = "part p pt";
 /// Generic words that say nothing about whose file it is.
 const LAYOUT_WORDS: &str = "actual advent aoc asset bin code data full lib main mod my of real \
     re resource solution src y year";
-/// Words that mark a file as something other than a real input. Plurals match too.
+/// Words that mark a file as something other than a real input. A final `s` is ignored, so `benche`
+/// matches `benches` and `corpu` matches `corpus`.
 const NON_INPUT_WORDS: &str = "answer bench benche corpu demo description eg ex example expected \
     fixture fuzz fuzzing mini out output result sample small test testcase";
 
@@ -44,19 +44,21 @@ impl PathInfo {
         for (index, name) in names.iter().enumerate() {
             let had_day = info.day.is_some();
             let unrecognised_words = info.parse_component(name);
-            let names_day = info.day.is_some() && !had_day;
+            let has_the_day = info.day.is_some() && !had_day;
             info.depth_below_day += usize::from(had_day);
 
-            let markers = unrecognised_words.iter().filter(|word| is_in(word, NON_INPUT_WORDS));
-            let markers = markers.count();
+            let non_input_count =
+                unrecognised_words.iter().filter(|word| is_listed(word, NON_INPUT_WORDS)).count();
+            // The repository and a day's directory have free-form names, such as `my-test-repo`.
+            let is_free_form = index == 0 || has_the_day;
             if index + 1 == names.len() {
-                info.is_non_input |= markers > 0;
+                info.is_non_input |= non_input_count > 0;
                 info.unrecognised_words = unrecognised_words;
-            } else if markers > 0
-                && (markers == unrecognised_words.len() || index > 0 && !names_day)
+            } else if non_input_count > 0
+                && (non_input_count == unrecognised_words.len() || !is_free_form)
             {
                 info.is_non_input = true;
-            } else if index > 0 && !names_day && !unrecognised_words.is_empty() {
+            } else if !is_free_form && !unrecognised_words.is_empty() {
                 info.unrecognised_dirs.push(name.to_string());
             }
         }
@@ -78,12 +80,13 @@ impl PathInfo {
         let mut previous = "";
         let mut follows_day = false;
         for word in &words {
-            let may_be_day =
-                previous.is_empty() || is_in(previous, DAY_WORDS) || parse_year(previous).is_some();
+            let may_be_day = previous.is_empty()
+                || is_listed(previous, DAY_WORDS)
+                || parse_year(previous).is_some();
             let day = if may_be_day { parse_day(word) } else { None };
             let is_the_day = day.is_some() && (self.day.is_none() || self.day == day);
             // `input2` inside a day's directory means part 2, and so does `day05b` anywhere.
-            let may_be_part = is_in(previous, PART_WORDS)
+            let may_be_part = is_listed(previous, PART_WORDS)
                 || (previous == "input" && self.day.is_some() && !is_the_day)
                 || (follows_day && word.len() == 1);
 
@@ -105,7 +108,7 @@ impl PathInfo {
 pub fn is_layout_dir(dir: &Path) -> bool {
     let words = words_of(&dir.file_name().unwrap_or_default().to_string_lossy());
     let is_layout_word = |word: &String| {
-        parse_day(word).is_some() || is_in(word, "bin data day input puzzle solution src")
+        parse_day(word).is_some() || is_listed(word, "bin data day input puzzle solution src")
     };
     !words.is_empty() && words.iter().all(is_layout_word)
 }
@@ -133,13 +136,13 @@ pub fn words_of(name: &str) -> Vec<String> {
 }
 
 /// Whether `word` or its singular is in the space-separated `list`.
-fn is_in(word: &str, list: &str) -> bool {
+fn is_listed(word: &str, list: &str) -> bool {
     let singular = word.strip_suffix('s').unwrap_or(word);
     list.split(' ').any(|listed| listed == word || listed == singular)
 }
 
 fn is_known_word(word: &str) -> bool {
-    [DAY_WORDS, PART_WORDS, LAYOUT_WORDS].iter().any(|list| is_in(word, list))
+    [DAY_WORDS, PART_WORDS, LAYOUT_WORDS].iter().any(|list| is_listed(word, list))
 }
 
 fn is_calendar_date(words: &[String]) -> bool {

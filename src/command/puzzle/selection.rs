@@ -57,9 +57,9 @@ fn parse_day(text: &str) -> Result<u8, String> {
     }
 }
 
-/// The context needed to resolve a [`DayList`].
 pub struct SelectionScope<'a> {
     pub calendar: Calendar,
+    /// The days that the project has code for.
     pub written: &'a [PuzzleId],
     /// From `--year`, or else `AOC_YEAR`.
     pub year: Option<u16>,
@@ -67,18 +67,17 @@ pub struct SelectionScope<'a> {
 }
 
 impl DayList {
-    /// Resolves the list, allowing unwritten days.
+    /// Resolves the list, including days that have no code yet.
     pub fn any(&self, scope: &SelectionScope) -> Result<Vec<PuzzleId>> {
         self.resolve(scope, |id| scope.ensure_exists(id))
     }
 
-    /// Resolves the list to written days only.
+    /// Resolves the list to days that have code.
     pub fn written(&self, scope: &SelectionScope) -> Result<Vec<PuzzleId>> {
         self.resolve(scope, |id| scope.ensure_written(id))
     }
 
-    /// Returns the puzzles that pass `check`. A range may have gaps, but at least one of its days
-    /// must pass.
+    /// Returns the puzzles that pass `check`. In a range, at least one day must pass.
     fn resolve(
         &self,
         scope: &SelectionScope,
@@ -104,7 +103,7 @@ impl DayList {
 }
 
 impl SelectionScope<'_> {
-    /// Expands one list item. The result is never empty.
+    /// The result is never empty.
     fn expand(&self, item: &Item) -> Vec<PuzzleId> {
         match item {
             Item::Bonus(name) => vec![PuzzleId::Bonus(name.clone())],

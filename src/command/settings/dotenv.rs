@@ -1,4 +1,5 @@
-//! Parses `.env` line by line, because dotenvy stops at a bad line and quotes it, token included.
+//! Parses `.env`. Each line goes to dotenvy separately, because dotenvy stops at the first bad line
+//! and quotes it in the error, which could leak a token.
 
 use std::path::PathBuf;
 
@@ -43,13 +44,13 @@ impl Dotenv {
             Ok(text) => dotenv.lines = parse(&text.unwrap_or_default()),
             Err(error) => dotenv.read_error = Some(format!("{error:#}")),
         }
-        if let Err(error) = dotenv.ensure_whole() {
+        if let Err(error) = dotenv.ensure_fully_parsed() {
             terminal::warn(error);
         }
         dotenv
     }
 
-    /// Returns the last non-empty value of `name`, and its location.
+    /// Returns the last non-empty value of `name`.
     pub fn get(&self, name: &str) -> Result<Option<RawSetting>> {
         for line in self.lines.iter().rev() {
             if line.name != name {
@@ -91,8 +92,7 @@ impl Dotenv {
         names
     }
 
-    /// Fails if the file is unreadable or has a malformed line.
-    pub fn ensure_whole(&self) -> Result<()> {
+    pub fn ensure_fully_parsed(&self) -> Result<()> {
         if let Some(reason) = &self.read_error {
             bail!("{reason}");
         }
@@ -105,12 +105,12 @@ impl Dotenv {
 
 fn parse(text: &str) -> Vec<DotenvLine> {
     let text = tinsel::internal::normalise(text.to_owned());
-    let all: Vec<_> = text.lines().map(str::trim).collect();
+    let raw_lines: Vec<_> = text.lines().map(str::trim).collect();
     let mut lines = Vec::new();
     let mut valid_lines = String::new();
     let mut index = 0;
-    while index < all.len() {
-        let line = all[index];
+    while index < raw_lines.len() {
+        let line = raw_lines[index];
         let number = index + 1;
         let mut consumed = 1;
         if line.is_empty() || line.starts_with('#') {
@@ -124,7 +124,7 @@ fn parse(text: &str) -> Vec<DotenvLine> {
                 value = expanded;
             }
             lines.push(DotenvLine { number, name: name.to_uppercase(), value: Some(value) });
-        } else if let Some(length) = multiline_value_length(&all[index..]) {
+        } else if let Some(length) = multiline_value_length(&raw_lines[index..]) {
             consumed = length;
         } else {
             lines.push(DotenvLine { number, name: first_word(line).to_uppercase(), value: None });
@@ -136,8 +136,7 @@ fn parse(text: &str) -> Vec<DotenvLine> {
 
 fn parse_assignment(text: &str) -> Option<Assignment> {
     let (name, value) = dotenvy::from_read_iter(text.as_bytes()).next()?.ok()?;
-    // dotenvy reads `$A_B` as `${A}_B`. For tinsel's settings, an error is better than a wrong
-    // value.
+    // dotenvy misreads `$A_B` as `${A}_B`, so reject that in tinsel's own settings.
     let was_expanded = !value.contains('$');
     if mentions_tinsel_variable(&name) && was_expanded && refers_to_a_name_with_underscore(text) {
         return None;

@@ -25,8 +25,7 @@ pub use token_sources::Credentials;
 use crate::base::files;
 use crate::base::text::decode_lossy;
 
-/// The tokens found in `.env` and in token files. Any environment variable may contain a copy,
-/// which child processes must not inherit.
+/// The tokens in `.env` and in token files, kept so that copies can be hidden from child processes.
 static TOKENS_IN_FILES: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 pub struct Settings {
@@ -65,7 +64,6 @@ impl Settings {
     }
 }
 
-/// Returns `None` if the file does not exist.
 fn read_settings_file(path: &Path) -> Result<Option<String>> {
     let Some(bytes) = files::read_bytes(path, files::TEXT_LIMIT)? else { return Ok(None) };
     let text =

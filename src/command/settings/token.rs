@@ -25,6 +25,7 @@ impl Token {
         (!value.is_empty()).then(|| Self::exact(value)).transpose()
     }
 
+    /// Validates `value` without trimming or lowercasing it.
     pub fn exact(value: &str) -> Result<Self> {
         ensure!(
             value.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)),

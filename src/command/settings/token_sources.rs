@@ -7,8 +7,7 @@ use anyhow::{Context, Result};
 use toml_edit::{Document, Item};
 
 use super::{Account, RawSetting, Settings, Token, env_var, read_settings_file, user_dirs};
-use crate::base::files;
-use crate::base::files::shown;
+use crate::base::files::{self, shown};
 
 /// Longer variable names are never printed, because a token may have been pasted into them.
 const MAX_NAME_LEN: usize = 32;
@@ -54,7 +53,7 @@ impl Settings {
         }
         if chosen.is_none() {
             self.dotenv
-                .ensure_whole()
+                .ensure_fully_parsed()
                 .context("found no session token, but part of .env could not be read")?;
         }
         Ok(chosen)
@@ -65,11 +64,11 @@ impl Settings {
         let variable = self.token_variable();
         let advice =
             format!("run `tinsel login{flag}`, or set {variable} in .env (see .env.example)");
-        let misses = self.near_misses(&variable);
-        if misses.is_empty() {
+        let misnamed = self.misnamed_variables(&variable);
+        if misnamed.is_empty() {
             return advice;
         }
-        format!("{advice}.\nFound {}, but the name must be {variable}", misses.join(" and "))
+        format!("{advice}.\nFound {}, but the name must be {variable}", misnamed.join(" and "))
     }
 
     pub fn save_token(&self, token: &Token) -> Result<PathBuf> {
@@ -104,23 +103,23 @@ impl Settings {
         Ok(Some(RawSetting { text, place: format!("{name} in {place}") }))
     }
 
-    /// Lists the variables that look like a misnamed `wanted`. Never includes their values.
-    pub(super) fn near_misses(&self, wanted: &str) -> Vec<String> {
-        let mut misses = Vec::new();
+    /// Lists the variables that may have been meant as `wanted`. Never includes their values.
+    fn misnamed_variables(&self, wanted: &str) -> Vec<String> {
+        let mut misnamed = Vec::new();
         for (name, _) in env::vars_os() {
             let name = name.to_string_lossy();
-            if is_near_miss(&name, wanted) && env_var(&name).is_some() {
-                misses.push(format!("{name} in the environment"));
+            if is_misnamed(&name, wanted) && env_var(&name).is_some() {
+                misnamed.push(format!("{name} in the environment"));
             }
         }
         for name in self.dotenv.names() {
-            if is_near_miss(name, wanted) || is_generic_token_name(name) {
-                misses.push(format!("{name} in .env"));
+            if is_misnamed(name, wanted) || is_generic_token_name(name) {
+                misnamed.push(format!("{name} in .env"));
             }
         }
-        misses.sort();
-        misses.dedup();
-        misses
+        misnamed.sort();
+        misnamed.dedup();
+        misnamed
     }
 }
 
@@ -183,13 +182,13 @@ fn read_token_file(path: &Path, format: FileFormat) -> Lookup {
 }
 
 fn session_key(toml: &str) -> Result<String> {
-    // The parser's own error would quote the line.
+    // Discard the parser's error, which would quote the line and so leak the token.
     let document = Document::parse(toml).ok().context("the file is not valid TOML")?;
     let session = document.get("session").and_then(Item::as_str);
     Ok(session.unwrap_or_default().to_owned())
 }
 
-fn is_near_miss(name: &str, wanted: &str) -> bool {
+fn is_misnamed(name: &str, wanted: &str) -> bool {
     let is_supported = [wanted, TOKEN_VARIABLE, AOC_CLI_VARIABLE].contains(&name);
     !is_supported && suggests_a_token(name)
 }
@@ -215,10 +214,10 @@ mod tests {
     #[test]
     fn detects_misnamed_token_variables() {
         for name in ["SESSION_ID", "session_key", "AOC_TOKEN", "ADVENT_COOKIE"] {
-            assert!(is_near_miss(name, TOKEN_VARIABLE), "{name}");
+            assert!(is_misnamed(name, TOKEN_VARIABLE), "{name}");
         }
         for name in [TOKEN_VARIABLE, "XDG_SESSION_ID", "GITHUB_TOKEN", "AOC_YEAR"] {
-            assert!(!is_near_miss(name, TOKEN_VARIABLE), "{name}");
+            assert!(!is_misnamed(name, TOKEN_VARIABLE), "{name}");
         }
     }
 }

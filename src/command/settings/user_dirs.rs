@@ -17,7 +17,7 @@ pub fn cache() -> Option<PathBuf> {
     windows_override("LOCALAPPDATA").or_else(dirs::cache_dir)
 }
 
-/// On Windows, `dirs` ignores environment variables, so they are checked here to allow overrides.
+/// Reads a directory from `variable` on Windows, where the `dirs` crate ignores the environment.
 fn windows_override(variable: &str) -> Option<PathBuf> {
     if !cfg!(windows) {
         return None;
@@ -28,8 +28,8 @@ fn windows_override(variable: &str) -> Option<PathBuf> {
 
 /// The directory where the Python tool aocd stores its token.
 pub fn aocd() -> Option<PathBuf> {
-    let set = env_var("AOCD_CONFIG_DIR").or(env_var("AOCD_DIR"));
-    let dir = PathBuf::from(set.as_deref().unwrap_or("~/.config/aocd"));
+    let configured = env_var("AOCD_CONFIG_DIR").or(env_var("AOCD_DIR"));
+    let dir = PathBuf::from(configured.as_deref().unwrap_or("~/.config/aocd"));
     match dir.strip_prefix("~") {
         Ok(rest) => Some(home()?.join(rest)),
         Err(_) => Some(dir),

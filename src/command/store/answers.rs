@@ -22,7 +22,7 @@ pub struct AnswersFile {
 /// One input's entry in an answers file. The file stays locked until this is dropped.
 pub struct LockedAnswers<'a> {
     file: &'a AnswersFile,
-    key: &'a str,
+    input_hash: &'a str,
     _lock: File,
 }
 
@@ -52,7 +52,7 @@ pub struct StoredAnswers {
 #[serde(default, deny_unknown_fields)]
 pub struct StoredPartAnswers {
     pub answer: Option<String>,
-    /// Whether the site accepted the answer. If not, it came from `check --record`.
+    /// Whether the site accepted the answer, as opposed to `check --record` storing it.
     #[serde(skip_serializing_if = "is_default")]
     pub accepted: bool,
     #[serde(skip_serializing_if = "is_default")]
@@ -95,10 +95,10 @@ impl StoredAnswers {
     }
 
     pub fn accept(&mut self, part: Part, answer: &str) {
-        let known = self.part_mut(part);
-        known.guesses.retain(|guess| guess.answer != answer);
-        known.answer = Some(answer.to_owned());
-        known.accepted = true;
+        let stored_part = self.part_mut(part);
+        stored_part.guesses.retain(|guess| guess.answer != answer);
+        stored_part.answer = Some(answer.to_owned());
+        stored_part.accepted = true;
     }
 
     /// Records an answer, unless the site has already accepted one.
@@ -108,11 +108,10 @@ impl StoredAnswers {
         }
     }
 
-    /// Drops the answers that the site has not accepted.
     pub fn accepted_only(mut self) -> Self {
-        for known in [&mut self.part1, &mut self.part2] {
-            if !known.accepted {
-                known.answer = None;
+        for stored_part in [&mut self.part1, &mut self.part2] {
+            if !stored_part.accepted {
+                stored_part.answer = None;
             }
         }
         self
@@ -167,16 +166,15 @@ impl StoredPartAnswers {
         if self.accepted { self.answer.as_deref() } else { None }
     }
 
-    /// Normalises the stored answer in the same way as a solution's answer.
     fn normalise(&mut self) {
         let Some(stored) = &self.answer else { return };
-        let reading = NormalisedAnswer::of(stored).text;
-        if reading.trim().is_empty() {
+        let normalised = NormalisedAnswer::of(stored).text;
+        if normalised.trim().is_empty() {
             self.answer = None;
             self.accepted = false;
-        } else if !reading.contains('\n') {
-            // The file may contain a picture that was not recognised when it was stored.
-            self.answer = Some(reading);
+        } else if !normalised.contains('\n') {
+            // This also replaces a stored picture with its letters, if they are now recognised.
+            self.answer = Some(normalised);
         }
     }
 
@@ -197,7 +195,6 @@ impl StoredPartAnswers {
         None
     }
 
-    /// Whether `answer` was sent but no verdict was received.
     pub fn is_awaiting_verdict(&self, answer: &str) -> bool {
         self.guesses
             .iter()
@@ -207,7 +204,7 @@ impl StoredPartAnswers {
     pub fn record_guess(&mut self, answer: &str, response: GuessVerdict) {
         self.cancel_guess(answer);
         if response != GuessVerdict::Unknown {
-            // A verdict replaces earlier ones, and invalidates a recorded but unaccepted answer.
+            // A rejection replaces earlier ones, and disproves an answer from `check --record`.
             self.guesses.retain(|old| old.answer != answer);
             if !self.accepted && self.answer.as_deref() == Some(answer) {
                 self.answer = None;
@@ -235,31 +232,31 @@ impl AnswersFile {
         files::ensure_no_broken_link(&self.path)?;
         let Some(text) = files::read_text(&self.path)? else { return Ok(BTreeMap::new()) };
         let mut inputs = versioned::parse::<AnswersToml>(&self.path, &text)?.inputs;
-        for known in inputs.values_mut() {
-            known.part1.normalise();
-            known.part2.normalise();
+        for stored_part in inputs.values_mut() {
+            stored_part.part1.normalise();
+            stored_part.part2.normalise();
         }
         Ok(inputs)
     }
 
-    pub fn for_input(&self, key: &str) -> Result<StoredAnswers> {
-        Ok(self.all()?.remove(key).unwrap_or_default())
+    pub fn for_input(&self, input_hash: &str) -> Result<StoredAnswers> {
+        Ok(self.all()?.remove(input_hash).unwrap_or_default())
     }
 
-    pub fn open<'a>(&'a self, key: &'a str) -> Result<LockedAnswers<'a>> {
-        Ok(LockedAnswers { file: self, key, _lock: lock_sibling(&self.path)? })
+    pub fn open<'a>(&'a self, input_hash: &'a str) -> Result<LockedAnswers<'a>> {
+        Ok(LockedAnswers { file: self, input_hash, _lock: lock_sibling(&self.path)? })
     }
 }
 
 impl LockedAnswers<'_> {
     pub fn read(&self) -> Result<StoredAnswers> {
-        self.file.for_input(self.key)
+        self.file.for_input(self.input_hash)
     }
 
     /// Applies `change`, saves the file if anything changed, and returns the new value.
     pub fn update(&self, change: impl FnOnce(&mut StoredAnswers)) -> Result<StoredAnswers> {
         let mut inputs = self.file.all()?;
-        let answers = inputs.entry(self.key.to_owned()).or_default();
+        let answers = inputs.entry(self.input_hash.to_owned()).or_default();
         let before = answers.clone();
         change(answers);
         let after = answers.clone();
@@ -310,26 +307,26 @@ mod tests {
 
     #[test]
     fn bounds_and_repeats_are_ruled_out() {
-        let mut known = StoredPartAnswers::default();
-        known.record_guess("900", GuessVerdict::TooHigh);
-        known.record_guess("100", GuessVerdict::TooLow);
-        known.record_guess("abc", GuessVerdict::Wrong);
-        known.record_guess("500", GuessVerdict::Unknown);
+        let mut stored_part = StoredPartAnswers::default();
+        stored_part.record_guess("900", GuessVerdict::TooHigh);
+        stored_part.record_guess("100", GuessVerdict::TooLow);
+        stored_part.record_guess("abc", GuessVerdict::Wrong);
+        stored_part.record_guess("500", GuessVerdict::Unknown);
         for answer in ["950", "900", "80", "-7", "abc", &"9".repeat(60)] {
-            assert!(known.rules_out(answer).is_some(), "{answer}");
+            assert!(stored_part.rules_out(answer).is_some(), "{answer}");
         }
         for answer in ["500", "899", "101", "abd", "1,2"] {
-            assert_eq!(known.rules_out(answer), None);
+            assert_eq!(stored_part.rules_out(answer), None);
         }
     }
 
     #[test]
     fn an_unjudged_resubmission_keeps_the_old_verdict() {
-        let mut known = StoredPartAnswers::default();
-        known.record_guess("5", GuessVerdict::Wrong);
-        known.record_guess("5", GuessVerdict::Unknown);
-        known.cancel_guess("5");
-        assert!(known.rules_out("5").is_some() && !known.is_awaiting_verdict("5"));
+        let mut stored_part = StoredPartAnswers::default();
+        stored_part.record_guess("5", GuessVerdict::Wrong);
+        stored_part.record_guess("5", GuessVerdict::Unknown);
+        stored_part.cancel_guess("5");
+        assert!(stored_part.rules_out("5").is_some() && !stored_part.is_awaiting_verdict("5"));
     }
 
     #[test]

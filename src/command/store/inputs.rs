@@ -72,8 +72,7 @@ impl PuzzleInput {
         Self::new(&bytes, Source::File, shown(path))
     }
 
-    /// Returns the hash that its answers are stored under. Line endings and encoding don't affect
-    /// it.
+    /// Returns the hash of the normalised text, which identifies this input in an answers file.
     pub fn key(&self) -> String {
         files::fingerprint([&self.text])
     }
@@ -101,7 +100,7 @@ impl Store {
         let Some(bytes) = files::read_bytes(&path, INPUT_LIMIT)? else { return Ok(None) };
         match PuzzleInput::new(&bytes, Source::Cache, shown(&path)) {
             Ok(input) => Ok(Some(input)),
-            // Don't suggest a download, which would overwrite an encrypted file or a pointer.
+            // The file is encrypted or a pointer (e.g. Git LFS), so a download must not replace it.
             Err(error) if error.is::<PlaceholderFile>() => Err(error),
             Err(error) if id.date().is_some() => {
                 let flags = id.flags() + &self.account.flag();

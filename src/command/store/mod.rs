@@ -1,5 +1,4 @@
-//! Reads and writes the files under `inputs/`. Writes are atomic, and nothing here uses the
-//! network.
+//! Reads and writes the inputs, answers and pages under `inputs/`. Writes are atomic.
 
 mod answers;
 mod inputs;
@@ -21,7 +20,7 @@ pub use answers::{AnswersFile, GuessVerdict, LockedAnswers, StoredAnswers, Store
 pub use inputs::{INPUT_LIMIT, NoInput, PuzzleInput, Source};
 pub use progress::{DayProgress, YearProgress};
 
-/// Written to `inputs/` itself, so that it applies regardless of the project's `.gitignore`.
+/// The text of `inputs/.gitignore`, which applies whatever the project's own `.gitignore` says.
 pub const GITIGNORE: &str = include_str!("../../../templates/inputs.gitignore");
 
 /// One account's view of `inputs/`.
@@ -130,10 +129,7 @@ impl Store {
 
     /// Returns each day's stars from the calendar that `status --refresh` last fetched.
     pub fn calendar_stars(&self, year: u16) -> Result<BTreeMap<u8, u8>> {
-        match read_page(&self.calendar_path(year))? {
-            Some(page) => Ok(page.stars),
-            None => Ok(BTreeMap::new()),
-        }
+        Ok(read_page(&self.calendar_path(year))?.map(|page| page.stars).unwrap_or_default())
     }
 }
 
@@ -142,7 +138,7 @@ fn exists_or_is_broken_link(path: &Path) -> bool {
     path.exists() || files::ensure_no_broken_link(path).is_err()
 }
 
-/// `path` itself cannot be locked, because an atomic write replaces it.
+/// Locks `.NAME.lock` next to `path`. An atomic write replaces `path`, so it cannot hold the lock.
 pub fn lock_sibling(path: &Path) -> Result<File> {
     let name = path.file_name().unwrap_or_default().display();
     files::lock(&path.with_file_name(format!(".{name}.lock")))

@@ -15,6 +15,7 @@ pub struct YearProgress {
 pub struct DayProgress {
     pub day: u8,
     pub stars: u8,
+    /// Whether the project has code for this day.
     pub written: bool,
     /// How many parts have a known answer.
     pub answers: u8,
@@ -27,12 +28,12 @@ impl Store {
         year: u16,
         written: &[PuzzleId],
     ) -> Result<YearProgress> {
-        let on_calendar = self.calendar_stars(year)?;
+        let calendar_stars = self.calendar_stars(year)?;
         let mut days = Vec::new();
         for date in calendar.dates(year) {
             let known = self.answers_for_progress(&date.into())?;
             let answered = Parts::Both.iter().filter(|&part| known.part(part).answer.is_some());
-            let stars_on_calendar = on_calendar.get(&date.day).copied().unwrap_or(0);
+            let stars_on_calendar = calendar_stars.get(&date.day).copied().unwrap_or(0);
             days.push(DayProgress {
                 day: date.day,
                 stars: known.stars().max(stars_on_calendar),

@@ -14,7 +14,7 @@ use crate::base::versioned::{self, FORMAT_VERSION};
 use crate::puzzle::PuzzleId;
 
 const MAX_VERSIONS: usize = 100;
-/// When pruning, a commit (whose subject explains the version) is worth a time change of about 10%.
+/// Pruning values a committed version like a 10% change in time, because its subject explains it.
 const COMMIT_IMPORTANCE: f64 = 0.1;
 
 pub struct TimesFile {
@@ -41,7 +41,7 @@ pub struct Version {
     pub raced_at: i64,
     /// A hash of everything the timed program was built from.
     pub code: String,
-    /// The program's build stamp, used to find it again.
+    /// The random id of the program's build, used to find the program in the build cache.
     pub stamp: String,
     /// A hash of the sources' git blob ids, used to match this version to a later commit.
     pub blobs: Option<String>,
@@ -63,7 +63,7 @@ pub struct Commit {
 #[serde(deny_unknown_fields)]
 pub struct Conditions {
     pub machine: String,
-    /// The input's fingerprint.
+    /// A hash of the input.
     pub input: String,
     pub params: BTreeMap<String, String>,
     pub native: bool,
@@ -103,7 +103,7 @@ impl TimesFile {
 
     /// Rereads the file under a lock, so that concurrent races don't lose each other's updates.
     pub fn update(&self, change: impl FnOnce(&mut History)) -> Result<()> {
-        // Ignores the whole directory, including this file, regardless of other ignore files.
+        // Times are not committed. `*` also ignores the `.gitignore` itself.
         files::write_new(&self.dir.join(".gitignore"), "*\n")?;
         let _lock = lock_sibling(&self.path)?;
         let mut history = self.read()?;
@@ -125,10 +125,8 @@ impl Default for History {
 }
 
 impl History {
-    /// Adds a version, or merges it into the last one with the same conditions if the code is
-    /// unchanged.
-    ///
-    /// A merge keeps the shortest times, because system noise only makes a time longer.
+    /// Adds a version. If the last one with the same conditions has the same code, merges the two
+    /// and keeps the shorter times, because system noise only makes a time longer.
     pub fn add(&mut self, mut new: Version) {
         let last = self.versions.iter().rposition(|old| old.conditions == new.conditions);
         if let Some(index) = last
@@ -137,13 +135,11 @@ impl History {
             let old = self.versions.remove(index);
             new.commit = old.commit;
             for parts in [Parts::Only(Part::One), Parts::Only(Part::Two), Parts::Both] {
-                if let Some(old) = old.times.of(parts)
-                    && new
-                        .times
-                        .of(parts)
-                        .is_none_or(|new| new.answers == old.answers && old.ns < new.ns)
-                {
-                    new.times.set(parts, old.clone());
+                let Some(old_time) = old.times.of(parts) else { continue };
+                let is_slower =
+                    |time: &StoredTime| time.answers == old_time.answers && old_time.ns < time.ns;
+                if new.times.of(parts).is_none_or(is_slower) {
+                    new.times.set(parts, old_time.clone());
                 }
             }
         }
@@ -190,6 +186,7 @@ impl Times {
         }
     }
 
+    /// Returns the most complete parts that have a time: both, else part 2, else part 1.
     pub fn widest(&self) -> Option<Parts> {
         let all = [Parts::Both, Parts::Only(Part::Two), Parts::Only(Part::One)];
         all.into_iter().find(|&parts| self.of(parts).is_some())
@@ -200,18 +197,19 @@ impl Times {
 pub fn prune_versions(versions: &mut Vec<Version>, max: usize) {
     while versions.len() > max.max(2) {
         let inner = 1..versions.len() - 1;
-        let least =
+        let least_important =
             inner.min_by(|&a, &b| importance(versions, a).total_cmp(&importance(versions, b)));
-        versions.remove(least.expect("there are more than two"));
+        versions.remove(least_important.expect("there are more than two"));
     }
 }
 
 fn importance(versions: &[Version], index: usize) -> f64 {
     let version = &versions[index];
-    let Some(before) = versions[..index].iter().rfind(|old| old.is_comparable_with(version)) else {
+    let Some(previous) = versions[..index].iter().rfind(|old| old.is_comparable_with(version))
+    else {
         return f64::INFINITY;
     };
-    let change = (version.ns().max(1.0) / before.ns().max(1.0)).ln().abs();
+    let change = (version.ns().max(1.0) / previous.ns().max(1.0)).ln().abs();
     if version.commit.is_some() { change + COMMIT_IMPORTANCE } else { change }
 }
 

@@ -18,7 +18,7 @@ struct Cue {
 const CUES: [Cue; 6] = [
     Cue { weight: 6, words: &["example"] },
     Cue { weight: 2, words: &["suppose", "consider", "given", "might look"] },
-    // The last result on a page belongs to its largest example.
+    // Prefer the largest example, because the last result on a page belongs to it.
     Cue {
         weight: 8,
         words: &["a larger example", "a longer example", "a bigger example", "complex example"],
@@ -30,12 +30,12 @@ const CUES: [Cue; 6] = [
     },
     Cue { weight: -3, words: &["would", "become", "result", "produce", "diagram", "after"] },
 ];
-/// An example after a paragraph that mentions "puzzle input" is in the input's format.
+/// Added if the preceding paragraph mentions "puzzle input", and so describes the input format.
 const PUZZLE_INPUT_BONUS: i32 = 6;
 /// Inline code is less likely to be an input than a code block.
 const INLINE_PENALTY: i32 = 3;
 const MIN_INLINE_LEN: usize = 5;
-/// For a snippet that does not resemble the real input. Outweighs all cues.
+/// Subtracted if a snippet does not resemble the real input. It outweighs all cues.
 const MISMATCH_PENALTY: i32 = 100;
 /// The score needed to count as an additional example, such as a new one in part 2.
 const MIN_SCORE: i32 = 5;
@@ -55,16 +55,14 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// `before` is the paragraph before the code.
-    fn new(part: Part, block: usize, before: &str, code: &str) -> Self {
-        let lead = last_sentence(before).to_owned();
-        let score = score(before, &lead);
+    fn new(part: Part, block: usize, preceding_paragraph: &str, code: &str) -> Self {
+        let lead = last_sentence(preceding_paragraph).to_owned();
+        let score = score(preceding_paragraph, &lead);
         Self { part, text: normalise(code.to_owned()), lead, value: None, block, score }
     }
 
-    /// Whether the page introduces this as another example, with the same character classes as
-    /// `other`.
-    pub(super) fn is_sibling_of(&self, other: &Self) -> bool {
+    /// Whether the page calls this an example, and it uses the same kinds of character as `other`.
+    pub(super) fn is_alternative_to(&self, other: &Self) -> bool {
         let class_is_in_other = |c: char| match c {
             ' ' | '\n' => true,
             _ if c.is_alphabetic() => other.text.contains(char::is_alphabetic),
@@ -76,10 +74,8 @@ impl Candidate {
     }
 }
 
-/// Returns every code block and every inline example in page order, then the examples in lists.
-///
-/// `form` describes the real input, if available.
-pub fn candidates(page: &Page, form: Option<&InputShape>) -> Vec<Candidate> {
+/// Returns every code block and inline example in page order, then the examples in lists.
+pub fn candidates(page: &Page, shape: Option<&InputShape>) -> Vec<Candidate> {
     let mut found = Vec::new();
     for (article, part) in page.articles.iter().zip([Part::One, Part::Two]) {
         let mut paragraph = String::new();
@@ -88,7 +84,7 @@ pub fn candidates(page: &Page, form: Option<&InputShape>) -> Vec<Candidate> {
                 found.push(Candidate::new(part, index, &paragraph, &block.text()));
                 paragraph.clear();
             } else {
-                found.extend(inline_example(part, index, block, form));
+                found.extend(inline_example(part, index, block, shape));
                 paragraph = block.text();
             }
         }
@@ -96,10 +92,10 @@ pub fn candidates(page: &Page, form: Option<&InputShape>) -> Vec<Candidate> {
     for (article, part) in page.articles.iter().zip([Part::One, Part::Two]) {
         found.extend(listed_examples(part, article));
     }
-    if let Some(form) = form {
+    if let Some(shape) = shape {
         for candidate in &mut found {
-            candidate.text = form.reformat(&candidate.text);
-            if !form.resembles(&candidate.text) {
+            candidate.text = shape.reformat(&candidate.text);
+            if !shape.resembles(&candidate.text) {
                 candidate.score = candidate.score.saturating_sub(MISMATCH_PENALTY);
             }
         }
@@ -123,7 +119,7 @@ fn listed_examples(part: Part, article: &Article) -> Vec<Candidate> {
         let numbers: Vec<_> = rest.iter().filter(is_number).collect();
         let value = emphasised.or(if numbers.len() == 1 { Some(numbers[0]) } else { None });
         if let Some(value) = value
-            && announces_a_list(&lead)
+            && introduces_example_list(&lead)
             && !input.style.emphasis
         {
             let mut candidate = Candidate::new(part, index, &lead, &input.text);
@@ -135,7 +131,7 @@ fn listed_examples(part: Part, article: &Article) -> Vec<Candidate> {
     found
 }
 
-fn announces_a_list(paragraph: &str) -> bool {
+fn introduces_example_list(paragraph: &str) -> bool {
     let lead = last_sentence(paragraph).to_lowercase();
     lead.ends_with("for example:") || lead.contains("examples")
 }
@@ -186,7 +182,7 @@ fn inline_example(
     part: Part,
     index: usize,
     block: &Block,
-    form: Option<&InputShape>,
+    shape: Option<&InputShape>,
 ) -> Option<Candidate> {
     let at = block.spans.iter().position(|span| span.style.code)?;
     let before: String = block.spans[..at].iter().map(|span| span.text.as_str()).collect();
@@ -197,7 +193,7 @@ fn inline_example(
     let mut candidate = Candidate::new(part, index, &before, code);
     if is_announced && code.len() >= MIN_INLINE_LEN {
         candidate.score -= INLINE_PENALTY;
-    } else if lead.contains("example") && form?.could_be_a_line(code) {
+    } else if lead.contains("example") && shape?.could_be_a_line(code) {
         // This wins only if no code block resembles the real input.
         candidate.score -= MISMATCH_PENALTY / 2;
     } else {

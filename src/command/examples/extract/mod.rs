@@ -26,26 +26,27 @@ pub struct PageCandidates {
 }
 
 impl PageCandidates {
-    pub fn of(page: &Page, form: Option<&InputShape>) -> Self {
+    pub fn of(page: &Page, shape: Option<&InputShape>) -> Self {
         let parts = [Part::One, Part::Two].into_iter().zip(&page.articles);
         let values = parts.map(|(part, article)| (part, value::candidates(article))).collect();
-        Self { candidates: candidates(page, form), values }
+        Self { candidates: candidates(page, shape), values }
     }
 }
 
 /// Returns a part's examples that have a value, most likely first. If none has a value, returns
 /// only the most likely example.
-pub fn propose(page: &Page, form: Option<&InputShape>, part: Part) -> Vec<Proposal> {
-    let Some(section) = Section::of(page, form, part) else { return Vec::new() };
+pub fn propose(page: &Page, shape: Option<&InputShape>, part: Part) -> Vec<Proposal> {
+    let Some(section) = Section::of(page, shape, part) else { return Vec::new() };
     let example_of_part_one =
-        Section::of(page, form, Part::One).and_then(|first| first.likeliest().cloned());
+        Section::of(page, shape, Part::One).and_then(|first| first.likeliest().cloned());
     let likeliest = section.likeliest();
 
     let mut proposals = Vec::new();
     match likeliest {
         Some(example) => {
             let mut examples = vec![example];
-            examples.extend(section.blocks.iter().filter(|other| other.is_sibling_of(example)));
+            examples
+                .extend(section.snippets.iter().filter(|other| other.is_alternative_to(example)));
             proposals.extend(examples.into_iter().map(|example| section.proposal(example)));
         }
         None if example_of_part_one.is_some() => {
@@ -56,7 +57,7 @@ pub fn propose(page: &Page, form: Option<&InputShape>, part: Part) -> Vec<Propos
         }
         None => {}
     }
-    // If an input has several lines, list items are only fragments of one.
+    // List items are whole inputs only if part 1's example is a single line.
     if example_of_part_one.is_none_or(|first| first.text.lines().count() == 1) {
         proposals.extend(section.listed.iter().map(|example| section.proposal(example)));
     }
@@ -72,38 +73,39 @@ pub fn propose(page: &Page, form: Option<&InputShape>, part: Part) -> Vec<Propos
 }
 
 /// Guesses the value for `part`, given the input that the user chose.
-pub fn propose_with(
+pub fn propose_from_candidate(
     page: &Page,
-    form: Option<&InputShape>,
+    shape: Option<&InputShape>,
     part: Part,
     candidate: &Candidate,
 ) -> Option<Proposal> {
-    let section = Section::of(page, form, part)?;
-    let own = if candidate.part == part { section.proposal(candidate).value } else { None };
+    let section = Section::of(page, shape, part)?;
+    let own_value = if candidate.part == part { section.proposal(candidate).value } else { None };
     let whole = 0..section.article.len();
-    let value = own.or_else(|| value::guess(section.article, whole, &candidate.lead));
+    let value = own_value.or_else(|| value::guess(section.article, whole, &candidate.lead));
     Some(Proposal { part, input: Some(candidate.text.clone()), value })
 }
 
+/// One part's text, and the candidate inputs in it.
 struct Section<'a> {
     part: Part,
     article: &'a Article,
-    blocks: Vec<Candidate>,
+    snippets: Vec<Candidate>,
     /// The small examples in lists, which already have values.
     listed: Vec<Candidate>,
 }
 
 impl<'a> Section<'a> {
-    fn of(page: &'a Page, form: Option<&InputShape>, part: Part) -> Option<Self> {
-        let own = candidates(page, form).into_iter().filter(|candidate| candidate.part == part);
-        let (listed, blocks) = own.partition(|candidate| candidate.value.is_some());
-        Some(Self { part, article: page.articles.get(part as usize)?, blocks, listed })
+    fn of(page: &'a Page, shape: Option<&InputShape>, part: Part) -> Option<Self> {
+        let own = candidates(page, shape).into_iter().filter(|candidate| candidate.part == part);
+        let (listed, snippets) = own.partition(|candidate| candidate.value.is_some());
+        Some(Self { part, article: page.articles.get(part as usize)?, snippets, listed })
     }
 
     fn likeliest(&self) -> Option<&Candidate> {
         match self.part {
-            Part::One => input::most_likely(&self.blocks),
-            Part::Two => input::last_new_example(&self.blocks, self.article),
+            Part::One => input::most_likely(&self.snippets),
+            Part::Two => input::last_new_example(&self.snippets, self.article),
         }
     }
 
@@ -112,9 +114,9 @@ impl<'a> Section<'a> {
         let likeliest = self.likeliest().map(|likeliest| likeliest.block);
         let is_next = |other: &&Candidate| {
             other.block > example.block
-                && (other.is_sibling_of(example) || Some(other.block) == likeliest)
+                && (other.is_alternative_to(example) || Some(other.block) == likeliest)
         };
-        let end = self.blocks.iter().find(is_next).map_or(self.article.len(), |next| next.block);
+        let end = self.snippets.iter().find(is_next).map_or(self.article.len(), |next| next.block);
         let guess = || value::guess(self.article, example.block..end, &example.lead);
         let value = example.value.clone().or_else(guess);
         Proposal { part: self.part, input: Some(example.text.clone()), value }

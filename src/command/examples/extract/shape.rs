@@ -8,8 +8,8 @@ use crate::base::text::one_line;
 const CHARS_PER_MISMATCH: usize = 10;
 
 pub struct InputShape {
-    classes: BTreeSet<char>,
-    line_len: usize,
+    char_classes: BTreeSet<char>,
+    first_line_len: usize,
     is_one_line: bool,
     has_paragraphs: bool,
 }
@@ -17,8 +17,8 @@ pub struct InputShape {
 impl InputShape {
     pub fn of(input: &str) -> Self {
         Self {
-            classes: input.chars().map(char_class).collect(),
-            line_len: input.lines().next().unwrap_or_default().len(),
+            char_classes: input.chars().map(char_class).collect(),
+            first_line_len: input.lines().next().unwrap_or_default().len(),
             is_one_line: input.lines().count() == 1,
             has_paragraphs: input.contains("\n\n"),
         }
@@ -32,7 +32,7 @@ impl InputShape {
     /// Whether `text` has the input's character classes, and roughly the length of its first line.
     pub fn could_be_a_line(&self, text: &str) -> bool {
         self.has_similar_chars(text)
-            && (self.line_len / 2..=self.line_len * 2).contains(&text.len())
+            && (self.first_line_len / 2..=self.first_line_len * 2).contains(&text.len())
     }
 
     /// Undoes the page's formatting of an example: a caption above it, wrapped long lines, and
@@ -41,7 +41,7 @@ impl InputShape {
         let mut lines: Vec<_> = text.lines().collect();
         if let [caption, first, ..] = lines[..]
             && caption.ends_with(':')
-            && !self.classes.contains(&':')
+            && !self.char_classes.contains(&':')
             && self.has_similar_chars(first)
         {
             lines = lines[1..].iter().copied().take_while(|line| !line.is_empty()).collect();
@@ -52,7 +52,7 @@ impl InputShape {
         {
             return lines.concat() + "\n";
         }
-        if !self.is_one_line && lines.len() == 1 && !self.classes.contains(&',') {
+        if !self.is_one_line && lines.len() == 1 && !self.char_classes.contains(&',') {
             return lines[0].replace(", ", "\n") + "\n";
         }
         if !self.has_paragraphs && text.contains("\n\n") && text.split("\n\n").all(is_wrapped_line)
@@ -64,7 +64,7 @@ impl InputShape {
 
     fn has_similar_chars(&self, text: &str) -> bool {
         let mismatches =
-            text.chars().filter(|&c| c != '\n' && !self.classes.contains(&char_class(c)));
+            text.chars().filter(|&c| c != '\n' && !self.char_classes.contains(&char_class(c)));
         mismatches.count() * CHARS_PER_MISMATCH <= text.len()
     }
 }
@@ -116,9 +116,9 @@ mod tests {
 
     #[test]
     fn rejects_drawings_but_tolerates_rare_characters() {
-        let form = InputShape::of("70,81\n92,13\n");
-        assert!(form.resembles("1,2\n-3,4\n5,6\n"));
-        assert!(!form.resembles("..#\n.1.\n"));
+        let shape = InputShape::of("70,81\n92,13\n");
+        assert!(shape.resembles("1,2\n-3,4\n5,6\n"));
+        assert!(!shape.resembles("..#\n.1.\n"));
         assert!(!InputShape::of("789\n").resembles("12\n34\n"));
     }
 }

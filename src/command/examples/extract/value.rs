@@ -31,6 +31,7 @@ pub fn guess(article: &Article, blocks: Range<usize>, lead: &str) -> Option<Stri
 
 /// Returns every emphasised result or, if there is none, every number formatted as code.
 pub fn candidates(article: &Article) -> Vec<String> {
+    // This lead stops `find_values` from skipping the results of a "smaller example".
     let values = find_values(article, "smaller");
     let has_emphasis = values.iter().any(|value| value.markup > Markup::NumberAsCode);
     let mut texts = Vec::new();
@@ -49,16 +50,16 @@ fn find_values(blocks: &[Block], lead: &str) -> Vec<ValueCandidate> {
             continue;
         }
         let mut before = String::new();
-        for (at, span) in block.spans.iter().enumerate() {
+        for (index, span) in block.spans.iter().enumerate() {
             let is_about_another_example =
                 last_sentence(&before).contains("smaller example") && !lead.contains("smaller");
             before += &span.text;
 
             // In `2 * 3 = 6`, the result is what follows the equals sign.
             let text = span.text.rsplit(" = ").next().unwrap_or_default().trim();
-            if let Some(markup) = markup_of(block, at, text)
+            if let Some(markup) = markup_of(block, index, text)
                 && !is_about_another_example
-                && !ends_in_question_mark(&block.spans[at + 1..])
+                && !ends_in_question_mark(&block.spans[index + 1..])
             {
                 found.push(ValueCandidate { text: text.to_owned(), markup });
             }
@@ -67,10 +68,9 @@ fn find_values(blocks: &[Block], lead: &str) -> Vec<ValueCandidate> {
     found
 }
 
-/// Classifies `text`, which is in the span at index `at`.
-fn markup_of(block: &Block, at: usize, text: &str) -> Option<Markup> {
-    let style = &block.spans[at].style;
-    let is_emphasised = style.emphasis && !is_inside_emphasised_phrase(&block.spans, at);
+fn markup_of(block: &Block, index: usize, text: &str) -> Option<Markup> {
+    let style = &block.spans[index].style;
+    let is_emphasised = style.emphasis && !is_inside_emphasised_phrase(&block.spans, index);
     let is_number = text.parse::<i128>().is_ok();
     if is_emphasised && style.code && !text.is_empty() {
         Some(Markup::EmphasisedCode)
@@ -84,9 +84,11 @@ fn markup_of(block: &Block, at: usize, text: &str) -> Option<Markup> {
 }
 
 /// In `<em>at most <code>9</code> times</em>`, the emphasis marks a rule, not a result.
-fn is_inside_emphasised_phrase(spans: &[Inline], at: usize) -> bool {
-    let has_neighbours = at > 0 && at + 1 < spans.len();
-    has_neighbours && is_emphasised_prose(&spans[at - 1]) && is_emphasised_prose(&spans[at + 1])
+fn is_inside_emphasised_phrase(spans: &[Inline], index: usize) -> bool {
+    let has_neighbours = index > 0 && index + 1 < spans.len();
+    has_neighbours
+        && is_emphasised_prose(&spans[index - 1])
+        && is_emphasised_prose(&spans[index + 1])
 }
 
 fn is_emphasised_prose(span: &Inline) -> bool {

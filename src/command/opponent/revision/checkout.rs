@@ -1,4 +1,4 @@
-//! Checks out a commit into a separate directory, matching the user's work tree where unchanged.
+//! Checks out a commit, with its submodules, into a separate directory.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -10,11 +10,10 @@ use anyhow::{Context, Result};
 use crate::base::files::shown;
 use crate::git;
 
-/// Checks out `commit` into `copy`, and returns the tracked paths, relative to the repository.
-///
-/// `top` is the root of the work tree, and `index` is a scratch index file for git.
-pub fn write(top: &Path, commit: &str, copy: &Path, index: &Path) -> Result<Vec<PathBuf>> {
-    let run = |args: &[&str]| git::output_of(git::command(top, args).env("GIT_INDEX_FILE", index));
+/// Checks out `commit` into `copy`, using `index` as a scratch index file for git. Returns the
+/// tracked paths, relative to `repo`.
+pub fn write(repo: &Path, commit: &str, copy: &Path, index: &Path) -> Result<Vec<PathBuf>> {
+    let run = |args: &[&str]| git::output_of(git::command(repo, args).env("GIT_INDEX_FILE", index));
     run(&["read-tree", commit])?;
     run(&["checkout-index", "--all", &format!("--prefix={}/", copy.display())])?;
     run(&["update-index", "-q", "--refresh"])?;
@@ -24,14 +23,15 @@ pub fn write(top: &Path, commit: &str, copy: &Path, index: &Path) -> Result<Vec<
     let mut paths = Vec::new();
     for line in run(&["ls-files", "--stage", "-z"])?.split_terminator('\0') {
         let (fields, name) = line.split_once('\t').context("cannot parse `git ls-files` output")?;
-        let (original, exported) = (top.join(name), copy.join(name));
+        let (original, exported) = (repo.join(name), copy.join(name));
         match fields.split(' ').collect::<Vec<_>>()[..] {
-            // Skip a submodule that was never fetched.
-            ["160000", commit, _] if original.join(".git").exists() => {
-                let inner = write(&original, commit, &exported, index)
+            // Mode 160000 is a submodule, which is skipped if it was never fetched.
+            ["160000", submodule_commit, _] if original.join(".git").exists() => {
+                let submodule_paths = write(&original, submodule_commit, &exported, index)
                     .with_context(|| format!("cannot read the submodule {name}"))?;
-                paths.extend(inner.iter().map(|path| Path::new(name).join(path)));
+                paths.extend(submodule_paths.iter().map(|path| Path::new(name).join(path)));
             }
+            // These modes are regular files.
             ["100644" | "100755", ..] if !changed.contains(name) => {
                 copy_from_work_tree(&original, &exported)
                     .with_context(|| format!("cannot write {}", shown(&exported)))?;

@@ -22,9 +22,9 @@ impl Export {
 
             // Without a lock file, the copy could resolve to different dependency versions.
             let lock_file = dir.join("Cargo.lock");
-            if !tracked.contains(&lock_file) && self.top.join(&lock_file).is_file() {
+            if !tracked.contains(&lock_file) && self.repo.join(&lock_file).is_file() {
                 let copy = self.copy.join(&lock_file);
-                fs::copy(self.top.join(&lock_file), &copy)
+                fs::copy(self.repo.join(&lock_file), &copy)
                     .with_context(|| format!("cannot write {}", shown(&copy)))?;
             }
         }
@@ -42,13 +42,13 @@ impl Export {
                 }
                 dependency.insert("path", value(&*self.library.to_string_lossy()));
             } else if let Some(path) = dependency.get_mut("path")
-                && let Some(written) = path.as_str()
-                && let Some(new_path) = self.relocated_path(dir, written)
+                && let Some(declared) = path.as_str()
+                && let Some(new_path) = self.relocated_path(dir, declared)
             {
                 *path = value(new_path.to_string_lossy().into_owned());
             }
         });
-        if dir == self.prefix && is_tinsel(&self.copy.join(dir)) {
+        if dir == self.subdir && is_tinsel(&self.copy.join(dir)) {
             let root = self.library.join("src/library/lib.rs");
             manifest["lib"]["path"] = value(&*root.to_string_lossy());
         }
@@ -62,27 +62,24 @@ impl Export {
         Ok(())
     }
 
-    /// Returns the new path for a dependency of the manifest in `dir`, or `None` if `written`
-    /// works.
-    fn relocated_path(&self, dir: &Path, written: &str) -> Option<PathBuf> {
-        let original = dunce::canonicalize(self.top.join(dir).join(written));
+    /// Returns the new path for a dependency of the manifest in `dir`, if it must change.
+    fn relocated_path(&self, dir: &Path, declared: &str) -> Option<PathBuf> {
+        let original = dunce::canonicalize(self.repo.join(dir).join(declared));
         // The package may no longer exist in the work tree.
-        let original = original.unwrap_or(normalise_path(&self.top.join(dir).join(written)));
-        let new_path = match original.strip_prefix(&self.top) {
+        let original = original.unwrap_or(normalise_path(&self.repo.join(dir).join(declared)));
+        let new_path = match original.strip_prefix(&self.repo) {
             Ok(inside) if self.copy.join(inside).join("Cargo.toml").is_file() => {
                 self.copy.join(inside)
             }
             _ => original,
         };
-        let as_written = normalise_path(&self.copy.join(dir).join(written));
-        if new_path == as_written { None } else { Some(new_path) }
+        let as_declared = normalise_path(&self.copy.join(dir).join(declared));
+        if new_path == as_declared { None } else { Some(new_path) }
     }
 }
 
-/// Appends build metadata such as `+revision0` to the version, which no requirement rejects.
-///
-/// Otherwise cargo would confuse the package with the work tree's, and each build would overwrite
-/// the other.
+/// Appends build metadata such as `+revision0` to the version, so that the revision's build and the
+/// work tree's don't overwrite each other. Version requirements ignore build metadata.
 fn add_version_suffix(manifest: &mut DocumentMut, number: usize) {
     let add_suffix = |package: &mut Item| {
         let version = match package.get("version") {

@@ -20,21 +20,23 @@ use crate::project::Project;
 use crate::project::init::{CORE, write_copy};
 use crate::settings::cache_dir;
 
+/// The user's work tree, which a revision's build should not read from.
 pub struct WorkTree {
-    top: PathBuf,
-    /// The target directory, the cache and tinsel's library, any of which may be inside `top`.
+    repo: PathBuf,
+    /// The target directory, the cache and tinsel's library, any of which may be inside `repo`.
     ignored_dirs: [PathBuf; 3],
 }
 
 /// A repository, and a copy of its files as of one commit.
 struct Export {
-    top: PathBuf,
+    repo: PathBuf,
     copy: PathBuf,
-    /// The project's path relative to `top`, the work tree's root, and to `copy`.
-    prefix: PathBuf,
+    /// The project's path relative to `repo`, and also to `copy`.
+    subdir: PathBuf,
     commit: String,
     /// The tinsel library that the work tree uses, so that both sides have the same timing code.
     library: PathBuf,
+    /// Distinguishes the revisions in one race.
     number: usize,
 }
 
@@ -43,33 +45,32 @@ pub fn resolve_commit(project: &Project, revision: &str) -> Result<String> {
     git::run(&project.root, &["rev-parse", "--verify", "--end-of-options", &commit])
 }
 
-/// Exports `revision` as an opponent. `number` gives each revision in a race its own directory.
 pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> {
     let not_found = || format!("{revision:?} is not a folder or an entry in {FILE}");
-    let prefix = git::run(&own.root, &["rev-parse", "--show-prefix"])
+    let subdir = git::run(&own.root, &["rev-parse", "--show-prefix"])
         .with_context(|| format!("{}; a revision needs a git repository", not_found()))?;
-    let top = git::run(&own.root, &["rev-parse", "--show-toplevel"])?;
+    let repo = git::run(&own.root, &["rev-parse", "--show-toplevel"])?;
     let commit = resolve_commit(own, revision).ok();
     let commit = commit
         .with_context(|| format!("{}, and git knows no revision of that name", not_found()))?;
 
     // Export outside the project, so that cargo does not treat the copy as a workspace member.
     let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
-    let home = cache_dir()?.join("revisions").join(format!("{name}-{number}"));
+    let export_dir = cache_dir()?.join("revisions").join(format!("{name}-{number}"));
     let mut opponent = Opponent::new(Side::new(revision, SideKind::Revision));
     let metadata = own.metadata()?;
     let library = match tinsel_library_dir(own, &metadata) {
         Some(dir) => dir,
         None => {
-            write_copy(&home)?;
-            home.join(CORE)
+            write_copy(&export_dir)?;
+            export_dir.join(CORE)
         }
     };
-    let copy = home.join("tree");
-    let export = Export { top: top.into(), copy, prefix: prefix.into(), commit, library, number };
-    export.write(&home)?;
+    let copy = export_dir.join("tree");
+    let export = Export { repo: repo.into(), copy, subdir: subdir.into(), commit, library, number };
+    export.write_if_outdated(&export_dir)?;
 
-    let mut project = Project::at(export.copy.join(&export.prefix).components().as_path())
+    let mut project = Project::at(export.copy.join(&export.subdir).components().as_path())
         .with_context(|| format!("revision {revision} does not contain a tinsel project"))?;
     opponent.differences = export.match_settings(own, &mut project)?;
     // Share the user's target directory, where the dependencies are already built.
@@ -81,8 +82,8 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
         cargo.update_lock_file()?;
     }
     opponent.projects.push(project);
-    let ignored_dirs = [target, home, export.library.join("src")];
-    opponent.work_tree = Some(WorkTree { top: export.top, ignored_dirs });
+    let ignored_dirs = [target, export_dir, export.library.join("src")];
+    opponent.work_tree = Some(WorkTree { repo: export.repo, ignored_dirs });
     Ok(opponent)
 }
 
@@ -100,7 +101,7 @@ impl WorkTree {
     pub fn describe_file_read_by(&self, revision: &Project) -> Option<String> {
         let ignored_dirs: Vec<_> = self.ignored_dirs.iter().flat_map(dunce::canonicalize).collect();
         for path in revision.files_read().into_keys().flat_map(dunce::canonicalize) {
-            if path.starts_with(&self.top)
+            if path.starts_with(&self.repo)
                 && !ignored_dirs.iter().any(|dir| path.starts_with(dir))
                 && !path.ends_with("Cargo.toml")
             {
@@ -112,9 +113,8 @@ impl WorkTree {
 }
 
 impl Export {
-    /// Writes the commit's files, unless the copy is up to date.
-    fn write(&self, home: &Path) -> Result<()> {
-        let marker = home.join("exported");
+    fn write_if_outdated(&self, export_dir: &Path) -> Result<()> {
+        let marker = export_dir.join("exported");
         let state = format!("{} {}", self.commit, self.library.display());
         if files::read_text(&marker)?.as_ref() == Some(&state) && self.copy.is_dir() {
             return Ok(());
@@ -124,13 +124,14 @@ impl Export {
             fs::remove_dir_all(&self.copy)
                 .with_context(|| format!("cannot remove {}", self.copy.display()))?;
         }
-        let tracked = checkout::write(&self.top, &self.commit, &self.copy, &home.join("index"))?;
+        let tracked =
+            checkout::write(&self.repo, &self.commit, &self.copy, &export_dir.join("index"))?;
         self.rewrite_manifests(&tracked)?;
         files::write(&marker, state)
     }
 
     fn is_tracked(&self, path: &Path) -> bool {
-        let mut git = git::command(&self.top, &["ls-files", "--error-unmatch", "--"]);
+        let mut git = git::command(&self.repo, &["ls-files", "--error-unmatch", "--"]);
         git::output_of(git.arg(path)).is_ok()
     }
 }

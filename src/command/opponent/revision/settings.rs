@@ -44,10 +44,11 @@ impl Export {
             return Ok(differences);
         }
 
+        // The revision tracks different settings, so pass its config files and toolchain to cargo.
         let mut config_files = self.config_files_above();
         config_files.extend(configs.into_iter().filter_map(|file| file.at_revision));
         let toolchain_file = toolchains.into_iter().filter_map(|file| file.at_revision).next_back();
-        let toolchain_dir = toolchain_file.as_deref().unwrap_or(&self.top).parent();
+        let toolchain_dir = toolchain_file.as_deref().unwrap_or(&self.repo).parent();
         let toolchain = toolchain_dir.and_then(active_toolchain);
         past.context = CargoContext { config_files, toolchain, ..CargoContext::of(&past.root) };
 
@@ -62,8 +63,8 @@ impl Export {
     /// Calls `file_of` on each directory from the repository root down to the project.
     fn settings_files(&self, file_of: fn(&Path) -> Option<PathBuf>) -> Vec<SettingsFile> {
         let mut found = Vec::new();
-        for dir in self.prefix.ancestors() {
-            let current = file_of(&self.top.join(dir));
+        for dir in self.subdir.ancestors() {
+            let current = file_of(&self.repo.join(dir));
             let untracked = current.clone().filter(|path| !self.is_tracked(path));
             found.push(SettingsFile {
                 at_revision: file_of(&self.copy.join(dir)).or(untracked),
@@ -76,8 +77,8 @@ impl Export {
 
     /// Returns the cargo config files above the repository, outermost first.
     fn config_files_above(&self) -> Vec<PathBuf> {
-        let mut paths: Vec<_> = self.top.ancestors().skip(1).filter_map(config::file_of).collect();
-        // Cargo finds the user's own file wherever it runs.
+        let mut paths: Vec<_> = self.repo.ancestors().skip(1).filter_map(config::file_of).collect();
+        // Skip the user's global config, which cargo reads wherever it runs.
         paths.retain(|path| Some(path) != config::user_config_file().as_ref());
         paths.reverse();
         paths
@@ -102,7 +103,6 @@ fn toolchain_file_of(dir: &Path) -> Option<PathBuf> {
     paths.into_iter().find(|path| path.is_file())
 }
 
-/// Returns `None` if rustup is not installed.
 fn active_toolchain(dir: &Path) -> Option<String> {
     let mut rustup = Command::new("rustup");
     without_secrets(&mut rustup).args(["show", "active-toolchain"]).current_dir(dir);

@@ -9,6 +9,7 @@ use super::tokens::normalise_integer;
 use super::{Answers, ParsedOutput, Value};
 use crate::process::{Failure, FailureKind};
 
+/// The answers that a program is expected to give.
 #[derive(Clone, Default)]
 pub struct Reference {
     /// Accepted by the site, or recorded by the user.
@@ -26,7 +27,7 @@ impl Reference {
         self.known.get(&part).or(self.main.get(&part)).map(String::as_str)
     }
 
-    /// `235,146` is a pair of coordinates if the reference is a list, and otherwise an integer.
+    /// Strips the formatting from an integer such as `235,146`, unless a list is expected.
     fn normalise(&self, part: Part, text: &str) -> String {
         let expects_a_list = self.answer(part).is_some_and(|answer| answer.contains(','));
         match normalise_integer(text) {
@@ -47,7 +48,7 @@ impl Reference {
 impl ParsedOutput {
     /// Returns an answer or a failure for each part that the program solves.
     pub fn answers(&self, reference: &Reference) -> BTreeMap<Part, Result<String, Failure>> {
-        // Many programs print only the answer to the part that their author solved last.
+        // A lone value may be part 2's answer, since many programs print only the last part solved.
         if let (1, Some(Value::Positional(text))) = (self.values.len(), self.values.get(&Part::One))
             && reference.matches_known(Part::Two, text)
             && !reference.matches(Part::One, text)

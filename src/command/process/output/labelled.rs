@@ -105,6 +105,7 @@ impl Section<'_> {
             || is_footer)
     }
 
+    /// Looks for a value after the label, or else before it or on the lines below.
     fn add_to(&self, candidates: &mut Candidates) {
         let colon = self.after.iter().position(|token| token.kind == TokenKind::Colon);
         let (heading, body) = self.after.split_at(colon.unwrap_or(0));
@@ -139,8 +140,6 @@ impl Section<'_> {
 }
 
 fn value_after_label(body: &[Token], follows_colon: bool) -> Option<Value> {
-    let is_value =
-        |token: &&Token| token.kind == TokenKind::Number || token.looks_like_text_answer();
     let mut tokens: Vec<&Token> = body.iter().filter(|token| !token.in_brackets).collect();
     // Brackets contain a remark, as in `15 (2500 rounds)`, or wrap the value, as in `Some(15)`.
     let is_wrapped = tokens.iter().all(|token| matches!(token.text, "Some" | "Ok" | "np.int64"));
@@ -148,7 +147,8 @@ fn value_after_label(body: &[Token], follows_colon: bool) -> Option<Value> {
         tokens = body.iter().collect();
     }
     tokens.retain(|token| token.kind != TokenKind::Duration && !token.is_time_word());
-    let values: Vec<&Token> = tokens.iter().copied().filter(is_value).collect();
+    let values: Vec<&Token> =
+        tokens.iter().copied().filter(|token| token.could_be_answer()).collect();
 
     let first = *tokens.first()?;
     if is_placeholder(first.text) {
@@ -163,7 +163,7 @@ fn value_after_label(body: &[Token], follows_colon: bool) -> Option<Value> {
         Value::Labelled(last.text.to_owned())
     } else if tokens.iter().any(|token| token.is_unresolved_expectation()) {
         Value::NotFound
-    } else if is_value(&first) {
+    } else if first.could_be_answer() {
         Value::Guess(first.text.to_owned())
     } else if tokens.iter().any(|token| matches!(token.text, "not" | "vs" | "but" | "instead")) {
         Value::NotFound

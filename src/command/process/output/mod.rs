@@ -1,7 +1,8 @@
-//! Finds the answers in another program's output.
+//! Finds the answers in another program's output: by the user's patterns if there are any, else by
+//! labels such as `Part 1:`, else by position.
 //!
-//! Parsing is a pure, linear-time function of the output, and never sees the expected answers.
-//! Afterwards, `compare.rs` uses them to decide whether to accept a guess.
+//! Parsing takes linear time and never sees the expected answers. Afterwards, `compare.rs` uses
+//! them to decide whether to accept a guess.
 
 mod compare;
 mod labelled;
@@ -62,7 +63,7 @@ pub struct ParsedOutput {
 }
 
 impl ParsedOutput {
-    /// `patterns` come from the entry's `answers` key, and replace all other rules.
+    /// `patterns` come from `answers` in `opponents.toml`, and replace all other rules.
     pub fn parse(output: &str, parts: OutputParts, patterns: &[AnswerPattern]) -> Self {
         let output = console::strip_ansi_codes(output);
         let lines = decode_pictures(&output);
@@ -95,7 +96,7 @@ fn decode_pictures(output: &str) -> Vec<String> {
     let all: Vec<_> = output.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
     let mut lines = Vec::new();
     for block in all.chunk_by(|line, next| could_be_pixels(line) && could_be_pixels(next)) {
-        // A short answer to part 1 just above the picture looks like one of its rows.
+        // The second try skips a row, which may really be a short answer to part 1.
         if let Some(letters) = decode_picture(block) {
             lines.push(letters);
         } else if let Some(letters) = decode_picture(&block[1..]) {

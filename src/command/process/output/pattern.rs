@@ -1,4 +1,4 @@
-//! Finds answers in a program's output using the patterns in an entry's `answers` key.
+//! Finds answers in a program's output using the `answers` patterns in `opponents.toml`.
 
 use anyhow::{Result, bail};
 use tinsel::Part;

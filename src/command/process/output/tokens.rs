@@ -40,7 +40,7 @@ pub enum TokenKind {
     /// A decimal, or a number that has a time unit or follows a word such as "took".
     Duration,
     Word,
-    /// The number of a day, an expected value, or the rest of a label or a duration.
+    /// Never an answer: a day's number, an expected value, or the rest of a label or duration.
     Ignored,
 }
 
@@ -82,6 +82,10 @@ impl Token<'_> {
         self.kind == TokenKind::Word
             && (is_uppercase || self.text.contains(','))
             && !self.is_status_word()
+    }
+
+    pub fn could_be_answer(&self) -> bool {
+        self.kind == TokenKind::Number || self.looks_like_text_answer()
     }
 
     fn is_one_of(&self, words: &[&str]) -> bool {
@@ -157,9 +161,9 @@ fn classify_in_context(tokens: &mut [Token], index: usize) {
     let token = tokens[index];
     let next = tokens.get(index + 1).copied();
     // The index of the next token that is neither a colon nor the "be" of "should be".
-    let value = (index + 1..tokens.len().min(index + 4))
+    let value_index = (index + 1..tokens.len().min(index + 4))
         .find(|&at| tokens[at].kind != TokenKind::Colon && tokens[at].text != "be");
-    let number = value.filter(|&at| tokens[at].kind == TokenKind::Number);
+    let number_index = value_index.filter(|&at| tokens[at].kind == TokenKind::Number);
 
     if token.kind == TokenKind::Number {
         let is_followed_by_colon = next.is_some_and(|next| next.text == ":");
@@ -182,18 +186,18 @@ fn classify_in_context(tokens: &mut [Token], index: usize) {
         && token.is_one_of(TIME_UNITS)
     {
         tokens[index].kind = TokenKind::Ignored;
-    } else if token.is_one_of(COUNTER_WORDS) && number == Some(index + 1) {
+    } else if token.is_one_of(COUNTER_WORDS) && number_index == Some(index + 1) {
         tokens[index + 1].kind = TokenKind::Ignored;
     } else if token.is_time_word()
-        && let Some(number) = number
+        && let Some(number_index) = number_index
     {
-        tokens[number].kind = TokenKind::Duration;
+        tokens[number_index].kind = TokenKind::Duration;
     } else if token.is_one_of(EXPECTATION_WORDS)
         && !token.ends_with_comma
-        && let Some(value) = value
-        && (number.is_some() || tokens[value].looks_like_text_answer())
+        && let Some(value_index) = value_index
+        && (number_index.is_some() || tokens[value_index].looks_like_text_answer())
     {
-        for token in &mut tokens[index..=value] {
+        for token in &mut tokens[index..=value_index] {
             token.kind = TokenKind::Ignored;
         }
     }
@@ -209,7 +213,7 @@ fn parse_label(word: &str) -> Option<Part> {
         for (at, _) in word.match_indices(name) {
             let rest = word[at + name.len()..].trim_start_matches(['_', '-']);
             let number = rest.split(['_', '-']).next().unwrap_or_default();
-            // Otherwise "pa" and "stone" would be labels.
+            // Only "part" may be followed by letters, or "pa" and "stara" would be labels.
             let is_unambiguous =
                 *name == "part" || number.starts_with(|c: char| c.is_ascii_digit());
             if is_unambiguous

@@ -8,22 +8,20 @@ use super::{OutputParts, Value, Values};
 
 pub fn read(lines: &[Vec<Token>], parts: OutputParts) -> Values {
     let mut tokens: Vec<Token> = lines.iter().flat_map(|line| candidates_in(line)).collect();
-    let count = parts.possible.iter().count();
+    let part_count = parts.possible.iter().count();
     // A word on a line of its own is more often a title than an answer.
-    if tokens.iter().filter(|token| token.kind == TokenKind::Number).count() >= count {
-        tokens.retain(|token| token.kind == TokenKind::Number || token.looks_like_text_answer());
+    if tokens.iter().filter(|token| token.kind == TokenKind::Number).count() >= part_count {
+        tokens.retain(Token::could_be_answer);
     }
-    let mut is_certain = tokens.len() <= count
-        && tokens
-            .iter()
-            .all(|token| token.kind == TokenKind::Number || token.looks_like_text_answer())
+    let mut is_certain = tokens.len() <= part_count
+        && tokens.iter().all(Token::could_be_answer)
         && !lines.iter().flatten().any(|token| token.is_example_word())
         && !lines.iter().flatten().any(|token| token.is_unresolved_expectation());
     let mut texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
 
-    // `[15,12]` could also be one answer that is a list.
+    // Split `[15,12]` into two answers, but only as a guess, because it could be one list.
     if let [token] = tokens[..]
-        && count == 2
+        && part_count == 2
         && (token.in_brackets || normalise_integer(token.text).is_none())
         && let [first, second] = token.text.split(',').collect::<Vec<_>>()[..]
     {
@@ -36,7 +34,7 @@ pub fn read(lines: &[Vec<Token>], parts: OutputParts) -> Values {
         return answered.iter().map(|part| (part, Value::NotFound)).collect();
     }
     let mut values = Values::new();
-    for (part, &text) in answered.iter().zip(&texts[texts.len().saturating_sub(count)..]) {
+    for (part, &text) in answered.iter().zip(&texts[texts.len().saturating_sub(part_count)..]) {
         let value = if is_placeholder(text) {
             Value::Placeholder(text.to_owned())
         } else if is_certain {
@@ -61,9 +59,7 @@ pub fn candidates_in<'a>(line: &[Token<'a>]) -> Vec<Token<'a>> {
     {
         return vec![token];
     }
-    let is_value =
-        |token: &&Token| token.kind == TokenKind::Number || token.looks_like_text_answer();
-    line.iter().filter(is_value).copied().collect()
+    line.iter().copied().filter(Token::could_be_answer).collect()
 }
 
 /// Returns the value from a line of the form `value` or `some words: value`.

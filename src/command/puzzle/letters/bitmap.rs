@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 /// Rows of pixels, where `true` is foreground ("ink"). Rows may differ in length.
 pub type Bitmap = Vec<Vec<bool>>;
 
-/// Background characters other than whitespace.
-const BACKGROUND_CHARS: &str = ".·░⬛";
+const VISIBLE_BACKGROUND_CHARS: &str = ".·░⬛";
 /// The maximum number of characters per pixel, as in `## `.
 const MAX_PIXEL_WIDTH: usize = 3;
 
@@ -20,7 +19,7 @@ pub fn default_bitmap(picture: &str) -> Bitmap {
 }
 
 fn is_foreground(pixel: char) -> bool {
-    !pixel.is_whitespace() && !BACKGROUND_CHARS.contains(pixel)
+    !pixel.is_whitespace() && !VISIBLE_BACKGROUND_CHARS.contains(pixel)
 }
 
 /// Returns every interpretation of the picture as two distinct pixel values.

@@ -81,7 +81,7 @@ fn halved(columns: &[PixelColumn]) -> Option<Vec<PixelColumn>> {
     Some(halved)
 }
 
-/// Reads the letters from left to right. Returns `None` if any shape is not a letter.
+/// Returns `None` if any shape is not a letter.
 fn read_letters(mut columns: &[PixelColumn], font: Font) -> Option<String> {
     let mut letters = String::new();
     while let Some(start) = columns.iter().position(|&column| column != BLANK) {
@@ -92,7 +92,6 @@ fn read_letters(mut columns: &[PixelColumn], font: Font) -> Option<String> {
     Some(letters)
 }
 
-/// Returns the letter at the start of `columns`, and the remaining columns.
 fn first_letter(columns: &[PixelColumn], font: Font) -> Option<(char, &[PixelColumn])> {
     for &Glyph(letter, rows) in font {
         let Some(rest) = columns.strip_prefix(glyph_columns(rows).as_slice()) else { continue };
