@@ -24,11 +24,11 @@ impl Day for Day02 {
     }
 
     fn part1(&self) -> Result<Answer> {
-        self.total(hint_as_shape)
+        self.total(score_hint_as_shape)
     }
 
     fn part2(&self) -> Result<Answer> {
-        self.total(hint_as_outcome)
+        self.total(score_hint_as_outcome)
     }
 
     fn rivals(rivals: &mut Rivals<Self>) {
@@ -49,8 +49,7 @@ impl Day02 {
     }
 }
 
-/// Scores a round in which the hint is the shape that we play.
-fn hint_as_shape(round: Round) -> u32 {
+fn score_hint_as_shape(round: Round) -> u32 {
     let ours = match round.hint {
         Hint::X => Shape::Rock,
         Hint::Y => Shape::Paper,
@@ -59,8 +58,7 @@ fn hint_as_shape(round: Round) -> u32 {
     score(ours, round.opponent)
 }
 
-/// Scores a round in which the hint is the outcome that we must reach.
-fn hint_as_outcome(round: Round) -> u32 {
+fn score_hint_as_outcome(round: Round) -> u32 {
     let outcome = match round.hint {
         Hint::X => Outcome::Loss,
         Hint::Y => Outcome::Draw,

@@ -1,9 +1,9 @@
 //! Solves both parts in one pass with vector instructions, and still checks every byte.
 //!
-//! On x86, a well-formed round minus `A X\n` is two 16-bit numbers from 0 to 2, and any other four
-//! bytes are not. Packing into bytes with saturation preserves that property, so a running maximum
-//! is all the validation needed. Each pair then becomes one byte, and two byte shuffles look up the
-//! scores of 64 rounds at once.
+//! On x86, each four-byte round is read as two 16-bit numbers, and `A X\n` is subtracted. Both
+//! results are from 0 to 2 exactly if the round is valid. That stays true after packing them into
+//! bytes with saturation, so checking the largest byte validates the input. Each pair then becomes
+//! a table index, and one byte shuffle per part looks up the scores of up to 64 rounds.
 
 use tinsel::prelude::*;
 
@@ -13,7 +13,7 @@ use super::scorers::table;
 /// Returns the totals of both parts, or `None` unless every line has exactly the form `A X\n`.
 pub type Scanner = fn(&[u8]) -> Option<[u32; 2]>;
 
-const FIRST_ROUND: u32 = u32::from_le_bytes(*b"A X\n");
+const LOWEST_ROUND: u32 = u32::from_le_bytes(*b"A X\n");
 
 /// A round scores at most 9, so a byte holds the sum of this many scores.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -27,7 +27,7 @@ const fn flatten(table: [[u8; 3]; 3]) -> [u8; 16] {
     [ax, bx, cx, 0, ay, by, cy, 0, az, bz, cz, 0, 0, 0, 0, 0]
 }
 
-/// Detects CPU features once, rather than on every call.
+/// Returns a solver that uses the fastest scanner. CPU features are detected once, not per call.
 pub fn fastest() -> impl Fn(Input) -> Result<(Answer, Answer)> {
     let scan = scanners()[0];
     move |input| solve_with(scan, input)
@@ -86,13 +86,12 @@ fn solve_with_parser(input: Input) -> Result<[u32; 2]> {
     Ok([first, second])
 }
 
-/// Scans one round at a time, on any processor.
 #[inline]
 fn portable(bytes: &[u8]) -> Option<[u32; 2]> {
     let (rounds, []) = bytes.as_chunks::<4>() else { return None };
     let mut totals = [0; 2];
     for &round in rounds {
-        let offsets = u32::from_le_bytes(round).wrapping_sub(FIRST_ROUND);
+        let offsets = u32::from_le_bytes(round).wrapping_sub(LOWEST_ROUND);
         let (opponent, hint) = (offsets & 0xffff, offsets >> 16);
         if opponent > 2 || hint > 2 {
             return None;
@@ -145,7 +144,7 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{BLOCKS_PER_SUM, FIRST_ROUND, SCORES, portable};
+    use super::{BLOCKS_PER_SUM, LOWEST_ROUND, SCORES, portable};
 
     /// Defines a scanner for one vector width. Only the intrinsics differ between widths.
     macro_rules! scanner {
@@ -174,7 +173,7 @@ mod x86 {
                 let tail = portable(&bytes[size_of_val(blocks)..])?;
 
                 let zero = $splat(0);
-                let first_round = $splat(FIRST_ROUND.cast_signed());
+                let lowest_round = $splat(LOWEST_ROUND.cast_signed());
                 let weights = $splat(0x0401_0401);
                 // SAFETY: here and below, vectors and arrays of one size hold any bit pattern.
                 let [scores1, scores2] =
@@ -187,8 +186,8 @@ mod x86 {
                     for &block in run {
                         let [a, b, c, d] =
                             unsafe { transmute::<[[u8; $width]; 4], [$vector; 4]>(block) };
-                        let front = $pack($sub16(a, first_round), $sub16(b, first_round));
-                        let back = $pack($sub16(c, first_round), $sub16(d, first_round));
+                        let front = $pack($sub16(a, lowest_round), $sub16(b, lowest_round));
+                        let back = $pack($sub16(c, lowest_round), $sub16(d, lowest_round));
                         highest_front = $max8(highest_front, front);
                         highest_back = $max8(highest_back, back);
                         let rounds = $pack($weigh(front, weights), $weigh(back, weights));

@@ -1,5 +1,5 @@
-//! Builds one side's days twice: with overflow checks and allocation counters to check answers, and
-//! without them for timing.
+//! Builds the user's or an opponent's days twice. The checked build has overflow checks and
+//! allocation counters, and is used to check answers. The timed build has neither.
 
 use std::path::Path;
 
@@ -30,16 +30,16 @@ impl BuiltDays {
     pub fn build(
         load: &dyn Fn(&[PuzzleId], Profile) -> Result<Days>,
         ids: &[PuzzleId],
-        [for_answers, timed]: [Profile; 2],
+        [checked_profile, timed_profile]: [Profile; 2],
     ) -> Result<Self> {
         let mut restarts = 0;
         loop {
-            let checked = load(ids, for_answers)?;
-            if for_answers == timed {
+            let checked = load(ids, checked_profile)?;
+            if checked_profile == timed_profile {
                 return Ok(Self { timed: checked.clone(), checked });
             }
             let working: Vec<_> = checked.values().flatten().map(|day| day.id.clone()).collect();
-            let mut built = Self { checked, timed: load(&working, timed)? };
+            let mut built = Self { checked, timed: load(&working, timed_profile)? };
             for (id, day) in built.timed.iter().filter(|(_, day)| day.is_err()) {
                 built.checked.insert(id.clone(), day.clone());
             }
@@ -62,7 +62,7 @@ impl BuiltDays {
             .find_map(|day| timed.program.file_changed_since(&day.program))
     }
 
-    /// Also succeeds if any day failed to build, because that day may have the solution.
+    /// Fails if no day has `solution`. A day that did not build is assumed to have it.
     pub fn ensure_some_day_has(&self, solution: &str) -> Result<()> {
         let mut result = Ok(());
         for day in self.checked.values() {
@@ -74,7 +74,6 @@ impl BuiltDays {
         result
     }
 
-    /// `None` for a day that is missing or did not build.
     pub fn day(&self, id: &PuzzleId) -> Option<BuiltDay<'_>> {
         match (self.checked.get(id)?, self.timed.get(id)?) {
             (Ok(checked), Ok(timed)) => Some(BuiltDay { checked, timed }),

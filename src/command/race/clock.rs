@@ -18,15 +18,15 @@ pub struct Resolution {
 }
 
 impl Resolution {
-    /// Returns the resolution of this machine's clock, which workers also use.
     pub fn measured() -> Self {
         static CLOCK: LazyLock<Resolution> =
-            LazyLock::new(|| Resolution::of_readings(take_readings()));
+            LazyLock::new(|| Resolution::from_readings(take_readings()));
         *CLOCK
     }
 
-    /// Ignores gaps of 1 ns, which are rounding errors if the step is not a whole number of ns.
-    pub fn of_readings(mut readings: Vec<u64>) -> Self {
+    /// Infers the step from the smallest gap between readings. Gaps of 1 ns are ignored, because
+    /// they are rounding errors if the step is not a whole number of nanoseconds.
+    pub fn from_readings(mut readings: Vec<u64>) -> Self {
         readings.push(0);
         readings.sort_unstable();
         let gaps = readings.windows(2).map(|pair| pair[1] - pair[0]);

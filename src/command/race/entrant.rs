@@ -1,4 +1,5 @@
-//! Collects a race's entrants, and runs each once with overflow checks to get its answers.
+//! Collects a race's entrants (solutions and external programs), and runs each once to get its
+//! answers. This is the "checked run". An entrant's side is its owner: the user or an opponent.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -23,19 +24,18 @@ pub struct Entrant {
     pub timed: LoadedDay,
     pub side: Side,
     pub label: String,
+    /// Whether it is its side's first entrant, usually `main`.
     pub is_representative: bool,
-    /// Whether it has one time for all its parts, and so enters only the race for exactly those.
+    /// Whether it has a single time for all the parts it solves. If so, it enters only that race.
     pub is_one_pass: bool,
-    /// The run that checked its answers. The number of rounds is planned from its times.
+    /// The number of rounds is planned from the times of this run.
     pub checked: Solved,
-    /// The wall time of the checked run, including process start-up.
+    /// Includes process start-up.
     pub checked_wall: Duration,
-    /// The timeout for each timed call.
     pub timeout: Option<Duration>,
     /// Whether a second call in one process failed. If so, it is ranked but has no hot time.
     pub fails_when_called_again: bool,
     pub verdicts: BTreeMap<Part, Verdict>,
-    /// Why the entrant is unranked, by part.
     pub faults: BTreeMap<Part, Fault>,
 }
 
@@ -56,7 +56,7 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
         let side = &opponent.side;
         let theirs = built.map_or(vec![main.clone()], |day| solvers(setup, day, side));
         for solver in theirs {
-            // Only `main` has a program to fall back on.
+            // Use the opponent's own `main` solver, which can fall back to running their program.
             let solver = if solver.name == main.name { main.clone() } else { solver };
             let day = built.unwrap_or(setup.own);
             let mut entrant = Entrant::enter(setup, solver, day, side.clone(), &reference)?;

@@ -29,7 +29,7 @@ fn side(name: &str) -> Side {
 /// Accepts a name such as `table` or `main@bob`.
 fn entrant(name: &str) -> EntrantInfo {
     let (solution, side) = match name.split_once('@') {
-        Some((solution, name)) => (solution, side(name)),
+        Some((solution, owner)) => (solution, side(owner)),
         None => (name, Side::own()),
     };
     EntrantInfo {
@@ -105,7 +105,6 @@ impl Samples {
     }
 }
 
-/// A race for both parts.
 pub fn measured(timed: impl Into<Vec<Samples>>) -> Measured {
     Measured {
         parts: Parts::Both,

@@ -87,8 +87,8 @@ fn unrejected_claims<'a>(entrants: &'a [Entrant], part: Part) -> Vec<Claim<'a>> 
 
 /// Returns the unanimous answer, or else `main`'s answer if more than half of the voters share it.
 ///
-/// Each person has one vote, because the user's rivals and revisions often share a bug. Those vote
-/// individually only if nobody else has answered.
+/// The user's rivals and revisions often share a bug, so they vote only if nobody else's code has
+/// answered.
 fn majority_answer(entrants: &[Entrant], part: Part) -> Option<String> {
     let mut voters: Vec<_> =
         entrants.iter().filter(|entrant| unrejected_answer(entrant, part).is_some()).collect();

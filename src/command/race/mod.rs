@@ -43,12 +43,11 @@ use setup::{OpponentDay, Setup};
 /// The share of a day's budget reserved for the race for both parts, which decides the day.
 const BOTH_PARTS_SHARE: f64 = 0.5;
 
-/// Checks every entrant's answers, times those that are right, and ranks them.
 fn race_day(setup: &Setup) -> Result<DayRace> {
     let started = Instant::now();
     let mut problems = Vec::new();
     for OtherSide { side, skip_reason } in setup.other_sides() {
-        // Otherwise `--fail-if-slower` would pass for lack of anything to compare with.
+        // Skipping a revision is an error, or `--fail-if-slower` would pass without comparing.
         if side.kind == SideKind::Revision
             && let Some(skip_reason) = skip_reason
         {
@@ -71,15 +70,16 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
         }
     }
 
-    let measured = measure_all(setup, &mut entrants, started)?;
+    let measurements = measure_all(setup, &mut entrants, started)?;
     let work_in_rivals = if entrants.len() > 1 { time_in_rivals(setup)? } else { None };
+    // Remove the last raced version, which is timed but never ranked.
     for last in entrants.split_off(entrant_count) {
         if last.faults.values().any(|fault| fault.kind == FaultKind::Failed(FailureKind::Timeout)) {
             why_not_compared = SinceLast::TooSlow;
         }
     }
     let mut races = Vec::new();
-    for mut measured in measured.into_iter().rev() {
+    for mut measured in measurements.into_iter().rev() {
         measured.caveats.extend(work_in_rivals.clone());
         // A fault in one race unranks the entrant in every race that includes that part.
         for entrant in &entrants {

@@ -1,4 +1,6 @@
-//! The results of a day's races.
+//! The results of a day's races. An entrant is a solution or an external program, and its side is
+//! its owner: the user or an opponent. A first call is timed in a new process, and a hot one in a
+//! loop.
 
 use tinsel::internal::{MAIN, Parts};
 
@@ -17,7 +19,6 @@ pub struct DayRace {
     pub races: Vec<Race>,
     pub others: Vec<OtherSide>,
     pub problems: Vec<String>,
-    /// Notes on what was skipped, or was built or measured differently.
     pub notes: Vec<String>,
 }
 
@@ -62,12 +63,12 @@ pub enum Caveat {
 /// Which phases of a call a race compares.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Span {
-    /// In a race for one part, a parser that all entrants share would only hide their differences.
+    /// Used in a race for one part, where a shared parser would only hide the differences.
     WithoutParsing,
     WithParsing,
 }
 
-/// Which kind of sample a ratio is computed from.
+/// The kind of sample that a ratio is computed from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Basis {
     FirstCall,
@@ -75,7 +76,6 @@ pub enum Basis {
     Hot,
 }
 
-/// Who an entrant is, and what it answered in its checked run.
 #[derive(Clone)]
 pub struct EntrantInfo {
     /// Unique within a day, such as `main@bob`.
@@ -96,11 +96,11 @@ pub struct EntrantInfo {
 #[derive(Clone)]
 pub struct Ranked {
     pub entrant: EntrantInfo,
-    /// A first call over the race's [`Span`], or a program's whole process.
+    /// The median first call, or for an external program the median of its whole process.
     pub first_ns: f64,
-    /// The same call by phase, always with parsing.
+    /// The first call by phase. It includes parsing even if `first_ns` does not.
     pub breakdown: Breakdown,
-    /// The day's parser in that call, even if the breakdown has no phases.
+    /// The time spent parsing, which is known even if `breakdown` has no phases.
     pub parse_ns: Option<f64>,
     /// The interquartile range of the first calls, as a share of their median.
     pub spread: Option<f64>,
@@ -135,7 +135,6 @@ pub struct Unranked {
     pub fault: Fault,
 }
 
-/// Why an entrant has no rank.
 #[derive(Clone)]
 pub struct Fault {
     pub kind: FaultKind,
@@ -144,7 +143,6 @@ pub struct Fault {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FaultKind {
-    /// It gave no answer.
     Failed(FailureKind),
     /// It contradicts a known answer, or the site's reply to a guess.
     Wrong,
@@ -155,6 +153,7 @@ pub enum FaultKind {
     DiffersWhenTimed,
 }
 
+/// How the fastest entrant compares with the rest.
 pub struct Finding<'a> {
     pub leader: &'a Ranked,
     /// The entrants that the leader has not clearly beaten.
@@ -168,17 +167,15 @@ pub struct Finding<'a> {
 pub struct Comparison {
     pub name: String,
     pub against: Side,
-    /// Whether both represent their sides.
+    /// Whether each is the main entrant of its side.
     pub is_between_sides: bool,
     pub own_ns: f64,
     pub other_ns: f64,
-    /// The number of rounds in which both ran.
     pub rounds: usize,
     /// `own_ns` as a multiple of `other_ns`.
     pub ratio: Ratio,
 }
 
-/// A solution that has no [`Comparison`].
 pub struct Uncompared {
     pub name: String,
     pub against: Side,
@@ -210,7 +207,6 @@ impl From<Failure> for Fault {
 }
 
 impl Breakdown {
-    /// The phases, and then the total.
     pub fn columns(&self) -> [Option<f64>; 4] {
         let [parse, part1, part2] = self.phases;
         [parse, part1, part2, Some(self.total)]
@@ -222,7 +218,6 @@ impl EntrantInfo {
         self.side.is_own() && self.name == MAIN
     }
 
-    /// Whether it is timed as a whole process.
     pub fn is_program(&self) -> bool {
         self.solution.is_none()
     }
@@ -233,7 +228,6 @@ impl EntrantInfo {
 }
 
 impl<'a> Finding<'a> {
-    /// `None` if nobody is ranked.
     pub fn of(ranked: &'a [Ranked]) -> Option<Self> {
         let (leader, rest) = ranked.split_first()?;
         let unbeaten = rest.iter().filter(|other| other.ratio.gap != Gap::Slower).collect();
@@ -259,7 +253,6 @@ impl Race {
         self.ranked.iter().map(|ranked| &ranked.entrant).chain(unranked)
     }
 
-    /// `main`, if it has a rank and nobody disputes its answer.
     pub fn undisputed_main(&self) -> Option<&Ranked> {
         let main = self.ranked.iter().find(|ranked| ranked.entrant.is_main());
         if self.is_disputed() { None } else { main }
@@ -290,7 +283,7 @@ impl DayRace {
         {
             if against.is_from_against() && ratio.exceeds(percent) {
                 let other = against.comparison_label();
-                let growth = 100.0 * (ratio.middle - 1.0);
+                let growth = 100.0 * (ratio.estimate - 1.0);
                 self.problems.push(format!(
                     "{name} is {growth:.0}% slower than {other}; the limit is {percent}%"
                 ));
@@ -302,7 +295,7 @@ impl DayRace {
         !self.problems.is_empty() || self.races.iter().any(|race| !race.unranked.is_empty())
     }
 
-    /// The race over the most parts that `side` has entered.
+    /// Returns the race for both parts if `side` entered it, or else its race for a single part.
     pub fn widest_race_of(&self, side: &Side) -> Option<&Race> {
         self.races.iter().rfind(|race| race.entrants().any(|entrant| entrant.represents(side)))
     }

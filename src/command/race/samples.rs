@@ -25,7 +25,7 @@ pub struct Measured {
 pub struct CallTime {
     /// `None` for code that has no separate parse step.
     pub parse: Option<f64>,
-    /// Code that solves both parts at once has its whole time in the first.
+    /// For code that solves both parts at once, the first element holds the whole time.
     pub parts: [f64; 2],
 }
 
@@ -33,10 +33,11 @@ pub struct CallTime {
 #[derive(Clone)]
 pub struct Samples {
     pub entrant: EntrantInfo,
-    /// A call in a new process, or a program's whole process.
+    /// Each is the first call in a new process, or the whole run of an external program.
     pub first: Vec<CallTime>,
+    /// Each is the time per call in a warm loop.
     pub hot: Vec<CallTime>,
-    /// The processor time of some of the first calls.
+    /// Measured for only some of the first calls.
     pub cpu_ns: Vec<f64>,
     pub calls_per_batch: u64,
     pub heap: Option<Heap>,
@@ -56,7 +57,7 @@ impl Measured {
 }
 
 impl CallTime {
-    pub fn of_run(solved: &Solved) -> Self {
+    pub fn from_run(solved: &Solved) -> Self {
         let ns_of = |part| solved.parts.get(&part)?.ns();
         let parts = [Part::One, Part::Two].map(|part| ns_of(part).unwrap_or(0) as f64);
         Self { parse: solved.parse_ns.map(|ns| ns as f64), parts }

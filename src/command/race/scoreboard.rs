@@ -1,4 +1,5 @@
-//! Computes every number that the race reports show, so that the reports only format them.
+//! Computes every number that the race reports show, so that the reports only format them. A side
+//! is the user or one opponent, and is scored by its `main`.
 
 use tinsel::internal::Parts;
 
@@ -9,7 +10,7 @@ pub struct Scoreboard<'a> {
     pub days: Vec<DayScore<'a>>,
     /// The user comes first, and the others follow in the order in which they were named.
     pub sides: Vec<SideScore>,
-    /// How many days the sides' totals cover.
+    /// The number of days on which every side has a time.
     pub shared_days: usize,
     /// The sum of the user's times over all days that have one.
     pub own_total: Option<Breakdown>,
@@ -20,9 +21,8 @@ pub struct SideScore {
     /// The number of days on which the side has a time.
     pub days: usize,
     pub won: usize,
-    /// The sum over the days on which every side has a time.
+    /// The sum over the shared days.
     pub total_ns: Option<f64>,
-    /// Whether any of its times is that of a whole process.
     pub includes_start_up: bool,
 }
 
@@ -42,7 +42,7 @@ pub struct DayScore<'a> {
     pub winner: Option<&'a Side>,
     /// The user's time, unless a part failed.
     pub own: Option<&'a Ranked>,
-    /// That time as a share of the user's total.
+    /// `own` as a share of the user's total over all days.
     pub own_share: f64,
 }
 
@@ -77,14 +77,15 @@ impl<'a> Scoreboard<'a> {
             }
         }
         let mut days: Vec<_> = results.iter().map(|day| DayScore::new(day, &sides)).collect();
-        let own_total = days.iter().filter_map(|day| Some(day.own?.breakdown)).reduce(add);
+        let own_total =
+            days.iter().filter_map(|day| Some(day.own?.breakdown)).reduce(add_breakdowns);
         for day in &mut days {
             if let (Some(own), Some(all)) = (day.own, own_total) {
                 day.own_share = own.breakdown.total / all.total.max(1.0);
             }
         }
 
-        // A side with no time at all would leave no day to add up.
+        // Totals cover the days on which every side has a time. Ignore sides that have none at all.
         let times_of = |index: usize| days.iter().filter_map(move |day| day.cells[index].time());
         let active: Vec<_> =
             (0..sides.len()).filter(|&index| times_of(index).count() > 0).collect();
@@ -110,7 +111,7 @@ impl<'a> Scoreboard<'a> {
     }
 }
 
-fn add(mut sum: Breakdown, other: Breakdown) -> Breakdown {
+fn add_breakdowns(mut sum: Breakdown, other: Breakdown) -> Breakdown {
     for (sum, ns) in sum.phases.iter_mut().zip(other.phases) {
         if let Some(ns) = ns {
             *sum.get_or_insert(0.0) += ns;
@@ -165,12 +166,12 @@ fn rows<'a>(results: &'a DayRace, deciding: &'a Race) -> Vec<Row<'a>> {
         let find =
             |race: &'a Race| race.ranked.iter().find(|other| other.entrant.name == entrant.name);
         let ranked = find(deciding);
-        let widest = ranked.or_else(|| results.races.iter().rev().find_map(find));
+        let any_result = ranked.or_else(|| results.races.iter().rev().find_map(find));
         let mut unranked = results.races.iter().flat_map(|race| &race.unranked);
         rows.push(Row {
             entrant,
             ranked,
-            phases: widest.map(|ranked| ranked.breakdown.phases).unwrap_or_default(),
+            phases: any_result.map(|ranked| ranked.breakdown.phases).unwrap_or_default(),
             bar: ranked.map(|ranked| ranked.first_ns / slowest_ns),
             fault: unranked
                 .find(|other| other.entrant.name == entrant.name)

@@ -31,11 +31,10 @@ pub struct RaceOptions {
     pub params: Params,
     /// The time for all days together, once they are built.
     pub budget: Option<Duration>,
-    /// The timeout for each call.
+    /// Applies to each call.
     pub timeout: Timeout,
-    /// The profile of the build that is timed.
+    /// Applies to the timed build.
     pub profile: Profile,
-    /// The git revisions and directories to race against.
     pub against: Vec<String>,
     pub commands: Vec<NamedCommand>,
     /// Whether the times will be published in a README, which warrants a check of machine load.

@@ -47,19 +47,18 @@ pub struct OpponentDay<'a> {
     pub opponent: &'a Opponent,
     /// `None` if it has no code that can run.
     pub main: Option<Solver>,
-    /// The worker that holds its `main` and any rivals. `None` for a program.
+    /// The builds that contain its `main` and any rivals. `None` for an external program.
     pub built: Option<BuiltDay<'a>>,
     pub skip_reason: Option<String>,
 }
 
 impl Setup<'_> {
     pub fn other_sides(&self) -> Vec<OtherSide> {
-        let mut others = Vec::new();
-        for OpponentDay { opponent, skip_reason, .. } in &self.opponents {
-            others
-                .push(OtherSide { side: opponent.side.clone(), skip_reason: skip_reason.clone() });
-        }
-        others
+        let other_side = |OpponentDay { opponent, skip_reason, .. }: &OpponentDay| OtherSide {
+            side: opponent.side.clone(),
+            skip_reason: skip_reason.clone(),
+        };
+        self.opponents.iter().map(other_side).collect()
     }
 
     /// Returns the job that checks an entrant's answers.

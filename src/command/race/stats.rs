@@ -1,10 +1,12 @@
-//! The statistics of a race, as pure functions.
+//! The statistics of a race. Two entrants' times are divided round by round, and a sign test gives
+//! a confidence interval for the median ratio. A verdict needs the whole interval to clear the
+//! noise.
 
 /// The accepted probability that any of a race's confidence intervals misses the true ratio.
 const ERROR_RATE: f64 = 0.05;
 /// The noise floor. Code placement alone makes copies of one function differ by up to 3%.
-pub const FLOOR: f64 = 1.05;
-/// Copies in two different programs differ by more, because other code affects inlining.
+pub const NOISE_FLOOR: f64 = 1.05;
+/// The noise floor between two programs. It is higher, because other code affects inlining.
 pub const FLOOR_BETWEEN_PROGRAMS: f64 = 1.10;
 /// Machine noise never causes a ratio this large, so it needs no confidence interval.
 pub const LARGE_GAP: f64 = 3.0;
@@ -39,7 +41,7 @@ fn error_rate_after(rounds: usize) -> f64 {
 /// How many times longer one solution takes than another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
-    pub middle: f64,
+    pub estimate: f64,
     /// `None` with too few rounds.
     pub interval: Option<Interval>,
     /// The smallest ratio that is not attributed to noise.
@@ -93,16 +95,12 @@ impl Ratio {
     /// one side has had more rounds, only those that both ran in count.
     pub fn of(times: &[f64], baseline: &[f64], comparisons: usize, floor: f64) -> Self {
         let log_ratio = |time: f64, baseline: f64| (time.max(0.1) / baseline.max(0.1)).ln();
-        let middle_of = |values: &[f64]| median(values).unwrap_or(0.0);
-        let mut logs = Vec::new();
-        for (&time, &baseline) in times.iter().zip(baseline) {
-            logs.push(log_ratio(time, baseline));
-        }
-        let logs = sorted(logs);
-        let middle = if logs.len() < MIN_ROUNDS_FOR_INTERVAL {
-            log_ratio(middle_of(times), middle_of(baseline)).exp()
+        let median_of = |values: &[f64]| median(values).unwrap_or(0.0);
+        let logs = sorted(times.iter().zip(baseline).map(|(&a, &b)| log_ratio(a, b)).collect());
+        let estimate = if logs.len() < MIN_ROUNDS_FOR_INTERVAL {
+            log_ratio(median_of(times), median_of(baseline)).exp()
         } else {
-            middle_of(&logs).exp()
+            median_of(&logs).exp()
         };
         let error_rate = error_rate_after(logs.len()) / comparisons.max(1) as f64;
         let interval = outliers_per_side(logs.len(), error_rate).map(|outliers| Interval {
@@ -111,8 +109,10 @@ impl Ratio {
         });
 
         let gap = match interval {
-            _ if middle > LARGE_GAP && are_all_longer(times, baseline, floor) => Gap::Slower,
-            _ if middle < 1.0 / LARGE_GAP && are_all_longer(baseline, times, floor) => Gap::Faster,
+            _ if estimate > LARGE_GAP && are_all_longer(times, baseline, floor) => Gap::Slower,
+            _ if estimate < 1.0 / LARGE_GAP && are_all_longer(baseline, times, floor) => {
+                Gap::Faster
+            }
             None if are_far_apart(times, baseline) => Gap::Slower,
             None if are_far_apart(baseline, times) => Gap::Faster,
             None => Gap::TooFewRounds,
@@ -121,16 +121,16 @@ impl Ratio {
             Some(Interval { low, high }) if low >= 1.0 / floor && high <= floor => Gap::Tie,
             Some(_) => Gap::TooClose,
         };
-        Self { middle, interval, floor, gap }
+        Self { estimate, interval, floor, gap }
     }
 
     /// Replaces the estimate with the ratio of the two times that are shown.
     ///
     /// The interval grows to include it, and a verdict that it contradicts is withdrawn.
-    pub fn with_middle(mut self, middle: f64) -> Self {
-        let supported = if middle > self.floor {
+    pub fn with_estimate(mut self, estimate: f64) -> Self {
+        let supported = if estimate > self.floor {
             Gap::Slower
-        } else if middle < 1.0 / self.floor {
+        } else if estimate < 1.0 / self.floor {
             Gap::Faster
         } else {
             Gap::Tie
@@ -139,14 +139,14 @@ impl Ratio {
             self.gap = Gap::TooClose;
         }
         if let Some(Interval { low, high }) = self.interval {
-            self.interval = Some(Interval { low: low.min(middle), high: high.max(middle) });
+            self.interval = Some(Interval { low: low.min(estimate), high: high.max(estimate) });
         }
-        Self { middle, ..self }
+        Self { estimate, ..self }
     }
 
-    /// The test for `--fail-if-slower`. Without an interval it uses the estimate, so it can fail.
+    /// The test for `--fail-if-slower`. Uses the low end of the interval, or the estimate if none.
     pub fn exceeds(self, percent: f64) -> bool {
-        self.interval.map_or(self.middle, |interval| interval.low) > 1.0 + percent / 100.0
+        self.interval.map_or(self.estimate, |interval| interval.low) > 1.0 + percent / 100.0
     }
 }
 
@@ -155,7 +155,7 @@ fn are_all_longer(times: &[f64], others: &[f64], floor: f64) -> bool {
     times.iter().all(|&time| time > floor * longest_other)
 }
 
-/// Whether a few long calls are all so much slower than the others that no interval is needed.
+/// Whether the calls are long, and differ so much that a few rounds are enough for a verdict.
 fn are_far_apart(slower: &[f64], faster: &[f64]) -> bool {
     let factor = match slower.len().min(faster.len()) {
         0 | 1 => return false,
@@ -195,7 +195,7 @@ mod tests {
         assert_eq!(outliers_per_side(30, 0.005), Some(6));
     }
 
-    /// The gaps found in 500 races on a machine that drifts, jitters and now and then stalls.
+    /// Counts how many of 500 races end in `gap`, on a machine that drifts, jitters and stalls.
     fn simulate(true_ratio: f64, gap: Gap) -> usize {
         let mut rng = fastrand::Rng::with_seed(39);
         let mut race = || {
@@ -205,18 +205,14 @@ mod tests {
             };
             let times: Vec<_> = drift.iter().map(|speed| noisy(speed * true_ratio)).collect();
             let baseline: Vec<_> = drift.iter().map(|&speed| noisy(speed)).collect();
-            let (forwards, backwards) =
-                (Ratio::of(&times, &baseline, 1, FLOOR), Ratio::of(&baseline, &times, 1, FLOOR));
+            let (forwards, backwards) = (
+                Ratio::of(&times, &baseline, 1, NOISE_FLOOR),
+                Ratio::of(&baseline, &times, 1, NOISE_FLOOR),
+            );
             assert_eq!(forwards.gap == Gap::Slower, backwards.gap == Gap::Faster);
             forwards.gap
         };
-        let mut count = 0;
-        for _ in 0..500 {
-            if race() == gap {
-                count += 1;
-            }
-        }
-        count
+        (0..500).filter(|_| race() == gap).count()
     }
 
     #[test]
@@ -233,8 +229,8 @@ mod tests {
         for _ in 0..2000 {
             let mut times = Vec::new();
             let is_decided = |stage: &Stage| {
-                times.resize_with(stage.rounds, || FLOOR * (0.9 + 0.2 * rng.f64()));
-                Ratio::of(&times, &vec![1.0; stage.rounds], 1, FLOOR).gap != Gap::TooClose
+                times.resize_with(stage.rounds, || NOISE_FLOOR * (0.9 + 0.2 * rng.f64()));
+                Ratio::of(&times, &vec![1.0; stage.rounds], 1, NOISE_FLOOR).gap != Gap::TooClose
             };
             verdicts += usize::from(STAGES.iter().any(is_decided));
         }
@@ -263,9 +259,9 @@ mod tests {
             (&[20.0; 8], &[10.0; 30], Gap::Slower),
         ];
         for (times, baseline, gap) in cases {
-            assert_eq!(Ratio::of(times, baseline, 1, FLOOR).gap, gap, "{times:?}");
+            assert_eq!(Ratio::of(times, baseline, 1, NOISE_FLOOR).gap, gap, "{times:?}");
         }
-        let ratio = Ratio::of(&[29.0], &[10.0], 1, FLOOR);
+        let ratio = Ratio::of(&[29.0], &[10.0], 1, NOISE_FLOOR);
         assert!(ratio.exceeds(100.0) && !ratio.exceeds(250.0));
     }
 }

@@ -18,12 +18,12 @@ pub fn heading(id: u64, when: &str, age_seconds: i64) -> String {
 
 pub fn of_year(board: &Board, days_in_year: u8, width: Option<usize>) -> String {
     let last_day = board.members.iter().flat_map(Member::days).fold(days_in_year, u8::max);
-    let ruler: String = (1..=last_day).map(|day| (day % 10).to_string()).collect();
+    let day_digits: String = (1..=last_day).map(|day| (day % 10).to_string()).collect();
     let mut table = Table::new([
         Column::right(""),
         Column::right("score"),
         Column::right("stars"),
-        Column::left(&ruler),
+        Column::left(&day_digits),
         Column::left("name").cuttable(),
     ]);
     for (member, place) in board.members.iter().zip(1..) {

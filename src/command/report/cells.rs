@@ -11,7 +11,6 @@ use crate::store::Source;
 
 const PICTURE_INDENT: usize = 12;
 
-/// "2022 day 2: Rock Paper Scissors".
 pub fn day_heading(id: &PuzzleId, title: Option<&str>) -> String {
     match title {
         Some(title) => format!("{id}: {title}"),
@@ -19,7 +18,7 @@ pub fn day_heading(id: &PuzzleId, title: Option<&str>) -> String {
     }
 }
 
-/// "cache (inputs/2022/day02.txt)".
+/// Formats where an input came from, such as "cache (inputs/2022/day02.txt)".
 pub fn input_origin(InputOrigin { source, place }: &InputOrigin) -> String {
     let place = one_line(place);
     match source {
@@ -35,7 +34,7 @@ pub fn source_word(source: Source) -> String {
     }
 }
 
-/// " by simd", or nothing for `main`.
+/// Returns text such as " by simd", or nothing for `main`.
 pub fn solution_suffix(result: &PartResult) -> String {
     if result.solution == MAIN {
         String::new()
@@ -44,7 +43,7 @@ pub fn solution_suffix(result: &PartResult) -> String {
     }
 }
 
-/// "✓ 2 passed, ✗ 1 failed", or nothing where there are no examples.
+/// Returns text such as "✓ 2 passed, ✗ 1 failed", or nothing if there are no examples.
 pub fn examples_summary(examples: &[ExampleResult]) -> String {
     let (mut passed, mut failed, mut proposed, mut unsolved) = (0, 0, 0, 0);
     let mut unchecked = 0;
@@ -91,7 +90,6 @@ pub fn answer(result: &PartResult) -> String {
     }
 }
 
-/// Like [`answer`], but adds why a wrong answer is wrong.
 pub fn explained_answer(result: &PartResult) -> String {
     let Verdict::Wrong(reason) = &result.verdict else { return answer(result) };
     let reason =

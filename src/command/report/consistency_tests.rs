@@ -34,8 +34,7 @@ fn random_day(number: u8, rng: &mut Rng) -> DayRace {
     day(number, &["bob", "cy"], [race])
 }
 
-/// The times in a line, in nanoseconds.
-fn times_in(line: &str) -> Vec<f64> {
+fn times_ns_in(line: &str) -> Vec<f64> {
     let words: Vec<_> =
         line.split([' ', '*', '\\', '>', '<']).filter(|word| !word.is_empty()).collect();
     let mut times = Vec::new();
@@ -64,9 +63,9 @@ fn assert_close(shown: f64, computed: f64, tolerance: f64, context: &str) {
 #[track_caller]
 fn check_totals(table: &str) {
     let is_total = |line: &&str| line.contains("that all finished");
-    let Some(totals) = table.lines().find(is_total).map(times_in) else { return };
+    let Some(totals) = table.lines().find(is_total).map(times_ns_in) else { return };
     let mut rows: Vec<_> =
-        table.lines().filter(|line| line.contains("2021 day")).map(times_in).collect();
+        table.lines().filter(|line| line.contains("2021 day")).map(times_ns_in).collect();
     rows.retain(|row| row.len() == totals.len());
     for (column, &total) in totals.iter().enumerate() {
         assert_close(total, rows.iter().map(|row| row[column]).sum(), 0.011, table);
@@ -78,9 +77,9 @@ fn check_day(table: &str) {
         .lines()
         .filter(|line| line.contains(['█', '▏', '▎', '▍', '▌', '▋', '▊', '▉']))
         .collect();
-    let total_of = |row: &str| *times_in(row).last().unwrap();
+    let total_of = |row: &str| *times_ns_in(row).last().unwrap();
     for row in &rows {
-        if let [parse, part1, part2, total] = times_in(row)[..] {
+        if let [parse, part1, part2, total] = times_ns_in(row)[..] {
             assert_close(total, parse + part1 + part2, 0.011, table);
         }
         if let Some(factor) = factor_in(row) {
@@ -102,20 +101,20 @@ fn check_json(document: &Value) {
     }
 }
 
-/// Returns the chart's text, row by row. A marker must be where the axis puts its time.
+/// Asserts that each marker is at its time on the axis, and returns the chart's text, row by row.
 fn check_chart(svg: &str) -> String {
     let attribute = |line: &str, start: &str| -> f64 {
         line.split_once(start).unwrap().1.split(['\'', ',']).next().unwrap().parse().unwrap()
     };
     let ticks: Vec<_> = svg.lines().filter(|line| line.contains("'middle'")).collect();
-    let (left, first_ns) = (attribute(ticks[0], "x='"), times_in(ticks[0])[0]);
+    let (left, first_ns) = (attribute(ticks[0], "x='"), times_ns_in(ticks[0])[0]);
     let decade = (attribute(ticks[ticks.len() - 1], "x='") - left) / (ticks.len() - 1) as f64;
     let mut text = String::new();
     for row in svg.split("<text x='8.0'").skip(1) {
         let cells: Vec<_> = row.lines().filter(|line| !line.contains("'middle'")).collect();
         text += &(cells.join(" ") + "\n");
         let markers = row.lines().filter(|line| line.contains("fill-opacity"));
-        for (marker, ns) in markers.zip(times_in(&cells.join(" "))) {
+        for (marker, ns) in markers.zip(times_ns_in(&cells.join(" "))) {
             let position = first_ns * 10f64.powf((attribute(marker, "d='M") - left) / decade);
             assert_close(ns, position, 0.02, svg);
         }
@@ -136,7 +135,7 @@ fn every_ratio_total_and_bar_follows_from_the_times_shown() {
         let table = plain(days::render(board, None));
         check_totals(&table);
         for line in table.lines().filter(|line| line.contains("faster than")) {
-            let mut times = times_in(line);
+            let mut times = times_ns_in(line);
             times.sort_by(f64::total_cmp);
             assert_close(factor_in(line).unwrap(), times[1] / times[0], 0.06, &table);
         }

@@ -38,7 +38,6 @@ pub fn time_cell(ns: Option<f64>) -> String {
     ns.map(|ns| time(ns).cyan().to_string()).unwrap_or_default()
 }
 
-/// Like [`time_cell`], for the time of a single call.
 pub fn reading_cell(ns: Option<f64>) -> String {
     ns.map(|ns| reading(ns).cyan().to_string()).unwrap_or_default()
 }
@@ -82,7 +81,7 @@ fn factor_digits(ratio: f64) -> String {
     format!("{times:.decimals$}")
 }
 
-/// Such as "1.6× slower".
+/// Formats a ratio of times, such as "1.6× slower".
 pub fn relation(ratio: f64) -> String {
     format!("{} {}", factor(ratio), if ratio < 1.0 { "faster" } else { "slower" })
 }

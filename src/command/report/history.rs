@@ -1,11 +1,11 @@
-//! Formats a day's race history.
+//! Formats a day's race history, with one table for each group of comparable versions.
 
 use chrono::DateTime;
 use owo_colors::OwoColorize;
 
 use super::cells;
 use super::figures::{bar, reading_cell};
-use super::race::verdict::about;
+use super::race::verdict::rough_gap;
 use super::table::{Column, Table};
 use crate::base::text::one_line;
 use crate::puzzle::PuzzleId;
@@ -59,7 +59,7 @@ fn heading(version: &Version, all: &[Version]) -> String {
 impl Group {
     pub fn summary(&self) -> Option<String> {
         let ratio = significant_ratio(self.versions.last()?.ns(), self.versions[0].ns())?;
-        Some(format!("The newest is {} than the first.", about(ratio)))
+        Some(format!("The newest is {} than the first.", rough_gap(ratio)))
     }
 }
 

@@ -27,7 +27,7 @@ pub fn lines(import: &Import, report: &Report) -> Vec<Line> {
     );
     if let Some(days) = &report.days {
         add_days(import, days, &mut lines);
-        summary += &format!("\n{}", summary_of(days, import));
+        summary += &format!("\n{}", days_summary(days, import));
     }
     lines.extend(report.doubts.iter().cloned().map(Line::Error));
     lines.push(Line::Result(summary));
@@ -43,12 +43,10 @@ fn add_inputs(import: &Import, report: &Report, lines: &mut Vec<Line>) -> Tally 
     for (choice, imported) in &report.inputs {
         let date = choice.date;
         let status = match imported {
-            InputOutcome::Occupied(taken) => {
-                format!(
-                    "skipped: {} has a different input; use --account NAME to keep both",
-                    shown(taken)
-                )
-            }
+            InputOutcome::Occupied(taken) => format!(
+                "skipped: {} has a different input; use --account NAME to keep both",
+                shown(taken)
+            ),
             InputOutcome::Done { input_is_new, new_answers, contradictions } => {
                 tally.inputs += usize::from(*input_is_new);
                 tally.answers += new_answers;
@@ -84,9 +82,12 @@ fn add_days(import: &Import, days: &ImportedDays, lines: &mut Vec<Line>) {
         let has_examples = other_files.iter().any(|file| **file == stem.with_extension("toml"));
         other_files.retain(|file| !file.with_extension("").starts_with(&stem));
         let examples = if has_examples { ", with its examples" } else { "" };
-        let place = stem.with_extension("rs");
-        let status =
-            format!("{id}, as {}{examples}; {}", place.display(), describe_copied_day(copied));
+        let destination = stem.with_extension("rs");
+        let status = format!(
+            "{id}, as {}{examples}; {}",
+            destination.display(),
+            describe_copied_day(copied)
+        );
         if copied.proof.has_failed() {
             lines.push(Line::Error(format!("{}: {status}", import.repository.shown(path))));
         } else {
@@ -132,7 +133,7 @@ pub fn describe_copied_day(Copied { day, proof }: &Copied) -> String {
     }
 }
 
-fn summary_of(days: &ImportedDays, import: &Import) -> String {
+fn days_summary(days: &ImportedDays, import: &Import) -> String {
     let verb = if import.is_dry_run { "Would move" } else { "Moved" };
     let broken =
         days.copied.iter().filter(|day| matches!(day.proof, Verification::Broken(_))).count();

@@ -1,4 +1,5 @@
-//! Formats one day's results incrementally, as they arrive.
+//! Formats one day's results as they arrive. Each update formats the whole result again, and
+//! returns only the lines that have not been shown.
 
 use console::{Alignment, pad_str};
 use owo_colors::OwoColorize;
@@ -14,7 +15,6 @@ use crate::run::results::{DayResult, ExampleResult, PartResult};
 /// Fixed, because rows are printed one at a time. A longer answer pushes its time to the right.
 const ANSWER_WIDTH: usize = 20;
 
-/// Tracks which lines have been shown, so that a growing result can be printed incrementally.
 #[derive(Default)]
 pub struct DayView {
     shown: Vec<Line>,
@@ -26,7 +26,6 @@ impl DayView {
         Self { shown: vec![row_for_no_examples()] }
     }
 
-    /// Returns the lines of an unfinished result that have not been shown yet.
     pub fn so_far(&mut self, result: &DayResult) -> Vec<Line> {
         self.only_new(lines_of(result))
     }
@@ -130,20 +129,20 @@ fn example_diagnostics(example: &ExampleResult) -> Vec<Line> {
 
 /// One row for the first solution and all that agree with it, and one for each other solution.
 fn part_lines(day: &DayResult, part: Part) -> Vec<Line> {
-    let Some(leading) = day.first_result(part) else { return Vec::new() };
+    let Some(first) = day.first_result(part) else { return Vec::new() };
     let mut agreeing = 0;
     let mut dissenting = Vec::new();
     for result in day.parts.iter().filter(|result| result.part == part) {
-        if agree(&result.outcome, &leading.outcome) {
+        if agree(&result.outcome, &first.outcome) {
             agreeing += 1;
         } else {
             dissenting.push(result);
         }
     }
 
-    let is_shared = agreeing > 1 && leading.outcome.answer().is_some();
+    let is_shared = agreeing > 1 && first.outcome.answer().is_some();
     let remark = if is_shared { format!(" ({agreeing} agree)") } else { String::new() };
-    let mut lines = solution_lines(leading, &remark);
+    let mut lines = solution_lines(first, &remark);
     for result in dissenting {
         lines.extend(solution_lines(result, ""));
     }
@@ -172,11 +171,7 @@ fn solution_lines(result: &PartResult, remark: &str) -> Vec<Line> {
 fn error_line(result: &PartResult) -> Option<Line> {
     let failure = result.outcome.failure()?;
     // The compiler has already printed its errors.
-    if failure.kind == FailureKind::BuildFailed {
-        None
-    } else {
-        Some(Line::Error(failure.message.clone()))
-    }
+    (failure.kind != FailureKind::BuildFailed).then(|| Line::Error(failure.message.clone()))
 }
 
 fn row(label: &str, text: &str, ns: Option<u64>) -> Line {

@@ -26,7 +26,7 @@ pub fn render(
         text += if list_continues { "\n" } else { "\n\n" };
     }
     if let Some(answer) = answer {
-        let answer = if width.is_some() { answer.green().to_string() } else { code(answer) };
+        let answer = if width.is_some() { answer.green().to_string() } else { inline_code(answer) };
         text += &format!("Your puzzle answer was {answer}.\n\n");
     }
     text.strip_suffix('\n').unwrap_or(&text).to_owned()
@@ -75,10 +75,8 @@ fn for_terminal(block: &Block, width: usize) -> String {
 fn as_markdown(block: &Block, date: Date) -> String {
     match block.kind {
         BlockKind::Heading => {
-            format!(
-                "## {}",
-                escape_markdown(block.text().trim_matches(['-', ' '])).replace('#', "\\#")
-            )
+            let title = escape_markdown(block.text().trim_matches(['-', ' ']));
+            format!("## {}", title.replace('#', "\\#"))
         }
         BlockKind::Paragraph => spans_as_markdown(&block.spans, date),
         BlockKind::Item(depth) => {
@@ -100,7 +98,7 @@ fn spans_as_markdown(spans: &[Inline], date: Date) -> String {
             line.truncate(line.len() - 2);
             marked.drain(..2);
         } else if line.ends_with('!') && marked.starts_with('[') {
-            // Together they would be an image.
+            // Escape the `!`, because `![` starts an image.
             line.insert(line.len() - 1, '\\');
         }
         line += &marked;
@@ -127,7 +125,7 @@ fn span_as_markdown(Inline { text, style }: &Inline, date: Date) -> String {
         return text.clone();
     }
     let (before, after) = text.split_once(core).unwrap_or_default();
-    let mut marked = if style.code { code(core) } else { escape_markdown(core) };
+    let mut marked = if style.code { inline_code(core) } else { escape_markdown(core) };
     if style.emphasis {
         marked = format!("**{marked}**");
     }
@@ -141,7 +139,7 @@ fn span_as_markdown(Inline { text, style }: &Inline, date: Date) -> String {
     format!("{before}{marked}{after}")
 }
 
-fn code(text: &str) -> String {
+fn inline_code(text: &str) -> String {
     let (fence, padding) = (fence_for(text, 1), if text.contains('`') { " " } else { "" });
     format!("{fence}{padding}{text}{padding}{fence}")
 }

@@ -11,9 +11,8 @@ use crate::base::text::{counted, one_line};
 use crate::process::Failure;
 use crate::run::results::{DayResult, PartResult};
 
-/// A part that has failed, on an example or on the input.
 struct FailedPart<'a> {
-    /// Such as "example 1, part 2 by simd". A failure of the whole day has no place.
+    /// Where it failed, such as "example 1, part 2 by simd". `None` if the whole day failed.
     place: Option<String>,
     result: &'a PartResult,
 }
@@ -23,7 +22,8 @@ pub fn lines(results: &[DayResult], width: Option<usize>) -> Vec<Line> {
     for result in results {
         for part in Parts::Both.iter() {
             if let Some(picture) = result.first_result(part).and_then(cells::picture) {
-                lines.push(Line::Result(format!("\n{}, part {part}:\n{picture}", name(result))));
+                lines
+                    .push(Line::Result(format!("\n{}, part {part}:\n{picture}", label_of(result))));
             }
         }
     }
@@ -47,12 +47,12 @@ fn table(results: &[DayResult]) -> Table {
     ]);
     let mut totals = [None; 3];
     for result in results {
-        let mut row = vec![name(result), result.title.clone().unwrap_or_default()];
+        let mut row = vec![label_of(result), result.title.clone().unwrap_or_default()];
         for part in Parts::Both.iter() {
             row.push(result.first_result(part).map(cells::answer).unwrap_or_default());
         }
         for (total, ns) in totals.iter_mut().zip(result.times()) {
-            row.push(whole_time_cell(ns));
+            row.push(ns_cell(ns));
             *total = sum([*total, ns]);
         }
         row.push(match &result.origin {
@@ -63,18 +63,18 @@ fn table(results: &[DayResult]) -> Table {
         table.row(row);
     }
 
-    let label = format!("{} {}", "total".bold(), whole_time_cell(sum(totals)));
+    let label = format!("{} {}", "total".bold(), ns_cell(sum(totals)));
     let mut row = vec![label, String::new(), String::new(), String::new()];
-    row.extend(totals.map(whole_time_cell));
+    row.extend(totals.map(ns_cell));
     table.row(row);
     table
 }
 
-fn whole_time_cell(ns: Option<u64>) -> String {
+fn ns_cell(ns: Option<u64>) -> String {
     reading_cell(ns.map(|ns| ns as f64))
 }
 
-fn name(result: &DayResult) -> String {
+fn label_of(result: &DayResult) -> String {
     match result.account.name() {
         Some(account) => format!("{} ({account})", result.id),
         None => result.id.to_string(),
@@ -89,7 +89,7 @@ fn summary(results: &[DayResult]) -> Vec<Line> {
     let heading = format!("\n{failed} of {} failed:", counted(results.len(), "day"));
     let mut lines = vec![Line::Result(heading.red().bold().to_string())];
     for day in results {
-        let name = name(day);
+        let name = label_of(day);
         let mut headlines = Vec::new();
         for FailedPart { place, result } in failed_parts(day) {
             let failure = cells::explained_answer(result);
@@ -117,15 +117,15 @@ pub fn errors(results: &[DayResult]) -> Vec<Line> {
             if !seen.contains(&message) {
                 seen.push(message);
                 lines.push(Line::Error(match place {
-                    Some(place) => format!("{}, {place}: {message}", name(day)),
-                    None => format!("{}: {message}", name(day)),
+                    Some(place) => format!("{}, {place}: {message}", label_of(day)),
+                    None => format!("{}: {message}", label_of(day)),
                 }));
             }
         }
         for problem in &day.problems {
             if !seen.contains(&problem) {
                 seen.push(problem);
-                lines.push(Line::Error(format!("{}: {problem}", name(day))));
+                lines.push(Line::Error(format!("{}: {problem}", label_of(day))));
             }
         }
     }

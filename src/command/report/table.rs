@@ -85,7 +85,7 @@ impl Table {
             self.columns.iter().filter_map(|column| column.drop_order).collect();
         orders.sort_unstable();
         for order in orders {
-            if self.total(&widths) <= room {
+            if self.total_width(&widths) <= room {
                 break;
             }
             for (column, width) in self.columns.iter().zip(&mut widths) {
@@ -94,7 +94,7 @@ impl Table {
                 }
             }
         }
-        while self.total(&widths) > room {
+        while self.total_width(&widths) > room {
             let cuttable = (0..widths.len()).filter(|&index| self.columns[index].is_cuttable);
             match cuttable.max_by_key(|&index| widths[index]) {
                 Some(widest) if widths[widest] > MIN_TRUNCATED_WIDTH => widths[widest] -= 1,
@@ -104,7 +104,7 @@ impl Table {
         widths
     }
 
-    /// Returns a column's natural width, which is zero if all its cells are empty.
+    /// Returns zero if all the cells are empty, which hides the column.
     fn natural_width(&self, index: usize) -> usize {
         let cells = self.rows.iter().filter_map(|row| row.get(index));
         let column = &self.columns[index];
@@ -114,7 +114,7 @@ impl Table {
         }
     }
 
-    fn total(&self, widths: &[usize]) -> usize {
+    fn total_width(&self, widths: &[usize]) -> usize {
         let shown = widths.iter().filter(|&&width| width > 0).count();
         self.indent + widths.iter().sum::<usize>() + GUTTER.len() * shown.saturating_sub(1)
     }

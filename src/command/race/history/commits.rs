@@ -33,7 +33,6 @@ pub fn source_files(program: &Program, root: &Path) -> Vec<String> {
     sources
 }
 
-/// Returns a fingerprint of the files' current git blob IDs.
 pub fn blob_fingerprint(sources: &[String], root: &Path) -> Option<String> {
     let blob_ids = git::output_of(git::command(root, &["hash-object", "--"]).args(sources)).ok()?;
     Some(files::fingerprint(blob_ids.lines()))

@@ -16,9 +16,9 @@ use crate::store::times::Times;
 
 /// A call this short is always worth timing again.
 const SHORT_CALL: Duration = Duration::from_millis(100);
-/// Without overtime, one call may take this share of the budget.
+/// If the race may not exceed its budget, one call may take this share of the budget.
 const SHARE_OF_BUDGET: f64 = 0.05;
-/// With overtime for clear gaps, one call may take this long.
+/// If the race may exceed its budget to confirm a clear gap, one call may take this long.
 const MAX_OVERTIME_CALL: Duration = Duration::from_secs(10);
 
 pub struct LastProgram {
@@ -29,10 +29,12 @@ pub struct LastProgram {
 }
 
 impl LastProgram {
-    /// Reuses the checked run of `main`, because the program must give the same answers.
+    /// Copies the checked answers of `main`, which it must match. An error says why it is not
+    /// timed.
     pub fn enter(&self, setup: &Setup, main: &Entrant) -> Result<Entrant, SinceLast> {
-        let saved = self.times.of(setup.parts).or_else(|| self.times.of(self.times.widest()?));
-        let saved = Duration::from_nanos(saved.map_or(0, |time| time.ns));
+        let saved_time =
+            self.times.of(setup.parts).or_else(|| self.times.of(self.times.widest()?));
+        let saved = Duration::from_nanos(saved_time.map_or(0, |time| time.ns));
         let limit = match setup.overtime {
             Overtime::Never => setup.budget.mul_f64(SHARE_OF_BUDGET).max(SHORT_CALL),
             Overtime::ForClearGaps => MAX_OVERTIME_CALL,

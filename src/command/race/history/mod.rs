@@ -1,6 +1,7 @@
 //! Compares a day with its last raced version, and saves the current version for the next race.
 //!
-//! `last_program.rs` times the last version again. Failing that, `saved_times.rs` uses saved times.
+//! If possible, the last version is timed again (`last_program.rs`). If not, its saved times are
+//! used (`saved_times.rs`).
 
 mod commits;
 mod last_program;
@@ -22,7 +23,6 @@ use crate::puzzle::PuzzleId;
 use crate::store::Store;
 use crate::store::times::{Conditions, History, TimesFile, Version};
 
-/// Holds a day's earlier versions during a race, and records the new one afterwards.
 pub struct RaceRecorder<'a> {
     project: &'a Project,
     day: &'a LoadedDay,
@@ -41,7 +41,8 @@ pub fn load_history(id: &PuzzleId, project: &Project, store: &Store) -> Result<H
 }
 
 impl<'a> RaceRecorder<'a> {
-    /// `day` is the timed build. Warns and returns `None` if the history cannot be read.
+    /// `day` must be the build that is timed. Warns and returns `None` if the history is
+    /// unreadable.
     pub fn open(
         project: &'a Project,
         store: &Store,

@@ -1,4 +1,5 @@
-//! Compares `main` with saved times. Those are less reliable, so only a large gap counts.
+//! Compares `main` with times saved by earlier races. The machine's speed may have changed since
+//! then, so only a large gap counts.
 
 use tinsel::internal::Parts;
 
@@ -18,7 +19,7 @@ pub struct SavedTimes<'a> {
 }
 
 impl SavedTimes<'_> {
-    /// Returns `result`, or a comparison of saved times if the last version was not timed again.
+    /// Returns `result`, unless the last version was not timed again and has a usable saved time.
     pub fn since_last(&self, result: Option<SinceLast>, parts: Parts) -> SinceLast {
         let result = result.unwrap_or(SinceLast::Gone);
         let last = find_comparable(self.earlier, &self.last.code, &self.current.conditions);
@@ -43,28 +44,25 @@ impl SavedTimes<'_> {
                 && let Some(then) = first.times.of(parts)
                 && then.answers == now.answers
             {
-                let is_older = first.code != self.last.code && first.code != self.current.code;
-                return if is_older {
-                    significant_ratio(now.ns as f64, then.ns as f64)
-                } else {
-                    None
-                };
+                let is_another_version =
+                    first.code != self.last.code && first.code != self.current.code;
+                let ratio = significant_ratio(now.ns as f64, then.ns as f64);
+                return ratio.filter(|_| is_another_version);
             }
         }
         None
     }
 }
 
-/// Returns the newest version with this code that was raced under these conditions.
 pub fn find_comparable<'a>(
     all: &'a [Version],
-    code: &str,
+    hash: &str,
     conditions: &Conditions,
 ) -> Option<&'a Version> {
-    all.iter().rfind(|version| version.code == code && version.conditions == *conditions)
+    all.iter().rfind(|version| version.code == hash && version.conditions == *conditions)
 }
 
-/// `None` for a part that was not timed by itself.
+/// Returns `main`'s time, unless it was only copied from the race for both parts.
 pub fn time_to_store(race: &Race) -> Option<StoredTime> {
     let main = race.ranked.iter().find(|ranked| ranked.entrant.is_main() && !ranked.is_reused)?;
     let answers = files::fingerprint([main.entrant.answers.join("\n")]);

@@ -1,4 +1,5 @@
-//! Samples first calls, each in a new process. Races are ranked by these samples.
+//! Times each entrant's first call in a new process. Races are ranked by these samples. A round
+//! takes one sample from each entrant, in random order.
 
 use std::time::{Duration, Instant};
 
@@ -25,8 +26,8 @@ const MAX_CPU_SAMPLES: usize = 5;
 const MIN_ROUNDS: usize = 3;
 const LONGEST_STALL: Duration = Duration::from_millis(100);
 
-/// Runs the first stage. Only the budget ends it early, because stopping as soon as the result
-/// looks clear would bias the verdict.
+/// Takes the rounds that precede the first test for a verdict. Only the budget ends them early,
+/// because stopping as soon as the result looks clear would bias the verdict.
 pub fn sample(timer: &Timer, samplers: &mut [Sampler], budget: Duration) -> Result<()> {
     let rounds = if samplers.len() == 1 { SOLO_ROUNDS } else { STAGES[0].rounds };
     let needs: Vec<_> =
@@ -45,7 +46,7 @@ pub fn take_rounds(timer: &Timer, mut samplers: Vec<&mut Sampler>, rounds: usize
         samplers.retain(|sampler| sampler.is_active() && can_take_sample(sampler));
         fastrand::shuffle(&mut samplers);
         for sampler in &mut samplers {
-            take_one(sampler, timer)?;
+            take_sample(sampler, timer)?;
         }
     }
     Ok(())
@@ -56,7 +57,7 @@ fn can_take_sample(sampler: &Sampler) -> bool {
     budget.has_room(taken) || (taken < MIN_ROUNDS && budget.spent < LONGEST_STALL)
 }
 
-pub fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
+pub fn take_sample(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     let started = Instant::now();
     if sampler.samples.entrant.is_program() {
         match timer.whole_process(sampler.entrant) {
@@ -67,19 +68,19 @@ pub fn take_one(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
             Err(fault) => sampler.disqualify(&fault),
         }
     } else {
-        take_call(sampler, timer)?;
+        take_worker_sample(sampler, timer)?;
     }
     sampler.first_budget.spent += started.elapsed();
     Ok(())
 }
 
-fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
+fn take_worker_sample(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
     let entrant = &*sampler.entrant;
-    let (timed, cpu_ns) = with_cpu_time(|| {
+    let (result, cpu_ns) = with_cpu_time(|| {
         let worker = timer.start(&entrant.timed, entrant);
         worker.map(|mut worker| timer.batches(&mut worker, entrant, 1, 1))
     });
-    let time = match timed? {
+    let time = match result? {
         Ok(times) => times[0],
         Err(fault) => {
             sampler.disqualify(&fault);
@@ -99,7 +100,7 @@ fn take_call(sampler: &mut Sampler, timer: &Timer) -> Result<()> {
 }
 
 /// Returns the result of `work`, and the CPU time of the child processes that it waited for.
-pub fn with_cpu_time<T>(work: impl FnOnce() -> T) -> (T, Option<f64>) {
+fn with_cpu_time<T>(work: impl FnOnce() -> T) -> (T, Option<f64>) {
     let before = processor_time_of_children();
     let result = work();
     let spent = processor_time_of_children().zip(before).map(|(after, before)| after - before);
@@ -107,9 +108,9 @@ pub fn with_cpu_time<T>(work: impl FnOnce() -> T) -> (T, Option<f64>) {
 }
 
 /// Returns the CPU time of a worker that starts and loads the input, but calls no solution.
-pub fn overhead_ns(timer: &Timer, entrant: &Entrant) -> Result<f64> {
+fn overhead_ns(timer: &Timer, entrant: &Entrant) -> Result<f64> {
     let (worker, ns) = with_cpu_time(|| {
-        timer.start(&entrant.timed, entrant).map(|worker| timer.call_nothing(worker))
+        timer.start(&entrant.timed, entrant).map(|worker| timer.send_empty_request(worker))
     });
     worker?;
     Ok(ns.unwrap_or(0.0))

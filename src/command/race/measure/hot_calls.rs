@@ -1,4 +1,5 @@
-//! Measures each entrant's time in a warm loop, and counts its allocations.
+//! Measures each entrant's hot time, and counts its allocations. A worker times batches of repeated
+//! calls, and each round's sample is the time per call in the median batch.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -29,7 +30,7 @@ const BATCHES: usize = 7;
 /// If overtime is allowed, allocations are counted for calls up to this long, even over budget.
 const MAX_COUNTED_CALL: Duration = Duration::from_secs(5);
 
-/// Workers by program. A build's solutions share a process, so that its quirks affect all equally.
+/// Workers by executable. A build's solutions share a process, so its quirks affect all equally.
 pub type Workers = BTreeMap<PathBuf, Worker>;
 
 /// Takes as many rounds of hot samples as fit. Skips an entrant if not even a few rounds do.
@@ -38,10 +39,10 @@ pub fn sample(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     let max_rounds = if samplers.len() == 1 { MIN_ROUNDS_FOR_INTERVAL } else { STAGES[0].rounds };
     let calls_for_a_few_rounds = 3 * BATCHES * samplers.len();
     let mut workers = Workers::new();
-    let mut sized = Vec::new();
+    let mut calibrated = Vec::new();
     let mut needs = Vec::new();
     for sampler in samplers.iter_mut().filter(|sampler| sampler.is_active()) {
-        // The last race's hot time is never shown, so it is needed only if it may decide.
+        // The last version's hot time is never shown, so it matters only for short calls.
         let is_needed = !sampler.samples.is_last_race() || is_short(sampler, timer);
         if !sampler.samples.entrant.is_program()
             && is_needed
@@ -49,13 +50,13 @@ pub fn sample(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
             && let Some(batch_ns) = calibrate_batch_size(sampler, timer, &mut workers)?
         {
             needs.push(Duration::from_nanos(batch_ns as u64) * (BATCHES * max_rounds) as u32);
-            sized.push(sampler);
+            calibrated.push(sampler);
         }
     }
-    for (sampler, share) in sized.iter_mut().zip(split_budget(timer.time_left(), &needs)) {
+    for (sampler, share) in calibrated.iter_mut().zip(split_budget(timer.time_left(), &needs)) {
         sampler.hot_budget.limit = share;
     }
-    take_rounds(timer, sized, max_rounds, workers)
+    take_rounds(timer, calibrated, max_rounds, workers)
 }
 
 pub fn take_rounds(
@@ -110,8 +111,8 @@ fn calibrate_batch_size(
             return Ok(None);
         };
         call_ns = batches[2].ns(Span::WithParsing).max(1.0);
-        let for_the_clock = 2.0 * shortest_reading / batches[2].ns(timer.span).max(1.0);
-        let wanted = (BATCH_NS / call_ns).max(for_the_clock.min(MAX_BATCH_NS / call_ns));
+        let calls_for_the_clock = 2.0 * shortest_reading / batches[2].ns(timer.span).max(1.0);
+        let wanted = (BATCH_NS / call_ns).max(calls_for_the_clock.min(MAX_BATCH_NS / call_ns));
         calls = wanted.min(shortest_reading / EMPTY_CALL_NS).ceil();
     }
     sampler.samples.calls_per_batch = calls as u64;
@@ -150,7 +151,7 @@ fn run_batches(
     Ok(None)
 }
 
-/// Uses the checked build, so that the timed build can keep the plain system allocator.
+/// Uses the build that checks answers, so that the timed build can keep the system allocator.
 pub fn count_allocations(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
     let count = samplers.len();
     for sampler in samplers.iter_mut().filter(|sampler| sampler.is_active()) {

@@ -1,4 +1,5 @@
-//! Takes the samples of one race.
+//! Takes the samples of one race. It times first calls (each in a new process), then hot calls
+//! (repeated in one process), and then takes more rounds for pairs that are too close to call.
 
 mod budget;
 mod first_calls;
@@ -40,8 +41,8 @@ pub fn measure(
 ) -> Result<Measured> {
     let mut entrants: Vec<_> = all.iter_mut().collect();
     entrants.retain(|entrant| entrant.is_entered_in(parts) && entrant.fault_in(parts).is_none());
-    let time = if entrants.len() == 1 { budget.mul_f64(SOLO_SHARE) } else { budget };
-    let (span, deadline) = (span_of(setup, &entrants, parts), Instant::now() + time);
+    let budget = if entrants.len() == 1 { budget.mul_f64(SOLO_SHARE) } else { budget };
+    let (span, deadline) = (span_of(setup, &entrants, parts), Instant::now() + budget);
     let mut timer = Timer { setup, parts, span, clock: Resolution::measured(), deadline };
     let mut samplers = Vec::new();
     for entrant in entrants {
@@ -53,17 +54,17 @@ pub fn measure(
     }
 
     match both_parts {
-        Some(both_parts) if is_slow_and_alone(&samplers, both_parts, time) => {
+        Some(both_parts) if is_slow_and_alone(&samplers, both_parts, budget) => {
             reuse_times(both_parts, &mut samplers, parts);
         }
-        _ => first_calls::sample(&timer, &mut samplers, time.mul_f64(FIRST_CALL_SHARE))?,
+        _ => first_calls::sample(&timer, &mut samplers, budget.mul_f64(FIRST_CALL_SHARE))?,
     }
     if both_parts.is_none() {
         stages::take_overtime(&timer, &mut samplers)?;
     }
-    for Sampler { first_budget: budget, .. } in &samplers {
+    for Sampler { first_budget, .. } in &samplers {
         // Don't let a slow entrant's overrun shorten the others' hot calls.
-        timer.deadline += budget.spent.saturating_sub(budget.limit);
+        timer.deadline += first_budget.spent.saturating_sub(first_budget.limit);
     }
     hot_calls::count_allocations(&timer, &mut samplers)?;
     hot_calls::sample(&timer, &mut samplers)?;
@@ -97,17 +98,16 @@ fn span_of(setup: &Setup, entrants: &[&mut Entrant], parts: Parts) -> Span {
 }
 
 /// Whether a part has no rival to be compared with, and is too slow to be worth timing again.
-fn is_slow_and_alone(samplers: &[Sampler], both_parts: &Measured, time: Duration) -> bool {
+fn is_slow_and_alone(samplers: &[Sampler], both_parts: &Measured, budget: Duration) -> bool {
     let cost: Duration = samplers.iter().map(|sampler| sampler.call_time).sum();
     let is_main = |samples: &Samples| samples.entrant.is_main();
-    cost * MIN_ROUNDS_FOR_INTERVAL as u32 > time
+    cost * MIN_ROUNDS_FOR_INTERVAL as u32 > budget
         && both_parts.timed.iter().any(is_main)
         && samplers
             .iter()
             .all(|sampler| is_main(&sampler.samples) || sampler.samples.is_last_race())
 }
 
-/// Takes a part's times from the calls that solved both parts.
 fn reuse_times(both_parts: &Measured, samplers: &mut Vec<Sampler>, parts: Parts) {
     for Sampler { samples, .. } in samplers.iter_mut() {
         if let Some(both) =

@@ -43,7 +43,6 @@ pub fn time_in_rivals(day: &LoadedDay, setup: &Setup) -> Result<Option<Duration>
     Ok(if work < MIN_WORK { None } else { Some(work) })
 }
 
-/// `None` if the worker does not reply.
 fn time_to_load(worker: &mut Worker, id: &PuzzleId, setup: &Setup) -> Option<Duration> {
     let started = Instant::now();
     worker.load(id, setup.params, "\n");

@@ -13,7 +13,7 @@ use crate::race::samples::{CallTime, Measured, Samples};
 pub struct Sampler<'a> {
     pub entrant: &'a mut Entrant,
     pub samples: Samples,
-    /// How long a call took in the checked run.
+    /// How long a call took when its answers were checked.
     pub call_time: Duration,
     /// The expected cost of one more first call, including the start of its process.
     pub expected_cost: Duration,
@@ -26,10 +26,10 @@ impl<'a> Sampler<'a> {
     pub fn new(entrant: &'a mut Entrant, timer: &Timer) -> Self {
         let parts = timer.parts;
         let duration = |time: CallTime| Duration::from_nanos(time.ns(Span::WithParsing) as u64);
-        let checked = CallTime::of_run(&entrant.checked);
+        let checked = CallTime::from_run(&entrant.checked);
         let call_time = duration(checked.only(parts));
         let mut expected_cost = call_time;
-        // A program's checked run may have included a build or a retry.
+        // An external program's wall time may have included a build or a retry, so ignore it.
         if entrant.solver.solution().is_some() {
             expected_cost += entrant.checked_wall.saturating_sub(duration(checked));
         }
@@ -52,13 +52,13 @@ impl<'a> Sampler<'a> {
 }
 
 pub fn samples_so_far(timer: &Timer, samplers: &[Sampler]) -> Measured {
-    let running = samplers.iter().filter(|sampler| sampler.is_active());
+    let active = samplers.iter().filter(|sampler| sampler.is_active());
     Measured {
         parts: timer.parts,
         span: timer.span,
         clock: timer.clock,
         others: timer.setup.other_sides(),
-        timed: running.map(|sampler| sampler.samples.clone()).collect(),
+        timed: active.map(|sampler| sampler.samples.clone()).collect(),
         unranked: Vec::new(),
         caveats: Vec::new(),
     }

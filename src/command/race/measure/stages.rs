@@ -1,4 +1,5 @@
-//! Takes extra rounds for pairs of entrants that have no verdict yet.
+//! Takes extra rounds for pairs of entrants that have no verdict yet. Overtime exceeds the budget
+//! to get a first verdict. Later stages spend leftover budget on pairs that are too close to call.
 
 use std::time::{Duration, Instant};
 
@@ -14,11 +15,11 @@ use crate::race::results::{Basis, SinceLast};
 use crate::race::setup::Overtime;
 use crate::race::stats::{Gap, STAGES};
 
-/// A ratio of at least this gets overtime, within the two limits below.
+/// A pair whose times differ by this factor gets overtime, within the two limits below.
 const CLEAR_GAP: f64 = 1.3;
 const ROUNDS_FOR_CLEAR_GAP: usize = 12;
 const TIME_FOR_CLEAR_GAP: Duration = Duration::from_secs(30);
-/// If rounds take this long, the wait for a verdict is noticeable.
+/// If a round takes this long, an interim result is shown while the user waits.
 const SLOW_ROUND_NS: f64 = 50e6;
 
 /// Adds one round at a time beyond the budget, if that was too short for the first stage.
@@ -30,12 +31,12 @@ pub fn take_overtime(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
         let mut names = Vec::new();
         for pair in open_pairs(&race).iter().filter(|pair| pair.basis == Basis::FirstCall) {
             let members =
-                race.timed.iter().filter(|entry| pair.names.contains(&entry.entrant.name));
-            let rounds = members.clone().map(|entry| entry.first.len()).min().unwrap_or(0);
-            let includes_last_race = members.clone().any(|entry| entry.is_last_race());
+                race.timed.iter().filter(|samples| pair.names.contains(&samples.entrant.name));
+            let rounds = members.clone().map(|samples| samples.first.len()).min().unwrap_or(0);
+            let includes_last_race = members.clone().any(|samples| samples.is_last_race());
             if deserves_overtime(timer, pair, includes_last_race, rounds, started.elapsed()) {
-                let behind = members.filter(|entry| entry.first.len() == rounds);
-                names.extend(behind.map(|entry| entry.entrant.name.clone()));
+                let behind = members.filter(|samples| samples.first.len() == rounds);
+                names.extend(behind.map(|samples| samples.entrant.name.clone()));
             }
         }
         if names.is_empty() {
@@ -53,7 +54,7 @@ pub fn take_overtime(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
         let mut chosen = samplers_named(samplers, &names);
         fastrand::shuffle(&mut chosen);
         for sampler in chosen {
-            first_calls::take_one(sampler, timer)?;
+            first_calls::take_sample(sampler, timer)?;
         }
     }
 }
@@ -65,7 +66,7 @@ fn deserves_overtime(
     rounds: usize,
     spent: Duration,
 ) -> bool {
-    let is_clear = pair.ratio.middle.max(1.0 / pair.ratio.middle) >= CLEAR_GAP;
+    let is_clear = pair.ratio.estimate.max(1.0 / pair.ratio.estimate) >= CLEAR_GAP;
     match timer.setup.overtime {
         Overtime::Never => false,
         Overtime::UntilVerdict if includes_last_race => rounds < STAGES[0].rounds,
@@ -74,8 +75,8 @@ fn deserves_overtime(
 }
 
 pub fn take_later_stages(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
-    for pair in STAGES.windows(2) {
-        let (done, wanted) = (pair[0].rounds, pair[1].rounds - pair[0].rounds);
+    for stages in STAGES.windows(2) {
+        let (done, wanted) = (stages[0].rounds, stages[1].rounds - stages[0].rounds);
         let mut close = close_samplers(timer, samplers, Basis::FirstCall, done);
         let spent = close.iter().map(|sampler| sampler.first_budget.spent).sum();
         if let Some(rounds) = affordable_rounds(wanted, spent, done, timer.time_left()) {
@@ -110,7 +111,7 @@ fn close_samplers<'a, 'entrant>(
     let has_all_rounds = |name: &String| {
         race.timed
             .iter()
-            .any(|entry| entry.entrant.name == *name && entry.calls(basis).len() == rounds)
+            .any(|samples| samples.entrant.name == *name && samples.calls(basis).len() == rounds)
     };
     let mut names = Vec::new();
     for pair in open_pairs(&race) {

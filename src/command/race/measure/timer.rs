@@ -1,4 +1,5 @@
-//! Makes the timed calls. A time is returned only if its answers match the checked run's.
+//! Makes the timed calls. Each entrant's answers were checked in an earlier run, and a time is
+//! returned only if the timed call gives the same answers.
 
 use std::time::{Duration, Instant};
 
@@ -47,7 +48,7 @@ impl Timer<'_> {
         Ok(worker)
     }
 
-    pub fn call_nothing(&self, mut worker: Worker) {
+    pub fn send_empty_request(&self, mut worker: Worker) {
         let solution = String::new();
         worker.send(&Request::Time { solution, parts: self.parts, calls: 1, batches: 1 });
         let _ = worker.reply(self.setup.timeout);
@@ -64,7 +65,7 @@ impl Timer<'_> {
         let Some(solution) = entrant.solver.solution() else { return Ok(Vec::new()) };
         let (name, parts) = (solution.name.clone(), self.parts);
         worker.send(&Request::Time { solution: name, parts, calls, batches: batches as u64 });
-        // The timeout applies to each of parsing and two parts.
+        // Parsing, part 1 and part 2 each get the full timeout.
         let records = worker.reply(entrant.timeout.map(|timeout| timeout.saturating_mul(3)));
 
         let per_call = |ns: u64| ns as f64 / calls as f64;
@@ -80,11 +81,10 @@ impl Timer<'_> {
                 other => return Err(failed_when_timed(Failure::from_unexpected_record(other))),
             }
         }
-        self.check(entrant, &answers)?;
+        self.verify(entrant, &answers)?;
         Ok(times)
     }
 
-    /// Times a program from its start to its exit.
     pub fn whole_process(&self, entrant: &Entrant) -> Result<ProcessTime, Fault> {
         let job = Job { parts: self.parts, ..self.setup.job() };
         let solved = match entrant.solver.solve(job, &Reference::known(entrant.checked.answers())) {
@@ -98,8 +98,8 @@ impl Timer<'_> {
             return Err(failed_when_timed(failure.clone()));
         }
         let answers = solved.answers().into_iter().map(|(part, answer)| (part, Some(answer)));
-        self.check(entrant, &answers.collect::<Vec<_>>())?;
-        Ok(ProcessTime { time: CallTime::of_run(&solved), cpu_ns: solved.cpu_ns })
+        self.verify(entrant, &answers.collect::<Vec<_>>())?;
+        Ok(ProcessTime { time: CallTime::from_run(&solved), cpu_ns: solved.cpu_ns })
     }
 
     /// Estimates an upper bound for process start-up, by timing a worker that solves nothing.
@@ -118,8 +118,7 @@ impl Timer<'_> {
         Ok(START_UP_MARGIN * median(&times).unwrap_or(0.0))
     }
 
-    /// Checks that every part was answered, and that every answer matches the checked run.
-    fn check(&self, entrant: &Entrant, answers: &[(Part, Option<String>)]) -> Result<(), Fault> {
+    fn verify(&self, entrant: &Entrant, answers: &[(Part, Option<String>)]) -> Result<(), Fault> {
         for part in self.parts.iter() {
             let checked = entrant.answer(part).unwrap_or_default();
             let differs = |timed: &str| Fault {

@@ -9,7 +9,7 @@ use tinsel::internal::Parts;
 
 use crate::race::results::{Basis, Breakdown, Caveat, Finding, Race, Ranked, SinceLast, Span};
 use crate::race::samples::{CallTime, Measured, Samples};
-use crate::race::stats::{FLOOR, Gap, Ratio, median, spread};
+use crate::race::stats::{Gap, NOISE_FLOOR, Ratio, median, spread};
 use pair::Pair;
 
 /// A parser that takes this many times as long as a part is probably doing that part's work.
@@ -23,10 +23,10 @@ pub struct OpenPair {
 }
 
 pub fn rank(race: &Measured) -> Race {
-    let mut entrants = race.entrants();
-    let ranked = order(&entrants, race);
+    let ranked = order(&race.entrants(), race);
     let hot_winner = other_hot_winner(race, &ranked);
-    entrants.retain(|samples| samples.entrant.is_representative);
+    let mut representatives = race.entrants();
+    representatives.retain(|samples| samples.entrant.is_representative);
     let comparisons = sides::comparisons(race);
     Race {
         parts: race.parts,
@@ -34,7 +34,7 @@ pub fn rank(race: &Measured) -> Race {
         caveats: significant_caveats(race, &ranked),
         ranked,
         unranked: race.unranked.clone(),
-        ranked_sides: order(&entrants, race),
+        ranked_sides: order(&representatives, race),
         hot_winner,
         uncompared: sides::uncompared(race, &comparisons),
         comparisons,
@@ -55,7 +55,8 @@ pub fn open_pairs(race: &Measured) -> Vec<OpenPair> {
     pairs
 }
 
-/// Orders by first call. Hot calls break ties among leaders that the clock cannot tell apart.
+/// Orders by the time of a first call. If the clock cannot tell the leaders apart, they are ordered
+/// by their time in a hot loop.
 fn order(entrants: &[&Samples], race: &Measured) -> Vec<Ranked> {
     let mut entrants = entrants.to_vec();
     sort(&mut entrants, Basis::FirstCall, race.span);
@@ -130,7 +131,7 @@ fn breakdown(samples: &Samples, first_ns: f64, race: &Measured) -> Breakdown {
     } else if samples.entrant.is_one_pass {
         Breakdown { phases: [None; 3], total: first_ns }
     } else {
-        // The median of a sum differs a little from the sum of the medians.
+        // Medians do not add up exactly, so scale the phases to match the total.
         let scale = first_ns / sum.max(1.0);
         Breakdown { phases: phases.map(|ns| Some(ns? * scale)), total: first_ns }
     }
@@ -140,7 +141,7 @@ fn significant_caveats(race: &Measured, ranked: &[Ranked]) -> Vec<Caveat> {
     let slowest_ns = ranked.iter().map(|entrant| entrant.first_ns).fold(0.0, f64::max);
     let mut caveats = race.caveats.clone();
     caveats.retain(|caveat| match caveat {
-        Caveat::WorkInRivals { ns } => *ns > (FLOOR - 1.0) * slowest_ns,
+        Caveat::WorkInRivals { ns } => *ns > (NOISE_FLOOR - 1.0) * slowest_ns,
         _ => true,
     });
     if race.parts == Parts::Both || ranked.len() < 2 {

@@ -1,9 +1,10 @@
-//! Compares two entrants.
+//! Compares two entrants, and withholds a verdict that the clock's resolution or process start-up
+//! could explain.
 
 use crate::race::clock::Resolution;
 use crate::race::results::{Basis, Span};
 use crate::race::samples::{Measured, Samples};
-use crate::race::stats::{FLOOR, FLOOR_BETWEEN_PROGRAMS, Gap, Ratio};
+use crate::race::stats::{FLOOR_BETWEEN_PROGRAMS, Gap, NOISE_FLOOR, Ratio};
 
 /// Inlining a function into the timing loop, or not, changes its time by about this much.
 const SMALLEST_GAP_NS: f64 = 3.0;
@@ -13,31 +14,31 @@ pub struct Pair<'a> {
     baseline: &'a Samples,
     pub span: Span,
     clock: Resolution,
-    floor: f64,
-    /// How many pairs are compared at once.
+    noise_floor: f64,
+    /// How many pairs the race compares. More pairs need wider confidence intervals.
     comparisons: usize,
 }
 
 impl<'a> Pair<'a> {
     pub fn new(one: &'a Samples, baseline: &'a Samples, race: &Measured) -> Self {
-        let (own, other) = (&one.entrant.side, &baseline.entrant.side);
-        let has_two_authors = own != other && (own.is_foreign() || other.is_foreign());
-        let floor = if has_two_authors { FLOOR_BETWEEN_PROGRAMS } else { FLOOR };
+        let (side, other) = (&one.entrant.side, &baseline.entrant.side);
+        let has_two_authors = side != other && (side.is_foreign() || other.is_foreign());
+        let noise_floor = if has_two_authors { FLOOR_BETWEEN_PROGRAMS } else { NOISE_FLOOR };
         let count = race.entrants().len();
-        // Work may have moved into the parser since the last race.
+        // Include parsing against the last race, because work may have moved into the parser.
         let (span, comparisons) = if baseline.is_last_race() {
             (Span::WithParsing, 1)
         } else {
             (race.span, count * (count - 1) / 2)
         };
-        Self { one, baseline, span, clock: race.clock, floor, comparisons }
+        Self { one, baseline, span, clock: race.clock, noise_floor, comparisons }
     }
 
     /// The time of `one` as a multiple of that of `baseline`. Every verdict comes from here.
     pub fn ratio(&self, basis: Basis) -> Ratio {
         let [one_ns, baseline_ns] = self.medians(basis);
         let ratio = self.shifted_ratio([self.one, self.baseline], basis, [0.0, 0.0]);
-        let mut ratio = ratio.with_middle(one_ns.max(0.1) / baseline_ns.max(0.1));
+        let mut ratio = ratio.with_estimate(one_ns.max(0.1) / baseline_ns.max(0.1));
         let (slower, faster) = if one_ns < baseline_ns {
             (self.baseline, self.one)
         } else {
@@ -55,7 +56,7 @@ impl<'a> Pair<'a> {
         } else if basis == Basis::FirstCall
             && one_ns.min(baseline_ns) < self.clock.shortest_reading_ns()
         {
-            // The slower must lose even if every short reading came out too low.
+            // Keep the verdict only if it holds even when the faster time was measured too low.
             match gap_with([0.0, self.clock.margin_ns()]) {
                 Gap::Slower => {}
                 Gap::TooFewRounds => ratio.gap = Gap::TooFewRounds,
@@ -85,14 +86,14 @@ impl<'a> Pair<'a> {
         let (shorter, longer) = (one_ns.min(baseline_ns), one_ns.max(baseline_ns));
         let (shortest_reading, margin) = (self.clock.shortest_reading_ns(), self.clock.margin_ns());
         if basis == Basis::FirstCall {
-            return shorter >= shortest_reading || longer > FLOOR * (shorter + margin);
+            return shorter >= shortest_reading || longer > NOISE_FLOOR * (shorter + margin);
         }
-        if shorter * (FLOOR - 1.0) < SMALLEST_GAP_NS && longer - shorter < SMALLEST_GAP_NS {
+        if shorter * (NOISE_FLOOR - 1.0) < SMALLEST_GAP_NS && longer - shorter < SMALLEST_GAP_NS {
             return false;
         }
         let faster = if one_ns < baseline_ns { self.one } else { self.baseline };
         let calls = faster.calls_per_batch as f64;
-        // A batch of the shortest functions is only just long enough, so half of the bound will do.
+        // Batches of the fastest functions barely reach `shortest_reading`, so accept half of it.
         shorter * calls >= shortest_reading / 2.0 || (longer - shorter) * calls > margin
     }
 
@@ -102,6 +103,6 @@ impl<'a> Pair<'a> {
             let times = pair[index].times(basis, self.span);
             times.iter().map(|ns| ns + shifts_ns[index]).collect()
         };
-        Ratio::of(&shifted(0), &shifted(1), self.comparisons, self.floor)
+        Ratio::of(&shifted(0), &shifted(1), self.comparisons, self.noise_floor)
     }
 }

@@ -1,4 +1,5 @@
-//! Compares the user's solutions with their counterparts on the other sides.
+//! Compares each of the user's solutions with its counterpart on each other side (an opponent, or
+//! the last race). Counterparts have the same name, or each is its side's main entrant.
 
 use tinsel::internal::MAIN;
 
@@ -68,7 +69,7 @@ fn compare(own: &Samples, other: &Samples, race: &Measured) -> Comparison {
     }
 }
 
-/// For each side from `--against`, the solutions on either side that are in no comparison.
+/// Lists the solutions that could not be compared with each `--against` opponent, and why.
 pub fn uncompared(race: &Measured, comparisons: &[Comparison]) -> Vec<Uncompared> {
     let unranked: Vec<_> = race.unranked.iter().map(|unranked| &unranked.entrant).collect();
     let has_rank = |entrant: &EntrantInfo| unranked.iter().all(|other| other.name != entrant.name);

@@ -66,7 +66,7 @@ fn a_cache_loses_by_its_first_call_whatever_its_hot_time() {
         with_memo(900.0).map(|samples| samples.rounds(3)),
         "No verdict between a and memo: too few",
     );
-    assert_eq!(rank(&measured(with_memo(2.5 * MS))).ranked[2].ratio.middle.round(), 6250.0);
+    assert_eq!(rank(&measured(with_memo(2.5 * MS))).ranked[2].ratio.estimate.round(), 6250.0);
 
     let race = rank(&measured([steady("a", 9.0 * US).hot(US), steady("memo", MS).hot(2.0)]));
     assert_eq!(race.winner().unwrap().name, "a");
@@ -111,7 +111,7 @@ fn the_step_of_a_clock_shows_in_its_readings() {
     let step_of = |step: f64| {
         let readings =
             (0..300).map(|turn| (step * f64::from(turn / 7 + 1)) as u64 + turn as u64 % 2);
-        Resolution::of_readings(readings.collect()).step_ns
+        Resolution::from_readings(readings.collect()).step_ns
     };
     assert!((99.0..=100.0).contains(&step_of(100.0)) && (40.0..=42.0).contains(&step_of(41.67)));
     assert_eq!([FINE_CLOCK, WINDOWS_CLOCK].map(Resolution::shortest_reading_ns), [US, 10.0 * US]);

@@ -3,7 +3,7 @@
 mod svg;
 
 use super::figures::{reading, relation};
-use super::race::{START_UP_NOTE, cell_text, shared_days, total_text};
+use super::race::{START_UP_NOTE, cell_text, shared_days_text, total_text};
 use super::{cells, history};
 use crate::puzzle::PuzzleId;
 use crate::race::SHORTEST_READING_NS;
@@ -28,8 +28,7 @@ pub struct Chart {
 
 struct Section {
     heading: String,
-    /// The headings of the `figures` columns.
-    columns: Vec<String>,
+    column_headings: Vec<String>,
     rows: Vec<Row>,
     scale: Scale,
 }
@@ -46,9 +45,9 @@ enum Scale {
 struct Row {
     label: String,
     times: Vec<DataPoint>,
+    /// The text in the columns to the right of the plot.
     figures: Vec<String>,
-    /// The index of the figure that is in bold.
-    winner: Option<usize>,
+    bold_figure: Option<usize>,
     is_bold: bool,
 }
 
@@ -58,20 +57,19 @@ struct DataPoint {
 }
 
 impl Chart {
-    /// One row for each entrant.
     pub fn of_day(day: &DayScore) -> Self {
         let mut rows = Vec::new();
-        for (place, entrant) in day.rows.iter().enumerate() {
-            let mut row = Row { label: entrant.entrant.label.clone(), ..Row::default() };
-            if let Some(ranked) = entrant.ranked {
+        for (place, result) in day.rows.iter().enumerate() {
+            let mut row = Row { label: result.entrant.label.clone(), ..Row::default() };
+            if let Some(ranked) = result.ranked {
                 row.times.push(DataPoint { colour: 0, ns: ranked.first_ns });
                 let mark = if ranked.entrant.is_program() { "*" } else { "" };
                 row.figures.push(reading(ranked.first_ns) + mark);
                 if place > 0 && ranked.ratio.gap == Gap::Slower {
-                    row.figures.push(relation(ranked.ratio.middle));
+                    row.figures.push(relation(ranked.ratio.estimate));
                 }
             } else {
-                row.figures.push(cell_text(entrant.fault.map_or(Cell::OnePart, Cell::Fault)));
+                row.figures.push(cell_text(result.fault.map_or(Cell::OnePart, Cell::Fault)));
             }
             rows.push(row);
         }
@@ -106,11 +104,13 @@ impl Chart {
             rows.push(row);
         }
         let mut section = Section::with_auto_scale(rows);
-        section.columns = PHASES.iter().chain(&["total"]).map(|&name| name.to_owned()).collect();
+        section.column_headings =
+            PHASES.iter().chain(&["total"]).map(|&name| name.to_owned()).collect();
         if let Some(total) = board.own_total {
             section.rows.push(Row { is_bold: true, ..row_of("Total".to_owned(), total) });
         }
-        let legend = if section.scale == Scale::Linear { &section.columns[..3] } else { &[] };
+        let legend =
+            if section.scale == Scale::Linear { &section.column_headings[..3] } else { &[] };
         let (title, legend) = ("Time to solve".to_owned(), legend.to_vec());
         Self { title, legend, sections: vec![section], footnotes: Vec::new() }
     }
@@ -128,13 +128,13 @@ impl Chart {
                     .extend(cell.time().map(|time| DataPoint { colour, ns: time.breakdown.total }));
                 row.figures.push(cell_text(cell));
             }
-            row.winner = board.sides.iter().position(|score| day.winner == Some(&score.side));
+            row.bold_figure = board.sides.iter().position(|score| day.winner == Some(&score.side));
             rows.push(row);
         }
         let figures = board.sides.iter().map(|score| score.won.to_string()).collect();
         rows.push(Row { label: "Days won".to_owned(), figures, is_bold: true, ..Row::default() });
         if board.shared_days > 0 {
-            let label = format!("Total {}", shared_days(board));
+            let label = format!("Total {}", shared_days_text(board));
             let figures = board.sides.iter().map(total_text).collect();
             rows.push(Row { label, figures, is_bold: true, ..Row::default() });
         }
@@ -143,8 +143,8 @@ impl Chart {
         if board.sides.iter().any(|score| score.includes_start_up) {
             footnotes.push(START_UP_NOTE.to_owned());
         }
-        let (heading, columns) = (String::new(), names.clone());
-        let sections = vec![Section { heading, columns, rows, scale: Scale::Logarithmic }];
+        let (heading, column_headings) = (String::new(), names.clone());
+        let sections = vec![Section { heading, column_headings, rows, scale: Scale::Logarithmic }];
         Self { title: "Time to solve".to_owned(), legend: names, sections, footnotes }
     }
 
@@ -197,7 +197,7 @@ impl Section {
                 row.times = vec![DataPoint { colour: 0, ns: row.sum_ns() }];
             }
         }
-        Self { heading: String::new(), columns: Vec::new(), rows, scale }
+        Self { heading: String::new(), column_headings: Vec::new(), rows, scale }
     }
 }
 

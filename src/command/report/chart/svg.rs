@@ -1,4 +1,5 @@
-//! Renders a chart as SVG.
+//! Renders a chart as SVG, from top to bottom. Each row has a label, a plot, and columns of
+//! figures.
 
 use super::{Chart, DataPoint, Row, Scale, Section};
 use crate::base::text::one_line;
@@ -22,19 +23,18 @@ const BAR_HEIGHT: f64 = 12.0;
 const PLOT_WIDTH: f64 = 300.0;
 /// Keeps the shortest bar visible.
 const MIN_BAR_WIDTH: f64 = 1.5;
-/// The reader's font is not known, so this is a little more than the average in a wide one.
+/// The reader's font is unknown, so this slightly exceeds the average character of a wide font.
 const CHAR_WIDTH: f64 = 7.0;
 const BOLD: &str = "font-weight='bold'";
 
-/// The shapes so far, and where the next ones go.
 struct Canvas {
     shapes: Vec<String>,
     /// The baseline of the current line.
     y: f64,
     width: f64,
     bars_left: f64,
-    /// The right edge of each column of figures.
-    columns: Vec<f64>,
+    /// One for each column of figures.
+    right_edges: Vec<f64>,
 }
 
 impl Chart {
@@ -68,26 +68,26 @@ impl Chart {
 impl Canvas {
     /// Makes room for the longest label, and for the widest figure of each column.
     fn for_sections(sections: &[Section]) -> Self {
-        let mut labels = 0f64;
+        let mut label_width = 0f64;
         let mut widths: Vec<f64> = Vec::new();
         for section in sections {
             for row in section.rows.iter().filter(|row| !row.figures.is_empty()) {
-                labels = labels.max(width_of(&row.label));
+                label_width = label_width.max(width_of(&row.label));
                 widths.resize(widths.len().max(row.figures.len()), 0.0);
                 for (index, figure) in row.figures.iter().enumerate() {
-                    let heading = section.columns.get(index).map_or("", String::as_str);
+                    let heading = section.column_headings.get(index).map_or("", String::as_str);
                     widths[index] = widths[index].max(width_of(figure)).max(width_of(heading));
                 }
             }
         }
-        let bars_left = MARGIN + labels + GUTTER;
+        let bars_left = MARGIN + label_width + GUTTER;
         let mut width = bars_left + PLOT_WIDTH + MARGIN;
-        let mut columns = Vec::new();
+        let mut right_edges = Vec::new();
         for column in widths {
             width += GUTTER + column;
-            columns.push(width);
+            right_edges.push(width);
         }
-        Self { shapes: Vec::new(), y: MARGIN + 14.0, width, bars_left, columns }
+        Self { shapes: Vec::new(), y: MARGIN + 14.0, width, bars_left, right_edges }
     }
 
     fn legend(&mut self, names: &[String], scale: Scale) {
@@ -103,15 +103,15 @@ impl Canvas {
         }
     }
 
-    fn section(&mut self, Section { heading, columns, rows, scale }: &Section) {
+    fn section(&mut self, Section { heading, column_headings, rows, scale }: &Section) {
         self.y += MARGIN;
         if !heading.is_empty() {
             self.y += LINE_HEIGHT;
             self.text(MARGIN, BOLD, heading);
         }
-        if !columns.is_empty() || *scale == Scale::Logarithmic {
+        if !column_headings.is_empty() || *scale == Scale::Logarithmic {
             self.y += LINE_HEIGHT;
-            for (index, column) in columns.iter().enumerate() {
+            for (index, column) in column_headings.iter().enumerate() {
                 self.figure(index, column, "font-style='italic'");
             }
         }
@@ -135,7 +135,7 @@ impl Canvas {
                 }
             }
             for (index, figure) in row.figures.iter().enumerate() {
-                let is_bold = row.is_bold || row.winner == Some(index);
+                let is_bold = row.is_bold || row.bold_figure == Some(index);
                 self.figure(index, figure, if is_bold { BOLD } else { "" });
             }
         }
@@ -149,7 +149,12 @@ impl Canvas {
             let x = left + axis.offset(10f64.powi(power));
             let unit = ["ns", "µs", "ms", "s"][(power / 3).min(3) as usize];
             let label = format!("{} {unit}", 10f64.powi(power - 3 * (power / 3).min(3)));
-            self.shapes.extend(text(x, self.y, "font-size='10' text-anchor='middle'", &label));
+            self.shapes.extend(text_element(
+                x,
+                self.y,
+                "font-size='10' text-anchor='middle'",
+                &label,
+            ));
             path += &format!("M{x:.1},{top}v{height}");
         }
         for row in 0..row_count {
@@ -168,12 +173,13 @@ impl Canvas {
 
     fn figure(&mut self, column: usize, figure: &str, style: &str) {
         let style = format!("text-anchor='end' {style}");
-        self.shapes.extend(self.columns.get(column).and_then(|&x| text(x, self.y, &style, figure)));
+        let Some(&x) = self.right_edges.get(column) else { return };
+        self.shapes.extend(text_element(x, self.y, &style, figure));
     }
 
     fn text(&mut self, x: f64, style: &str, content: &str) {
         self.width = self.width.max(x + width_of(content));
-        self.shapes.extend(text(x, self.y, style, content));
+        self.shapes.extend(text_element(x, self.y, style, content));
     }
 
     fn bar(&mut self, x: f64, width: f64, colour: usize) {
@@ -204,7 +210,7 @@ impl LogAxis {
     }
 }
 
-fn text(x: f64, y: f64, style: &str, content: &str) -> Option<String> {
+fn text_element(x: f64, y: f64, style: &str, content: &str) -> Option<String> {
     if content.is_empty() {
         return None;
     }

@@ -31,7 +31,6 @@ struct ImportedFile {
     reason: Option<String>,
     /// The result of building and running a copied day.
     proof: Option<&'static str>,
-    /// The part for which no function was found in a copied day.
     missing_part: Option<u8>,
 }
 
@@ -40,6 +39,7 @@ struct ImportedFile {
 enum Status {
     Copied,
     Present,
+    /// Skipped.
     Left,
 }
 
@@ -96,13 +96,9 @@ pub fn document(import: &Import, report: &Report) -> String {
         for (id, path) in &days.kept {
             document.days.push(entry(Some(id), path, Status::Present, None));
         }
-        for left in &days.refused {
-            document.days.push(entry(
-                left.id.as_ref(),
-                &left.path,
-                Status::Left,
-                Some(&left.reason),
-            ));
+        for refusal in &days.refused {
+            let (id, reason) = (refusal.id.as_ref(), Some(refusal.reason.as_str()));
+            document.days.push(entry(id, &refusal.path, Status::Left, reason));
         }
         document.files = days.files.iter().map(|path| path.display().to_string()).collect();
         document.dependencies = days.dependencies.iter().map(|(name, _)| name.clone()).collect();

@@ -250,9 +250,9 @@ fn uncompared(
     Uncompared { name, against: &against.name, reason }
 }
 
-fn ratio(stats::Ratio { middle, interval, .. }: stats::Ratio) -> Ratio {
+fn ratio(stats::Ratio { estimate, interval, .. }: stats::Ratio) -> Ratio {
     Ratio {
-        ratio: Some(middle),
+        ratio: Some(estimate),
         ratio_low: interval.map(|interval| interval.low),
         ratio_high: interval.map(|interval| interval.high),
     }

@@ -25,7 +25,8 @@ struct Document<'a> {
     complete: bool,
 }
 
-/// Reports the only part that could be compared, or else the `requested` one.
+/// The output when the solutions agree, so nothing was shrunk. Its `part` is the only one that
+/// could be compared, or else the `requested` one.
 pub fn agreement(id: &PuzzleId, requested: Option<Part>, agreements: &[Agreement]) -> String {
     let part = match agreements {
         [one, two] if two.names.is_empty() => Some(one.part),

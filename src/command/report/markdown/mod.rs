@@ -1,4 +1,5 @@
-//! Updates the generated blocks in a user's README: a timings table per year, and a scoreboard.
+//! Updates the generated blocks in a user's README: a timings table per year, and a scoreboard. The
+//! timings block is parsed and edited, to keep the user's changes. The scoreboard is replaced.
 
 mod prose;
 mod rows;
@@ -20,13 +21,12 @@ use crate::race::scoreboard::Scoreboard;
 use prose::Prose;
 use years::{Event, HEADER, YearTable};
 
-const MARKERS: [&str; 2] = ["<!-- tinsel:begin -->", "<!-- tinsel:end -->"];
+const TIMINGS_MARKERS: [&str; 2] = ["<!-- tinsel:begin -->", "<!-- tinsel:end -->"];
 const SCOREBOARD_MARKERS: [&str; 2] =
     ["<!-- tinsel:scoreboard:begin -->", "<!-- tinsel:scoreboard:end -->"];
-const FOOTNOTE: &str = "† This figure is from a single run.";
+const SINGLE_RUN_NOTE: &str = "† This figure is from a single run.";
 const LAST_TIMED: &str = "Last timed on ";
 
-/// What the README shows besides the times.
 #[derive(Default)]
 pub struct ReadmeInfo {
     /// The path of each day's source file, relative to the README.
@@ -53,7 +53,7 @@ impl ReadmeInfo {
 }
 
 enum BlockItem {
-    /// A line that is preserved verbatim, including its line ending.
+    /// Kept verbatim, with its line ending.
     Line(String),
     Table(YearTable),
 }
@@ -90,7 +90,7 @@ pub fn update_readme(readme: &str, board: &Scoreboard, info: &ReadmeInfo) -> Res
     })
 }
 
-/// Receives a block's lines, the same with code blanked out, and the block's line ending.
+/// Returns a block's new text, given its lines, those lines with code blanked out, and its newline.
 type BlockEdit<'a> = dyn Fn(&[&str], &[&str], &str) -> Result<String> + 'a;
 
 /// Replaces the text between two markers. If there are none, a section is added at the end.
@@ -116,7 +116,7 @@ fn update_timings(readme: &str, rows: &[(PuzzleId, String)], info: &ReadmeInfo) 
     if rows.is_empty() {
         return Ok(readme.to_owned());
     }
-    edit_block(readme, MARKERS, "Timings", &|lines, prose, newline| {
+    edit_block(readme, TIMINGS_MARKERS, "Timings", &|lines, prose, newline| {
         let mut items = parse_block(lines, prose);
         ensure_tables_are_safe_to_edit(&items)?;
         for (id, row) in rows {
@@ -149,11 +149,11 @@ fn parse_block(lines: &[&str], prose: &[&str]) -> Vec<BlockItem> {
 /// Whether tinsel generated this note. A note that the user has extended does not count.
 fn is_generated_note(line: &str) -> bool {
     let version = line.rsplit_once(", with rustc").map(|(_, version)| version.trim());
-    line == FOOTNOTE
+    line == SINGLE_RUN_NOTE
         || (line.starts_with(LAST_TIMED) && version.is_some_and(|version| !version.contains(' ')))
 }
 
-/// A second table may be the user's copy, or the other side of a merge conflict.
+/// Rejects a merge conflict, changed columns, or a year with two tables (one may be the user's).
 fn ensure_tables_are_safe_to_edit(items: &[BlockItem]) -> Result<()> {
     let mut events = Vec::new();
     for item in items {
@@ -255,15 +255,15 @@ fn render_block(items: Vec<BlockItem>, info: &ReadmeInfo, newline: &str) -> Stri
                 if missing_headings.contains(&table.event) {
                     push_paragraph(&mut text, &format!("### {}", table.event.name()));
                 }
-                let table = table.lines(info).join("\n");
-                needs_footnote |= table.contains(&format!("s {} |", rows::SINGLE_RUN_MARK));
-                push_paragraph(&mut text, &table);
+                let markdown = table.lines(info).join("\n");
+                needs_footnote |= markdown.contains(&format!("s {} |", rows::SINGLE_RUN_MARK));
+                push_paragraph(&mut text, &markdown);
                 follows_table = true;
             }
         }
     }
     if needs_footnote {
-        push_paragraph(&mut text, FOOTNOTE);
+        push_paragraph(&mut text, SINGLE_RUN_NOTE);
     }
     push_paragraph(&mut text, &format!("{LAST_TIMED}{}.", info.conditions()));
     text

@@ -7,7 +7,6 @@ pub struct Prose<'a> {
     pub unclosed_fence: Option<usize>,
 }
 
-/// A line that is indented this far is code.
 const CODE_INDENT: usize = 4;
 
 struct Fence<'a> {
@@ -46,9 +45,9 @@ impl<'a> Fence<'a> {
     fn opened_by(line: &'a str, number: usize) -> Option<Self> {
         let text = without_bullet(line.trim_start());
         let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-        let info = text.trim_start_matches(mark);
-        let marks = &text[..text.len() - info.len()];
-        let is_inline_code = mark == '`' && info.contains('`');
+        let after_marks = text.trim_start_matches(mark);
+        let marks = &text[..text.len() - after_marks.len()];
+        let is_inline_code = mark == '`' && after_marks.contains('`');
         if marks.len() < 3 || is_inline_code {
             return None;
         }

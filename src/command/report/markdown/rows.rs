@@ -1,4 +1,4 @@
-//! Formats and parses the rows of a timings table.
+//! Formats and parses a timings table's rows: `| day | title | parse | part 1 | part 2 | total |`.
 
 use super::{ReadmeInfo, escape_markdown};
 use crate::puzzle::PuzzleId;
@@ -33,9 +33,10 @@ pub fn format_row(cells: &[impl AsRef<str>]) -> String {
     format!("| {} |", cells.join(" | "))
 }
 
-/// Adds stars and missing links to a row. Returns `None` unless it is a timed day that has code.
+/// Adds stars and missing links to a row. Returns `None` unless its day has times and a source
+/// file.
 ///
-/// Stars are never removed, because a fresh clone may not know about all of them.
+/// `min_stars` is how many the row already had, because a fresh clone may not know about them.
 pub fn decorate(row: &str, min_stars: usize, info: &ReadmeInfo) -> Option<String> {
     let id = parse_timed_day(row)?;
     let code = info.code.get(&id)?;
@@ -57,8 +58,8 @@ pub fn decorate(row: &str, min_stars: usize, info: &ReadmeInfo) -> Option<String
         let (text, rest) = (if name.is_empty() { "puzzle" } else { name }, &title[name.len()..]);
         title = format!("[{text}]({}){rest}", date.url());
     }
-    let known = info.stars.get(&id).copied().unwrap_or(0);
-    let stars = STAR.to_string().repeat(min_stars.max(known.into()));
+    let known_stars = info.stars.get(&id).copied().unwrap_or(0);
+    let stars = STAR.to_string().repeat(min_stars.max(known_stars.into()));
     cells[1] = format!("{stars} {title}").trim().to_owned();
     Some(format_row(&cells))
 }

@@ -2,7 +2,7 @@
 
 use super::{ReadmeInfo, escape_markdown, rows};
 use crate::race::scoreboard::Scoreboard;
-use crate::report::race::{START_UP_NOTE, cell_text, shared_days, total_text};
+use crate::report::race::{START_UP_NOTE, cell_text, shared_days_text, total_text};
 
 pub fn render(board: &Scoreboard, info: &ReadmeInfo) -> String {
     let mut header = vec!["Day".to_owned()];
@@ -34,7 +34,7 @@ pub fn render(board: &Scoreboard, info: &ReadmeInfo) -> String {
     won.extend(board.sides.iter().map(|score| score.won.to_string()));
     lines.push(rows::format_row(&won));
     if board.shared_days > 0 {
-        let mut totals = vec![format!("**Total** {}", shared_days(board))];
+        let mut totals = vec![format!("**Total** {}", shared_days_text(board))];
         totals.extend(board.sides.iter().map(|score| escape_markdown(&total_text(score))));
         lines.push(rows::format_row(&totals));
     }

@@ -86,17 +86,17 @@ impl YearTable {
     /// Replaces the day's row, or adds it in the order of the days.
     pub fn set_row(&mut self, id: &PuzzleId, new: &str, info: &ReadmeInfo) {
         let with_stars = |stars| rows::decorate(new, stars, info).unwrap_or(new.to_owned());
-        let mut place = 0;
+        let mut insert_at = 0;
         for (index, row) in self.rows.iter_mut().enumerate() {
             match parse_day(row) {
                 Some(other) if other == *id => {
                     return replace_row(row, &with_stars(rows::count_stars(row)));
                 }
-                Some(other) if other < *id => place = index + 1,
+                Some(other) if other < *id => insert_at = index + 1,
                 _ => {}
             }
         }
-        self.rows.insert(place, with_stars(0));
+        self.rows.insert(insert_at, with_stars(0));
     }
 
     /// Renders the table, after updating its stars, links and total.

@@ -102,8 +102,8 @@ fn sentences(day: &DayScore, race: &Race) -> Vec<String> {
     if day.rows.len() > 1 {
         lines.push(verdict::sentence(race).bold().to_string());
     }
-    for part in &day.notable {
-        lines.push(format!("{}: {}", cells::parts(part.parts), verdict::sentence(part)));
+    for other in &day.notable {
+        lines.push(format!("{}: {}", cells::parts(other.parts), verdict::sentence(other)));
     }
     // With two entrants, a comparison would only repeat the verdict.
     if race.ranked.len() > 2 {

@@ -1,8 +1,8 @@
-//! Formats several days' races as one table, of the user's times or of every side's.
+//! Formats several days' races as one table: the user's times by phase, or a column per opponent.
 
 use owo_colors::OwoColorize;
 
-use super::{START_UP_NOTE, cell_text, fault_label, shared_days, total_text, verdict};
+use super::{START_UP_NOTE, cell_text, fault_label, shared_days_text, total_text, verdict};
 use crate::base::text::one_line;
 use crate::race::results::Breakdown;
 use crate::race::scoreboard::{Cell, DayScore, Scoreboard};
@@ -20,7 +20,7 @@ pub fn render(board: &Scoreboard, width: Option<usize>) -> String {
         lines.push(START_UP_NOTE.dimmed().to_string());
     }
     for day in &board.days {
-        // The table has `main`, and these lines are for its rivals.
+        // The table shows only `main`, so list the rivals that are clearly faster or slower.
         for comparison in day.deciding.iter().flat_map(|race| &race.comparisons) {
             if comparison.ratio.gap < Gap::Tie && !comparison.is_between_sides {
                 lines.push(format!("{}: {}.", day.results.id, verdict::comparison(comparison)));
@@ -30,7 +30,7 @@ pub fn render(board: &Scoreboard, width: Option<usize>) -> String {
     lines.join("\n")
 }
 
-fn row_for(day: &DayScore) -> Vec<String> {
+fn name_and_title(day: &DayScore) -> Vec<String> {
     let sample = if day.results.is_on_sample() { " (sample)" } else { "" };
     let name = format!("{}{}", day.results.id, sample.yellow());
     vec![name, day.results.title.clone().unwrap_or_default()]
@@ -50,7 +50,7 @@ fn own_table(board: &Scoreboard) -> Table {
         Column::left("").cuttable(),
     ]);
     for day in &board.days {
-        let mut row = row_for(day);
+        let mut row = name_and_title(day);
         if let Some(own) = day.own {
             row.extend(own.breakdown.columns().map(reading_cell));
             row.push(spread_cell(own));
@@ -96,7 +96,7 @@ fn sides_table(board: &Scoreboard) -> Table {
     columns.push(Column::left("fastest").cuttable());
     let mut table = Table::new(columns);
     for day in &board.days {
-        let mut row = row_for(day);
+        let mut row = name_and_title(day);
         for (&cell, score) in day.cells.iter().zip(&board.sides) {
             let text = cell_text(cell);
             row.push(match cell {
@@ -117,7 +117,7 @@ fn sides_table(board: &Scoreboard) -> Table {
     if board.shared_days > 0 {
         let mut row = vec!["total".bold().to_string(), String::new()];
         row.extend(board.sides.iter().map(|score| total_text(score).cyan().to_string()));
-        row.push(shared_days(board));
+        row.push(shared_days_text(board));
         table.row(row);
     }
     table

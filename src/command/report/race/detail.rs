@@ -62,7 +62,7 @@ fn table(race: &Race) -> Table {
             row.push(if ratio.gap == Gap::Slower {
                 verdict::gap(*ratio)
             } else {
-                factor(ratio.middle)
+                factor(ratio.estimate)
             });
             row.extend(interval(*ratio).map(|range| range.dimmed().to_string()));
         }

@@ -1,4 +1,4 @@
-//! Formats a scoreboard for the terminal.
+//! Formats race results for the terminal. This file has the warnings, errors and shared cell text.
 
 pub mod day;
 pub mod days;
@@ -65,7 +65,7 @@ pub fn marked_time(ranked: &Ranked) -> String {
     reading(ranked.breakdown.total) + if ranked.entrant.is_program() { "*" } else { "" }
 }
 
-/// A side's result on one day, without colours.
+/// Returns text without colours.
 pub fn cell_text(cell: Cell) -> String {
     match cell {
         Cell::Time(ranked) => marked_time(ranked),
@@ -81,7 +81,7 @@ pub fn total_text(score: &SideScore) -> String {
     score.total_ns.map(|ns| reading(ns) + mark).unwrap_or_default()
 }
 
-pub fn shared_days(board: &Scoreboard) -> String {
+pub fn shared_days_text(board: &Scoreboard) -> String {
     format!("of {} that all finished", counted(board.shared_days, "day"))
 }
 

@@ -8,10 +8,10 @@ use crate::race::results::{Basis, Caveat, Comparison, Finding, Race, Ranked, Sin
 use crate::race::stats::{Gap, Ratio};
 use crate::report::figures::{factor, interval, relation, rough_relation, time};
 
-/// What a ratio says about the entrant that it belongs to.
+/// Describes a ratio, such as "1.6× slower" or "too close to call".
 pub fn gap(ratio: Ratio) -> String {
     match ratio.gap {
-        Gap::Slower | Gap::Faster => relation(ratio.middle),
+        Gap::Slower | Gap::Faster => relation(ratio.estimate),
         Gap::Tie => format!("within {:.0}%", 100.0 * (ratio.floor - 1.0)),
         Gap::TooClose => "too close to call".to_owned(),
         Gap::WithinStartUp => "within start-up cost".to_owned(),
@@ -38,7 +38,7 @@ pub fn sentence(race: &Race) -> String {
     one_line(&match ratio.gap {
         Gap::Slower => {
             let range = interval(*ratio).map(|range| format!(" (95% interval {range})"));
-            let (lead, second) = (factor(ratio.middle), &entrant.label);
+            let (lead, second) = (factor(ratio.estimate), &entrant.label);
             let range = range.unwrap_or_default();
             format!("{leader} is the fastest{qualifiers}, {lead} faster than {second}{range}.")
         }
@@ -47,14 +47,14 @@ pub fn sentence(race: &Race) -> String {
     })
 }
 
-/// How the sides compare, for a table cell.
+/// Describes how the user and the opponents compare, briefly enough for a table cell.
 pub fn between_sides(finding: &Finding) -> String {
     let name_of = |ranked: &Ranked| ranked.entrant.side.heading();
     let names = contenders(finding, name_of);
     let Some(closest) = finding.closest else { return one_line(&format!("{names}, unopposed")) };
     let hot = if closest.basis == Basis::Hot { " (hot)" } else { "" };
     one_line(&if closest.ratio.gap == Gap::Slower {
-        format!("{names}, {} faster than {}{hot}", factor(closest.ratio.middle), name_of(closest))
+        format!("{names}, {} faster than {}{hot}", factor(closest.ratio.estimate), name_of(closest))
     } else {
         format!("{names}: {}{hot}", gap(closest.ratio))
     })
@@ -111,7 +111,9 @@ pub fn progress(race: &Race) -> Option<String> {
         SinceLast::Timed(change) => format!("{}: {}", before_and_after(change), comparison(change)),
         SinceLast::Saved { then_ns, now_ns, ratio } => {
             let verdict = match ratio {
-                Some(ratio) => format!("{MAIN} is {} than at your last race", about(*ratio)),
+                Some(ratio) => {
+                    format!("{MAIN} is {} than at your last race", rough_gap(*ratio))
+                }
                 None => {
                     "no verdict, because a saved time is too unreliable for that gap".to_owned()
                 }
@@ -123,13 +125,13 @@ pub fn progress(race: &Race) -> Option<String> {
         SinceLast::DifferentAnswers => not_compared("which gave different answers"),
     };
     if let Some(ratio) = race.since_first {
-        text += &format!(".\nIt is {} than at your first race", about(ratio));
+        text += &format!(".\nIt is {} than at your first race", rough_gap(ratio));
     }
     Some(text + ".")
 }
 
 /// Such as "about 410× faster".
-pub fn about(ratio: f64) -> String {
+pub fn rough_gap(ratio: f64) -> String {
     let words = format!("about {}", rough_relation(ratio));
     if ratio < 1.0 { words.green().to_string() } else { words.red().to_string() }
 }
