@@ -57,7 +57,7 @@ pub fn build(project: &Project, ids: &[PuzzleId], profile: Profile) -> Result<Ve
     let is_unchecked = |id: &PuzzleId| !profile.is_timed() && project.settings_of(id).is_unchecked;
     let (unchecked, checked): (Vec<_>, Vec<_>) = ids.iter().cloned().partition(is_unchecked);
     let mut builds = Vec::new();
-    for (ids, checks) in [(checked, Checks::OfProfile), (unchecked, Checks::Off)] {
+    for (ids, checks) in [(checked, Checks::ProfileDefault), (unchecked, Checks::Off)] {
         if ids.is_empty() {
             continue;
         }

@@ -32,7 +32,7 @@ pub enum Profile {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Checks {
     /// Overflow checks are on or off as the profile says.
-    OfProfile,
+    ProfileDefault,
     Off,
 }
 
@@ -70,7 +70,7 @@ impl Profile {
         for setting in self.settings(user) {
             cargo.arg(format!("--config=profile.{name}.{setting}"));
         }
-        if checks == Checks::OfProfile && (self.is_checked() || self == Self::Debug) {
+        if checks == Checks::ProfileDefault && (self.is_checked() || self == Self::Debug) {
             force_overflow_checks(cargo, &user.config);
         }
     }

@@ -65,12 +65,15 @@ pub struct Args {
 pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     let Context { codebase, store, .. } = context;
     let ids = context.days_or_all(&args.selection)?;
-    let built = if args.build_all { &context.written } else { &ids };
+    let ids_to_build = if args.build_all { &context.written } else { &ids };
     let plan = Plan {
         solution: None,
         part: None,
         // Opponents count too, because their code could hang even on a single day.
-        timeout: flags::timeout(args.timeout, built.len() + args.against.len() + args.with.len()),
+        timeout: flags::timeout(
+            args.timeout,
+            ids_to_build.len() + args.against.len() + args.with.len(),
+        ),
         params: Params::new(),
         prints: Prints::Hide,
     };
@@ -84,14 +87,14 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     let check = Check { codebase, store, plan: &plan, recording };
 
     let mut opponents = Vec::new();
-    for opponent in opponent::find_all(codebase, &args.against, &args.with, &ids, context.calendar)?
+    for opponent in
+        opponent::resolve_opponents(codebase, &args.against, &args.with, &ids, context.calendar)?
     {
-        let profile = opponent.profile_for_answers(Profile::Checked, Profile::Timed);
-        let built = opponent.load(&ids, profile, context.calendar)?;
+        let built = opponent.load_for_answers(&ids, context.calendar)?;
         opponent.ensure_runnable(&built, &ids)?;
         opponents.push((opponent, built));
     }
-    let days = codebase.load(built, Profile::Checked)?;
+    let days = codebase.load(ids_to_build, Profile::Checked)?;
     let mut results = Vec::new();
     for id in &ids {
         let day_results = match &days[id] {

@@ -90,11 +90,11 @@ impl Context {
     pub fn proposer<'a>(&self, date: Date, page: &'a Page) -> Result<Proposer<'a>> {
         let id = date.into();
         let (file, parts) = (self.codebase.examples_file(&id)?, self.calendar.parts_of(&id, 2));
-        Ok(Proposer { file, parts, page, form: self.input_form(&id) })
+        Ok(Proposer { file, parts, page, form: self.input_shape(&id) })
     }
 
     /// Ignores an unreadable input, because examples can be proposed without one.
-    pub fn input_form(&self, id: &PuzzleId) -> Option<InputShape> {
+    pub fn input_shape(&self, id: &PuzzleId) -> Option<InputShape> {
         Some(InputShape::of(&self.store.cached(id).ok()??.text))
     }
 

@@ -74,10 +74,10 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
     } else {
         context.date_or_last_edited(&args.selection)?.into()
     };
-    let mut offer = PageCandidates::default();
+    let mut page_candidates = PageCandidates::default();
     if needs_page && let Some(date) = id.date() {
         let page = context.fetcher().page(date)?;
-        offer = PageCandidates::of(&page, context.input_form(&id).as_ref());
+        page_candidates = PageCandidates::of(&page, context.input_shape(&id).as_ref());
         if let Some(number) = args.pick {
             context.proposer(date, &page)?.pick(number, args.part)?;
         } else if !args.list {
@@ -85,7 +85,8 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
         }
     }
     if is_editing {
-        edit_from_args(context, args, &id, &offer)?.apply(&context.codebase.examples_file(&id)?)?;
+        edit_from_args(context, args, &id, &page_candidates)?
+            .apply(&context.codebase.examples_file(&id)?)?;
     }
     if args.confirm {
         confirm_all(&context.codebase.examples_file(&id)?)?;
@@ -93,10 +94,10 @@ pub fn examples(context: &Context, args: &Args) -> Result<Exit> {
 
     let examples = context.codebase.examples(&id)?;
     if args.json {
-        terminal::out(json::others::examples(&id, &offer, &examples));
+        terminal::out(json::others::examples(&id, &page_candidates, &examples));
     } else if args.list {
-        terminal::out(format!("{id}: {}", counted(offer.candidates.len(), "candidate")));
-        terminal::print(report::examples::offer(&offer));
+        terminal::out(format!("{id}: {}", counted(page_candidates.candidates.len(), "candidate")));
+        terminal::print(report::examples::page_candidates(&page_candidates));
     } else {
         let count = counted(examples.len(), "example");
         terminal::out(format!("{id}: {count} in {}", id.examples_path()));
@@ -109,9 +110,9 @@ fn edit_from_args(
     context: &Context,
     args: &Args,
     id: &PuzzleId,
-    offer: &PageCandidates,
+    page_candidates: &PageCandidates,
 ) -> Result<ExampleEdit> {
-    let picked = args.pick.map(|number| &offer.candidates[number - 1]);
+    let picked = args.pick.map(|number| &page_candidates.candidates[number - 1]);
     let mut input = picked.map(|candidate| candidate.text.clone());
     if let Some(path) = &args.add {
         input = Some(PuzzleInput::given(path)?.text);

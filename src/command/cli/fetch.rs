@@ -107,9 +107,9 @@ fn fetch_day(context: &Context, args: &Args, date: Date) -> Result<()> {
 fn fetch_answers(context: &Context, args: &Args, date: Date, input: &PuzzleInput) -> Result<usize> {
     let id = date.into();
     let part_count = context.calendar.parts_of(&id, 2).iter().count();
-    if args.refresh || context.store.known(&id, input)?.accepted_answers() < part_count {
+    if args.refresh || context.store.known(&id, input)?.accepted_count() < part_count {
         context.site.required_credentials()?;
         context.fetcher().learn_answers(date, input)?;
     }
-    Ok(context.store.known(&id, input)?.accepted_answers())
+    Ok(context.store.known(&id, input)?.accepted_count())
 }

@@ -72,7 +72,8 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let parts = day.parts_to_run(args.part).context("this day has no part 2")?;
     // Each opponent holds the lock on its private copy, so keep it alive until the end.
     let (against, with) = (args.against.as_slice(), args.with.as_slice());
-    let opponents = opponent::find_all(&context.codebase, against, with, &ids, context.calendar)?;
+    let opponents =
+        opponent::resolve_opponents(&context.codebase, against, with, &ids, context.calendar)?;
     let mut others = match opponents.first() {
         Some(opponent) => vec![opponent_solver(opponent, context, &day, parts)?],
         None => rivals(&day, args.solution.as_deref())?,
@@ -144,8 +145,7 @@ fn opponent_solver(
     if let Some(calls) = opponent.calls.get(id) {
         terminal::note(format!("in {name}, tinsel calls {calls}"));
     }
-    let profile = opponent.profile_for_answers(Profile::Checked, Profile::Timed);
-    let built = opponent.load(ids, profile, context.calendar)?;
+    let built = opponent.load_for_answers(ids, context.calendar)?;
     opponent.ensure_runnable(&built, ids)?;
     opponent.solver(&built, day, parts)?.with_context(|| format!("{name} does not have {id}"))
 }

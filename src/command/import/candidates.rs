@@ -39,7 +39,7 @@ pub fn search(repository: &Repository) -> Vec<Candidate> {
         let info = repository.path_info(path);
         let Some(day) = info.day else { continue };
         let date = (info.year, day);
-        if info.is_non_input {
+        if info.is_example_or_answer {
             let is_example =
                 ["example", "sample"].iter().any(|word| repository.shown(path).contains(word));
             example_paths.entry(date).or_default().extend(is_example.then(|| path.clone()));

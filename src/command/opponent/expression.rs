@@ -10,7 +10,7 @@ use crate::base::files::{self, files_in};
 use crate::cargo::config::{item_at, manifest_in};
 use crate::process::Placeholders;
 use crate::project::Project;
-use crate::project::init::write_copy;
+use crate::project::init::write_library_copy;
 use crate::puzzle::PuzzleId;
 
 const DAY_TEMPLATE: &str = r#"pub struct {{struct}}(String, String);
@@ -43,7 +43,7 @@ pub fn write_project(
     ids: &[PuzzleId],
 ) -> Result<Project> {
     let root = state_dir.join("entry");
-    write_copy(state_dir)?;
+    write_library_copy(state_dir)?;
     write_skeleton(&root)?;
     let mut all_expressions = String::new();
     for id in ids {

@@ -83,7 +83,7 @@ fn find_families(
     for path in &repository.files {
         let info = repository.path_info(path);
         let Some(day) = info.day else { continue };
-        if info.is_non_input || !is_candidate(path) {
+        if info.is_example_or_answer || !is_candidate(path) {
             continue;
         }
         let Ok(path) = path.strip_prefix(&repository.top) else { continue };

@@ -61,7 +61,7 @@ fn may_name_the_input(text: &str) -> bool {
         path.ends_with("input") || text.starts_with("input/") || text.starts_with("inputs/");
     (has_ending || (is_bare && !text.ends_with('/')))
         && is_plain
-        && !PathInfo::of(path).is_non_input
+        && !PathInfo::of(path).is_example_or_answer
 }
 
 /// The folder from which `name` leads to a file, or else to a folder that is there.
@@ -77,14 +77,14 @@ fn start_for<'a>(name: &str, own_dir: &'a Path, top: &Path) -> &'a Path {
 fn committed_inputs(repository: &Repository, id: &PuzzleId) -> Vec<PathBuf> {
     let mut inputs = Vec::new();
     for path in &repository.files {
-        let PathInfo { year, day, is_non_input, unrecognised_words, .. } =
+        let PathInfo { year, day, is_example_or_answer, unrecognised_words, .. } =
             repository.path_info(path);
         let is_of_day = id
             .date()
             .is_some_and(|it| day == Some(it.day) && year.is_none_or(|year| year == it.year));
         let has_ending =
             path.extension().is_none_or(|own| INPUT_ENDINGS.iter().any(|it| own == *it));
-        if is_of_day && has_ending && !is_non_input && unrecognised_words.is_empty() {
+        if is_of_day && has_ending && !is_example_or_answer && unrecognised_words.is_empty() {
             inputs.extend(path.strip_prefix(&repository.top).map(Path::to_owned));
         }
     }

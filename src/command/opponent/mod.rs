@@ -30,7 +30,7 @@ use crate::process::{
 use crate::project::Project;
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
-pub use resolve::{NamedCommand, find_all};
+pub use resolve::{NamedCommand, resolve_opponents};
 use revision::WorkTree;
 pub use side::{Side, SideKind};
 
@@ -88,6 +88,10 @@ impl Opponent {
     /// Other people's code may rely on wrapping arithmetic, so it is built without overflow checks.
     pub fn profile_for_answers(&self, checked: Profile, timed: Profile) -> Profile {
         if self.side.is_foreign() { timed } else { checked }
+    }
+
+    pub fn load_for_answers(&self, ids: &[PuzzleId], calendar: Calendar) -> Result<Days> {
+        self.load(ids, self.profile_for_answers(Profile::Checked, Profile::Timed), calendar)
     }
 
     pub fn load(&self, ids: &[PuzzleId], profile: Profile, calendar: Calendar) -> Result<Days> {

@@ -35,7 +35,7 @@ struct Resolver<'a> {
 }
 
 /// Resolves all opponents without building any, so that a mistake is reported immediately.
-pub fn find_all(
+pub fn resolve_opponents(
     codebase: &Codebase,
     against: &[String],
     with: &[NamedCommand],

@@ -12,7 +12,7 @@ use crate::base::files;
 use crate::base::text::one_line;
 use crate::foreign_rust::{MovePlan, Planner, ProjectChanges, Repository};
 use crate::project::Project;
-use crate::project::init::{CORE, PROJECT_FILES, write_copy};
+use crate::project::init::{CORE, PROJECT_FILES, write_library_copy};
 use crate::puzzle::PuzzleId;
 use crate::puzzle::calendar::Calendar;
 use crate::settings::cache_dir;
@@ -30,7 +30,7 @@ pub fn wrap_repository(
     let roots = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
     let opponent_dir = cache_dir()?.join("guests").join(files::fingerprint(roots));
     let mut opponent = Opponent::new(Side::new(&opponent_name(repository), SideKind::Friend));
-    write_copy(&opponent_dir)?;
+    write_library_copy(&opponent_dir)?;
 
     let mut refusals = days.refused.clone();
     let mut parsed_twice = Vec::new();

@@ -33,7 +33,7 @@ pub struct PathInfo {
     /// The unrecognised words and numbers in the file name.
     pub unrecognised_words: Vec<String>,
     /// Whether the file or one of its directories is named like an example, a test or an answer.
-    pub is_non_input: bool,
+    pub is_example_or_answer: bool,
 }
 
 impl PathInfo {
@@ -52,12 +52,12 @@ impl PathInfo {
             // The repository and a day's directory have free-form names, such as `my-test-repo`.
             let is_free_form = index == 0 || has_the_day;
             if index + 1 == names.len() {
-                info.is_non_input |= non_input_count > 0;
+                info.is_example_or_answer |= non_input_count > 0;
                 info.unrecognised_words = unrecognised_words;
             } else if non_input_count > 0
                 && (non_input_count == unrecognised_words.len() || !is_free_form)
             {
-                info.is_non_input = true;
+                info.is_example_or_answer = true;
             } else if !is_free_form && !unrecognised_words.is_empty() {
                 info.unrecognised_dirs.push(name.to_string());
             }
@@ -90,7 +90,7 @@ impl PathInfo {
                 || (previous == "input" && self.day.is_some() && !is_the_day)
                 || (follows_day && word.len() == 1);
 
-            if may_be_part && let Some(part) = as_part(word) {
+            if may_be_part && let Some(part) = parse_part_word(word) {
                 self.part = Some(part);
             } else if is_the_day {
                 self.day = day;
@@ -160,7 +160,7 @@ fn parse_day(word: &str) -> Option<u8> {
     word.parse().ok().filter(|day| word.len() <= 2 && (1..=MAX_DAYS).contains(day))
 }
 
-pub fn as_part(word: &str) -> Option<Part> {
+pub fn parse_part_word(word: &str) -> Option<Part> {
     match word {
         "1" | "01" | "one" | "a" => Some(Part::One),
         "2" | "02" | "two" | "b" => Some(Part::Two),
@@ -198,9 +198,9 @@ mod tests {
     #[test]
     fn flags_examples_and_unrecognised_names() {
         for path in ["r/data/examples/01.txt", "r/01_example2.txt", "r/test_inputs/day01.txt"] {
-            assert!(info(path).is_non_input, "{path}");
+            assert!(info(path).is_example_or_answer, "{path}");
         }
-        assert!(!info("my-test-repo/inputs/01.txt").is_non_input);
+        assert!(!info("my-test-repo/inputs/01.txt").is_example_or_answer);
         assert_eq!(info("r/inputs/bob/2020/01.txt").unrecognised_dirs, ["bob"]);
         assert_eq!(info("r/day03/input_other.txt").unrecognised_words, ["other"]);
         assert_eq!(info("r/day03/input7.txt").unrecognised_words, ["7"]);

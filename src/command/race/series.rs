@@ -65,9 +65,13 @@ pub fn race_days(
 ) -> Result<Vec<DayRace>> {
     let calendar = inputs.fetcher.calendar;
     let mut opponents = Vec::new();
-    for opponent in
-        opponent::find_all(inputs.codebase, &options.against, &options.commands, ids, calendar)?
-    {
+    for opponent in opponent::resolve_opponents(
+        inputs.codebase,
+        &options.against,
+        &options.commands,
+        ids,
+        calendar,
+    )? {
         let load = |ids: &[PuzzleId], profile| opponent.load(ids, profile, calendar);
         let for_answers = opponent.profile_for_answers(Profile::Counted, options.profile);
         let days = BuiltDays::build(&load, ids, [for_answers, options.profile])

@@ -11,7 +11,7 @@ use crate::examples::extract::PageCandidates;
 const PREVIEW_LINES: usize = 4;
 const PREVIEW_WIDTH: usize = 72;
 
-pub fn offer(PageCandidates { candidates, values }: &PageCandidates) -> Vec<Line> {
+pub fn page_candidates(PageCandidates { candidates, values }: &PageCandidates) -> Vec<Line> {
     let mut lines = Vec::new();
     for (candidate, number) in candidates.iter().zip(1..) {
         let name = format!("{number}. (part {})", candidate.part);

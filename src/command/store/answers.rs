@@ -139,7 +139,7 @@ impl StoredAnswers {
         if self.part1.accepted { Part::Two } else { Part::One }
     }
 
-    pub fn accepted_answers(&self) -> usize {
+    pub fn accepted_count(&self) -> usize {
         usize::from(self.part1.accepted) + usize::from(self.part2.accepted)
     }
 

@@ -15,7 +15,7 @@ use crate::day::{Input, Result};
 use crate::platform::{exit_with_children, inherited_pipes, take_streams};
 use crate::protocol::{Message, PROTOCOL_VERSION, Params, Record, Request};
 
-/// Otherwise, times would depend on whether the allocator makes vector loads straddle cache lines.
+/// The input is aligned to a cache line, so that timings do not depend on its address.
 const INPUT_ALIGNMENT: usize = 64;
 
 /// Runs solutions on a second thread. This thread keeps reading requests, so it notices immediately

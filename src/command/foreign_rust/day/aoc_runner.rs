@@ -12,7 +12,7 @@ use super::calls::{Call, FirstArg, PartFunction, Passing, Trim, Wrapping};
 use crate::foreign_rust::is_rust;
 use crate::foreign_rust::syntax::{Item, RustFile, Signature};
 use crate::puzzle::PuzzleId;
-use crate::puzzle::path_info::as_part;
+use crate::puzzle::path_info::parse_part_word;
 
 struct MarkedFunction<'a> {
     function: &'a Item,
@@ -121,7 +121,7 @@ fn functions_marked<'a>(source: &'a RustFile, attribute: &str) -> Vec<MarkedFunc
         for attribute in function.attributes.iter().filter(|a| a.name == attribute) {
             let mut words = attribute.arguments.split(',').map(str::trim);
             let day = words.next().and_then(|word| word.strip_prefix("day")?.parse().ok());
-            let part = words.next().and_then(|word| as_part(word.strip_prefix("part")?));
+            let part = words.next().and_then(|word| parse_part_word(word.strip_prefix("part")?));
             let name = words.next().filter(|word| !word.is_empty()).map(str::to_owned);
             marked.push(MarkedFunction { function, signature, day, part, name });
         }

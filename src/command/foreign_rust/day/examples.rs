@@ -59,7 +59,7 @@ impl FoundDay {
     fn is_real_input(&self, repository: &Repository, text: &str) -> bool {
         repository.files.iter().any(|path| {
             let info = repository.path_info(path);
-            !info.is_non_input
+            !info.is_example_or_answer
                 && info.day == self.id.date().map(|date| date.day)
                 && files::read_text(path).is_ok_and(|other| {
                     other.is_some_and(|other| other.trim().lines().eq(text.trim().lines()))

@@ -79,7 +79,7 @@ impl Repository {
 
     fn id_of(&self, path: &Path, fallback_year: Option<u16>) -> Result<Option<PuzzleId>> {
         let info = self.path_info(path);
-        if info.is_non_input {
+        if info.is_example_or_answer {
             return Ok(None);
         }
         if path.parent().is_some_and(|dir| dir.ends_with("days/bonus")) {

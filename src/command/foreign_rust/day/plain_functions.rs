@@ -11,7 +11,7 @@ use super::callers::DayFile;
 use super::calls::{Call, FirstArg, PartFunction, Passing, ReturnInfo, Trim, Wrapping};
 use super::input_flow::InputPrep;
 use crate::foreign_rust::syntax::{Item, RustFile, Signature, TypeExpr};
-use crate::puzzle::path_info::{as_part, words_of};
+use crate::puzzle::path_info::{parse_part_word, words_of};
 
 /// Words that may surround the number in the name of a part's function, in order of preference.
 const NAME_WORDS: [&str; 12] = [
@@ -95,7 +95,7 @@ fn part_named(name: &str) -> Option<Part> {
     match &words[..] {
         [word] if word == "first" => Some(Part::One),
         [word] if word == "second" => Some(Part::Two),
-        [word] if count > 1 && !name.starts_with("day") => as_part(word),
+        [word] if count > 1 && !name.starts_with("day") => parse_part_word(word),
         _ => None,
     }
 }

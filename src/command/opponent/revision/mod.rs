@@ -17,7 +17,7 @@ use crate::cargo::metadata::Metadata;
 use crate::cargo::{Cargo, Checks, Profile};
 use crate::git;
 use crate::project::Project;
-use crate::project::init::{CORE, write_copy};
+use crate::project::init::{CORE, write_library_copy};
 use crate::settings::cache_dir;
 
 /// The user's work tree, which a revision's build should not read from.
@@ -62,7 +62,7 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
     let library = match tinsel_library_dir(own, &metadata) {
         Some(dir) => dir,
         None => {
-            write_copy(&export_dir)?;
+            write_library_copy(&export_dir)?;
             export_dir.join(CORE)
         }
     };
@@ -77,7 +77,7 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
     let target = metadata.target_directory;
     project.context.target = Some(target.clone());
     if let Ok(cargo) =
-        Cargo::new(&project.root, &project.context, Profile::Checked, Checks::OfProfile)
+        Cargo::new(&project.root, &project.context, Profile::Checked, Checks::ProfileDefault)
     {
         cargo.update_lock_file()?;
     }

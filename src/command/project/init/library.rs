@@ -61,7 +61,7 @@ fn has_content(path: &Path, text: &str) -> bool {
 }
 
 /// Makes the copy in `root` match this tinsel's library.
-pub fn write_copy(root: &Path) -> Result<()> {
+pub fn write_library_copy(root: &Path) -> Result<()> {
     let core = root.join(CORE);
     let expected = expected_files(&core);
     for path in files::files_in(&core.join("src")) {
@@ -127,7 +127,7 @@ pub fn update_copy(root: &Path) -> Result<Option<PathBuf>> {
         let content = fs::read(&path).with_context(|| format!("cannot read {}", shown(&path)))?;
         files::write(&backup.join(path.strip_prefix(&core)?), content)?;
     }
-    write_copy(root)?;
+    write_library_copy(root)?;
     Ok(Some(backup))
 }
 

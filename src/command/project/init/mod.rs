@@ -14,7 +14,7 @@ use crate::base::files::{self, shown};
 use crate::base::text::with_line_ends_of;
 use crate::cargo::WORKER;
 use crate::store;
-pub use library::{CORE, refresh_copy, write_copy};
+pub use library::{CORE, refresh_copy, write_library_copy};
 use workflow::Workflow;
 
 /// Package names that cargo rejects or that clash with tinsel's own.
@@ -83,7 +83,7 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
         {
             bail!("this workspace already has a copy of the library; add --path {}", shown(&core));
         }
-        write_copy(&root)?;
+        write_library_copy(&root)?;
     }
     let name = package_name(&root);
     let mut kept = Vec::new();
