@@ -7,6 +7,7 @@ mod check;
 mod checkout;
 mod compatibility;
 mod data_safety;
+mod debugging;
 mod downloads;
 #[cfg(unix)]
 mod entries;

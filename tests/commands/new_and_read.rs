@@ -124,3 +124,13 @@ fn cached_page_ignores_new_input_and_keeps_part_two() {
     sandbox.run("read --refresh").fails_with("no session token");
     sandbox.run("read --part 2").ok();
 }
+
+#[test]
+fn bare_new_continues_the_year_in_progress_except_during_an_event() {
+    let mut sandbox = Sandbox::project();
+    sandbox.day(1, ["1", "2"]);
+    sandbox.set_time("2024-06-01T00:00:00Z");
+    sandbox.run("new").ok().has("days/y2021/day02.rs");
+    sandbox.set_time("2024-12-03T06:00:00Z");
+    sandbox.run("new").ok().has("days/y2024/day03.rs");
+}

@@ -3,6 +3,7 @@
 pub mod files;
 pub mod lexer;
 pub mod pager;
+pub mod screen;
 pub mod system;
 pub mod terminal;
 pub mod text;

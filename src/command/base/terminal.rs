@@ -10,10 +10,12 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use owo_colors::OwoColorize;
 
+use super::screen;
 use super::text::{one_line, printable};
 
 /// Faster work shows no spinner, to avoid flicker.
 const SPINNER_DELAY: Duration = Duration::from_millis(200);
+const ESCAPE: u8 = 0x1b;
 const SPINNER_TICK: Duration = Duration::from_millis(80);
 
 static VERBOSE: AtomicBool = AtomicBool::new(false);
@@ -63,6 +65,8 @@ impl Console {
 
     fn lock_at_line_start() -> MutexGuard<'static, Self> {
         let mut state = Self::lock_and_clear();
+        // tinsel's own output must not end up on a day's alternate screen.
+        screen::reset();
         if std::mem::take(&mut state.mid_line) {
             let _ = writeln!(io::stderr());
         }
@@ -209,8 +213,17 @@ pub fn relay(bytes: &[u8]) {
     if state.is_suspended {
         return;
     }
+    if bytes.contains(&ESCAPE) {
+        screen::mark_dirty();
+    }
     state.mid_line = !bytes.ends_with(b"\n");
     let _ = io::stderr().write_all(bytes);
+}
+
+/// Stops forwarding a solution's output and resets the terminal, just before the process is killed.
+pub fn shut_down() {
+    Console::lock_and_clear().is_suspended = true;
+    screen::reset();
 }
 
 fn labelled(label: impl Display, text: impl Display) {

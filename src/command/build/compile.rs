@@ -15,6 +15,7 @@ use super::program::Program;
 use super::select::ModuleGraph;
 use super::{Broken, Build};
 use crate::base::files::{self, FileFingerprints, fingerprint_path};
+use crate::base::screen;
 use crate::base::terminal::{self, Spinner};
 use crate::base::text::counted;
 use crate::cargo::environment::BuildEnv;
@@ -236,7 +237,7 @@ impl<'a> Compiler<'a> {
     fn show_once(&mut self, text: &str) {
         let is_wanted = !self.project.is_opponent_project || terminal::is_verbose();
         if is_wanted && self.already_shown.insert(text.to_owned()) {
-            terminal::aside(text.strip_suffix('\n').unwrap_or(text));
+            screen::diagnostic(text.strip_suffix('\n').unwrap_or(text));
         }
     }
 

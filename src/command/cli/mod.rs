@@ -8,7 +8,6 @@ mod flags;
 mod import;
 mod init;
 mod json_error;
-mod keys;
 mod leaderboard;
 mod login;
 mod new;

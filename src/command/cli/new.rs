@@ -84,8 +84,14 @@ fn days_to_create(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
         return Ok(vec![bonus_day(name)?]);
     }
     let mut scope = context.scope(args.selection.year)?;
-    let default_year =
-        if args.wait { default_wait_year(context.clock.now()) } else { scope.latest_event };
+    let now = context.clock.now();
+    let default_year = if args.wait {
+        default_wait_year(now)
+    } else if context.calendar.today(now).is_some() {
+        scope.latest_event
+    } else {
+        year_in_progress(context).unwrap_or(scope.latest_event)
+    };
     let year = *scope.year.get_or_insert(default_year);
     let Some(list) = &args.selection.day else {
         return Ok(vec![next_day(context, args, year)?.into()]);
@@ -93,6 +99,13 @@ fn days_to_create(context: &Context, args: &Args) -> Result<Vec<PuzzleId>> {
     let ids = list.any(&scope)?;
     ensure!(ids.iter().all(|id| id.date().is_some()), "use --bonus NAME to create a bonus day");
     Ok(ids)
+}
+
+/// Returns the year of the day last edited, unless all of its days are written.
+fn year_in_progress(context: &Context) -> Option<u16> {
+    let year = context.codebase.project().ok()?.last_edited(|id| id.year().is_some())?.year()?;
+    let mut dates = context.calendar.dates(year);
+    dates.any(|date| !context.written.contains(&date.into())).then_some(year)
 }
 
 fn bonus_day(name: &str) -> Result<PuzzleId> {

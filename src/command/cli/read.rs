@@ -7,10 +7,8 @@ use super::Exit;
 use super::context::Context;
 use super::flags::{self, DaySelection};
 use crate::base::{pager, terminal};
-use crate::puzzle::Date;
 use crate::report;
 use crate::settings::without_secrets;
-use crate::site::page::Page;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  tinsel read --part 2\n  tinsel read --day 2 > puzzle.md")]
@@ -35,17 +33,13 @@ pub fn read(context: &Context, args: &Args) -> Result<Exit> {
         args.part != Some(Part::Two) || page.articles.len() > 1,
         "the cached page of {date} has no part 2; solve part 1, then use --refresh"
     );
-    show(date, &page, args.part);
-    Ok(Exit::Success)
-}
-
-pub fn show(date: Date, page: &Page, part: Option<Part>) {
     let mut texts = Vec::new();
     for (index, article) in page.articles.iter().enumerate() {
-        if part.is_none_or(|part| part as usize == index) {
+        if args.part.is_none_or(|part| part as usize == index) {
             let answer = page.answers.get(index);
             texts.push(report::puzzle::render(date, article, answer, terminal::width()));
         }
     }
     pager::show(&texts.join("\n"), without_secrets);
+    Ok(Exit::Success)
 }

@@ -55,6 +55,9 @@ pub struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+
+    #[arg(skip)]
+    is_from_watch: bool,
 }
 
 pub fn submit(context: &Context, args: &Args) -> Result<Exit> {
@@ -68,7 +71,7 @@ pub fn submit_by_key(
     part: Option<Part>,
     solution: &str,
 ) -> Result<()> {
-    send(context, &Args { part, ..Args::default() }, date, solution)?;
+    send(context, &Args { part, is_from_watch: true, ..Args::default() }, date, solution)?;
     Ok(())
 }
 
@@ -103,8 +106,11 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
         terminal::print(vec![verdict.clone()]);
     }
 
+    if submitted.ending == SubmitOutcome::TooSoon && !args.is_from_watch {
+        terminal::note("use --wait to send the answer when the cooldown ends");
+    }
     if submitted.ending.is_rejection() && run.is_some() {
-        terminal::note("use `tinsel shrink` to find the lines on which another solution disagrees");
+        terminal::note("`tinsel shrink` finds the lines on which another solution disagrees");
     }
     if !submitted.ending.is_success() {
         return Ok(Exit::Failure);
@@ -154,7 +160,9 @@ fn show_part_two(context: &Context, args: &Args, date: Date, verdict: &Line) -> 
     let has_proposed =
         has_examples_file && context.proposer(date, &page)?.propose_for(Part::Two)?;
 
-    if !args.json
+    if args.is_from_watch {
+        terminal::note("press r to read part 2");
+    } else if !args.json
         && let Some(article) = page.articles.get(1)
     {
         let mut text =

@@ -1,13 +1,14 @@
 //! `tinsel test`: builds and runs the unit tests of the selected days.
 
 use std::io::{self, IsTerminal, Read};
-use std::process::{ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
+use std::slice;
 
 use anyhow::{Context as _, Result};
 
-use super::Exit;
 use super::context::Context;
 use super::flags::DaySelection;
+use super::{Exit, run};
 use crate::base::terminal;
 use crate::build::Program;
 use crate::build::build;
@@ -35,11 +36,33 @@ pub fn test(context: &Context, args: &Args) -> Result<Exit> {
             terminal::error(format!("{id} does not compile"));
             has_failed = true;
         }
-        if let Some(program) = &build.program {
+        let Some(program) = &build.program else { continue };
+        if !args.harness.is_empty() || has_tests(program, &build.ids)? {
             has_failed |= !run_harness(project, program, &build.ids, args)?.success();
+            continue;
+        }
+        for id in &build.ids {
+            if context.codebase.examples(id)?.is_empty() {
+                terminal::note(format!("{id} has no unit tests and no examples"));
+            } else {
+                terminal::note(format!("{id} has no unit tests, so its examples run instead"));
+                let (args, ids) = (run::Args::examples_only(), slice::from_ref(id));
+                has_failed |= run::run_days(context, &args, ids, &mut |_| ())? == Exit::Failure;
+            }
         }
     }
     Ok(Exit::failure_if(has_failed))
+}
+
+fn harness_for(program: &Program, ids: &[PuzzleId]) -> Command {
+    let mut harness = program.command();
+    harness.args(ids.iter().map(|id| format!("{}::{}::", id.group(), id.stem())));
+    harness
+}
+
+fn has_tests(program: &Program, ids: &[PuzzleId]) -> Result<bool> {
+    let list = harness_for(program, ids).args(["--list", "--format=terse"]).output();
+    Ok(!list.context("cannot list the tests")?.stdout.is_empty())
 }
 
 fn run_harness(
@@ -48,10 +71,7 @@ fn run_harness(
     ids: &[PuzzleId],
     args: &Args,
 ) -> Result<ExitStatus> {
-    let mut harness = program.command();
-    for id in ids {
-        harness.arg(format!("{}::{}::", id.group(), id.stem()));
-    }
+    let mut harness = harness_for(program, ids);
     harness.args(&args.harness).current_dir(&project.root);
     // Forward piped output, because a closed pipe would make the harness fail passing tests.
     if !io::stdout().is_terminal() {

@@ -19,7 +19,7 @@ use super::outcome::{Failure, FailureKind};
 use super::streams::{Printed, Prints, read_prints, read_records};
 use super::suspension::{ActiveTime, SuspendGuard};
 use crate::base::files::{MIB, shown};
-use crate::base::system;
+use crate::base::{screen, system};
 use crate::build::Program;
 use crate::puzzle::PuzzleId;
 
@@ -251,8 +251,13 @@ impl Worker {
 
     fn exit_reason(&mut self) -> String {
         let stderr = &self.end().tail;
-        if stderr.contains("has overflowed its stack") {
-            return "stack overflow; check for infinite recursion".to_owned();
+        if let Some(line) = stderr.lines().find(|line| line.contains("has overflowed its stack")) {
+            let hint = if line.contains("'solution'") {
+                "; check for infinite recursion"
+            } else {
+                " in a spawned thread, which has only 2 MiB; set RUST_MIN_STACK=536870912 for more"
+            };
+            return format!("stack overflow{hint}");
         }
         if stderr.contains("memory allocation of") {
             return "it ran out of memory".to_owned();
@@ -269,7 +274,9 @@ impl Worker {
             system::kill_group(&mut self.child);
             let _ = self.child.wait();
             // A process that left the group may keep the pipe open forever.
-            self.prints.recv_timeout(Duration::from_secs(1)).unwrap_or_default()
+            let printed = self.prints.recv_timeout(Duration::from_secs(1)).unwrap_or_default();
+            screen::reset();
+            printed
         })
     }
 }

@@ -1,7 +1,6 @@
 //! Runs and times a whole process: a standalone worker or an external program.
 
 use std::collections::VecDeque;
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -12,7 +11,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
-use tinsel::internal::{Message, Params, Parts, Request, STANDALONE_FLAG};
 
 use super::connection::{MEMORY_LIMIT, Worker};
 use super::day::LoadedDay;
@@ -35,7 +33,6 @@ const MAX_SUMMARY_CHARS: usize = 400;
 
 pub struct InputFile {
     path: PathBuf,
-    length: u64,
     _dir: TempDir,
 }
 
@@ -44,24 +41,11 @@ impl InputFile {
         let dir = scratch::temp_dir()?;
         let path = dir.path().join("input.txt");
         fs::write(&path, text).context("cannot write the input to a temporary file")?;
-        Ok(Self { path, length: text.len() as u64, _dir: dir })
+        Ok(Self { path, _dir: dir })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
-    }
-
-    /// Returns the arguments that make a worker solve this input standalone, without a launcher.
-    pub fn arguments(
-        &self,
-        day: &LoadedDay,
-        solution: &str,
-        parts: Parts,
-        params: &Params,
-    ) -> [OsString; 4] {
-        let solve = Request::Solve { solution: solution.to_owned(), parts, wanted: parts };
-        let load = Request::Load { day: day.id.key(), params: params.clone(), length: self.length };
-        [STANDALONE_FLAG.into(), solve.encode().into(), load.encode().into(), (&self.path).into()]
     }
 }
 

@@ -34,8 +34,8 @@ impl Date {
         let left = self.unlock() - now;
         ensure!(
             left <= TimeDelta::zero(),
-            "{self} is locked for another {}. To wait for it, run `tinsel fetch --wait` or \
-             `tinsel new --wait`",
+            "{self} is locked for another {}, by this computer's clock. To wait for it, run \
+             `tinsel fetch --wait` or `tinsel new --wait`",
             format_wait(left.num_seconds().max(1)),
         );
         Ok(())

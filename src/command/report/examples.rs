@@ -45,7 +45,13 @@ fn values(example: &Example) -> String {
         }
         phrases.push(phrase);
     }
-    if phrases.is_empty() { "no value yet".to_owned() } else { phrases.join(", ") }
+    if phrases.is_empty() {
+        phrases.push("no value yet".to_owned());
+    }
+    for (name, value) in example.params() {
+        phrases.push(one_line(&format!("{name}={value}")));
+    }
+    phrases.join(", ")
 }
 
 fn preview(text: &str) -> String {

@@ -3,15 +3,21 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Condvar, Mutex};
+use std::time::Duration;
 
 use crate::process::set_interrupted;
 use crate::puzzle::PuzzleId;
+
+const TICK: Duration = Duration::from_millis(200);
 
 pub enum Event {
     Saved(Save),
     ToggleExamples,
     Submit,
     Read,
+    Rerun,
+    /// The user wants to type a command.
+    Command,
     Quit,
 }
 
@@ -31,7 +37,9 @@ pub struct Events {
 #[derive(Default)]
 struct State {
     queue: VecDeque<Event>,
-    accepts_keys: bool,
+    /// Whether an answer is on screen, so that it can be submitted.
+    shows_answer: bool,
+    is_idle: bool,
 }
 
 impl Events {
@@ -47,10 +55,15 @@ impl Events {
         self.signal.notify_one();
     }
 
-    /// Queues a key press only if answers are on screen. Returns whether it was queued.
+    /// Queues a key press without interrupting the run. Returns whether the key applies now.
     pub fn try_send_key(&self, event: Event) -> bool {
         let mut state = self.state.lock().unwrap();
-        let is_accepted = state.accepts_keys && state.queue.is_empty();
+        let is_accepted = state.queue.is_empty()
+            && match event {
+                Event::Submit => state.shows_answer,
+                Event::Rerun => state.is_idle,
+                _ => true,
+            };
         if is_accepted {
             state.queue.push_back(event);
             self.signal.notify_one();
@@ -58,34 +71,37 @@ impl Events {
         is_accepted
     }
 
-    /// Starts accepting keys during a run, and returns a pending one without blocking.
-    pub fn poll_key(&self) -> Option<Event> {
+    /// Returns a pending key press during a run, without blocking.
+    pub fn poll_key(&self, shows_answer: bool) -> Option<Event> {
         let mut state = self.state.lock().unwrap();
-        state.accepts_keys = true;
+        state.shows_answer = shows_answer;
         // Any other event interrupts the run and makes the answers on screen stale.
         if !matches!(state.queue.make_contiguous(), [Event::Submit | Event::Read]) {
             return None;
         }
-        state.accepts_keys = false;
+        state.shows_answer = false;
         state.queue.pop_front()
+    }
+
+    pub fn has_pending_save(&self) -> bool {
+        self.state.lock().unwrap().queue.iter().any(|event| matches!(event, Event::Saved(_)))
     }
 
     /// Waits for the next event, and clears the interrupt flag once the queue is empty.
     ///
-    /// `on_idle` is called before blocking. No key pressed after that call is missed.
-    pub fn next(&self, on_idle: impl FnOnce()) -> Event {
+    /// `on_idle` is called before blocking, and then periodically. No key pressed after its first
+    /// call is missed.
+    pub fn next(&self, mut on_idle: impl FnMut()) -> Event {
         let mut state = self.state.lock().unwrap();
-        if state.queue.is_empty() {
-            on_idle();
-        }
-        state.accepts_keys = true;
         loop {
-            if let Some(event) = state.queue.pop_front() {
-                state.accepts_keys = false;
+            let event = state.queue.pop_front();
+            (state.shows_answer, state.is_idle) = (event.is_none(), event.is_none());
+            if let Some(event) = event {
                 set_interrupted(!state.queue.is_empty());
                 return event;
             }
-            state = self.signal.wait(state).unwrap();
+            on_idle();
+            state = self.signal.wait_timeout(state, TICK).unwrap().0;
         }
     }
 }

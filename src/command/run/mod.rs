@@ -233,7 +233,7 @@ impl Run<'_> {
     }
 }
 
-fn with_overrides(mut params: Params, overrides: &Params) -> Params {
+pub fn with_overrides(mut params: Params, overrides: &Params) -> Params {
     for (name, value) in overrides {
         params.retain(|(existing, _)| existing != name);
         params.push((name.clone(), value.clone()));

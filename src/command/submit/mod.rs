@@ -103,7 +103,7 @@ impl Submission<'_> {
             return None;
         }
         let wait = format_wait(left);
-        let message = format!("the cooldown lasts another {wait}; use --wait to send afterwards");
+        let message = format!("the cooldown lasts another {wait}");
         Some(SubmitResult {
             wait_seconds: Some(left),
             ..SubmitResult::unsent(SubmitOutcome::TooSoon, message)

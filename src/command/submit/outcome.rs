@@ -40,7 +40,10 @@ impl SubmitResult {
     }
 
     pub fn refused(reason: &str) -> Self {
-        Self::unsent(SubmitOutcome::Refused, format!("{reason}; use --force to send it anyway"))
+        Self::unsent(
+            SubmitOutcome::Refused,
+            format!("{reason}; `tinsel submit --force` sends it anyway"),
+        )
     }
 
     pub(super) fn sent(ending: SubmitOutcome, message: impl Into<String>) -> Self {

@@ -16,9 +16,8 @@ pub const PROTOCOL_VERSION: u64 = 4;
 /// Makes a worker serve requests over stdin and stdout. If the numbers of two inherited pipes
 /// follow, the worker uses those pipes instead.
 pub const SERVE_FLAG: &str = "--serve";
-/// Makes a worker solve a day without a launcher, for a debugger or profiler. Followed by an
-/// encoded [`Request::Solve`], an encoded [`Request::Load`], the input's path and, optionally, the
-/// number of seconds to repeat the day for.
+/// Makes a worker run a script of requests by itself, under a debugger or profiler. The script's
+/// path follows, and optionally a number of seconds to repeat the day for.
 pub const STANDALONE_FLAG: &str = "--alone";
 /// The name of the solution made up of a day's own `part1` and `part2`.
 pub const MAIN: &str = "main";

@@ -1,9 +1,11 @@
 //! Lets `cargo run` and `cargo test` work in a project that compiles only this library.
 
 use std::env;
+use std::ffi::OsString;
 use std::io;
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, Stdio};
 
+use crate::day::Result;
 use crate::platform::replace_with;
 
 /// Runs the installed `tinsel` command with this program's arguments.
@@ -35,6 +37,22 @@ pub fn check_examples(project: &str, key: &str) {
     let stdout = String::from_utf8_lossy(&output.stdout);
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "\n{stdout}{stderr}");
+}
+
+/// Asks the `tinsel` command which day and input `args` select. It prints its own errors.
+pub fn ask_for_script(args: &[OsString], is_in_checkout: bool) -> Result<Vec<u8>> {
+    let mut command = launcher();
+    // In a checkout of tinsel, the command may not be built yet.
+    if is_in_checkout && let Some(cargo) = env::var_os("CARGO") {
+        command = Command::new(cargo);
+        command.args(["run", "--quiet", "--bin", "tinsel", "--"]);
+    }
+    command.args(["run", "--print-script"]).args(args);
+    let output = command.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output();
+    match output.map_err(|error| install_hint(&error))? {
+        output if output.status.success() => Ok(output.stdout),
+        _ => Err("the day was not run".into()),
+    }
 }
 
 /// Returns the launcher next to this program, or else the one on the `PATH`.

@@ -1,6 +1,5 @@
 //! The worker process, which runs and times the days compiled into it.
 
-mod alone;
 mod handover;
 mod heap;
 mod panics;
@@ -8,6 +7,7 @@ mod phases;
 mod registry;
 mod serve;
 mod solutions;
+mod standalone;
 mod timing;
 
 use std::process::ExitCode;
@@ -19,12 +19,14 @@ pub use heap::CountingAllocator;
 pub use registry::{DayEntry, Registry};
 
 impl Registry {
-    /// The `main` of `days/main.rs`. Serves the `tinsel` command's requests for these days.
+    /// The `main` of `days/main.rs`. Serves the `tinsel` command's requests for these days, or
+    /// solves one of them in this process if it is given `--day`, `--example` or no arguments.
     pub fn main(self) -> ExitCode {
         let args: Vec<_> = std::env::args_os().skip(1).collect();
         let outcome = match args.split_first() {
             Some((flag, pipes)) if flag == SERVE_FLAG => serve::serve(self, pipes),
-            Some((flag, rest)) if flag == STANDALONE_FLAG => alone::solve(self, rest),
+            Some((flag, rest)) if flag == STANDALONE_FLAG => standalone::run_file(self, rest),
+            _ if standalone::are_debug_arguments(&args) => standalone::debug(self, &args),
             _ => return hand_over(),
         };
         match outcome {

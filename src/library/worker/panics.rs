@@ -23,7 +23,7 @@ pub fn spawn_with_large_stack<T: Send + 'static>(
     Builder::new().name("solution".to_owned()).stack_size(STACK_BYTES).spawn(work)
 }
 
-/// Installs a hook that saves the first panic on any thread for [`contain`] instead of printing it.
+/// Installs a hook that saves the first panic on any thread for [`catch_failure`] instead of printing it.
 pub fn install_panic_hook() {
     panic::set_hook(Box::new(|info| {
         if let Ok(mut first) = FIRST_PANIC.lock()

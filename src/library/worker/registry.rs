@@ -29,7 +29,7 @@ impl Registry {
                 return (entry.solutions)();
             }
         }
-        Err(format!("{key} is not in this build").into())
+        Err(format!("{key} is not in this build; build it again").into())
     }
 }
 

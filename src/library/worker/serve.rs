@@ -43,14 +43,14 @@ pub fn serve(registry: Registry, pipes: &[OsString]) -> Result<()> {
     exit_with_children()
 }
 
-struct Job {
-    request: Request,
+pub struct Job {
+    pub request: Request,
     /// The input that follows a [`Request::Load`].
-    input: Option<Input>,
+    pub input: Option<Input>,
 }
 
 /// Returns `None` if the launcher has exited or sent an invalid request.
-fn read_job(requests: &mut BufReader<File>) -> Option<Job> {
+pub fn read_job(requests: &mut dyn BufRead) -> Option<Job> {
     let mut line = String::new();
     requests.read_line(&mut line).ok()?;
     let request = Request::decode(line.strip_suffix('\n')?)?;
@@ -61,7 +61,7 @@ fn read_job(requests: &mut BufReader<File>) -> Option<Job> {
     Some(Job { request, input })
 }
 
-pub fn read_input(source: &mut dyn Read, length: u64, params: &Params) -> Result<Input> {
+fn read_input(source: &mut dyn Read, length: u64, params: &Params) -> Result<Input> {
     let length = usize::try_from(length)?;
     let buffer = vec![0; length + INPUT_ALIGNMENT].leak();
     // The offset of the first aligned address in the buffer.

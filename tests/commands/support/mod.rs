@@ -19,7 +19,7 @@ pub use site::{GUIDE, Site, TOKEN};
 pub use terminal::Terminal;
 
 /// Only prevents a failing test from hanging forever.
-const WAIT_TIMEOUT: Duration = Duration::from_secs(300);
+const WAIT_TIMEOUT: Duration = Duration::from_secs(90);
 
 /// The cargo that runs the tests. When cross-compiling, this is not the one that built them.
 fn cargo() -> std::ffi::OsString {

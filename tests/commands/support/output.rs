@@ -120,7 +120,9 @@ impl Running {
     }
 
     pub fn finish(mut self) -> Output {
-        let has_exited = super::poll_until(|| self.child.try_wait().unwrap().is_some());
+        // A command may include a cold build, which takes longer than anything else.
+        let has_exited =
+            (0..6).any(|_| super::poll_until(|| self.child.try_wait().unwrap().is_some()));
         assert!(has_exited, "it is still running:\n{}", self.output_so_far().text());
         Output { code: self.child.wait().unwrap().code(), ..self.output_so_far() }
     }

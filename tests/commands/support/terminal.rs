@@ -63,8 +63,11 @@ impl Terminal {
 
     /// Returns the output so far, without escape sequences and with `\n` line endings.
     pub fn text(&self) -> String {
-        let bytes = self.shown.lock().unwrap();
-        console::strip_ansi_codes(&String::from_utf8_lossy(&bytes)).replace("\r\n", "\n")
+        console::strip_ansi_codes(&self.raw_text()).replace("\r\n", "\n")
+    }
+
+    pub fn raw_text(&self) -> String {
+        String::from_utf8_lossy(&self.shown.lock().unwrap()).into_owned()
     }
 
     #[track_caller]

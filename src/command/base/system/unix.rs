@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Once};
 use std::time::{Duration, SystemTime};
 use std::{io, thread};
@@ -22,6 +22,7 @@ use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
 use super::Access;
+use crate::base::terminal;
 
 pub fn use_new_process_group(command: &mut Command) {
     command.process_group(0);
@@ -160,29 +161,50 @@ pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
-/// The terminal's original settings, saved while a [`KeyMode`] is active.
+/// The terminal's original settings, while a [`SavedModes`] exists.
 static ORIGINAL_MODES: Mutex<Option<Termios>> = Mutex::new(None);
+static IS_IN_KEY_MODE: AtomicBool = AtomicBool::new(false);
+static IGNORES_CTRL_C: AtomicBool = AtomicBool::new(false);
 
-/// Turns off terminal echo and line buffering until dropped.
-pub struct KeyMode;
+/// Restores the terminal's settings when it is dropped, or when a signal ends the process.
+pub struct SavedModes;
 
-impl KeyMode {
+impl SavedModes {
     /// Returns `None` without a terminal, or in the background, where this would stop the process.
-    pub fn enter() -> Option<Self> {
+    pub fn save() -> Option<Self> {
         if termios::tcgetpgrp(io::stdin()).ok()? != rustix::process::getpgrp() {
             return None;
         }
-        listen_for_signals();
-        let mut original = ORIGINAL_MODES.lock().unwrap();
-        apply_key_mode(original.insert(termios::tcgetattr(io::stdin()).ok()?));
+        restore_terminal_on_signal();
+        *ORIGINAL_MODES.lock().unwrap() = Some(termios::tcgetattr(io::stdin()).ok()?);
         Some(Self)
+    }
+
+    /// Also turns off echo and line buffering.
+    pub fn enter_key_mode() -> Option<Self> {
+        let saved = Self::save()?;
+        IS_IN_KEY_MODE.store(true, Relaxed);
+        apply_key_mode(ORIGINAL_MODES.lock().unwrap().as_ref()?);
+        Some(saved)
     }
 }
 
-impl Drop for KeyMode {
+impl Drop for SavedModes {
     fn drop(&mut self) {
+        IS_IN_KEY_MODE.store(false, Relaxed);
         restore(&mut ORIGINAL_MODES.lock().unwrap());
     }
+}
+
+/// Runs `work`, during which Ctrl-C only reaches child processes.
+pub fn ignoring_ctrl_c<T>(work: impl FnOnce() -> T) -> T {
+    restore_terminal_on_signal();
+    IGNORES_CTRL_C.store(true, Relaxed);
+    let result = work();
+    // The signal thread may see a Ctrl-C only after the child has died of it.
+    thread::sleep(Duration::from_millis(50));
+    IGNORES_CTRL_C.store(false, Relaxed);
+    result
 }
 
 /// Waits for a key. Reads unbuffered, so that later input reaches a prompt or pager.
@@ -207,7 +229,7 @@ fn restore(original: &mut Option<Termios>) {
     }
 }
 
-fn listen_for_signals() {
+pub fn restore_terminal_on_signal() {
     static LISTENER: Once = Once::new();
     LISTENER.call_once(|| {
         let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCONT]) else {
@@ -216,10 +238,16 @@ fn listen_for_signals() {
         thread::spawn(move || {
             for signal in signals.forever() {
                 let mut original = ORIGINAL_MODES.lock().unwrap();
+                if signal == SIGINT && IGNORES_CTRL_C.load(Relaxed) {
+                    continue;
+                }
                 if signal != SIGCONT {
+                    terminal::shut_down();
                     restore(&mut original);
                     let _ = emulate_default_handler(signal);
-                } else if let Some(modes) = &*original {
+                } else if let Some(modes) = &*original
+                    && IS_IN_KEY_MODE.load(Relaxed)
+                {
                     // The shell may have reset the terminal while this process was suspended.
                     apply_key_mode(modes);
                 }

@@ -8,6 +8,7 @@ use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::{from_ref, null, null_mut};
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
@@ -26,6 +27,7 @@ use windows_sys::Win32::System::Registry::{HKEY_LOCAL_MACHINE, RRF_RT_REG_SZ, Re
 use windows_sys::w;
 
 use super::Access;
+use crate::base::terminal;
 
 /// A no-op: the worker creates its own job object.
 pub fn use_new_process_group(_: &mut Command) {}
@@ -95,18 +97,47 @@ fn put_in_job(process: &Child, limits: &Limits) -> Option<OwnedHandle> {
     }
 }
 
-/// A no-op: the console can read single keys in any mode.
-pub struct KeyMode;
+/// A no-op: the console can read single keys in any mode, and the shell resets its modes.
+pub struct SavedModes;
 
-impl KeyMode {
-    pub fn enter() -> Option<Self> {
+impl SavedModes {
+    pub fn save() -> Option<Self> {
         Some(Self)
     }
+
+    pub fn enter_key_mode() -> Option<Self> {
+        Some(Self)
+    }
+}
+
+static IGNORES_CTRL_C: AtomicBool = AtomicBool::new(false);
+
+pub fn restore_terminal_on_signal() {
+    extern "system" fn on_event(event: u32) -> i32 {
+        if event == CTRL_C_EVENT && IGNORES_CTRL_C.load(Relaxed) {
+            return 1;
+        }
+        terminal::shut_down();
+        0
+    }
+    static HANDLER: Once = Once::new();
+    // SAFETY: the handler lives as long as the process, and runs on a thread of its own.
+    HANDLER.call_once(|| _ = unsafe { SetConsoleCtrlHandler(Some(on_event), 1) });
+}
+
+/// Runs `work`, during which Ctrl-C only reaches child processes.
+pub fn ignoring_ctrl_c<T>(work: impl FnOnce() -> T) -> T {
+    restore_terminal_on_signal();
+    IGNORES_CTRL_C.store(true, Relaxed);
+    let result = work();
+    IGNORES_CTRL_C.store(false, Relaxed);
+    result
 }
 
 pub fn read_key() -> Option<char> {
     match console::Term::stderr().read_key().ok()? {
         console::Key::Char(key) => Some(key),
+        console::Key::Enter => Some('\n'),
         _ => Some(' '),
     }
 }

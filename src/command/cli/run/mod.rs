@@ -74,7 +74,7 @@ pub struct Args {
     attach: bool,
 
     /// Run one day under a debugger, or with --unchecked under a profiler
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["watch", "json", "example"])]
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["watch", "json"])]
     under: Option<String>,
 
     /// With --under: repeat the day for this long, so that a profiler gets enough samples
@@ -84,9 +84,17 @@ pub struct Args {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+
+    /// For `tinsel-days`, which then solves the day in its own process
+    #[arg(long, hide = true)]
+    print_script: bool,
 }
 
 impl Args {
+    pub fn examples_only() -> Self {
+        Self { example: true, ..Self::default() }
+    }
+
     fn profile(&self, context: &Context) -> Profile {
         if self.unchecked && context.codebase.is_installed() {
             terminal::note(
@@ -108,6 +116,9 @@ impl Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<Exit> {
+    if args.print_script {
+        return interactive::print_script(context, args);
+    }
     let ids = context.days_or_all(&args.selection)?;
     if let Some(tool) = &args.under {
         return interactive::run_under(tool, context, args, &ids);
@@ -115,17 +126,17 @@ pub fn run(context: &Context, args: &Args) -> Result<Exit> {
     if args.attach {
         return interactive::run_attached(context, args, &ids);
     }
-    run_days(context, args, &ids, &mut || ())
+    run_days(context, args, &ids, &mut |_| ())
 }
 
 /// Runs the days and prints their results.
 ///
-/// `during_part_two` is called periodically while part 2 runs, once part 1 has an answer.
+/// `on_progress` is called periodically while a day runs, with whether part 1 has finished.
 pub fn run_days(
     context: &Context,
     args: &Args,
     ids: &[PuzzleId],
-    during_part_two: &mut dyn FnMut(),
+    on_progress: &mut dyn FnMut(bool),
 ) -> Result<Exit> {
     let mut finder = input_finder(context, args, ids)?;
     let plan = args.plan(ids);
@@ -140,7 +151,7 @@ pub fn run_days(
             Ok(day) if args.example || !plan.applies_to(&day) => {
                 run_day(&day, &plan, Inputs::examples_only(&context.codebase, &id), &mut |_| ())?
             }
-            Ok(day) => run_on_input(&day, &plan, &mut finder, &mut printer, during_part_two)?,
+            Ok(day) => run_on_input(&day, &plan, &mut finder, &mut printer, on_progress)?,
         };
         proposals::confirm_or_drop(&context.codebase, &result);
         if args.example && ids.len() == 1 {
@@ -167,7 +178,7 @@ fn run_on_input(
     plan: &Plan,
     finder: &mut InputFinder,
     printer: &mut Printer,
-    during_part_two: &mut dyn FnMut(),
+    on_progress: &mut dyn FnMut(bool),
 ) -> Result<DayResult> {
     let examples = finder.codebase.examples(&day.id);
     let input = match finder.find(&day.id) {
@@ -189,13 +200,11 @@ fn run_on_input(
     };
     let mut has_part_one = false;
     let result = run_day(day, plan, Inputs { examples, main, account }, &mut |so_far| {
-        if so_far.first_result(Part::One).is_some() {
-            if !has_part_one {
-                cache_answers(so_far);
-            }
+        if so_far.first_result(Part::One).is_some() && !has_part_one {
+            cache_answers(so_far);
             has_part_one = true;
-            during_part_two();
         }
+        on_progress(has_part_one);
         printer.show(so_far);
     })?;
     cache_answers(&result);

@@ -35,9 +35,9 @@ const LIBRARY_FILES: &[(&str, &str)] = &embed! {
     "kit/mod.rs" "kit/grid.rs" "kit/numbers.rs" "kit/point.rs"
     "platform/mod.rs" "platform/unix.rs" "platform/windows.rs"
     "protocol/mod.rs" "protocol/wire.rs"
-    "worker/mod.rs" "worker/alone.rs" "worker/handover.rs" "worker/heap.rs" "worker/panics.rs"
+    "worker/mod.rs" "worker/handover.rs" "worker/heap.rs" "worker/panics.rs"
     "worker/phases.rs" "worker/registry.rs" "worker/serve.rs" "worker/solutions.rs"
-    "worker/timing.rs"
+    "worker/standalone.rs" "worker/timing.rs"
 };
 
 fn expected_files(core: &Path) -> BTreeMap<PathBuf, String> {

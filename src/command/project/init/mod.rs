@@ -22,7 +22,7 @@ const RESERVED_NAMES: [&str; 7] =
     ["tinsel", WORKER, "build", "deps", "examples", "incremental", "test"];
 
 /// The path and the template of each file of a new project.
-pub const PROJECT_FILES: [(&str, &str); 7] = [
+pub const PROJECT_FILES: [(&str, &str); 8] = [
     ("Cargo.toml", include_str!("../../../../templates/project/manifest.toml")),
     ("days/main.rs", include_str!("../../../../templates/project/registry.txt")),
     (".tinsel/main.rs", include_str!("../../../../templates/project/handover.txt")),
@@ -30,7 +30,10 @@ pub const PROJECT_FILES: [(&str, &str); 7] = [
     ("README.md", include_str!("../../../../templates/project/README.md")),
     (".env.example", include_str!("../../../../.env.example")),
     ("inputs/.gitignore", store::GITIGNORE),
+    LAUNCH_JSON,
 ];
+const LAUNCH_JSON: (&str, &str) =
+    (".vscode/launch.json", include_str!("../../../../templates/project/launch.json"));
 
 pub enum LibrarySource {
     Copy,
@@ -63,6 +66,7 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
         );
         let backup = library::update_copy(dir)?;
         ignore_private_files(dir)?;
+        files::write_new(&dir.join(LAUNCH_JSON.0), LAUNCH_JSON.1)?;
         return Ok(Initialised::CoreUpdated { backup });
     }
     for path in ["Cargo.toml", "days/main.rs"] {

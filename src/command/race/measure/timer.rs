@@ -4,10 +4,12 @@
 use std::time::{Duration, Instant};
 
 use tinsel::Part;
-use tinsel::internal::{Parts, Record, Request};
+use tinsel::internal::{Parts, Record, Request, STANDALONE_FLAG};
 
 use crate::process::stopwatch::Stopwatch;
-use crate::process::{Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Reference, Worker};
+use crate::process::{
+    Failure, FailureKind, Job, LoadedDay, Outcome, Prints, Reference, Script, Worker,
+};
 use crate::puzzle::letters::NormalisedAnswer;
 use crate::race::clock::Resolution;
 use crate::race::entrant::Entrant;
@@ -105,11 +107,11 @@ impl Timer<'_> {
     /// Estimates an upper bound for process start-up, by timing a worker that solves nothing.
     pub fn start_up_ns(&self) -> anyhow::Result<f64> {
         let day = self.setup.own.timed;
-        let stopwatch = Stopwatch::new(day, "\n", self.setup.timeout)?;
+        let stopwatch = Stopwatch::new(day, &Script::new().text, self.setup.timeout)?;
         let mut times = Vec::new();
         for _ in 0..START_UP_SAMPLES {
             let mut idle = day.program.command();
-            idle.args(stopwatch.input.arguments(day, "", self.parts, self.setup.params));
+            idle.arg(STANDALONE_FLAG).arg(stopwatch.input.path());
             match stopwatch.run(idle) {
                 Ok(finished) => times.push(finished.ns as f64),
                 Err(failure) => anyhow::bail!("cannot time a process start: {}", failure.message),

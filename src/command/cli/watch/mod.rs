@@ -1,5 +1,9 @@
 //! `--watch`: repeats a run or a race whenever a file is saved.
 
+mod keys;
+mod prompt;
+mod reader;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,14 +14,17 @@ use tinsel::internal::MAIN;
 
 use super::context::Context;
 use super::flags::DaySelection;
-use super::keys::Keys;
-use super::{Exit, json_error, race, read, run, submit};
+use super::{Exit, json_error, race, run, submit};
 use crate::base::files::shown;
-use crate::base::terminal::{self, Output};
+use crate::base::screen;
+use crate::base::terminal::{self, Output, Spinner};
+use crate::base::text::format_wait;
 use crate::process::{Codebase, Interrupted};
 use crate::project::Project;
 use crate::puzzle::{Date, PuzzleId};
 use crate::run::{Event, Events, Save, WatchList, Watcher};
+use keys::Keys;
+use reader::Reader;
 
 pub enum WatchCommand {
     Run(run::Args),
@@ -30,6 +37,9 @@ struct Session<'a> {
     command: WatchCommand,
     ids: Vec<PuzzleId>,
     events: Arc<Events>,
+    /// `None` without a terminal.
+    keys: Option<Keys>,
+    reader: Reader,
 }
 
 impl WatchCommand {
@@ -47,11 +57,22 @@ impl WatchCommand {
         }
     }
 
+    fn prints_json(&self) -> bool {
+        match self {
+            Self::Run(args) => args.json,
+            Self::Race(args) => args.json,
+        }
+    }
+
     /// Returns the help line for the keys, or `None` if keys are disabled.
     fn key_help(&self) -> Option<&'static str> {
         match self {
-            Self::Run(_) => Some("s submits, e toggles examples only, r reads the puzzle, q quits"),
-            Self::Race(args) if args.against.is_empty() => Some("q quits"),
+            Self::Run(_) => {
+                Some("s submit, r read, e examples only, Enter rerun, : command, q quit")
+            }
+            Self::Race(args) if args.against.is_empty() => {
+                Some("r read, Enter rerun, : command, q quit")
+            }
             // Racing a directory may prompt the user, and the reply must not be read as a key.
             Self::Race(_) => None,
         }
@@ -71,17 +92,18 @@ pub fn watch_days(context: &Context, command: WatchCommand, ids: Vec<PuzzleId>) 
         "--watch cannot read standard input twice, so --input must be a file"
     );
     let (project, events) = (context.codebase.project()?, Arc::default());
-    let mut keys = if command.key_help().is_some() { Keys::listen(&events) } else { None };
-    let mut session = Session { context, project, command, ids, events };
+    let keys = if command.key_help().is_some() { Keys::listen(&events) } else { None };
+    let mut session =
+        Session { context, project, command, ids, events, keys, reader: Reader::default() };
     let mut _watcher = session.watcher();
     loop {
-        let exit = session.run(&mut keys);
+        let exit = session.run();
         // Stop once stdout is closed.
         if terminal::output() != Output::Open {
             return Ok(exit);
         }
         let watched = session.ids.clone();
-        if session.wait(&mut keys) == Next::Quit {
+        if session.wait() == Next::Quit {
             return Ok(Exit::Success);
         }
         if session.ids != watched {
@@ -123,16 +145,22 @@ impl Session<'_> {
         Ok(context)
     }
 
-    fn run(&self, keys: &mut Option<Keys>) -> Exit {
-        let during_part_two = &mut || {
-            if let Some(key) = self.events.poll_key() {
-                self.handle_key(&key, Some(Part::One), keys);
-            }
-        };
+    fn run(&mut self) -> Exit {
+        self.reader.is_open = false;
+        let ids = self.ids.clone();
         let outcome = self.fresh_context().and_then(|context| match &self.command {
-            WatchCommand::Run(args) => run::run_days(&context, args, &self.ids, during_part_two),
-            WatchCommand::Race(args) => race::race_and_show(&context, args, &self.ids),
+            WatchCommand::Run(args) => {
+                run::run_days(&context, &args.clone(), &ids, &mut |has_part_one| {
+                    if let Some(key) = self.events.poll_key(has_part_one) {
+                        self.handle_key(&key, Some(Part::One));
+                    }
+                })
+            }
+            WatchCommand::Race(args) => race::race_and_show(&context, args, &ids),
         });
+        if screen::finish_diagnostics() {
+            terminal::note("some compiler output is hidden; press : and type `run` to see it all");
+        }
         match outcome {
             Ok(exit) => return exit,
             Err(error) if error.is::<Interrupted>() => {}
@@ -145,37 +173,83 @@ impl Session<'_> {
     }
 
     /// Handles keys until it is time to run again or quit.
-    fn wait(&mut self, keys: &mut Option<Keys>) -> Next {
-        let key_help = keys.as_ref().and(self.command.key_help()).unwrap_or("Ctrl-C quits");
-        loop {
-            let on_idle = || terminal::aside(format!("watching for changes; {key_help}").dimmed());
-            match self.events.next(on_idle) {
+    fn wait(&mut self) -> Next {
+        let mut keeps_screen = self.command.prints_json();
+        let heading = loop {
+            match self.next_event() {
                 Event::Quit => return Next::Quit,
                 Event::Saved(Save { path, day }) => {
-                    terminal::aside(format!("\n── {} changed", shown(&path)).dimmed());
                     self.follow(day);
-                    return Next::Run;
+                    break format!("{} changed", shown(&path));
                 }
+                Event::Rerun => break "running again".to_owned(),
                 Event::ToggleExamples => {
                     let WatchCommand::Run(args) = &mut self.command else { continue };
                     args.example = !args.example;
-                    let mode = if args.example { "examples only" } else { "examples and input" };
-                    terminal::aside(format!("\n── {mode}").dimmed());
-                    return Next::Run;
+                    break if args.example { "examples only" } else { "examples and input" }
+                        .to_owned();
                 }
-                key @ (Event::Submit | Event::Read) => self.handle_key(&key, None, keys),
+                key => {
+                    self.handle_key(&key, None);
+                    // If a typed command changed a file, its output stays above the next run.
+                    keeps_screen = self.command.prints_json() || self.events.has_pending_save();
+                }
             }
+        };
+        if keeps_screen || !screen::is_interactive() {
+            terminal::aside("");
+        } else {
+            screen::clear();
         }
+        terminal::aside(format!("── {heading}").dimmed());
+        Next::Run
+    }
+
+    /// Shows the footer, and counts down the site's cooldown while it waits.
+    fn next_event(&self) -> Event {
+        let mut footer = Some(match self.keys.as_ref().and(self.command.key_help()) {
+            Some(key_help) => format!("watching: {key_help}"),
+            None => "watching for changes; Ctrl-C quits".to_owned(),
+        });
+        let cooldown_until = self.cooldown_until().unwrap_or(0);
+        let mut countdown = None;
+        self.events.next(|| {
+            if let Some(footer) = footer.take() {
+                terminal::aside(footer.dimmed());
+            }
+            let seconds = cooldown_until - self.context.clock.now().timestamp();
+            if seconds > 0 {
+                let text = format!("you can submit again in {}", format_wait(seconds));
+                countdown.get_or_insert_with(|| Spinner::countdown(&text)).update(&text);
+            } else if countdown.take().is_some() {
+                terminal::aside("you can submit again now".green());
+            }
+        })
+    }
+
+    fn cooldown_until(&self) -> Option<i64> {
+        let (store, id) = (&self.context.store, self.date().ok()?.into());
+        // Only a day with an answers file is worth reading the input for.
+        if !store.answers(&id).exists() {
+            return None;
+        }
+        store.known(&id, &store.cached(&id).ok()??).ok()?.cooldown_until
     }
 
     /// If `part` is `None`, submits the first part that the site has not accepted.
-    fn handle_key(&self, key: &Event, part: Option<Part>, keys: &mut Option<Keys>) {
-        let Some(keys) = keys else { return };
-        let outcome = keys.with_normal_terminal(|| match (key, &self.command) {
-            (Event::Submit, WatchCommand::Run(args)) => self.submit(args, part),
-            (Event::Submit, WatchCommand::Race(_)) => Ok(()),
-            _ => self.read(),
-        });
+    fn handle_key(&mut self, key: &Event, part: Option<Part>) {
+        let Some(mut keys) = self.keys.take() else { return };
+        let outcome = match (key, &self.command) {
+            (Event::Read, _) => self.read(),
+            (Event::Submit, WatchCommand::Run(args)) => {
+                keys.with_normal_terminal(|| self.submit(args, part))
+            }
+            (Event::Command, _) => keys.with_normal_terminal(|| {
+                prompt::run_typed_command(&self.ids, &self.context.store.account)
+            }),
+            _ => keys.with_normal_terminal(|| Ok(())),
+        };
+        self.keys = Some(keys);
         if let Err(error) = outcome {
             terminal::error(&error);
         }
@@ -211,8 +285,10 @@ impl Session<'_> {
         submit::submit_by_key(&self.fresh_context()?, self.date()?, part, solution)
     }
 
-    fn read(&self) -> Result<()> {
-        read::show(self.date()?, &self.fresh_context()?.fetcher().page(self.date()?)?, None);
+    fn read(&mut self) -> Result<()> {
+        let date = self.date()?;
+        let page = self.fresh_context()?.fetcher().page(date)?;
+        self.reader.show_next(date, &page);
         Ok(())
     }
 }

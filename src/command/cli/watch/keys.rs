@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::sync::mpsc::{Sender, channel};
 use std::thread;
 
-use crate::base::system::{KeyMode, read_key};
+use crate::base::system::{SavedModes, read_key};
 use crate::base::terminal;
 use crate::run::{Event, Events};
 
 pub struct Keys {
-    mode: Option<KeyMode>,
-    /// Resumes the reader thread, which pauses while a prompt or pager uses the terminal.
+    mode: Option<SavedModes>,
+    /// Resumes the reader thread, which pauses while a prompt uses the terminal.
     resume: Sender<()>,
 }
 
@@ -21,34 +21,38 @@ impl Keys {
         if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
             return None;
         }
-        let mode = Some(KeyMode::enter()?);
+        let mode = Some(SavedModes::enter_key_mode()?);
         let (resume, resumed) = channel();
         let events = Arc::clone(events);
         thread::spawn(move || {
             while let Some(key) = read_key() {
+                let mut opens_prompt = false;
                 match key {
                     'q' => return events.send(Event::Quit),
                     'e' => events.send(Event::ToggleExamples),
-                    's' | 'r' => {
-                        let event = if key == 's' { Event::Submit } else { Event::Read };
-                        if !events.try_send_key(event) {
-                            terminal::note(format!("press {key} again once an answer is shown"));
-                        } else if resumed.recv().is_err() {
-                            return;
-                        }
+                    'r' => _ = events.try_send_key(Event::Read),
+                    '\n' => _ = events.try_send_key(Event::Rerun),
+                    ':' => {
+                        events.send(Event::Command);
+                        opens_prompt = true;
                     }
+                    's' if events.try_send_key(Event::Submit) => opens_prompt = true,
+                    's' => terminal::note("press s again once an answer is shown"),
                     _ => {}
+                }
+                if opens_prompt && resumed.recv().is_err() {
+                    return;
                 }
             }
         });
         Some(Self { mode, resume })
     }
 
-    /// Restores the terminal while `work` handles [`Event::Submit`] or [`Event::Read`].
+    /// Restores the terminal while `work` handles [`Event::Submit`] or [`Event::Command`].
     pub fn with_normal_terminal<T>(&mut self, work: impl FnOnce() -> T) -> T {
         self.mode = None;
         let result = terminal::without_spinner(work);
-        self.mode = KeyMode::enter();
+        self.mode = SavedModes::enter_key_mode();
         let _ = self.resume.send(());
         result
     }
