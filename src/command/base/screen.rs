@@ -18,6 +18,7 @@ const ROWS_FOR_AN_ERROR: usize = 10;
 
 /// Whether a day may have changed the terminal's state.
 static IS_DIRTY: AtomicBool = AtomicBool::new(false);
+static IS_TAKEN_OVER: AtomicBool = AtomicBool::new(false);
 static DIAGNOSTICS: Mutex<Option<DiagnosticsArea>> = Mutex::new(None);
 
 /// The part of a watched run's screen that is for compiler messages.
@@ -37,8 +38,22 @@ pub fn mark_dirty() {
     }
 }
 
+/// Looks at a day's output on its way to the terminal.
+pub fn observe(output: &[u8]) {
+    if output.contains(&0x1b) && io::stderr().is_terminal() {
+        mark_dirty();
+        IS_TAKEN_OVER.fetch_or(output.windows(3).any(|bytes| bytes == b"\x1b[?"), Relaxed);
+    }
+}
+
+/// Whether a running day has changed a mode of the terminal, as an animation does.
+pub fn is_taken_over() -> bool {
+    IS_TAKEN_OVER.load(Relaxed)
+}
+
 /// Undoes what a day's escape sequences may have done.
 pub fn reset() {
+    IS_TAKEN_OVER.store(false, Relaxed);
     if IS_DIRTY.swap(false, Relaxed) {
         let _ = console::Term::stderr().write_all(RESET.as_bytes());
     }
@@ -55,7 +70,8 @@ pub fn clear() {
 /// Prints a compiler message, or after [`clear`] as much of it as fits.
 pub fn diagnostic(text: &str) {
     let Some(area) = &mut *DIAGNOSTICS.lock().unwrap() else { return terminal::aside(text) };
-    let lines: Vec<_> = text.lines().collect();
+    let width = terminal::width().unwrap_or(usize::MAX);
+    let lines: Vec<_> = text.lines().map(|line| console::truncate_str(line, width, "…")).collect();
     let room = if !console::strip_ansi_codes(text).starts_with("warning") {
         area.rows_left
     } else if area.rows_left >= ROWS_FOR_AN_ERROR + WARNING_ROWS {

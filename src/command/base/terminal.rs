@@ -15,7 +15,6 @@ use super::text::{one_line, printable};
 
 /// Faster work shows no spinner, to avoid flicker.
 const SPINNER_DELAY: Duration = Duration::from_millis(200);
-const ESCAPE: u8 = 0x1b;
 const SPINNER_TICK: Duration = Duration::from_millis(80);
 
 static VERBOSE: AtomicBool = AtomicBool::new(false);
@@ -65,8 +64,6 @@ impl Console {
 
     fn lock_at_line_start() -> MutexGuard<'static, Self> {
         let mut state = Self::lock_and_clear();
-        // tinsel's own output must not end up on a day's alternate screen.
-        screen::reset();
         if std::mem::take(&mut state.mid_line) {
             let _ = writeln!(io::stderr());
         }
@@ -213,9 +210,7 @@ pub fn relay(bytes: &[u8]) {
     if state.is_suspended {
         return;
     }
-    if bytes.contains(&ESCAPE) {
-        screen::mark_dirty();
-    }
+    screen::observe(bytes);
     state.mid_line = !bytes.ends_with(b"\n");
     let _ = io::stderr().write_all(bytes);
 }

@@ -1,6 +1,6 @@
 //! Prints run results as a single day, a table or JSON.
 
-use crate::base::terminal;
+use crate::base::{screen, terminal};
 use crate::report::one_day::DayView;
 use crate::report::{json, mismatch, run_table};
 use crate::run::results::DayResult;
@@ -20,7 +20,10 @@ impl Printer {
     }
 
     pub fn show(&mut self, so_far: &DayResult) {
-        if let Self::OneDay(view) = self {
+        // Rows that are printed into an animation would be lost with its screen.
+        if let Self::OneDay(view) = self
+            && !screen::is_taken_over()
+        {
             terminal::print(view.so_far(so_far));
         }
     }

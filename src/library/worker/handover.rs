@@ -3,9 +3,8 @@
 use std::env;
 use std::ffi::OsString;
 use std::io;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{self, Command, ExitCode, Stdio};
 
-use crate::day::Result;
 use crate::platform::replace_with;
 
 /// Runs the installed `tinsel` command with this program's arguments.
@@ -14,10 +13,7 @@ use crate::platform::replace_with;
 pub fn hand_over() -> ExitCode {
     match replace_with(launcher().args(env::args_os().skip(1))) {
         Ok(status) => ExitCode::from(status.code().unwrap_or(1) as u8),
-        Err(error) => {
-            eprintln!("error: {}", install_hint(&error));
-            ExitCode::FAILURE
-        }
+        Err(error) => exit_with_error(&install_hint(&error)),
     }
 }
 
@@ -40,7 +36,7 @@ pub fn check_examples(project: &str, key: &str) {
 }
 
 /// Asks the `tinsel` command which day and input `args` select. It prints its own errors.
-pub fn ask_for_script(args: &[OsString], is_in_checkout: bool) -> Result<Vec<u8>> {
+pub fn ask_for_script(args: &[OsString], is_in_checkout: bool) -> Vec<u8> {
     let mut command = launcher();
     // In a checkout of tinsel, the command may not be built yet.
     if is_in_checkout && let Some(cargo) = env::var_os("CARGO") {
@@ -49,10 +45,17 @@ pub fn ask_for_script(args: &[OsString], is_in_checkout: bool) -> Result<Vec<u8>
     }
     command.args(["run", "--print-script"]).args(args);
     let output = command.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output();
-    match output.map_err(|error| install_hint(&error))? {
-        output if output.status.success() => Ok(output.stdout),
-        _ => Err("the day was not run".into()),
+    match output {
+        Ok(output) if output.status.success() => output.stdout,
+        Ok(_) => process::exit(1),
+        Err(error) => exit_with_error(&install_hint(&error)),
     }
+}
+
+/// For a mistake in how the program was started, where a location in the code would not help.
+pub fn exit_with_error(message: &str) -> ! {
+    eprintln!("error: {message}");
+    process::exit(1)
 }
 
 /// Returns the launcher next to this program, or else the one on the `PATH`.

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::time::{Duration, Instant};
 
-use super::handover::ask_for_script;
+use super::handover::{ask_for_script, exit_with_error};
 use super::panics::spawn_with_large_stack;
 use super::registry::Registry;
 use super::serve::read_job;
@@ -36,7 +36,7 @@ pub fn are_debug_arguments(args: &[OsString]) -> bool {
 
 /// Solves the day that `args` select in this process.
 pub fn debug(registry: Registry, args: &[OsString]) -> Result<()> {
-    let script = ask_for_script(args, !registry.bundle.is_empty())?;
+    let script = ask_for_script(args, !registry.bundle.is_empty());
     on_large_stack(move || {
         run_script(registry, &mut script.as_slice(), Duration::ZERO, &mut |part, answer| {
             Ok(writeln!(std::io::stdout(), "part {part}: {answer}")?)
@@ -76,7 +76,7 @@ fn run_script(
     script.read_line(&mut greeting)?;
     let greeting = Record::decode(greeting.trim_end_matches('\n'));
     if !matches!(greeting, Some(Record::Hello { version: PROTOCOL_VERSION, .. })) {
-        return Err("this build does not match the `tinsel` command; build it again".into());
+        exit_with_error("this build does not match the `tinsel` command; build it again");
     }
     while let (Some(load), Some(solve)) = (read_job(script), read_job(script)) {
         let (Request::Load { day, .. }, Some(input), Request::Solve { solution, parts, .. }) =
@@ -87,7 +87,7 @@ fn run_script(
         let mut solutions = registry.solutions_of(&day)?;
         let mut runnable = solutions.runnable(&solution, parts);
         if runnable.steps.is_empty() {
-            return Err(format!("this day has no solution {solution:?} for that part").into());
+            exit_with_error(&format!("this day has no solution {solution:?} for that part"));
         }
         let (input, started) = (input.with_wanted_parts(parts), Instant::now());
         solve_once(&mut runnable, input, parts, show)?;
