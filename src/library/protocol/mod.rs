@@ -38,6 +38,8 @@ pub enum Request {
     Time { solution: String, parts: Parts, calls: u64, batches: u64 },
     /// Counts the allocations of one call, optionally including parsing.
     Count { solution: String, parts: Parts, with_parse: bool },
+    /// From now on, appends a call stack to the existing file `path` on each `SIGPROF`.
+    Sample { path: String },
 }
 
 #[derive(Clone, Debug, PartialEq)]

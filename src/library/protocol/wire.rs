@@ -53,6 +53,7 @@ message!(Request:
     Solve { solution, parts, wanted }
     Time { solution, parts, calls, batches }
     Count { solution, parts, with_parse }
+    Sample { path }
 );
 
 message!(Record:

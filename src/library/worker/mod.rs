@@ -5,6 +5,8 @@ mod heap;
 mod panics;
 mod phases;
 mod registry;
+#[cfg(all(any(target_os = "linux", target_os = "macos"), target_pointer_width = "64"))]
+mod sampling;
 mod serve;
 mod solutions;
 mod standalone;
@@ -17,6 +19,13 @@ use crate::protocol::{SERVE_FLAG, STANDALONE_FLAG};
 pub use handover::{check_examples, hand_over};
 pub use heap::CountingAllocator;
 pub use registry::{DayEntry, Registry};
+
+#[cfg(not(all(any(target_os = "linux", target_os = "macos"), target_pointer_width = "64")))]
+mod sampling {
+    pub fn start(_path: &str) -> crate::Result<()> {
+        Err("it needs 64-bit Linux or macOS".into())
+    }
+}
 
 impl Registry {
     /// The `main` of `days/main.rs`. Serves the `tinsel` command's requests for these days, or

@@ -7,10 +7,10 @@ use std::sync::mpsc::{Receiver, sync_channel};
 
 use super::heap::AllocationStats;
 use super::panics::{catch_failure, install_panic_hook, spawn_with_large_stack};
-use super::phases;
 use super::registry::Registry;
 use super::solutions::Solutions;
 use super::timing::{self, CountScope};
+use super::{phases, sampling};
 use crate::day::{Input, Result};
 use crate::platform::{exit_with_children, inherited_pipes, take_streams};
 use crate::protocol::{Message, PROTOCOL_VERSION, Params, Record, Request};
@@ -112,6 +112,7 @@ impl Server {
                 let solutions = self.registry.solutions_of(day)?;
                 *loaded = job.input.map(|input| LoadedDay { solutions, input });
             }
+            (Request::Sample { path }, _) => sampling::start(path)?,
             (_, None) => return Err("no input was loaded".into()),
             (Request::Solve { solution, parts, wanted }, Some(loaded)) => {
                 let runnable = loaded.solutions.runnable(solution, *parts);

@@ -37,7 +37,7 @@ const LIBRARY_FILES: &[(&str, &str)] = &embed! {
     "protocol/mod.rs" "protocol/wire.rs"
     "worker/mod.rs" "worker/handover.rs" "worker/heap.rs" "worker/panics.rs"
     "worker/phases.rs" "worker/registry.rs" "worker/serve.rs" "worker/solutions.rs"
-    "worker/standalone.rs" "worker/timing.rs"
+    "worker/sampling.rs" "worker/standalone.rs" "worker/timing.rs"
 };
 
 fn expected_files(core: &Path) -> BTreeMap<PathBuf, String> {
