@@ -14,6 +14,7 @@ mod git;
 mod import;
 mod opponent;
 mod process;
+mod profile;
 mod project;
 mod puzzle;
 mod race;

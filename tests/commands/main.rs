@@ -23,6 +23,8 @@ mod new_and_read;
 mod opponent_safety;
 mod opponents;
 mod output;
+#[cfg(unix)]
+mod profile;
 mod projects;
 mod race;
 mod race_history;

@@ -12,6 +12,7 @@ mod leaderboard;
 mod login;
 mod new;
 mod printer;
+mod profile;
 mod race;
 mod read;
 mod readme;
@@ -41,6 +42,7 @@ Examples:
   tinsel --watch              Rerun the day that you are editing on every save
   tinsel submit               Submit the answer to the next unsolved part
   tinsel race --day 2         Find out which of a day's solutions is fastest
+  tinsel profile --day 2      Show the lines that take the time
   tinsel init aoc             Create your own project";
 
 /// An Advent of Code runner: fetches inputs, checks answers and races your solutions
@@ -80,6 +82,8 @@ enum Command {
     Check(check::Args),
     /// Time solutions against each other
     Race(race::Args),
+    /// Show the lines in which a day spends its time
+    Profile(profile::Args),
     /// Reduce the input to a few lines on which two solutions disagree, or one fails
     Shrink(shrink::Args),
     /// Run a day's unit tests, even if another day does not compile
@@ -167,6 +171,7 @@ fn execute(command: Command, account: Account) -> Result<Exit> {
         Command::Check(args) => check::check(&context()?, &args),
         Command::Race(args) if args.watch => watch::watch(&context()?, WatchCommand::Race(args)),
         Command::Race(args) => race::race(&context()?, &args),
+        Command::Profile(args) => profile::profile(&context()?, &args),
         Command::Shrink(args) => shrink::shrink(&context()?, &args),
         Command::Test(args) => test::test(&context()?, &args),
         Command::New(args) => new::new(&context()?, &args),

@@ -142,15 +142,8 @@ fn show_history(context: &Context, args: &Args) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-/// Refuses to overwrite a file that is not an SVG, in case tab completion picked the wrong name.
 fn write_chart(path: &Path, chart: &Chart) -> Result<()> {
-    files::ensure_writable(path)?;
-    let old = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
-    ensure!(
-        old.is_empty() || old.starts_with(b"<svg") || path.extension() == Some("svg".as_ref()),
-        "refusing to overwrite {}, which is not an SVG file",
-        shown(path)
-    );
+    files::ensure_writable_svg(path)?;
     files::write(path, chart.svg())
 }
 

@@ -164,6 +164,11 @@ impl Worker {
         Ok(())
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Ignores write errors, because a dead worker is detected when waiting for the reply.
     pub fn send(&mut self, request: &Request) {
         let _ = self.requests.write_all((request.encode() + "\n").as_bytes());

@@ -29,6 +29,7 @@ pub use outcome::{Failure, FailureKind, Outcome};
 pub use output::{AnswerPattern, Answers, Reference};
 pub use private_copy::PrivateCopy;
 pub use program_dir::ProgramDir;
+pub use scratch::temp_dir;
 pub use script::Script;
 pub use solver::Solver;
 pub use streams::Prints;

@@ -4,7 +4,7 @@
 
 /// The accepted probability that any of a race's confidence intervals misses the true ratio.
 const ERROR_RATE: f64 = 0.05;
-/// The noise floor. Code placement alone makes copies of one function differ by up to 3%.
+/// The noise floor. Code placement alone makes two builds of one day differ by up to 5%.
 pub const NOISE_FLOOR: f64 = 1.05;
 /// The noise floor between two programs. It is higher, because other code affects inlining.
 pub const FLOOR_BETWEEN_PROGRAMS: f64 = 1.10;

@@ -23,6 +23,18 @@ pub use writing::{
     write_with_mtime,
 };
 
+/// Refuses to overwrite a file that is not an SVG, in case tab completion picked the wrong name.
+pub fn ensure_writable_svg(path: &Path) -> Result<()> {
+    ensure_writable(path)?;
+    let old = read_bytes(path, TEXT_LIMIT)?.unwrap_or_default();
+    anyhow::ensure!(
+        old.is_empty() || old.starts_with(b"<svg") || path.extension() == Some("svg".as_ref()),
+        "refusing to overwrite {}, which is not an SVG file",
+        shown(path)
+    );
+    Ok(())
+}
+
 use super::terminal::Spinner;
 
 pub fn modified(path: &Path) -> Option<SystemTime> {

@@ -2,6 +2,8 @@
 
 mod svg;
 
+pub(super) use svg::{TEXT_COLOUR, escape_xml};
+
 use super::figures::{reading, relation};
 use super::race::{START_UP_NOTE, cell_text, shared_days_text, total_text};
 use super::{cells, history};

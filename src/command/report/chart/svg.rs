@@ -6,7 +6,7 @@ use crate::base::text::one_line;
 use crate::race::SHORTEST_READING_NS;
 
 /// Mid tones on a transparent background are legible in both light and dark themes.
-const TEXT_COLOUR: &str = "#778089";
+pub const TEXT_COLOUR: &str = "#778089";
 const COLOURS: [&str; 6] = ["#2f81f7", "#d9730d", "#2da44e", "#a371f7", "#db61a2", "#1b9aaa"];
 /// A shape for each colour, as a path from its centre, for readers who cannot tell colours apart.
 const MARKERS: [&str; 4] = [
@@ -222,7 +222,7 @@ fn width_of(text: &str) -> f64 {
     CHAR_WIDTH * (console::measure_text_width(&one_line(text)) as f64 + 0.3 * capitals as f64)
 }
 
-fn escape_xml(text: &str) -> String {
+pub fn escape_xml(text: &str) -> String {
     one_line(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")

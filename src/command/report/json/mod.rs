@@ -5,6 +5,7 @@
 pub mod history;
 pub mod imports;
 pub mod others;
+pub mod profiles;
 pub mod races;
 pub mod runs;
 pub mod shrinks;
