@@ -67,14 +67,24 @@ impl<'a> CommandLine<'a> {
         let mut paths = Vec::new();
         let mut previous = String::new();
         for word in system::words(self.rest).unwrap_or_default() {
-            let path = Path::new(&self.dir).join(&word).to_string_lossy().into_owned();
+            let path = Path::new(&self.dir)
+                .join(word.trim_end_matches(';'))
+                .to_string_lossy()
+                .into_owned();
             let is_path = word.contains(['/', '.']) && !word.starts_with('-');
             // Python modules and Java classes also contain dots.
             let is_module = !word.contains('/')
                 && (previous == "-m"
                     || word.rsplit('.').next().is_some_and(|last| last.contains('{')));
+            let is_output = previous == "-o" || previous.ends_with('>') || word.contains('>');
+            let is_expanded_by_shell = word.contains(['$', '*', '?']);
             previous = word;
-            if is_path && !is_module && placeholders.fill(&path) != path {
+            if is_path
+                && !is_module
+                && !is_output
+                && !is_expanded_by_shell
+                && placeholders.fill(&path) != path
+            {
                 paths.push(placeholders.fill(&path).into());
             }
         }
@@ -123,6 +133,8 @@ mod tests {
             ("cd 'day {day}' && node main.js", &["day 3/main.js"], "node"),
             ("cd day{dd} && make run", &["day03"], "make"),
             ("python3 -m day{dd}.main", &[], "python3"),
+            ("for p in a b; do cc -o {dd}.out {dd}$p.c; done", &[], "sh"),
+            ("gen ./{dd}.in; cat a > ./{dd}.c", &["./03.in"], "sh"),
             ("java aoc.Day{dd}", &[], "java"),
             ("bin/aoc {day} {input}", &[], "/top/bin/aoc"),
             ("cat {input} | bin/{dd}", &["bin/03"], "sh"),

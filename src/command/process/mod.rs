@@ -18,6 +18,7 @@ mod solver;
 pub mod stopwatch;
 mod streams;
 mod suspension;
+mod trial;
 
 pub use codebase::{Codebase, no_project_hint};
 pub use command_line::Placeholders;
@@ -33,3 +34,4 @@ pub use scratch::temp_dir;
 pub use script::Script;
 pub use solver::Solver;
 pub use streams::Prints;
+pub use trial::{Trial, TrialRun, is_data_file};

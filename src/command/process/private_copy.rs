@@ -122,6 +122,13 @@ impl PrivateCopy {
     /// Writes an input into the copy. Skips the write if unchanged, to avoid triggering a rebuild.
     pub fn write_input(&mut self, path: &str, text: &str) -> Result<()> {
         let path = self.dir.join(path);
+        // A build may have left a link that leads out of the copy.
+        let existing = path.ancestors().skip(1).find_map(|dir| dunce::canonicalize(dir).ok());
+        ensure!(
+            existing.unwrap_or_default().starts_with(dunce::canonicalize(&self.dir)?),
+            "refusing to write {}, which is outside the private copy",
+            shown(&path)
+        );
         if fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {
             let _ = fs::remove_file(&path);
             write(&path, &mut text.as_bytes())

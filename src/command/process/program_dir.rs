@@ -22,7 +22,7 @@ use crate::base::terminal::{self, Spinner};
 use crate::puzzle::PuzzleId;
 
 /// Only meant to stop a hung build. A first build may compile many dependencies.
-const BUILD_TIMEOUT: Duration = Duration::from_secs(1200);
+pub(super) const BUILD_TIMEOUT: Duration = Duration::from_secs(1200);
 
 pub struct ProgramDir {
     pub copy: RefCell<PrivateCopy>,
@@ -72,11 +72,7 @@ impl ProgramDir {
     }
 
     pub fn command(&self, line: &str, placeholders: &Placeholders) -> Command {
-        let mut command = CommandLine::new(line).command(placeholders, &self.dir());
-        for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
-            command.env_remove(name);
-        }
-        command
+        command_in(&self.dir(), line, placeholders)
     }
 
     /// Restores the copy, writes the input, and runs the build command if the build is outdated.
@@ -162,4 +158,13 @@ impl ProgramDir {
         }
         fingerprint(pieces)
     }
+}
+
+/// Returns a command that runs in the private copy `dir`, and leaves any build output there.
+pub(super) fn command_in(dir: &Path, line: &str, placeholders: &Placeholders) -> Command {
+    let mut command = CommandLine::new(line).command(placeholders, dir);
+    for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"] {
+        command.env_remove(name);
+    }
+    command
 }

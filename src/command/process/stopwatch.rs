@@ -29,6 +29,8 @@ const STDOUT_TAIL: usize = 16 * MIB as usize;
 /// A process that prints this much is assumed to be in an infinite loop.
 const OUTPUT_LIMIT: u64 = 256 * MIB;
 const STDERR_TAIL: usize = 64 * 1024;
+/// A process that left the group may keep stderr open forever.
+const STDERR_WAIT: Duration = Duration::from_millis(250);
 const MAX_SUMMARY_CHARS: usize = 400;
 
 pub struct InputFile {
@@ -88,7 +90,16 @@ impl<'a> Stopwatch<'a> {
     }
 
     /// Runs `command` with the input on stdin, then kills any processes that it left behind.
-    pub fn run(&self, mut command: Command) -> Result<Finished, Failure> {
+    pub fn run(&self, command: Command) -> Result<Finished, Failure> {
+        self.run_capturing(command, &mut String::new())
+    }
+
+    /// Like [`Self::run`], but also appends its stdout and stderr to `printed`, even if it fails.
+    pub fn run_capturing(
+        &self,
+        mut command: Command,
+        printed: &mut String,
+    ) -> Result<Finished, Failure> {
         let prefix = command.get_current_dir().unwrap_or(Path::new("")).join("");
         let program = command.get_program().display().to_string();
         let program = program.strip_prefix(&*prefix.to_string_lossy()).unwrap_or(&program);
@@ -115,16 +126,16 @@ impl<'a> Stopwatch<'a> {
         if self.day.has_resource_limits {
             system::limit_memory(&child, MEMORY_LIMIT);
         }
-        let error_summary = read_error_summary(child.stderr.take().expect("stderr is piped"));
-        let finished = self.finish(&mut child, started, cpu_before);
+        let stderr = read_stderr(child.stderr.take().expect("stderr is piped"));
+        let finished = self.finish(&mut child, started, cpu_before, printed);
         let _ = child.kill();
         let _ = child.wait();
         drop((leader, descendants));
-        finished.map_err(|failure| match error_summary.recv_timeout(POLL_INTERVAL) {
-            Ok(summary) if !summary.is_empty() => {
-                Failure::new(failure.kind, format!("{}: {summary}", failure.message))
-            }
-            _ => failure,
+        let stderr = stderr.recv_timeout(STDERR_WAIT).unwrap_or_default();
+        *printed += &stderr;
+        finished.map_err(|failure| match summarise(&stderr) {
+            summary if summary.is_empty() => failure,
+            summary => Failure::new(failure.kind, format!("{}: {summary}", failure.message)),
         })
     }
 
@@ -133,10 +144,12 @@ impl<'a> Stopwatch<'a> {
         child: &mut Child,
         started: ActiveTime,
         cpu_before: Option<Duration>,
+        printed: &mut String,
     ) -> Result<Finished, Failure> {
         let output = self.await_output(child, started)?;
         let status = self.await_exit(child, started)?;
         let ns = started.elapsed().as_nanos() as u64;
+        *printed += &output.text;
         if !status.success() {
             let exit = system::describe_exit(status);
             return Err(Failure::new(FailureKind::Crash, format!("it {exit}")));
@@ -193,12 +206,12 @@ impl<'a> Stopwatch<'a> {
     }
 }
 
-/// Reads stderr on a thread, and sends a one-line summary when it closes.
-fn read_error_summary(stream: ChildStderr) -> Receiver<String> {
+/// Reads stderr on a thread, and sends the end of it when it closes.
+fn read_stderr(stream: ChildStderr) -> Receiver<String> {
     let (sender, receiver) = channel();
     thread::spawn(move || -> io::Result<()> {
         let tail = Tail::read(stream, STDERR_TAIL)?;
-        let _ = sender.send(summarise(&console::strip_ansi_codes(&tail.text)));
+        let _ = sender.send(console::strip_ansi_codes(&tail.text).into_owned());
         Ok(())
     });
     receiver

@@ -80,6 +80,17 @@ impl ParsedOutput {
         Self { values, excerpt: excerpt.chars().skip(excess).collect() }
     }
 
+    /// Returns every value that might be an answer, however uncertain.
+    pub fn texts(&self) -> Vec<String> {
+        let mut texts = Vec::new();
+        for value in self.values.values() {
+            if let Value::Labelled(text) | Value::Positional(text) | Value::Guess(text) = value {
+                texts.push(text.clone());
+            }
+        }
+        texts
+    }
+
     /// Makes the values less certain, because the dropped start of the output may have had others.
     pub fn mark_truncated(&mut self, possible: Parts) {
         for part in possible.iter() {
