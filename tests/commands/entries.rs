@@ -39,13 +39,13 @@ fn proposed_entry_needs_consent_and_keeps_their_dir() {
     let theirs = || ["carol", "theirs"].map(|name| snapshot(&sandbox.home.join(name)));
     let before = theirs();
 
-    let entry = "run = \"bash {year}/day{dd}.sh\"\n  input = \"inputs/day{dd}.txt\"";
+    let entry = "run = \"cd {year} && bash day{dd}.sh\"";
     race(&sandbox, "--against ../carol").fails_with(entry).has("none of it was run");
     assert!(!sandbox.exists("opponents.toml") && !sandbox.cache().join("entries").exists());
 
     sandbox.write("opponents.toml", "# Mine");
     let mut terminal = sandbox.start_in_terminal("race --budget 0.05 --against ../carol", 100);
-    terminal.wait_for("with your rights? [y/N]");
+    terminal.wait_for("to find its input? [y/N]");
     terminal.type_keys("y\n");
     terminal.wait_for("of 1 day");
     assert!(terminal.exit_status().success());
@@ -233,4 +233,44 @@ fn called_and_run_days_count_as_one_side() {
     let readme = sandbox.read("README.md");
     assert_eq!(readme.matches("| Day | Ann \\| Lee | hal |").count(), 1, "{readme}");
     assert!(readme.contains("**Total** of 3 days"), "{readme}");
+}
+
+/// Races the script `../ann/day01.sh`, and answers yes to the offer.
+fn accept_offer(sandbox: &Sandbox, script: &str) -> String {
+    sandbox.write("../ann/day01.sh", script);
+    sandbox.write("opponents.toml", "# Mine\n");
+    let mut terminal = sandbox.start_in_terminal("race --budget 0.05 --against ../ann", 200);
+    terminal.wait_for("[y/N]");
+    terminal.type_keys("y\n");
+    terminal.exit_status();
+    terminal.text()
+}
+
+#[test]
+fn trial_run_finds_how_a_program_gets_its_input() {
+    let sandbox = Sandbox::project();
+    sandbox.solved_day(1);
+    sandbox.write("../ann/texts/01.txt", "1\n2\n");
+    for (setup, file, ending) in [
+        ("n=01", "\"texts/$n.txt\"", "input = \"texts/{dd}.txt\"\n"),
+        ("n=1; cat \"in/a$n.txt\" >/dev/null", "\"in/b$n.txt\"", "\"in/b{day}.txt\"]\n"),
+        ("test -f \"$1\"", "\"$1\"", "day{dd}.sh {input}\"\n"),
+    ] {
+        let script =
+            format!("set -e\n{setup}\ncat {file} >/dev/null\n{}", sum_and_product_script(file));
+        let screen = accept_offer(&sandbox, &script);
+        assert!(sandbox.read("opponents.toml").ends_with(ending), "{screen}");
+        let output = race(&sandbox, "--against ann").ok();
+        assert_eq!(output.entrant(2, "main@ann")["answers"].to_string(), r#"["50","600"]"#);
+    }
+}
+
+#[test]
+fn path_outside_the_private_copy_is_never_written() {
+    let sandbox = Sandbox::project();
+    sandbox.solved_day(1);
+    let outside = sandbox.home.join("input.txt");
+    let screen = accept_offer(&sandbox, &format!("cat ../input.txt '{}'", outside.display()));
+    assert!(screen.contains("No such file") && screen.contains("opponents.toml:5"), "{screen}");
+    assert!(!outside.exists() && !sandbox.read("opponents.toml").contains("input ="));
 }

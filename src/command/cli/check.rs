@@ -14,6 +14,7 @@ use crate::base::text::{counted, one_line};
 use crate::cargo::Profile;
 use crate::opponent::{self, NamedCommand, Opponent};
 use crate::process::{Days, LoadedDay, Prints, Solver};
+use crate::run::InputFinder;
 use crate::run::check::{Check, Recording};
 use crate::run::results::DayResult;
 use crate::run::{Inputs, Plan, proposals, run_day};
@@ -86,10 +87,17 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     };
     let check = Check { codebase, store, plan: &plan, recording };
 
+    let mut finder = InputFinder { is_offline: true, ..context.input_finder(None) };
+    let input_for = &mut |id: &_| finder.peek_text(id);
     let mut opponents = Vec::new();
-    for opponent in
-        opponent::resolve_opponents(codebase, &args.against, &args.with, &ids, context.calendar)?
-    {
+    for opponent in opponent::resolve_opponents(
+        codebase,
+        &args.against,
+        &args.with,
+        &ids,
+        context.calendar,
+        input_for,
+    )? {
         let built = opponent.load_for_answers(&ids, context.calendar)?;
         opponent.ensure_runnable(&built, &ids)?;
         opponents.push((opponent, built));

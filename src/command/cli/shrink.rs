@@ -72,13 +72,20 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
     let parts = day.parts_to_run(args.part).context("this day has no part 2")?;
     // Each opponent holds the lock on its private copy, so keep it alive until the end.
     let (against, with) = (args.against.as_slice(), args.with.as_slice());
-    let opponents =
-        opponent::resolve_opponents(&context.codebase, against, with, &ids, context.calendar)?;
+    let input = context.input_finder(read_input_flag(args.input.as_deref(), &ids)?).find(id)?;
+    let input_for = &mut |_: &_| Ok(input.text.clone());
+    let opponents = opponent::resolve_opponents(
+        &context.codebase,
+        against,
+        with,
+        &ids,
+        context.calendar,
+        input_for,
+    )?;
     let mut others = match opponents.first() {
         Some(opponent) => vec![opponent_solver(opponent, context, &day, parts)?],
         None => rivals(&day, args.solution.as_deref())?,
     };
-    let input = context.input_finder(read_input_flag(args.input.as_deref(), &ids)?).find(id)?;
     AnswerCache { day: &day, input: &input }.forget(parts);
 
     let mut main = Solver::from_solution(MAIN.to_owned(), &day, day.solution(MAIN)?);

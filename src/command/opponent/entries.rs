@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tinsel::internal::{Parts, normalise};
 
 use crate::base::files::{self, shown};
-use crate::base::text::with_line_ends_of;
+use crate::base::text::{line_number_after, with_line_ends_of};
 use crate::base::versioned;
 use crate::process::AnswerPattern;
 use crate::project::Project;
@@ -66,8 +66,9 @@ fn parse(path: &Path, text: &str) -> Result<BTreeMap<String, OpponentConfig>> {
     Ok(entries)
 }
 
-/// Appends an entry's TOML to the file, leaving the existing text unchanged.
-pub fn append(project: &Project, entry: &str) -> Result<()> {
+/// Appends an entry's TOML to the file, leaving the existing text unchanged. Returns the number of
+/// its first line.
+pub fn append(project: &Project, entry: &str) -> Result<usize> {
     let path = project.root.join(FILE);
     let old = files::read_text(&path)?.unwrap_or_default();
     let gap = if old.trim().is_empty() {
@@ -77,7 +78,8 @@ pub fn append(project: &Project, entry: &str) -> Result<()> {
     } else {
         "\n\n"
     };
-    files::write(&path, old.clone() + &with_line_ends_of(&old, format!("{gap}{entry}")))
+    files::write(&path, old.clone() + &with_line_ends_of(&old, format!("{gap}{entry}")))?;
+    Ok(line_number_after((old + gap).as_bytes()))
 }
 
 impl OpponentConfig {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tinsel::Part;
 
+use super::languages::Language;
 use crate::foreign_rust::Repository;
 use crate::process::Placeholders;
 use crate::puzzle::PuzzleId;
@@ -29,18 +30,31 @@ pub struct Family {
     file_count: usize,
 }
 
+impl Family {
+    /// Returns the same family, represented by the first of `ids` that it has a file for.
+    pub fn for_first_of(&self, ids: &[PuzzleId], top: &Path) -> Self {
+        for id in ids {
+            let path = PathBuf::from(Placeholders::of(id).fill(&self.pattern));
+            if top.join(&path).is_file() {
+                return Self { id: id.clone(), path, ..self.clone() };
+            }
+        }
+        self.clone()
+    }
+
+    pub fn is_padded(&self) -> bool {
+        self.pattern.contains("{dd}")
+    }
+}
+
 /// Returns the family most likely to solve `ids`, or one family for each part.
-pub fn choose(
-    repository: &Repository,
-    ids: &[PuzzleId],
-    is_candidate: fn(&Path) -> bool,
-) -> Option<Vec<Family>> {
+pub fn choose(repository: &Repository, ids: &[PuzzleId]) -> Option<Vec<Family>> {
     let top = &repository.top;
     let days_covered = |family: &Family| {
         let has = |id: &&PuzzleId| top.join(Placeholders::of(id).fill(&family.pattern)).is_file();
         ids.iter().filter(has).count()
     };
-    let mut families = find_families(repository, ids, is_candidate);
+    let mut families = find_families(repository, ids);
     families.retain(|family| days_covered(family) > 0);
     families.sort_by_cached_key(|family| {
         let code = fs::read_to_string(top.join(&family.path)).unwrap_or_default();
@@ -72,18 +86,14 @@ pub fn choose(
 
 /// Groups all files, even those of days outside `ids`. In `day2/2.py` the last 2 could be the day
 /// or the part, and only other days' files show which.
-fn find_families(
-    repository: &Repository,
-    ids: &[PuzzleId],
-    is_candidate: fn(&Path) -> bool,
-) -> Vec<Family> {
+fn find_families(repository: &Repository, ids: &[PuzzleId]) -> Vec<Family> {
     let mut years: Vec<_> = ids.iter().filter_map(PuzzleId::year).collect();
     years.dedup();
     let mut families: BTreeMap<String, Family> = BTreeMap::new();
     for path in &repository.files {
         let info = repository.path_info(path);
         let Some(day) = info.day else { continue };
-        if info.is_example_or_answer || !is_candidate(path) {
+        if info.is_example_or_answer || Language::of(path).is_none() {
             continue;
         }
         let Ok(path) = path.strip_prefix(&repository.top) else { continue };

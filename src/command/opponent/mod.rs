@@ -4,11 +4,12 @@
 //! cache, and built with the user's toolchain and settings. Any other program is built and run in a
 //! private copy of its directory.
 
+mod discovery;
 mod entries;
 mod expression;
 mod families;
 mod from_entry;
-mod input_search;
+mod languages;
 mod offer;
 mod proposal;
 mod resolve;

@@ -1,22 +1,35 @@
-//! Shows the user a proposed entry, and stores it after a yes.
+//! Asks the user before running a folder's program, and then saves the entry that works for it.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
-use super::entries::{self, FILE};
-use super::{proposal, wrap};
-use crate::base::terminal;
+use super::discovery::{Attempt, Discovery};
+use super::entries::{self, FILE, OneOrMore, OpponentConfig};
+use super::families::{self, Family, pattern_of};
+use super::languages::{Language, missing_library};
+use super::proposal::{Proposal, proposals};
+use super::{from_entry, wrap};
+use crate::base::terminal::{self, Spinner};
 use crate::base::text::{counted, printable};
 use crate::foreign_rust::Repository;
+use crate::process::{LoadedDay, Trial};
 use crate::project::Project;
 use crate::project::layout::normalise_path;
 use crate::puzzle::PuzzleId;
 
+const QUOTED_LINES: usize = 6;
+
+/// The user's own day and its input, on which another program is tried.
+pub struct TrialDay {
+    pub day: LoadedDay,
+    pub input: String,
+}
+
 pub struct Offer<'a> {
     pub own: &'a Project,
-    /// Their folder, as the user has typed it.
+    /// The folder, as the user typed it.
     pub path: &'a str,
     pub repository: &'a Repository,
     /// The days that the entry is to run.
@@ -26,43 +39,168 @@ pub struct Offer<'a> {
 }
 
 impl Offer<'_> {
-    /// Gives the entry's name, if one was stored.
-    pub fn make(&self) -> Result<Option<String>> {
-        let Self { own, path, repository, ids, is_for_all } = *self;
-        let Some(mut config) = proposal::propose(repository, ids, &own.root) else {
-            return Ok(None);
-        };
-        config.dir = self.dir_from_root()?;
+    /// Returns the entry's name, if one was saved.
+    pub fn make(
+        &self,
+        load: &mut dyn FnMut(&PuzzleId) -> Result<TrialDay>,
+    ) -> Result<Option<String>> {
+        let Self { own, repository, ids, .. } = *self;
+        let Some(families) = families::choose(repository, ids) else { return Ok(None) };
+        let language = Language::of(&repository.top.join(&families[0].path));
+        if let Some(advice) = language.and_then(Language::missing_tool) {
+            return self.give_up(&advice);
+        }
         let taken = entries::read(own)?;
         let mut name = wrap::opponent_name(repository);
         while taken.contains_key(&name) {
             name += "2";
         }
+        let candidates: Vec<_> =
+            families.iter().map(|family| proposals(repository, family, &own.root)).collect();
+        let first_guess =
+            self.entry(candidates.iter().filter_map(|list| list.first()), Vec::new())?;
+        if !self.ask(&first_guess.text(&name)?)? {
+            return Ok(None);
+        }
 
-        let text = config.text(&name)?;
-        let days =
-            if is_for_all { String::new() } else { format!(" for {}", counted(ids.len(), "day")) };
-        let shown = textwrap::indent(text.trim_end(), "  ");
+        let (mut chosen, mut inputs, mut failed) = (Vec::new(), Vec::new(), Vec::new());
+        for (family, candidates) in families.iter().zip(candidates) {
+            let family = &family.for_first_of(ids, &repository.top);
+            let TrialDay { day, input } = load(&family.id)?;
+            let _spinner = Spinner::start(format!("{}, trying {name}'s program", family.id));
+            let trial = &mut Trial::new(from_entry::trial_copy(own, &name, &repository.top)?, day);
+            let mut discovery =
+                Discovery { repository, family, trial, input: &input, attempts: Vec::new() };
+            discovery.search(candidates)?;
+            let best = best_attempt(&discovery.attempts).context("there is no command to try")?;
+            chosen.push(best.proposal.clone());
+            add_input_patterns(&mut inputs, &best.files, family);
+            if !best.works {
+                failed = discovery.attempts;
+            }
+        }
+        if let Some(advice) =
+            best_attempt(&failed).and_then(|best| missing_library(&best.run.output))
+        {
+            return self.give_up(&advice);
+        }
+
+        let text = self.entry(chosen.iter(), inputs)?.text(&name)?;
+        let first_line = entries::append(own, &text)?;
+        terminal::aside(printable(&format!("Added to {FILE}:\n{}", indented(&text))));
+        if let Some(best) = best_attempt(&failed) {
+            terminal::warn(printable(&explain_failure(&failed, best, &text, first_line)));
+        }
+        Ok(Some(name))
+    }
+
+    /// Saves no entry, so that the offer is repeated once the user has followed `advice`.
+    fn give_up(&self, advice: &str) -> Result<Option<String>> {
+        let message = printable(&format!("cannot run the program in {}: {advice}", self.path));
+        ensure!(!self.is_for_all, message);
+        terminal::warn(message);
+        Ok(None)
+    }
+
+    fn ask(&self, entry: &str) -> Result<bool> {
+        let days = if self.is_for_all {
+            String::new()
+        } else {
+            format!(" for {}", counted(self.ids.len(), "day"))
+        };
         terminal::aside(printable(&format!(
-            "{path} has no Rust functions to call{days}. It looks as if this would run it:\n{shown}"
+            "{} has no Rust functions to call{days}, but it has a program:\n{}",
+            self.path,
+            indented(entry)
         )));
         if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-            terminal::note(format!("none of it was run; add it to {FILE} to race it"));
-            return Ok(None);
+            terminal::note(format!(
+                "none of it was run; to race it, use a terminal, or add that to {FILE} with its `input`"
+            ));
+            return Ok(false);
         }
-        if !terminal::confirm(&format!("Add that to {FILE}, and run it with your rights?"))? {
-            return Ok(None);
+        Ok(terminal::confirm("Run it, with your permissions, to find its input?")?)
+    }
+
+    fn entry<'a>(
+        &self,
+        parts: impl Iterator<Item = &'a Proposal>,
+        inputs: Vec<String>,
+    ) -> Result<OpponentConfig> {
+        let (mut builds, mut runs) = (Vec::new(), Vec::new());
+        for Proposal { build, run, .. } in parts {
+            builds.extend(build.clone());
+            runs.push(run.clone());
         }
-        entries::append(own, &text)?;
-        Ok(Some(name))
+        Ok(OpponentConfig {
+            dir: self.dir_from_root()?,
+            build: if builds.is_empty() { None } else { Some(builds.join(" && ")) },
+            run: OneOrMore::of(runs),
+            input: OneOrMore::of(inputs),
+            ..OpponentConfig::default()
+        })
     }
 
     fn dir_from_root(&self) -> Result<PathBuf> {
         let here = dunce::canonicalize(".")?;
         let dir = match here.strip_prefix(dunce::canonicalize(&self.own.root)?) {
-            Ok(way_here) => normalise_path(&way_here.join(self.path)),
+            Ok(here_from_root) => normalise_path(&here_from_root.join(self.path)),
             Err(_) => self.repository.top.clone(),
         };
         Ok(if dir == Path::new("") { ".".into() } else { dir })
     }
+}
+
+/// Returns the attempt that works, or else the earliest of those that got furthest.
+fn best_attempt(attempts: &[Attempt]) -> Option<&Attempt> {
+    attempts.iter().rev().max_by_key(|attempt| {
+        let run = &attempt.run;
+        (
+            attempt.works,
+            !run.build_failed,
+            missing_library(&run.output).is_none() && !attempt.files.is_empty(),
+        )
+    })
+}
+
+fn add_input_patterns(patterns: &mut Vec<String>, files: &[PathBuf], family: &Family) {
+    for file in files {
+        // From day 10 on, a path does not show whether days are zero-padded, so add both.
+        for is_padded in [true, false] {
+            let pattern = pattern_of(file, &family.id, is_padded);
+            if !patterns.contains(&pattern) {
+                patterns.push(pattern);
+            }
+        }
+    }
+}
+
+/// `entry` is the saved text of `best`, and starts on `first_line` of the file.
+fn explain_failure(attempts: &[Attempt], best: &Attempt, entry: &str, first_line: usize) -> String {
+    let (key, problem) = if best.run.build_failed {
+        ("build", "it does not build".to_owned())
+    } else {
+        let mut tried = vec!["standard input".to_owned(), "an argument".to_owned()];
+        for file in attempts.iter().flat_map(|attempt| &attempt.files) {
+            if !tried.contains(&file.display().to_string()) {
+                tried.push(file.display().to_string());
+            }
+        }
+        ("run", format!("it gave no answers for the input. Tried: {}", tried.join(", ")))
+    };
+    let lines: Vec<_> = best.run.output.trim_end().lines().collect();
+    let ending = match &best.run.failure {
+        Some(failure) if lines.is_empty() => failure.message.clone(),
+        _ => lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n"),
+    };
+    let line = first_line + entry.lines().position(|line| line.starts_with(key)).unwrap_or(0);
+    let or_input = if key == "run" { ", or set `input` to the file that it opens" } else { "" };
+    format!(
+        "{problem}. Its last lines:\n{}\nEdit `{key}` at {FILE}:{line}{or_input}",
+        indented(&ending)
+    )
+}
+
+fn indented(text: &str) -> String {
+    textwrap::indent(text.trim_end(), "  ")
 }

@@ -1,134 +1,133 @@
-//! Guesses an entry for a folder. The user sees it first, and its answers show whether it works.
+//! Lists the commands that might build and run a source file. This runs none of its code.
 
-use std::fs;
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
-use super::entries::{OneOrMore, OpponentConfig};
-use super::families::{self, Family, pattern_of};
-use super::input_search::{self, InputPlaces};
+use super::families::{Family, pattern_of};
+use super::languages::{Kind, Language, PYTHON, read_source};
 use crate::base::system;
 use crate::cargo::CargoContext;
 use crate::foreign_rust::Repository;
-use crate::puzzle::PuzzleId;
 
-/// For each file ending, the command that runs such a file.
-const INTERPRETERS: [(&str, &str); 11] = [
-    ("py", if cfg!(windows) { "python" } else { "python3" }),
-    ("js", "node"),
-    ("mjs", "node"),
-    ("cjs", "node"),
-    ("rb", "ruby"),
-    ("pl", "perl"),
-    ("php", "php"),
-    ("lua", "lua"),
-    ("jl", "julia"),
-    ("java", "java"),
-    ("sh", "bash"),
-];
-/// For each file ending, the command that makes the program `OUT` of the file `FILE`.
-const COMPILERS: [(&str, &str); 6] = [
-    ("c", "cc -O2 -o OUT FILE -lm"),
-    ("cpp", "c++ -O2 -std=c++20 -o OUT FILE"),
-    ("cc", "c++ -O2 -std=c++20 -o OUT FILE"),
-    ("go", "go build -o OUT FILE"),
-    ("hs", "ghc -O2 -o OUT FILE"),
-    ("rs", "rustc -O --edition 2021 -o OUT FILE"),
-];
+const CLASS_DIR: &str = "tinsel-classes";
 
-/// An entry that would run some of `ids`, less its `folder`.
-pub fn propose(
-    repository: &Repository,
-    ids: &[PuzzleId],
-    own_root: &Path,
-) -> Option<OpponentConfig> {
-    let (mut builds, mut runs, mut inputs) = (Vec::new(), Vec::new(), Vec::new());
-    for Family { pattern, id, path, .. } in &families::choose(repository, ids, may_be_a_program)? {
-        let is_padded = pattern.contains("{dd}");
-        let word = |path: &Path| as_word(&pattern_of(path, id, is_padded));
-        let InputPlaces { mut start, files: read, takes_a_path } =
-            input_search::find(repository, path, id);
-        let ending = path.extension()?.to_str()?;
+/// One way to build and run a family's programs. Paths are relative to the repository root, and
+/// commands have placeholders for the year and day.
+#[derive(Clone)]
+pub struct Proposal {
+    pub build: Option<String>,
+    /// The directory in which the program runs.
+    pub dir: PathBuf,
+    pub run: String,
+}
 
-        let mut run = if let Some((_, tool)) = INTERPRETERS.iter().find(|(it, _)| *it == ending) {
-            format!("{tool} {}", word(path.strip_prefix(&start).ok()?))
-        } else {
-            let program = match cargo_binary(repository, path, own_root) {
-                Some(CargoBinary { package, name }) => {
-                    let (manifest, target) = (package.join("Cargo.toml"), package.join("target"));
-                    builds.push(format!(
-                        "cargo build --release --manifest-path {} --target-dir {} --bin {}",
-                        word(&manifest),
-                        word(&target),
-                        word(Path::new(&name))
-                    ));
-                    if !package.starts_with(&start) {
-                        start = package;
-                    }
-                    target.join("release").join(name)
-                }
-                None => {
-                    let (_, line) = COMPILERS.iter().find(|(it, _)| *it == ending)?;
-                    let program = path.with_extension("out");
-                    let words = line.split(' ').map(|it| match it {
-                        "OUT" => word(&program),
-                        "FILE" => word(path),
-                        _ => it.to_owned(),
-                    });
-                    builds.push(Vec::from_iter(words).join(" "));
-                    program
-                }
-            };
-            word(&Path::new(".").join(program.strip_prefix(&start).ok()?))
-        };
-        if takes_a_path {
-            run += " {input}";
+/// Returns the most likely proposal first. The program runs in its own directory, or one above it.
+pub fn proposals(repository: &Repository, family: &Family, own_root: &Path) -> Vec<Proposal> {
+    let (path, source) = (&family.path, repository.top.join(&family.path));
+    let Some(&Language { tool, kind, .. }) = Language::of(&source) else { return Vec::new() };
+    let word = |path: &Path| as_word(&pattern_of(path, &family.id, family.is_padded()));
+    let own_dir = path.parent().unwrap_or(path);
+    let mut proposals = Vec::new();
+    // `command` gets the working directory, and returns the command that runs there.
+    let mut add = |build: Option<String>, below: &Path, command: &dyn Fn(&Path) -> String| {
+        for dir in below.ancestors() {
+            let cd =
+                if dir == Path::new("") { String::new() } else { format!("cd {} && ", word(dir)) };
+            proposals.push(Proposal {
+                build: build.clone(),
+                dir: dir.to_owned(),
+                run: cd + &command(dir),
+            });
         }
-        runs.push(if start == Path::new("") {
-            run
-        } else {
-            format!("cd {} && {run}", word(&start))
-        });
-        for input in read.iter().map(|file| pattern_of(file, id, is_padded)) {
-            if !inputs.contains(&input) {
-                inputs.push(input);
+    };
+    let executable =
+        |program: &Path, dir: &Path| word(&Path::new(".").join(relative(program, dir)));
+
+    let binary = if tool == "rustc" { cargo_binary(repository, path, own_root) } else { None };
+    match (kind, binary) {
+        (Kind::Script(arguments), _) => {
+            let start = format!("{tool} {arguments}");
+            add(None, own_dir, &|dir| {
+                format!("{} {}", start.trim_end(), word(&relative(path, dir)))
+            });
+            if tool == PYTHON
+                && let Some(parent) = own_dir.parent()
+            {
+                // As a module, it can import from the directories above it.
+                let module =
+                    |dir: &Path| word(&relative(&path.with_extension(""), dir)).replace('/', ".");
+                add(None, parent, &|dir| format!("{tool} -m {}", module(dir)));
+            }
+        }
+        (Kind::Java, _) => {
+            let code = read_source(&source);
+            let declaration = code.lines().find_map(|line| line.trim().strip_prefix("package "));
+            let package: PathBuf =
+                declaration.unwrap_or_default().trim_end_matches(';').split('.').collect();
+            let root = Path::new(".")
+                .join(own_dir.ancestors().nth(package.iter().count()).unwrap_or(own_dir));
+            let build = format!("javac -d {CLASS_DIR} -sourcepath {} {}", word(&root), word(path));
+            let class = word(&package.join(path.file_stem().unwrap_or_default())).replace('/', ".");
+            let classes = |dir: &Path| word(&relative(Path::new(CLASS_DIR), dir));
+            add(Some(build), own_dir, &|dir| format!("java -cp {} {class}", classes(dir)));
+        }
+        (Kind::Compiled(_), Some(binary)) => {
+            let (manifest, target) =
+                (binary.package.join("Cargo.toml"), binary.package.join("target"));
+            let build = format!(
+                "cargo build --release --manifest-path {} --target-dir {} --bin {}",
+                word(&manifest),
+                word(&target),
+                word(Path::new(&binary.name))
+            );
+            let program = target.join("release").join(binary.name + EXE_SUFFIX);
+            add(Some(build), &binary.package, &|dir| executable(&program, dir));
+        }
+        (Kind::Compiled(arguments), None) => {
+            let program = path.with_extension(if cfg!(windows) { "exe" } else { "out" });
+            let libraries = if tool == "cc" { " -lm" } else { "" };
+            let build =
+                format!("{tool} {arguments} -o {} {}{libraries}", word(&program), word(path));
+            add(Some(build), own_dir, &|dir| executable(&program, dir));
+            if tool == "go" {
+                // A package of several files, or one that imports from its own module.
+                let name = word(&relative(&program, own_dir));
+                let build =
+                    format!("go build -C {} -o {name}", word(&Path::new(".").join(own_dir)));
+                add(Some(build), own_dir, &|dir| executable(&program, dir));
             }
         }
     }
-    let build = if builds.is_empty() { None } else { Some(builds.join(" && ")) };
-    Some(OpponentConfig {
-        build,
-        run: OneOrMore::of(runs),
-        input: OneOrMore::of(inputs),
-        ..OpponentConfig::default()
-    })
+    proposals
 }
 
-fn may_be_a_program(path: &Path) -> bool {
-    let is_among =
-        |list: &[(&str, &str)]| list.iter().any(|(it, _)| path.extension() == Some(it.as_ref()));
-    let has_main =
-        || fs::read(path).is_ok_and(|code| String::from_utf8_lossy(&code).contains("main"));
-    is_among(&INTERPRETERS) || (is_among(&COMPILERS) && has_main())
+/// Returns the path from the directory `dir` to `path`.
+fn relative(path: &Path, dir: &Path) -> PathBuf {
+    let shared = path.iter().zip(dir).take_while(|(one, other)| one == other).count();
+    let up = dir.iter().skip(shared).map(|_| "..".as_ref());
+    up.chain(path.iter().skip(shared)).collect()
 }
 
-/// A file's name stays text in a command, whatever signs it has.
+/// Quotes a path if it has characters that a shell would interpret.
 fn as_word(pattern: &str) -> String {
     let is_plain = pattern.chars().all(|c| c.is_alphanumeric() || "/._-+{}".contains(c));
     if is_plain { pattern.to_owned() } else { system::quoted(pattern) }
 }
 
 struct CargoBinary {
-    /// Its package's folder, from the top.
+    /// The package's directory, relative to the repository root.
     package: PathBuf,
     name: String,
 }
 
 fn cargo_binary(repository: &Repository, path: &Path, own_root: &Path) -> Option<CargoBinary> {
     let top = &repository.top;
-    let package = path.ancestors().skip(1).find(|it| top.join(it).join("Cargo.toml").is_file())?;
+    let package =
+        path.ancestors().skip(1).find(|dir| top.join(dir).join("Cargo.toml").is_file())?;
     let metadata = CargoContext::of(own_root).metadata(&top.join(package)).ok()?;
     let mut targets = metadata.package_in(&top.join(package))?.targets.iter();
-    let binary = targets.find(|it| it.kind == ["bin"] && it.src_path == top.join(path))?;
+    let binary =
+        targets.find(|target| target.kind == ["bin"] && target.src_path == top.join(path))?;
     Some(CargoBinary { package: package.to_owned(), name: binary.name.clone() })
 }
 
@@ -136,68 +135,61 @@ fn cargo_binary(repository: &Repository, path: &Path, own_root: &Path) -> Option
 mod tests {
     use super::*;
     use crate::base::files;
+    use crate::opponent::families;
+    use crate::puzzle::PuzzleId;
 
-    #[track_caller]
-    fn check(dir: &[(&str, &str)], expected: &str) {
+    /// Returns the commands of the first proposal for each part.
+    fn commands(sources: &[(&str, &str)]) -> Vec<String> {
         let top = tempfile::tempdir().unwrap();
-        for (path, text) in dir {
+        for (path, text) in sources {
             files::write(&top.path().join("ann").join(path), text).unwrap();
         }
         let repository = Repository::read(&top.path().join("ann"), top.path()).unwrap();
         let ids = ["2021/2", "2021/12"].map(|key| PuzzleId::from_key(key).unwrap());
-        let text = propose(&repository, &ids, top.path()).map(|it| it.text("ann").unwrap());
-        assert_eq!(text.unwrap_or_default().replace("[ann]\nfolder = \"\"\n", "").trim(), expected);
+        let mut commands = Vec::new();
+        for family in families::choose(&repository, &ids).unwrap_or_default() {
+            let first = proposals(&repository, &family, top.path()).remove(0);
+            commands.extend(first.build.into_iter().chain([first.run]));
+        }
+        commands
     }
 
     #[test]
-    fn a_script_is_started_where_its_input_lies() {
-        let code = "open('2021/inputs/day02.txt'); open('test.txt')";
-        check(
-            &[
-                ("2021/day02.py", code),
-                ("2021/day02_old.py", ""),
-                ("2020/day02.js", ""),
-                ("2021/inputs/day02.txt", ""),
-            ],
-            "run = \"python3 {year}/day{dd}.py\"\ninput = \"{year}/inputs/day{dd}.txt\"",
+    fn script_of_the_right_year_and_parts_is_chosen() {
+        let old = [("2021/day02.py", ""), ("2021/day02_old.py", ""), ("2020/day02.js", "")];
+        assert_eq!(commands(&old), ["cd {year} && python3 day{dd}.py"]);
+        let parts = ["d 2/1_part.ts", "d 2/2_part.ts", "d 5/1_part.ts", "d 5/2_part.ts"];
+        assert_eq!(
+            commands(&parts.map(|path| (path, ""))),
+            ["cd 'd {day}' && tsx 1_part.ts", "cd 'd {day}' && tsx 2_part.ts"]
         );
-        let code = "readFileSync(\"./input.txt\")";
-        check(
-            &[("day 2/part1.js", code), ("day 2/part2.js", code)],
-            "run = [\"cd 'day {day}' && node part1.js\", \"cd 'day {day}' && node part2.js\"]\n\
-             input = \"day {day}/input.txt\"",
+        assert_eq!(
+            commands(&[("2/lib.rb", ""), ("2/game.rb", "puts 1")]),
+            ["cd {day} && ruby game.rb"]
         );
-        check(&[("2.rb", "ARGV[0]"), ("12.rb", "ARGV[0]")], "run = \"ruby {day}.rb {input}\"");
-        check(&[("day03.py", ""), ("day02.txt", "")], "");
+        assert_eq!(commands(&[("2.rb", ""), ("2021/2.rb", "")]), ["cd {year} && ruby {day}.rb"]);
+        assert!(commands(&[("day03.py", ""), ("day02.txt", "")]).is_empty());
     }
 
     #[test]
-    fn the_number_of_a_part_is_not_taken_for_the_day() {
-        let paths = ["d2/1_part.py", "d2/2_part.py", "d5/1_part.py", "d5/2_part.py"];
-        check(
-            &paths.map(|path| (path, "")),
-            "run = [\"cd d{day} && python3 1_part.py\", \"cd d{day} && python3 2_part.py\"]",
+    fn compiled_program_gets_a_build() {
+        assert_eq!(
+            commands(&[("02/a.c", "int main"), ("02/util.c", "")]),
+            ["cc -O2 -o {dd}/a.out {dd}/a.c -lm", "cd {dd} && ./a.out"]
         );
-    }
-
-    #[test]
-    fn a_file_that_prints_or_names_the_year_is_preferred() {
-        check(&[("2/lib.rb", ""), ("2/game.rb", "puts 1")], "run = \"cd {day} && ruby game.rb\"");
-        check(&[("2.rb", ""), ("2021/2.rb", "")], "run = \"cd {year} && ruby {day}.rb\"");
-    }
-
-    #[test]
-    fn a_compiled_program_gets_a_build() {
-        check(
-            &[("02/a.c", "int main() { fopen(\"..\\\\in.txt\"); }"), ("02/util.c", "")],
-            "build = \"cc -O2 -o {dd}/a.out {dd}/a.c -lm\"\nrun = \"cd {dd} && ./a.out\"\n\
-             input = '{dd}/..\\in.txt'",
+        assert_eq!(
+            commands(&[("src/aoc/Day02.java", "package aoc;\nvoid main")]),
+            [
+                "javac -d tinsel-classes -sourcepath ./src src/aoc/Day{dd}.java",
+                "cd src/aoc && java -cp ../../tinsel-classes aoc.Day{dd}"
+            ]
         );
-        let code = "fn main() { include_str!(\"../input.txt\"); }";
-        check(
-            &[("day02/Cargo.toml", "package.name = 'day02'"), ("day02/src/main.rs", code)],
-            "build = \"cargo build --release --manifest-path day{dd}/Cargo.toml --target-dir day{dd}/target --bin day{dd}\"\n\
-             run = \"cd day{dd} && ./target/release/day{dd}\"\ninput = \"day{dd}/input.txt\"",
+        assert_eq!(
+            commands(&[("d2/Cargo.toml", "package.name = 'd2'"), ("d2/src/main.rs", "fn main")]),
+            [
+                "cargo build --release --manifest-path d{day}/Cargo.toml --target-dir d{day}/target --bin d{day}",
+                "cd d{day} && ./target/release/d{day}"
+            ]
         );
     }
 }

@@ -7,10 +7,11 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::entries::{self, OpponentConfig};
-use super::offer::Offer;
+use super::offer::{Offer, TrialDay};
 use super::{Commands, Opponent, Side, SideKind, from_entry, revision, wrap};
 use crate::base::files;
 use crate::base::text::one_line;
+use crate::cargo::Profile;
 use crate::foreign_rust::Repository;
 use crate::process::Codebase;
 use crate::project::Project;
@@ -32,15 +33,19 @@ struct Resolver<'a> {
     entries: BTreeMap<String, OpponentConfig>,
     /// The directories and entry names resolved so far, to detect duplicates.
     seen: Vec<PathBuf>,
+    load_trial_day: &'a mut dyn FnMut(&PuzzleId) -> Result<TrialDay>,
 }
 
 /// Resolves all opponents without building any, so that a mistake is reported immediately.
+///
+/// `input_for` is called only to try a program for which the user has accepted an entry.
 pub fn resolve_opponents(
     codebase: &Codebase,
     against: &[String],
     with: &[NamedCommand],
     ids: &[PuzzleId],
     calendar: Calendar,
+    input_for: &mut dyn FnMut(&PuzzleId) -> Result<String>,
 ) -> Result<Vec<Opponent>> {
     let mut opponents = Vec::new();
     for NamedCommand { name, line } in with {
@@ -56,8 +61,17 @@ pub fn resolve_opponents(
     // One lock per project, because per-opponent locks could deadlock two tinsel processes.
     let project_hash = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
     let lock = Rc::new(files::lock(&cache_dir()?.join("opponents").join(project_hash))?);
-    let mut resolver =
-        Resolver { own, ids, calendar, entries: entries::read(own)?, seen: Vec::new() };
+    let load_trial_day = &mut |id: &PuzzleId| {
+        Ok(TrialDay { input: input_for(id)?, day: codebase.load_one(id, Profile::Checked)? })
+    };
+    let mut resolver = Resolver {
+        own,
+        ids,
+        calendar,
+        entries: entries::read(own)?,
+        seen: Vec::new(),
+        load_trial_day,
+    };
     for name in against {
         let revisions = opponents.iter().filter(|other| other.side.kind == SideKind::Revision);
         let mut opponent = resolver.resolve(name, revisions.count())?;
@@ -132,7 +146,7 @@ impl Resolver<'_> {
             let is_for_all = ids == self.ids;
             let offer =
                 Offer { own: self.own, path, repository: &repository, ids: &ids, is_for_all };
-            entry_name = offer.make()?;
+            entry_name = offer.make(self.load_trial_day)?;
             self.entries = entries::read(self.own)?;
         }
         match entry_name {

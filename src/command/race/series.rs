@@ -71,6 +71,7 @@ pub fn race_days(
         &options.commands,
         ids,
         calendar,
+        &mut |id| inputs.peek_text(id),
     )? {
         let load = |ids: &[PuzzleId], profile| opponent.load(ids, profile, calendar);
         let for_answers = opponent.profile_for_answers(Profile::Counted, options.profile);

@@ -54,6 +54,14 @@ impl InputFinder<'_> {
         Ok(sample)
     }
 
+    /// Like [`Self::find`], but leaves `--input` for the next call.
+    pub fn peek_text(&mut self, id: &PuzzleId) -> Result<String> {
+        match &self.explicit_input {
+            Some(input) => Ok(input.text.clone()),
+            None => Ok(self.find(id)?.text),
+        }
+    }
+
     /// Returns the known answers and guesses for `input`. None apply if `params` are overridden.
     pub fn known(
         &self,
