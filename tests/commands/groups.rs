@@ -109,3 +109,68 @@ fn cpu_time_counts_all_threads_but_not_sleep() {
     };
     assert!(cpu_ns(1) > 4 * cpu_ns(2));
 }
+
+/// Bob's program takes over a second, prints `output`, and logs each run in the home directory.
+#[cfg(unix)]
+fn slow_friend(output: &str) -> Sandbox {
+    let sandbox = Sandbox::project();
+    sandbox.solved_day(1);
+    let log = sandbox.home.join("runs");
+    sandbox.write("../bob/day01.sh", format!("echo >> {log:?}; sleep 1.05; {output}\n"));
+    sandbox.write("opponents.toml", "[bob]\nfolder = '../bob'\nrun = 'sh day{dd}.sh'\n");
+    sandbox
+}
+
+/// Races Bob, and returns whether his program ran.
+#[cfg(unix)]
+fn race_bob(sandbox: &Sandbox, flags: &str) -> (bool, crate::support::Output) {
+    let output = sandbox.run(&format!("race --day 1 --against bob {flags}"));
+    (std::fs::remove_file(sandbox.home.join("runs")).is_ok(), output)
+}
+
+#[test]
+#[cfg(unix)]
+fn slow_friend_runs_again_only_after_a_change() {
+    let sandbox = slow_friend("echo 50 600");
+    let runs = |flags| {
+        let (has_run, output) = race_bob(&sandbox, &format!("--json {flags}"));
+        let document = output.ok().json();
+        let race = document["races"].as_array().unwrap().last().unwrap();
+        assert_eq!(race["solutions"][1]["saved"], !has_run);
+        assert!(race["solutions"][1]["first_ns"].as_u64().unwrap() > 1_000_000_000);
+        has_run
+    };
+    let quick = "--budget 0.1";
+    assert!(runs(quick));
+    assert!(!runs(quick));
+
+    let (has_run, output) = race_bob(&sandbox, "--budget 0.1 --readme --svg chart.svg");
+    assert!(!has_run);
+    let footnote = "‡ saved from an earlier race";
+    output.ok().has("s*‡").has(footnote).has("main is the fastest");
+    for file in ["README.md", "chart.svg"] {
+        let text = sandbox.read(file);
+        assert!(text.contains("*‡") && text.contains(footnote), "{text}");
+    }
+
+    sandbox.replace("../bob/day01.sh", "50 600", "50  600");
+    assert!(runs(quick));
+    sandbox.input(1, "30\n20\n");
+    assert!(runs(quick));
+    assert!(runs("--budget 4"));
+    assert!(!runs(quick));
+}
+
+#[test]
+#[cfg(unix)]
+fn saved_guess_is_not_trusted_once_the_answers_change() {
+    let sandbox = slow_friend("echo 7 8 50 600");
+    assert!(race_bob(&sandbox, "--budget 0.1").0);
+    assert!(!race_bob(&sandbox, "--budget 0.1").0);
+    sandbox.day(1, ["50", "Answer::Unsolved"]);
+    for _ in 0..2 {
+        let (has_run, output) = race_bob(&sandbox, "--budget 0.1");
+        assert!(has_run);
+        output.fails_with("its output cannot be read");
+    }
+}

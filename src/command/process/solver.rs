@@ -72,6 +72,13 @@ impl Solver {
         }
     }
 
+    /// Identifies the files and settings of an entry's program. `None` for any other code.
+    pub fn entry_version(&self) -> Option<String> {
+        let Code::External(program) = &self.code else { return None };
+        let copy = program.program_dir.as_ref()?.copy.borrow();
+        Some(format!("{:?}", (copy.version(), &program.runs, &program.patterns, self.day.parts)))
+    }
+
     pub fn prepare_input<'a>(&self, text: &'a str) -> &'a str {
         self.final_newline.get().unwrap_or(&FinalNewline::Keep).apply(text)
     }

@@ -12,6 +12,7 @@ use super::builds::BuiltDay;
 use super::results::{EntrantInfo, Fault, FaultKind, Unranked};
 use super::samples::Measured;
 use super::setup::{OpponentDay, Setup};
+use super::slow_programs;
 use crate::base::terminal::Spinner;
 use crate::opponent::Side;
 use crate::process::{LoadedDay, Reference, Solution, Solved, Solver};
@@ -30,6 +31,8 @@ pub struct Entrant {
     pub is_one_pass: bool,
     /// The number of rounds is planned from the times of this run.
     pub checked: Solved,
+    /// Whether `checked` comes from an earlier race. If so, the entrant is never run.
+    pub is_saved: bool,
     /// Includes process start-up.
     pub checked_wall: Duration,
     pub timeout: Option<Duration>,
@@ -39,8 +42,9 @@ pub struct Entrant {
     pub faults: BTreeMap<Part, Fault>,
 }
 
-/// Runs every solution and program once. Non-fatal errors are added to `problems`.
-pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entrant>> {
+/// Runs every solution and program once, and also returns the answers that opponents were expected
+/// to give. Non-fatal errors are added to `problems`.
+pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<(Vec<Entrant>, Reference)> {
     let _spinner = Spinner::start(format!("{}, checking answers", setup.own.checked.id));
     let mut reference = Reference::known(setup.known.answers());
     let mut all = Vec::new();
@@ -79,7 +83,7 @@ pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<Vec<Entran
             entrants.push(entrant);
         }
     }
-    Ok(entrants)
+    Ok((entrants, reference))
 }
 
 fn solvers(setup: &Setup, day: BuiltDay, side: &Side) -> Vec<Solver> {
@@ -119,7 +123,16 @@ impl Entrant {
         reference: &Reference,
     ) -> Result<Self> {
         let started = Instant::now();
-        let checked = solver.solve_or_fall_back(setup.job(), reference)?;
+        let program = solver.fallback.as_deref().unwrap_or(&solver);
+        let saved = slow_programs::load(setup, program, reference);
+        let is_saved = saved.is_some();
+        let checked = match saved {
+            Some(saved) => {
+                solver = program.clone();
+                saved
+            }
+            None => solver.solve_or_fall_back(setup.job(), reference)?,
+        };
         Ok(Self {
             checked_wall: started.elapsed(),
             timed: day.timed.clone(),
@@ -129,6 +142,7 @@ impl Entrant {
             solver,
             side,
             checked,
+            is_saved,
             timeout: setup.timeout,
             fails_when_called_again: false,
             verdicts: BTreeMap::new(),
@@ -198,6 +212,7 @@ impl Entrant {
             solution: self.solver.solution().map(|solution| solution.name.clone()),
             is_representative: self.is_representative,
             is_one_pass: self.is_one_pass,
+            is_saved: self.is_saved,
             verdict,
             answers,
         }

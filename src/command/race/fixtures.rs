@@ -39,6 +39,7 @@ fn entrant(name: &str) -> EntrantInfo {
         is_representative: solution == "main" && side.kind != SideKind::LastRace,
         side,
         is_one_pass: false,
+        is_saved: false,
         verdict: Verdict::Unknown,
         answers: Vec::new(),
     }

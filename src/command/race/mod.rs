@@ -22,6 +22,7 @@ pub mod samples;
 pub mod scoreboard;
 mod series;
 mod setup;
+mod slow_programs;
 pub mod stats;
 
 use std::time::{Duration, Instant};
@@ -54,7 +55,7 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
             problems.push(format!("at {}: {skip_reason}", side.name));
         }
     }
-    let mut entrants = entrant::enter_all(setup, &mut problems)?;
+    let (mut entrants, reference) = entrant::enter_all(setup, &mut problems)?;
     for part in setup.parts.iter() {
         problems.extend(judge::judge(setup, &mut entrants, part)?);
     }
@@ -71,6 +72,7 @@ fn race_day(setup: &Setup) -> Result<DayRace> {
     }
 
     let measurements = measure_all(setup, &mut entrants, started)?;
+    slow_programs::save(setup, &entrants, &measurements, &reference);
     let work_in_rivals = if entrants.len() > 1 { time_in_rivals(setup)? } else { None };
     // Remove the last raced version, which is timed but never ranked.
     for last in entrants.split_off(entrant_count) {

@@ -89,6 +89,8 @@ pub struct EntrantInfo {
     pub is_representative: bool,
     /// Whether it has only one time for both parts.
     pub is_one_pass: bool,
+    /// Whether its answers and time come from an earlier race.
+    pub is_saved: bool,
     pub verdict: Verdict,
     pub answers: Vec<String>,
 }
@@ -224,6 +226,12 @@ impl EntrantInfo {
 
     pub fn represents(&self, side: &Side) -> bool {
         self.is_representative && self.side == *side
+    }
+}
+
+impl Ranked {
+    pub fn ran_once(&self) -> bool {
+        self.rounds == 1 && !self.entrant.is_saved
     }
 }
 

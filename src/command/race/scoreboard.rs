@@ -24,6 +24,7 @@ pub struct SideScore {
     /// The sum over the shared days.
     pub total_ns: Option<f64>,
     pub includes_start_up: bool,
+    pub includes_saved_time: bool,
 }
 
 pub struct DayScore<'a> {
@@ -101,6 +102,7 @@ impl<'a> Scoreboard<'a> {
                 won: days.iter().filter(|day| day.winner == Some(side)).count(),
                 total_ns: shared_times.map(|time| time.breakdown.total).reduce(|a, b| a + b),
                 includes_start_up: times_of(index).any(|time| time.entrant.is_program()),
+                includes_saved_time: times_of(index).any(|time| time.entrant.is_saved),
             });
         }
         Self { shared_days: shared.len(), days, sides: scores, own_total }

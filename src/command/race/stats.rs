@@ -65,6 +65,8 @@ pub enum Gap {
     /// The cost of starting a process could explain the result.
     WithinStartUp,
     TooFewRounds,
+    /// One time comes from an earlier race, and the gap is not large.
+    SavedTime,
     /// The longer time may include a part that the other does not.
     NotComparable,
     /// The clock cannot tell the two apart.

@@ -10,7 +10,7 @@ use super::{Value, Values};
 const MAX_ANSWER_LEN: usize = 200;
 
 /// A pattern such as `elves carry {}`.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct AnswerPattern {
     part: Part,
     prefix: String,

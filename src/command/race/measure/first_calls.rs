@@ -53,6 +53,9 @@ pub fn take_rounds(timer: &Timer, mut samplers: Vec<&mut Sampler>, rounds: usize
 }
 
 fn can_take_sample(sampler: &Sampler) -> bool {
+    if sampler.entrant.is_saved {
+        return false;
+    }
     let (budget, taken) = (sampler.first_budget, sampler.samples.first.len());
     budget.has_room(taken) || (taken < MIN_ROUNDS && budget.spent < LONGEST_STALL)
 }

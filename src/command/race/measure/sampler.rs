@@ -36,6 +36,10 @@ impl<'a> Sampler<'a> {
         let mut samples = Samples::new(entrant.info(parts));
         samples.may_include_other_part =
             entrant.is_one_pass && timer.setup.parts != timer.setup.own.checked.parts;
+        if entrant.is_saved {
+            samples.first.push(checked.only(parts));
+            expected_cost = Duration::ZERO;
+        }
         let (first_budget, hot_budget) = Default::default();
         Self { samples, entrant, call_time, expected_cost, first_budget, hot_budget, parts }
     }

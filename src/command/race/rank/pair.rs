@@ -63,6 +63,11 @@ impl<'a> Pair<'a> {
                 _ => ratio.gap = Gap::TooClose,
             }
         }
+        // A saved time is a single sample, so it has a verdict only if the gap is large.
+        let has_saved_time = self.one.entrant.is_saved || self.baseline.entrant.is_saved;
+        if has_saved_time && (Gap::Tie..=Gap::TooFewRounds).contains(&ratio.gap) {
+            ratio.gap = Gap::SavedTime;
+        }
         ratio
     }
 

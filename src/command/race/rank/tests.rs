@@ -90,6 +90,22 @@ fn a_program_loses_only_by_more_than_its_start_up() {
 }
 
 #[test]
+fn a_saved_time_needs_a_large_gap_and_no_more_rounds() {
+    for (main_ms, expected) in [
+        (900.0, "main is the fastest, 3.3× faster than bob."),
+        (1100.0, "No verdict between main and bob: a saved time needs a gap over 3×."),
+        (8000.0, "No verdict between bob and main: a saved time"),
+        (9900.0, "bob is the fastest, 3.3× faster than main."),
+    ] {
+        let mut bob = program("bob", 3000.0 * MS).rounds(1);
+        bob.entrant.is_saved = true;
+        let timed = [steady("main", main_ms * MS), bob];
+        assert!(open_pairs(&measured(timed.clone())).is_empty());
+        check(timed, expected);
+    }
+}
+
+#[test]
 fn the_last_race_is_compared_with_parsing_and_gets_no_rank() {
     let with_last = |main: Samples, last: Samples| {
         let race = rank(&Measured { span: Span::WithoutParsing, ..part_one([main, last]) });

@@ -5,7 +5,7 @@ mod svg;
 pub(super) use svg::{TEXT_COLOUR, escape_xml};
 
 use super::figures::{reading, relation};
-use super::race::{START_UP_NOTE, cell_text, shared_days_text, total_text};
+use super::race::{Marks, cell_text, shared_days_text, total_text};
 use super::{cells, history};
 use crate::puzzle::PuzzleId;
 use crate::race::SHORTEST_READING_NS;
@@ -65,7 +65,7 @@ impl Chart {
             let mut row = Row { label: result.entrant.label.clone(), ..Row::default() };
             if let Some(ranked) = result.ranked {
                 row.times.push(DataPoint { colour: 0, ns: ranked.first_ns });
-                let mark = if ranked.entrant.is_program() { "*" } else { "" };
+                let mark = Marks::of([ranked]).symbols();
                 row.figures.push(reading(ranked.first_ns) + mark);
                 if place > 0 && ranked.ratio.gap == Gap::Slower {
                     row.figures.push(relation(ranked.ratio.estimate));
@@ -81,8 +81,8 @@ impl Chart {
         if day.deciding.is_some_and(|race| race.span == Span::WithoutParsing) {
             chart.footnotes.push("Parsing is not included.".to_owned());
         }
-        if day.rows.iter().any(|row| row.entrant.is_program()) {
-            chart.footnotes.push(START_UP_NOTE.to_owned());
+        if let Some(footnote) = Marks::of(day.rows.iter().filter_map(|row| row.ranked)).footnote() {
+            chart.footnotes.push(footnote.to_owned());
         }
         chart
     }
@@ -142,8 +142,8 @@ impl Chart {
         }
 
         let mut footnotes = Vec::new();
-        if board.sides.iter().any(|score| score.includes_start_up) {
-            footnotes.push(START_UP_NOTE.to_owned());
+        if let Some(footnote) = Marks::of_sides(&board.sides).footnote() {
+            footnotes.push(footnote.to_owned());
         }
         let (heading, column_headings) = (String::new(), names.clone());
         let sections = vec![Section { heading, column_headings, rows, scale: Scale::Logarithmic }];

@@ -83,6 +83,7 @@ struct Measurements {
     allocations: Option<u64>,
     peak_bytes: Option<u64>,
     ran_once: bool,
+    saved: bool,
     #[serde(flatten)]
     ratio: Ratio,
 }
@@ -197,7 +198,8 @@ fn ranked(ranked: &Ranked) -> Solution<'_> {
         parse_ns: ranked.parse_ns.map(round_ns),
         allocations: ranked.heap.map(|heap| heap.allocations),
         peak_bytes: ranked.heap.map(|heap| heap.peak_bytes),
-        ran_once: ranked.rounds == 1,
+        ran_once: ranked.ran_once(),
+        saved: ranked.entrant.is_saved,
         ratio: ratio(ranked.ratio),
     };
     solution(&ranked.entrant, figures)

@@ -2,7 +2,7 @@
 
 use super::{ReadmeInfo, escape_markdown, rows};
 use crate::race::scoreboard::Scoreboard;
-use crate::report::race::{START_UP_NOTE, cell_text, shared_days_text, total_text};
+use crate::report::race::{Marks, cell_text, shared_days_text, total_text};
 
 pub fn render(board: &Scoreboard, info: &ReadmeInfo) -> String {
     let mut header = vec!["Day".to_owned()];
@@ -40,8 +40,8 @@ pub fn render(board: &Scoreboard, info: &ReadmeInfo) -> String {
     }
 
     let mut note = "A time is bold if it clearly beat all the others.".to_owned();
-    if board.sides.iter().any(|score| score.includes_start_up) {
-        note += &format!(" {}.", escape_markdown(START_UP_NOTE));
+    if let Some(footnote) = Marks::of_sides(&board.sides).footnote() {
+        note += &format!(" {}.", escape_markdown(footnote));
     }
     format!("{}\n\n{note} Timed on {}.\n", lines.join("\n"), info.conditions())
 }

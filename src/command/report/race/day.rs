@@ -2,7 +2,7 @@
 
 use owo_colors::OwoColorize;
 
-use super::{START_UP_NOTE, detail, fault_label, marked_time, verdict};
+use super::{Marks, detail, fault_label, marked_time, verdict};
 use crate::base::text::one_line;
 use crate::race::results::{Basis, Race, Span};
 use crate::race::scoreboard::{DayScore, Row};
@@ -91,10 +91,10 @@ fn remark(row: &Row, place: usize) -> String {
 
 fn sentences(day: &DayScore, race: &Race) -> Vec<String> {
     let mut lines = Vec::new();
-    if race.ranked.iter().any(|ranked| ranked.entrant.is_program()) {
-        lines.push(format!("  {}", START_UP_NOTE.dimmed()));
+    if let Some(footnote) = Marks::of(&race.ranked).footnote() {
+        lines.push(format!("  {}", footnote.dimmed()));
     }
-    let once: Vec<_> = race.ranked.iter().filter(|ranked| ranked.rounds == 1).collect();
+    let once: Vec<_> = race.ranked.iter().filter(|ranked| ranked.ran_once()).collect();
     if !once.is_empty() {
         let names: Vec<_> = once.iter().map(|ranked| ranked.entrant.label.as_str()).collect();
         lines.push(format!("  {}", one_line(&format!("{} ran once", names.join(", "))).dimmed()));

@@ -2,7 +2,7 @@
 
 use owo_colors::OwoColorize;
 
-use super::{START_UP_NOTE, cell_text, fault_label, shared_days_text, total_text, verdict};
+use super::{Marks, cell_text, fault_label, shared_days_text, total_text, verdict};
 use crate::base::text::one_line;
 use crate::race::results::Breakdown;
 use crate::race::scoreboard::{Cell, DayScore, Scoreboard};
@@ -16,8 +16,8 @@ const MAX_NAME_WIDTH: usize = 14;
 pub fn render(board: &Scoreboard, width: Option<usize>) -> String {
     let table = if board.has_opponents() { sides_table(board) } else { own_table(board) };
     let mut lines = vec![table.render(width)];
-    if board.sides.iter().any(|score| score.includes_start_up) {
-        lines.push(START_UP_NOTE.dimmed().to_string());
+    if let Some(footnote) = Marks::of_sides(&board.sides).footnote() {
+        lines.push(footnote.dimmed().to_string());
     }
     for day in &board.days {
         // The table shows only `main`, so list the rivals that are clearly faster or slower.
@@ -76,7 +76,7 @@ fn remarks(day: &DayScore) -> String {
     if remarks.is_empty() && day.results.has_failed() {
         remarks.push("✗ failed".red().to_string());
     }
-    if day.own.is_some_and(|own| own.rounds == 1) {
+    if day.own.is_some_and(|own| own.ran_once()) {
         remarks.push("ran once".to_owned());
     }
     if let Some(winner) = day.deciding.and_then(|race| race.winner())

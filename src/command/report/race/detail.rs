@@ -2,7 +2,7 @@
 
 use owo_colors::OwoColorize;
 
-use super::{START_UP_NOTE, fault_label, verdict};
+use super::{Marks, fault_label, verdict};
 use crate::base::text::{counted, one_line};
 use crate::race::results::{Race, Ranked, Span, Unranked};
 use crate::race::stats::Gap;
@@ -16,8 +16,8 @@ pub fn render(race: &Race, width: Option<usize>) -> String {
     let subtitle = format!("{}, {parsing} parsing", counted(rounds, "round"));
     let mut lines = vec![format!("{}  {}", cells::parts(race.parts).bold(), subtitle.dimmed())];
     lines.push(table(race).render(width));
-    if race.ranked.iter().any(|ranked| ranked.entrant.is_program()) {
-        lines.push(format!("  {}", START_UP_NOTE.dimmed()));
+    if let Some(footnote) = Marks::of(&race.ranked).footnote() {
+        lines.push(format!("  {}", footnote.dimmed()));
     }
     if race.entrants().count() > 1 {
         lines.push(format!("  {}", verdict::sentence(race).bold()));
@@ -46,7 +46,7 @@ fn table(race: &Race) -> Table {
     ]);
     for (place, ranked) in race.ranked.iter().enumerate() {
         let Ranked { entrant, first_ns, heap, ratio, .. } = ranked;
-        let mark = if entrant.is_program() { "*" } else { "" };
+        let mark = Marks::of([ranked]).symbols();
         // CPU time is shown only if threads make it longer than the wall time.
         let cpu_ns = ranked.cpu_ns.filter(|&ns| ns > 1.25 * first_ns + 5e5);
         let mut row = vec![

@@ -15,7 +15,49 @@ use crate::opponent::SideKind;
 use crate::race::results::{FaultKind, Ranked, Uncompared, Unranked};
 use crate::race::scoreboard::{Cell, DayScore, Scoreboard, SideScore};
 
-pub const START_UP_NOTE: &str = "* includes start-up";
+/// The marks that follow a time, or any of the times in a table.
+#[derive(Clone, Copy, Default)]
+pub struct Marks {
+    start_up: bool,
+    saved: bool,
+}
+
+impl Marks {
+    pub fn of<'a>(times: impl IntoIterator<Item = &'a Ranked>) -> Self {
+        let mut marks = Self::default();
+        for Ranked { entrant, .. } in times {
+            marks.start_up |= entrant.is_program();
+            marks.saved |= entrant.is_saved;
+        }
+        marks
+    }
+
+    pub fn of_sides<'a>(scores: impl IntoIterator<Item = &'a SideScore>) -> Self {
+        let mut marks = Self::default();
+        for score in scores {
+            marks.start_up |= score.includes_start_up;
+            marks.saved |= score.includes_saved_time;
+        }
+        marks
+    }
+
+    /// Only programs have saved times, so `‡` never appears alone.
+    pub fn symbols(self) -> &'static str {
+        match (self.start_up, self.saved) {
+            (_, true) => "*‡",
+            (true, false) => "*",
+            (false, false) => "",
+        }
+    }
+
+    pub fn footnote(self) -> Option<&'static str> {
+        match (self.start_up, self.saved) {
+            (_, true) => Some("* includes start-up; ‡ saved from an earlier race"),
+            (true, false) => Some("* includes start-up"),
+            (false, false) => None,
+        }
+    }
+}
 
 pub fn messages(board: &Scoreboard) -> Vec<Line> {
     let mut lines = Vec::new();
@@ -60,9 +102,9 @@ fn messages_of_day(day: &DayScore) -> Vec<Line> {
     lines
 }
 
-/// Formats an entrant's total time, with a `*` if it includes process start-up.
+/// Formats an entrant's total time, followed by its marks.
 pub fn marked_time(ranked: &Ranked) -> String {
-    reading(ranked.breakdown.total) + if ranked.entrant.is_program() { "*" } else { "" }
+    reading(ranked.breakdown.total) + Marks::of([ranked]).symbols()
 }
 
 /// Returns text without colours.
@@ -77,7 +119,7 @@ pub fn cell_text(cell: Cell) -> String {
 }
 
 pub fn total_text(score: &SideScore) -> String {
-    let mark = if score.includes_start_up { "*" } else { "" };
+    let mark = Marks::of_sides([score]).symbols();
     score.total_ns.map(|ns| reading(ns) + mark).unwrap_or_default()
 }
 

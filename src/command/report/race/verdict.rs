@@ -5,7 +5,7 @@ use tinsel::internal::MAIN;
 
 use crate::base::text::{counted, one_line};
 use crate::race::results::{Basis, Caveat, Comparison, Finding, Race, Ranked, SinceLast, Span};
-use crate::race::stats::{Gap, Ratio};
+use crate::race::stats::{Gap, LARGE_GAP, Ratio};
 use crate::report::figures::{factor, interval, relation, rough_relation, time};
 
 /// Describes a ratio, such as "1.6× slower" or "too close to call".
@@ -16,6 +16,7 @@ pub fn gap(ratio: Ratio) -> String {
         Gap::TooClose => "too close to call".to_owned(),
         Gap::WithinStartUp => "within start-up cost".to_owned(),
         Gap::TooFewRounds => "too few rounds; raise --budget".to_owned(),
+        Gap::SavedTime => format!("a saved time needs a gap over {LARGE_GAP}×"),
         Gap::NotComparable => "one time may include the other part".to_owned(),
         Gap::TooShort => "too short for the clock".to_owned(),
     }
