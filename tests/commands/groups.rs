@@ -174,3 +174,21 @@ fn saved_guess_is_not_trusted_once_the_answers_change() {
         output.fails_with("its output cannot be read");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn spinner_names_the_friend_and_each_part_is_saved() {
+    let sandbox = slow_friend("echo $1");
+    let commands = "['sh day{dd}.sh 50', 'sh day{dd}.sh 600']";
+    sandbox.replace("opponents.toml", "'sh day{dd}.sh'", commands);
+    let mut terminal = sandbox.start_in_terminal("race --day 1 --against bob --budget 0.1", 100);
+    terminal.wait_for("checking bob");
+    terminal.wait_for("timing bob");
+    terminal.wait_for("main is the fastest");
+    assert!(terminal.exit_status().success());
+    std::fs::remove_file(sandbox.home.join("runs")).unwrap();
+
+    let (has_run, output) = race_bob(&sandbox, "--budget 0.1 --verbose");
+    assert!(!has_run);
+    output.ok().has("Part 2").has("s*‡");
+}

@@ -82,10 +82,22 @@ impl Job<'_> {
         solution: &Solution,
         on_progress: &mut dyn FnMut(&Solved),
     ) -> Result<Solved> {
+        self.run_labelled(&day.id.to_string(), day, solution, on_progress)
+    }
+
+    /// Like [`Self::run_with_progress`], but the spinner shows `label` instead of the day's name.
+    pub(super) fn run_labelled(
+        &self,
+        label: &str,
+        day: &LoadedDay,
+        solution: &Solution,
+        on_progress: &mut dyn FnMut(&Solved),
+    ) -> Result<Solved> {
         let mut solved = Solved::default();
         while let Some(remaining) = self.parts.filter(|part| !solved.parts.contains_key(&part)) {
             let mut worker = Worker::start_for_day(day, self.prints)?;
             worker.load(&day.id, self.params, self.text);
+            worker.day = label.to_owned();
             self.run_in_worker(&mut worker, solution, remaining, &mut solved, on_progress);
             let printed = worker.end();
             solved.printed.tail += &printed.tail;

@@ -154,7 +154,10 @@ impl Solver {
             Code::External(program) => program.solve(&self.day, job, reference),
             Code::Solution(solution) => {
                 match job.parts.filter(|part| solution.kind(part).is_some()) {
-                    Some(parts) => Job { parts, ..job }.run(&self.day, solution),
+                    Some(parts) => {
+                        let label = format!("{}, running {}", self.day.id, self.name);
+                        Job { parts, ..job }.run_labelled(&label, &self.day, solution, &mut |_| ())
+                    }
                     None => Ok(Solved::default()),
                 }
             }

@@ -45,7 +45,6 @@ pub struct Entrant {
 /// Runs every solution and program once, and also returns the answers that opponents were expected
 /// to give. Non-fatal errors are added to `problems`.
 pub fn enter_all(setup: &Setup, problems: &mut Vec<String>) -> Result<(Vec<Entrant>, Reference)> {
-    let _spinner = Spinner::start(format!("{}, checking answers", setup.own.checked.id));
     let mut reference = Reference::known(setup.known.answers());
     let mut all = Vec::new();
     for solver in solvers(setup, setup.own, &Side::own()) {
@@ -122,6 +121,8 @@ impl Entrant {
         side: Side,
         reference: &Reference,
     ) -> Result<Self> {
+        let label = side.label(solver.solution().map_or(MAIN, |solution| &solution.name));
+        let _spinner = Spinner::start(format!("{}, checking {label}", day.checked.id));
         let started = Instant::now();
         let program = solver.fallback.as_deref().unwrap_or(&solver);
         let saved = slow_programs::load(setup, program, reference);
@@ -136,7 +137,7 @@ impl Entrant {
         Ok(Self {
             checked_wall: started.elapsed(),
             timed: day.timed.clone(),
-            label: side.label(solver.solution().map_or(MAIN, |solution| &solution.name)),
+            label,
             is_representative: false,
             is_one_pass: solver.is_one_pass(),
             solver,

@@ -42,10 +42,11 @@ pub fn take_rounds(timer: &Timer, mut samplers: Vec<&mut Sampler>, rounds: usize
     let id = &timer.setup.own.timed.id;
     let spinner = Spinner::start(format!("{id}, racing"));
     for round in 1..=rounds {
-        spinner.update(format!("{id}, racing, round {round} of {rounds}"));
         samplers.retain(|sampler| sampler.is_active() && can_take_sample(sampler));
         fastrand::shuffle(&mut samplers);
         for sampler in &mut samplers {
+            let label = &sampler.entrant.label;
+            spinner.update(format!("{id}, round {round} of {rounds}, timing {label}"));
             take_sample(sampler, timer)?;
         }
     }

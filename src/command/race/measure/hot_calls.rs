@@ -35,13 +35,15 @@ pub type Workers = BTreeMap<PathBuf, Worker>;
 
 /// Takes as many rounds of hot samples as fit. Skips an entrant if not even a few rounds do.
 pub fn sample(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
-    let _spinner = Spinner::start(format!("{}, racing hot", timer.setup.own.timed.id));
+    let id = &timer.setup.own.timed.id;
+    let spinner = Spinner::start(format!("{id}, racing hot"));
     let max_rounds = if samplers.len() == 1 { MIN_ROUNDS_FOR_INTERVAL } else { STAGES[0].rounds };
     let calls_for_a_few_rounds = 3 * BATCHES * samplers.len();
     let mut workers = Workers::new();
     let mut calibrated = Vec::new();
     let mut needs = Vec::new();
     for sampler in samplers.iter_mut().filter(|sampler| sampler.is_active()) {
+        spinner.update(format!("{id}, racing hot, timing {}", sampler.entrant.label));
         // The last version's hot time is never shown, so it matters only for short calls.
         let is_needed = !sampler.samples.is_last_race() || is_short(sampler, timer);
         if !sampler.samples.entrant.is_program()
@@ -68,6 +70,8 @@ pub fn take_rounds(
     let has_other_side = samplers.iter().any(|sampler| !sampler.entrant.side.is_own());
     let may_affect_ranking =
         has_other_side && samplers.iter().any(|sampler| is_short(sampler, timer));
+    let id = &timer.setup.own.timed.id;
+    let spinner = Spinner::start(format!("{id}, racing hot"));
     for _ in 0..rounds {
         if may_affect_ranking {
             // Restart the workers, so that one process's quirks don't look like a real difference.
@@ -77,6 +81,7 @@ pub fn take_rounds(
         samplers.retain(|sampler| sampler.hot_budget.has_room(sampler.samples.hot.len()));
         fastrand::shuffle(&mut samplers);
         for sampler in &mut samplers {
+            spinner.update(format!("{id}, racing hot, timing {}", sampler.entrant.label));
             let started = Instant::now();
             let calls = sampler.samples.calls_per_batch;
             if let Some(mut batches) = run_batches(sampler, timer, &mut workers, calls, BATCHES)? {
@@ -162,6 +167,8 @@ pub fn count_allocations(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> 
         }
         let solver = &sampler.entrant.solver;
         let Some(solution) = solver.solution() else { continue };
+        let (id, label) = (&solver.day.id, &sampler.entrant.label);
+        let _spinner = Spinner::start(format!("{id}, counting allocations of {label}"));
         let mut worker = timer.start(&solver.day, sampler.entrant)?;
         worker.send(&Request::Count {
             solution: solution.name.clone(),

@@ -50,10 +50,12 @@ pub fn take_overtime(timer: &Timer, samplers: &mut [Sampler]) -> Result<()> {
         }
         has_reported = true;
 
-        let _spinner = Spinner::start(format!("{}, taking more rounds", timer.setup.own.timed.id));
+        let id = &timer.setup.own.timed.id;
+        let spinner = Spinner::start(format!("{id}, extra round"));
         let mut chosen = samplers_named(samplers, &names);
         fastrand::shuffle(&mut chosen);
         for sampler in chosen {
+            spinner.update(format!("{id}, extra round, timing {}", sampler.entrant.label));
             first_calls::take_sample(sampler, timer)?;
         }
     }
