@@ -17,7 +17,10 @@ use crate::project::layout::Layout;
 
 /// The coarsest file system timestamp. A newer file could change again and keep its mtime.
 const MTIME_RESOLUTION: Duration = Duration::from_secs(2);
-const EXPORTING_ATTRIBUTES: [&str; 4] = ["macro_export", "no_mangle", "export_name", "path"];
+/// Attributes that make a macro or symbol visible to the whole crate.
+const EXPORTING_ATTRIBUTES: [&str; 3] = ["macro_export", "no_mangle", "export_name"];
+/// `#[path = "…"] mod name;` loads a file that this scan may not see, and that may contain anything.
+const PATH_ATTRIBUTE: &str = "path";
 /// Macros that are often called at item level but add nothing to other types.
 const HARMLESS_MACROS: [&str; 4] = ["thread_local", "lazy_static", "bitflags", "compile_error"];
 
@@ -71,6 +74,8 @@ fn cached_facts(path: PathBuf, old_cache: &FactCache, new_cache: &mut FactCache)
 
 /// Returns the crate's macros that may expand to an `impl`, directly or through other macros.
 fn macros_with_impls(files: Vec<&FileFacts>) -> BTreeSet<String> {
+    // A macro qualifies if its body has a word from this set. Starting with the keyword finds the
+    // macros that contain an `impl`, and later passes find the macros that call those.
     let mut found = BTreeSet::from(["impl".to_owned()]);
     loop {
         let count = found.len();
@@ -89,6 +94,7 @@ impl FileFacts {
     fn of(source: &str) -> Self {
         // A file that cannot be lexed cannot be compiled either.
         let Ok(tokens) = lex(source) else { return Self::default() };
+        // A file that is too deeply nested to scan may still compile, so assume the worst.
         let Ok(lexemes) = flatten(tokens) else {
             return Self { extends_crate: true, ..Self::default() };
         };
@@ -97,6 +103,7 @@ impl FileFacts {
         for index in 0..lexemes.len() {
             let (word, next) = (code.text(index), code.text(index + 1));
             if word == "macro_rules" {
+                // In `macro_rules! name { … }`, the name is at +2 and the body opens at +3.
                 let body = lexemes
                     .get(index + 3..closing_bracket_index(&lexemes, index + 3))
                     .unwrap_or_default();
@@ -110,8 +117,9 @@ impl FileFacts {
                 facts.extends_crate |= word == "include" || code.may_generate_items(index);
             } else if word == "#" && next == "[" {
                 let attribute = &lexemes[index..closing_bracket_index(&lexemes, index + 1)];
-                facts.extends_crate |=
-                    attribute.iter().any(|lexeme| EXPORTING_ATTRIBUTES.contains(&&*lexeme.text));
+                facts.extends_crate |= attribute.iter().any(|lexeme| {
+                    EXPORTING_ATTRIBUTES.contains(&&*lexeme.text) || lexeme.text == PATH_ATTRIBUTE
+                });
             } else if word == "as" && index > 0 {
                 // `use shared::with_impl as alias` hides which macro is called.
                 let original = BTreeSet::from([code.text(index - 1).to_owned()]);
@@ -156,7 +164,9 @@ impl<'a> LexedFile<'a> {
     /// Whether this `impl` is a type, as in `-> impl Iterator` or `f: &impl Fn()`.
     fn is_impl_trait_type(&self, index: usize) -> bool {
         match [self.text_before(index, 2), self.text_before(index, 1)] {
+            // `-> impl T`, `&'a impl T`, `x: impl T`, `&impl T`, `Box<impl T>` and `&mut impl T`.
             ["-", ">"] | ["'", _] | [_, ":" | "&" | "<" | "mut"] => true,
+            // `(impl T, u8)` is a type, but `$(impl …)*` and `name!(impl …)` contain items.
             [before, "("] => !matches!(before, "$" | "!"),
             _ => false,
         }
@@ -171,7 +181,9 @@ impl<'a> LexedFile<'a> {
             match self.text(at) {
                 "{" | "where" | ";" if self.scopes[at] == self.scopes[index] => break,
                 "<" => angle_depth += 1,
+                // The `>` of `->` closes nothing.
                 ">" if self.text(at - 1) != "-" => angle_depth -= 1,
+                // `other::Grid` and `$name` may be declared anywhere.
                 name if angle_depth == 0 && !matches!(self.text(at - 1), "::" | "$") => {
                     names.push(name)
                 }
@@ -223,6 +235,7 @@ impl<'a> LexedFile<'a> {
         ]
         .iter()
         .any(|prefix| self.text(index).starts_with(prefix));
+        // An item or statement starts the file, or follows `;`, a brace or an `#[attribute]`.
         matches!(self.text_before(start, 1), "" | ";" | "{" | "}" | "]")
             && !HARMLESS_MACROS.contains(&self.text(index))
             && (is_at_module_level || (mentions_other_module && !is_std))

@@ -1,11 +1,11 @@
-//! A package in the foreign repository, as reported by `cargo metadata`.
+//! A package in the repository that is being imported or raced, as reported by `cargo metadata`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::cargo::metadata::{self, Dependency, Target};
 
-/// The oldest edition in which the generated wrapper compiles.
+/// The oldest edition that compiles the `impl Day` which tinsel generates to call a day.
 const MIN_EDITION: u16 = 2018;
 const DEFAULT_EDITION: u16 = 2021;
 const LIBRARY_KINDS: [&str; 4] = ["lib", "rlib", "dylib", "proc-macro"];
@@ -94,16 +94,17 @@ impl ForeignPackage {
         let enabled = self.enabled_features();
         let mut active = Vec::new();
         for mut dependency in self.dependencies.clone() {
-            let key = dependency.key().to_owned();
-            dependency.optional &= !enabled.contains(format!("dep:{key}").as_str());
-            for (owner, feature) in enabled.iter().filter_map(|entry| entry.split_once('/')) {
-                dependency.optional &= owner != key;
-                if owner.trim_end_matches('?') == key {
+            let name = dependency.key().to_owned();
+            let mut is_enabled = !dependency.optional || enabled.contains(&*format!("dep:{name}"));
+            // `rand/std` enables `rand` too. `rand?/std` applies only if something else enables it.
+            for (crate_name, feature) in enabled.iter().filter_map(|entry| entry.split_once('/')) {
+                is_enabled |= crate_name == name;
+                if crate_name.trim_end_matches('?') == name {
                     dependency.features.push(feature.to_owned());
                 }
             }
-            if !dependency.optional && dependency.kind.as_deref() != Some("build") {
-                active.push(dependency);
+            if is_enabled && dependency.kind.as_deref() != Some("build") {
+                active.push(Dependency { optional: false, ..dependency });
             }
         }
         active

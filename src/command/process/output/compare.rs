@@ -1,4 +1,12 @@
 //! Decides which parsed values to accept as a program's answers, given the expected ones.
+//!
+//! The less certain the parser is of a value, the more evidence it needs:
+//!
+//! - A labelled value is always accepted, even if it is wrong.
+//! - A positional value is accepted unless the parts look swapped.
+//! - A guessed value is accepted only if it is the known answer, or if both parts match.
+//!
+//! Any other value makes the output unreadable, which is neither agreement nor disagreement.
 
 use std::collections::BTreeMap;
 
@@ -58,12 +66,12 @@ impl ParsedOutput {
 
         let matches = |part| self.text(part).is_some_and(|text| reference.matches(part, text));
         let both_match = Parts::Both.iter().all(matches);
-        let is_out_of_order = self.is_out_of_order(reference);
+        let parts_look_swapped = self.parts_look_swapped(reference);
         let mut answers = BTreeMap::new();
         for (&part, value) in &self.values {
             let answer = match value {
                 Value::Labelled(text) => Ok(text),
-                Value::Positional(text) if !is_out_of_order => Ok(text),
+                Value::Positional(text) if !parts_look_swapped => Ok(text),
                 Value::Guess(text) if both_match || reference.matches_known(part, text) => Ok(text),
                 Value::Placeholder(text) => Err(Failure::new(
                     FailureKind::Error,
@@ -84,7 +92,7 @@ impl ParsedOutput {
     }
 
     /// Whether a value matches the other part's answer, which suggests that the output was misread.
-    fn is_out_of_order(&self, reference: &Reference) -> bool {
+    fn parts_look_swapped(&self, reference: &Reference) -> bool {
         [(Part::One, Part::Two), (Part::Two, Part::One)].into_iter().any(|(part, other)| {
             self.text(part).is_some_and(|text| {
                 reference.matches(other, text) && !reference.matches(part, text)

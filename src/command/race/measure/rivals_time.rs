@@ -1,4 +1,7 @@
 //! Detects work done in a day's `rivals()` function, which no race times.
+//!
+//! A worker calls `rivals()` when it loads a day, before any timer starts. A table computed there
+//! would make a rival look faster than it is, so this module times the load request itself.
 
 use std::time::{Duration, Instant};
 
@@ -9,11 +12,11 @@ use crate::puzzle::PuzzleId;
 use crate::race::setup::Setup;
 
 /// Smaller differences between two requests to a worker are noise.
-const MIN_WORK: Duration = Duration::from_micros(300);
+const NOISE_FLOOR: Duration = Duration::from_micros(300);
 /// On a busy machine any request may be delayed, so the minimum of many probes is used.
 const MAX_PROBES: usize = 20;
 /// Noise does not delay several requests in a row by this much.
-const LONG_WORK: Duration = Duration::from_millis(50);
+const CLEARLY_NOT_NOISE: Duration = Duration::from_millis(50);
 /// Enough probes to stop early if the work is clearly long or clearly absent.
 const MIN_PROBES: usize = 3;
 
@@ -31,16 +34,16 @@ pub fn time_in_rivals(day: &LoadedDay, setup: &Setup) -> Result<Option<Duration>
         let Some(with_day) = time_to_load(&mut worker, &day.id, setup) else { return Ok(None) };
         min_without_day = min_without_day.min(without_day);
         min_with_day = min_with_day.min(with_day);
-        if min_with_day < MIN_WORK {
+        if min_with_day < NOISE_FLOOR {
             return Ok(None);
         }
 
         work = min_with_day.saturating_sub(min_without_day);
-        if probe >= MIN_PROBES && (work < MIN_WORK || work > LONG_WORK) {
+        if probe >= MIN_PROBES && (work < NOISE_FLOOR || work > CLEARLY_NOT_NOISE) {
             break;
         }
     }
-    Ok(if work < MIN_WORK { None } else { Some(work) })
+    Ok(if work < NOISE_FLOOR { None } else { Some(work) })
 }
 
 fn time_to_load(worker: &mut Worker, id: &PuzzleId, setup: &Setup) -> Option<Duration> {
