@@ -141,8 +141,8 @@ fn function_kind(signature: &syn::Signature) -> ItemKind {
         ReturnType::Type(_, output) => TypeExpr::of(output),
         ReturnType::Default => TypeExpr::Tuple(Vec::new()),
     };
-    let text = signature.span().source_text().unwrap_or_default();
-    let is_unsafe_or_async = text.starts_with("unsafe") || text.starts_with("async");
+    let is_unsafe_or_async =
+        matches!(signature.safety, syn::Safety::Unsafe(_)) || signature.asyncness.is_some();
     ItemKind::Function(Signature { parameters, output, is_unsafe_or_async })
 }
 
