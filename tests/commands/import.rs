@@ -218,3 +218,40 @@ fn inputs_are_found_by_path_and_other_files_skipped() {
         assert_eq!(sandbox.read(format!("inputs/2021/day0{day}.txt")), real);
     }
 }
+
+#[test]
+fn macro_use_helper_is_imported_without_being_named() {
+    let sandbox = Sandbox::project();
+    let files = [
+        ("src/lib.rs", "#[macro_use]\nmod zoo;\npub mod day01;\n"),
+        ("src/zoo.rs", "//! Macros.\nmacro_rules! rows { ($t:expr) => { $t.lines().count() } }\n"),
+        ("src/day01.rs", "pub fn part1(text: &str) -> usize { rows!(text) }\n"),
+    ];
+    write_repository(&sandbox, "old", &files);
+    sandbox.run("import old --days --year 2021").ok().has("it builds");
+}
+
+#[test]
+fn caller_may_print_and_read_through_nested_helpers() {
+    let sandbox = Sandbox::project();
+    let main = "fn fetch() -> String { std::fs::read_to_string(\"in\").unwrap() }\n\
+                fn start() -> String { greet(); let text = fetch(); println!(\"go\"); text }\n\
+                fn main() { let text = start(); println!(\"{}\", day01::part1(&text)); }\n";
+    let day = "pub fn part1(text: &str) -> usize { text.len() }\n";
+    write_repository(&sandbox, "old", &[("src/main.rs", main), ("src/day01.rs", day)]);
+    let import = "import old --days --year 2021 --dry-run";
+    sandbox.run(import).ok().has("Would move 1 day");
+
+    sandbox.replace("old/src/main.rs", "= fetch();", "= fetch().to_uppercase();");
+    sandbox.run(import).fails_with("does more than read and parse");
+}
+
+#[test]
+fn cfg_test_and_const_unsafe_functions_are_reported() {
+    let sandbox = Sandbox::project();
+    let sized = "pub fn part1(_: &str) -> u32 {\nif cfg!(test) { 7 } else { 70 }\n}\n";
+    let not_safe = "pub const unsafe fn part1(_: &str) -> u32 { 1 }\n";
+    write_repository(&sandbox, "old", &[("src/day01.rs", sized), ("src/day02.rs", not_safe)]);
+    let output = sandbox.run("import old --days --year 2021 --dry-run");
+    output.fails_with("`part1` is unsafe or async").has("`if cfg!(test) { 7 } else { 70 }` (src");
+}

@@ -92,3 +92,37 @@ fn unchecked_and_timeout_apply_to_one_day_only() {
     sandbox.write("days/y2021/day03.toml", "[[example]]\ninput = 'a'\ntimeout = 1\n");
     sandbox.run("--day 3 --example").fails_with("settings go at the top");
 }
+
+#[test]
+fn answers_decide_when_a_caller_does_more_than_call() {
+    let sandbox = two_days();
+    let day = |part2: &str, printed: &str| {
+        format!(
+            "fn part1(text: &str) -> usize {{ text.lines().count() }}\n\
+             fn part2(_: &str) -> u32 {{ {part2} }}\n\
+             fn main() {{\nlet text = read(\"in\").replace('\\t', \"\");\n\
+             println!(\"{{}} {{}}\", part1(&text), {printed});\n}}\n"
+        )
+    };
+    let (same, halved) = (day("44", "part2(&text)"), day("22", "2 * part2(&text)"));
+    write_repository(&sandbox, "friend", &[("src/day01.rs", &same), ("src/day02.rs", &halved)]);
+
+    let output = sandbox.run("race --day 1 --against ./friend --budget 0.2 --json").ok();
+    assert_eq!(output.entrant(2, "main@friend")["answers"].to_string(), r#"["2","44"]"#);
+    sandbox.run("race --day 2 --against ./friend --budget 0.2").has("may be calling it wrongly");
+    sandbox.run("check --day 2 --against ./friend").has("may be calling it wrongly");
+    sandbox.run("import friend --days --year 2020 --dry-run").fails_with("does more than read");
+}
+
+#[test]
+fn unavailable_dependency_stops_only_its_day() {
+    let sandbox = two_days();
+    let plain = "pub fn part1(_: &str) -> u32 { 2 }\npub fn part2(_: &str) -> u32 { 44 }\n";
+    let needy = plain.replace("44", "gone::ANSWER");
+    write_repository(&sandbox, "friend", &[("src/day01.rs", plain), ("src/day02.rs", &needy)]);
+    let dependency = "[dependencies]\ngone = { git = \"file:///no/such/repository\" }\n";
+    sandbox.write("friend/Cargo.toml", sandbox.read("friend/Cargo.toml") + dependency);
+
+    let output = sandbox.run("race --against ./friend --budget 0.4").ok();
+    output.has("2021 day 2: friend cannot run").lacks("2021 day 1: friend cannot run");
+}

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 
 use super::planner::{MovedFile, Planner, project_file};
-use super::syntax::{ItemKind, RustFile};
+use super::syntax::{Item, ItemKind, RustFile};
 use crate::base::files;
 use crate::puzzle::is_module_name;
 
@@ -61,8 +61,45 @@ impl Planner<'_> {
     ) -> Result<String> {
         let stem = parent.dir.join(name);
         self.claim_name(&stem, &parent.new_dir(), name, |planner, new_name| {
-            planner.add_helper_as(user, &stem, parent.module_for(new_name))
+            let module = parent.module_for(new_name);
+            let path = project_file(&module);
+            planner.add_helper_as(user, &stem, module)?;
+            // The project's `mod` lines are generated, so the attribute goes inside the file.
+            if planner.macro_modules(parent).iter().any(|module| module == name) {
+                planner.plan.files.entry(path).or_default().splice(..0, *b"#![macro_use]\n");
+            }
+            Ok(())
         })
+    }
+
+    /// Adds the `#[macro_use]` modules whose macros `file` uses, which it can do without a path.
+    pub(super) fn add_macro_helpers(&mut self, file: &MovedFile) -> Result<()> {
+        let own_parent = file.has_new_parent.then(|| Parent::of(file));
+        for parent in own_parent.into_iter().chain([Parent::root_of(file)]) {
+            for name in self.macro_modules(&parent) {
+                let is_used = |item: &Item| {
+                    matches!(item.kind, ItemKind::MacroDefinition)
+                        && file.source.mentions(&item.name)
+                };
+                if file.new_root.is_none()
+                    && let Some(path) = file_of_module(&parent.dir.join(&name))
+                    && path != file.source.path
+                    && self
+                        .repository
+                        .source(&path)
+                        .is_ok_and(|helper| helper.items.iter().any(is_used))
+                {
+                    self.add_helper(file, &parent, &name)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn macro_modules(&self, parent: &Parent) -> Vec<String> {
+        let Ok(Some(source)) = self.file_of_parent(parent) else { return Vec::new() };
+        let items = source.items.iter().filter(|item| item.attribute("macro_use").is_some());
+        items.map(|item| item.name.clone()).collect()
     }
 
     fn add_helper_as(&mut self, user: &MovedFile, stem: &Path, module: Vec<String>) -> Result<()> {

@@ -3,7 +3,7 @@
 //! 1. [`Repository::read`] lists the files. [`PathInfo`] extracts the year, day and part from each
 //!    path, and `syntax/` parses a file into lexemes and items.
 //! 2. [`Repository::days`] finds the function for each part, which a generated `impl Day` will
-//!    call. A day is skipped if its original callers do more than read, parse and print.
+//!    call. A day has a *doubt* if its original callers do more than read, parse and print.
 //! 3. A [`Planner`] lists the files and crates that a project needs for a day, and disables the
 //!    code that is tied to the old runner.
 //! 4. [`ProjectChanges`] writes the plan into a project. Nothing else here writes a file.

@@ -253,6 +253,7 @@ impl<'a> Planner<'a> {
         let mut edits = Edits::default();
         glue::disable(source, &glue, &mut edits);
         self.add_root_lines(file)?;
+        self.add_macro_helpers(file)?;
 
         for (index, item) in source.items.iter().enumerate() {
             if glue.contains(&index) {
@@ -291,23 +292,6 @@ impl<'a> Planner<'a> {
             let addition = with_line_ends_of(&text, format!("{separator}{code}"));
             file.extend(addition.bytes());
         }
-    }
-}
-
-impl FoundDays {
-    /// Groups days that can share a project: those with the same edition, crates and attributes.
-    pub fn by_package(&self, ids: &[PuzzleId]) -> BTreeMap<String, Vec<&FoundDay>> {
-        let mut groups: BTreeMap<String, Vec<&FoundDay>> = BTreeMap::new();
-        for day in ids.iter().filter_map(|id| self.found.get(id)) {
-            let ForeignPackage { edition, dependencies, .. } = &*day.package;
-            let mut requirements = format!("{edition} {dependencies:?}");
-            // `#![feature]` needs nightly, which must not stop other days from building.
-            for solver in &day.solvers {
-                requirements += &glue::root_lines(&solver.source).concat();
-            }
-            groups.entry(requirements).or_default().push(day);
-        }
-        groups
     }
 }
 

@@ -36,6 +36,11 @@ struct DayImporter<'a> {
 impl Import<'_> {
     pub(super) fn import_days(&self, inputs: &[ChosenInput]) -> Result<ImportedDays> {
         let mut days = self.repository.days(self.calendar, self.given_year);
+        // Imported code stays in the project, so it must be called the way its author called it.
+        for (id, day) in days.found.extract_if(.., |_, day| day.doubt().is_some()) {
+            let reason = day.doubt().unwrap_or_default().to_owned();
+            days.refused.push(SkippedDay { id: Some(id), path: day.path, reason });
+        }
         for input in inputs.iter().filter(|input| !input.bytes.ends_with(b"\n")) {
             if let Some(day) = days.found.get_mut(&input.date.into()) {
                 day.drop_final_newline();
@@ -151,6 +156,12 @@ impl DayImporter<'_> {
                 let note =
                     format!("{id} splits at \\r\\n, but tinsel converts line endings to \\n");
                 result.notes.push(note);
+            }
+            if let Some(line) = day.cfg_test_line(self.import.repository) {
+                result.notes.push(format!(
+                    "{id} uses `cfg!(test)`, which is false when tinsel runs an example: {line}. \
+                     Use `input.param` for a value that differs in the example"
+                ));
             }
             result.copied.push(Copied { day, proof });
         }

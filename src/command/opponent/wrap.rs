@@ -1,6 +1,7 @@
 //! Generates tinsel projects in the cache whose days call an opponent's Rust functions. The
 //! opponent's own files are only read.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -10,7 +11,7 @@ use toml_edit::{DocumentMut, Item, table};
 use super::{Opponent, Side, SideKind};
 use crate::base::files;
 use crate::base::text::one_line;
-use crate::foreign_rust::{MovePlan, Planner, ProjectChanges, Repository};
+use crate::foreign_rust::{FoundDay, MovePlan, Planner, ProjectChanges, Repository};
 use crate::project::Project;
 use crate::project::init::{CORE, PROJECT_FILES, write_library_copy};
 use crate::puzzle::PuzzleId;
@@ -19,6 +20,32 @@ use crate::settings::cache_dir;
 
 /// The first nightly with every feature of the library's `rust-version`.
 const OLDEST_NIGHTLY: &str = "nightly-2025-09-14";
+
+/// What a day needs from its project. Days share a project only if these are equal, so that an
+/// unavailable crate or toolchain stops only the days that use it.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Requirements {
+    /// Sorts first, because a day that other days use is loaded from the first project that has it.
+    count: usize,
+    edition: u16,
+    dependencies: BTreeSet<String>,
+    root_lines: BTreeSet<String>,
+}
+
+impl Requirements {
+    fn of(plan: MovePlan) -> Self {
+        Self {
+            count: plan.dependencies.len() + plan.root_lines.len(),
+            edition: plan.newest_edition,
+            dependencies: plan
+                .dependencies
+                .iter()
+                .map(|dependency| format!("{dependency:?}"))
+                .collect(),
+            root_lines: plan.root_lines,
+        }
+    }
+}
 
 pub fn wrap_repository(
     own: &Project,
@@ -34,14 +61,23 @@ pub fn wrap_repository(
 
     let mut refusals = days.refused.clone();
     let mut parsed_twice = Vec::new();
-    for (requirements, package_days) in days.by_package(ids) {
-        let root = opponent_dir.join(format!("guest-{:.12}", files::fingerprint([requirements])));
-        // Plan against a directory that does not exist, so that no file name can conflict.
-        let missing_dir = root.join("nothing");
-        let mut planner = Planner::new(repository, &days, &missing_dir)?;
-        for day in package_days {
+    // Plan against a directory that does not exist, so that no file name can conflict.
+    let new_planner = || Planner::new(repository, &days, &opponent_dir.join("nothing"));
+    let mut groups: BTreeMap<Requirements, Vec<&FoundDay>> = BTreeMap::new();
+    for day in ids.iter().filter_map(|id| days.found.get(id)) {
+        let mut planner = new_planner()?;
+        match planner.add(day) {
+            Ok(()) => groups.entry(Requirements::of(planner.finish())).or_default().push(day),
+            Err(refusal) => refusals.push(refusal),
+        }
+    }
+    for (requirements, group) in groups {
+        let fingerprint = files::fingerprint([format!("{requirements:?}")]);
+        let root = opponent_dir.join(format!("guest-{fingerprint:.12}"));
+        let mut planner = new_planner()?;
+        for day in group {
             if !day.calls().is_empty() {
-                opponent.calls.insert(day.id.clone(), day.calls());
+                opponent.calls.insert(day.id.clone(), describe_calls(day));
             }
             match planner.add(day) {
                 Ok(()) if day.parses_twice() => parsed_twice.push(day.id.to_string()),
@@ -76,6 +112,29 @@ pub fn wrap_repository(
         }
     }
     Ok(opponent)
+}
+
+impl Opponent {
+    /// Returns a note on how tinsel calls the opponent's functions, for each day that `has_failed`.
+    pub fn call_notes(&self, has_failed: impl Fn(&PuzzleId) -> bool) -> Vec<String> {
+        let name = &self.side.name;
+        let failed = self.calls.iter().filter(|(id, _)| has_failed(id));
+        failed
+            .map(|(id, calls)| one_line(&format!("{id}: in {name}, tinsel calls {calls}")))
+            .collect()
+    }
+}
+
+fn describe_calls(day: &FoundDay) -> String {
+    let calls = day.calls();
+    match day.doubt() {
+        Some(doubt) => format!(
+            "{calls}. The code may be right and tinsel may be calling it wrongly, because {doubt}. \
+             To run the whole program, add an entry to {}",
+            super::entries::FILE
+        ),
+        None => calls,
+    }
 }
 
 pub fn opponent_name(repository: &Repository) -> String {

@@ -19,7 +19,8 @@ struct MarkedFunction<'a> {
     signature: &'a Signature,
     day: Option<u8>,
     part: Option<Part>,
-    name: Option<String>,
+    /// The attribute's third argument, such as `Fast`.
+    label: Option<String>,
 }
 
 /// Returns the day of the file's first `#[aoc]` solution, if any.
@@ -27,26 +28,30 @@ pub fn day_of(source: &RustFile) -> Option<u8> {
     functions_marked(source, "aoc").first()?.day
 }
 
+/// Returns a solver for each `#[aoc]` attribute. All but one for each part become rivals.
 pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
     let source = file.source;
     ensure_no_generator_elsewhere(file)?;
     let generators = functions_marked(source, "aoc_generator");
     let mut solutions = functions_marked(source, "aoc");
-    // The unnamed solution becomes the main one. If all are named, the first does.
-    solutions.sort_by_key(|solution| solution.name.is_some());
+    // The unlabelled solution becomes the main one. If all have labels, the first does.
+    solutions.sort_by_key(|solution| solution.label.is_some());
 
     let mut solvers: Vec<PartFunction> = Vec::new();
     for solution in solutions {
-        let name = &solution.function.name;
+        let function_name = &solution.function.name;
         let is_this_day = solution.day == id.date().map(|date| date.day);
-        ensure!(is_this_day, "`{name}` is marked for a different day than the rest of its file");
+        ensure!(
+            is_this_day,
+            "`{function_name}` is marked for a different day than the rest of its file"
+        );
         let part = solution
             .part
-            .with_context(|| format!("`{name}` has no part in its #[aoc] attribute"))?;
-        let rival = match &solution.name {
+            .with_context(|| format!("`{function_name}` has no part in its #[aoc] attribute"))?;
+        let rival = match &solution.label {
             _ if solvers.iter().all(|solver| solver.part != part) => None,
             Some(label) if label != MAIN => Some(label.clone()),
-            _ => Some(name.clone()),
+            _ => Some(function_name.clone()),
         };
         let parser = match generator_for(&solution, &generators) {
             Some(generator) => Some(call_on_text(file, generator)?),
@@ -56,11 +61,21 @@ pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
             Some(parser) => call_on_parsed(file, &solution, parser)?,
             None => call_on_text(file, &solution)?,
         };
+        // aoc-runner reports `None` as a failure, not as an unsolved part.
         if function.returns.wrapping == Wrapping::Option {
             function.returns.wrapping = Wrapping::Required;
         }
         let (source, trim, clones_parsed) = (Rc::clone(source), Trim::FinalNewline, false);
-        solvers.push(PartFunction { part, rival, source, trim, clones_parsed, parser, function });
+        solvers.push(PartFunction {
+            part,
+            rival,
+            source,
+            trim,
+            clones_parsed,
+            parser,
+            function,
+            doubt: None,
+        });
     }
     Ok(solvers)
 }
@@ -86,7 +101,7 @@ fn ensure_no_generator_elsewhere(file: &DayFile) -> Result<()> {
     Ok(())
 }
 
-/// Returns the most specific generator: by name, then by part, then for the whole day.
+/// Returns the most specific generator: by label, then by part, then for the whole day.
 ///
 /// aoc-runner only sees generators that are declared before the solution.
 fn generator_for<'a>(
@@ -96,9 +111,9 @@ fn generator_for<'a>(
     let applies = |generator: &&MarkedFunction| {
         generator.function.bytes.start < solution.function.bytes.start
             && (generator.part.is_none() || generator.part == solution.part)
-            && (generator.name.is_none() || generator.name == solution.name)
+            && (generator.label.is_none() || generator.label == solution.label)
     };
-    generators.iter().filter(applies).max_by_key(|g| (g.name.is_some(), g.part.is_some()))
+    generators.iter().filter(applies).max_by_key(|g| (g.label.is_some(), g.part.is_some()))
 }
 
 fn call_on_text(file: &DayFile, marked: &MarkedFunction) -> Result<Call> {
@@ -122,8 +137,8 @@ fn functions_marked<'a>(source: &'a RustFile, attribute: &str) -> Vec<MarkedFunc
             let mut words = attribute.arguments.split(',').map(str::trim);
             let day = words.next().and_then(|word| word.strip_prefix("day")?.parse().ok());
             let part = words.next().and_then(|word| parse_part_word(word.strip_prefix("part")?));
-            let name = words.next().filter(|word| !word.is_empty()).map(str::to_owned);
-            marked.push(MarkedFunction { function, signature, day, part, name });
+            let label = words.next().filter(|word| !word.is_empty()).map(str::to_owned);
+            marked.push(MarkedFunction { function, signature, day, part, label });
         }
     }
     marked

@@ -1,6 +1,7 @@
 //! Finds the calls to a day's functions in its original code, and their constant arguments. The
 //! code is scanned as a flat list of lexemes, and every index and range here refers to that list.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
@@ -36,6 +37,8 @@ pub struct DayFile<'a> {
     /// The package's files that belong to no day.
     pub helpers: &'a [Rc<RustFile>],
     pub callers: Vec<Caller<'a>>,
+    /// The first step of a caller that the generated `impl Day` would leave out.
+    pub doubt: OnceCell<String>,
 }
 
 pub struct CallSite<'a> {

@@ -26,6 +26,8 @@ pub struct PartFunction {
     pub clones_parsed: bool,
     pub parser: Option<Call>,
     pub function: Call,
+    /// Why these calls may give a different answer than the original program.
+    pub doubt: Option<String>,
 }
 
 /// How much the original code trimmed from the input, ordered from least to most.

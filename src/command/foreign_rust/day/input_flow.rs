@@ -1,6 +1,6 @@
 //! Traces a part's argument back to the puzzle input, by scanning the lexemes of its callers.
 //!
-//! The generated `impl Day` can only read, trim and parse the input, so any other step is an error.
+//! The generated `impl Day` can only read, trim and parse the input, so any other step is a doubt.
 
 use std::ops::Range;
 
@@ -23,6 +23,8 @@ const LINE_SPLITTERS: &str = "lines map map_while collect";
 pub const OPERATORS: &str = "+ - * / % ^";
 /// Limits tracing, because functions or constants may refer to each other in a cycle.
 const MAX_STEPS: usize = 200;
+/// How many nested calls are searched for one of the `READ_FUNCTIONS`.
+const MAX_READER_DEPTH: usize = 3;
 
 /// What a caller does to the input before passing it to a part.
 #[derive(Clone, Default)]
@@ -43,8 +45,16 @@ struct InputTracer<'a> {
 }
 
 impl DayFile<'_> {
-    /// Traces the first `count` arguments of `part`. Returns `None` if no call is found.
-    pub fn trace_input(&self, part: &str, count: usize) -> Result<Option<InputPrep>> {
+    /// Traces the first `count` arguments of `part`. Returns `None` if no call is found, or if a
+    /// caller does more than read, parse and print, which is recorded in `self.doubt`.
+    pub fn trace_input(&self, part: &str, count: usize) -> Option<InputPrep> {
+        self.trace_call_sites(part, count).unwrap_or_else(|error| {
+            self.doubt.get_or_init(|| error.to_string());
+            None
+        })
+    }
+
+    fn trace_call_sites(&self, part: &str, count: usize) -> Result<Option<InputPrep>> {
         let mut found: Option<InputPrep> = None;
         for site in self.call_sites(part) {
             let prep = InputPrep::default();
@@ -130,9 +140,7 @@ impl<'a> InputTracer<'a> {
         let is_after_lines = caller.has(range.start..index, "lines");
 
         if let Some(function) = function {
-            if let Some(read) =
-                function.lexemes.iter().position(|word| is_in(&word.text, READ_FUNCTIONS))
-            {
+            if let Some(read) = self.first_read(&function, MAX_READER_DEPTH) {
                 // Statements before the read only build the file name.
                 let start = (0..read).rfind(|&at| is_in(function.text(at), "; {")).unwrap_or(0);
                 let was_in_reader = std::mem::replace(&mut self.is_in_reader, true);
@@ -153,9 +161,8 @@ impl<'a> InputTracer<'a> {
             "trim" if !is_after_lines => self.prep.trim = Trim::BothEnds,
             "trim_end" if !is_after_lines => self.prep.trim = self.prep.trim.max(Trim::End),
             "clone" => self.prep.is_cloned = true,
-            _ if is_in(name, READ_FUNCTIONS) || is_in(name, ERROR_HANDLERS) => {
-                return Ok(close);
-            }
+            _ if is_in(name, READ_FUNCTIONS) || is_in(name, ERROR_HANDLERS) => return Ok(close),
+            "print" | "println" => return Ok(close),
             _ if is_in(name, CONVERSIONS)
                 || (is_in(name, LINE_SPLITTERS) && (is_after_lines || name == "lines")) => {}
             // A function from another crate can only be judged by its name.
@@ -165,6 +172,20 @@ impl<'a> InputTracer<'a> {
             _ => self.reject(caller, index)?,
         }
         Ok(index)
+    }
+
+    /// Returns the index of the first call that reads a file, directly or through other functions.
+    fn first_read(&self, function: &Caller, depth: usize) -> Option<usize> {
+        let calls_a_reader = |at| {
+            depth > 0
+                && !is_in(function.text_before(at, 1), ". fn")
+                && self
+                    .definition_of(function, at)
+                    .is_some_and(|callee| self.first_read(&callee, depth - 1).is_some())
+        };
+        let mut calls =
+            (0..function.lexemes.len()).filter(|at| is_in(function.text(at + 1), "( !"));
+        calls.find(|&at| is_in(function.text(at), READ_FUNCTIONS) || calls_a_reader(at))
     }
 
     fn trace_variable(&mut self, caller: &Caller, index: usize, expr: &Range<usize>) -> Result<()> {

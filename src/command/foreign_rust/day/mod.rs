@@ -194,7 +194,7 @@ impl Repository {
         for other in helpers.iter().chain([&source]) {
             other.add_aliases(&mut aliases);
         }
-        let file = callers::DayFile {
+        let mut file = callers::DayFile {
             repository: self,
             package: &package,
             source: &source,
@@ -202,10 +202,13 @@ impl Repository {
             files_of_day: &files_of_day,
             helpers: &helpers,
             callers: Vec::new(),
+            doubt: Default::default(),
         };
         match aoc_runner::day_of(&source) {
             Some(_) => aoc_runner::solvers(&file, id),
-            None => plain_functions::solvers(file, self.path_info(path).part),
+            // A doubt quotes the line at fault, so it explains a failure better.
+            None => plain_functions::solvers(&mut file, self.path_info(path).part)
+                .map_err(|error| file.doubt.take().map_or(error, anyhow::Error::msg)),
         }
     }
 
@@ -235,6 +238,22 @@ impl Repository {
 impl FoundDay {
     pub(super) fn is_in_one_file(&self) -> bool {
         self.solvers.iter().all(|solver| solver.source.path == self.path)
+    }
+
+    /// Returns why tinsel's calls may give different answers than the original program.
+    pub fn doubt(&self) -> Option<&str> {
+        self.solvers.iter().find_map(|solver| solver.doubt.as_deref())
+    }
+
+    /// Quotes the first line that uses `cfg!(test)`.
+    pub fn cfg_test_line(&self, repository: &Repository) -> Option<String> {
+        self.solvers.iter().find_map(|PartFunction { source, .. }| {
+            let mut windows = source.lexemes.windows(4);
+            let found = windows.find(|four| {
+                four.iter().map(|lexeme| &lexeme.text).eq(["cfg", "!", "(", "test"])
+            })?;
+            Some(repository.quote(source, &found[0]))
+        })
     }
 
     pub fn splits_at_crlf(&self) -> bool {

@@ -24,7 +24,7 @@ const PARSER_NAMES: [&str; 4] = ["parse", "parse_input", "generator", "input_gen
 type Function<'a> = (&'a Item, &'a Signature);
 
 /// `file_part` is the part named in the file's path, if any.
-pub fn solvers(mut file: DayFile, file_part: Option<Part>) -> Result<Vec<PartFunction>> {
+pub fn solvers(file: &mut DayFile, file_part: Option<Part>) -> Result<Vec<PartFunction>> {
     let source = &**file.source;
     let mut functions = Vec::new();
     for part in [Part::One, Part::Two] {
@@ -43,10 +43,10 @@ pub fn solvers(mut file: DayFile, file_part: Option<Part>) -> Result<Vec<PartFun
 
     let mut solvers = Vec::new();
     for (part, function) in functions {
-        solvers.push(solver_for(&file, part, function)?);
+        solvers.push(solver_for(file, part, function)?);
     }
     if let (None, [found]) = (file_part, &solvers[..]) {
-        solvers.extend(find_missing_part(&file, found)?);
+        solvers.extend(find_missing_part(file, found)?);
     }
     Ok(solvers)
 }
@@ -133,7 +133,7 @@ fn function_in_part_file(source: &RustFile, part: Part) -> Option<Function<'_>> 
 }
 
 /// Finds a `solve`, or a `main` called by an attribute macro, that returns both answers as a pair.
-fn solvers_from_pair(mut file: DayFile) -> Result<Vec<PartFunction>> {
+fn solvers_from_pair(file: &mut DayFile) -> Result<Vec<PartFunction>> {
     let mut solvers = Vec::new();
     let source = &**file.source;
     for (function, signature) in source.non_test_functions() {
@@ -146,12 +146,12 @@ fn solvers_from_pair(mut file: DayFile) -> Result<Vec<PartFunction>> {
             && let Some(first_arg) = file.text_for(parameter)
         {
             file.find_callers(&[&function.name]);
-            let mut prep = file.trace_input(&function.name, 1)?.unwrap_or_default();
+            let mut prep = file.trace_input(&function.name, 1).unwrap_or_default();
             if let Some(parser) = &prep.parser {
                 bail!("`{}` is passed the result of `{parser}`, not the text", function.name);
             }
             if function.name == "main" {
-                prep.trim = trim_by_attribute_macro(&file);
+                prep.trim = trim_by_attribute_macro(file);
             }
             let pair_call = file.call(function, signature, first_arg)?;
             for (index, part) in [Part::One, Part::Two].into_iter().enumerate() {
@@ -161,7 +161,7 @@ fn solvers_from_pair(mut file: DayFile) -> Result<Vec<PartFunction>> {
                     constants: Vec::new(),
                     returns: ReturnInfo::of(&pair[index], &file.aliases),
                 };
-                solvers.push(part_function(&file, part, &prep, Some(pair_call.clone()), member));
+                solvers.push(part_function(file, part, &prep, Some(pair_call.clone()), member));
             }
         }
     }
@@ -189,7 +189,7 @@ fn solver_for(file: &DayFile, part: Part, (function, signature): Function) -> Re
         _ => {}
     }
 
-    let prep = file.trace_input(name, 1)?;
+    let prep = file.trace_input(name, 1);
     let parser = match &prep {
         Some(InputPrep { parser: Some(parser), .. }) => {
             Some(parser_named(file, parser, (function, signature))?)
@@ -208,7 +208,7 @@ fn solver_for(file: &DayFile, part: Part, (function, signature): Function) -> Re
         },
     };
     if let FirstArg::TupleFields(count) = first_arg {
-        file.trace_input(name, count)?;
+        file.trace_input(name, count);
     }
     let call = file.call(function, signature, first_arg)?;
     Ok(part_function(file, part, &prep.unwrap_or_default(), parser, call))
@@ -301,7 +301,8 @@ fn part_function(
     function: Call,
 ) -> PartFunction {
     let (source, trim, clones_parsed) = (Rc::clone(file.source), prep.trim, prep.is_cloned);
-    PartFunction { part, rival: None, source, trim, clones_parsed, parser, function }
+    let doubt = file.doubt.get().cloned();
+    PartFunction { part, rival: None, source, trim, clones_parsed, parser, function, doubt }
 }
 
 fn has_input_and_output(signature: &Signature) -> bool {
