@@ -272,5 +272,8 @@ fn path_outside_the_private_copy_is_never_written() {
     let outside = sandbox.home.join("input.txt");
     let screen = accept_offer(&sandbox, &format!("cat ../input.txt '{}'", outside.display()));
     assert!(screen.contains("No such file") && screen.contains("opponents.toml:5"), "{screen}");
-    assert!(!outside.exists() && !sandbox.read("opponents.toml").contains("input ="));
+    assert!(!outside.exists());
+    for state_dir in std::fs::read_dir(sandbox.cache().join("entries")).unwrap() {
+        assert!(!state_dir.unwrap().path().join("input.txt").exists());
+    }
 }

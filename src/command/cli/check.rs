@@ -120,8 +120,6 @@ pub fn check(context: &Context, args: &Args) -> Result<Exit> {
     printer.finish(&results);
     for (opponent, _) in &opponents {
         let name = opponent.side.qualify(MAIN);
-        let has_failed = |id: &_| results.iter().any(|day| day.id == *id && day.has_failed());
-        opponent.call_notes(has_failed).into_iter().for_each(terminal::note);
         let has_answered = |result: &&DayResult| {
             result.parts.iter().any(|part| part.solution == name && part.outcome.answer().is_some())
         };

@@ -53,6 +53,8 @@ pub struct Opponent {
     pub unwrapped_days: BTreeMap<PuzzleId, String>,
     /// For each wrapped day, a description of the functions that tinsel calls.
     pub calls: BTreeMap<PuzzleId, String>,
+    /// For some wrapped days, how the opponent's own `main` differs from those calls.
+    doubts: BTreeMap<PuzzleId, String>,
     /// There are several if the opponent's packages differ in edition or dependencies.
     projects: Vec<Project>,
     commands: Option<Commands>,
@@ -70,6 +72,7 @@ impl Opponent {
             is_expression: false,
             unwrapped_days: BTreeMap::new(),
             calls: BTreeMap::new(),
+            doubts: BTreeMap::new(),
             projects: Vec::new(),
             commands: None,
             differences: Vec::new(),
@@ -145,6 +148,7 @@ impl Opponent {
         if let Some(Ok(wrapped)) = loaded.get(&day.id) {
             let mut solver = Solver::from_solution(name, wrapped, wrapped.solution(MAIN)?);
             solver.fallback = program.map(Box::new);
+            solver.doubt = self.doubts.get(&day.id).cloned();
             return Ok(Some(solver));
         }
         match self.call_error(loaded, &day.id) {

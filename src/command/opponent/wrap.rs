@@ -77,7 +77,10 @@ pub fn wrap_repository(
         let mut planner = new_planner()?;
         for day in group {
             if !day.calls().is_empty() {
-                opponent.calls.insert(day.id.clone(), describe_calls(day));
+                opponent.calls.insert(day.id.clone(), day.calls());
+            }
+            if let Some(doubt) = day.doubt() {
+                opponent.doubts.insert(day.id.clone(), doubt.to_owned());
             }
             match planner.add(day) {
                 Ok(()) if day.parses_twice() => parsed_twice.push(day.id.to_string()),
@@ -112,29 +115,6 @@ pub fn wrap_repository(
         }
     }
     Ok(opponent)
-}
-
-impl Opponent {
-    /// Returns a note on how tinsel calls the opponent's functions, for each day that `has_failed`.
-    pub fn call_notes(&self, has_failed: impl Fn(&PuzzleId) -> bool) -> Vec<String> {
-        let name = &self.side.name;
-        let failed = self.calls.iter().filter(|(id, _)| has_failed(id));
-        failed
-            .map(|(id, calls)| one_line(&format!("{id}: in {name}, tinsel calls {calls}")))
-            .collect()
-    }
-}
-
-fn describe_calls(day: &FoundDay) -> String {
-    let calls = day.calls();
-    match day.doubt() {
-        Some(doubt) => format!(
-            "{calls}. The code may be right and tinsel may be calling it wrongly, because {doubt}. \
-             To run the whole program, add an entry to {}",
-            super::entries::FILE
-        ),
-        None => calls,
-    }
 }
 
 pub fn opponent_name(repository: &Repository) -> String {

@@ -8,7 +8,7 @@ use tinsel::internal::Parts;
 use super::day::{LoadedDay, Solution};
 use super::external::ExternalProgram;
 use super::job::{Job, Solved};
-use super::outcome::{FailureKind, Outcome};
+use super::outcome::{Failure, FailureKind, Outcome};
 use super::output::{Answers, Reference};
 use crate::base::files;
 
@@ -20,6 +20,8 @@ pub struct Solver {
     code: Code,
     /// An opponent's program, used if calling their functions does not give the expected answers.
     pub fallback: Option<Box<Solver>>,
+    /// Why an unexpected answer may be the fault of tinsel's call, and not of the code.
+    pub doubt: Option<String>,
     /// Whether the input keeps its final newline. For other people's code, the first run decides.
     final_newline: OnceCell<FinalNewline>,
 }
@@ -42,12 +44,19 @@ impl Solver {
         let final_newline =
             if day.program.is_foreign { OnceCell::new() } else { FinalNewline::Keep.into() };
         let code = Code::Solution(solution.clone());
-        Self { name, day: day.clone(), code, fallback: None, final_newline }
+        Self { name, day: day.clone(), code, fallback: None, doubt: None, final_newline }
     }
 
     pub fn from_program(name: String, day: &LoadedDay, program: ExternalProgram) -> Self {
         let code = Code::External(program);
-        Self { name, day: day.clone(), code, fallback: None, final_newline: OnceCell::new() }
+        Self {
+            name,
+            day: day.clone(),
+            code,
+            fallback: None,
+            doubt: None,
+            final_newline: OnceCell::new(),
+        }
     }
 
     /// Returns how many processes are spawned to solve `parts`, not counting workers.
@@ -100,7 +109,7 @@ impl Solver {
     /// Like [`Self::solve`], but switches to the fallback if the answers are not the expected ones,
     /// because tinsel may have called the opponent's functions wrongly.
     pub fn solve_or_fall_back(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
-        let solved = self.solve(job, reference)?;
+        let mut solved = self.solve(job, reference)?;
         let answers = solved.answers();
         let is_expected = |part| match reference.answer(part) {
             Some(expected) => answers.get(&part).is_some_and(|answer| answer == expected),
@@ -113,6 +122,17 @@ impl Solver {
             if !fallback_result.has_failed() && fallback_result.answers().len() >= answers.len() {
                 *self = *fallback;
                 return Ok(fallback_result);
+            }
+        }
+        if let Some(doubt) = &self.doubt {
+            for (&part, outcome) in &mut solved.parts {
+                if !is_expected(part) && !outcome.is_unsolved() {
+                    let message = format!(
+                        "tinsel may be calling it wrongly, because {doubt}. To run the whole \
+                         program, add an entry to opponents.toml"
+                    );
+                    *outcome = Outcome::Failed(Failure::new(FailureKind::Error, message));
+                }
             }
         }
         Ok(solved)
