@@ -37,6 +37,15 @@ fn samples_are_charged_to_an_inlined_line_on_another_thread() {
 }
 
 #[test]
+fn function_without_inlined_calls_is_found() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["(0..100_000u64).map(std::hint::black_box).sum::<u64>()", "0"]);
+    sandbox.input(1, "holly");
+    sandbox.run("profile --budget 0.3 --svg flame.svg").ok().has("iterator::sum");
+    assert!(sandbox.read("flame.svg").contains("<title>part1 "));
+}
+
+#[test]
 fn answer_that_changes_when_repeated_is_an_error() {
     let sandbox = Sandbox::project();
     let count_calls = "{ use std::sync::atomic::*; static CALLS: AtomicU32 = AtomicU32::new(0); \

@@ -39,6 +39,7 @@ fn read_frames(path: &Path, recording: &Recording) -> Result<HashMap<u64, Vec<Fr
         Ok(EndianSlice::new(data, NativeEndian))
     })?;
     let context = addr2line::Context::from_dwarf(dwarf)?;
+    let symbols = file.symbol_map();
 
     let mut frames_by_address = HashMap::new();
     for &address in recording.stacks.iter().flatten() {
@@ -46,13 +47,18 @@ fn read_frames(path: &Path, recording: &Recording) -> Result<HashMap<u64, Vec<Fr
             continue;
         }
         let mut frames = Vec::new();
-        let mut found = context.find_frames(address.wrapping_sub(load_offset)).skip_all_loads()?;
+        let offset = address.wrapping_sub(load_offset);
+        let mut found = context.find_frames(offset).skip_all_loads()?;
         while let Some(frame) = found.next()? {
-            let (Some(function), Some(location)) = (frame.function, frame.location) else {
-                continue;
+            let Some(location) = frame.location else { continue };
+            // Line tables name only the functions that take part in inlining.
+            let name = match (&frame.function, symbols.before(offset)) {
+                (Some(function), _) => function.demangle()?,
+                (None, Some(symbol)) => addr2line::demangle_auto(symbol.name().into(), None),
+                (None, None) => "unknown".into(),
             };
             frames.push(Frame {
-                function: short_name(&function.demangle()?),
+                function: short_name(&name),
                 file: location.file.unwrap_or_default().into(),
                 line: location.line.unwrap_or(0),
             });
