@@ -97,7 +97,8 @@ fn every_released_flag_still_exists() {
     let released = concat!(
         include_str!("released/flags.txt"),
         include_str!("released/0.2/flags.txt"),
-        include_str!("released/0.3/flags.txt")
+        include_str!("released/0.3/flags.txt"),
+        include_str!("released/0.4/flags.txt")
     );
     for line in released.lines() {
         let Some((command, flags)) = line.split_once(' ') else { continue };

@@ -41,7 +41,7 @@ const AMPLE_BUDGET: u32 = if cfg!(windows) { 40 } else { 5 };
 
 /// Fields whose values depend on the clock or the machine, or are prose. Only their types are fixed.
 const VOLATILE_FIELDS: &str = "won notes runs ns parse_ns first_ns ratio rounds basis change \
-    summary error message path age_seconds";
+    summary error message path age_seconds total_ns";
 
 /// Fields that are null if too few rounds fit in the budget, or if the result is too close to call.
 const OPTIONAL_FIELDS: &str = "cpu_ns hot_ns spread ratio_low ratio_high winner";
@@ -197,6 +197,39 @@ fn third_release_files_load_with_stable_json() {
         for line in old.lines().filter(|line| !line.starts_with("Last timed on")) {
             assert!(new.contains(line), "no {line:?} in:\n{new}");
         }
+    }
+}
+
+#[test]
+fn release_0_4_files_load_with_stable_json() {
+    let sandbox = Sandbox::project();
+    for (from, to) in [
+        ("0.3/day03.rs", "days/y2021/day03.rs"),
+        ("0.4/opponents.toml", "opponents.toml"),
+        ("0.4/scoreboard.md", "README.md"),
+    ] {
+        copy(&sandbox, &released_path(from), Path::new(to));
+    }
+    sandbox.input(3, "a\nbcd\n");
+    let program =
+        r#"fn main() { println!("counted {} lines of 7", std::io::stdin().lines().count()) }"#;
+    sandbox.write("../carol/2021/3.rs", program);
+    let race = format!("race --budget {AMPLE_BUDGET} --against carol --solution main --readme");
+    assert_json_matches_release("0.4", &sandbox, &[("race-group", &race)]);
+    let readme = sandbox.read("README.md");
+    assert_eq!(readme.matches("tinsel:scoreboard:begin").count(), 1, "{readme}");
+    assert!(readme.starts_with("# Our group"), "{readme}");
+
+    if cfg!(target_os = "linux") {
+        sandbox.day(1, ["(0..100_000u64).map(std::hint::black_box).sum::<u64>()", "0"]);
+        sandbox.input(1, "a\n");
+        let new = sandbox.run("profile --day 1 --budget 0.2 --json").ok().json();
+        let old: Value =
+            serde_json::from_str(&sandbox.read(released_path("0.4/json/profile.json"))).unwrap();
+        for field in ["/version", "/year", "/day", "/lines/0/file", "/lines/0/line"] {
+            assert_eq!(new.pointer(field), old.pointer(field), "{field}");
+        }
+        assert!(new["samples"].is_u64() && new["lines"][0]["share"].is_f64(), "{new}");
     }
 }
 
