@@ -143,29 +143,6 @@ fn per_part_entry_works_in_shrink_and_check() {
 }
 
 #[test]
-fn rust_entry_is_timed_in_process() {
-    let sandbox = Sandbox::project();
-    sandbox.solved_day(1);
-    sandbox.solved_day(2);
-    let manifest = "package = { name = 'fay-lib', edition = '2021', rust-version = '1.999' }";
-    sandbox.write("../fay/crates/Cargo.toml", manifest);
-    let code = "pub struct Day01(pub Vec<u32>); impl Day01 {
-        pub fn new(text: &str) -> Self { Self(text.lines().flat_map(str::parse).collect()) } }";
-    sandbox.write("../fay/crates/src/lib.rs", code);
-    let rust =
-        "{ let day = fay_lib::Day{dd}::new(text); (day.0[0] + day.0[1], day.0[0] * day.0[1]) }";
-    sandbox.write("opponents.toml", format!("[fay]\nfolder = '../fay'\nrust = '{rust}'\n"));
-
-    let output = race(&sandbox, "--against fay").ok().lacks("cannot run");
-    assert_eq!(output.entrant(2, "main@fay")["answers"].to_string(), r#"["50","600"]"#);
-    assert_eq!(output.json()["races"][2]["includes_parse"], true);
-    assert_ne!(output.json()["races"][2]["basis"], "process");
-    race(&sandbox, "--against fay --verbose").ok().lacks("cargo rustc");
-    sandbox.replace("opponents.toml", "::new(", "::nwe(");
-    sandbox.run("check --against fay").fails_with("`rust` in opponents.toml: no function");
-}
-
-#[test]
 fn leftover_files_never_supply_an_answer() {
     let sandbox = Sandbox::project();
     for (day, answer) in [(1, "1"), (2, "2")] {

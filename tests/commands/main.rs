@@ -23,6 +23,7 @@ mod new_and_read;
 mod opponent_safety;
 mod opponents;
 mod output;
+mod portable_entries;
 #[cfg(unix)]
 mod profile;
 mod projects;

@@ -1,5 +1,6 @@
 //! Sets the working directory and environment that other people's code always runs with.
 
+use std::env;
 use std::path::Path;
 use std::process::Command;
 
@@ -24,6 +25,10 @@ pub fn isolate(command: &mut Command, dir: Option<&Path>) -> Result<Isolation> {
     // Hide the config of the Python library aocd, or a script could submit with the token in it.
     for name in ["AOCD_DIR", "AOCD_CONFIG_DIR"] {
         command.env(name, scratch.path());
+    }
+    // On Windows, Python otherwise writes to a pipe in the ANSI code page, and crashes on `█`.
+    if env::var_os("PYTHONUTF8").is_none() {
+        command.env("PYTHONUTF8", "1");
     }
     without_secrets(command);
     Ok(Isolation { _scratch: scratch })
