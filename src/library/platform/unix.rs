@@ -18,7 +18,6 @@ unsafe extern "C" {
 const STDIN: i32 = 0;
 const STDOUT: i32 = 1;
 const STDERR: i32 = 2;
-const PAGE_BYTES: usize = 4096;
 const SIGKILL: i32 = 9;
 
 /// Takes over stdin and stdout for the protocol. A solution then sees an empty stdin, and its
@@ -55,25 +54,34 @@ pub fn exit_with_children() -> ! {
     std::process::exit(0)
 }
 
-/// Touches every page of the program's code so that page faults are not timed. They depend on the
-/// linker, not on the solution.
-pub fn touch_code_pages() {
-    let Ok(maps) = std::fs::read_to_string("/proc/self/maps") else { return };
-    let Ok(program) = std::fs::read_link("/proc/self/exe") else { return };
-    let program = program.to_string_lossy();
-    for line in maps.lines() {
-        if line.ends_with(&*program)
-            && let Some(addresses) = read_only_range(line)
-        {
-            for page in addresses.step_by(PAGE_BYTES) {
-                // SAFETY: the kernel lists this range of our own file as readable and constant.
-                unsafe { std::ptr::with_exposed_provenance::<u8>(page).read_volatile() };
-            }
-        }
+/// Returns the addresses of the `__TEXT` segment, which holds the program's code and constants.
+#[cfg(target_os = "macos")]
+pub(super) fn code_ranges() -> Vec<Range<usize>> {
+    use std::ffi::c_char;
+
+    unsafe extern "C" {
+        static _mh_execute_header: u8;
+        fn getsegmentdata(header: *const u8, name: *const c_char, size: &mut usize) -> *const u8;
     }
+    let mut size = 0;
+    // SAFETY: the linker defines the header in every executable, and the name is a C string.
+    let start =
+        unsafe { getsegmentdata(&raw const _mh_execute_header, c"__TEXT".as_ptr(), &mut size) };
+    let segment = start.expose_provenance()..start.addr() + size;
+    vec![segment]
+}
+
+/// Returns the addresses of the program's code and constants.
+#[cfg(not(target_os = "macos"))]
+pub(super) fn code_ranges() -> Vec<Range<usize>> {
+    let Ok(maps) = std::fs::read_to_string("/proc/self/maps") else { return Vec::new() };
+    let Ok(program) = std::fs::read_link("/proc/self/exe") else { return Vec::new() };
+    let program = program.to_string_lossy();
+    maps.lines().filter(|line| line.ends_with(&*program)).filter_map(read_only_range).collect()
 }
 
 /// Parses the range in a line such as `55d0a000-55d0c000 r-xp …`, if the mapping is read-only.
+#[cfg(not(target_os = "macos"))]
 fn read_only_range(line: &str) -> Option<Range<usize>> {
     let (addresses, rest) = line.split_once(' ')?;
     if !rest.starts_with("r-") {

@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, IntoRawHandle, RawHandle};
 use std::process::{Command, ExitStatus};
 use std::ptr::null;
@@ -17,12 +18,18 @@ unsafe extern "system" {
     fn CreateJobObjectW(attributes: *const c_void, name: *const u16) -> RawHandle;
     fn SetInformationJobObject(job: RawHandle, class: i32, info: &JobLimits, size: u32) -> i32;
     fn AssignProcessToJobObject(job: RawHandle, process: RawHandle) -> i32;
+    fn GetModuleHandleW(name: *const u16) -> RawHandle;
+    fn VirtualQuery(address: usize, region: &mut MemoryRegion, size: usize) -> usize;
+    safe fn SetConsoleCtrlHandler(handler: extern "system" fn(u32) -> i32, add: i32) -> i32;
 }
 
 const STD_INPUT_HANDLE: i32 = -10;
 const STD_OUTPUT_HANDLE: i32 = -11;
 const EXTENDED_LIMIT_INFORMATION: i32 = 9;
 const KILL_ON_JOB_CLOSE: u32 = 0x2000;
+const MEM_COMMIT: u32 = 0x1000;
+const PAGE_READONLY: u32 = 0x02;
+const PAGE_EXECUTE_READ: u32 = 0x20;
 
 /// `JOBOBJECT_EXTENDED_LIMIT_INFORMATION`.
 #[repr(C)]
@@ -36,6 +43,19 @@ struct JobLimits {
     classes: [u32; 2],
     io_counters: [u64; 6],
     memory: [usize; 4],
+}
+
+/// `MEMORY_BASIC_INFORMATION`.
+#[repr(C)]
+#[derive(Default)]
+struct MemoryRegion {
+    base: usize,
+    allocation_base: usize,
+    allocation_protection: u32,
+    size: usize,
+    state: u32,
+    protection: u32,
+    kind: u32,
 }
 
 /// Takes over stdin and stdout for the protocol. A solution then sees an empty stdin, and its
@@ -85,10 +105,33 @@ pub fn exit_with_children() -> ! {
     std::process::exit(0)
 }
 
-/// Does nothing. Code pages are only preloaded on Linux.
-pub fn touch_code_pages() {}
+/// Returns the addresses of the program's code and constants.
+pub(super) fn code_ranges() -> Vec<Range<usize>> {
+    // SAFETY: a null name means the executable. Its handle is the address that it was loaded at.
+    let image = unsafe { GetModuleHandleW(null()) }.expose_provenance();
+    let mut ranges = Vec::new();
+    let mut region = MemoryRegion::default();
+    let mut start = image;
+    // SAFETY: any address may be queried, and `size` is the size of `region`.
+    while unsafe { VirtualQuery(start, &mut region, size_of::<MemoryRegion>()) } != 0
+        && region.state == MEM_COMMIT
+        && region.allocation_base == image
+    {
+        if matches!(region.protection, PAGE_READONLY | PAGE_EXECUTE_READ) {
+            ranges.push(start..start + region.size);
+        }
+        start += region.size;
+    }
+    ranges
+}
 
 /// Windows cannot replace a process, so this waits for `command`.
 pub fn replace_with(command: &mut Command) -> io::Result<ExitStatus> {
+    extern "system" fn ignore(_event: u32) -> i32 {
+        1
+    }
+    // Ctrl-C goes to every process on the console, so let `command` decide when to exit. Unlike a
+    // null handler, this one is not inherited.
+    SetConsoleCtrlHandler(ignore, 1);
     command.status()
 }
