@@ -85,7 +85,7 @@ fn unchanged_project_is_not_rebuilt() {
     sandbox.input(1, "x");
     sandbox.run("--day 1 --verbose").ok().has("cargo rustc").lacks("may be old");
     sandbox.run("--day 1 --verbose").ok().lacks("cargo");
-    assert!(sandbox.read("target/CACHEDIR.TAG").starts_with("Signature: 8a477f597d28d172"));
+    assert!(sandbox.read("target/CACHEDIR.TAG").contains("created by cargo"));
 }
 
 #[test]

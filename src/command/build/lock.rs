@@ -20,7 +20,7 @@ pub struct BuildLock {
 
 impl BuildLock {
     pub fn acquire(target: &Path) -> Result<Self> {
-        // Cargo tags a target directory only if it creates it, and tinsel gets there first. Don't
+        // Cargo tags a target directory only if it creates it, which it may not have. Don't
         // tag an existing directory with a custom name, which may contain the user's own files.
         if !target.exists() || target.ends_with("target") {
             files::write_new(&target.join("CACHEDIR.TAG"), CACHE_TAG)?;

@@ -116,6 +116,15 @@ impl Cargo {
         Ok(())
     }
 
+    /// Has cargo create a missing target directory, because only then does it exclude the directory
+    /// from Time Machine, iCloud and Windows' indexer. If this fails, the build reports why.
+    pub fn create_target_dir(&self) {
+        if !self.metadata.target_directory.exists() {
+            // This creates the directory without compiling or deleting anything.
+            let _ = self.command("clean").args(["--dry-run", "--package", "tinsel"]).output();
+        }
+    }
+
     /// Hashes rustc's version and all settings outside the manifests. `None` if any is unknown.
     pub fn settings_fingerprint(&self) -> Option<String> {
         let mut settings = self.profile.settings(&self.user);
