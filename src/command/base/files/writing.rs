@@ -117,7 +117,7 @@ fn write_temp_file(target: &Path, content: &[u8], access: Access) -> io::Result<
         temp_file.as_file().set_permissions(old.permissions())?;
     }
     temp_file.as_file_mut().write_all(content)?;
-    temp_file.as_file().sync_all()?;
+    system::sync(temp_file.as_file())?;
     Ok(temp_file)
 }
 

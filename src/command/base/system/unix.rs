@@ -1,6 +1,6 @@
 //! Process, file and terminal operations for Linux and macOS.
 
-use std::fs::{Metadata, Permissions};
+use std::fs::{File, Metadata, Permissions};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, Once};
 use std::time::{Duration, SystemTime};
 use std::{io, thread};
 
-use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use rustix::termios;
 use rustix::termios::{LocalModes, OptionalActions, SpecialCodeIndex, Termios};
@@ -43,6 +43,20 @@ pub fn kill_group(leader: &mut Child) {
 pub fn pass_on(pipe: &impl AsFd) -> io::Result<String> {
     fcntl_setfd(pipe, FdFlags::empty())?;
     Ok(pipe.as_fd().as_raw_fd().to_string())
+}
+
+/// Flushes a file to disk, as far as its file system supports that.
+pub fn sync(file: &File) -> io::Result<()> {
+    let is_unsupported = |error: &io::Error| {
+        let codes = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY];
+        Errno::from_io_error(error).is_some_and(|code| codes.contains(&code))
+    };
+    let mut result = file.sync_all();
+    // On macOS `sync_all` is `F_FULLFSYNC`, which network shares refuse even if `fsync` works.
+    if result.as_ref().is_err_and(is_unsupported) {
+        result = rustix::fs::fsync(file).map_err(io::Error::from);
+    }
+    if result.as_ref().is_err_and(is_unsupported) { Ok(()) } else { result }
 }
 
 /// Installs a Ctrl-C handler that only sets the returned flag.
@@ -254,4 +268,13 @@ pub fn restore_terminal_on_signal() {
             }
         });
     });
+}
+
+#[cfg(all(test, target_os = "linux"))]
+#[test]
+fn sync_accepts_a_file_that_cannot_be_flushed() {
+    let (_reader, writer) = io::pipe().unwrap();
+    let file = File::from(std::os::fd::OwnedFd::from(writer));
+    assert!(file.sync_all().is_err());
+    sync(&file).unwrap();
 }

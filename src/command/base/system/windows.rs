@@ -1,7 +1,7 @@
 //! Process, file and terminal operations for Windows.
 
 use std::env;
-use std::fs::{Metadata, Permissions};
+use std::fs::{File, Metadata, Permissions};
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
@@ -34,6 +34,10 @@ pub fn use_new_process_group(_: &mut Command) {}
 
 /// A no-op: [`Descendants`] kills the command, and Ctrl-C reaches it through the shared console.
 pub fn join_process_group(_: &mut Command, _leader: &Child) {}
+
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
+}
 
 pub fn kill_group(leader: &mut Child) {
     let _ = leader.kill();
