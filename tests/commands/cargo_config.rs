@@ -85,6 +85,12 @@ fn target_and_build_dirs_follow_cargo_config() {
 #[cfg(unix)]
 fn runner_from_included_config_is_used() {
     let sandbox = Sandbox::project();
+    let version = sandbox.cargo("--version").ok().text();
+    let minor: u32 = version.split('.').nth(1).unwrap().parse().unwrap();
+    // Cargo supports `include` since 1.94.
+    if minor < 94 {
+        return;
+    }
     sandbox.write(".cargo/config.toml", "[[include]]\npath = 'more.toml'\n");
     let runners = "target.'cfg(windows)'.runner = 'false'\n\
         target.'cfg(unix)'.runner = ['env', 'RUN_BY=env']";
