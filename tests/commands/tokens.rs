@@ -90,7 +90,12 @@ fn token_cannot_be_redirected_to_another_host() {
     sandbox.set("ALL_PROXY", &spy.url);
     sandbox.run("fetch --day 2").ok();
     let agent = sandbox.site.state().requests[0].header("user-agent").unwrap().to_owned();
-    assert_eq!(agent, format!("tinsel/{} (Pat <pat@example.invalid>)", env!("CARGO_PKG_VERSION")));
+    let repository = match env!("CARGO_PKG_REPOSITORY") {
+        "" => String::new(),
+        url => format!(" (+{url})"),
+    };
+    let version = env!("CARGO_PKG_VERSION");
+    assert_eq!(agent, format!("tinsel/{version}{repository} (Pat <pat@example.invalid>)"));
 
     // The address is refused for its scheme, so not even a broken guard could reach beyond the spy.
     sandbox.set("AOC_BASE_URL", spy.url.replace("http", "ftp"));

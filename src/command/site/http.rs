@@ -188,6 +188,10 @@ fn builder(contact: Option<&str>) -> ClientBuilder {
     #[allow(deprecated)]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let mut agent = format!("tinsel/{}", env!("CARGO_PKG_VERSION"));
+    let repository = env!("CARGO_PKG_REPOSITORY");
+    if !repository.is_empty() {
+        agent += &format!(" (+{repository})");
+    }
     if let Some(contact) = contact {
         agent += &format!(" ({})", encode_non_ascii(contact));
     }
