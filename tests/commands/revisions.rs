@@ -145,3 +145,14 @@ fn race_works_from_a_hook_in_a_linked_worktree() {
         .has("new was not compared with HEAD: HEAD does not have it")
         .has("old was not compared with HEAD: only HEAD has it");
 }
+
+#[test]
+fn missing_revision_in_a_shallow_clone_suggests_fetching() {
+    let sandbox = Sandbox::project();
+    sandbox.solved_day(1);
+    sandbox.commit();
+    let race = "race --day 1 --against HEAD~1";
+    sandbox.run(race).fails_with("no revision of that name").lacks("shallow");
+    sandbox.write(".git/shallow", format!("{}\n", sandbox.git("rev-parse HEAD").trim()));
+    sandbox.run(race).fails_with("`fetch-depth: 0`");
+}

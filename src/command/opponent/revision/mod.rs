@@ -7,7 +7,7 @@ mod settings;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::entries::FILE;
 use super::{Opponent, Side, SideKind};
@@ -50,9 +50,16 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
     let subdir = git::run(&own.root, &["rev-parse", "--show-prefix"])
         .with_context(|| format!("{}; a revision needs a git repository", not_found()))?;
     let repo = git::run(&own.root, &["rev-parse", "--show-toplevel"])?;
-    let commit = resolve_commit(own, revision).ok();
-    let commit = commit
-        .with_context(|| format!("{}, and git knows no revision of that name", not_found()))?;
+    let Ok(commit) = resolve_commit(own, revision) else {
+        let hint = match git::run(&own.root, &["rev-parse", "--is-shallow-repository"]).as_deref() {
+            Ok("true") => {
+                "; this clone is shallow, so run `git fetch --unshallow`, \
+                 or set `fetch-depth: 0` for actions/checkout"
+            }
+            _ => "",
+        };
+        bail!("{}, and git knows no revision of that name{hint}", not_found());
+    };
 
     // Export outside the project, so that cargo does not treat the copy as a workspace member.
     let name = files::fingerprint([own.root.as_os_str().as_encoded_bytes()]);
