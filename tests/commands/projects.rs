@@ -74,6 +74,9 @@ fn init_with_git_sets_manifest_and_workflow() {
     assert!(sandbox.read("Cargo.toml").contains(dependency));
     let workflow = sandbox.read(".github/workflows/check.yml");
     assert!(workflow.contains(r#"TINSEL_GIT: "file:///somewhere/tinsel""#));
+    assert!(
+        workflow.contains("Install tinsel\n        if: steps.cache.outputs.cache-hit != 'true'")
+    );
     assert!(!sandbox.exists(".tinsel/core"));
     assert_eq!(sandbox.read("README.md"), "mine");
 }
