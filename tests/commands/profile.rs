@@ -46,6 +46,19 @@ fn function_without_inlined_calls_is_found() {
 }
 
 #[test]
+fn cache_in_a_static_does_not_hide_the_hot_line() {
+    let sandbox = Sandbox::project();
+    let sum = |count| format!("(0..{count}u64).map(std::hint::black_box).sum::<u64>()");
+    let cached = format!(
+        "static SUM: std::sync::OnceLock<u64> = std::sync::OnceLock::new(); *SUM.get_or_init(|| {})",
+        sum(5_000_000)
+    );
+    sandbox.day(1, [&cached, &sum(10_000)]);
+    sandbox.input(1, "holly");
+    assert_eq!(sandbox.run("profile --budget 1 --json").ok().json()["lines"][0]["line"], 7);
+}
+
+#[test]
 fn answer_that_changes_when_repeated_is_an_error() {
     let sandbox = Sandbox::project();
     let count_calls = "{ use std::sync::atomic::*; static CALLS: AtomicU32 = AtomicU32::new(0); \

@@ -164,7 +164,6 @@ impl Worker {
         Ok(())
     }
 
-    #[cfg(target_os = "linux")]
     pub fn process_id(&self) -> u32 {
         self.child.id()
     }

@@ -8,6 +8,19 @@ mod sources;
 mod symbols;
 #[cfg(target_os = "linux")]
 mod ticker;
+/// On macOS, the worker has its own timer.
+#[cfg(not(target_os = "linux"))]
+mod ticker {
+    pub struct Ticker;
+
+    impl Ticker {
+        pub fn start(_expected_duration: std::time::Duration) -> Self {
+            Self
+        }
+
+        pub fn set_process(&self, _id: Option<u32>) {}
+    }
+}
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

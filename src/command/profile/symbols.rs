@@ -32,8 +32,7 @@ fn read_frames(path: &Path, recording: &Recording) -> Result<HashMap<u64, Vec<Fr
     let bytes = fs::read(path)?;
     let file = object::File::parse(bytes.as_slice())?;
     let main = file.symbols().find(|symbol| matches!(symbol.name(), Ok("main" | "_main")));
-    let load_offset =
-        recording.main_address.wrapping_sub(main.context("it is stripped")?.address());
+    let main_address = main.context("it is stripped")?.address();
     let dwarf = Dwarf::load(|id| -> Result<_> {
         let data = file.section_by_name(id.name()).map_or(Ok(&[][..]), |section| section.data())?;
         Ok(EndianSlice::new(data, NativeEndian))
@@ -47,7 +46,7 @@ fn read_frames(path: &Path, recording: &Recording) -> Result<HashMap<u64, Vec<Fr
             continue;
         }
         let mut frames = Vec::new();
-        let offset = address.wrapping_sub(load_offset);
+        let offset = address.wrapping_add(main_address);
         let mut found = context.find_frames(offset).skip_all_loads()?;
         while let Some(frame) = found.next()? {
             let Some(location) = frame.location else { continue };

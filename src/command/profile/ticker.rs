@@ -3,12 +3,11 @@
 //! The kernel's own profiling timer ticks too slowly, and merges the signals of threads that run at
 //! the same time.
 
-use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::Duration;
 
 use crate::base::files;
-use crate::process::Worker;
 
 /// The mean time between samples, unless the run is long.
 const PERIOD: Duration = Duration::from_micros(700);
@@ -16,30 +15,32 @@ const MAX_SAMPLES_PER_THREAD: u32 = 20_000;
 /// The shortest time slice that the scheduler allows.
 const TIME_SLICE_NS: u64 = 100_000;
 
+/// Its thread ends when this is dropped.
 pub struct Ticker {
-    keep_running: Sender<()>,
-    thread: JoinHandle<()>,
+    process: Arc<Mutex<Option<u32>>>,
 }
 
 impl Ticker {
-    pub fn start(worker: &Worker, expected_duration: Duration) -> Self {
-        let process = worker.process_id();
+    pub fn start(expected_duration: Duration) -> Self {
+        let ticker = Self { process: Arc::default() };
+        let shared = Arc::downgrade(&ticker.process);
         let period = PERIOD.max(expected_duration / MAX_SAMPLES_PER_THREAD);
-        let (keep_running, stopped) = channel();
-        let thread = thread::spawn(move || {
+        thread::spawn(move || {
             request_prompt_wakeups();
-            // Vary the interval, so that it cannot line up with a loop in the day.
-            let interval = || period.mul_f64(0.5 + fastrand::f64());
-            while stopped.recv_timeout(interval()) == Err(RecvTimeoutError::Timeout) {
-                signal_running_threads(process);
+            while let Some(process) = shared.upgrade() {
+                if let Some(id) = *process.lock().unwrap() {
+                    signal_running_threads(id);
+                }
+                // Vary the interval, so that it cannot line up with a loop in the day.
+                thread::sleep(period.mul_f64(0.5 + fastrand::f64()));
             }
         });
-        Self { keep_running, thread }
+        ticker
     }
 
-    pub fn stop(self) {
-        drop(self.keep_running);
-        let _ = self.thread.join();
+    /// Sets the worker to signal. It must have installed its signal handler.
+    pub fn set_process(&self, id: Option<u32>) {
+        *self.process.lock().unwrap() = id;
     }
 }
 

@@ -18,17 +18,16 @@ const MIN_SOURCE_WIDTH: usize = 12;
 const DEFAULT_WIDTH: usize = 120;
 
 pub fn heading(day: &LoadedDay, profile: &DayProfile) -> String {
-    let total_ns: u64 = profile.timings.phase_ns.iter().sum();
     format!(
         "{}, {} a run, {}",
         cells::day_heading(&day.id, Some(&day.title)),
-        figures::time(total_ns as f64 / profile.timings.runs as f64),
+        figures::time(profile.timings.mean_ns()),
         counted(profile.samples, "sample")
     )
 }
 
 pub fn hot_lines(day: &LoadedDay, profile: &DayProfile, width: Option<usize>) -> String {
-    let mut rows = vec![heading(day, profile).bold().to_string(), phases(profile), String::new()];
+    let mut rows = vec![heading(day, profile).bold().to_string(), phases(profile)];
     let mut shown = vec![&profile.lines[0]];
     let others = profile.lines[1..].iter().take(MAX_LINES - 1);
     shown.extend(others.filter(|line| profile.share(line.samples) >= MIN_SHARE));
@@ -97,7 +96,8 @@ fn phases(profile: &DayProfile) -> String {
             shares.push(format!("{name} {:.1}%", 100.0 * ns as f64 / total_ns));
         }
     }
-    format!("  {}", shares.join("   "))
+    // A one-pass solution has a single time, which is not that of part 1.
+    if shares.len() > 1 { format!("  {}\n", shares.join("   ")) } else { String::new() }
 }
 
 fn location(line: &HotLine) -> String {

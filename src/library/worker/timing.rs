@@ -10,6 +10,9 @@ use crate::day::{Answer, Input, Part, Result};
 use crate::platform::touch_code_pages;
 use crate::protocol::Record;
 
+/// Two are enough to show that an answer changes, and searching many would take too long.
+const MAX_DISTINCT_ANSWERS: usize = 16;
+
 #[inline]
 pub fn measure_ns(work: impl FnOnce() -> Result<()>) -> Result<u64> {
     let start = Instant::now();
@@ -81,7 +84,7 @@ pub fn time(
                 let is_known = reported
                     .iter()
                     .any(|(known_part, known)| *known_part == part && known == answer);
-                if !is_known {
+                if !is_known && reported.len() < MAX_DISTINCT_ANSWERS {
                     reported.push((part, answer.clone()));
                     records.push(Record::Answered { part, answer: answer.solved_text() });
                 }
