@@ -228,7 +228,9 @@ fn trial_run_finds_how_a_program_gets_its_input() {
     let sandbox = Sandbox::project();
     sandbox.solved_day(1);
     sandbox.write("../ann/texts/01.txt", "1\n2\n");
+    sandbox.write("../ann/words.txt", "holly");
     for (setup, file, ending) in [
+        ("cat words.txt >/dev/null", "in.txt", "input = \"in.txt\"\n"),
         ("n=01", "\"texts/$n.txt\"", "input = \"texts/{dd}.txt\"\n"),
         ("n=1; cat \"in/a$n.txt\" >/dev/null", "\"in/b$n.txt\"", "\"in/b{day}.txt\"]\n"),
         ("test -f \"$1\"", "\"$1\"", "day{dd}.sh {input}\"\n"),
@@ -253,4 +255,13 @@ fn path_outside_the_private_copy_is_never_written() {
     for state_dir in std::fs::read_dir(sandbox.cache().join("entries")).unwrap() {
         assert!(!state_dir.unwrap().path().join("input.txt").exists());
     }
+}
+
+#[test]
+fn answer_that_depends_on_the_final_newline_neither_agrees_nor_disputes() {
+    let sandbox = Sandbox::project();
+    sandbox.day(1, ["input.text().trim_end().len()", "Answer::Unsolved"]);
+    sandbox.input(1, "holly\n");
+    let output = sandbox.run("race --budget 0.05 --with 'bytes=wc -c'");
+    output.fails_with("it answers 6 where main answers 5, but").lacks("disputed");
 }

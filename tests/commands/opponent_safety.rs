@@ -26,10 +26,10 @@ fn add_entry(sandbox: &Sandbox, name: &str, script: &str, more_keys: &str) {
 }
 
 #[test]
-fn disagreement_is_not_retried_without_newline() {
+fn agreement_without_newline_does_not_count() {
     let sandbox = project_with_answer("30");
     sandbox.write("sum.sh", SUM);
-    sandbox.run("check --with 'ann=sh sum.sh'").fails_with("main answers 30, ann answers 60");
+    sandbox.run("check --with 'ann=sh sum.sh'").fails_with("it answers 60 where main answers 30");
     sandbox.run("shrink --day 1 --with 'ann=sh sum.sh'").ok().lacks("agrees");
 }
 
@@ -45,7 +45,7 @@ fn called_rust_is_retried_and_runs_outside_project() {
     sandbox.write("../bob/src/lib.rs", "pub mod day01;");
     sandbox.write("../bob/src/day01.rs", code);
     sandbox.write(".env", "");
-    sandbox.run("check --against ../bob").fails_with("main answers 3, main@bob answers 4");
+    sandbox.run("check --against ../bob").fails_with("it answers 4 where main answers 3");
     sandbox.run("check --record").ok();
     let race = sandbox.run("race --budget 0.05 --json --against ../bob").ok();
     assert_eq!(race.entrant(0, "main@bob")["verdict"], "right");

@@ -173,6 +173,7 @@ pub fn race_and_show(context: &Context, args: &Args, ids: &[PuzzleId]) -> Result
         commands: args.with.clone(),
         is_for_readme: readme.is_some(),
         is_watching: args.watch,
+        uses_saved_times: args.fail_if_slower.is_none(),
         on_interim_result: show_first_result,
     };
     let explicit_input = read_input_flag(args.input.as_deref(), ids)?;

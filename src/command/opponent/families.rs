@@ -2,15 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use tinsel::Part;
 
-use super::languages::Language;
+use super::languages::{Language, read_source};
 use crate::foreign_rust::Repository;
 use crate::process::Placeholders;
 use crate::puzzle::PuzzleId;
+use crate::puzzle::calendar::MAX_DAYS;
 use crate::puzzle::path_info::PathInfo;
 
 /// The ways that a path can name parts 1 and 2.
@@ -56,13 +56,20 @@ pub fn choose(repository: &Repository, ids: &[PuzzleId]) -> Option<Vec<Family>> 
     };
     let mut families = find_families(repository, ids);
     families.retain(|family| days_covered(family) > 0);
+    let prints = |family: &Family| {
+        let code = read_source(&top.join(&family.path));
+        PRINT_KEYWORDS.iter().any(|word| code.contains(word))
+    };
     families.sort_by_cached_key(|family| {
-        let code = fs::read_to_string(top.join(&family.path)).unwrap_or_default();
-        let prints = PRINT_KEYWORDS.iter().any(|word| code.contains(word));
-        let score = (days_covered(family), family.info.year.is_some(), prints, family.file_count);
+        let score =
+            (days_covered(family), family.info.year.is_some(), prints(family), family.file_count);
         (Reverse(score), family.info.unrecognised_words.len(), family.pattern.len())
     });
 
+    // Files for each part may be mere modules of a program that prints both answers.
+    if prints(families.first()?) && families[0].info.part.is_none() {
+        families.retain(prints);
+    }
     let best = families.first()?;
     for other in &families {
         if differ_only_in_part(&best.pattern, &other.pattern) {
@@ -92,11 +99,13 @@ fn find_families(repository: &Repository, ids: &[PuzzleId]) -> Vec<Family> {
     let mut families: BTreeMap<String, Family> = BTreeMap::new();
     for path in &repository.files {
         let info = repository.path_info(path);
-        let Some(day) = info.day else { continue };
-        if info.is_example_or_answer || Language::of(path).is_none() {
+        let Ok(path) = path.strip_prefix(&repository.top) else { continue };
+        if PathInfo::of(path).is_example_or_answer
+            || Language::of(&repository.top.join(path)).is_none()
+        {
             continue;
         }
-        let Ok(path) = path.strip_prefix(&repository.top) else { continue };
+        let Some(day) = info.day.or(last_day_number(path)) else { continue };
         for year in years.iter().filter(|&&year| info.year.is_none_or(|named| named == year)) {
             let Some(id) = PuzzleId::from_key(&format!("{year}/{day}")) else { continue };
             // From day 10 on, a path does not show whether single-digit days are zero-padded.
@@ -116,6 +125,13 @@ fn find_families(repository: &Repository, ids: &[PuzzleId]) -> Vec<Family> {
     families.into_values().collect()
 }
 
+/// Finds the day in a name such as `advent02` or `p002`, which is unusual but shows a number.
+fn last_day_number(path: &Path) -> Option<u8> {
+    let numbers = path.to_str()?.rsplit(|c: char| !c.is_ascii_digit());
+    let padded = numbers.filter(|digits| digits.len() > 1);
+    padded.filter_map(|digits| digits.parse().ok()).find(|day| (1..=MAX_DAYS).contains(day))
+}
+
 fn differ_only_in_part(first: &str, second: &str) -> bool {
     PART_NAMES.iter().any(|(one, two)| {
         let replaced = |at: usize| [&first[..at], two, &first[at + one.len()..]].concat();
@@ -127,13 +143,18 @@ fn differ_only_in_part(first: &str, second: &str) -> bool {
 pub fn pattern_of(path: &Path, id: &PuzzleId, is_padded: bool) -> String {
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     let placeholders = Placeholders::of(id);
-    let names = if is_padded { ["{year}", "{dd}", "{day}"] } else { ["{year}", "{day}", "{dd}"] };
+    let names = if is_padded {
+        ["{year}", "{dd}", "{day}", "0{dd}"]
+    } else {
+        ["{year}", "{day}", "{dd}", "0{dd}"]
+    };
     let chars: Vec<_> = text.chars().collect();
     let mut pattern = String::new();
     for chunk in chars.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
         let chunk = String::from_iter(chunk);
         let before = pattern.trim_end_matches(['_', '-', ' ']).to_lowercase();
-        let is_part = before.ends_with("part") || before.ends_with("/p") || before.ends_with("_p");
+        let is_part = before.ends_with("part")
+            || (chunk.len() == 1 && ["/p", "_p", "}p"].iter().any(|end| before.ends_with(end)));
         let name = names.into_iter().find(|name| !is_part && placeholders.fill(name) == chunk);
         pattern += name.unwrap_or(&chunk);
     }

@@ -40,11 +40,11 @@ const LANGUAGES: [Language; 17] = [
     row(&["lua"], "", "lua", Script(""), ["lua5.4", "lua", ""]),
     row(&["jl"], "", "julia", Script(""), ["", "julia", ""]),
     row(&["sh"], "", "bash", Script(""), ["bash", "bash", ""]),
-    row(&["java"], "main", "javac", Java, ["default-jdk", "openjdk", "Microsoft.OpenJDK.21"]),
+    row(&["java"], "void main", "javac", Java, ["default-jdk", "openjdk", "Microsoft.OpenJDK.21"]),
     row(&["c"], "main", "cc", Compiled("-O2"), ["gcc", "", ""]),
     row(&["cpp", "cc", "cxx"], "main", "c++", Compiled("-O2 -std=c++20"), ["g++", "", ""]),
     row(&["go"], "func main", "go", Compiled("build"), ["golang-go", "go", "GoLang.Go"]),
-    row(&["rs"], "main", "rustc", Compiled("-O --edition 2021"), [""; 3]),
+    row(&["rs"], "fn main", "rustc", Compiled("-O --edition 2021"), [""; 3]),
     row(&["hs"], "main", "ghc", Compiled("-O2"), ["ghc", "ghc", ""]),
 ];
 

@@ -174,7 +174,10 @@ impl Opponent {
         } else if self.is_expression || self.side.kind == SideKind::Revision {
             format!("{name} cannot run any of these days")
         } else {
-            format!("{name} has no Rust that tinsel can call; add an entry to {}", entries::FILE)
+            format!(
+                "{name} has no Rust that tinsel can call, and no entry; add one to {}",
+                entries::FILE
+            )
         };
         for id in ids {
             if let Some(call_error) = self.call_error(loaded, id) {

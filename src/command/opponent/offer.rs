@@ -191,6 +191,7 @@ fn explain_failure(attempts: &[Attempt], best: &Attempt, entry: &str, first_line
     let lines: Vec<_> = best.run.output.trim_end().lines().collect();
     let ending = match &best.run.failure {
         Some(failure) if lines.is_empty() => failure.message.clone(),
+        None if lines.is_empty() => "(nothing)".to_owned(),
         _ => lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n"),
     };
     let line = first_line + entry.lines().position(|line| line.starts_with(key)).unwrap_or(0);

@@ -168,6 +168,10 @@ mod tests {
             ["cd {day} && ruby game.rb"]
         );
         assert_eq!(commands(&[("2.rb", ""), ("2021/2.rb", "")]), ["cd {year} && ruby {day}.rb"]);
+        assert_eq!(commands(&[("p02/p02.rb", "")]), ["cd p{dd} && ruby p{dd}.rb"]);
+        assert_eq!(commands(&[("002/a.rb", "")]), ["cd 0{dd} && ruby a.rb"]);
+        let modules = [("d2/part1.rb", ""), ("d2/part2.rb", ""), ("d2/main.rb", "puts 1")];
+        assert_eq!(commands(&modules), ["cd d{day} && ruby main.rb"]);
         assert!(commands(&[("day03.py", ""), ("day02.txt", "")]).is_empty());
     }
 

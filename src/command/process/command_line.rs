@@ -77,12 +77,12 @@ impl<'a> CommandLine<'a> {
                 && (previous == "-m"
                     || word.rsplit('.').next().is_some_and(|last| last.contains('{')));
             let is_output = previous == "-o" || previous.ends_with('>') || word.contains('>');
-            let is_expanded_by_shell = word.contains(['$', '*', '?']);
+            let is_code_or_glob = word.contains(['$', '*', '?', '(', '"', '\'']);
             previous = word;
             if is_path
                 && !is_module
                 && !is_output
-                && !is_expanded_by_shell
+                && !is_code_or_glob
                 && placeholders.fill(&path) != path
             {
                 paths.push(placeholders.fill(&path).into());

@@ -124,6 +124,7 @@ impl Solver {
                 return Ok(fallback_result);
             }
         }
+        self.fail_parts_that_depend_on_newline(job, reference, &mut solved)?;
         if let Some(doubt) = &self.doubt {
             for (&part, outcome) in &mut solved.parts {
                 if !is_expected(part) && !outcome.is_unsolved() {
@@ -136,6 +137,43 @@ impl Solver {
             }
         }
         Ok(solved)
+    }
+
+    /// Withdraws each answer of someone else's that disagrees with `main`, but would agree if the
+    /// input's final newline were toggled.
+    fn fail_parts_that_depend_on_newline(
+        &self,
+        job: Job,
+        reference: &Reference,
+        solved: &mut Solved,
+    ) -> Result<()> {
+        let mut disputed = solved.answers();
+        disputed.retain(|part, answer| {
+            !reference.known.contains_key(part)
+                && reference.main.get(part).is_some_and(|main| main != answer)
+        });
+        if disputed.is_empty() || (self.solution().is_some() && !self.day.program.is_foreign) {
+            return Ok(());
+        }
+        let text = if self.prepare_input(job.text) == job.text {
+            FinalNewline::Strip.apply(job.text)
+        } else {
+            job.text
+        };
+        for (part, other) in self.run(Job { text, ..job }, reference)?.answers() {
+            if let Some(answer) = disputed.get(&part)
+                && reference.answer(part) == Some(&other)
+            {
+                let message = format!(
+                    "it answers {answer} where main answers {other}, but that depends on the \
+                     input's final newline, and no known answer shows which is right"
+                );
+                solved
+                    .parts
+                    .insert(part, Outcome::Failed(Failure::new(FailureKind::Error, message)));
+            }
+        }
+        Ok(())
     }
 
     /// Runs the job. After a crash, or an answer that differs from a known one, retries with the

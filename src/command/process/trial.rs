@@ -63,7 +63,7 @@ impl Trial {
         for path in files::walk(self.dir(), MAX_DEPTH, |path| {
             !files::is_git_or_cache_dir(path) && !path.ends_with("node_modules")
         }) {
-            if path.is_file() && path.strip_prefix(self.dir()).is_ok_and(is_data_file) {
+            if path.is_file() && path.strip_prefix(self.dir()).is_ok_and(is_named_like_an_input) {
                 fs::remove_file(path)?;
             }
         }
@@ -129,4 +129,13 @@ pub fn is_data_file(path: &Path) -> bool {
         }
     };
     is_data && !PathInfo::of(Path::new(&name)).is_example_or_answer
+}
+
+/// Other data files stay in the copy, because they may be tables that the program needs.
+fn is_named_like_an_input(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let has_number = name.contains(|c: char| c.is_ascii_digit());
+    let is_named_in = name.split('.').any(|piece| piece == "in");
+    is_data_file(path)
+        && (has_number || is_named_in || path.to_string_lossy().to_lowercase().contains("input"))
 }

@@ -41,6 +41,8 @@ pub struct RaceOptions {
     pub is_for_readme: bool,
     /// Whether the race runs in watch mode, where the user waits for it after each save.
     pub is_watching: bool,
+    /// False if the exit code depends on a gap that a saved time cannot show.
+    pub uses_saved_times: bool,
     /// Called with the interim comparison with the last race, before a long wait for the verdict.
     pub on_interim_result: fn(&Comparison),
 }
@@ -160,6 +162,7 @@ impl Series<'_> {
             examples: &inputs.codebase.examples(id)?,
             budget,
             overtime,
+            uses_saved_times: self.options.uses_saved_times,
             last: last.as_ref(),
             on_interim_result,
             timeout: timeout.for_day(own.checked),

@@ -25,6 +25,7 @@ pub struct Setup<'a> {
     pub examples: &'a [Example],
     pub budget: Duration,
     pub overtime: Overtime,
+    pub uses_saved_times: bool,
     /// The program from the last race, if the code has changed since.
     pub last: Option<&'a LastProgram>,
     /// The timeout for each call.

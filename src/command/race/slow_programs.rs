@@ -28,6 +28,9 @@ struct Record {
 
 /// Returns the program's saved result, if it is still valid and a run would overrun the budget.
 pub fn load(setup: &Setup, solver: &Solver, reference: &Reference) -> Option<Solved> {
+    if !setup.uses_saved_times {
+        return None;
+    }
     let bytes = fs::read(record_path(setup, solver)?).ok()?;
     let record: Record = serde_json::from_slice(&bytes).ok()?;
     let mut solved = Solved::default();

@@ -89,6 +89,11 @@ fn add_to_script(
     let has_values = |example: &Example| parts.filter(|part| example.expected(part).is_some());
     // An example for one part may not suit the other, unless there is nothing else to run.
     let runs_all = examples.iter().all(|example| has_values(example).is_none());
+    if examples.len() > 1 {
+        terminal::note(
+            "the examples share one process here, so a cache in a `static` carries over",
+        );
+    }
     for (example, number) in examples.iter().zip(1..) {
         let Some(parts) = (if runs_all { Some(parts) } else { has_values(example) }) else {
             continue;

@@ -102,7 +102,7 @@ impl ParsedOutput {
 
     fn unreadable_failure(&self) -> Failure {
         if self.excerpt.is_empty() {
-            return Failure::new(FailureKind::Error, "it printed nothing");
+            return Failure::new(FailureKind::Error, "it printed nothing on standard output");
         }
         let message = format!(
             "its output cannot be read. It ends with: {}\n\

@@ -70,7 +70,13 @@ fn guess_unlabelled_part(lines: &[Vec<Token>], values: &mut Values) {
     let (part, nearby) = match values.first_key_value() {
         Some((Part::One, Value::Labelled(first) | Value::Guess(first))) => {
             let below = lines_below(lines, lines.iter().rposition(labelled).unwrap_or(0));
-            let last = below.iter().rev().find_map(|line| sole_value(line));
+            let last_number = || {
+                below
+                    .last()
+                    .and_then(|line| candidates_in(line).pop())
+                    .filter(Token::could_be_answer)
+            };
+            let last = below.iter().rev().find_map(|line| sole_value(line)).or_else(last_number);
             (Part::Two, last.filter(|token| token.text != first))
         }
         Some((Part::Two, _)) => {

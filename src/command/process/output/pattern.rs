@@ -22,7 +22,11 @@ impl AnswerPattern {
         let [prefix, suffix] = pattern.split("{}").collect::<Vec<_>>()[..] else {
             bail!("the pattern {pattern:?} in `answers` needs exactly one {{}}, for the answer");
         };
-        Ok(Self { part, prefix: prefix.trim_end().to_owned(), suffix: suffix.to_owned() })
+        Ok(Self {
+            part,
+            prefix: collapse_spaces(prefix.trim_end()),
+            suffix: collapse_spaces(suffix),
+        })
     }
 
     fn last_match<'a>(&self, output: &'a str) -> Option<&'a str> {
@@ -49,7 +53,19 @@ impl AnswerPattern {
     }
 }
 
+/// Makes a space in a pattern match any spaces and tabs, as in the output that an error quotes.
+fn collapse_spaces(text: &str) -> String {
+    let mut collapsed = String::new();
+    for c in text.replace('\t', " ").chars() {
+        if c != ' ' || !collapsed.ends_with(' ') {
+            collapsed.push(c);
+        }
+    }
+    collapsed
+}
+
 pub fn read(output: &str, patterns: &[AnswerPattern], possible: Parts) -> Values {
+    let output = &collapse_spaces(output);
     let mut values = Values::new();
     for pattern in patterns.iter().filter(|pattern| possible.contains(pattern.part)) {
         let value = match pattern.last_match(output) {

@@ -224,3 +224,17 @@ fn answers_always_appear_in_the_output() {
         }
     }
 }
+
+#[test]
+fn space_in_a_pattern_matches_any_run_of_spaces() {
+    let patterns = [AnswerPattern::new(Part::One, "sum is {} units").unwrap()];
+    let output = ParsedOutput::parse("sum \t is  15   units", BOTH, &patterns);
+    assert_eq!(output.texts(), ["15"]);
+}
+
+#[test]
+fn number_after_the_only_label_may_answer_part_two() {
+    let output = ParsedOutput::parse("Part 1: 45\nsquares of 9 numbers: 285", BOTH, &[]);
+    assert_eq!(output.answers(&unverified(&["45", "285"]))[&Part::Two].as_ref().unwrap(), "285");
+    assert!(output.answers(&unverified(&["45", "9"]))[&Part::Two].is_err());
+}
