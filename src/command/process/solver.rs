@@ -124,7 +124,6 @@ impl Solver {
                 return Ok(fallback_result);
             }
         }
-        self.fail_parts_that_depend_on_newline(job, reference, &mut solved)?;
         if let Some(doubt) = &self.doubt {
             for (&part, outcome) in &mut solved.parts {
                 if !is_expected(part) && !outcome.is_unsolved() {
@@ -136,6 +135,13 @@ impl Solver {
                 }
             }
         }
+        Ok(solved)
+    }
+
+    /// Like [`Self::solve_or_fall_back`], for answers that will be judged.
+    pub fn solve_for_verdict(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
+        let mut solved = self.solve_or_fall_back(job, reference)?;
+        self.fail_parts_that_depend_on_newline(job, reference, &mut solved)?;
         Ok(solved)
     }
 

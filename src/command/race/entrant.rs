@@ -132,7 +132,7 @@ impl Entrant {
                 solver = program.clone();
                 saved
             }
-            None => solver.solve_or_fall_back(setup.job(), reference)?,
+            None => solver.solve_for_verdict(setup.job(), reference)?,
         };
         Ok(Self {
             checked_wall: started.elapsed(),

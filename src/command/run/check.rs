@@ -119,7 +119,7 @@ impl Check<'_> {
             let copies = others.to_vec();
             for mut other in copies {
                 let job = Job { parts, text: &input.text, params, timeout, prints: *prints };
-                let solved = other.solve_or_fall_back(job, &reference)?;
+                let solved = other.solve_for_verdict(job, &reference)?;
                 result.add(&other.name, &solved, &known);
             }
             result.report_disagreements();
