@@ -94,7 +94,7 @@ fn unchecked_and_timeout_apply_to_one_day_only() {
 }
 
 #[test]
-fn answers_decide_when_a_caller_does_more_than_call() {
+fn known_answers_decide_when_a_caller_does_more_than_call() {
     let sandbox = two_days();
     let day = |part2: &str, printed: &str| {
         format!(
@@ -107,6 +107,8 @@ fn answers_decide_when_a_caller_does_more_than_call() {
     let (same, halved) = (day("44", "part2(&text)"), day("22", "2 * part2(&text)"));
     write_repository(&sandbox, "friend", &[("src/day01.rs", &same), ("src/day02.rs", &halved)]);
 
+    sandbox.run("check --day 1 --against ./friend").fails_with("no known answer").lacks("2 agree");
+    sandbox.run("check --day 1 --record").ok();
     let output = sandbox.run("race --day 1 --against ./friend --budget 0.2 --json").ok();
     assert_eq!(output.entrant(2, "main@friend")["answers"].to_string(), r#"["2","44"]"#);
     let output = sandbox.run("race --day 2 --against ./friend --budget 0.2");

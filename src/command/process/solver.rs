@@ -20,7 +20,7 @@ pub struct Solver {
     code: Code,
     /// An opponent's program, used if calling their functions does not give the expected answers.
     pub fallback: Option<Box<Solver>>,
-    /// Why an unexpected answer may be the fault of tinsel's call, and not of the code.
+    /// Why tinsel's call may not give the program's answer. If set, only a known answer counts.
     pub doubt: Option<String>,
     /// Whether the input keeps its final newline. For other people's code, the first run decides.
     final_newline: OnceCell<FinalNewline>,
@@ -111,7 +111,10 @@ impl Solver {
     pub fn solve_or_fall_back(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
         let mut solved = self.solve(job, reference)?;
         let answers = solved.answers();
+        let has_doubt = self.doubt.is_some();
         let is_expected = |part| match reference.answer(part) {
+            // The step that tinsel's call leaves out may be the one that the user forgot too.
+            _ if has_doubt && !reference.known.contains_key(&part) => !answers.contains_key(&part),
             Some(expected) => answers.get(&part).is_some_and(|answer| answer == expected),
             None => true,
         };
@@ -128,8 +131,8 @@ impl Solver {
             for (&part, outcome) in &mut solved.parts {
                 if !is_expected(part) && !outcome.is_unsolved() {
                     let message = format!(
-                        "tinsel may be calling it wrongly, because {doubt}. To run the whole \
-                         program, add an entry to opponents.toml"
+                        "tinsel may be calling it wrongly, because {doubt}, and no known answer \
+                         confirms the result. To run the whole program, add an entry to opponents.toml"
                     );
                     *outcome = Outcome::Failed(Failure::new(FailureKind::Error, message));
                 }

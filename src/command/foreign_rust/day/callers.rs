@@ -116,6 +116,12 @@ impl<'a> Caller<'a> {
         self.lexemes.len()
     }
 
+    /// Whether the item has its own constant `name`, which is not visible outside it.
+    fn declares_constant(&self, name: &str) -> bool {
+        let mut pairs = self.lexemes.windows(2);
+        pairs.any(|pair| matches!(&*pair[0].text, "const" | "static") && pair[1].text == name)
+    }
+
     /// Returns an argument's code with its variables inlined, or `None` if it is not constant.
     fn constant_code(&self, range: Range<usize>, day_file: &RustFile) -> Option<String> {
         let mut code = String::new();
@@ -130,6 +136,8 @@ impl<'a> Caller<'a> {
                 code += &self.source.text[consumed..lexeme.bytes.start];
                 code += &format!("({})", self.constant_code(value, day_file)?);
                 consumed = lexeme.bytes.end;
+            } else if self.declares_constant(&lexeme.text) {
+                return None;
             } else if lexeme.is_word() && self.source.path != day_file.path {
                 // A name from another file may mean something else in the day's file.
                 lexeme.text.parse::<bool>().ok()?;

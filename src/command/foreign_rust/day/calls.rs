@@ -198,6 +198,10 @@ impl DayFile<'_> {
                 _ => break,
             }
         }
+        if prints_pair_in_reverse(caller, value.start) {
+            let reason = format!("the caller of `{part}` may print its answers in the other order");
+            return Err(self.error_at(&reason, caller, value.start));
+        }
         if !is_only_printed(caller, value.start..end) {
             let reason = format!("the caller of `{part}` does more than print its result");
             return Err(self.error_at(&reason, caller, value.start));
@@ -229,6 +233,31 @@ fn is_statement(caller: &Caller, mut name: usize, close: usize) -> bool {
         && (caller.text(close + 1) == ";" || (caller.text(close + 1) == "}" && !returns_a_value))
 }
 
+/// Returns whether the value at `start` is bound as in `let (a, b) =`, and `b` is used before `a`.
+fn prints_pair_in_reverse(caller: &Caller, start: usize) -> bool {
+    let ["(", first, ",", second, ")", "="] =
+        [6, 5, 4, 3, 2, 1].map(|distance| caller.text_before(start, distance))
+    else {
+        return false;
+    };
+    // A format string may capture the variable, as in `{a}`.
+    let first_use = |name: &str| {
+        (start..caller.lexemes.len()).find_map(|index| match caller.text(index) {
+            text if text == name => Some((index, 0)),
+            text => Some((index, text.find(&format!("{{{name}}}"))?)),
+        })
+    };
+    first_use(second).zip(first_use(first)).is_some_and(|(second, first)| second < first)
+}
+
+/// Returns whether `name` is a macro of this file that applies an operator to an argument.
+fn is_computing_macro(source: &RustFile, name: &str) -> bool {
+    let Some(item) = source.item_named(name) else { return false };
+    let mut windows = source.lexemes_of(item).windows(3);
+    windows
+        .any(|three| three[0].text == "$" && three[1].is_word() && is_in(&three[2].text, OPERATORS))
+}
+
 /// Returns whether the surrounding code only stores `value`, prints it or passes it to a call whose
 /// result is unused.
 fn is_only_printed(caller: &Caller, value: Range<usize>) -> bool {
@@ -250,7 +279,9 @@ fn is_only_printed(caller: &Caller, value: Range<usize>) -> bool {
         && !is_in(name, "match return")
         && before != "|"
         && !is_statement(caller, open - 1, close);
-    let is_non_decimal =
-        [":x}", ":X}", ":b}", ":o}"].iter().any(|spec| caller.text(open + 1).contains(spec));
-    stands_alone && !is_converted && !is_non_decimal
+    let is_non_decimal = [":x}", ":X}", ":b}", ":o}", ":.0}"]
+        .iter()
+        .any(|spec| caller.text(open + 1).contains(spec));
+    let is_computed = name == "!" && is_computing_macro(caller.source, caller.text_before(open, 2));
+    stands_alone && !is_converted && !is_non_decimal && !is_computed
 }

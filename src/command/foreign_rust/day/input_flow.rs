@@ -82,17 +82,34 @@ impl DayFile<'_> {
         Ok(found)
     }
 
-    /// Fails if a caller may pass data to `part` through a `static`.
+    /// Fails if a caller or the other part may pass data to `part` through a `static`.
     fn ensure_no_state_is_set(&self, part: &str, prep: &InputPrep) -> Result<()> {
         let used_by_parser = self.source.needed_by(prep.parser.as_deref().into_iter().collect());
-        for index in self.source.needed_by([part].into()) {
+        let used_by_part = self.source.needed_by([part].into());
+        for &index in &used_by_part {
             let item = &self.source.items[index];
             let mut words = self.source.lexemes_of(item).iter().map(|lexeme| lexeme.text.as_str());
-            if matches!(item.kind, ItemKind::Other)
-                && !used_by_parser.contains(&index)
-                && words.any(|word| word == "mut" || self.source.is_cell_type(word))
-                && let Some(site) = self.call_sites(&item.name).first()
+            if !matches!(item.kind, ItemKind::Other)
+                || used_by_parser.contains(&index)
+                || !words.any(|word| word == "mut" || self.source.is_cell_type(word))
             {
+                continue;
+            }
+            // Each part must work alone, because `submit` and `--part` run only one.
+            for (other, _) in self.source.non_test_functions() {
+                let function = Caller::new(self.source, other);
+                let is_used_by_part =
+                    used_by_part.iter().any(|&used| self.source.items[used].name == other.name);
+                if !is_used_by_part
+                    && let Some(at) =
+                        function.lexemes.iter().position(|lexeme| lexeme.text == item.name)
+                {
+                    let reason =
+                        format!("`{}` may change `{}` for `{part}`", other.name, item.name);
+                    return Err(self.error_at(&reason, &function, at));
+                }
+            }
+            if let Some(site) = self.call_sites(&item.name).first() {
                 let reason = format!("its caller may change `{}` for `{part}`", item.name);
                 return Err(self.error_at(&reason, &site.caller, site.name_index));
             }

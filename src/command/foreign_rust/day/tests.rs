@@ -163,3 +163,21 @@ fn none_is_a_failure_under_aoc_runner_and_unsolved_elsewhere() {
         assert!(wrapper.contains(expected), "{wrapper}");
     }
 }
+
+#[test]
+fn rejects_steps_hidden_in_patterns_macros_and_shared_state() {
+    let pair = "fn solve(text: &str) -> (u32, u32) { todo!() }";
+    check_main(pair, "let (b, a) = solve(T); println!(\"{a} {b}\");", "in the other order");
+    check_main(pair, "let (a, b) = solve(T); println!(\"{a} {}\", b);", "solve(input");
+
+    let show = format!("{FUNCTIONS}macro_rules! show {{ ($e:expr) => {{ dbg!($e + 1) }} }}");
+    check_main(&show, "show!(part1(&parse(T)));", "does more than print");
+
+    let sized = "const N: u32 = 2; fn part1(text: &str, n: u32) -> u32 { n }";
+    check_main(sized, "const N: u32 = 5; part1(T, N);", "not fixed constants");
+
+    let stateful = "static N: AtomicU32 = AtomicU32::new(0);
+        fn part1(text: &str) -> u32 { N.swap(1, Relaxed) }
+        fn part2(text: &str) -> u32 { N.load(Relaxed) }";
+    check_main(stateful, "part1(T); part2(T);", "may change `N`");
+}
