@@ -137,3 +137,19 @@ fn usage_errors_never_echo_a_secret() {
         sandbox.run(&line).exits(2).lacks(TOKEN).lacks(KEY);
     }
 }
+
+#[test]
+fn init_ignores_private_files_despite_similar_patterns() {
+    let sandbox = Sandbox::no_project();
+    sandbox.git("init -q");
+    sandbox.write(".gitignore", ".env/\n");
+    sandbox.write("inputs/.gitignore", "*.bak\n");
+    sandbox.run("init .").ok();
+    sandbox.write(".env", "");
+    sandbox.input(1, "holly");
+    let untracked = sandbox.git("ls-files --others --exclude-standard");
+    assert!(
+        untracked.lines().all(|path| path != ".env" && !path.ends_with("day01.txt")),
+        "{untracked}"
+    );
+}

@@ -78,7 +78,8 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
         );
     }
     let declaration = dependency_value(dependency)?;
-    std::fs::create_dir_all(dir).with_context(|| format!("cannot create {}", shown(dir)))?;
+    let days = dir.join("days");
+    std::fs::create_dir_all(&days).with_context(|| format!("cannot create {}", shown(&days)))?;
     let root = dunce::canonicalize(dir)?;
     let workspace = workspace::around(&root);
     if matches!(dependency, LibrarySource::Copy) {
@@ -93,11 +94,13 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
     let mut kept = Vec::new();
     for (path, template) in PROJECT_FILES {
         let text = template.replace("{{name}}", &name).replace("{{dependency}}", &declaration);
-        if !files::write_new(&root.join(path), text)? && path != ".gitignore" {
+        if !files::write_new(&root.join(path), text)? && !path.ends_with(".gitignore") {
             kept.push(path);
         }
     }
     ignore_private_files(&root)?;
+    let input_patterns: Vec<_> = store::GITIGNORE.lines().collect();
+    add_ignore_patterns(&root.join("inputs/.gitignore"), &input_patterns)?;
     let joined = match &workspace {
         Some(workspace) => workspace::join(&root, workspace)?,
         None => None,
@@ -106,19 +109,26 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
     Ok(Initialised::Created { kept, joined, workflow })
 }
 
-/// Adds `.env` and `/target` to `.gitignore` if they are missing.
 fn ignore_private_files(root: &Path) -> Result<()> {
-    let path = root.join(".gitignore");
-    let old = files::read_text(&path)?.unwrap_or_default();
+    add_ignore_patterns(&root.join(".gitignore"), &["/target", ".env"])
+}
+
+/// Appends those of `patterns` that a `.gitignore` lacks.
+fn add_ignore_patterns(path: &Path, patterns: &[&str]) -> Result<()> {
+    let old = files::read_text(path)?.unwrap_or_default();
     let mut new = old.clone();
-    for pattern in ["/target", ".env"] {
-        let is_listed = |line: &str| line.trim_end().trim_matches('/') == pattern.trim_matches('/');
+    for pattern in patterns {
+        // A final slash matches only a directory, so `.env/` does not ignore the file.
+        let is_listed = |line: &str| match line.trim_end().trim_start_matches('/') {
+            "target/" => *pattern == "/target",
+            line => line == pattern.trim_start_matches('/'),
+        };
         if !old.lines().any(is_listed) {
             let separator = if new.is_empty() || new.ends_with('\n') { "" } else { "\n" };
             new += &with_line_ends_of(&old, format!("{separator}{pattern}\n"));
         }
     }
-    if new == old { Ok(()) } else { files::write(&path, new) }
+    if new == old { Ok(()) } else { files::write(path, new) }
 }
 
 /// Returns the value of the `tinsel` dependency in the manifest.
