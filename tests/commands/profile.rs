@@ -30,7 +30,7 @@ fn samples_are_charged_to_an_inlined_line_on_another_thread() {
     let svg = sandbox.read("flame.svg");
     assert!(svg.contains("<title>spin ") && svg.contains("&lt;Spin&gt; &amp; win"), "{svg}");
 
-    sandbox.run("profile --budget 0.1").ok().has("day01.rs:6  for step").has("too few to trust");
+    sandbox.run("profile --budget 0.1").ok().has("  for step in 0..count").has("too few to trust");
     sandbox.run("profile --svg Cargo.toml").fails_with("not an SVG file");
     sandbox.examples(1, &["input = 'ivy'\npart1 = 8"]);
     sandbox.run("profile").fails_with("expected 8").lacks("samples");

@@ -101,7 +101,7 @@ pub fn profile(context: &Context, args: &Args) -> Result<Exit> {
         solution,
         job: Job { parts, text, params, timeout, prints: Prints::Discard },
         answers: result.answers(),
-        run_time: Duration::from_nanos(result.times().iter().flatten().sum()),
+        phase_ns: result.times().map(|ns| ns.unwrap_or(0)),
         budget: args.budget,
     };
     let profile = DayProfile::new(record(&workload)?, &day.program, root)?;

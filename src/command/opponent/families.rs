@@ -42,6 +42,15 @@ impl Family {
         self.clone()
     }
 
+    /// Like [`pattern_of`], but keeps the family's own pattern for the directories that `path`
+    /// shares with it. In `02/2/input.txt`, that shows the second 2 to be the part.
+    pub fn pattern_for(&self, path: &Path, is_padded: bool) -> String {
+        let shared = path.iter().zip(&self.path).take_while(|(one, other)| one == other).count();
+        let guessed = pattern_of(path, &self.id, is_padded);
+        let names = self.pattern.split('/').take(shared).chain(guessed.split('/').skip(shared));
+        names.collect::<Vec<_>>().join("/")
+    }
+
     pub fn is_padded(&self) -> bool {
         self.pattern.contains("{dd}")
     }
@@ -159,4 +168,17 @@ pub fn pattern_of(path: &Path, id: &PuzzleId, is_padded: bool) -> String {
         pattern += name.unwrap_or(&chunk);
     }
     pattern
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn part_directory_of_an_input_is_not_taken_for_the_day() {
+        let (id, path) = (PuzzleId::from_key("2021/2").unwrap(), PathBuf::from("02/2/main.py"));
+        let pattern = "{dd}/2/main.py".to_owned();
+        let family = Family { pattern, id, path, info: PathInfo::default(), file_count: 1 };
+        assert_eq!(family.pattern_for(Path::new("02/2/in02.txt"), true), "{dd}/2/in{dd}.txt");
+    }
 }

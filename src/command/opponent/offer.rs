@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::discovery::{Attempt, Discovery};
 use super::entries::{self, FILE, OneOrMore, OpponentConfig};
-use super::families::{self, Family, pattern_of};
+use super::families::{self, Family};
 use super::languages::{Language, missing_library};
 use super::proposal::{Proposal, proposals};
 use super::{from_entry, wrap};
@@ -167,7 +167,7 @@ fn add_input_patterns(patterns: &mut Vec<String>, files: &[PathBuf], family: &Fa
     for file in files {
         // From day 10 on, a path does not show whether days are zero-padded, so add both.
         for is_padded in [true, false] {
-            let pattern = pattern_of(file, &family.id, is_padded);
+            let pattern = family.pattern_for(file, is_padded);
             if !patterns.contains(&pattern) {
                 patterns.push(pattern);
             }

@@ -16,17 +16,23 @@ const REQUEST_TIME: Duration = Duration::from_millis(100);
 /// A shorter day would get few samples between process starts.
 const MIN_TIME_FOR_OWN_PROCESS: Duration = Duration::from_millis(2);
 /// What warm processor caches and mapped pages can explain, as a factor and a fixed cost.
-const MAX_WARM_SPEED_UP: u32 = 5;
-const COLD_START_TIME: Duration = Duration::from_micros(100);
+const MAX_WARM_SPEED_UP: u64 = 5;
+const COLD_START_NS: u64 = 100_000;
 
 pub struct Workload<'a> {
     pub day: &'a LoadedDay,
     pub solution: &'a str,
     pub job: Job<'a>,
-    /// The answers and the duration of an earlier run.
+    /// The answers of an earlier run, and its nanoseconds for parsing, part 1 and part 2.
     pub answers: Answers,
-    pub run_time: Duration,
+    pub phase_ns: [u64; 3],
     pub budget: Duration,
+}
+
+impl Workload<'_> {
+    fn run_time(&self) -> Duration {
+        Duration::from_nanos(self.phase_ns.iter().sum())
+    }
 }
 
 #[derive(Default)]
@@ -52,13 +58,14 @@ impl Timings {
 /// Each run gets a new process, as in a race, because a cache in a `static` would make later runs
 /// faster. Only a short day without such a cache is repeated in one process.
 pub fn record(workload: &Workload) -> Result<Recording> {
-    let Workload { run_time, budget, .. } = *workload;
+    let (run_time, budget) = (workload.run_time(), workload.budget);
     let ticker = Ticker::start(budget.max(run_time));
     if run_time < MIN_TIME_FOR_OWN_PROCESS {
         let mut recording = Recording::default();
         record_process(workload, budget, &ticker, &mut recording)?;
-        let repeated = Duration::from_nanos(recording.timings.mean_ns() as u64);
-        if run_time < repeated * MAX_WARM_SPEED_UP + COLD_START_TIME {
+        let Timings { runs, phase_ns } = recording.timings;
+        let mut phases = workload.phase_ns.into_iter().zip(phase_ns);
+        if phases.all(|(first, total)| first < total / runs * MAX_WARM_SPEED_UP + COLD_START_NS) {
             return Ok(recording);
         }
     }
@@ -121,7 +128,7 @@ fn repeat(
     let Workload { solution, job, answers, .. } = workload;
     let started = Instant::now();
     let earlier_runs = timings.runs;
-    let mut run_time = workload.run_time.max(Duration::from_nanos(100));
+    let mut run_time = workload.run_time().max(Duration::from_nanos(100));
     while timings.runs == earlier_runs || started.elapsed() + run_time < budget {
         let calls = (BATCH_TIME.min(budget).div_duration_f64(run_time) as u32).max(1);
         let batches = (REQUEST_TIME.min(budget).div_duration_f64(run_time * calls) as u64).max(1);

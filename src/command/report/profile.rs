@@ -64,7 +64,7 @@ pub fn hot_lines(day: &LoadedDay, profile: &DayProfile, width: Option<usize>) ->
         (rest.iter().map(|line| line.samples).sum(), counted(rest.len(), "other line")),
         (
             profile.samples_outside_user_code(),
-            "outside your code: threads, or dropping the parsed value".into(),
+            "outside your code, in tinsel or in idle threads".into(),
         ),
     ] {
         let share = profile.share(samples);
