@@ -112,8 +112,8 @@ fn known_answers_decide_when_a_caller_does_more_than_call() {
     let output = sandbox.run("race --day 1 --against ./friend --budget 0.2 --json").ok();
     assert_eq!(output.entrant(2, "main@friend")["answers"].to_string(), r#"["2","44"]"#);
     let output = sandbox.run("race --day 2 --against ./friend --budget 0.2");
-    output.has("may be calling it wrongly").lacks("disputed");
-    sandbox.run("check --day 2 --against ./friend").has("may be calling it wrongly");
+    output.has("call may differ from theirs").lacks("disputed");
+    sandbox.run("check --day 2 --against ./friend").has("call may differ from theirs");
     sandbox.run("import friend --days --year 2020 --dry-run").fails_with("does more than read");
 }
 

@@ -131,7 +131,7 @@ impl Solver {
             for (&part, outcome) in &mut solved.parts {
                 if !is_expected(part) && !outcome.is_unsolved() {
                     let message = format!(
-                        "tinsel may be calling it wrongly, because {doubt}, and no known answer \
+                        "tinsel's call may differ from theirs, because {doubt}, and no known answer \
                          confirms the result. To run the whole program, add an entry to opponents.toml"
                     );
                     *outcome = Outcome::Failed(Failure::new(FailureKind::Error, message));
