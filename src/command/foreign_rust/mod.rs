@@ -45,6 +45,7 @@ const MAX_DEPTH: usize = 9;
 const MAX_ENTRIES: usize = 250_000;
 
 pub struct Repository {
+    /// The directory that the user named.
     pub top: PathBuf,
     /// All files except hidden ones and build output, sorted.
     pub files: Vec<PathBuf>,
@@ -180,8 +181,8 @@ impl Repository {
     pub fn year_of(&self, path: &Path) -> Year {
         let by_path = self.path_info(path).year;
         let setting = self.dirs_above(path).find_map(|dir| Some((dir, template_year(dir)?)));
-        // The two conflict only if the year in the path is at or above the configured directory. A
-        // year further down overrides the setting.
+        // `dir` has a cargo config that sets `AOC_YEAR`. A year in its name, or a parent's, must
+        // match that. A year below it overrides it. `path_info` needs a file, hence the dummy name.
         if let (Some(by_path), Some((dir, by_config))) = (by_path, setting)
             && by_path != by_config
             && self.path_info(&dir.join("file")).year == Some(by_path)

@@ -36,11 +36,13 @@ struct DayImporter<'a> {
 impl Import<'_> {
     pub(super) fn import_days(&self, inputs: &[ChosenInput]) -> Result<ImportedDays> {
         let mut days = self.repository.days(self.calendar, self.given_year);
-        // Imported code stays in the project, so it must be called the way its author called it.
+        // Skip days whose original caller does more than read, parse and print, because the
+        // generated call could give a different answer.
         for (id, day) in days.found.extract_if(.., |_, day| day.doubt().is_some()) {
             let reason = day.doubt().unwrap_or_default().to_owned();
             days.refused.push(SkippedDay { id: Some(id), path: day.path, reason });
         }
+        // If the author's input has no final newline, their code may not expect one.
         for input in inputs.iter().filter(|input| !input.bytes.ends_with(b"\n")) {
             if let Some(day) = days.found.get_mut(&input.date.into()) {
                 day.drop_final_newline();

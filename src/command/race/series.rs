@@ -41,9 +41,9 @@ pub struct RaceOptions {
     pub is_for_readme: bool,
     /// Whether the race runs in watch mode, where the user waits for it after each save.
     pub is_watching: bool,
-    /// False if the exit code depends on a gap that a saved time cannot show.
+    /// Whether a slow program's saved time may replace running it. Not with `--fail-if-slower`.
     pub uses_saved_times: bool,
-    /// Called with the interim comparison with the last race, before a long wait for the verdict.
+    /// Shows a provisional comparison with the previous race while sampling continues.
     pub on_interim_result: fn(&Comparison),
 }
 
