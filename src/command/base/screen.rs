@@ -61,7 +61,10 @@ pub fn reset() {
 
 /// Clears the screen, and limits the compiler messages that follow to what fits on it.
 pub fn clear() {
-    let Some(rows) = terminal::height().filter(|_| is_interactive()) else { return };
+    if !is_interactive() {
+        return;
+    }
+    let Some(rows) = terminal::height() else { return };
     let _ = terminal::without_spinner(|| console::Term::stderr().clear_screen());
     let rows_left = rows.saturating_sub(ROWS_FOR_RESULTS).max(ROWS_FOR_AN_ERROR);
     *DIAGNOSTICS.lock().unwrap() = Some(DiagnosticsArea { rows_left, has_omitted: false });

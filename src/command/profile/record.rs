@@ -93,6 +93,7 @@ fn record_process(
     // Timing no solution lets the worker warm up before it is sampled.
     worker.send(&Request::Time { solution: String::new(), parts: job.parts, calls: 1, batches: 0 });
     worker.send(&Request::Sample { path: path.display().to_string() });
+    // Each of those three requests has an empty reply, unless it failed.
     for _ in 0..3 {
         if let Some(record) = reply(&mut worker, None)?.pop() {
             bail!("cannot start sampling: {}", Failure::from_unexpected_record(record).message);

@@ -101,7 +101,7 @@ impl ReturnInfo {
     pub fn new(wrapping: Wrapping, value: &TypeExpr, aliases: &Aliases) -> Self {
         let name = value.normalized(aliases);
         let is_into_answer =
-            INTEGERS.split(' ').chain(["String", "&str", "char"]).any(|it| it == name);
+            INTEGERS.split(' ').chain(["String", "&str", "char"]).any(|known| known == name);
         Self { wrapping, value: value.clone(), is_into_answer }
     }
 }

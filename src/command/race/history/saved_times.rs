@@ -46,8 +46,10 @@ impl SavedTimes<'_> {
             {
                 let is_another_version =
                     first.code != self.last.code && first.code != self.current.code;
-                let ratio = significant_ratio(now.ns as f64, then.ns as f64);
-                return ratio.filter(|_| is_another_version);
+                if !is_another_version {
+                    return None;
+                }
+                return significant_ratio(now.ns as f64, then.ns as f64);
             }
         }
         None
