@@ -4,6 +4,9 @@ use super::{ReadmeInfo, escape_markdown, rows};
 use crate::race::scoreboard::Scoreboard;
 use crate::report::race::{Marks, cell_text, shared_days_text, total_text};
 
+const REPLACED_NOTICE: &str =
+    "<!-- Each race with friends replaces this block. Put your own notes outside it. -->";
+
 pub fn render(board: &Scoreboard, info: &ReadmeInfo) -> String {
     let mut header = vec!["Day".to_owned()];
     for score in &board.sides {
@@ -43,5 +46,5 @@ pub fn render(board: &Scoreboard, info: &ReadmeInfo) -> String {
     if let Some(footnote) = Marks::of_sides(&board.sides).footnote() {
         note += &format!(" {}.", escape_markdown(footnote));
     }
-    format!("{}\n\n{note} Timed on {}.\n", lines.join("\n"), info.conditions())
+    format!("{REPLACED_NOTICE}\n\n{}\n\n{note} Timed on {}.\n", lines.join("\n"), info.conditions())
 }

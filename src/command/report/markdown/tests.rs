@@ -104,3 +104,10 @@ fn the_users_lines_in_the_block_are_kept() {
         with_table(&format!("{ROW} Mine |\n{total}\n"), footer)
     );
 }
+
+#[test]
+fn total_is_an_upper_bound_if_times_below_the_resolution_could_change_it() {
+    assert_eq!(years::format_total(&[0.0]), "< 1 µs");
+    assert_eq!(years::format_total(&[0.0, 0.0, 2e3]), "< 4.00 µs");
+    assert_eq!(years::format_total(&[0.0, 0.0, 2e6]), "2.00 ms");
+}

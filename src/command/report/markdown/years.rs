@@ -3,7 +3,8 @@
 use super::ReadmeInfo;
 use super::rows::{self, COLUMNS, STAR, parse_cells, parse_day, parse_timed_day};
 use crate::puzzle::PuzzleId;
-use crate::report::figures::{reading, sum};
+use crate::race::SHORTEST_READING_NS;
+use crate::report::figures::reading;
 
 pub const HEADER: [&str; 2] =
     ["| Day | Title | Parse | Part 1 | Part 2 | Total |", "|---|---|--:|--:|--:|--:|"];
@@ -101,7 +102,7 @@ impl YearTable {
 
     /// Renders the table, after updating its stars, links and total.
     pub fn lines(mut self, info: &ReadmeInfo) -> Vec<String> {
-        let mut totals = [None; 4];
+        let mut columns = [const { Vec::new() }; 4];
         let mut stars = 0;
         let mut end_of_days = 0;
         for (index, row) in self.rows.iter_mut().enumerate() {
@@ -109,8 +110,8 @@ impl YearTable {
                 *row = decorated;
             }
             if parse_timed_day(row).is_some() {
-                for (total, cell) in totals.iter_mut().zip(&parse_cells(row)[2..]) {
-                    *total = sum([*total, rows::parse_ns(cell)]);
+                for (column, cell) in columns.iter_mut().zip(&parse_cells(row)[2..]) {
+                    column.extend(rows::parse_ns(cell));
                 }
                 stars += rows::count_stars(row);
                 end_of_days = index + 1;
@@ -118,12 +119,27 @@ impl YearTable {
         }
         let stars = if stars > 0 { format!("{stars} {STAR}") } else { String::new() };
         let mut cells = vec![TOTAL.to_owned(), stars];
-        cells.extend(totals.map(|ns| ns.map(reading).unwrap_or_default()));
+        cells.extend(columns.map(|times| format_total(&times)));
         match self.rows.iter_mut().find(|row| parse_cells(row).first() == Some(&TOTAL)) {
             Some(row) => replace_row(row, &rows::format_row(&cells)),
             None => self.rows.insert(end_of_days, rows::format_row(&cells)),
         }
         self.header.into_iter().chain(self.rows).collect()
+    }
+}
+
+/// A time of zero stands for "< 1 µs". If those could change the sum, an upper bound is shown.
+pub(super) fn format_total(times: &[f64]) -> String {
+    if times.is_empty() {
+        return String::new();
+    }
+    let at_least: f64 = times.iter().sum();
+    let too_short = times.iter().filter(|&&ns| ns == 0.0).count();
+    let at_most = at_least + too_short as f64 * SHORTEST_READING_NS;
+    if times.len() == 1 || reading(at_least) == reading(at_most) {
+        reading(at_least)
+    } else {
+        format!("< {}", reading(at_most))
     }
 }
 
