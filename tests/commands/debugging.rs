@@ -6,7 +6,9 @@ use crate::support::{Output, Sandbox};
 fn day_is_solved_in_the_started_process() {
     let sandbox = Sandbox::project();
     let is_this_program = "std::env::args().all(|arg| !arg.contains(\"serve\")).to_string()";
-    sandbox.day(1, ["input.text().len() + input.param(\"extra\", 0)?", is_this_program]);
+    let cached_length = "{ static LENGTH: std::sync::OnceLock<usize> = std::sync::OnceLock::new(); \
+        LENGTH.get_or_init(|| input.text().len()) + input.param(\"extra\", 0)? }";
+    sandbox.day(1, [cached_length, is_this_program]);
     sandbox.examples(1, &["input = 'holly'\npart1 = 6\nparams.extra = 1"]);
     sandbox.input(1, "ivy");
     sandbox.run("check").ok();
@@ -14,11 +16,17 @@ fn day_is_solved_in_the_started_process() {
 
     assert_eq!(debug("").ok().stdout, "part 1: 3\npart 2: true\n");
     assert_eq!(debug("--day=1 --example").ok().has("expects 6").stdout, "part 1: 6\n");
-    assert_eq!(debug("-d 1 -p 1 --param extra=4").ok().stdout, "part 1: 7\n");
+    assert_eq!(debug("-d1 -p 1 --param extra=4").ok().stdout, "part 1: 7\n");
+    debug("--param typo=4").ok().has("did not read the parameter typo");
     debug("--day 1 --solution quick").fails_with("no solution \"quick\"");
     debug("--day 1 --json").ok().json();
     #[cfg(unix)]
     assert_eq!(sandbox.run("--day 1 --example --under env").ok().stdout, "6\n");
+
+    sandbox.examples(1, &["input = 'holly'\npart1 = 5", "input = 'berry'\npart1 = 5"]);
+    assert_eq!(debug("--example").ok().stdout, "part 1: 5\npart 1: 5\n");
+    sandbox.examples(1, &["input = 'holly'\npart1 = 5", "input = 'fir'\npart1 = 3"]);
+    debug("--example").fails_with("different result in a process of its own");
 
     std::fs::remove_file(sandbox.root.join("inputs/2021/day01.txt")).unwrap();
     debug("--day 1").fails_with("no session token");

@@ -62,6 +62,12 @@ pub fn print_script(context: &Context, args: &Args) -> Result<Exit> {
     let [id] = ids.as_slice() else { bail!("debugging needs a single day; choose one with --day") };
     if let Ok(project) = context.codebase.project() {
         project.register()?;
+        if project.settings_of(id).is_unchecked {
+            terminal::warn(
+                "this build has overflow checks despite `unchecked = true`; \
+                 to debug without them, use `tinsel run --under`",
+            );
+        }
     }
     let parts = args.part.map_or(context.calendar.parts_of(id, 2), Parts::Only);
     let mut script = Script::new();
@@ -89,11 +95,6 @@ fn add_to_script(
     let has_values = |example: &Example| parts.filter(|part| example.expected(part).is_some());
     // An example for one part may not suit the other, unless there is nothing else to run.
     let runs_all = examples.iter().all(|example| has_values(example).is_none());
-    if examples.len() > 1 {
-        terminal::note(
-            "the examples share one process here, so a cache in a `static` carries over",
-        );
-    }
     for (example, number) in examples.iter().zip(1..) {
         let Some(parts) = (if runs_all { Some(parts) } else { has_values(example) }) else {
             continue;
