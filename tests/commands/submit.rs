@@ -68,6 +68,21 @@ fn too_early_answer_is_resent_after_the_wait() {
 }
 
 #[test]
+fn save_during_the_wait_cancels_the_submission() {
+    let sandbox = Sandbox::project().logged_in();
+    sandbox.solved_day(5);
+    sandbox.run("submit --yes 7").fails_with("too low");
+    for file in ["inputs/2021/day05.txt", "days/y2021/day05.rs"] {
+        let waiting = sandbox.start("submit --yes --wait");
+        waiting.wait_for("the cooldown ends in");
+        sandbox.append(file, if file.ends_with(".rs") { "// edited" } else { "1\n" });
+        waiting.finish().fails_with("changed after the answer was computed");
+        sandbox.input(5, "20\n30\n");
+    }
+    assert_eq!(posted(&sandbox), ["7"]);
+}
+
+#[test]
 fn implausible_answer_is_not_sent() {
     let sandbox = Sandbox::project().logged_in();
     sandbox.input(5, "20\n30\n");

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::slice;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
@@ -11,16 +11,17 @@ use super::Exit;
 use super::context::Context;
 use super::flags::{self, DaySelection};
 use super::printer::Printer;
+use crate::base::files::FileFingerprints;
 use crate::base::pager;
 use crate::base::terminal::{self, Line};
-use crate::process::{Prints, ensure_not_interrupted};
+use crate::process::Prints;
 use crate::puzzle::{Date, PuzzleId};
 use crate::report::{self, json};
 use crate::run::proposals;
 use crate::run::results::DayResult;
 use crate::settings::without_secrets;
 use crate::submit::validate::{self, AnswerToSend, Target};
-use crate::submit::{Submission, SubmitOutcome, SubmitResult, compute};
+use crate::submit::{Computed, Submission, SubmitOutcome, SubmitResult, compute};
 
 #[derive(clap::Args, Default)]
 #[command(after_help = "\
@@ -83,17 +84,20 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
     let part = args.part.unwrap_or(known.current_part());
 
     let target = Target { codebase: &context.codebase, id: date.into(), part, input };
-    let mut run = None;
+    let (mut run, mut sources) = (None, FileFingerprints::new());
     let AnswerToSend { answer, doubt } = if context.calendar.is_final_star(date, part) {
         validate::final_star(fetcher, date, &known)?
     } else if let Some(typed) = &args.answer {
         target.check_typed(typed)?
     } else {
-        target.check_computed(run.insert(solve(context, args, &target, solution)?))?
+        let computed = solve(context, args, &target, solution)?;
+        sources = computed.sources;
+        target.check_computed(run.insert(computed.result))?
     };
 
     let (force, wait) = (args.force, args.wait);
-    let submission = Submission { fetcher, date, input, part, answer: &answer, force, wait };
+    let submission =
+        Submission { fetcher, date, input, part, answer: &answer, sources, force, wait };
     let submitted = match submission.refusal(&known, doubt.as_deref()) {
         Some(refusal) => refusal,
         None if args.yes || confirm(&submission, run.as_ref())? => submission.send()?,
@@ -127,15 +131,15 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
     Ok(Exit::Success)
 }
 
-fn solve(context: &Context, args: &Args, target: &Target, solution: &str) -> Result<DayResult> {
+fn solve(context: &Context, args: &Args, target: &Target, solution: &str) -> Result<Computed> {
     let id = &target.id;
     ensure!(context.written.contains(id), "{id} is not written; pass the answer as an argument");
     let mut printer = if args.json { Printer::ErrorsOnly } else { Printer::for_days(1) };
     let prints = if args.json { Prints::Hide } else { Prints::Show };
-    let result =
+    let computed =
         compute(target, solution, &context.store, prints, &mut |so_far| printer.show(so_far))?;
-    printer.finish(slice::from_ref(&result));
-    Ok(result)
+    printer.finish(slice::from_ref(&computed.result));
+    Ok(computed)
 }
 
 fn confirm(submission: &Submission, run: Option<&DayResult>) -> Result<bool> {
@@ -143,10 +147,7 @@ fn confirm(submission: &Submission, run: Option<&DayResult>) -> Result<bool> {
         io::stdin().is_terminal(),
         "nothing was sent: cannot ask for confirmation without a terminal; use --yes"
     );
-    let is_confirmed = terminal::confirm(&report::receipt::question(submission, run))?;
-    // In `--watch`, a save during the prompt makes the answer stale.
-    ensure_not_interrupted().context("nothing was sent")?;
-    Ok(is_confirmed)
+    Ok(terminal::confirm(&report::receipt::question(submission, run))?)
 }
 
 /// Refetches the page, shows part 2, and proposes the example's expected value for it.

@@ -35,18 +35,22 @@ impl Clock {
 
     pub fn wait_for_unlock(self, date: Date) {
         // Wait an extra second, in case the local clock is slightly fast.
-        self.wait_until(date.unlock() + TimeDelta::seconds(1), &format!("{date} unlocks"));
+        let unlock = date.unlock() + TimeDelta::seconds(1);
+        self.wait_until(unlock, &format!("{date} unlocks"), || false);
     }
 
-    /// Shows a countdown. Sleeps in short steps, to stay correct if the computer is suspended.
-    pub fn wait_until(self, moment: DateTime<Utc>, event: &str) {
+    /// Shows a countdown, which ends early once `is_cancelled`. Sleeps in short steps, to stay
+    /// correct if the computer is suspended.
+    pub fn wait_until(self, moment: DateTime<Utc>, event: &str, is_cancelled: impl Fn() -> bool) {
         let left = || (moment - self.now()).to_std().ok();
         let countdown = |left: Duration| {
             format!("{event} in {}", format_wait(left.as_secs_f64().ceil() as i64))
         };
         let Some(initial) = left() else { return };
         let spinner = Spinner::countdown(countdown(initial));
-        while let Some(left) = left() {
+        while let Some(left) = left()
+            && !is_cancelled()
+        {
             spinner.update(countdown(left));
             thread::sleep(left.min(Duration::from_millis(100)));
         }

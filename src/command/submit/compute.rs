@@ -1,15 +1,24 @@
 //! Computes the answer to submit by running the day.
 
+use std::slice;
+
 use anyhow::Result;
 use tinsel::internal::{MAIN, Params};
 
 use super::validate::Target;
+use crate::base::files::{FileFingerprints, fingerprint_path};
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::process::{Prints, Timeout};
 use crate::run::results::DayResult;
 use crate::run::{AnswerCache, Inputs, MainInput, Plan, proposals, run_day};
 use crate::store::Store;
+
+pub struct Computed {
+    pub result: DayResult,
+    /// The input and code that the answer came from.
+    pub sources: FileFingerprints,
+}
 
 /// Runs the examples, then the input unless the same binary has a cached answer for it.
 pub fn compute(
@@ -18,9 +27,21 @@ pub fn compute(
     store: &Store,
     prints: Prints,
     show: &mut dyn FnMut(&DayResult),
-) -> Result<DayResult> {
+) -> Result<Computed> {
     let Target { codebase, id, part, input } = target;
+    let input_path = store.input_path(id);
+    let mut sources = FileFingerprints::from([(input_path.clone(), fingerprint_path(&input_path))]);
     let day = codebase.load_one(id, Profile::Checked)?;
+    if let Ok(project) = codebase.project() {
+        // A cached worker doesn't list `days/main.rs` or cargo's config among its sources.
+        for path in project.sources_of(slice::from_ref(id)) {
+            sources.entry(path).or_insert_with_key(|path| fingerprint_path(path));
+        }
+    }
+    sources.extend(day.program.sources.clone());
+    // A build script may watch a whole directory, which can hold files that always change.
+    sources.retain(|path, _| !path.is_dir());
+
     let plan = Plan {
         solution: Some(solution.to_owned()),
         part: Some(*part),
@@ -45,5 +66,5 @@ pub fn compute(
         cache.update(&result);
     }
     proposals::confirm_or_drop(codebase, &result);
-    Ok(result)
+    Ok(Computed { result, sources })
 }

@@ -4,19 +4,20 @@ mod compute;
 mod outcome;
 pub mod validate;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use chrono::DateTime;
 use tinsel::Part;
 
-use crate::base::files::shown;
+use crate::base::files::{FileFingerprints, fingerprint_path, shown};
 use crate::base::text::format_wait;
 use crate::fetch::Fetcher;
+use crate::process::ensure_not_interrupted;
 use crate::puzzle::Date;
 use crate::site::SendOutcome;
 use crate::site::reply::{Judgement, Reply};
 use crate::store::{GuessVerdict, LockedAnswers, PuzzleInput, StoredAnswers};
 
-pub use compute::compute;
+pub use compute::{Computed, compute};
 pub use outcome::{SubmitOutcome, SubmitResult};
 
 /// The site's shortest cooldown, assumed if a rejection does not state one.
@@ -33,6 +34,8 @@ pub struct Submission<'a> {
     pub input: &'a PuzzleInput,
     pub part: Part,
     pub answer: &'a str,
+    /// The files that the answer was computed from. Empty for an answer that the user typed.
+    pub sources: FileFingerprints,
     /// Send even if stored answers or guesses rule the answer out.
     pub force: bool,
     /// Wait for a cooldown to end instead of refusing.
@@ -115,9 +118,23 @@ impl Submission<'_> {
         if let Some(seconds) = known.cooldown_until
             && let Some(until) = DateTime::from_timestamp(seconds, 0)
         {
-            self.fetcher.clock.wait_until(until, "the cooldown ends");
+            let is_stale = || self.ensure_fresh().is_err();
+            self.fetcher.clock.wait_until(until, "the cooldown ends", is_stale);
         }
-        Ok(())
+        self.ensure_fresh()
+    }
+
+    /// Fails if a save has made the answer stale. `--force` does not override this.
+    fn ensure_fresh(&self) -> Result<()> {
+        for (path, fingerprint) in &self.sources {
+            ensure!(
+                fingerprint_path(path) == *fingerprint,
+                "nothing was sent: {} changed after the answer was computed; submit again",
+                shown(path)
+            );
+        }
+        // `--watch` also reports saves of the examples and of `.env`.
+        ensure_not_interrupted().context("nothing was sent")
     }
 
     /// Locks the answers file, and rechecks it in case another process has sent the answer.
@@ -139,6 +156,8 @@ impl Submission<'_> {
         }
 
         let record_pending = || {
+            // This is the last moment: the prompt, the lock and the throttle can all take long.
+            self.ensure_fresh()?;
             answers.update(|known| {
                 known.part_mut(self.part).record_guess(self.answer, GuessVerdict::Unknown)
             })?;
