@@ -6,7 +6,8 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use tinsel::Part;
 
-use super::callers::{Binding, Caller, DayFile};
+use super::callers::{Binding, CallSite, Caller, DayFile};
+use super::format_string::changes_argument;
 use super::input_flow::{CONVERSIONS, ERROR_HANDLERS, OPERATORS, is_in};
 use crate::foreign_rust::syntax::{
     Aliases, Item, RustFile, Signature, TypeExpr, closing_bracket_index,
@@ -202,19 +203,28 @@ impl DayFile<'_> {
             let reason = format!("the caller of `{part}` may print its answers in the other order");
             return Err(self.error_at(&reason, caller, value.start));
         }
+        let reason = format!("the caller of `{part}` does more than print its result");
         if !is_only_printed(caller, value.start..end) {
-            let reason = format!("the caller of `{part}` does more than print its result");
             return Err(self.error_at(&reason, caller, value.start));
         }
         // If the result is stored in a variable, check each use of that too.
-        for index in (end..caller.lexemes.len()).filter(|&index| caller.is_variable(index)) {
-            let holds_value = |binding: Binding| {
-                let is_in_a_tuple =
-                    caller.text(binding.value.start) == "(" && binding.value.contains(&value.start);
-                is_in_a_tuple || binding.value == (value.start..end)
-            };
-            if caller.binding_of(index).is_some_and(holds_value) {
+        let holds_value = |binding: &Binding| {
+            let is_in_a_tuple =
+                caller.text(binding.value.start) == "(" && binding.value.contains(&value.start);
+            is_in_a_tuple || binding.value == (value.start..end)
+        };
+        let statement = (0..value.start).rfind(|&index| caller.text(index) == "let");
+        let binding = statement.map(|start| caller.binding_at(start)).filter(holds_value);
+        let pattern = binding.map_or(0..0, |binding| binding.pattern);
+        for index in end..caller.lexemes.len() {
+            if caller.is_variable(index)
+                && caller.binding_of(index).as_ref().is_some_and(holds_value)
+            {
                 self.ensure_only_printed(caller, index..index + 1, part)?;
+            }
+            // A format string may capture the variable, as in `{a}`.
+            if pattern.clone().any(|name| changes_argument(caller.text(index), caller.text(name))) {
+                return Err(self.error_at(&reason, caller, index));
             }
         }
         Ok(())
@@ -279,9 +289,26 @@ fn is_only_printed(caller: &Caller, value: Range<usize>) -> bool {
         && !is_in(name, "match return")
         && before != "|"
         && !is_statement(caller, open - 1, close);
-    let is_non_decimal = [":x}", ":X}", ":b}", ":o}", ":.0}"]
-        .iter()
-        .any(|spec| caller.text(open + 1).contains(spec));
     let is_computed = name == "!" && is_computing_macro(caller.source, caller.text_before(open, 2));
-    stands_alone && !is_converted && !is_non_decimal && !is_computed
+    stands_alone
+        && !is_converted
+        && !is_computed
+        && !is_changed_by_format(caller, open, value.start)
+}
+
+/// Returns whether the call that opens at `open` has a format string that changes the argument at
+/// `value_start`.
+fn is_changed_by_format(caller: &Caller, open: usize, value_start: usize) -> bool {
+    let mut arguments =
+        CallSite { caller: *caller, name_index: open.saturating_sub(1) }.arguments();
+    arguments.retain(|argument| argument.start <= value_start);
+    let Some(format) = arguments.iter().position(|a| caller.lexemes[a.start].is_literal()) else {
+        return false;
+    };
+    let Some((position, argument)) = arguments[format + 1..].iter().enumerate().next_back() else {
+        return false;
+    };
+    // An argument such as `answer = part1(text)` can be referred to by position or by name.
+    let keys = [&position.to_string(), caller.text(argument.start)];
+    keys.iter().any(|key| changes_argument(caller.text(arguments[format].start), key))
 }

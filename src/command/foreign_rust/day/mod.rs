@@ -5,6 +5,7 @@ mod aoc_runner;
 mod callers;
 mod calls;
 mod examples;
+mod format_string;
 mod input_flow;
 mod plain_functions;
 #[cfg(test)]

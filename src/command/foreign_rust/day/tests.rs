@@ -73,6 +73,26 @@ fn rejects_other_steps_and_quotes_the_line() {
 }
 
 #[test]
+fn rejects_a_format_string_that_changes_the_answer() {
+    for (print, is_changed) in [
+        (r#"println!("{},0", a)"#, true),
+        (r#"println!("Part 1: 0,{a}")"#, true),
+        (r#"println!("{n}00", n = part1(&v))"#, true),
+        (r#"println!("{},{}", row, part1(&v))"#, true),
+        (r#"writeln!(out, "{1} -{0}", a, label)"#, true),
+        (r#"println!("{a:08}")"#, true),
+        (r#"println!("{a:#x}")"#, true),
+        (r#"println!("Part1:{}, in {:.2}ms", a, time)"#, false),
+        (r#"println!("{}ms: p1={a:>8} steps.\n", time)"#, false),
+        (r#"println!("\x1b[1m{}\x1b[0m", a)"#, false),
+        (r#"println!("{BOLD}{a}{RESET} [{a}]")"#, false),
+    ] {
+        let expected = if is_changed { "does more than print" } else { "`part1(&parse(" };
+        check_main(FUNCTIONS, &format!("let v = parse(T); let a = part1(&v); {print};"), expected);
+    }
+}
+
+#[test]
 fn rejects_state_shared_between_calls() {
     let changing = FUNCTIONS.replace("&[u32]", "&mut Vec<u32>");
     check_main(
