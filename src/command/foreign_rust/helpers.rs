@@ -9,8 +9,9 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
+use super::macros::MACRO_USE;
 use super::planner::{MovedFile, Planner, project_file};
-use super::syntax::{Item, ItemKind, RustFile};
+use super::syntax::{ItemKind, RustFile};
 use crate::base::files;
 use crate::puzzle::is_module_name;
 
@@ -60,46 +61,22 @@ impl Planner<'_> {
         name: &str,
     ) -> Result<String> {
         let stem = parent.dir.join(name);
-        self.claim_name(&stem, &parent.new_dir(), name, |planner, new_name| {
+        let is_new = !self.plan.new_paths.contains_key(&stem);
+        let has_macros = self.macro_modules(parent).iter().any(|module| module == name);
+        let new_name = self.claim_name(&stem, &parent.new_dir(), name, |planner, new_name| {
             let module = parent.module_for(new_name);
             let path = project_file(&module);
             planner.add_helper_as(user, &stem, module)?;
             // The project's `mod` lines are generated, so the attribute goes inside the file.
-            if planner.macro_modules(parent).iter().any(|module| module == name) {
-                planner.plan.files.entry(path).or_default().splice(..0, *b"#![macro_use]\n");
+            if has_macros {
+                planner.plan.files.entry(path).or_default().splice(..0, MACRO_USE.bytes());
             }
             Ok(())
-        })
-    }
-
-    /// Adds the `#[macro_use]` modules whose macros `file` uses, which it can do without a path.
-    pub(super) fn add_macro_helpers(&mut self, file: &MovedFile) -> Result<()> {
-        let own_parent = file.has_new_parent.then(|| Parent::of(file));
-        for parent in own_parent.into_iter().chain([Parent::root_of(file)]) {
-            for name in self.macro_modules(&parent) {
-                let is_used = |item: &Item| {
-                    matches!(item.kind, ItemKind::MacroDefinition)
-                        && file.source.mentions(&item.name)
-                };
-                if file.new_root.is_none()
-                    && let Some(path) = file_of_module(&parent.dir.join(&name))
-                    && path != file.source.path
-                    && self
-                        .repository
-                        .source(&path)
-                        .is_ok_and(|helper| helper.items.iter().any(is_used))
-                {
-                    self.add_helper(file, &parent, &name)?;
-                }
-            }
+        })?;
+        if is_new && has_macros {
+            self.ensure_no_macro_is_shadowed(&parent.module_for(&new_name))?;
         }
-        Ok(())
-    }
-
-    fn macro_modules(&self, parent: &Parent) -> Vec<String> {
-        let Ok(Some(source)) = self.file_of_parent(parent) else { return Vec::new() };
-        let items = source.items.iter().filter(|item| item.attribute("macro_use").is_some());
-        items.map(|item| item.name.clone()).collect()
+        Ok(new_name)
     }
 
     fn add_helper_as(&mut self, user: &MovedFile, stem: &Path, module: Vec<String>) -> Result<()> {
@@ -204,7 +181,7 @@ impl Planner<'_> {
         })
     }
 
-    fn file_of_parent(&self, parent: &Parent) -> Result<Option<Rc<RustFile>>> {
+    pub(super) fn file_of_parent(&self, parent: &Parent) -> Result<Option<Rc<RustFile>>> {
         let mut paths: Vec<_> = file_of_module(&parent.dir).into_iter().collect();
         if parent.group.is_none() {
             paths = vec![parent.dir.join("lib.rs"), parent.dir.join("main.rs")];

@@ -15,6 +15,7 @@ mod glue;
 mod helpers;
 mod includes;
 mod libraries;
+mod macros;
 mod naming;
 mod package;
 mod planner;

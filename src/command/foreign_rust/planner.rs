@@ -253,6 +253,7 @@ impl<'a> Planner<'a> {
         let mut edits = Edits::default();
         glue::disable(source, &glue, &mut edits);
         self.add_root_lines(file)?;
+        self.ensure_called_macros_are_unique(file)?;
         self.add_macro_helpers(file)?;
 
         for (index, item) in source.items.iter().enumerate() {

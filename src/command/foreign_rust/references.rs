@@ -157,7 +157,7 @@ impl Planner<'_> {
     }
 
     /// Returns the day whose old module is at `stem`, a file path without `.rs`.
-    fn day_at(&self, stem: &Path) -> Option<&FoundDay> {
+    pub(super) fn day_at(&self, stem: &Path) -> Option<&FoundDay> {
         let may_hold_several_days = stem.is_dir() && self.repository.path_info(stem).day.is_none();
         if may_hold_several_days {
             return None;
@@ -166,7 +166,7 @@ impl Planner<'_> {
         days.find(|day| day.path.with_extension("") == stem || day.path.parent() == Some(stem))
     }
 
-    fn year_module_for_days_in(&self, dir: &Path) -> Option<String> {
+    pub(super) fn year_module_for_days_in(&self, dir: &Path) -> Option<String> {
         Some(self.days.found.values().find(|day| day.path.starts_with(dir))?.id.group())
     }
 }
