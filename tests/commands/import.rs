@@ -53,18 +53,18 @@ fn plain_functions_are_imported_with_their_helpers() {
         sandbox.write(format!("aoc-2021/inputs/0{day}.txt"), "7\n8\n9\n");
     }
 
-    sandbox.run("import aoc-2021 --days --dry-run").ok().has("Would move 4 days; skipped 0.");
+    sandbox.run("import aoc-2021 --days --dry-run").ok().has("Would copy 4 days; skipped 0.");
     assert!(!sandbox.exists("days/y2021") && !sandbox.exists("inputs/2021"));
     sandbox.run("import aoc-2021").ok().has("Imported 4 inputs");
     assert!(!sandbox.exists("days/y2021"));
 
-    sandbox.run("import aoc-2021 --days").ok().has("Moved 4 days").has("Next: tinsel check");
+    sandbox.run("import aoc-2021 --days").ok().has("Copied 4 days").has("Next: tinsel check");
     assert_eq!(answers(&sandbox), "6 9 5 6 109 - 6 55");
     assert!(sandbox.read("days/y2021/day01.rs").starts_with(borrowing));
     assert!(sandbox.read("Cargo.toml").contains("edition = \"2021\""));
 
     sandbox.append("days/y2021/day01.rs", "// Mine\n");
-    sandbox.run("import aoc-2021 --days").ok().has("Moved 0 days").has("already has 2021 day 1");
+    sandbox.run("import aoc-2021 --days").ok().has("Copied 0 days").has("already has 2021 day 1");
     assert!(sandbox.read("days/y2021/day01.rs").contains("// Mine\n"));
 }
 
@@ -144,7 +144,7 @@ fn unsupported_day_is_skipped_with_a_reason() {
     #[cfg(unix)]
     std::os::unix::fs::symlink("..", sandbox.root.join("aoc-2021/src/circle")).unwrap();
 
-    let output = sandbox.run("import aoc-2021 --days").exits(1).has("Moved 1 day; skipped 9.");
+    let output = sandbox.run("import aoc-2021 --days").exits(1).has("Copied 1 day; skipped 9.");
     output
         .has("day 2 was skipped, because src/day02.rs does not parse: line 3")
         .has("day 3 was skipped, because it has no function for a part")
@@ -240,7 +240,7 @@ fn caller_may_print_and_read_through_nested_helpers() {
     let day = "pub fn part1(text: &str) -> usize { text.len() }\n";
     write_repository(&sandbox, "old", &[("src/main.rs", main), ("src/day01.rs", day)]);
     let import = "import old --days --year 2021 --dry-run";
-    sandbox.run(import).ok().has("Would move 1 day");
+    sandbox.run(import).ok().has("Would copy 1 day");
 
     sandbox.replace("old/src/main.rs", "= fetch();", "= fetch().to_uppercase();");
     sandbox.run(import).fails_with("does more than read and parse");

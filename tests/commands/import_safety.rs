@@ -74,7 +74,7 @@ fn conflicting_days_are_skipped_and_broken_counted() {
         .has("it does not build")
         .has("confirmed by a known answer")
         .has("part 1 gives 6: expected 60; tinsel calls `part1(input.text_with_newline())`")
-        .has("Moved 2 days; skipped 2. Copied, but failing to build: 1.");
+        .has("Copied 2 days; skipped 2. Also copied, but failing to build: 1.");
     assert!(!sandbox.exists("days/util.rs") && sandbox.exists("days/y2021/day04.rs"));
     assert_eq!(sandbox.part1_answer(1), "7");
 }
@@ -95,12 +95,12 @@ fn second_import_reuses_existing_helpers() {
         ("inputs/02.txt", "x\n"),
     ];
     write_repository(&sandbox, "aoc-2021", &files);
-    sandbox.run("import aoc-2021 --days").ok().has("Moved 1 day");
+    sandbox.run("import aoc-2021 --days").ok().has("Copied 1 day");
 
     let second = "fn part1(_: &str) -> u32 { crate::day01::size(crate::common::p(crate::MORE)) }";
     sandbox.write("aoc-2021/src/day02.rs", second);
     sandbox.write("days/y2021/.tinsel-draft-left", "");
-    sandbox.run("import aoc-2021 --days").ok().has("Moved 1 day").lacks("helper:");
+    sandbox.run("import aoc-2021 --days").ok().has("Copied 1 day").lacks("helper:");
     assert_eq!(answers(&sandbox), "1 - 5 -");
     assert!(!sandbox.exists("days/y2021/.tinsel-draft-left"));
 }
@@ -125,7 +125,7 @@ fn ignored_and_unread_files_are_not_copied() {
     ];
     write_repository(&sandbox, "aoc-2021", &files);
     sandbox.git("-C aoc-2021 init --quiet");
-    let output = sandbox.run("import aoc-2021 --days --dry-run").exits(1).has("Would move 1 day");
+    let output = sandbox.run("import aoc-2021 --days --dry-run").exits(1).has("Would copy 1 day");
     output
         .has("secret.rs, which is hidden or ignored by git")
         .has("key.txt, which is hidden or ignored by git")

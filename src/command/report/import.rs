@@ -134,13 +134,13 @@ pub fn describe_copied_day(Copied { day, proof }: &Copied) -> String {
 }
 
 fn days_summary(days: &ImportedDays, import: &Import) -> String {
-    let verb = if import.is_dry_run { "Would move" } else { "Moved" };
+    let verb = if import.is_dry_run { "Would copy" } else { "Copied" };
     let broken =
         days.copied.iter().filter(|day| matches!(day.proof, Verification::Broken(_))).count();
-    let moved = counted(days.copied.len() - broken, "day");
-    let mut summary = format!("{verb} {moved}; skipped {}.", days.refused.len());
+    let copied = counted(days.copied.len() - broken, "day");
+    let mut summary = format!("{verb} {copied}; skipped {}.", days.refused.len());
     if broken > 0 {
-        summary += &format!(" Copied, but failing to build: {broken}.");
+        summary += &format!(" Also copied, but failing to build: {broken}.");
     }
     if !days.refused.is_empty() {
         summary += " To add a skipped day by hand, run `tinsel new --day N`.";
