@@ -13,9 +13,10 @@ fn write_old_repository(sandbox: &Sandbox, helper: &str) {
 #[test]
 fn init_adds_to_an_existing_gitignore() {
     let sandbox = Sandbox::no_project();
-    sandbox.write(".gitignore", "target/\r\n*.bk");
+    let path = sandbox.root.join(".gitignore");
+    std::fs::write(&path, b"# caf\xe9\r\ntarget/\r\n*.bk").unwrap();
     sandbox.init(".");
-    assert_eq!(sandbox.read(".gitignore"), "target/\r\n*.bk\r\n.env\r\n");
+    assert_eq!(std::fs::read(path).unwrap(), b"# caf\xe9\r\ntarget/\r\n*.bk\r\n.env\r\n");
 }
 
 #[test]

@@ -113,10 +113,12 @@ fn ignore_private_files(root: &Path) -> Result<()> {
     add_ignore_patterns(&root.join(".gitignore"), &["/target", ".env"])
 }
 
-/// Appends those of `patterns` that a `.gitignore` lacks.
+/// Appends those of `patterns` that a `.gitignore` lacks. Like git, this accepts any encoding.
 fn add_ignore_patterns(path: &Path, patterns: &[&str]) -> Result<()> {
-    let old = files::read_text(path)?.unwrap_or_default();
-    let mut new = old.clone();
+    let bytes = files::read_bytes(path, files::TEXT_LIMIT)?.unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let old = text.trim_start_matches('\u{feff}');
+    let mut added = String::new();
     for pattern in patterns {
         // A final slash matches only a directory, so `.env/` does not ignore the file.
         let is_listed = |line: &str| match line.trim_end().trim_start_matches('/') {
@@ -124,11 +126,16 @@ fn add_ignore_patterns(path: &Path, patterns: &[&str]) -> Result<()> {
             line => line == pattern.trim_start_matches('/'),
         };
         if !old.lines().any(is_listed) {
-            let separator = if new.is_empty() || new.ends_with('\n') { "" } else { "\n" };
-            new += &with_line_ends_of(&old, format!("{separator}{pattern}\n"));
+            added += &format!("{pattern}\n");
         }
     }
-    if new == old { Ok(()) } else { files::write(path, new) }
+    if added.is_empty() {
+        return Ok(());
+    }
+    if !old.is_empty() && !old.ends_with('\n') {
+        added.insert(0, '\n');
+    }
+    files::write(path, [&bytes, with_line_ends_of(old, added).as_bytes()].concat())
 }
 
 /// Returns the value of the `tinsel` dependency in the manifest.

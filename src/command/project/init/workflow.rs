@@ -35,7 +35,8 @@ pub fn write(root: &Path, dependency: &LibrarySource) -> Result<Workflow> {
         name = serde_json::to_string(&format!("Check {relative}"))?;
         path = dir.join(format!("check-{}.yml", package_name(root)));
         // Projects such as 2023/rust and 2024/rust have the same name.
-        if files::read_text(&path)?.is_some_and(|other| !other.contains(&quoted)) {
+        let existing = files::read_bytes(&path, files::TEXT_LIMIT)?;
+        if existing.is_some_and(|other| !String::from_utf8_lossy(&other).contains(&quoted)) {
             path = dir.join(format!("check-{}.yml", slugify(&relative)));
         }
     }
