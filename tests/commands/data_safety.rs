@@ -28,6 +28,7 @@ fn init_keeps_the_previous_library_and_never_downgrades() {
     sandbox.run("init .").ok().has("previous-library");
     assert!(!sandbox.exists(".tinsel/core/src/obsolete.rs"));
     assert_eq!(sandbox.read("target/tinsel/previous-library/1/src/obsolete.rs"), "mine");
+    assert!(sandbox.read("target/CACHEDIR.TAG").contains("created by cargo"));
 
     sandbox.replace(".tinsel/core/Cargo.toml", env!("CARGO_PKG_VERSION"), "0.99.0");
     sandbox.run("init .").fails_with("update the command");

@@ -73,7 +73,7 @@ pub fn build(project: &Project, ids: &[PuzzleId], profile: Profile) -> Result<Ve
 }
 
 fn build_with(project: &Project, mut ids: Vec<PuzzleId>, cargo: &Cargo) -> Result<Vec<Build>> {
-    cargo.create_target_dir();
+    project.context.create_target_dir(&project.root, &cargo.metadata.target_directory);
     let lock = BuildLock::acquire(&cargo.metadata.target_directory)?;
     let layout = Layout::scan(&project.root);
     let registry = project.update_registry(&layout)?;

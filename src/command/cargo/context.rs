@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::Result;
 
+use super::Cargo;
 use super::config::CargoConfig;
 use super::metadata::Metadata;
 use crate::base::files::{self, fingerprint, fingerprint_path};
@@ -58,6 +59,37 @@ impl CargoContext {
             cargo.env("CARGO_BUILD_BUILD_DIR", dir);
         }
         cargo
+    }
+
+    /// Returns the cargo command `subcommand` for the package in `package`.
+    pub(super) fn command(&self, subcommand: &str, package: &Path) -> Command {
+        let mut cargo = self.cargo();
+        cargo.args([subcommand, "--color=never", "--manifest-path"]);
+        cargo.arg(package.join("Cargo.toml"));
+        for file in &self.config_files {
+            cargo.arg("--config").arg(file);
+        }
+        cargo.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_VERBOSE", "false");
+        cargo.env("CARGO_TERM_PROGRESS_WHEN", "never");
+
+        // `cargo run` sets these, which would make build scripts that watch them run again.
+        for (name, _) in env::vars_os() {
+            if Cargo::overrides_variable(&name.to_string_lossy()) {
+                cargo.env_remove(&name);
+            }
+        }
+        cargo
+    }
+
+    /// Has cargo create a missing target directory, because only then does it exclude the directory
+    /// from Time Machine, iCloud and Windows' indexer. If this fails, the build reports why.
+    pub fn create_target_dir(&self, package: &Path, target: &Path) {
+        if !target.exists() {
+            // This creates the directory without compiling or deleting anything.
+            let mut cargo = self.command("clean", package);
+            cargo.args(["--dry-run", "--package", "tinsel"]).env("CARGO_TARGET_DIR", target);
+            let _ = cargo.output();
+        }
     }
 
     pub fn metadata(&self, package: &Path) -> Result<Metadata> {

@@ -10,7 +10,6 @@ mod profile;
 pub mod runner;
 
 use std::cell::LazyCell;
-use std::env;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -93,7 +92,7 @@ impl Cargo {
     /// Compiles the worker with the build ID `stamp` embedded. Rustc's list of files read
     /// (dep-info) goes to stdout instead of to cargo's file, so cargo never skips this build.
     pub fn compile(&self, rustc_args: &[String], stamp: &str) -> Result<Compilation> {
-        let mut cargo = self.command("rustc");
+        let mut cargo = self.context.command("rustc", &self.root);
         self.profile.apply(&mut cargo, self.checks, &self.user);
         cargo.args(["--bin", WORKER, "--message-format=json-diagnostic-rendered-ansi"]);
         if !self.user.library_is_dependency {
@@ -110,19 +109,10 @@ impl Cargo {
 
     /// Updates `Cargo.lock` as a build would. If cargo fails, the build that follows reports why.
     pub fn update_lock_file(&self) -> Result<()> {
-        let mut cargo = self.command("update");
+        let mut cargo = self.context.command("update", &self.root);
         cargo.arg("--workspace");
         self.run(cargo)?;
         Ok(())
-    }
-
-    /// Has cargo create a missing target directory, because only then does it exclude the directory
-    /// from Time Machine, iCloud and Windows' indexer. If this fails, the build reports why.
-    pub fn create_target_dir(&self) {
-        if !self.metadata.target_directory.exists() {
-            // This creates the directory without compiling or deleting anything.
-            let _ = self.command("clean").args(["--dry-run", "--package", "tinsel"]).output();
-        }
     }
 
     /// Hashes rustc's version and all settings outside the manifests. `None` if any is unknown.
@@ -153,25 +143,6 @@ impl Cargo {
     /// Whether cargo overrides this environment variable when it runs rustc.
     pub fn overrides_variable(variable: &str) -> bool {
         variable.starts_with("CARGO_PKG_") || variable.starts_with("CARGO_MANIFEST_")
-    }
-
-    fn command(&self, subcommand: &str) -> Command {
-        let mut cargo = self.context.cargo();
-        cargo.args([subcommand, "--color=never", "--manifest-path"]);
-        cargo.arg(self.root.join("Cargo.toml"));
-        for file in &self.context.config_files {
-            cargo.arg("--config").arg(file);
-        }
-        cargo.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_VERBOSE", "false");
-        cargo.env("CARGO_TERM_PROGRESS_WHEN", "never");
-
-        // `cargo run` sets these, which would make build scripts that watch them run again.
-        for (name, _) in env::vars_os() {
-            if Self::overrides_variable(&name.to_string_lossy()) {
-                cargo.env_remove(&name);
-            }
-        }
-        cargo
     }
 
     /// Runs cargo, showing its progress lines in a spinner and removing them from the output.

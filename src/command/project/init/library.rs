@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::Item;
 
 use crate::base::files::{self, shown};
+use crate::cargo::CargoContext;
 use crate::cargo::config::{item_at, manifest_in};
 use crate::project::layout::normalise_path;
 
@@ -109,6 +110,9 @@ fn is_outdated(core: &Path) -> Result<bool> {
 pub fn update_copy(root: &Path) -> Result<Option<PathBuf>> {
     let core = root.join(CORE);
     is_outdated(&core)?;
+    // The lock and the backup are in `target`, which a fresh clone doesn't have.
+    let package = std::path::absolute(root)?;
+    CargoContext::of(&package).create_target_dir(&package, &package.join("target"));
     // `cargo test` starts one launcher per day, in parallel.
     let _lock = files::lock(&root.join(BACKUP_DIR).join("lock"))?;
     let (expected, actual) = (expected_files(&core), files::files_in(&core));
