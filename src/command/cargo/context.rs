@@ -13,7 +13,7 @@ use super::metadata::Metadata;
 use crate::base::files::{self, fingerprint, fingerprint_path};
 use crate::settings::{cache_dir, without_secrets};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct CargoContext {
     /// Cargo's working directory. Toolchain and config files are searched from here upwards.
     pub dir: PathBuf,
@@ -30,14 +30,7 @@ pub struct CargoContext {
 
 impl CargoContext {
     pub fn of(dir: &Path) -> Self {
-        Self {
-            dir: dir.to_owned(),
-            config_files: Vec::new(),
-            toolchain: None,
-            target: None,
-            build_dir: None,
-            ignores_rust_version: false,
-        }
+        Self { dir: dir.to_owned(), ..Self::default() }
     }
 
     /// Returns a command for the tool `name`, or for the program in `variable` if that is set.

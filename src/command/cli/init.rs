@@ -41,14 +41,12 @@ pub fn init(Args { dir, git, path }: Args) -> Result<Exit> {
                 terminal::note(format!("the previous copy is in {}", shown(&backup)));
             }
         }
-        Initialised::Created { kept, joined, workflow } => {
+        Initialised::Created { kept, joined, outside_workflow } => {
             for path in &kept {
-                terminal::note(format!("{path} already exists, so it was kept"));
+                terminal::note(format!("{} already exists, so it was kept", shown(path)));
             }
-            let path = shown(&workflow.path);
-            if !workflow.is_new {
-                terminal::note(format!("{path} already exists, so it was kept"));
-            } else if workflow.is_above_project {
+            if let Some(workflow) = outside_workflow {
+                let path = shown(&workflow);
                 terminal::note(format!(
                     "wrote the workflow to {path}, because GitHub only looks in the repository root"
                 ));

@@ -12,6 +12,7 @@ use super::package::ForeignPackage;
 use super::planner::Planner;
 use super::{includes, is_rust};
 use crate::base::files;
+use crate::cargo::config::manifest_in;
 use crate::cargo::metadata::Dependency;
 
 impl Planner<'_> {
@@ -215,10 +216,9 @@ impl Planner<'_> {
 }
 
 /// Rejects `[patch]` and `[replace]`. `cargo metadata` doesn't report them, and in the project they
-/// would apply to every day.
+/// would apply to every day. Any entry counts, because it may replace an indirect dependency.
 fn ensure_not_patched(package: &ForeignPackage, dependency: &Dependency) -> Result<()> {
-    let text = files::read_text(&package.workspace.join("Cargo.toml"))?.unwrap_or_default();
-    let manifest: DocumentMut = text.parse()?;
+    let manifest = manifest_in(&package.workspace).context("its workspace cannot be read")?;
     for table in ["patch", "replace"] {
         let name = &dependency.name;
         ensure!(!manifest.contains_key(table), "it uses {name}, which its [{table}] may change");

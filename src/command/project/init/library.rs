@@ -147,11 +147,5 @@ fn parse_version(version: &str) -> Vec<u64> {
 pub fn find_copy_in(workspace: &Path) -> Option<PathBuf> {
     let mut dirs = vec![workspace.to_owned()];
     dirs.extend(files::walk(workspace, MAX_PROJECT_DEPTH, Path::is_dir));
-    for dir in dirs {
-        let core = dir.join(CORE);
-        if core.is_dir() {
-            return Some(core);
-        }
-    }
-    None
+    dirs.into_iter().map(|dir| dir.join(CORE)).find(|core| core.is_dir())
 }

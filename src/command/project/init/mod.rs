@@ -15,7 +15,6 @@ use crate::base::text::with_line_ends_of;
 use crate::cargo::WORKER;
 use crate::store;
 pub use library::{CORE, refresh_copy, write_library_copy};
-use workflow::Workflow;
 
 /// Package names that cargo rejects or that clash with tinsel's own.
 const RESERVED_NAMES: [&str; 7] =
@@ -44,10 +43,11 @@ pub enum LibrarySource {
 pub enum Initialised {
     Created {
         /// Files that already existed and were left unchanged.
-        kept: Vec<&'static str>,
+        kept: Vec<PathBuf>,
         /// The manifest of the workspace, if the project was added to its members.
         joined: Option<PathBuf>,
-        workflow: Workflow,
+        /// The workflow, if it was written outside the project.
+        outside_workflow: Option<PathBuf>,
     },
     /// The project already existed, and its copy of the library now matches this launcher.
     CoreUpdated {
@@ -95,7 +95,7 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
     for (path, template) in PROJECT_FILES {
         let text = template.replace("{{name}}", &name).replace("{{dependency}}", &declaration);
         if !files::write_new(&root.join(path), text)? && !path.ends_with(".gitignore") {
-            kept.push(path);
+            kept.push(path.into());
         }
     }
     ignore_private_files(&root)?;
@@ -105,8 +105,14 @@ pub fn init(dir: &Path, dependency: &LibrarySource) -> Result<Initialised> {
         Some(workspace) => workspace::join(&root, workspace)?,
         None => None,
     };
-    let workflow = workflow::write(&root, dependency)?;
-    Ok(Initialised::Created { kept, joined, workflow })
+    let (path, text) = workflow::path_and_text(&root, dependency)?;
+    let mut outside_workflow = None;
+    if !files::write_new(&path, text)? {
+        kept.push(path);
+    } else if !path.starts_with(&root) {
+        outside_workflow = Some(path);
+    }
+    Ok(Initialised::Created { kept, joined, outside_workflow })
 }
 
 fn ignore_private_files(root: &Path) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Writes a new project's GitHub workflow, which must be at the repository root.
+//! Generates a new project's GitHub workflow, which must be at the repository root.
 
 use std::path::{Path, PathBuf};
 
@@ -10,14 +10,7 @@ use crate::git;
 
 const TEMPLATE: &str = include_str!("../../../../templates/project/workflow.yml");
 
-pub struct Workflow {
-    pub path: PathBuf,
-    /// False if the file already existed and was kept.
-    pub is_new: bool,
-    pub is_above_project: bool,
-}
-
-pub fn write(root: &Path, dependency: &LibrarySource) -> Result<Workflow> {
+pub fn path_and_text(root: &Path, dependency: &LibrarySource) -> Result<(PathBuf, String)> {
     // A JSON string is a YAML string too.
     let source = match dependency {
         LibrarySource::Git(url) => serde_json::to_string(url)?,
@@ -44,8 +37,7 @@ pub fn write(root: &Path, dependency: &LibrarySource) -> Result<Workflow> {
         .replace("{{name}}", &name)
         .replace("{{defaults}}", &defaults)
         .replace("{{source}}", &source);
-    let is_new = files::write_new(&path, text)?;
-    Ok(Workflow { path, is_new, is_above_project: repo_root != root })
+    Ok((path, text))
 }
 
 /// Returns the root of the git repository that will track the project.
