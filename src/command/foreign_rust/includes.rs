@@ -1,17 +1,11 @@
-//! Finds the files that code includes, and refuses to copy ones that look like puzzle inputs.
+//! Finds the files that code includes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-
-use super::Repository;
 use super::package::ForeignPackage;
 use super::syntax::{Lexeme, RustFile, split_at_commas};
-use crate::base::files::{self, MIB};
-use crate::puzzle::path_info::words_of;
 
 const INCLUDE_MACROS: [&str; 3] = ["include", "include_str", "include_bytes"];
-const SIZE_LIMIT: u64 = 256 * MIB;
 
 /// Returns the argument of each `include!`, `include_str!` and `include_bytes!`.
 pub fn arguments_in(lexemes: &[Lexeme]) -> Vec<&[Lexeme]> {
@@ -49,16 +43,4 @@ pub fn file_named_by(
     }
     let path = source.path.parent()?.join(name);
     Some(dunce::canonicalize(&path).unwrap_or(path))
-}
-
-impl Repository {
-    pub(super) fn read_included(&self, path: &Path) -> Result<Vec<u8>> {
-        let name = self.shown(path);
-        let info = self.path_info(path);
-        let is_named_as_input = words_of(&name).iter().any(|word| word.starts_with("input"))
-            || (info.day.is_some() && info.unrecognised_words.is_empty() && !super::is_rust(path));
-        ensure!(!is_named_as_input, "it includes {name}, which may be its author's input");
-        self.ensure_safe_to_copy(path)?;
-        files::read_bytes(path, SIZE_LIMIT)?.with_context(|| format!("{name} does not exist"))
-    }
 }

@@ -44,6 +44,7 @@ pub use planner::{MovePlan, Planner};
 
 const MAX_DEPTH: usize = 9;
 const MAX_ENTRIES: usize = 250_000;
+const INCLUDE_LIMIT: u64 = 256 * files::MIB;
 
 pub struct Repository {
     /// The directory that the user named.
@@ -132,6 +133,18 @@ impl Repository {
             "it needs {name}, which contains a session token"
         );
         Ok(())
+    }
+
+    /// Reads a file that code includes, unless it looks like a puzzle input.
+    fn read_included(&self, path: &Path) -> Result<Vec<u8>> {
+        let name = self.shown(path);
+        let info = self.path_info(path);
+        let is_named_as_input =
+            path_info::words_of(&name).iter().any(|word| word.starts_with("input"))
+                || (info.day.is_some() && info.unrecognised_words.is_empty() && !is_rust(path));
+        ensure!(!is_named_as_input, "it includes {name}, which may be its author's input");
+        self.ensure_safe_to_copy(path)?;
+        files::read_bytes(path, INCLUDE_LIMIT)?.with_context(|| format!("{name} does not exist"))
     }
 
     fn source(&self, path: &Path) -> Result<Rc<RustFile>> {

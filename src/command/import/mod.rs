@@ -1,6 +1,6 @@
 //! Imports inputs, answers and optionally code from a repository or another tool's directory.
 //!
-//! [`search`] finds candidate inputs, [`decide`] chooses among them, and [`Store::import`] copies
+//! [`search`] finds candidate inputs, [`decide`] chooses among them, and [`Import::run`] copies
 //! them. `days.rs` imports the code.
 
 mod candidates;
@@ -86,9 +86,9 @@ impl Import<'_> {
         let mut inputs = Vec::new();
         for choice in decision.choices {
             let outcome = if self.is_dry_run {
-                self.store.preview_import(&choice)?
+                self.preview_input(&choice)?
             } else {
-                self.store.import(&choice)?
+                self.import_input(&choice)?
             };
             inputs.push((choice, outcome));
         }
@@ -97,6 +97,33 @@ impl Import<'_> {
         }
         let (skips, doubts) = (decision.skips, decision.doubts);
         Ok(Report { inputs, skips, doubts, candidates: candidates.len(), days })
+    }
+
+    /// Stores the input and answers. Nothing that is already stored is replaced.
+    fn import_input(&self, choice: &ChosenInput) -> Result<InputOutcome> {
+        let id = choice.date.into();
+        let path = self.store.input_path(&id);
+        let _lock = self.store.lock_for_writing(&path)?;
+        let input_is_new = files::write_new(&path, &choice.bytes)?;
+        let mut outcome = InputOutcome::Occupied(path);
+        if matches!(self.store.cached(&id), Ok(Some(stored)) if stored.key() == choice.hash) {
+            self.store
+                .answers(&id)
+                .open(&choice.hash)?
+                .update(|known| outcome = merge_answers(known, choice, input_is_new))?;
+        }
+        Ok(outcome)
+    }
+
+    fn preview_input(&self, choice: &ChosenInput) -> Result<InputOutcome> {
+        let id = choice.date.into();
+        Ok(match self.store.cached(&id) {
+            Ok(None) => merge_answers(&mut StoredAnswers::default(), choice, true),
+            Ok(Some(stored)) if stored.key() == choice.hash => {
+                merge_answers(&mut self.store.known(&id, &stored)?, choice, false)
+            }
+            _ => InputOutcome::Occupied(self.store.input_path(&id)),
+        })
     }
 
     fn ensure_not_interrupted(&self) -> Result<()> {
@@ -154,34 +181,6 @@ impl Import<'_> {
 impl Report {
     pub fn has_problems(&self) -> bool {
         !self.doubts.is_empty() || self.days.as_ref().is_some_and(ImportedDays::has_failed)
-    }
-}
-
-impl Store {
-    /// Stores the input and answers. Nothing that is already stored is replaced.
-    fn import(&self, choice: &ChosenInput) -> Result<InputOutcome> {
-        let id = choice.date.into();
-        let path = self.input_path(&id);
-        let _lock = self.lock_for_writing(&path)?;
-        let input_is_new = files::write_new(&path, &choice.bytes)?;
-        let mut outcome = InputOutcome::Occupied(path);
-        if matches!(self.cached(&id), Ok(Some(stored)) if stored.key() == choice.hash) {
-            self.answers(&id)
-                .open(&choice.hash)?
-                .update(|known| outcome = merge_answers(known, choice, input_is_new))?;
-        }
-        Ok(outcome)
-    }
-
-    fn preview_import(&self, choice: &ChosenInput) -> Result<InputOutcome> {
-        let id = choice.date.into();
-        Ok(match self.cached(&id) {
-            Ok(None) => merge_answers(&mut StoredAnswers::default(), choice, true),
-            Ok(Some(stored)) if stored.key() == choice.hash => {
-                merge_answers(&mut self.known(&id, &stored)?, choice, false)
-            }
-            _ => InputOutcome::Occupied(self.input_path(&id)),
-        })
     }
 }
 
