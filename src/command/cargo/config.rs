@@ -31,14 +31,14 @@ pub struct CargoConfig {
 
 pub struct ConfigFile {
     /// The base of relative paths: the directory that contains `.cargo`.
-    pub base: PathBuf,
+    pub base_dir: PathBuf,
     pub document: DocumentMut,
 }
 
 impl CargoConfig {
     /// Loads the config that cargo would use in `dir`, with `extra_files` passed as `--config`.
     pub fn load(dir: &Path, extra_files: &[PathBuf]) -> Self {
-        let mut paths: Vec<_> = dir.ancestors().filter_map(file_of).collect();
+        let mut paths: Vec<_> = dir.ancestors().filter_map(project_config_file).collect();
         if let Some(user_config) = user_config_file()
             && !paths.contains(&user_config)
         {
@@ -72,7 +72,7 @@ impl CargoConfig {
             }
         }
         self.is_fully_known &= item_at(&document, &["build", "rustc"]).is_none();
-        self.files.push(ConfigFile { base: dir.parent().unwrap_or(dir).into(), document });
+        self.files.push(ConfigFile { base_dir: dir.parent().unwrap_or(dir).into(), document });
         Some(())
     }
 
@@ -80,7 +80,7 @@ impl CargoConfig {
     pub fn fingerprint(&self) -> Option<String> {
         let mut settings = Vec::new();
         for file in &self.files {
-            settings.push(format!("{:?}{}", file.base, file.document));
+            settings.push(format!("{:?}{}", file.base_dir, file.document));
         }
         let mut variables: Vec<_> = env::vars_os().collect();
         variables.sort();
@@ -117,18 +117,18 @@ pub struct Rustflags<'a> {
 }
 
 /// Returns the config file in `dir/.cargo`, if any.
-pub fn file_of(dir: &Path) -> Option<PathBuf> {
-    file_in(&dir.join(".cargo"))
+pub fn project_config_file(dir: &Path) -> Option<PathBuf> {
+    config_file_in(&dir.join(".cargo"))
 }
 
 pub fn user_config_file() -> Option<PathBuf> {
     match env::var_os("CARGO_HOME") {
-        Some(home) => file_in(Path::new(&home)),
-        None => file_of(&env::home_dir()?),
+        Some(home) => config_file_in(Path::new(&home)),
+        None => project_config_file(&env::home_dir()?),
     }
 }
 
-fn file_in(cargo_dir: &Path) -> Option<PathBuf> {
+fn config_file_in(cargo_dir: &Path) -> Option<PathBuf> {
     // If both exist, cargo reads the one without an extension.
     let paths = ["config", "config.toml"].map(|name| cargo_dir.join(name));
     paths.into_iter().find(|path| path.is_file())

@@ -67,7 +67,7 @@ fn add_config_env(environment: &mut Environment, cargo: &Cargo) {
             if env::var_os(name).is_some() && !is_set("force") {
                 environment.remove(name);
             } else if is_set("relative") {
-                environment.insert(name.to_owned(), file.base.join(value).into());
+                environment.insert(name.to_owned(), file.base_dir.join(value).into());
             } else {
                 environment.insert(name.to_owned(), value.into());
             }

@@ -61,7 +61,7 @@ fn runner_command(runner: &Item, file: &ConfigFile) -> Vec<OsString> {
     };
     let mut command: Vec<_> = words.iter().map(OsString::from).collect();
     if words.first().is_some_and(|program| program.contains(['/', '\\'])) {
-        command[0] = file.base.join(words[0]).into();
+        command[0] = file.base_dir.join(words[0]).into();
     }
     command
 }

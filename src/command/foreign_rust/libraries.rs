@@ -72,7 +72,7 @@ impl Planner<'_> {
         crates_dir: &str,
     ) -> Result<Dependency> {
         match &dependency.path {
-            Some(dir) if dir.starts_with(&self.repository.base) => {
+            Some(dir) if dir.starts_with(&self.repository.search_root) => {
                 let library = self.repository.package_in(dir)?;
                 let plan_as = |planner: &mut Self, name: &str| planner.add_library(&library, name);
                 dependency.name =

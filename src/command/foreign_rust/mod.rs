@@ -52,7 +52,7 @@ pub struct Repository {
     /// All files except hidden ones and build output, sorted.
     pub files: Vec<PathBuf>,
     /// Only path components below this directory are searched for a year, day or part.
-    base: PathBuf,
+    search_root: PathBuf,
     /// Cargo runs here, so that it ignores the repository's toolchain file and configuration.
     cargo_dir: PathBuf,
     sources: RefCell<BTreeMap<PathBuf, Rc<RustFile>>>,
@@ -82,14 +82,14 @@ impl Repository {
         // Treat a directory such as `inputs` as part of its parent. Directories further up are
         // ignored, because a year in their names could be the date of a backup.
         let repository_dir = top.ancestors().find(|dir| !path_info::is_layout_dir(dir));
-        let base = repository_dir.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
+        let search_root = repository_dir.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let cargo_dir = own_project_root.to_owned();
         let (sources, packages, helpers) = Default::default();
-        Ok(Self { top, files, base, cargo_dir, sources, packages, helpers })
+        Ok(Self { top, files, search_root, cargo_dir, sources, packages, helpers })
     }
 
     pub fn path_info(&self, path: &Path) -> PathInfo {
-        PathInfo::of(path.strip_prefix(&self.base).unwrap_or(path))
+        PathInfo::of(path.strip_prefix(&self.search_root).unwrap_or(path))
     }
 
     pub fn shown(&self, path: &Path) -> String {
@@ -104,7 +104,7 @@ impl Repository {
     }
 
     fn dirs_above<'a>(&self, path: &'a Path) -> impl Iterator<Item = &'a Path> {
-        path.ancestors().skip(1).take_while(|dir| dir.starts_with(&self.base))
+        path.ancestors().skip(1).take_while(|dir| dir.starts_with(&self.search_root))
     }
 
     fn files_in(&self, dir: &Path) -> &[PathBuf] {
@@ -117,7 +117,10 @@ impl Repository {
     fn ensure_safe_to_copy(&self, path: &Path) -> Result<()> {
         let name = self.shown(path);
         let real = dunce::canonicalize(path).with_context(|| format!("cannot read {name}"))?;
-        ensure!(real.starts_with(&self.base), "it needs {name}, which is outside the repository");
+        ensure!(
+            real.starts_with(&self.search_root),
+            "it needs {name}, which is outside the repository"
+        );
         // If the root itself is ignored, the rule comes from an enclosing repository and says
         // nothing about this file.
         let is_private = is_ignored(&real) && !is_ignored(&self.top);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 
 use super::journal::Journal;
-use super::{ChosenInput, Copied, Import, Verification};
+use super::{ChosenInput, CopiedDay, Import, Verification};
 use crate::build::{Broken, build};
 use crate::cargo::Profile;
 use crate::foreign_rust::{FoundDay, FoundDays, Planner, ProjectChanges, SkippedDay};
@@ -14,10 +14,10 @@ use crate::puzzle::PuzzleId;
 #[derive(Default)]
 pub struct ImportedDays {
     /// The days that were copied, whether they build or not.
-    pub copied: Vec<Copied>,
+    pub copied: Vec<CopiedDay>,
     /// The days that the project already has.
-    pub kept: Vec<(PuzzleId, PathBuf)>,
-    pub refused: Vec<SkippedDay>,
+    pub already_present: Vec<(PuzzleId, PathBuf)>,
+    pub skipped: Vec<SkippedDay>,
     /// The new files, as project-relative paths.
     pub files: Vec<PathBuf>,
     /// Each new crate, with the first day that needs it.
@@ -40,7 +40,7 @@ impl Import<'_> {
         // generated call could give a different answer.
         for (id, day) in days.found.extract_if(.., |_, day| day.doubt().is_some()) {
             let reason = day.doubt().unwrap_or_default().to_owned();
-            days.refused.push(SkippedDay { id: Some(id), path: day.path, reason });
+            days.skipped.push(SkippedDay { id: Some(id), path: day.path, reason });
         }
         // If the author's input has no final newline, their code may not expect one.
         for input in inputs.iter().filter(|input| !input.bytes.ends_with(b"\n")) {
@@ -50,17 +50,19 @@ impl Import<'_> {
         }
         let existing = self.project.written();
         let mut result = ImportedDays::default();
-        for skipped in &days.refused {
+        for skipped in &days.skipped {
             match &skipped.id {
                 Some(id) if existing.contains(id) => {
-                    result.kept.push((id.clone(), skipped.path.clone()))
+                    result.already_present.push((id.clone(), skipped.path.clone()))
                 }
-                _ => result.refused.push(skipped.clone()),
+                _ => result.skipped.push(skipped.clone()),
             }
         }
         let (already_present, new): (Vec<_>, Vec<_>) =
             days.found.values().partition(|day| existing.contains(&day.id));
-        result.kept.extend(already_present.iter().map(|day| (day.id.clone(), day.path.clone())));
+        result
+            .already_present
+            .extend(already_present.iter().map(|day| (day.id.clone(), day.path.clone())));
 
         let mut importer = DayImporter { import: self, days: &days, working: Vec::new(), result };
         if !new.is_empty() && !self.is_dry_run {
@@ -68,7 +70,7 @@ impl Import<'_> {
             importer.working = existing.into_iter().filter(|id| !broken.contains_key(id)).collect();
         }
         importer.add(&new)?;
-        importer.result.refused.sort_by_key(|skipped| skipped.id.clone());
+        importer.result.skipped.sort_by_key(|skipped| skipped.id.clone());
         Ok(importer.result)
     }
 }
@@ -83,7 +85,7 @@ impl DayImporter<'_> {
         for &day in days.iter().filter(|day| !existing.contains(&day.id)) {
             match planner.add(day) {
                 Ok(()) => planned.push(day),
-                Err(skipped) => self.result.refused.push(skipped),
+                Err(skipped) => self.result.skipped.push(skipped),
             }
         }
         let plan = planner.finish();
@@ -111,7 +113,7 @@ impl DayImporter<'_> {
         journal.close()?;
         if let [day] = planned[..] {
             let error = anyhow!(reason);
-            self.result.refused.push(SkippedDay::new(Some(day.id.clone()), &day.path, &error));
+            self.result.skipped.push(SkippedDay::new(Some(day.id.clone()), &day.path, &error));
             return Ok(());
         }
         let (front, back) = planned.split_at(planned.len() / 2);
@@ -145,7 +147,7 @@ impl DayImporter<'_> {
     fn record(&mut self, new: &[PuzzleId], changes: ProjectChanges, broken: &Broken) {
         let result = &mut self.result;
         for id in new {
-            let proof = match broken.get(id) {
+            let verification = match broken.get(id) {
                 Some(error) => Verification::Broken(error.clone()),
                 None if self.import.is_dry_run => Verification::NotBuilt,
                 None => {
@@ -165,7 +167,7 @@ impl DayImporter<'_> {
                      Use `input.param` for a value that differs in the example"
                 ));
             }
-            result.copied.push(Copied { day, proof });
+            result.copied.push(CopiedDay { day, verification });
         }
         result.files.extend(changes.new_files.into_keys());
         result.dependencies.extend(changes.new_dependencies);
@@ -179,10 +181,10 @@ impl DayImporter<'_> {
 
 impl ImportedDays {
     pub fn count(&self) -> usize {
-        self.copied.len() + self.kept.len() + self.refused.len()
+        self.copied.len() + self.already_present.len() + self.skipped.len()
     }
 
     pub fn has_failed(&self) -> bool {
-        !self.refused.is_empty() || self.copied.iter().any(|day| day.proof.has_failed())
+        !self.skipped.is_empty() || self.copied.iter().any(|day| day.verification.has_failed())
     }
 }

@@ -22,7 +22,7 @@ pub struct Decision {
     pub choices: Vec<ChosenInput>,
     pub skips: Vec<SkippedFile>,
     /// An error message for each input or answer that was skipped but may be wanted.
-    pub doubts: Vec<String>,
+    pub errors: Vec<String>,
 }
 
 pub struct ChosenInput {
@@ -59,7 +59,7 @@ pub fn decide(candidates: &[Candidate], calendar: Calendar, given_year: Option<u
         by_day.values().flatten().filter_map(|file| file.candidate.account.clone()).collect();
     let mixes_accounts = accounts.len() > 1;
     if mixes_accounts {
-        decision.doubts.push(format!(
+        decision.errors.push(format!(
             "aocd has inputs of several accounts ({}), so none was imported; import one account's \
              folder at a time, with --account NAME for all but your own",
             accounts.into_iter().collect::<Vec<_>>().join(", ")
@@ -67,7 +67,7 @@ pub fn decide(candidates: &[Candidate], calendar: Calendar, given_year: Option<u
     }
     let ambiguous = if mixes_accounts { BTreeSet::new() } else { ambiguous_owner_dirs(&by_day) };
     if !ambiguous.is_empty() {
-        decision.doubts.push(format!(
+        decision.errors.push(format!(
             "the inputs in {} may be somebody else's, so none was imported; import one folder \
              at a time, with --account NAME for all but your own",
             ambiguous.iter().cloned().collect::<Vec<_>>().join(" and ")
@@ -81,7 +81,7 @@ pub fn decide(candidates: &[Candidate], calendar: Calendar, given_year: Option<u
             continue;
         }
         if let Err(error) = decision.choose(date, loaded, calendar) {
-            decision.doubts.push(format!("{date}: {error:#}"));
+            decision.errors.push(format!("{date}: {error:#}"));
         }
     }
     decision
@@ -110,7 +110,7 @@ impl Decision {
             let date = match candidate.year.or(given_year) {
                 Ok(year) => Date { year, day: candidate.day },
                 Err(error) => {
-                    self.doubts.push(format!("{}: {error}", shown(&candidate.path)));
+                    self.errors.push(format!("{}: {error}", shown(&candidate.path)));
                     continue;
                 }
             };
@@ -168,7 +168,7 @@ impl Decision {
         for part in calendar.parts_of(&date.into(), 2).iter() {
             match agreed_answer(&candidates, part) {
                 Ok(answer) => answers.extend(answer.map(|answer| (part, answer))),
-                Err(error) => self.doubts.push(format!("{date}, part {part}: {error:#}")),
+                Err(error) => self.errors.push(format!("{date}, part {part}: {error:#}")),
             }
         }
         self.choices.push(ChosenInput { date, paths, bytes, hash, answers });

@@ -53,7 +53,7 @@ pub struct Report {
     pub inputs: Vec<(ChosenInput, InputOutcome)>,
     pub skips: Vec<SkippedFile>,
     /// An error message for each input that was skipped but may be wanted.
-    pub doubts: Vec<String>,
+    pub errors: Vec<String>,
     /// The number of files whose names look like inputs.
     pub candidates: usize,
     pub days: Option<ImportedDays>,
@@ -95,8 +95,8 @@ impl Import<'_> {
         if let Some(days) = &mut days {
             self.verify_days(&mut days.copied)?;
         }
-        let (skips, doubts) = (decision.skips, decision.doubts);
-        Ok(Report { inputs, skips, doubts, candidates: candidates.len(), days })
+        let (skips, errors) = (decision.skips, decision.errors);
+        Ok(Report { inputs, skips, errors, candidates: candidates.len(), days })
     }
 
     /// Stores the input and answers. Nothing that is already stored is replaced.
@@ -134,17 +134,17 @@ impl Import<'_> {
         Ok(())
     }
 
-    fn verify_days(&self, days: &mut [Copied]) -> Result<()> {
+    fn verify_days(&self, days: &mut [CopiedDay]) -> Result<()> {
         let mut days: Vec<_> =
-            days.iter_mut().filter(|day| day.proof == Verification::Unproven).collect();
+            days.iter_mut().filter(|day| day.verification == Verification::Unproven).collect();
         let ids: Vec<_> = days.iter().map(|copied| copied.day.id.clone()).collect();
         let mut project = self.project.clone();
         project.is_foreign = true;
         let codebase = Codebase::Project(project, self.calendar);
         let loaded = codebase.load(&ids, Profile::Checked)?;
-        for Copied { day, proof } in &mut days {
+        for CopiedDay { day, verification } in &mut days {
             self.ensure_not_interrupted()?;
-            *proof = match &loaded[&day.id] {
+            *verification = match &loaded[&day.id] {
                 Ok(day) => Verification::from_result(&self.run_with_known_answers(&codebase, day)?),
                 Err(failure) => Verification::Broken(failure.message.clone()),
             };
@@ -180,7 +180,7 @@ impl Import<'_> {
 
 impl Report {
     pub fn has_problems(&self) -> bool {
-        !self.doubts.is_empty() || self.days.as_ref().is_some_and(ImportedDays::has_failed)
+        !self.errors.is_empty() || self.days.as_ref().is_some_and(ImportedDays::has_failed)
     }
 }
 
@@ -204,9 +204,9 @@ fn merge_answers(
     InputOutcome::Done { input_is_new, new_answers, contradictions }
 }
 
-pub struct Copied {
+pub struct CopiedDay {
     pub day: FoundDay,
-    pub proof: Verification,
+    pub verification: Verification,
 }
 
 /// The result of building and running an imported day.

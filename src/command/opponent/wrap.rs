@@ -59,7 +59,7 @@ pub fn wrap_repository(
     let mut opponent = Opponent::new(Side::new(&opponent_name(repository), SideKind::Friend));
     write_library_copy(&opponent_dir)?;
 
-    let mut refusals = days.refused.clone();
+    let mut refusals = days.skipped.clone();
     let mut parsed_twice = Vec::new();
     // Plan against a directory that does not exist, so that no file name can conflict.
     let new_planner = || Planner::new(repository, &days, &opponent_dir.join("nothing"));

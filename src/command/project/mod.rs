@@ -124,7 +124,7 @@ impl Project {
         }
         for dir in self.root.ancestors() {
             sources.push(dir.join("Cargo.toml"));
-            sources.extend(config::file_of(dir));
+            sources.extend(config::project_config_file(dir));
         }
         sources
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::base::files::shown;
 use crate::base::terminal::Line;
 use crate::base::text::{counted, one_line};
-use crate::import::{Copied, Import, ImportedDays, InputOutcome, Report, Verification};
+use crate::import::{CopiedDay, Import, ImportedDays, InputOutcome, Report, Verification};
 
 #[derive(Default)]
 struct Tally {
@@ -29,7 +29,7 @@ pub fn lines(import: &Import, report: &Report) -> Vec<Line> {
         add_days(import, days, &mut lines);
         summary += &format!("\n{}", days_summary(days, import));
     }
-    lines.extend(report.doubts.iter().cloned().map(Line::Error));
+    lines.extend(report.errors.iter().cloned().map(Line::Error));
     lines.push(Line::Result(summary));
     lines
 }
@@ -88,13 +88,13 @@ fn add_days(import: &Import, days: &ImportedDays, lines: &mut Vec<Line>) {
             destination.display(),
             describe_copied_day(copied)
         );
-        if copied.proof.has_failed() {
+        if copied.verification.has_failed() {
             lines.push(Line::Error(format!("{}: {status}", import.repository.shown(path))));
         } else {
             lines.push(file_line(import, path, &status));
         }
     }
-    for (id, path) in &days.kept {
+    for (id, path) in &days.already_present {
         lines.push(file_line(import, path, &format!("skipped: the project already has {id}")));
     }
     for file in other_files {
@@ -106,17 +106,17 @@ fn add_days(import: &Import, days: &ImportedDays, lines: &mut Vec<Line>) {
         lines.push(Line::Result(one_line(&status)));
     }
     lines.extend(days.notes.iter().cloned().map(Line::Note));
-    for refusal in &days.refused {
-        let path = import.repository.shown(&refusal.path);
-        let day = refusal.id.as_ref().map_or("it".to_owned(), ToString::to_string);
-        lines.push(Line::Error(format!("{path}: {day} was skipped, because {}", refusal.reason)));
+    for skipped in &days.skipped {
+        let path = import.repository.shown(&skipped.path);
+        let day = skipped.id.as_ref().map_or("it".to_owned(), ToString::to_string);
+        lines.push(Line::Error(format!("{path}: {day} was skipped, because {}", skipped.reason)));
     }
 }
 
 /// Describes how far a copied day is verified. If it answers wrongly, this includes how tinsel
 /// calls it, which may be the cause.
-pub fn describe_copied_day(Copied { day, proof }: &Copied) -> String {
-    let state = match proof {
+pub fn describe_copied_day(CopiedDay { day, verification }: &CopiedDay) -> String {
+    let state = match verification {
         Verification::NotBuilt => "not built yet".to_owned(),
         Verification::Broken(error) => format!("it does not build: {error}"),
         Verification::Unproven => "it builds, and has no example or known answer".to_owned(),
@@ -135,14 +135,17 @@ pub fn describe_copied_day(Copied { day, proof }: &Copied) -> String {
 
 fn days_summary(days: &ImportedDays, import: &Import) -> String {
     let verb = if import.is_dry_run { "Would copy" } else { "Copied" };
-    let broken =
-        days.copied.iter().filter(|day| matches!(day.proof, Verification::Broken(_))).count();
+    let broken = days
+        .copied
+        .iter()
+        .filter(|day| matches!(day.verification, Verification::Broken(_)))
+        .count();
     let copied = counted(days.copied.len() - broken, "day");
-    let mut summary = format!("{verb} {copied}; skipped {}.", days.refused.len());
+    let mut summary = format!("{verb} {copied}; skipped {}.", days.skipped.len());
     if broken > 0 {
         summary += &format!(" Also copied, but failing to build: {broken}.");
     }
-    if !days.refused.is_empty() {
+    if !days.skipped.is_empty() {
         summary += " To add a skipped day by hand, run `tinsel new --day N`.";
     }
     if import.is_dry_run {

@@ -33,7 +33,7 @@ const MAX_FILES: usize = 60;
 #[derive(Default)]
 pub struct FoundDays {
     pub found: BTreeMap<PuzzleId, FoundDay>,
-    pub refused: Vec<SkippedDay>,
+    pub skipped: Vec<SkippedDay>,
 }
 
 #[derive(Clone)]
@@ -64,7 +64,7 @@ impl Repository {
                     files_by_day.entry(id).or_default().push(path);
                 }
                 Ok(_) => {}
-                Err(error) => days.refused.push(SkippedDay::new(None, path, &error)),
+                Err(error) => days.skipped.push(SkippedDay::new(None, path, &error)),
             }
         }
         for (id, paths) in files_by_day {
@@ -72,7 +72,7 @@ impl Repository {
                 Ok(day) => {
                     days.found.insert(id, day);
                 }
-                Err(error) => days.refused.push(SkippedDay::new(Some(id), paths[0], &error)),
+                Err(error) => days.skipped.push(SkippedDay::new(Some(id), paths[0], &error)),
             }
         }
         days

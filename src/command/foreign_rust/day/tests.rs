@@ -24,7 +24,7 @@ fn check(sources: &[(&str, &str)], expected: &str) {
     let days = days_in(sources);
     let outcome = match days.found.values().next() {
         Some(day) => day.doubt().map_or(day.calls(), str::to_owned),
-        None => days.refused[0].reason.clone(),
+        None => days.skipped[0].reason.clone(),
     };
     assert!(outcome.contains(expected), "{sources:#?}\ngot: {outcome}\nexpected: {expected}");
 }

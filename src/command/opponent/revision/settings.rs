@@ -28,7 +28,7 @@ impl Export {
         current: &Project,
         past: &mut Project,
     ) -> Result<Vec<String>> {
-        let configs = self.settings_files(config::file_of);
+        let configs = self.settings_files(config::project_config_file);
         let toolchains = self.settings_files(toolchain_file_of);
         // Run cargo in the work tree, so that it finds the same config as for the current build.
         past.context = current.context.clone();
@@ -77,7 +77,8 @@ impl Export {
 
     /// Returns the cargo config files above the repository, outermost first.
     fn config_files_above(&self) -> Vec<PathBuf> {
-        let mut paths: Vec<_> = self.repo.ancestors().skip(1).filter_map(config::file_of).collect();
+        let mut paths: Vec<_> =
+            self.repo.ancestors().skip(1).filter_map(config::project_config_file).collect();
         // Skip the user's global config, which cargo reads wherever it runs.
         paths.retain(|path| Some(path) != config::user_config_file().as_ref());
         paths.reverse();

@@ -58,7 +58,7 @@ pub fn document(import: &Import, report: &Report) -> String {
             missing_part: None,
         }
     };
-    let errors = report.doubts.clone();
+    let errors = report.errors.clone();
     let mut document = Document { dry_run: import.is_dry_run, errors, ..Document::default() };
     for (choice, imported) in &report.inputs {
         let (status, reason) = match imported {
@@ -79,7 +79,7 @@ pub fn document(import: &Import, report: &Report) -> String {
 
     if let Some(days) = &report.days {
         for copied in &days.copied {
-            let (proof, has_problem) = match copied.proof {
+            let (proof, has_problem) = match copied.verification {
                 Verification::NotBuilt => ("not-built", false),
                 Verification::Broken(_) => ("broken", true),
                 Verification::Unproven => ("builds", false),
@@ -93,12 +93,12 @@ pub fn document(import: &Import, report: &Report) -> String {
             let missing_part = copied.day.missing_part().map(super::part_number);
             document.days.push(ImportedFile { proof: Some(proof), reason, missing_part, ..day });
         }
-        for (id, path) in &days.kept {
+        for (id, path) in &days.already_present {
             document.days.push(entry(Some(id), path, Status::Present, None));
         }
-        for refusal in &days.refused {
-            let (id, reason) = (refusal.id.as_ref(), Some(refusal.reason.as_str()));
-            document.days.push(entry(id, &refusal.path, Status::Left, reason));
+        for skipped in &days.skipped {
+            let (id, reason) = (skipped.id.as_ref(), Some(skipped.reason.as_str()));
+            document.days.push(entry(id, &skipped.path, Status::Left, reason));
         }
         document.files = days.files.iter().map(|path| path.display().to_string()).collect();
         document.dependencies = days.dependencies.iter().map(|(name, _)| name.clone()).collect();
