@@ -20,6 +20,11 @@ fn is_in_cooked_mode(terminal: &Terminal) -> bool {
     terminal.modes().local_modes.contains(LocalModes::ICANON | LocalModes::ECHO)
 }
 
+fn press_ctrl_c_at_prompt(terminal: &mut Terminal) {
+    eventually("it reads a key", || !terminal.modes().local_modes.contains(LocalModes::ISIG));
+    terminal.type_keys("\x03");
+}
+
 #[test]
 fn keys_toggle_examples_read_and_submit() {
     let sandbox = Sandbox::project().logged_in();
@@ -39,9 +44,14 @@ fn keys_toggle_examples_read_and_submit() {
     }
     terminal.type_keys("s");
     terminal.wait_for("which expects 9.\nSend 50 for 2021 day 5, part 1? [y/N]");
+    press_ctrl_c_at_prompt(&mut terminal);
+    terminal.wait_for("you did not confirm");
+    wait_until_idle(&terminal, 6);
+    terminal.type_keys("s");
+    eventually("it asks again", || terminal.text().matches("[y/N]").count() == 2);
     terminal.type_keys("y\r");
     terminal.wait_for("50 is right");
-    wait_until_idle(&terminal, 6);
+    wait_until_idle(&terminal, 7);
 
     terminal.type_keys("q");
     assert_eq!(terminal.exit_status().code(), Some(0));
@@ -125,9 +135,13 @@ fn cooldown_counts_down_and_commands_run_on_the_watched_day() {
     terminal.wait_for("the cooldown lasts another");
     wait_until_idle(&terminal, 4);
 
-    terminal.type_keys(":");
-    eventually("it prompts", || terminal.text().ends_with("tinsel "));
-    terminal.type_keys("examples --expect 49 --param steps=6\r");
+    terminal.type_keys(":status");
+    terminal.wait_for("tinsel status");
+    press_ctrl_c_at_prompt(&mut terminal);
+    wait_until_idle(&terminal, 5);
+
+    // A paste arrives all at once. This one has a typo, and Backspace.
+    terminal.type_keys(":examples --expect 49é\x7f --param steps=6\r");
     terminal.wait_for("part 1 is 49, steps=6");
     terminal.wait_for("day05.toml changed");
     assert!(!terminal.text().contains("--wait"));

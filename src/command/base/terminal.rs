@@ -7,15 +7,20 @@ use std::sync::{Mutex, MutexGuard, Once};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use console::{Key, Term, measure_text_width};
 use indicatif::{ProgressBar, ProgressStyle};
 use owo_colors::OwoColorize;
 
-use super::screen;
 use super::text::{one_line, printable};
+use super::{screen, system};
 
 /// Faster work shows no spinner, to avoid flicker.
 const SPINNER_DELAY: Duration = Duration::from_millis(200);
 const SPINNER_TICK: Duration = Duration::from_millis(80);
+
+const CTRL_D: char = '\x04';
+const CTRL_U: char = '\x15';
+const CTRL_W: char = '\x17';
 
 static VERBOSE: AtomicBool = AtomicBool::new(false);
 static CONSOLE: Mutex<Console> = Mutex::new(Console {
@@ -257,15 +262,51 @@ pub fn confirm(question: &str) -> io::Result<bool> {
     write!(io::stderr(), "{} [y/N] ", printable(question))?;
     let mut reply = String::new();
     io::stdin().read_line(&mut reply)?;
-    Ok(matches!(reply.trim().to_lowercase().as_str(), "y" | "yes"))
+    Ok(is_yes(&reply))
+}
+
+pub fn is_yes(reply: &str) -> bool {
+    matches!(reply.trim().to_lowercase().as_str(), "y" | "yes")
+}
+
+/// Reads a line while the terminal is in key mode, so that text which arrived before the prompt is
+/// kept and shown. Ctrl-C, Ctrl-D and Escape cancel it, and return an empty line.
+pub fn edit_line(prompt: &str) -> io::Result<String> {
+    // Ctrl-C is a key only while one is being read, and a signal in between.
+    system::ignoring_ctrl_c(|| {
+        let terminal = Term::stderr();
+        terminal.write_str(&printable(prompt))?;
+        let mut line = String::new();
+        loop {
+            let kept = match terminal.read_key_raw()? {
+                Key::Enter => break,
+                Key::CtrlC | Key::Escape | Key::Char(CTRL_D) => {
+                    line.clear();
+                    break;
+                }
+                Key::Backspace => line.floor_char_boundary(line.len().saturating_sub(1)),
+                Key::Char(CTRL_W) => line.trim_end().rfind(' ').map_or(0, |space| space + 1),
+                Key::Char(CTRL_U) => 0,
+                Key::Char(c) if !c.is_control() => {
+                    line.push(c);
+                    terminal.write_str(&c.to_string())?;
+                    continue;
+                }
+                _ => continue,
+            };
+            terminal.clear_chars(measure_text_width(&line.split_off(kept)))?;
+        }
+        terminal.write_line("")?;
+        Ok(line)
+    })
 }
 
 /// Returns the width in columns, or `None` if stdout is not a terminal.
 pub fn width() -> Option<usize> {
-    console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
+    Term::stdout().size_checked().map(|(_, columns)| columns.into())
 }
 
 /// Returns the height in rows, or `None` if stdout is not a terminal.
 pub fn height() -> Option<usize> {
-    console::Term::stdout().size_checked().map(|(rows, _)| rows.into())
+    Term::stdout().size_checked().map(|(rows, _)| rows.into())
 }

@@ -13,6 +13,7 @@ use super::flags::{self, DaySelection};
 use super::printer::Printer;
 use crate::base::files::FileFingerprints;
 use crate::base::pager;
+use crate::base::system::SavedModes;
 use crate::base::terminal::{self, Line};
 use crate::process::Prints;
 use crate::puzzle::{Date, PuzzleId};
@@ -100,7 +101,7 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
         Submission { fetcher, date, input, part, answer: &answer, sources, force, wait };
     let submitted = match submission.refusal(&known, doubt.as_deref()) {
         Some(refusal) => refusal,
-        None if args.yes || confirm(&submission, run.as_ref())? => submission.send()?,
+        None if args.yes || confirm(args, &submission, run.as_ref())? => submission.send()?,
         None => SubmitResult::unsent(SubmitOutcome::Refused, "you did not confirm"),
     };
     let verdict = report::receipt::line(&submission, &submitted);
@@ -142,12 +143,18 @@ fn solve(context: &Context, args: &Args, target: &Target, solution: &str) -> Res
     Ok(computed)
 }
 
-fn confirm(submission: &Submission, run: Option<&DayResult>) -> Result<bool> {
+fn confirm(args: &Args, submission: &Submission, run: Option<&DayResult>) -> Result<bool> {
     ensure!(
         io::stdin().is_terminal(),
         "nothing was sent: cannot ask for confirmation without a terminal; use --yes"
     );
-    Ok(terminal::confirm(&report::receipt::question(submission, run))?)
+    let question = report::receipt::question(submission, run);
+    if !args.is_from_watch {
+        return Ok(terminal::confirm(&question)?);
+    }
+    // Ctrl-C must cancel the question, not quit the watch.
+    let _key_mode = SavedModes::enter_key_mode();
+    Ok(terminal::is_yes(&terminal::edit_line(&format!("{question} [y/N] "))?))
 }
 
 /// Refetches the page, shows part 2, and proposes the example's expected value for it.

@@ -83,10 +83,6 @@ impl Events {
         state.queue.pop_front()
     }
 
-    pub fn has_pending_save(&self) -> bool {
-        self.state.lock().unwrap().queue.iter().any(|event| matches!(event, Event::Saved(_)))
-    }
-
     /// Waits for the next event, and clears the interrupt flag once the queue is empty.
     ///
     /// `on_idle` is called before blocking, and then periodically. No key pressed after its first

@@ -4,8 +4,9 @@ mod keys;
 mod prompt;
 mod reader;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use owo_colors::OwoColorize;
@@ -25,6 +26,9 @@ use crate::puzzle::{Date, PuzzleId};
 use crate::run::{Event, Events, Save, WatchList, Watcher};
 use keys::Keys;
 use reader::Reader;
+
+/// A run that starts this soon after a command was caused by it, or by the save that cancelled it.
+const KEEP_OUTPUT_FOR: Duration = Duration::from_secs(1);
 
 pub enum WatchCommand {
     Run(run::Args),
@@ -64,18 +68,9 @@ impl WatchCommand {
         }
     }
 
-    /// Returns the help line for the keys, or `None` if keys are disabled.
-    fn key_help(&self) -> Option<&'static str> {
-        match self {
-            Self::Run(_) => {
-                Some("s submit, r read, e examples only, Enter rerun, : command, q quit")
-            }
-            Self::Race(args) if args.against.is_empty() => {
-                Some("r read, Enter rerun, : command, q quit")
-            }
-            // Racing a directory may prompt the user, and the reply must not be read as a key.
-            Self::Race(_) => None,
-        }
+    /// Racing a directory may ask a question, and the reply must not be read as a key.
+    fn may_prompt(&self) -> bool {
+        matches!(self, Self::Race(args) if args.against.iter().any(|name| Path::new(name).is_dir()))
     }
 }
 
@@ -92,7 +87,7 @@ pub fn watch_days(context: &Context, command: WatchCommand, ids: Vec<PuzzleId>) 
         "--watch cannot read standard input twice, so --input must be a file"
     );
     let (project, events) = (context.codebase.project()?, Arc::default());
-    let keys = if command.key_help().is_some() { Keys::listen(&events) } else { None };
+    let keys = if command.may_prompt() { None } else { Keys::listen(&events) };
     let mut session =
         Session { context, project, command, ids, events, keys, reader: Reader::default() };
     let mut _watcher = session.watcher();
@@ -174,7 +169,7 @@ impl Session<'_> {
 
     /// Handles keys until it is time to run again or quit.
     fn wait(&mut self) -> Next {
-        let mut keeps_screen = self.command.prints_json();
+        let mut command_ended: Option<Instant> = None;
         let heading = loop {
             match self.next_event() {
                 Event::Quit => return Next::Quit,
@@ -191,12 +186,12 @@ impl Session<'_> {
                 }
                 key => {
                     self.handle_key(&key, None);
-                    // If a typed command changed a file, its output stays above the next run.
-                    keeps_screen = self.command.prints_json() || self.events.has_pending_save();
+                    command_ended = Some(Instant::now());
                 }
             }
         };
-        if keeps_screen || !screen::is_interactive() {
+        let keeps_output = command_ended.is_some_and(|time| time.elapsed() < KEEP_OUTPUT_FOR);
+        if keeps_output || self.command.prints_json() || !screen::is_interactive() {
             terminal::aside("");
         } else {
             screen::clear();
@@ -205,12 +200,22 @@ impl Session<'_> {
         Next::Run
     }
 
+    fn footer(&self) -> &'static str {
+        match (&self.keys, &self.command) {
+            (Some(_), WatchCommand::Run(_)) => {
+                "watching: s submit, r read, e examples only, Enter rerun, : command, q quit"
+            }
+            (Some(_), WatchCommand::Race(_)) => "watching: r read, Enter rerun, : command, q quit",
+            (None, command) if command.may_prompt() => {
+                "watching for changes; keys are off when racing a folder; Ctrl-C quits"
+            }
+            (None, _) => "watching for changes; Ctrl-C quits",
+        }
+    }
+
     /// Shows the footer, and counts down the site's cooldown while it waits.
     fn next_event(&self) -> Event {
-        let mut footer = Some(match self.keys.as_ref().and(self.command.key_help()) {
-            Some(key_help) => format!("watching: {key_help}"),
-            None => "watching for changes; Ctrl-C quits".to_owned(),
-        });
+        let mut footer = Some(self.footer());
         let cooldown_until = self.cooldown_until().unwrap_or(0);
         let mut countdown = None;
         self.events.next(|| {
@@ -244,9 +249,11 @@ impl Session<'_> {
             (Event::Submit, WatchCommand::Run(args)) => {
                 keys.with_normal_terminal(|| self.submit(args, part))
             }
-            (Event::Command, _) => keys.with_normal_terminal(|| {
-                prompt::run_typed_command(&self.ids, &self.context.store.account)
-            }),
+            (Event::Command, _) => {
+                // Leaving key mode discards unread input, such as the rest of a pasted command.
+                let line = terminal::without_spinner(|| terminal::edit_line("tinsel "));
+                keys.with_normal_terminal(|| prompt::run_typed_command(&line?, &self.ids))
+            }
             _ => keys.with_normal_terminal(|| Ok(())),
         };
         self.keys = Some(keys);
