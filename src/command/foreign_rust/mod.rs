@@ -48,7 +48,7 @@ const INCLUDE_LIMIT: u64 = 256 * files::MIB;
 
 pub struct Repository {
     /// The directory that the user named.
-    pub top: PathBuf,
+    pub root: PathBuf,
     /// All files except hidden ones and build output, sorted.
     pub files: Vec<PathBuf>,
     /// Only path components below this directory are searched for a year, day or part.
@@ -63,11 +63,11 @@ pub struct Repository {
 
 impl Repository {
     pub fn read(dir: &Path, own_project_root: &Path) -> Result<Self> {
-        let top =
+        let root =
             dunce::canonicalize(dir).with_context(|| format!("cannot read {}", shown(dir)))?;
-        ensure!(top.is_dir(), "{} is not a folder", shown(dir));
+        ensure!(root.is_dir(), "{} is not a folder", shown(dir));
         let entry_count = Cell::new(0);
-        let mut files = files::walk(&top, MAX_DEPTH, |path| {
+        let mut files = files::walk(&root, MAX_DEPTH, |path| {
             entry_count.set(entry_count.get() + 1);
             entry_count.get() <= MAX_ENTRIES && !is_build_output(path)
         });
@@ -81,11 +81,11 @@ impl Repository {
 
         // Treat a directory such as `inputs` as part of its parent. Directories further up are
         // ignored, because a year in their names could be the date of a backup.
-        let repository_dir = top.ancestors().find(|dir| !path_info::is_layout_dir(dir));
+        let repository_dir = root.ancestors().find(|dir| !path_info::is_layout_dir(dir));
         let search_root = repository_dir.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
         let cargo_dir = own_project_root.to_owned();
         let (sources, packages, helpers) = Default::default();
-        Ok(Self { top, files, search_root, cargo_dir, sources, packages, helpers })
+        Ok(Self { root, files, search_root, cargo_dir, sources, packages, helpers })
     }
 
     pub fn path_info(&self, path: &Path) -> PathInfo {
@@ -93,7 +93,7 @@ impl Repository {
     }
 
     pub fn shown(&self, path: &Path) -> String {
-        path.strip_prefix(&self.top).unwrap_or(path).display().to_string()
+        path.strip_prefix(&self.root).unwrap_or(path).display().to_string()
     }
 
     /// Formats the source line containing `lexeme`, with its file name and line number.
@@ -123,7 +123,7 @@ impl Repository {
         );
         // If the root itself is ignored, the rule comes from an enclosing repository and says
         // nothing about this file.
-        let is_private = is_ignored(&real) && !is_ignored(&self.top);
+        let is_private = is_ignored(&real) && !is_ignored(&self.root);
         let is_hidden =
             real.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         ensure!(
@@ -162,7 +162,7 @@ impl Repository {
     /// Returns the package containing `path`, or a default one if there is no manifest.
     fn package_of(&self, path: &Path) -> Result<Rc<ForeignPackage>> {
         let dir = self.dirs_above(path).find(|dir| dir.join("Cargo.toml").is_file());
-        self.package_in(dir.unwrap_or(&self.top))
+        self.package_in(dir.unwrap_or(&self.root))
     }
 
     fn package_in(&self, dir: &Path) -> Result<Rc<ForeignPackage>> {

@@ -80,7 +80,7 @@ impl Import<'_> {
         ensure!(
             !candidates.is_empty() || day_count > 0,
             "{} contains no input in a known layout, such as input/2022/day2.txt{}",
-            shown(&self.repository.top),
+            shown(&self.repository.root),
             if self.wants_days { ", and no day, such as src/day02.rs" } else { "" }
         );
         let mut inputs = Vec::new();

@@ -168,7 +168,7 @@ impl Discovery<'_> {
     /// Returns the file names in the source, and the author's own inputs for the day.
     fn guessed_files(&self, proposal: &Proposal) -> Vec<PathBuf> {
         let Self { repository, family, .. } = self;
-        let code = read_source(&repository.top.join(&family.path));
+        let code = read_source(&repository.root.join(&family.path));
         let mut files: Vec<_> =
             quoted_texts(&code).filter_map(|name| self.input_path(&proposal.dir, name)).collect();
         for path in repository.files.iter().filter(|path| is_data_file(path)) {
@@ -178,7 +178,7 @@ impl Discovery<'_> {
                 && info.year.is_none_or(|year| year == date.year)
                 && !info.is_example_or_answer
             {
-                files.extend(path.strip_prefix(&repository.top).map(Path::to_owned));
+                files.extend(path.strip_prefix(&repository.root).map(Path::to_owned));
             }
         }
         without_repeats(files)
@@ -193,7 +193,8 @@ impl Discovery<'_> {
             Err(_) => normalise_path(&dir.join(&name)),
         };
         let is_plain = path.to_str()?.chars().all(|c| c.is_alphanumeric() || "/\\._- ".contains(c));
-        let is_input = is_plain && is_data_file(&name) && !self.repository.top.join(&path).is_dir();
+        let is_input =
+            is_plain && is_data_file(&name) && !self.repository.root.join(&path).is_dir();
         (is_input && stays_inside(&path)).then_some(path)
     }
 }

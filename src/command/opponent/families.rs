@@ -58,7 +58,7 @@ impl Family {
 
 /// Returns the family most likely to solve `ids`, or one family for each part.
 pub fn choose(repository: &Repository, ids: &[PuzzleId]) -> Option<Vec<Family>> {
-    let top = &repository.top;
+    let top = &repository.root;
     let days_covered = |family: &Family| {
         let has = |id: &&PuzzleId| top.join(Placeholders::of(id).fill(&family.pattern)).is_file();
         ids.iter().filter(has).count()
@@ -108,9 +108,9 @@ fn find_families(repository: &Repository, ids: &[PuzzleId]) -> Vec<Family> {
     let mut families: BTreeMap<String, Family> = BTreeMap::new();
     for path in &repository.files {
         let info = repository.path_info(path);
-        let Ok(path) = path.strip_prefix(&repository.top) else { continue };
+        let Ok(path) = path.strip_prefix(&repository.root) else { continue };
         if PathInfo::of(path).is_example_or_answer
-            || Language::of(&repository.top.join(path)).is_none()
+            || Language::of(&repository.root.join(path)).is_none()
         {
             continue;
         }

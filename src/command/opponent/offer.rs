@@ -46,7 +46,7 @@ impl Offer<'_> {
     ) -> Result<Option<String>> {
         let Self { own, repository, ids, .. } = *self;
         let Some(families) = families::choose(repository, ids) else { return Ok(None) };
-        let language = Language::of(&repository.top.join(&families[0].path));
+        let language = Language::of(&repository.root.join(&families[0].path));
         if let Some(advice) = language.and_then(Language::missing_tool) {
             return self.give_up(&advice);
         }
@@ -65,10 +65,10 @@ impl Offer<'_> {
 
         let (mut chosen, mut inputs, mut failed) = (Vec::new(), Vec::new(), Vec::new());
         for (family, candidates) in families.iter().zip(candidates) {
-            let family = &family.for_first_of(ids, &repository.top);
+            let family = &family.for_first_of(ids, &repository.root);
             let TrialDay { day, input } = load(&family.id)?;
             let _spinner = Spinner::start(format!("{}, trying {name}'s program", family.id));
-            let trial = &mut Trial::new(from_entry::trial_copy(own, &name, &repository.top)?, day);
+            let trial = &mut Trial::new(from_entry::trial_copy(own, &name, &repository.root)?, day);
             let mut discovery =
                 Discovery { repository, family, trial, input: &input, attempts: Vec::new() };
             discovery.search(candidates)?;
@@ -145,7 +145,7 @@ impl Offer<'_> {
         let here = dunce::canonicalize(".")?;
         let dir = match here.strip_prefix(dunce::canonicalize(&self.own.root)?) {
             Ok(here_from_root) => normalise_path(&here_from_root.join(self.path)),
-            Err(_) => self.repository.top.clone(),
+            Err(_) => self.repository.root.clone(),
         };
         Ok(if dir == Path::new("") { ".".into() } else { dir })
     }

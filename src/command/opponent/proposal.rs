@@ -23,7 +23,7 @@ pub struct Proposal {
 
 /// Returns the most likely proposal first. The program runs in its own directory, or one above it.
 pub fn proposals(repository: &Repository, family: &Family, own_root: &Path) -> Vec<Proposal> {
-    let (path, source) = (&family.path, repository.top.join(&family.path));
+    let (path, source) = (&family.path, repository.root.join(&family.path));
     let Some(&Language { tool, kind, .. }) = Language::of(&source) else { return Vec::new() };
     let word = |path: &Path| as_word(&pattern_of(path, &family.id, family.is_padded()));
     let own_dir = path.parent().unwrap_or(path);
@@ -121,7 +121,7 @@ struct CargoBinary {
 }
 
 fn cargo_binary(repository: &Repository, path: &Path, own_root: &Path) -> Option<CargoBinary> {
-    let top = &repository.top;
+    let top = &repository.root;
     let package =
         path.ancestors().skip(1).find(|dir| top.join(dir).join("Cargo.toml").is_file())?;
     let metadata = CargoContext::of(own_root).metadata(&top.join(package)).ok()?;

@@ -136,12 +136,12 @@ impl Resolver<'_> {
     /// `opponents.toml`. If some days cannot be called and there is no entry, offers to add one.
     fn resolve_dir(&mut self, path: &str) -> Result<Opponent> {
         let repository = Repository::read(Path::new(path), &self.own.root)?;
-        self.mark_seen(&repository.top, path)?;
+        self.mark_seen(&repository.root, path)?;
         let wrapped = wrap::wrap_repository(self.own, &repository, self.ids, self.calendar);
         let mut ids = self.ids.to_vec();
         ids.retain(|id| !wrapped.as_ref().is_ok_and(|wrapped| wrapped.has_rust_for(id)));
 
-        let mut entry_name = self.entries_for(&repository.top).into_iter().next();
+        let mut entry_name = self.entries_for(&repository.root).into_iter().next();
         if entry_name.is_none() && !ids.is_empty() {
             let is_for_all = ids == self.ids;
             let offer =

@@ -54,7 +54,7 @@ pub fn wrap_repository(
     calendar: Calendar,
 ) -> Result<Opponent> {
     let days = repository.days(calendar, common_year(ids));
-    let roots = [&own.root, &repository.top].map(|path| path.as_os_str().as_encoded_bytes());
+    let roots = [&own.root, &repository.root].map(|path| path.as_os_str().as_encoded_bytes());
     let opponent_dir = cache_dir()?.join("guests").join(files::fingerprint(roots));
     let mut opponent = Opponent::new(Side::new(&opponent_name(repository), SideKind::Friend));
     write_library_copy(&opponent_dir)?;
@@ -118,7 +118,7 @@ pub fn wrap_repository(
 }
 
 pub fn opponent_name(repository: &Repository) -> String {
-    one_line(&repository.top.file_name().unwrap_or_default().to_string_lossy())
+    one_line(&repository.root.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// Sets `project` to build with the user's toolchain and settings, in its own target directory.
