@@ -5,19 +5,18 @@ use std::time::Duration;
 use anyhow::Result;
 use tinsel::internal::{MAIN, Params};
 
-use super::Exit;
 use super::context::Context;
 use super::flags::{self, DaySelection};
 use super::printer::Printer;
+use super::{Exit, proposals};
 use crate::base::terminal;
 use crate::base::text::{counted, one_line};
 use crate::cargo::Profile;
 use crate::opponent::{self, NamedCommand, Opponent};
 use crate::process::{Days, LoadedDay, Prints, Solver};
-use crate::run::InputFinder;
 use crate::run::check::{Check, Recording};
 use crate::run::results::DayResult;
-use crate::run::{Inputs, Plan, proposals, run_day};
+use crate::run::{InputFinder, Inputs, Plan, run_day};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -90,7 +90,7 @@ impl Context {
     pub fn proposer<'a>(&self, date: Date, page: &'a Page) -> Result<Proposer<'a>> {
         let id = date.into();
         let (file, parts) = (self.codebase.examples_file(&id)?, self.calendar.parts_of(&id, 2));
-        Ok(Proposer { file, parts, page, form: self.input_shape(&id) })
+        Ok(Proposer { file, parts, page, shape: self.input_shape(&id) })
     }
 
     /// Ignores an unreadable input, because examples can be proposed without one.

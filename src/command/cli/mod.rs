@@ -13,6 +13,7 @@ mod login;
 mod new;
 mod printer;
 mod profile;
+mod proposals;
 mod race;
 mod read;
 mod readme;

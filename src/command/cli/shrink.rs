@@ -128,7 +128,7 @@ pub fn shrink(context: &Context, args: &Args) -> Result<Exit> {
         Evidence::Failure(_) => None,
     };
     let number =
-        manual_edit::add_proposal(&file, finding.fault.part, finding.shrunk.smallest, value)?;
+        manual_edit::add_proposal(&file, finding.symptom.part, finding.shrunk.smallest, value)?;
     terminal::note(format!("saved as example {number} in {}", id.examples_path()));
     Ok(Exit::Success)
 }

@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
-use super::Exit;
 use super::context::Context;
 use super::flags::{self, DaySelection};
 use super::printer::Printer;
+use super::{Exit, proposals};
 use crate::base::files::FileFingerprints;
 use crate::base::pager;
 use crate::base::system::SavedModes;
@@ -18,7 +18,6 @@ use crate::base::terminal::{self, Line};
 use crate::process::Prints;
 use crate::puzzle::{Date, PuzzleId};
 use crate::report::{self, json};
-use crate::run::proposals;
 use crate::run::results::DayResult;
 use crate::settings::without_secrets;
 use crate::submit::validate::{self, AnswerToSend, Target};
@@ -111,13 +110,13 @@ fn send(context: &Context, args: &Args, date: Date, solution: &str) -> Result<Ex
         terminal::print(vec![verdict.clone()]);
     }
 
-    if submitted.ending == SubmitOutcome::TooSoon && !args.is_from_watch {
+    if submitted.outcome == SubmitOutcome::TooSoon && !args.is_from_watch {
         terminal::note("use --wait to send the answer when the cooldown ends");
     }
-    if submitted.ending.is_rejection() && run.is_some() {
+    if submitted.outcome.is_rejection() && run.is_some() {
         terminal::note("`tinsel shrink` finds the lines on which another solution disagrees");
     }
-    if !submitted.ending.is_success() {
+    if !submitted.outcome.is_success() {
         return Ok(Exit::Failure);
     }
     if let Some(result) = &run {
@@ -139,6 +138,13 @@ fn solve(context: &Context, args: &Args, target: &Target, solution: &str) -> Res
     let prints = if args.json { Prints::Hide } else { Prints::Show };
     let computed =
         compute(target, solution, &context.store, prints, &mut |so_far| printer.show(so_far))?;
+    if computed.is_cached {
+        terminal::note(format!(
+            "reusing the last answer to part {}, because the code and input are unchanged",
+            target.part
+        ));
+    }
+    proposals::confirm_or_drop(&context.codebase, &computed.result);
     printer.finish(slice::from_ref(&computed.result));
     Ok(computed)
 }

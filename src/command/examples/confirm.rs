@@ -23,7 +23,11 @@ pub struct ProposedValue {
 pub fn confirm_passed(file: &Path, passed: &[ProposedValue]) -> Result<()> {
     let mut editor = Editor::open(file)?;
     for ProposedValue { example, part, .. } in passed {
-        editor.confirm_matching(example, *part)?;
+        for (index, other) in editor.examples()?.iter().enumerate() {
+            if other.is_same_as(example, *part) {
+                editor.confirm(index, *part)?;
+            }
+        }
     }
     editor.save()
 }

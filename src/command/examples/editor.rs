@@ -120,24 +120,22 @@ impl Editor {
     /// Merges `proposal` into the file. Returns the example's index if anything was added.
     pub fn add(&mut self, proposal: &Proposal) -> Result<Option<usize>> {
         let examples = self.examples()?;
-        let tables = self.tables()?;
-
         let Some(index) = example_to_extend(&examples, proposal) else {
             let Some(input) = &proposal.input else { return Ok(None) };
-            let mut table = Table::from_iter([("input", multiline_string(input))]);
+            let index = self.push_input(input)?;
+            let table = self.table(index)?;
             if let Some(text) = &proposal.value {
-                set_expected(&mut table, proposal.part, text);
+                set_expected(table, proposal.part, text);
             }
-            Proposed::Everything.write(&mut table);
-            tables.push(table);
-            return Ok(Some(examples.len()));
+            Proposed::Everything.write(table);
+            return Ok(Some(index));
         };
 
         let Some(text) = &proposal.value else { return Ok(None) };
         if examples[index].expected(proposal.part).is_some() {
             return Ok(None);
         }
-        let table = tables.get_mut(index).context("the example is no longer in the file")?;
+        let table = self.table(index)?;
         set_expected(table, proposal.part, text);
         if proposal.part == Part::One {
             Proposed::Everything.write(table);
@@ -156,15 +154,6 @@ impl Editor {
             let is_untouched = example.params().is_empty() && !table_has_comment(table);
             if example.is_proposed(Part::One) && is_untouched && is_unedited(example) {
                 tables.remove(index);
-            }
-        }
-        Ok(())
-    }
-
-    pub fn confirm_matching(&mut self, passed: &Example, part: Part) -> Result<()> {
-        for (index, example) in self.examples()?.iter().enumerate() {
-            if example.is_same_as(passed, part) {
-                self.confirm(index, part)?;
             }
         }
         Ok(())

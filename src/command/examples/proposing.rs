@@ -17,16 +17,18 @@ pub struct Proposer<'a> {
     /// The parts of the day that have an answer.
     pub parts: Parts,
     pub page: &'a Page,
-    pub form: Option<InputShape>,
+    pub shape: Option<InputShape>,
 }
 
 impl Proposer<'_> {
-    /// Proposes examples for each part that has no expected value. Returns whether any were added.
-    pub fn propose_missing(&self) -> Result<bool> {
-        let added_any = self.propose_for(Part::One)?;
-        Ok(self.propose_for(Part::Two)? || added_any)
+    /// Proposes examples for each part that has no expected value.
+    pub fn propose_missing(&self) -> Result<()> {
+        self.propose_for(Part::One)?;
+        self.propose_for(Part::Two)?;
+        Ok(())
     }
 
+    /// Returns whether any examples were added.
     pub fn propose_for(&self, part: Part) -> Result<bool> {
         let mut editor = Editor::open(&self.file)?;
         let examples = editor.examples()?;
@@ -36,13 +38,13 @@ impl Proposer<'_> {
             return Ok(false);
         }
         let mut added_any = false;
-        for mut proposal in extract::propose(self.page, self.form.as_ref(), part) {
+        for mut proposal in extract::propose(self.page, self.shape.as_ref(), part) {
             // Part 2 reuses the example from part 1, which the user may have deleted.
             if proposal.input.is_none()
                 && examples.iter().all(|example| example.expected(Part::One).is_none())
             {
                 let first =
-                    extract::propose(self.page, self.form.as_ref(), Part::One).into_iter().next();
+                    extract::propose(self.page, self.shape.as_ref(), Part::One).into_iter().next();
                 proposal.input = first.and_then(|first| first.input);
             }
             added_any |= editor.add(&proposal)?.is_some();
@@ -55,14 +57,15 @@ impl Proposer<'_> {
 
     /// Replaces unedited proposals with candidate `number`, counted from 1.
     pub fn pick(&self, number: usize, part: Option<Part>) -> Result<()> {
-        let candidates = extract::candidates(self.page, self.form.as_ref());
+        let candidates = extract::candidates(self.page, self.shape.as_ref());
         if !(1..=candidates.len()).contains(&number) {
             bail!("there is no candidate {number}; the page has {}", candidates.len());
         }
         let chosen = &candidates[number - 1];
         let part = part.unwrap_or(chosen.part);
-        let proposal = extract::propose_from_candidate(self.page, self.form.as_ref(), part, chosen)
-            .context("the cached page has no part 2; try `tinsel read --refresh`")?;
+        let proposal =
+            extract::propose_from_candidate(self.page, self.shape.as_ref(), part, chosen)
+                .context("the cached page has no part 2; try `tinsel read --refresh`")?;
 
         let mut editor = Editor::open(&self.file)?;
         editor.remove_proposals(|example| {
@@ -72,8 +75,7 @@ impl Proposer<'_> {
         })?;
         editor.add(&proposal)?;
         editor.save()?;
-        self.propose_missing()?;
-        Ok(())
+        self.propose_missing()
     }
 
     /// Whether an example's input and values still match what the page suggests.
@@ -84,7 +86,7 @@ impl Proposer<'_> {
         };
         for part in Parts::Both.iter() {
             let guess =
-                extract::propose_from_candidate(self.page, self.form.as_ref(), part, candidate)
+                extract::propose_from_candidate(self.page, self.shape.as_ref(), part, candidate)
                     .and_then(|guess| guess.value);
             if example.expected(part).is_some() && example.expected(part) != guess {
                 return false;

@@ -9,10 +9,14 @@ pub fn set_expected(table: &mut Table, part: Part, text: &str) {
 
 /// Writes an integer if `text` round-trips as one (`007` does not), or else a string.
 pub fn set_scalar(item: &mut Item, text: &str) {
-    let mut new: Value = match text.parse::<i64>() {
+    let new: Value = match text.parse::<i64>() {
         Ok(number) if number.to_string() == text => number.into(),
         _ => text.into(),
     };
+    set_keeping_comments(item, new);
+}
+
+fn set_keeping_comments(item: &mut Item, mut new: Value) {
     if let Some(old) = item.as_value() {
         *new.decor_mut() = old.decor().clone();
     }
@@ -23,10 +27,8 @@ pub fn set_scalar(item: &mut Item, text: &str) {
 pub fn clear_flag(table: &mut Table, flag: &str) {
     if !key_has_comment(table, flag) {
         table.remove(flag);
-    } else if let Some(flag_value) = table[flag].as_value_mut() {
-        let decor = flag_value.decor().clone();
-        *flag_value = false.into();
-        *flag_value.decor_mut() = decor;
+    } else {
+        set_keeping_comments(&mut table[flag], false.into());
     }
 }
 

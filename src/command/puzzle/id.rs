@@ -123,11 +123,9 @@ impl fmt::Display for PuzzleId {
 
 /// Whether `mod name;` compiles without a warning.
 pub fn is_module_name(name: &str) -> bool {
-    const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn \
-        else enum extern false final fn for gen if impl in let loop macro match mod move mut \
-        override priv pub ref return self static struct super trait true try type typeof unsafe \
-        unsized use virtual where while yield";
     name.starts_with(|c: char| c.is_ascii_lowercase())
         && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_')
-        && !KEYWORDS.split(' ').any(|keyword| keyword == name)
+        && syn::parse_str::<syn::Ident>(name).is_ok()
+        // syn doesn't know this keyword of the 2024 edition.
+        && name != "gen"
 }

@@ -11,7 +11,7 @@ pub fn line(submission: &Submission, receipt: &SubmitResult) -> Line {
     let Submission { date, part, answer, .. } = submission;
     let is_final_star = submission.is_final_star();
     let subject = if is_final_star { "the final star".to_owned() } else { one_line(answer) };
-    let verdict = match receipt.ending {
+    let verdict = match receipt.outcome {
         SubmitOutcome::Right if is_final_star => format!("★ {subject} is yours"),
         SubmitOutcome::Right => format!("★ {subject} is right"),
         SubmitOutcome::AlreadyAccepted => format!("✓ {subject}"),
@@ -28,7 +28,7 @@ pub fn line(submission: &Submission, receipt: &SubmitResult) -> Line {
     };
 
     let mut text = format!("{date}, part {part}: ");
-    if receipt.ending.is_success() {
+    if receipt.outcome.is_success() {
         text += &verdict.green().bold().to_string();
     } else {
         text += &verdict.red().bold().to_string();

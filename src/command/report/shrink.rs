@@ -34,12 +34,13 @@ pub fn parts_not_compared(agreements: &[Agreement]) -> Vec<Line> {
 }
 
 pub fn finding(finding: &ShrinkResult, width: Option<usize>) -> Vec<Line> {
-    let ShrinkResult { fault, shrunk, on_whole_lines, on_smallest, runs } = finding;
+    let ShrinkResult { symptom, shrunk, on_whole_lines, on_smallest, runs } = finding;
     let width = width.unwrap_or(DEFAULT_WIDTH);
     let numbers: Vec<_> = shrunk.lines.iter().map(|index| format!("{}:", index + 1)).collect();
 
-    let mut text =
-        format!("part {}: {}, on\n", fault.part, describe(finding, on_smallest)).bold().to_string();
+    let mut text = format!("part {}: {}, on\n", symptom.part, describe(finding, on_smallest))
+        .bold()
+        .to_string();
     if shrunk.smallest == shrunk.in_whole_lines {
         text += &excerpt(&shrunk.smallest, &numbers, width);
     } else {
@@ -63,7 +64,7 @@ pub fn finding(finding: &ShrinkResult, width: Option<usize>) -> Vec<Line> {
 }
 
 fn describe(finding: &ShrinkResult, evidence: &Evidence) -> String {
-    match (evidence, &finding.fault.other) {
+    match (evidence, &finding.symptom.other) {
         (Evidence::Answers { own, other }, Some(solver)) => {
             one_line(&format!("{MAIN} says {own}, and {} says {other}", solver.name))
         }

@@ -5,7 +5,7 @@ use tinsel::internal::{MAIN, Parts};
 
 use super::results::DayResult;
 use super::{AnswerCache, Inputs, MainInput, Plan, run_day};
-use crate::base::terminal::{self, Line};
+use crate::base::terminal;
 use crate::process::{Codebase, Job, LoadedDay, Reference, Solver};
 use crate::puzzle::PuzzleId;
 use crate::store::{PuzzleInput, Store, StoredAnswers};
@@ -43,7 +43,9 @@ impl Check<'_> {
         }
         if let Some(first) = results.first_mut() {
             first.problems.extend(day.slow_setting_error());
-            terminal::print(day.skipped_rivals_note().map(Line::Note).into_iter().collect());
+            if let Some(note) = day.skipped_rivals_note() {
+                terminal::note(note);
+            }
         }
         if self.recording != Recording::Off && results.iter().any(DayResult::has_failed) {
             terminal::note(format!(

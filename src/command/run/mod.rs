@@ -7,7 +7,6 @@ pub mod check;
 mod events;
 mod finder;
 mod plan;
-pub mod proposals;
 pub mod results;
 mod watcher;
 

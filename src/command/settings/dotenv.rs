@@ -28,11 +28,6 @@ struct DotenvLine {
     value: Option<String>,
 }
 
-struct Assignment {
-    name: String,
-    value: String,
-}
-
 impl Dotenv {
     pub fn read(path: PathBuf) -> Self {
         let mut dotenv = Self { path, lines: Vec::new(), read_error: None };
@@ -67,29 +62,17 @@ impl Dotenv {
         Ok(None)
     }
 
-    pub fn values_with_prefix(&self, prefix: &str) -> Vec<String> {
-        let mut values = Vec::new();
-        for line in &self.lines {
-            if line.name.starts_with(prefix)
-                && let Some(value) = &line.value
-            {
-                values.push(value.clone());
-            }
-        }
-        values
-    }
-
-    /// Returns the names that have a non-empty value.
-    pub fn names(&self) -> Vec<&str> {
-        let mut names = Vec::new();
+    /// Returns each name and its value, if that is not empty.
+    pub fn assignments(&self) -> Vec<(&str, &str)> {
+        let mut assignments = Vec::new();
         for line in &self.lines {
             if let Some(value) = &line.value
                 && !value.trim().is_empty()
             {
-                names.push(line.name.as_str());
+                assignments.push((line.name.as_str(), value.as_str()));
             }
         }
-        names
+        assignments
     }
 
     pub fn ensure_fully_parsed(&self) -> Result<()> {
@@ -115,7 +98,7 @@ fn parse(text: &str) -> Vec<DotenvLine> {
         let mut consumed = 1;
         if line.is_empty() || line.starts_with('#') {
             // Skip blank lines and comments.
-        } else if let Some(Assignment { name, mut value }) = parse_assignment(line) {
+        } else if let Some((name, mut value)) = parse_assignment(line) {
             valid_lines += &format!("{line}\n");
             // `$NAME` may refer to an earlier line.
             if line.contains('$')
@@ -134,14 +117,15 @@ fn parse(text: &str) -> Vec<DotenvLine> {
     lines
 }
 
-fn parse_assignment(text: &str) -> Option<Assignment> {
+/// Returns the name and the value.
+fn parse_assignment(text: &str) -> Option<(String, String)> {
     let (name, value) = dotenvy::from_read_iter(text.as_bytes()).next()?.ok()?;
     // dotenvy misreads `$A_B` as `${A}_B`, so reject that in tinsel's own settings.
     let was_expanded = !value.contains('$');
     if mentions_tinsel_variable(&name) && was_expanded && refers_to_a_name_with_underscore(text) {
         return None;
     }
-    Some(Assignment { name, value })
+    Some((name, value))
 }
 
 fn refers_to_a_name_with_underscore(text: &str) -> bool {

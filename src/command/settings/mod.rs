@@ -21,6 +21,7 @@ use dotenv::Dotenv;
 pub use endpoint::{SITE_URL, test_server};
 pub use token::Token;
 pub use token_sources::Credentials;
+use token_sources::{AOC_CLI_VARIABLE, TOKEN_VARIABLE};
 
 use crate::base::files;
 use crate::base::text::decode_lossy;
@@ -43,9 +44,12 @@ impl Settings {
     /// Reads the `.env` in `dir`, without changing this process's environment.
     pub fn load(dir: &Path, account: Account) -> Self {
         let dotenv = Dotenv::read(dir.join(".env"));
-        let mut tokens = dotenv.values_with_prefix(token_sources::TOKEN_VARIABLE);
-        tokens.extend(dotenv.values_with_prefix(token_sources::AOC_CLI_VARIABLE));
-        tokens.extend(token_sources::saved_tokens());
+        let mut tokens = token_sources::saved_tokens();
+        for (name, value) in dotenv.assignments() {
+            if name.starts_with(TOKEN_VARIABLE) || name.starts_with(AOC_CLI_VARIABLE) {
+                tokens.push(value.to_owned());
+            }
+        }
         *TOKENS_IN_FILES.lock().unwrap() = tokens;
         Self { dotenv, account }
     }
@@ -141,7 +145,7 @@ fn known_tokens(variables: &[(OsString, OsString)]) -> Vec<Token> {
 
 fn is_token_variable(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_uppercase();
-    name.starts_with(token_sources::TOKEN_VARIABLE) || name == token_sources::AOC_CLI_VARIABLE
+    name.starts_with(TOKEN_VARIABLE) || name == AOC_CLI_VARIABLE
 }
 
 #[cfg(test)]

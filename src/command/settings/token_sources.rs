@@ -112,7 +112,7 @@ impl Settings {
                 misnamed.push(format!("{name} in the environment"));
             }
         }
-        for name in self.dotenv.names() {
+        for (name, _) in self.dotenv.assignments() {
             if is_misnamed(name, wanted) || is_generic_token_name(name) {
                 misnamed.push(format!("{name} in .env"));
             }

@@ -28,7 +28,7 @@ const PUBLISHABLE_BYTES: usize = 100;
 const NONSENSE: &str = "?\n";
 
 pub struct ShrinkResult {
-    pub fault: Symptom,
+    pub symptom: Symptom,
     pub shrunk: Shrunk,
     /// How the bug shows after removing only whole lines, and on the smallest input found.
     pub on_whole_lines: Evidence,
@@ -48,15 +48,20 @@ struct Shrinker<'a> {
 }
 
 /// Shrinks `text`. Returns the best result so far if `budget` runs out or on Ctrl-C.
-pub fn shrink(main: &Solver, fault: Symptom, text: &str, budget: Duration) -> Result<ShrinkResult> {
+pub fn shrink(
+    main: &Solver,
+    symptom: Symptom,
+    text: &str,
+    budget: Duration,
+) -> Result<ShrinkResult> {
     stop_workers_after(budget);
     let reproductions = HashMap::new();
     let mut shrinker =
-        Shrinker { main, symptom: &fault, runs: 0, reproductions, has_agreed: false };
+        Shrinker { main, symptom: &symptom, runs: 0, reproductions, has_agreed: false };
     let shrunk = shrinker.search(text)?;
 
     // The full input is the only one that has no entry.
-    let evidence_on = |text| shrinker.reproductions.get(text).unwrap_or(&fault.evidence).clone();
+    let evidence_on = |text| shrinker.reproductions.get(text).unwrap_or(&symptom.evidence).clone();
     let on_whole_lines = evidence_on(&shrunk.in_whole_lines);
     let on_smallest = evidence_on(&shrunk.smallest);
     match shrinker.confirm(&shrunk.smallest, &on_smallest) {
@@ -64,7 +69,7 @@ pub fn shrink(main: &Solver, fault: Symptom, text: &str, budget: Duration) -> Re
         _ => {}
     }
     let runs = shrinker.runs;
-    Ok(ShrinkResult { fault, shrunk, on_whole_lines, on_smallest, runs })
+    Ok(ShrinkResult { symptom, shrunk, on_whole_lines, on_smallest, runs })
 }
 
 impl Shrinker<'_> {

@@ -8,10 +8,8 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use tinsel::internal::normalise;
 
-use super::Store;
 use crate::base::files::{self, MIB, shown};
-use crate::base::text::{PlaceholderFile, decode, line_number_after};
-use crate::puzzle::PuzzleId;
+use crate::base::text::{decode, line_number_after};
 use crate::site::refusal::Refusal;
 
 pub const INPUT_LIMIT: u64 = 1024 * MIB;
@@ -89,25 +87,6 @@ fn find_merge_conflict(text: &str) -> Option<usize> {
         Some(line_number_after(&before.as_bytes()[..start]))
     } else {
         None
-    }
-}
-
-impl Store {
-    pub fn cached(&self, id: &PuzzleId) -> Result<Option<PuzzleInput>> {
-        let path = self.input_path(id);
-        // Report a broken symlink. Treating it as a missing input would silently run the sample.
-        files::ensure_no_broken_link(&path)?;
-        let Some(bytes) = files::read_bytes(&path, INPUT_LIMIT)? else { return Ok(None) };
-        match PuzzleInput::new(&bytes, Source::Cache, shown(&path)) {
-            Ok(input) => Ok(Some(input)),
-            // The file is encrypted or a pointer (e.g. Git LFS), so a download must not replace it.
-            Err(error) if error.is::<PlaceholderFile>() => Err(error),
-            Err(error) if id.date().is_some() => {
-                let flags = id.flags() + &self.account.flag();
-                bail!("{error:#}. Run `tinsel fetch {flags} --refresh` to download it again")
-            }
-            Err(error) => Err(error),
-        }
     }
 }
 

@@ -9,9 +9,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use crate::base::files;
+use crate::base::files::{self, shown};
+use crate::base::text::PlaceholderFile;
 use crate::puzzle::{Date, PuzzleId};
 use crate::settings::Account;
 use crate::site::page::Page;
@@ -66,6 +67,27 @@ impl Store {
         self.path(id, "txt")
     }
 
+    pub fn cached(&self, id: &PuzzleId) -> Result<Option<PuzzleInput>> {
+        let path = self.input_path(id);
+        // Report a broken symlink. Treating it as a missing input would silently run the sample.
+        files::ensure_no_broken_link(&path)?;
+        let Some(bytes) = files::read_bytes(&path, INPUT_LIMIT)? else { return Ok(None) };
+        match PuzzleInput::new(&bytes, Source::Cache, shown(&path)) {
+            Ok(input) => Ok(Some(input)),
+            // The file is encrypted or a pointer (e.g. Git LFS), so a download must not replace it.
+            Err(error) if error.is::<PlaceholderFile>() => Err(error),
+            Err(error) if id.date().is_some() => {
+                let flags = id.flags() + &self.account.flag();
+                bail!("{error:#}. Run `tinsel fetch {flags} --refresh` to download it again")
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn times(&self, id: &PuzzleId) -> times::TimesFile {
+        times::TimesFile::new(self.dir.join("times"), id)
+    }
+
     /// All accounts share a day's answers file, because it is keyed by input.
     pub fn answers(&self, id: &PuzzleId) -> AnswersFile {
         AnswersFile::new(self.year_dir(id).join(format!("{}.answers.toml", id.stem())))
@@ -85,6 +107,7 @@ impl Store {
 
     pub fn known(&self, id: &PuzzleId, input: &PuzzleInput) -> Result<StoredAnswers> {
         match self.answers_file_for(id, input.source) {
+            // Don't hash a large input for nothing.
             Some(file) if file.exists() => file.for_input(&input.key()),
             _ => Ok(StoredAnswers::default()),
         }

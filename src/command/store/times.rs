@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tinsel::Part;
 use tinsel::internal::Parts;
 
-use super::{Store, lock_sibling};
+use super::lock_sibling;
 use crate::base::files;
 use crate::base::versioned::{self, FORMAT_VERSION};
 use crate::puzzle::PuzzleId;
@@ -86,14 +86,11 @@ pub struct StoredTime {
     pub answers: String,
 }
 
-impl Store {
-    pub fn times(&self, id: &PuzzleId) -> TimesFile {
-        let dir = self.dir.join("times");
-        TimesFile { path: dir.join(id.group()).join(id.stem() + ".toml"), dir }
-    }
-}
-
 impl TimesFile {
+    pub(super) fn new(dir: PathBuf, id: &PuzzleId) -> Self {
+        Self { path: dir.join(id.group()).join(id.stem() + ".toml"), dir }
+    }
+
     pub fn read(&self) -> Result<History> {
         match files::read_text(&self.path)? {
             Some(text) => versioned::parse(&self.path, &text),

@@ -7,15 +7,16 @@ use tinsel::internal::{MAIN, Params};
 
 use super::validate::Target;
 use crate::base::files::{FileFingerprints, fingerprint_path};
-use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::process::{Prints, Timeout};
 use crate::run::results::DayResult;
-use crate::run::{AnswerCache, Inputs, MainInput, Plan, proposals, run_day};
+use crate::run::{AnswerCache, Inputs, MainInput, Plan, run_day};
 use crate::store::Store;
 
 pub struct Computed {
     pub result: DayResult,
+    /// Whether the answer is from an earlier run.
+    pub is_cached: bool,
     /// The input and code that the answer came from.
     pub sources: FileFingerprints,
 }
@@ -57,14 +58,11 @@ pub fn compute(
     };
     let inputs = Inputs { examples: codebase.examples(id), main, account: store.account.clone() };
     let mut result = run_day(&day, &plan, inputs, show)?;
+    let is_cached = cached.is_some();
     if let Some(outcome) = cached {
-        terminal::note(format!(
-            "reusing the last answer to part {part}, because the code and input are unchanged"
-        ));
         result.add_cached(*part, outcome, input);
     } else {
         cache.update(&result);
     }
-    proposals::confirm_or_drop(codebase, &result);
-    Ok(Computed { result, sources })
+    Ok(Computed { result, is_cached, sources })
 }

@@ -64,7 +64,7 @@ impl Submission<'_> {
             self.wait_for_cooldown()?;
             let result = self.send_once()?;
             attempts += 1;
-            if result.ending != SubmitOutcome::TooSoon || attempts == MAX_ATTEMPTS {
+            if result.outcome != SubmitOutcome::TooSoon || attempts == MAX_ATTEMPTS {
                 return Ok(result);
             }
         }

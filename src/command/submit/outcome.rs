@@ -28,15 +28,15 @@ impl SubmitOutcome {
 }
 
 pub struct SubmitResult {
-    pub ending: SubmitOutcome,
+    pub outcome: SubmitOutcome,
     pub was_sent: bool,
     pub message: String,
     pub wait_seconds: Option<i64>,
 }
 
 impl SubmitResult {
-    pub fn unsent(ending: SubmitOutcome, message: impl Into<String>) -> Self {
-        Self { ending, was_sent: false, message: message.into(), wait_seconds: None }
+    pub fn unsent(outcome: SubmitOutcome, message: impl Into<String>) -> Self {
+        Self { outcome, was_sent: false, message: message.into(), wait_seconds: None }
     }
 
     pub fn refused(reason: &str) -> Self {
@@ -46,7 +46,7 @@ impl SubmitResult {
         )
     }
 
-    pub(super) fn sent(ending: SubmitOutcome, message: impl Into<String>) -> Self {
-        Self { ending, was_sent: true, message: message.into(), wait_seconds: None }
+    pub(super) fn sent(outcome: SubmitOutcome, message: impl Into<String>) -> Self {
+        Self { outcome, was_sent: true, message: message.into(), wait_seconds: None }
     }
 }

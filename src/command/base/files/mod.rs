@@ -16,24 +16,11 @@ pub use fingerprints::{
     FileFingerprints, files_in, fingerprint, fingerprint_path, is_git_or_cache_dir,
 };
 pub use listing::{list, walk};
-pub use path_checks::ensure_no_broken_link;
+pub use path_checks::{ensure_no_broken_link, ensure_writable, ensure_writable_svg};
 pub use reading::{MIB, TEXT_LIMIT, read_at_most, read_bytes, read_text};
 pub use writing::{
-    ensure_writable, is_own_write, remove_temp_files, write, write_new, write_private,
-    write_with_mtime,
+    is_own_write, remove_temp_files, write, write_new, write_private, write_with_mtime,
 };
-
-/// Refuses to overwrite a file that is not an SVG, in case tab completion picked the wrong name.
-pub fn ensure_writable_svg(path: &Path) -> Result<()> {
-    ensure_writable(path)?;
-    let old = read_bytes(path, TEXT_LIMIT)?.unwrap_or_default();
-    anyhow::ensure!(
-        old.is_empty() || old.starts_with(b"<svg") || path.extension() == Some("svg".as_ref()),
-        "refusing to overwrite {}, which is not an SVG file",
-        shown(path)
-    );
-    Ok(())
-}
 
 use super::terminal::Spinner;
 

@@ -3,12 +3,28 @@
 use std::fs::{self, File, FileType};
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::shown;
+use super::{TEXT_LIMIT, read_bytes, shown};
 
 /// Fails unless `path` is missing, a writable regular file, or a symlink to one.
-pub fn ensure_replaceable(path: &Path) -> Result<()> {
+pub fn ensure_writable(path: &Path) -> Result<()> {
+    ensure_replaceable(path).with_context(|| format!("cannot write {}", shown(path)))
+}
+
+/// Refuses to overwrite a file that is not an SVG, in case tab completion picked the wrong name.
+pub fn ensure_writable_svg(path: &Path) -> Result<()> {
+    ensure_writable(path)?;
+    let old = read_bytes(path, TEXT_LIMIT)?.unwrap_or_default();
+    ensure!(
+        old.is_empty() || old.starts_with(b"<svg") || path.extension() == Some("svg".as_ref()),
+        "refusing to overwrite {}, which is not an SVG file",
+        shown(path)
+    );
+    Ok(())
+}
+
+fn ensure_replaceable(path: &Path) -> Result<()> {
     ensure_no_broken_link(path)?;
     let Ok(metadata) = path.metadata() else { return Ok(()) };
     ensure!(metadata.is_file(), "it is {}, not a regular file", type_name(metadata.file_type()));

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use super::{modified, path_checks, shown};
+use super::{ensure_writable, modified, shown};
 use crate::base::system::{self, Access};
 
 const TEMP_PREFIX: &str = ".tinsel-draft-";
@@ -59,11 +59,6 @@ pub fn write_with_mtime(path: &Path, content: impl AsRef<[u8]>, time: SystemTime
 /// Whether the file is unchanged since this process last wrote it.
 pub fn is_own_write(path: &Path) -> bool {
     OWN_WRITES.lock().unwrap().get(path) == Some(&modified(path))
-}
-
-/// Fails with the reason unless `path` is missing or resolves to a writable regular file.
-pub fn ensure_writable(path: &Path) -> Result<()> {
-    path_checks::ensure_replaceable(path).with_context(|| format!("cannot write {}", shown(path)))
 }
 
 fn replace(path: &Path, content: &[u8], access: Access, time: Option<SystemTime>) -> Result<()> {

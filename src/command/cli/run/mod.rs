@@ -9,16 +9,16 @@ use anyhow::{Result, ensure};
 use tinsel::Part;
 use tinsel::internal::MAIN;
 
-use super::Exit;
 use super::context::Context;
 use super::flags::{self, DaySelection, read_input_flag};
 use super::printer::Printer;
+use super::{Exit, proposals};
 use crate::base::terminal;
 use crate::cargo::Profile;
 use crate::process::{LoadedDay, Prints};
 use crate::puzzle::PuzzleId;
 use crate::run::results::DayResult;
-use crate::run::{AnswerCache, InputFinder, Inputs, MainInput, Plan, proposals, run_day};
+use crate::run::{AnswerCache, InputFinder, Inputs, MainInput, Plan, run_day};
 use crate::settings::Account;
 
 #[derive(clap::Args, Clone, Default, PartialEq)]

@@ -29,7 +29,7 @@ pub fn submitted(submission: &Submission, receipt: &SubmitResult) -> String {
         part: part_number(submission.part),
         answer: if submission.is_final_star() { None } else { Some(submission.answer) },
         sent: receipt.was_sent,
-        outcome: receipt.ending,
+        outcome: receipt.outcome,
         wait_seconds: receipt.wait_seconds,
         message: &receipt.message,
     })

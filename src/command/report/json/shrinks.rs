@@ -46,12 +46,12 @@ pub fn agreement(id: &PuzzleId, requested: Option<Part>, agreements: &[Agreement
 }
 
 pub fn finding(id: &PuzzleId, finding: &ShrinkResult) -> String {
-    let ShrinkResult { fault, shrunk, on_smallest, runs, .. } = finding;
+    let ShrinkResult { symptom, shrunk, on_smallest, runs, .. } = finding;
     let mut answers = BTreeMap::from([(MAIN, None)]);
     let mut panic = None;
     match on_smallest {
         Evidence::Answers { own, other } => {
-            answers.extend(fault.other.iter().map(|solver| (&*solver.name, Some(&**other))));
+            answers.extend(symptom.other.iter().map(|solver| (&*solver.name, Some(&**other))));
             answers.insert(MAIN, Some(own));
         }
         Evidence::Failure(Failure { kind: FailureKind::Panic, message }) => {
@@ -61,7 +61,7 @@ pub fn finding(id: &PuzzleId, finding: &ShrinkResult) -> String {
     }
     super::document(Document {
         name: id.into(),
-        part: Some(part_number(fault.part)),
+        part: Some(part_number(symptom.part)),
         text: Some(&shrunk.smallest),
         lines: shrunk.lines.iter().map(|index| index + 1).collect(),
         answers,

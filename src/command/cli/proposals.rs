@@ -2,10 +2,10 @@
 
 use tinsel::Part;
 
-use super::results::DayResult;
 use crate::base::terminal;
 use crate::examples;
 use crate::process::Codebase;
+use crate::run::results::DayResult;
 
 /// Drops the proposed values for `part` that `main` missed. The site must have accepted its answer.
 pub fn drop_missed(codebase: &Codebase, result: &DayResult, part: Part) {
