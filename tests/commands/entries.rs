@@ -230,7 +230,8 @@ fn trial_run_finds_how_a_program_gets_its_input() {
     sandbox.write("../ann/texts/01.txt", "1\n2\n");
     sandbox.write("../ann/words.txt", "holly");
     for (setup, file, ending) in [
-        ("cat words.txt >/dev/null", "in.txt", "input = \"in.txt\"\n"),
+        ("cat words.txt >/dev/null", "input1", "input = \"input{day}\"\n"),
+        ("echo $$; d=.; test -f \"$d/input\" || exit 0", "\"$d/input\"", "input = \"input\"\n"),
         ("n=01", "\"texts/$n.txt\"", "input = \"texts/{dd}.txt\"\n"),
         ("n=1; cat \"in/a$n.txt\" >/dev/null", "\"in/b$n.txt\"", "\"in/b{day}.txt\"]\n"),
         ("test -f \"$1\"", "\"$1\"", "day{dd}.sh {input}\"\n"),

@@ -1,7 +1,7 @@
 //! Finds out how a program gets its input, by running it in a private copy that has no data files.
 //!
 //! A way of passing the input works if the program then prints other values than it does without
-//! an input. The expected answers play no part.
+//! an input, and does so repeatably. The expected answers play no part.
 
 use std::path::{Path, PathBuf};
 
@@ -111,15 +111,7 @@ impl Discovery<'_> {
         without_input: &TrialRun,
     ) -> Result<bool> {
         loop {
-            let (build, command) = (proposal.build.as_deref(), &proposal.run);
-            let has_answers =
-                |run: &TrialRun| run.values.is_some() && run.values != without_input.values;
-            let mut run = self.trial.run(build, command, &files, self.input)?;
-            if !has_answers(&run) && run.output != without_input.output {
-                // Many programs fail on a final newline.
-                run = self.trial.run(build, command, &files, self.input.trim_end_matches('\n'))?;
-            }
-            let works = has_answers(&run);
+            let (run, works) = self.run_with_input(proposal, &files, without_input)?;
             let next = self
                 .files_named_in_error(proposal, &run)
                 .into_iter()
@@ -135,6 +127,37 @@ impl Discovery<'_> {
                 _ => return Ok(works),
             }
         }
+    }
+
+    /// Returns the run, and whether it shows that the program read the input.
+    fn run_with_input(
+        &mut self,
+        proposal: &Proposal,
+        files: &[PathBuf],
+        without_input: &TrialRun,
+    ) -> Result<(TrialRun, bool)> {
+        let mut run_on =
+            |text| self.trial.run(proposal.build.as_deref(), &proposal.run, files, text);
+        let has_new_values =
+            |run: &TrialRun| !run.values.is_empty() && run.values != without_input.values;
+        let mut text = self.input;
+        let mut run = run_on(text)?;
+        if !run.is_slow_on_input && !has_new_values(&run) && run.output != without_input.output {
+            // Many programs fail on a final newline.
+            text = text.trim_end_matches('\n');
+            run = run_on(text)?;
+        }
+        let mut works = has_new_values(&run);
+        if works && !without_input.values.is_empty() {
+            // The new value could be a process ID or the time, so repeat both runs in turn.
+            let (empty_again, again) = (run_on("")?, run_on(text)?);
+            works = depends_on_input(
+                [&without_input.values, &empty_again.values],
+                [&run.values, &again.values],
+            );
+        }
+        works |= run.is_slow_on_input;
+        Ok((run, works))
     }
 
     fn files_named_in_error(&self, proposal: &Proposal, run: &TrialRun) -> Vec<PathBuf> {
@@ -154,9 +177,9 @@ impl Discovery<'_> {
                 let unquoted = line.split(": ").map(|text| {
                     text.trim_start_matches("open ").split(" (").next().unwrap_or(text)
                 });
-                let paths = words
-                    .chain(unquoted)
-                    .filter(|text| text.contains(['.', '/']) || *text == "input");
+                let paths = words.chain(unquoted).filter(|text| {
+                    text.contains(['.', '/']) || (text.contains("input") && !text.contains(' '))
+                });
                 for name in quoted_texts(line).chain(paths) {
                     files.extend(dirs.iter().filter_map(|dir| self.input_path(dir, name)));
                 }
@@ -169,8 +192,12 @@ impl Discovery<'_> {
     fn guessed_files(&self, proposal: &Proposal) -> Vec<PathBuf> {
         let Self { repository, family, .. } = self;
         let code = read_source(&repository.root.join(&family.path));
-        let mut files: Vec<_> =
-            quoted_texts(&code).filter_map(|name| self.input_path(&proposal.dir, name)).collect();
+        // In `dir + "/input"` and `"{dir}/input"`, the directory is usually the source's own.
+        let beside_source =
+            |name: &str| self.input_path(family.path.parent()?, name.rsplit_once('/')?.1);
+        let mut files: Vec<_> = quoted_texts(&code)
+            .filter_map(|name| self.input_path(&proposal.dir, name).or_else(|| beside_source(name)))
+            .collect();
         for path in repository.files.iter().filter(|path| is_data_file(path)) {
             let info = repository.path_info(path);
             if let Some(date) = family.id.date()
@@ -195,8 +222,25 @@ impl Discovery<'_> {
         let is_plain = path.to_str()?.chars().all(|c| c.is_alphanumeric() || "/\\._- ".contains(c));
         let is_input =
             is_plain && is_data_file(&name) && !self.repository.root.join(&path).is_dir();
-        (is_input && stays_inside(&path)).then_some(path)
+        // Leave such a name to the proposal that runs in the directory that it is relative to.
+        let is_misplaced = repeated_dir(dir, &path)
+            .is_some_and(|repeated| !self.repository.root.join(repeated).is_dir());
+        (is_input && !is_misplaced && stays_inside(&path)).then_some(path)
     }
+}
+
+/// Whether some value is the same in both runs with the input, and different in both without it.
+fn depends_on_input(without_input: [&[String]; 2], [first, second]: [&[String]; 2]) -> bool {
+    first.iter().enumerate().any(|(index, value)| {
+        let has_value = |values: &[String]| values.get(index) == Some(value);
+        has_value(second) && !without_input.into_iter().any(has_value)
+    })
+}
+
+/// Returns `day2/day2` for the `path` `day2/day2/input.txt` in the `dir` `day2`.
+fn repeated_dir(dir: &Path, path: &Path) -> Option<PathBuf> {
+    let next = path.parent()?.strip_prefix(dir).ok()?.iter().next()?;
+    dir.iter().any(|name| name == next).then(|| dir.join(next))
 }
 
 fn quoted_texts(text: &str) -> impl Iterator<Item = &str> {
@@ -211,4 +255,37 @@ fn without_repeats(files: Vec<PathBuf>) -> Vec<PathBuf> {
         }
     }
     distinct
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn value_that_varies_by_itself_does_not_depend_on_the_input() {
+        // The runs alternate, and the first has no input.
+        for (runs, expected) in [
+            (["0 0", "31 17", "0 0", "31 17"], true),
+            (["701 0", "702 31", "703 0", "704 31"], true),
+            (["701 0", "702 0", "703 0", "704 0"], false),
+            (["58 0", "59 0", "59 0", "59 0"], false),
+            (["3 0", "4 0", "3 0", "3 0"], false),
+        ] {
+            let values = runs.map(|run| run.split(' ').map(str::to_owned).collect::<Vec<_>>());
+            let found = depends_on_input([&values[0], &values[2]], [&values[1], &values[3]]);
+            assert_eq!(found, expected, "{runs:?}");
+        }
+    }
+
+    #[test]
+    fn path_from_a_higher_directory_is_recognised() {
+        for (dir, path, repeated) in [
+            ("day2", "day2/day2/input.txt", Some("day2/day2")),
+            ("2021/day2", "2021/day2/2021/inputs/02.txt", Some("2021/day2/2021")),
+            ("day2", "day2/inputs/day2", None),
+            ("", "day2/day2/input.txt", None),
+        ] {
+            assert_eq!(repeated_dir(Path::new(dir), Path::new(path)), repeated.map(PathBuf::from));
+        }
+    }
 }

@@ -17,6 +17,7 @@ use crate::base::files;
 use crate::puzzle::path_info::PathInfo;
 
 const DATA_EXTENSIONS: [&str; 6] = ["txt", "in", "input", "dat", "data", "csv"];
+const DATA_DIRS: [&str; 3] = ["input", "inputs", "data"];
 const MAX_DEPTH: usize = 12;
 /// A program may loop forever if it finds no input.
 const TIMEOUT_WITHOUT_INPUT: Duration = Duration::from_secs(5);
@@ -38,8 +39,10 @@ pub struct TrialRun {
     pub failure: Option<Failure>,
     /// Standard output, and then standard error.
     pub output: String,
-    /// What may be its answers. `None` if it failed, or printed no value.
-    pub values: Option<Vec<String>>,
+    /// What may be its answers. Empty if it failed.
+    pub values: Vec<String>,
+    /// Whether it timed out only when it had the input, which shows that it read it.
+    pub is_slow_on_input: bool,
 }
 
 impl Trial {
@@ -91,10 +94,8 @@ impl Trial {
         if result.failure.as_ref().is_some_and(|failure| failure.kind == FailureKind::Timeout) {
             if text.is_empty() {
                 self.timeout = TIMEOUT_WITHOUT_INPUT;
-            } else if self.timeout == TIMEOUT {
-                // It is slow only when it has the input, so it has read it.
-                result.values = Some(Vec::new());
             }
+            result.is_slow_on_input = self.timeout == TIMEOUT;
         }
         Ok(result)
     }
@@ -110,8 +111,7 @@ impl Trial {
             Ok(finished) => ParsedOutput::parse(&finished.output.text, parts, &[]).texts(),
             Err(_) => Vec::new(),
         };
-        let values = if values.is_empty() { None } else { Some(values) };
-        Ok(TrialRun { build_failed: false, failure: finished.err(), output, values })
+        Ok(TrialRun { failure: finished.err(), output, values, ..TrialRun::default() })
     }
 }
 
@@ -123,9 +123,7 @@ pub fn is_data_file(path: &Path) -> bool {
         None => {
             name.contains("input")
                 || name == "in"
-                || path
-                    .parent()
-                    .is_some_and(|dir| dir.ends_with("input") || dir.ends_with("inputs"))
+                || path.parent().is_some_and(|dir| DATA_DIRS.iter().any(|data| dir.ends_with(data)))
         }
     };
     is_data && !PathInfo::of(Path::new(&name)).is_example_or_answer
