@@ -39,6 +39,8 @@ impl ExternalProgram {
         let mut solved = Solved::default();
         let stopwatch = Stopwatch::new(day, job.text, job.timeout)?;
         let placeholders = Placeholders::of(&day.id).with_input(stopwatch.input.path());
+        let patterns: Vec<_> =
+            self.patterns.iter().map(|pattern| pattern.filled(&placeholders)).collect();
         for (line, line_part) in self.runs.iter().zip(Parts::Both.iter()) {
             let parts = if self.has_command_per_part() {
                 OutputParts { possible: Parts::Only(line_part), requested: Parts::Only(line_part) }
@@ -64,36 +66,17 @@ impl ExternalProgram {
                 None => CommandLine::new(line).command(&placeholders, &env::current_dir()?),
             };
             match stopwatch.run(command) {
-                Ok(finished) => self.add_answers(&mut solved, &finished, parts, wanted, reference),
+                Ok(finished) => {
+                    let mut output = ParsedOutput::parse(&finished.output.text, parts, &patterns);
+                    if finished.output.is_truncated {
+                        output.mark_truncated(parts.possible);
+                    }
+                    add_answers(&mut solved, &finished, &output, wanted, reference);
+                }
                 Err(failure) => solved.fail(wanted, &failure),
             }
         }
         Ok(solved)
-    }
-
-    fn add_answers(
-        &self,
-        solved: &mut Solved,
-        finished: &Finished,
-        parts: OutputParts,
-        wanted: Parts,
-        reference: &Reference,
-    ) {
-        let mut output = ParsedOutput::parse(&finished.output.text, parts, &self.patterns);
-        if finished.output.is_truncated {
-            output.mark_truncated(parts.possible);
-        }
-        // The process is timed as a whole, so the first part gets all of the time.
-        let mut ns = finished.ns;
-        for (part, answer) in output.answers(reference) {
-            if wanted.contains(part) {
-                let outcome =
-                    answer.map_or_else(Outcome::Failed, |text| Outcome::solved(&text, ns));
-                solved.parts.insert(part, outcome);
-                ns = 0;
-            }
-        }
-        solved.cpu_ns = finished.cpu_ns.map(|ns| ns + solved.cpu_ns.unwrap_or(0.0));
     }
 
     /// Fails a program whose answers are unexpected and do not depend on its input. It is probably
@@ -126,6 +109,25 @@ impl ExternalProgram {
         }
         Ok(())
     }
+}
+
+fn add_answers(
+    solved: &mut Solved,
+    finished: &Finished,
+    output: &ParsedOutput,
+    wanted: Parts,
+    reference: &Reference,
+) {
+    // The process is timed as a whole, so the first part gets all of the time.
+    let mut ns = finished.ns;
+    for (part, answer) in output.answers(reference) {
+        if wanted.contains(part) {
+            let outcome = answer.map_or_else(Outcome::Failed, |text| Outcome::solved(&text, ns));
+            solved.parts.insert(part, outcome);
+            ns = 0;
+        }
+    }
+    solved.cpu_ns = finished.cpu_ns.map(|ns| ns + solved.cpu_ns.unwrap_or(0.0));
 }
 
 /// Returns a prefix short enough to almost certainly change the answers. Keeps a final newline.

@@ -5,6 +5,7 @@ use tinsel::Part;
 use tinsel::internal::Parts;
 
 use super::{Value, Values};
+use crate::process::Placeholders;
 
 /// Bounds the work for each match, which keeps the search linear.
 const MAX_ANSWER_LEN: usize = 200;
@@ -27,6 +28,11 @@ impl AnswerPattern {
             prefix: collapse_spaces(prefix.trim_end()),
             suffix: collapse_spaces(suffix),
         })
+    }
+
+    pub fn filled(&self, placeholders: &Placeholders) -> Self {
+        let [prefix, suffix] = [&self.prefix, &self.suffix].map(|text| placeholders.fill(text));
+        Self { part: self.part, prefix, suffix }
     }
 
     fn last_match<'a>(&self, output: &'a str) -> Option<&'a str> {

@@ -4,7 +4,8 @@ use fastrand::Rng;
 
 use super::*;
 use crate::base::text::random_strings;
-use crate::process::FailureKind;
+use crate::process::{FailureKind, Placeholders};
+use crate::puzzle::PuzzleId;
 
 const BOTH: OutputParts = OutputParts { possible: Parts::Both, requested: Parts::Both };
 
@@ -140,12 +141,16 @@ fn special_values() {
 
 #[test]
 fn pattern_uses_last_match() {
+    let placeholders = Placeholders::of(&PuzzleId::from_key("2021/2").unwrap());
     for (patterns, output, found) in [
         (["got {},", "elves carry {}"], "got 1, got 4,6, expected 2\n3 elves carry 12.", "4,6 12"),
         (["{} points", "Real:\n{}"], "7 points\n15 points\nTest:\n9\nReal:\n12", "15 12"),
+        (["day {day}: {}", "{} in {year}/{dd}"], "day 2: 15\nday 3: 7\n12 in 2021/02", "15 12"),
         (["é{}é", "missing {}"], "éüé", "ü ?"),
     ] {
-        let pattern = |part: Part| AnswerPattern::new(part, patterns[part as usize]).unwrap();
+        let pattern = |part: Part| {
+            AnswerPattern::new(part, patterns[part as usize]).unwrap().filled(&placeholders)
+        };
         let parsed = ParsedOutput::parse(output, BOTH, &[pattern(Part::One), pattern(Part::Two)]);
         assert_eq!(summary(&parsed, &known(&["98", "99"])), found, "{output}");
     }
