@@ -14,6 +14,7 @@ use super::{from_entry, wrap};
 use crate::base::terminal::{self, Spinner};
 use crate::base::text::{counted, printable};
 use crate::foreign_rust::Repository;
+use crate::process::stopwatch::states_an_error;
 use crate::process::{LoadedDay, Trial};
 use crate::project::Project;
 use crate::project::layout::normalise_path;
@@ -188,20 +189,46 @@ fn explain_failure(attempts: &[Attempt], best: &Attempt, entry: &str, first_line
         }
         ("run", format!("it gave no answers for the input. Tried: {}", tried.join(", ")))
     };
-    let lines: Vec<_> = best.run.output.trim_end().lines().collect();
-    let ending = match &best.run.failure {
-        Some(failure) if lines.is_empty() => failure.message.clone(),
-        None if lines.is_empty() => "(nothing)".to_owned(),
-        _ => lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n"),
+    let quoted = match &best.run.failure {
+        _ if !best.run.output.trim().is_empty() => excerpt(&best.run.output),
+        Some(failure) => failure.message.clone(),
+        None => "(nothing)".to_owned(),
     };
     let line = first_line + entry.lines().position(|line| line.starts_with(key)).unwrap_or(0);
     let or_input = if key == "run" { ", or set `input` to the file that it opens" } else { "" };
     format!(
-        "{problem}. Its last lines:\n{}\nEdit `{key}` at {FILE}:{line}{or_input}",
-        indented(&ending)
+        "{problem}. From its output:\n{}\nEdit `{key}` at {FILE}:{line}{or_input}",
+        indented(&quoted)
     )
+}
+
+/// Returns the last lines, or those from the first error if a stack trace would push it out.
+fn excerpt(output: &str) -> String {
+    let lines: Vec<_> = output.trim_end().lines().collect();
+    let earlier = &lines[..lines.len().saturating_sub(QUOTED_LINES)];
+    let start = earlier.iter().position(|line| states_an_error(line)).unwrap_or(earlier.len());
+    lines[start..lines.len().min(start + QUOTED_LINES)].join("\n")
 }
 
 fn indented(text: &str) -> String {
     textwrap::indent(text.trim_end(), "  ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn excerpt_has_the_error_wherever_the_stack_trace_is() {
+        let trace = "    at load (sleigh:1)\n".repeat(10);
+        for error in [
+            "TypeError: elves is not iterable",
+            "Exception in thread \"main\" java.lang.NullPointerException",
+            "panic: no elves",
+            "sleigh.rb:1: no elves (RuntimeError)",
+        ] {
+            assert!(excerpt(&format!("starting\n{error}\n{trace}")).starts_with(error));
+            assert!(excerpt(&format!("{trace}{error}\n")).ends_with(error));
+        }
+    }
 }

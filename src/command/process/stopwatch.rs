@@ -217,13 +217,16 @@ fn read_stderr(stream: ChildStderr) -> Receiver<String> {
     receiver
 }
 
-/// Returns the first line that mentions an error, or else the end of `stderr`.
-///
-/// Compilers and Node print the cause first and other tools print it last, so position is no guide.
+/// Compilers, Node, Java, Go and Ruby print the cause before the details, and other tools print it
+/// last, so position is no guide.
+pub fn states_an_error(line: &str) -> bool {
+    let markers = ["rror:", "rror[", "rror [", "Error)", "Exception in thread", "panic: "];
+    markers.iter().any(|marker| line.contains(marker))
+}
+
+/// Returns the first line that states an error, or else the end of `stderr`.
 fn summarise(stderr: &str) -> String {
-    let mentions_error =
-        |line: &&str| ["rror:", "rror[", "rror ["].iter().any(|word| line.contains(word));
-    let summary = one_line(stderr.lines().find(mentions_error).unwrap_or(stderr));
+    let summary = one_line(stderr.lines().find(|line| states_an_error(line)).unwrap_or(stderr));
     summary.chars().skip(summary.chars().count().saturating_sub(MAX_SUMMARY_CHARS)).collect()
 }
 
