@@ -90,10 +90,7 @@ impl ExternalProgram {
     ) -> Result<()> {
         let Some(program_dir) = &self.program_dir else { return Ok(()) };
         let answers = solved.answers();
-        if answers
-            .iter()
-            .all(|(&part, answer)| reference.answer(part).is_none_or(|expected| expected == answer))
-        {
+        if !reference.disputes(&answers) {
             return Ok(());
         }
         let text = &truncated_input(job.text);

@@ -32,6 +32,8 @@ pub struct Solved {
     /// CPU time, measured only for external programs.
     pub cpu_ns: Option<f64>,
     pub printed: Printed,
+    /// The answers of a second run with the input's final newline toggled, if there was one.
+    pub(super) with_other_newline: Answers,
     /// Parameters that the day read but that were not set.
     pub unset_params: Vec<String>,
     unread_params: Vec<String>,

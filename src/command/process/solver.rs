@@ -1,6 +1,7 @@
 //! A common interface for running a solution or an external program on an input.
 
 use std::cell::OnceCell;
+use std::{fs, mem};
 
 use anyhow::Result;
 use tinsel::internal::Parts;
@@ -144,52 +145,15 @@ impl Solver {
     /// Like [`Self::solve_or_fall_back`], for answers that will be judged.
     pub fn solve_for_verdict(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
         let mut solved = self.solve_or_fall_back(job, reference)?;
-        self.fail_parts_that_depend_on_newline(job, reference, &mut solved)?;
+        fail_parts_that_depend_on_newline(&mut solved, reference);
         Ok(solved)
     }
 
-    /// Withdraws each answer of someone else's that disagrees with `main`, but would agree if the
-    /// input's final newline were toggled.
-    fn fail_parts_that_depend_on_newline(
-        &self,
-        job: Job,
-        reference: &Reference,
-        solved: &mut Solved,
-    ) -> Result<()> {
-        let mut disputed = solved.answers();
-        disputed.retain(|part, answer| {
-            !reference.known.contains_key(part)
-                && reference.main.get(part).is_some_and(|main| main != answer)
-        });
-        if disputed.is_empty() || (self.solution().is_some() && !self.day.program.is_foreign) {
-            return Ok(());
-        }
-        let text = if self.prepare_input(job.text) == job.text {
-            FinalNewline::Strip.apply(job.text)
-        } else {
-            job.text
-        };
-        for (part, other) in self.run(Job { text, ..job }, reference)?.answers() {
-            if let Some(answer) = disputed.get(&part)
-                && reference.answer(part) == Some(&other)
-            {
-                let message = format!(
-                    "it answers {answer} where main answers {other}, but that depends on the \
-                     input's final newline, and no known answer shows which is right"
-                );
-                solved
-                    .parts
-                    .insert(part, Outcome::Failed(Failure::new(FailureKind::Error, message)));
-            }
-        }
-        Ok(())
-    }
-
-    /// Runs the job. After a crash, or an answer that differs from a known one, retries with the
-    /// input's final newline toggled.
+    /// Runs the job. After a crash or an unexpected answer, retries with the input's final newline
+    /// toggled.
     ///
-    /// Disagreeing with the user's `main` solution does not cause a retry: without the newline, a
-    /// correct program might skip the last line and so confirm a wrong answer.
+    /// Agreeing with the user's `main` solution is no reason to prefer the retry: without the
+    /// newline, a correct program might skip the last line and so confirm a wrong answer.
     fn run_with_retry(&self, job: Job, reference: &Reference) -> Result<Solved> {
         let marker = match &self.code {
             Code::External(program) => program.newline_marker(&self.day, job.text),
@@ -201,16 +165,22 @@ impl Solver {
             (FinalNewline::Keep, FinalNewline::Strip)
         };
         let mut solved = self.run(Job { text: newline.apply(job.text), ..job }, reference)?;
-        if has_crashed(&solved) || contradicts(&solved, &reference.known) {
-            let retry = self.run(Job { text: other_newline.apply(job.text), ..job }, reference)?;
+        if has_crashed(&solved)
+            || contradicts(&solved, &reference.known)
+            || reference.disputes(&solved.answers())
+        {
+            let mut retry =
+                self.run(Job { text: other_newline.apply(job.text), ..job }, reference)?;
             if is_improvement(&retry, &solved, &reference.known) {
-                (newline, solved) = (other_newline, retry);
+                newline = other_newline;
+                mem::swap(&mut solved, &mut retry);
                 match marker {
                     Some(path) if newline == FinalNewline::Strip => files::write(&path, "")?,
-                    Some(path) => std::fs::remove_file(path)?,
+                    Some(path) => fs::remove_file(path)?,
                     None => {}
                 }
             }
+            solved.with_other_newline = retry.answers();
         }
         self.final_newline.get_or_init(|| newline);
         Ok(solved)
@@ -237,6 +207,23 @@ impl FinalNewline {
         match self {
             Self::Keep => text,
             Self::Strip => text.strip_suffix('\n').unwrap_or(text),
+        }
+    }
+}
+
+/// Withdraws each answer that disagrees with `main`, but agreed with the final newline toggled.
+fn fail_parts_that_depend_on_newline(solved: &mut Solved, reference: &Reference) {
+    for (part, answer) in solved.answers() {
+        if let Some(main) = reference.main.get(&part)
+            && !reference.known.contains_key(&part)
+            && *main != answer
+            && solved.with_other_newline.get(&part) == Some(main)
+        {
+            let message = format!(
+                "it answers {answer} where main answers {main}, but that depends on the input's \
+                 final newline, and no known answer shows which is right"
+            );
+            solved.fail(Parts::Only(part), &Failure::new(FailureKind::Error, message));
         }
     }
 }

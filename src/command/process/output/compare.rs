@@ -35,6 +35,13 @@ impl Reference {
         self.known.get(&part).or(self.main.get(&part)).map(String::as_str)
     }
 
+    /// Whether any of `answers` differs from the expected one.
+    pub fn disputes(&self, answers: &Answers) -> bool {
+        answers
+            .iter()
+            .any(|(&part, answer)| self.answer(part).is_some_and(|expected| expected != answer))
+    }
+
     /// Strips the formatting from an integer such as `235,146`, unless a list is expected.
     fn normalise(&self, part: Part, text: &str) -> String {
         let expects_a_list = self.answer(part).is_some_and(|answer| answer.contains(','));
