@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use tinsel::internal::{Record, Request};
 
-use super::connection::{Interrupted, WaitError, Worker};
+use super::connection::{Worker, ensure_not_interrupted};
 use super::day::{Days, LoadedDay};
 use super::outcome::{Failure, FailureKind};
 use super::streams::Prints;
@@ -47,10 +47,10 @@ impl Catalog {
         loop {
             let record = match worker.next(Some(DESCRIBE_TIMEOUT), &mut || ()) {
                 Ok(record) => record,
-                Err(WaitError::Interrupted) => bail!(Interrupted),
-                Err(error) => {
+                Err(failure) => {
+                    ensure_not_interrupted()?;
                     let id = current_day.context("the worker exited before listing its days")?;
-                    return Ok(Some((id, error.into())));
+                    return Ok(Some((id, failure)));
                 }
             };
             match record {

@@ -11,10 +11,11 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use tempfile::TempDir;
 use tinsel::internal::{Message, PROTOCOL_VERSION, Params, Record, Request, SERVE_FLAG};
 
 use super::day::LoadedDay;
-use super::isolation::{Isolation, isolate};
+use super::isolation::isolate;
 use super::outcome::{Failure, FailureKind};
 use super::streams::{Printed, Prints, read_prints, read_records};
 use super::suspension::{ActiveTime, SuspendGuard};
@@ -34,7 +35,7 @@ pub const MEMORY_LIMIT: u64 = 2048 * MIB;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// While set, every wait for a worker fails with [`WaitError::Interrupted`].
+/// While set, every wait for a worker fails. [`ensure_not_interrupted`] tells that from a crash.
 pub fn set_interrupted(interrupted: bool) {
     INTERRUPTED.store(interrupted, Relaxed);
 }
@@ -54,28 +55,7 @@ impl fmt::Display for Interrupted {
     }
 }
 
-pub enum WaitError {
-    Failed(Failure),
-    Interrupted,
-}
-
-impl WaitError {
-    fn failed(kind: FailureKind, message: impl Into<String>) -> Self {
-        Self::Failed(Failure::new(kind, message))
-    }
-}
-
-impl From<WaitError> for Failure {
-    fn from(error: WaitError) -> Self {
-        match error {
-            WaitError::Failed(failure) => failure,
-            WaitError::Interrupted => Self::new(FailureKind::Crash, Interrupted.to_string()),
-        }
-    }
-}
-
 pub struct Worker {
-    pub(super) day: String,
     child: Child,
     /// The worker exits when this pipe closes, which happens even if the launcher is killed.
     requests: PipeWriter,
@@ -84,7 +64,7 @@ pub struct Worker {
     prints: Receiver<Printed>,
     printed: Option<Printed>,
     _suspend_guard: SuspendGuard,
-    _isolation: Option<Isolation>,
+    _scratch: Option<TempDir>,
 }
 
 impl Worker {
@@ -107,7 +87,7 @@ impl Worker {
     fn spawn(mut command: Command, program: &Program, prints: Prints) -> Result<Self> {
         let (child_requests, requests) = io::pipe()?;
         let (records, child_records) = io::pipe()?;
-        let isolation = if program.is_foreign { Some(isolate(&mut command, None)?) } else { None };
+        let scratch = if program.is_foreign { Some(isolate(&mut command, None)?) } else { None };
         command.arg(SERVE_FLAG);
         if prints == Prints::Attach {
             // Stay in the launcher's process group, because that group owns the terminal.
@@ -124,13 +104,12 @@ impl Worker {
 
         let printed_bytes = Arc::default();
         let mut worker = Self {
-            day: String::new(),
             requests,
             records: read_records(records),
             prints: read_prints(child.stderr.take(), prints, Arc::clone(&printed_bytes)),
             printed_bytes,
             _suspend_guard: SuspendGuard::new(&child),
-            _isolation: isolation,
+            _scratch: scratch,
             child,
             printed: None,
         };
@@ -142,8 +121,8 @@ impl Worker {
         let (version, stamp) = match self.next(Some(HANDSHAKE_TIMEOUT), &mut || ()) {
             Ok(Record::Hello { version, stamp }) => (version, stamp),
             Ok(_) => bail!("the worker did not send its version on startup"),
-            Err(WaitError::Interrupted) => bail!(Interrupted),
-            Err(WaitError::Failed(Failure { message, .. })) => {
+            Err(Failure { message, .. }) => {
+                ensure_not_interrupted()?;
                 // The dynamic loader reports missing libraries on stderr.
                 let message = format!("the worker did not start: {message}\n{}", self.end().tail);
                 bail!("{}", message.trim_end())
@@ -175,7 +154,6 @@ impl Worker {
 
     /// Sends a day and its input. The worker replies with [`Record::Done`].
     pub fn load(&mut self, id: &PuzzleId, params: &Params, text: &str) {
-        self.day = id.to_string();
         self.send(&Request::Load {
             day: id.key(),
             params: params.clone(),
@@ -189,13 +167,13 @@ impl Worker {
         &mut self,
         timeout: Option<Duration>,
         on_idle: &mut dyn FnMut(),
-    ) -> Result<Record, WaitError> {
+    ) -> Result<Record, Failure> {
         let started = ActiveTime::start();
         self.printed_bytes.store(0, Relaxed);
         let mut has_exited = false;
         loop {
             if INTERRUPTED.load(Relaxed) {
-                return Err(WaitError::Interrupted);
+                return Err(Failure::new(FailureKind::Crash, Interrupted.to_string()));
             }
             let wait = match timeout {
                 Some(timeout) => POLL_INTERVAL.min(timeout.saturating_sub(started.elapsed())),
@@ -203,10 +181,10 @@ impl Worker {
             };
             match self.records.recv_timeout(wait) {
                 Ok(record) => {
-                    return record.map_err(|fault| WaitError::failed(FailureKind::Crash, fault));
+                    return record.map_err(|fault| Failure::new(FailureKind::Crash, fault));
                 }
                 Err(RecvTimeoutError::Timeout) if !has_exited => {}
-                Err(_) => return Err(WaitError::failed(FailureKind::Crash, self.exit_reason())),
+                Err(_) => return Err(Failure::new(FailureKind::Crash, self.exit_reason())),
             }
             self.check_limits(timeout, started.elapsed())?;
             // A forked child may keep the pipe open. One more iteration reads any buffered record.
@@ -215,30 +193,30 @@ impl Worker {
         }
     }
 
-    fn check_limits(&self, timeout: Option<Duration>, elapsed: Duration) -> Result<(), WaitError> {
+    fn check_limits(&self, timeout: Option<Duration>, elapsed: Duration) -> Result<(), Failure> {
         if system::is_waiting_for_terminal(&self.child) {
             let message = "it tried to use the terminal; use `run --attach` to allow that";
-            return Err(WaitError::failed(FailureKind::Crash, message));
+            return Err(Failure::new(FailureKind::Crash, message));
         }
         match timeout {
             Some(timeout) if elapsed >= timeout => {
                 let seconds = timeout.as_secs_f64();
                 let message =
                     format!("it was stopped after {seconds} s; change the limit with --timeout");
-                Err(WaitError::failed(FailureKind::Timeout, message))
+                Err(Failure::new(FailureKind::Timeout, message))
             }
             None if self.printed_bytes.load(Relaxed) > PRINT_LIMIT => {
                 let message = format!(
                     "it was stopped after printing {} MiB; use `run --attach` for no limit",
                     PRINT_LIMIT / MIB
                 );
-                Err(WaitError::failed(FailureKind::TooManyPrints, message))
+                Err(Failure::new(FailureKind::TooManyPrints, message))
             }
             _ => Ok(()),
         }
     }
 
-    pub fn reply(&mut self, timeout: Option<Duration>) -> Result<Vec<Record>, WaitError> {
+    pub fn reply(&mut self, timeout: Option<Duration>) -> Result<Vec<Record>, Failure> {
         let mut records = Vec::new();
         loop {
             match self.next(timeout, &mut || ())? {

@@ -10,15 +10,11 @@ use tempfile::TempDir;
 use super::scratch;
 use crate::settings::without_secrets;
 
-/// Owns the temporary directory for one run. Must outlive the process.
-pub struct Isolation {
-    _scratch: TempDir,
-}
-
-/// Sets `command` to run in `dir`, or else in an empty directory, without the user's tokens.
+/// Sets `command` to run in `dir`, or else in an empty directory, without the user's tokens. The
+/// returned directory must outlive the process.
 ///
 /// This prevents accidents, but is not a sandbox: code can still use absolute paths.
-pub fn isolate(command: &mut Command, dir: Option<&Path>) -> Result<Isolation> {
+pub fn isolate(command: &mut Command, dir: Option<&Path>) -> Result<TempDir> {
     let scratch = scratch::temp_dir()?;
     let dir = dir.unwrap_or(scratch.path());
     command.current_dir(dir).env("PWD", dir).env_remove("OLDPWD");
@@ -31,5 +27,5 @@ pub fn isolate(command: &mut Command, dir: Option<&Path>) -> Result<Isolation> {
         command.env("PYTHONUTF8", "1");
     }
     without_secrets(command);
-    Ok(Isolation { _scratch: scratch })
+    Ok(scratch)
 }

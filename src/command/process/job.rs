@@ -99,8 +99,7 @@ impl Job<'_> {
         while let Some(remaining) = self.parts.filter(|part| !solved.parts.contains_key(&part)) {
             let mut worker = Worker::start_for_day(day, self.prints)?;
             worker.load(&day.id, self.params, self.text);
-            worker.day = label.to_owned();
-            self.run_in_worker(&mut worker, solution, remaining, &mut solved, on_progress);
+            self.run_in_worker(&mut worker, label, solution, remaining, &mut solved, on_progress);
             let printed = worker.end();
             solved.printed.tail += &printed.tail;
             solved.printed.lines += printed.lines;
@@ -113,13 +112,14 @@ impl Job<'_> {
     fn run_in_worker(
         &self,
         worker: &mut Worker,
+        label: &str,
         solution: &Solution,
         parts: Parts,
         solved: &mut Solved,
         on_progress: &mut dyn FnMut(&Solved),
     ) {
-        if let Err(error) = worker.reply(None) {
-            return solved.fail(parts, &error.into());
+        if let Err(failure) = worker.reply(None) {
+            return solved.fail(parts, &failure);
         }
         worker.send(&Request::Solve { solution: solution.name.clone(), parts, wanted: self.parts });
 
@@ -127,7 +127,8 @@ impl Job<'_> {
         if let Some(parsed_parts) =
             parts.filter(|part| solution.kind(part) == Some(SolutionKind::Parsed))
         {
-            match self.await_parsing(worker, &mut || on_progress(solved)) {
+            let _spinner = Spinner::start(format!("{label}, parse"));
+            match worker.next(self.timeout, &mut || on_progress(solved)).and_then(parse_time) {
                 Ok(ns) => solved.parse_ns = solved.parse_ns.or(Some(ns)),
                 Err(Failure { kind, message }) => {
                     let failure = Failure::new(kind, format!("in parse: {message}"));
@@ -136,7 +137,8 @@ impl Job<'_> {
             }
         }
         for part in parts.iter() {
-            match self.await_part(worker, part, &mut || on_progress(solved)) {
+            let _spinner = Spinner::start(format!("{label}, part {part}"));
+            match worker.next(self.timeout, &mut || on_progress(solved)).and_then(part_outcome) {
                 Ok(outcome) => {
                     solved.parts.insert(part, outcome);
                 }
@@ -157,30 +159,19 @@ impl Job<'_> {
             }
         }
     }
+}
 
-    fn await_parsing(
-        &self,
-        worker: &mut Worker,
-        on_idle: &mut dyn FnMut(),
-    ) -> Result<u64, Failure> {
-        let _spinner = Spinner::start(format!("{}, parse", worker.day));
-        match worker.next(self.timeout, on_idle)? {
-            Record::Parsed { ns } => Ok(ns),
-            other => Err(Failure::from_unexpected_record(other)),
-        }
+fn parse_time(record: Record) -> Result<u64, Failure> {
+    match record {
+        Record::Parsed { ns } => Ok(ns),
+        other => Err(Failure::from_unexpected_record(other)),
     }
+}
 
-    fn await_part(
-        &self,
-        worker: &mut Worker,
-        part: Part,
-        on_idle: &mut dyn FnMut(),
-    ) -> Result<Outcome, Failure> {
-        let _spinner = Spinner::start(format!("{}, part {part}", worker.day));
-        match worker.next(self.timeout, on_idle)? {
-            Record::Solved { answer: Some(answer), ns, .. } => Ok(Outcome::solved(&answer, ns)),
-            Record::Solved { answer: None, .. } => Ok(Outcome::Unsolved),
-            other => Err(Failure::from_unexpected_record(other)),
-        }
+fn part_outcome(record: Record) -> Result<Outcome, Failure> {
+    match record {
+        Record::Solved { answer: Some(answer), ns, .. } => Ok(Outcome::solved(&answer, ns)),
+        Record::Solved { answer: None, .. } => Ok(Outcome::Unsolved),
+        other => Err(Failure::from_unexpected_record(other)),
     }
 }

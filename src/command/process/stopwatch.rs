@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStderr, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::mpsc::channel;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,18 +18,17 @@ use super::day::LoadedDay;
 use super::isolation::isolate;
 use super::outcome::{Failure, FailureKind};
 use super::scratch;
-use super::streams::Prints;
+use super::streams::{Prints, read_prints};
 use super::suspension::ActiveTime;
 use crate::base::files::MIB;
 use crate::base::system;
 use crate::base::text::one_line;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
-/// How many bytes are kept from the end of each stream.
+/// How many bytes are kept from the end of standard output.
 const STDOUT_TAIL: usize = 16 * MIB as usize;
 /// A process that prints this much is assumed to be in an infinite loop.
 const OUTPUT_LIMIT: u64 = 256 * MIB;
-const STDERR_TAIL: usize = 64 * 1024;
 /// A process that left the group may keep stderr open forever.
 const STDERR_WAIT: Duration = Duration::from_millis(250);
 const MAX_SUMMARY_CHARS: usize = 400;
@@ -66,12 +66,12 @@ pub struct Tail {
 }
 
 impl Tail {
-    fn read(mut stream: impl Read, bytes_kept: usize) -> io::Result<Self> {
+    fn read(mut stream: impl Read) -> io::Result<Self> {
         let (mut chunk, mut kept, mut total_bytes) = (vec![0; 1 << 16], VecDeque::new(), 0);
         while let length @ 1.. = stream.read(&mut chunk)? {
             total_bytes += length as u64;
             kept.extend(&chunk[..length]);
-            kept.drain(..kept.len().saturating_sub(bytes_kept));
+            kept.drain(..kept.len().saturating_sub(STDOUT_TAIL));
         }
         let text = String::from_utf8_lossy(kept.make_contiguous()).into_owned();
         Ok(Self { text, total_bytes, is_truncated: total_bytes > kept.len() as u64 })
@@ -109,7 +109,7 @@ impl<'a> Stopwatch<'a> {
         let internal =
             |error: anyhow::Error| Failure::new(FailureKind::Error, format!("{error:#}"));
         let dir = command.get_current_dir().map(Path::to_owned);
-        let _isolation = match dir {
+        let _scratch = match dir {
             None if !self.day.program.is_foreign => None,
             dir => Some(isolate(&mut command, dir.as_deref()).map_err(internal)?),
         };
@@ -126,12 +126,13 @@ impl<'a> Stopwatch<'a> {
         if self.day.has_resource_limits {
             system::limit_memory(&child, MEMORY_LIMIT);
         }
-        let stderr = read_stderr(child.stderr.take().expect("stderr is piped"));
+        let stderr = read_prints(child.stderr.take(), Prints::Hide, Arc::default());
         let finished = self.finish(&mut child, started, cpu_before, printed);
         let _ = child.kill();
         let _ = child.wait();
         drop((leader, descendants));
-        let stderr = stderr.recv_timeout(STDERR_WAIT).unwrap_or_default();
+        let stderr = stderr.recv_timeout(STDERR_WAIT).unwrap_or_default().tail;
+        let stderr = console::strip_ansi_codes(&stderr);
         *printed += &stderr;
         finished.map_err(|failure| match summarise(&stderr) {
             summary if summary.is_empty() => failure,
@@ -164,7 +165,7 @@ impl<'a> Stopwatch<'a> {
             |why: &str| Failure::new(FailureKind::Error, format!("it was stopped because {why}"));
         let stdout = child.stdout.take().expect("stdout is piped");
         let (sender, receiver) = channel();
-        thread::spawn(move || sender.send(Tail::read(stdout.take(OUTPUT_LIMIT), STDOUT_TAIL)));
+        thread::spawn(move || sender.send(Tail::read(stdout.take(OUTPUT_LIMIT))));
         let mut exited_at = None;
         loop {
             if let Ok(output) = receiver.recv_timeout(POLL_INTERVAL) {
@@ -204,17 +205,6 @@ impl<'a> Stopwatch<'a> {
         let seconds = self.timeout.as_secs_f64();
         Err(Failure::new(FailureKind::Timeout, format!("it was stopped after {seconds} s")))
     }
-}
-
-/// Reads stderr on a thread, and sends the end of it when it closes.
-fn read_stderr(stream: ChildStderr) -> Receiver<String> {
-    let (sender, receiver) = channel();
-    thread::spawn(move || -> io::Result<()> {
-        let tail = Tail::read(stream, STDERR_TAIL)?;
-        let _ = sender.send(console::strip_ansi_codes(&tail.text).into_owned());
-        Ok(())
-    });
-    receiver
 }
 
 /// Compilers, Node, Java, Go and Ruby print the cause before the details, and other tools print it

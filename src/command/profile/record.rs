@@ -164,7 +164,7 @@ fn repeat(
 }
 
 fn reply(worker: &mut Worker, timeout: Option<Duration>) -> Result<Vec<Record>> {
-    worker.reply(timeout).map_err(|error| failed(error.into()))
+    worker.reply(timeout).map_err(failed)
 }
 
 fn failed(failure: Failure) -> anyhow::Error {

@@ -73,7 +73,7 @@ impl Timer<'_> {
         let per_call = |ns: u64| ns as f64 / calls as f64;
         let mut times = Vec::new();
         let mut answers = Vec::new();
-        for record in records.map_err(|stop| failed_when_timed(stop.into()))? {
+        for record in records.map_err(failed_when_timed)? {
             match record {
                 Record::Timed { parse_ns, part1_ns, part2_ns } => times.push(CallTime {
                     parse: solution.needs_parse(parts).then_some(per_call(parse_ns)),
