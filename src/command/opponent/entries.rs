@@ -39,7 +39,7 @@ pub enum OneOrMore {
 }
 
 impl OneOrMore {
-    pub fn of(mut list: Vec<String>) -> Option<Self> {
+    pub fn from_list(mut list: Vec<String>) -> Option<Self> {
         if list.len() > 1 { Some(Self::More(list)) } else { list.pop().map(Self::One) }
     }
 }
@@ -116,7 +116,7 @@ impl OpponentConfig {
             .collect()
     }
 
-    pub fn text(&self, name: &str) -> Result<String> {
+    pub fn to_toml(&self, name: &str) -> Result<String> {
         let mut file = toml_edit::DocumentMut::new();
         file[name] = toml_edit::ser::to_document(self)?.into_item();
         Ok(file.to_string())

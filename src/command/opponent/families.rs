@@ -160,7 +160,7 @@ pub fn pattern_of(path: &Path, id: &PuzzleId, is_padded: bool) -> String {
     let chars: Vec<_> = text.chars().collect();
     let mut pattern = String::new();
     for chunk in chars.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit()) {
-        let chunk = String::from_iter(chunk);
+        let chunk = chunk.iter().collect::<String>();
         let before = pattern.trim_end_matches(['_', '-', ' ']).to_lowercase();
         let is_part = before.ends_with("part")
             || (chunk.len() == 1 && ["/p", "_p", "}p"].iter().any(|end| before.ends_with(end)));

@@ -8,13 +8,13 @@ pub struct Language {
     /// The source must contain this text.
     marker: &'static str,
     pub tool: &'static str,
-    pub kind: Kind,
+    pub kind: ToolKind,
     /// The tool's package for apt, Homebrew and winget. Empty if there is none.
     packages: [&'static str; 3],
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum ToolKind {
     /// Runs as `TOOL ARGUMENTS FILE`.
     Script(&'static str),
     /// Builds as `TOOL ARGUMENTS -o PROGRAM FILE`.
@@ -22,7 +22,7 @@ pub enum Kind {
     Java,
 }
 
-use Kind::{Compiled, Java, Script};
+use ToolKind::{Compiled, Java, Script};
 
 pub const PYTHON: &str = if cfg!(windows) { "py" } else { "python3" };
 
@@ -52,7 +52,7 @@ const fn row(
     extensions: &'static [&'static str],
     marker: &'static str,
     tool: &'static str,
-    kind: Kind,
+    kind: ToolKind,
     packages: [&'static str; 3],
 ) -> Language {
     Language { extensions, marker, tool, kind, packages }

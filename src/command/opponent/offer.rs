@@ -28,7 +28,7 @@ pub struct TrialDay {
     pub input: String,
 }
 
-pub struct Offer<'a> {
+pub struct EntryOffer<'a> {
     pub own: &'a Project,
     /// The folder, as the user typed it.
     pub path: &'a str,
@@ -39,7 +39,7 @@ pub struct Offer<'a> {
     pub is_for_all: bool,
 }
 
-impl Offer<'_> {
+impl EntryOffer<'_> {
     /// Returns the entry's name, if one was saved.
     pub fn make(
         &self,
@@ -60,7 +60,7 @@ impl Offer<'_> {
             families.iter().map(|family| proposals(repository, family, &own.root)).collect();
         let first_guess =
             self.entry(candidates.iter().filter_map(|list| list.first()), Vec::new())?;
-        if !self.ask(&first_guess.text(&name)?)? {
+        if !self.ask(&first_guess.to_toml(&name)?)? {
             return Ok(None);
         }
 
@@ -86,7 +86,7 @@ impl Offer<'_> {
             return self.give_up(&advice);
         }
 
-        let text = self.entry(chosen.iter(), inputs)?.text(&name)?;
+        let text = self.entry(chosen.iter(), inputs)?.to_toml(&name)?;
         let first_line = entries::append(own, &text)?;
         terminal::aside(printable(&format!("Added to {FILE}:\n{}", indented(&text))));
         if let Some(best) = best_attempt(&failed) {
@@ -136,8 +136,8 @@ impl Offer<'_> {
         Ok(OpponentConfig {
             dir: self.dir_from_root()?,
             build: if builds.is_empty() { None } else { Some(builds.join(" && ")) },
-            run: OneOrMore::of(runs),
-            input: OneOrMore::of(inputs),
+            run: OneOrMore::from_list(runs),
+            input: OneOrMore::from_list(inputs),
             ..OpponentConfig::default()
         })
     }

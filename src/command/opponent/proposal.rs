@@ -4,7 +4,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use super::families::{Family, pattern_of};
-use super::languages::{Kind, Language, PYTHON, read_source};
+use super::languages::{Language, PYTHON, ToolKind, read_source};
 use crate::base::system;
 use crate::cargo::CargoContext;
 use crate::foreign_rust::Repository;
@@ -45,7 +45,7 @@ pub fn proposals(repository: &Repository, family: &Family, own_root: &Path) -> V
 
     let binary = if tool == "rustc" { cargo_binary(repository, path, own_root) } else { None };
     match (kind, binary) {
-        (Kind::Script(arguments), _) => {
+        (ToolKind::Script(arguments), _) => {
             let start = format!("{tool} {arguments}");
             add(None, own_dir, &|dir| {
                 format!("{} {}", start.trim_end(), word(&relative(path, dir)))
@@ -59,7 +59,7 @@ pub fn proposals(repository: &Repository, family: &Family, own_root: &Path) -> V
                 add(None, parent, &|dir| format!("{tool} -m {}", module(dir)));
             }
         }
-        (Kind::Java, _) => {
+        (ToolKind::Java, _) => {
             let code = read_source(&source);
             let declaration = code.lines().find_map(|line| line.trim().strip_prefix("package "));
             let package: PathBuf =
@@ -71,7 +71,7 @@ pub fn proposals(repository: &Repository, family: &Family, own_root: &Path) -> V
             let classes = |dir: &Path| word(&relative(Path::new(CLASS_DIR), dir));
             add(Some(build), own_dir, &|dir| format!("java -cp {} {class}", classes(dir)));
         }
-        (Kind::Compiled(_), Some(binary)) => {
+        (ToolKind::Compiled(_), Some(binary)) => {
             let (manifest, target) =
                 (binary.package.join("Cargo.toml"), binary.package.join("target"));
             let build = format!(
@@ -83,7 +83,7 @@ pub fn proposals(repository: &Repository, family: &Family, own_root: &Path) -> V
             let program = target.join("release").join(binary.name + EXE_SUFFIX);
             add(Some(build), &binary.package, &|dir| executable(&program, dir));
         }
-        (Kind::Compiled(arguments), None) => {
+        (ToolKind::Compiled(arguments), None) => {
             let program = path.with_extension(if cfg!(windows) { "exe" } else { "out" });
             let libraries = if tool == "cc" { " -lm" } else { "" };
             let build =

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::entries::{self, OpponentConfig};
-use super::offer::{Offer, TrialDay};
+use super::offer::{EntryOffer, TrialDay};
 use super::{Commands, Opponent, Side, SideKind, from_entry, revision, wrap};
 use crate::base::files;
 use crate::base::text::one_line;
@@ -145,7 +145,7 @@ impl Resolver<'_> {
         if entry_name.is_none() && !ids.is_empty() {
             let is_for_all = ids == self.ids;
             let offer =
-                Offer { own: self.own, path, repository: &repository, ids: &ids, is_for_all };
+                EntryOffer { own: self.own, path, repository: &repository, ids: &ids, is_for_all };
             entry_name = offer.make(self.load_trial_day)?;
             self.entries = entries::read(self.own)?;
         }

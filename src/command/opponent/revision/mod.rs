@@ -79,7 +79,7 @@ pub fn export(own: &Project, revision: &str, number: usize) -> Result<Opponent> 
 
     let mut project = Project::at(export.copy.join(&export.subdir).components().as_path())
         .with_context(|| format!("revision {revision} does not contain a tinsel project"))?;
-    opponent.differences = export.match_settings(own, &mut project)?;
+    opponent.differences = settings::match_settings(&export, own, &mut project)?;
     // Share the user's target directory, where the dependencies are already built.
     let target = metadata.target_directory;
     project.context.target = Some(target.clone());
@@ -133,7 +133,7 @@ impl Export {
         }
         let tracked =
             checkout::write(&self.repo, &self.commit, &self.copy, &export_dir.join("index"))?;
-        self.rewrite_manifests(&tracked)?;
+        manifests::rewrite_manifests(self, &tracked)?;
         files::write(&marker, state)
     }
 

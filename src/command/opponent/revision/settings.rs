@@ -21,69 +21,66 @@ struct SettingsFile {
     at_revision: Option<PathBuf>,
 }
 
-impl Export {
-    /// Sets the build context of `past`, and lists how its settings differ from `current`.
-    pub(super) fn match_settings(
-        &self,
-        current: &Project,
-        past: &mut Project,
-    ) -> Result<Vec<String>> {
-        let configs = self.settings_files(config::project_config_file);
-        let toolchains = self.settings_files(toolchain_file_of);
-        // Run cargo in the work tree, so that it finds the same config as for the current build.
-        past.context = current.context.clone();
-        let mut differences = Vec::new();
-        if release_profile(current) != release_profile(past) {
-            differences.push("the release profile in Cargo.toml differs".to_owned());
-        }
-        let configs_differ = any_differ(&configs)?;
-        if configs_differ {
-            differences.push(".cargo/config.toml differs".to_owned());
-        }
-        if !configs_differ && !any_differ(&toolchains)? {
-            return Ok(differences);
-        }
-
-        // The revision tracks different settings, so pass its config files and toolchain to cargo.
-        let mut config_files = self.config_files_above();
-        config_files.extend(configs.into_iter().filter_map(|file| file.at_revision));
-        let toolchain_file = toolchains.into_iter().filter_map(|file| file.at_revision).next_back();
-        let toolchain_dir = toolchain_file.as_deref().unwrap_or(&self.repo).parent();
-        let toolchain = toolchain_dir.and_then(active_toolchain);
-        past.context = CargoContext { config_files, toolchain, ..CargoContext::of(&past.root) };
-
-        let current_rustc = current.context.rustc_output(&["--version"]).unwrap_or_default();
-        let past_rustc = past.context.rustc_output(&["--version"]).unwrap_or_default();
-        if current_rustc != past_rustc {
-            differences.push(format!("it is built with {past_rustc} instead of {current_rustc}"));
-        }
-        Ok(differences)
+/// Sets the build context of `past`, and lists how its settings differ from `current`.
+pub fn match_settings(
+    export: &Export,
+    current: &Project,
+    past: &mut Project,
+) -> Result<Vec<String>> {
+    let configs = settings_files(export, config::file_of);
+    let toolchains = settings_files(export, toolchain_file_of);
+    // Run cargo in the work tree, so that it finds the same config as for the current build.
+    past.context = current.context.clone();
+    let mut differences = Vec::new();
+    if release_profile(current) != release_profile(past) {
+        differences.push("the release profile in Cargo.toml differs".to_owned());
+    }
+    let configs_differ = any_differ(&configs)?;
+    if configs_differ {
+        differences.push(".cargo/config.toml differs".to_owned());
+    }
+    if !configs_differ && !any_differ(&toolchains)? {
+        return Ok(differences);
     }
 
-    /// Calls `file_of` on each directory from the repository root down to the project.
-    fn settings_files(&self, file_of: fn(&Path) -> Option<PathBuf>) -> Vec<SettingsFile> {
-        let mut found = Vec::new();
-        for dir in self.subdir.ancestors() {
-            let current = file_of(&self.repo.join(dir));
-            let untracked = current.clone().filter(|path| !self.is_tracked(path));
-            found.push(SettingsFile {
-                at_revision: file_of(&self.copy.join(dir)).or(untracked),
-                current,
-            });
-        }
-        found.reverse();
-        found
-    }
+    // The revision tracks different settings, so pass its config files and toolchain to cargo.
+    let mut config_files = config_files_above(export);
+    config_files.extend(configs.into_iter().filter_map(|file| file.at_revision));
+    let toolchain_file = toolchains.into_iter().filter_map(|file| file.at_revision).next_back();
+    let toolchain_dir = toolchain_file.as_deref().unwrap_or(&export.repo).parent();
+    let toolchain = toolchain_dir.and_then(active_toolchain);
+    past.context = CargoContext { config_files, toolchain, ..CargoContext::of(&past.root) };
 
-    /// Returns the cargo config files above the repository, outermost first.
-    fn config_files_above(&self) -> Vec<PathBuf> {
-        let mut paths: Vec<_> =
-            self.repo.ancestors().skip(1).filter_map(config::project_config_file).collect();
-        // Skip the user's global config, which cargo reads wherever it runs.
-        paths.retain(|path| Some(path) != config::user_config_file().as_ref());
-        paths.reverse();
-        paths
+    let current_rustc = current.context.rustc_output(&["--version"]).unwrap_or_default();
+    let past_rustc = past.context.rustc_output(&["--version"]).unwrap_or_default();
+    if current_rustc != past_rustc {
+        differences.push(format!("it is built with {past_rustc} instead of {current_rustc}"));
     }
+    Ok(differences)
+}
+
+/// Calls `file_of` on each directory from the repository root down to the project.
+fn settings_files(export: &Export, file_of: fn(&Path) -> Option<PathBuf>) -> Vec<SettingsFile> {
+    let mut found = Vec::new();
+    for dir in export.subdir.ancestors() {
+        let current = file_of(&export.repo.join(dir));
+        let untracked = current.clone().filter(|path| !export.is_tracked(path));
+        found.push(SettingsFile {
+            at_revision: file_of(&export.copy.join(dir)).or(untracked),
+            current,
+        });
+    }
+    found.reverse();
+    found
+}
+
+/// Returns the cargo config files above the repository, outermost first.
+fn config_files_above(export: &Export) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = export.repo.ancestors().skip(1).filter_map(config::file_of).collect();
+    // Skip the user's global config, which cargo reads wherever it runs.
+    paths.retain(|path| Some(path) != config::user_config_file().as_ref());
+    paths.reverse();
+    paths
 }
 
 fn any_differ(found: &[SettingsFile]) -> Result<bool> {

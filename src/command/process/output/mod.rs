@@ -1,12 +1,12 @@
 //! Finds the answers in another program's output: by the user's patterns if there are any, else by
 //! labels such as `Part 1:`, else by position.
 //!
-//! Parsing takes linear time and never sees the expected answers. Afterwards, `compare.rs` uses
-//! them to decide whether to accept a guess.
+//! Parsing takes linear time and never sees the expected answers. Afterwards,
+//! [`ParsedOutput::answers`] uses them to decide whether to accept a guess.
 
-mod compare;
 mod labelled;
 mod pattern;
+mod reference;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -18,10 +18,11 @@ use std::ops::RangeInclusive;
 use tinsel::Part;
 use tinsel::internal::Parts;
 
+use super::outcome::{Failure, FailureKind};
 use crate::base::text::one_line;
 use crate::puzzle::letters::NormalisedAnswer;
-pub use compare::Reference;
 pub use pattern::AnswerPattern;
+pub use reference::Reference;
 use tokens::{Token, tokenize};
 
 /// How much of the end of the output an error message quotes.
@@ -82,13 +83,7 @@ impl ParsedOutput {
 
     /// Returns every value that might be an answer, however uncertain.
     pub fn texts(&self) -> Vec<String> {
-        let mut texts = Vec::new();
-        for value in self.values.values() {
-            if let Value::Labelled(text) | Value::Positional(text) | Value::Guess(text) = value {
-                texts.push(text.clone());
-            }
-        }
-        texts
+        Parts::Both.iter().filter_map(|part| self.text(part)).map(str::to_owned).collect()
     }
 
     /// Makes the values less certain, because the dropped start of the output may have had others.
@@ -99,6 +94,73 @@ impl ParsedOutput {
                 *value = Value::Guess(text.clone());
             }
         }
+    }
+
+    /// Returns an answer or a failure for each part that the program solves.
+    ///
+    /// The less certain the parser is of a value, the more evidence it needs:
+    ///
+    /// - A labelled value is always accepted, even if it is wrong.
+    /// - A positional value is accepted unless the parts look swapped.
+    /// - A guessed value is accepted only if it is the known answer, or if both parts match.
+    ///
+    /// Any other value makes the output unreadable, which is neither agreement nor disagreement.
+    pub fn answers(&self, reference: &Reference) -> BTreeMap<Part, Result<String, Failure>> {
+        // A lone value may be part 2's answer, since many programs print only the last part solved.
+        if let (1, Some(Value::Positional(text))) = (self.values.len(), self.values.get(&Part::One))
+            && reference.matches_known(Part::Two, text)
+            && !reference.matches(Part::One, text)
+        {
+            return BTreeMap::from([(Part::Two, Ok(reference.normalise(Part::Two, text)))]);
+        }
+
+        let matches = |part| self.text(part).is_some_and(|text| reference.matches(part, text));
+        let both_match = Parts::Both.iter().all(matches);
+        let parts_look_swapped = self.parts_look_swapped(reference);
+        let mut answers = BTreeMap::new();
+        for (&part, value) in &self.values {
+            let answer = match value {
+                Value::Labelled(text) => Ok(text),
+                Value::Positional(text) if !parts_look_swapped => Ok(text),
+                Value::Guess(text) if both_match || reference.matches_known(part, text) => Ok(text),
+                Value::Placeholder(text) => Err(Failure::new(
+                    FailureKind::Error,
+                    format!("it printed {text} instead of an answer to part {part}"),
+                )),
+                _ => Err(self.unreadable_failure()),
+            };
+            answers.insert(part, answer.map(|text| reference.normalise(part, text)));
+        }
+        answers
+    }
+
+    fn text(&self, part: Part) -> Option<&str> {
+        match self.values.get(&part)? {
+            Value::Labelled(text) | Value::Positional(text) | Value::Guess(text) => Some(text),
+            Value::Placeholder(_) | Value::NotFound => None,
+        }
+    }
+
+    /// Whether a value matches the other part's answer, which suggests that the output was misread.
+    fn parts_look_swapped(&self, reference: &Reference) -> bool {
+        [(Part::One, Part::Two), (Part::Two, Part::One)].into_iter().any(|(part, other)| {
+            self.text(part).is_some_and(|text| {
+                reference.matches(other, text) && !reference.matches(part, text)
+            })
+        })
+    }
+
+    fn unreadable_failure(&self) -> Failure {
+        if self.excerpt.is_empty() {
+            return Failure::new(FailureKind::Error, "it printed nothing on standard output");
+        }
+        let message = format!(
+            "its output cannot be read. It ends with: {}\n\
+             Add patterns to its entry in opponents.toml, such as \
+             answers = [\"first is {{}}\", \"second is {{}}\"]",
+            self.excerpt
+        );
+        Failure::new(FailureKind::Unreadable, message)
     }
 }
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::base::text::random_strings;
-use crate::process::{FailureKind, Placeholders};
+use crate::process::Placeholders;
 use crate::puzzle::PuzzleId;
 
 const BOTH: OutputParts = OutputParts { possible: Parts::Both, requested: Parts::Both };

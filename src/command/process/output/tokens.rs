@@ -2,6 +2,8 @@
 
 use tinsel::Part;
 
+use crate::puzzle::path_info::parse_part_word;
+
 const MAX_LABEL_LEN: usize = 40;
 const PART_WORDS: &[&str] = &["part", "pt", "p", "star"];
 /// A number after one of these is not an answer.
@@ -228,12 +230,10 @@ fn parse_label(word: &str) -> Option<Part> {
 }
 
 fn part_number(word: &str) -> Option<Part> {
-    if contains_ignoring_case(&["1", "01", "one", "a", "i"], word) {
-        Some(Part::One)
-    } else if contains_ignoring_case(&["2", "02", "two", "b", "ii"], word) {
-        Some(Part::Two)
-    } else {
-        None
+    match word.to_ascii_lowercase().as_str() {
+        "i" => Some(Part::One),
+        "ii" => Some(Part::Two),
+        other => parse_part_word(other),
     }
 }
 
