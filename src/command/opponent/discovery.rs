@@ -193,8 +193,11 @@ impl Discovery<'_> {
         let Self { repository, family, .. } = self;
         let code = read_source(&repository.root.join(&family.path));
         // In `dir + "/input"` and `"{dir}/input"`, the directory is usually the source's own.
-        let beside_source =
-            |name: &str| self.input_path(family.path.parent()?, name.rsplit_once('/')?.1);
+        let beside_source = |name: &str| {
+            let (dir, file) = name.rsplit_once('/')?;
+            let is_computed = dir.is_empty() || dir.contains(['{', '$']);
+            self.input_path(family.path.parent()?, file).filter(|_| is_computed)
+        };
         let mut files: Vec<_> = quoted_texts(&code)
             .filter_map(|name| self.input_path(&proposal.dir, name).or_else(|| beside_source(name)))
             .collect();
