@@ -27,7 +27,7 @@ pub fn match_settings(
     current: &Project,
     past: &mut Project,
 ) -> Result<Vec<String>> {
-    let configs = settings_files(export, config::file_of);
+    let configs = settings_files(export, config::project_config_file);
     let toolchains = settings_files(export, toolchain_file_of);
     // Run cargo in the work tree, so that it finds the same config as for the current build.
     past.context = current.context.clone();
@@ -76,7 +76,8 @@ fn settings_files(export: &Export, file_of: fn(&Path) -> Option<PathBuf>) -> Vec
 
 /// Returns the cargo config files above the repository, outermost first.
 fn config_files_above(export: &Export) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = export.repo.ancestors().skip(1).filter_map(config::file_of).collect();
+    let mut paths: Vec<_> =
+        export.repo.ancestors().skip(1).filter_map(config::project_config_file).collect();
     // Skip the user's global config, which cargo reads wherever it runs.
     paths.retain(|path| Some(path) != config::user_config_file().as_ref());
     paths.reverse();
