@@ -29,6 +29,32 @@ fn any_source_file_with_an_old_mtime_is_rebuilt() {
     assert_eq!(sandbox.site.take_requests(), ["POST /2021/day/1/answer level=1&answer=2222"]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn edit_that_is_undone_after_an_interrupted_build_is_not_used() {
+    let mut sandbox = Sandbox::optimised_project();
+    sandbox.set("CARGO_TARGET_DIR", sandbox.root.join("target"));
+    let shell = |script| {
+        let mut command = sandbox.program("sh");
+        command.current_dir(sandbox.root.join("target/tinsel-checked")).args(["-c", script]);
+        crate::support::Output::of(&mut command).ok();
+    };
+    // A smaller day would share its codegen unit with `main`, which is compiled every time.
+    let sum_plus = |n: u8| format!("input.lines_as::<u64>()?.iter().sum::<u64>() + {n}");
+    sandbox.input(1, "1");
+    sandbox.day(1, [&sum_plus(10), "0"]);
+    assert_eq!(sandbox.part1_answer(1), "11");
+
+    // Put back the hard links from before the next build, as if it had never finished.
+    shell("cp --archive --link incremental before");
+    sandbox.day(1, [&sum_plus(20), "0"]);
+    assert_eq!(sandbox.part1_answer(1), "21");
+    shell("rm -r incremental ../tinsel && mv before incremental");
+
+    sandbox.day(1, [&sum_plus(10), "0"]);
+    assert_eq!(sandbox.part1_answer(1), "11");
+}
+
 #[test]
 fn library_from_a_failed_build_is_not_trusted() {
     let sandbox = Sandbox::project();

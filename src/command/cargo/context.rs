@@ -96,7 +96,7 @@ impl CargoContext {
         let (Some(settings), Ok(cache)) = (config.fingerprint(), cache_dir()) else {
             return self.metadata(package);
         };
-        let mut key = vec![settings, format!("{:?}", (&self.dir, &self.target))];
+        let mut key = vec![settings, format!("{:?}", (&self.dir, &self.target, &self.build_dir))];
         key.extend(package.ancestors().map(|dir| fingerprint_path(&dir.join("Cargo.toml"))));
         let key = fingerprint(key);
         let path = cache.join("metadata").join(fingerprint([format!("{package:?}")]));

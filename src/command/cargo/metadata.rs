@@ -11,6 +11,8 @@ use serde::Deserialize;
 pub struct Metadata {
     pub workspace_root: PathBuf,
     pub target_directory: PathBuf,
+    /// Where intermediate files go. A toolchain before 1.91 does not report it.
+    pub build_directory: Option<PathBuf>,
     /// The members of the workspace.
     pub packages: Vec<Package>,
 }

@@ -4,6 +4,7 @@ pub mod config;
 mod context;
 pub mod dep_info;
 pub mod environment;
+mod incremental;
 pub mod messages;
 pub mod metadata;
 mod profile;
@@ -92,6 +93,10 @@ impl Cargo {
     /// Compiles the worker with the build ID `stamp` embedded. Rustc's list of files read
     /// (dep-info) goes to stdout instead of to cargo's file, so cargo never skips this build.
     pub fn compile(&self, rustc_args: &[String], stamp: &str) -> Result<Compilation> {
+        let Metadata { build_directory, target_directory, .. } = &self.metadata;
+        let build_dir = build_directory.as_ref().unwrap_or(target_directory);
+        incremental::remove_corrupt_caches(build_dir, self.profile.name())?;
+
         let mut cargo = self.context.command("rustc", &self.root);
         self.profile.apply(&mut cargo, self.checks, &self.user);
         cargo.args(["--bin", WORKER, "--message-format=json-diagnostic-rendered-ansi"]);
