@@ -42,9 +42,27 @@ impl Family {
         self.clone()
     }
 
+    /// Returns every pattern that `path` could be an instance of.
+    pub fn patterns_for(&self, path: &Path) -> Vec<String> {
+        // From day 10 on, a path does not show whether days are zero-padded.
+        let mut patterns = [true, false].map(|padded| self.pattern_for(path, padded)).to_vec();
+        patterns.dedup();
+        // On days 1 and 2, a second number, as in `day01/input1.txt`, may be the part.
+        for pattern in patterns.clone() {
+            if let day @ ("1" | "2") = self.id.day().as_str()
+                && let Some((before, after)) = pattern.rsplit_once("{day}")
+                && (before.contains("{day}") || before.contains("{dd}"))
+                && !before.to_lowercase().ends_with("day")
+            {
+                patterns.push(format!("{before}{day}{after}"));
+            }
+        }
+        patterns
+    }
+
     /// Like [`pattern_of`], but keeps the family's own pattern for the directories that `path`
     /// shares with it. In `02/2/input.txt`, that shows the second 2 to be the part.
-    pub fn pattern_for(&self, path: &Path, is_padded: bool) -> String {
+    fn pattern_for(&self, path: &Path, is_padded: bool) -> String {
         let shared = path.iter().zip(&self.path).take_while(|(one, other)| one == other).count();
         let guessed = pattern_of(path, &self.id, is_padded);
         let names = self.pattern.split('/').take(shared).chain(guessed.split('/').skip(shared));
@@ -175,10 +193,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn part_directory_of_an_input_is_not_taken_for_the_day() {
+    fn part_number_in_an_input_path_is_not_taken_for_the_day() {
         let (id, path) = (PuzzleId::from_key("2021/2").unwrap(), PathBuf::from("02/2/main.py"));
         let pattern = "{dd}/2/main.py".to_owned();
         let family = Family { pattern, id, path, info: PathInfo::default(), file_count: 1 };
-        assert_eq!(family.pattern_for(Path::new("02/2/in02.txt"), true), "{dd}/2/in{dd}.txt");
+        let patterns = |path| family.patterns_for(Path::new(path));
+        assert_eq!(patterns("02/2/in02.txt"), ["{dd}/2/in{dd}.txt"]);
+        assert_eq!(patterns("02/in2.txt"), ["{dd}/in{day}.txt", "{dd}/in2.txt"]);
+        assert_eq!(patterns("inputs/2.txt"), ["inputs/{day}.txt"]);
     }
 }

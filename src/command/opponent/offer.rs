@@ -166,9 +166,7 @@ fn best_attempt(attempts: &[Attempt]) -> Option<&Attempt> {
 
 fn add_input_patterns(patterns: &mut Vec<String>, files: &[PathBuf], family: &Family) {
     for file in files {
-        // From day 10 on, a path does not show whether days are zero-padded, so add both.
-        for is_padded in [true, false] {
-            let pattern = family.pattern_for(file, is_padded);
+        for pattern in family.patterns_for(file) {
             if !patterns.contains(&pattern) {
                 patterns.push(pattern);
             }
