@@ -103,6 +103,11 @@ fn misbehaving_program_does_not_affect_others() {
     let cases = [
         ("spy", format!("{spy} && {}", sum_and_product_script("-")), ""),
         ("deaf", "head theirs.txt".to_owned(), "it does not read the input"),
+        (
+            "half",
+            format!("echo 15; {} | tail -n 1", sum_and_product_script("-")),
+            "its answer to part 1 does not depend on the input",
+        ),
         ("vague", "seq 5".to_owned(), "its output cannot be read"),
         ("flood", "yes".to_owned(), "it was stopped because it printed 256 MiB"),
         ("parent", "sleep 100 &".to_owned(), "it was stopped because it left a process running"),

@@ -131,7 +131,7 @@ fn error_is_shrunk_and_day_timeout_applies() {
 fn budget_or_ctrl_c_stops_with_a_partial_result() {
     // The full input is slow, so tinsel allows a long timeout for the candidate that hangs.
     let wait = "if input.lines().count() == 200 { std::thread::sleep(std::time::Duration::from_secs(1)) } \
-        else if input.lines().count() < 100 { std::fs::write(\"stuck\", \"\")?; loop { std::thread::park() } }";
+        else if (2..100).contains(&input.lines().count()) { std::fs::write(\"stuck\", \"\")?; loop { std::thread::park() } }";
     let sandbox = buggy_project(&rival("slow", wait));
     let running = sandbox.start("shrink");
     crate::support::eventually("a try is stuck", || sandbox.exists("stuck"));

@@ -79,8 +79,8 @@ impl ExternalProgram {
         Ok(solved)
     }
 
-    /// Fails a program whose answers are unexpected and do not depend on its input. It is probably
-    /// reading its author's input, from a file that `opponents.toml` does not list.
+    /// Fails each part whose answer is unexpected and does not depend on the input. The program is
+    /// probably reading its author's input, from a file that `opponents.toml` does not list.
     pub(super) fn fail_if_input_is_ignored(
         &self,
         day: &LoadedDay,
@@ -96,13 +96,23 @@ impl ExternalProgram {
         let text = &truncated_input(job.text);
         let on_other_input =
             self.solve(day, Job { text, ..job }, &Reference::known(answers.clone()))?;
-        if on_other_input.answers() == answers {
+        let mut unchanged = on_other_input.answers();
+        unchanged.retain(|part, answer| answers.get(part) == Some(answer));
+        if !reference.disputes(&unchanged) {
+            return Ok(());
+        }
+        for &part in unchanged.keys() {
+            let problem = if unchanged == answers {
+                "it does not read the input: a different input gave the same answers".to_owned()
+            } else {
+                format!("its answer to part {part} does not depend on the input")
+            };
             let message = format!(
-                "it does not read the input: a different input gave the same answers. Set `input` \
-                 in opponents.toml to the file that the program opens (currently {:?})",
+                "{problem}. Set `input` in opponents.toml to the file that the program opens \
+                 (currently {:?})",
                 program_dir.inputs
             );
-            solved.fail(job.parts, &Failure::new(FailureKind::Error, message));
+            solved.fail(Parts::Only(part), &Failure::new(FailureKind::Error, message));
         }
         Ok(())
     }

@@ -95,11 +95,15 @@ impl Solver {
 
     /// Runs the job, skipping parts that this solver does not implement.
     pub fn solve(&self, job: Job, reference: &Reference) -> Result<Solved> {
-        let is_first_run = self.final_newline.get().is_none();
-        if !is_first_run {
-            return self.run(Job { text: self.prepare_input(job.text), ..job }, reference);
+        match self.final_newline.get() {
+            Some(newline) => self.run(Job { text: newline.apply(job.text), ..job }, reference),
+            None => self.run_with_retry(job, reference),
         }
-        let mut solved = self.run_with_retry(job, reference)?;
+    }
+
+    /// Like [`Self::solve`], but fails a program's answer if it was not computed from the input.
+    fn solve_from_input(&self, job: Job, reference: &Reference) -> Result<Solved> {
+        let mut solved = self.solve(job, reference)?;
         if let Code::External(program) = &self.code {
             let job = Job { text: self.prepare_input(job.text), ..job };
             program.fail_if_input_is_ignored(&self.day, job, reference, &mut solved)?;
@@ -110,7 +114,7 @@ impl Solver {
     /// Like [`Self::solve`], but switches to the fallback if the answers are not the expected ones,
     /// because tinsel may have called the opponent's functions wrongly.
     pub fn solve_or_fall_back(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
-        let mut solved = self.solve(job, reference)?;
+        let mut solved = self.solve_from_input(job, reference)?;
         let answers = solved.answers();
         let has_doubt = self.doubt.is_some();
         let is_expected = |part| match reference.answer(part) {
@@ -122,7 +126,7 @@ impl Solver {
         if (solved.has_failed() || !job.parts.iter().all(is_expected))
             && let Some(fallback) = self.fallback.take()
         {
-            let fallback_result = fallback.solve(job, reference)?;
+            let fallback_result = fallback.solve_from_input(job, reference)?;
             if !fallback_result.has_failed() && fallback_result.answers().len() >= answers.len() {
                 *self = *fallback;
                 return Ok(fallback_result);

@@ -55,10 +55,22 @@ pub fn shrink(
     budget: Duration,
 ) -> Result<ShrinkResult> {
     stop_workers_after(budget);
+    // Test this first, because nothing can run once the search has been interrupted.
+    let ignored_input_error = match check_other_reads_input(&symptom) {
+        Err(error) if error.is::<Interrupted>() => None,
+        result => result?,
+    };
     let reproductions = HashMap::new();
     let mut shrinker =
         Shrinker { main, symptom: &symptom, runs: 0, reproductions, has_agreed: false };
     let shrunk = shrinker.search(text)?;
+    // A count of zero is legitimate for nonsense, but then the solvers agree on some small input.
+    if let Some(message) = ignored_input_error
+        && !shrinker.reproductions.is_empty()
+        && !shrinker.has_agreed
+    {
+        bail!(message);
+    }
 
     // The full input is the only one that has no entry.
     let evidence_on = |text| shrinker.reproductions.get(text).unwrap_or(&symptom.evidence).clone();
@@ -123,7 +135,7 @@ impl Shrinker<'_> {
         Ok(Some(Evidence::Answers { own: own.to_owned(), other: other.to_owned() }))
     }
 
-    /// Fails if the result is due to flakiness, the trial limits, or a solver that ignores input.
+    /// Fails if the result is due to flakiness or the trial limits.
     fn confirm(&self, text: &str, evidence: &Evidence) -> Result<()> {
         for _ in 0..CONFIRMATION_RUNS {
             if let Some(name) = self.rerun_and_find_crash(text, evidence)? {
@@ -135,26 +147,6 @@ impl Shrinker<'_> {
                 );
                 break;
             }
-        }
-        self.ensure_other_reads_input()
-    }
-
-    /// Fails if the other solver gives its original answer even for nonsense. That is legitimate
-    /// for a count of zero, so the check is skipped if the solvers ever agreed, as they would then.
-    fn ensure_other_reads_input(&self) -> Result<()> {
-        let Symptom { part, other, evidence, timeout } = self.symptom;
-        if let (Some(solver), Evidence::Answers { other: answer, .. }) = (other, evidence)
-            && !self.reproductions.is_empty()
-            && !self.has_agreed
-            && solve(solver, *part, NONSENSE, &reference_for(*part, answer), *timeout)?.answer()
-                == Some(answer)
-        {
-            bail!(
-                "{} answers {} for every input, so it does not read the input. Make it read \
-                 standard input or the file {{input}}",
-                solver.name,
-                one_line(answer)
-            );
         }
         Ok(())
     }
@@ -191,6 +183,22 @@ impl ShrinkResult {
         let left = self.shrunk.smallest.len();
         left <= input.len() / 10 || (left <= input.len() / 2 && left <= PUBLISHABLE_BYTES)
     }
+}
+
+/// Returns a message if the other solver gives its original answer even for nonsense.
+fn check_other_reads_input(symptom: &Symptom) -> Result<Option<String>> {
+    let Symptom { part, other: Some(solver), evidence, timeout } = symptom else { return Ok(None) };
+    let Evidence::Answers { other: answer, .. } = evidence else { return Ok(None) };
+    let outcome = solve(solver, *part, NONSENSE, &reference_for(*part, answer), *timeout)?;
+    if outcome.answer() != Some(answer) {
+        return Ok(None);
+    }
+    Ok(Some(format!(
+        "{} answers {} for every input, so it does not read the input. Make it read standard \
+         input or the file {{input}}, or set `input` in its entry",
+        solver.name,
+        one_line(answer)
+    )))
 }
 
 fn stop_workers_after(budget: Duration) {

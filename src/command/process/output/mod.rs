@@ -156,7 +156,7 @@ impl ParsedOutput {
         }
         let message = format!(
             "its output cannot be read. It ends with: {}\n\
-             Add patterns to its entry in opponents.toml, such as \
+             Give it an entry in opponents.toml with patterns, such as \
              answers = [\"first is {{}}\", \"second is {{}}\"]",
             self.excerpt
         );
