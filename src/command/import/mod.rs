@@ -7,8 +7,9 @@ mod candidates;
 mod days;
 mod decision;
 mod journal;
+mod trimming;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -27,6 +28,7 @@ use crate::run::{Inputs, MainInput, Plan, run_day};
 use crate::store::{Store, StoredAnswers};
 use candidates::search;
 use decision::decide;
+use trimming::TrimComparison;
 
 pub use days::ImportedDays;
 pub use decision::{ChosenInput, SkippedFile};
@@ -93,7 +95,9 @@ impl Import<'_> {
             inputs.push((choice, outcome));
         }
         if let Some(days) = &mut days {
-            self.verify_days(&mut days.copied)?;
+            let built =
+                days.copied.iter_mut().filter(|day| day.verification == Verification::Unproven);
+            self.verify_days(built.collect(), &days.files)?;
         }
         let (skips, errors) = (decision.skips, decision.errors);
         Ok(Report { inputs, skips, errors, candidates: candidates.len(), days })
@@ -134,20 +138,50 @@ impl Import<'_> {
         Ok(())
     }
 
-    fn verify_days(&self, days: &mut [CopiedDay]) -> Result<()> {
-        let mut days: Vec<_> =
-            days.iter_mut().filter(|day| day.verification == Verification::Unproven).collect();
+    fn verify_days(&self, days: Vec<&mut CopiedDay>, new_files: &[PathBuf]) -> Result<()> {
         let ids: Vec<_> = days.iter().map(|copied| copied.day.id.clone()).collect();
         let mut project = self.project.clone();
         project.is_foreign = true;
         let codebase = Codebase::Project(project, self.calendar);
         let loaded = codebase.load(&ids, Profile::Checked)?;
-        for CopiedDay { day, verification } in &mut days {
+        let mut rewritten = Vec::new();
+        for copied in days {
             self.ensure_not_interrupted()?;
-            *verification = match &loaded[&day.id] {
-                Ok(day) => Verification::from_result(&self.run_with_known_answers(&codebase, day)?),
-                Err(failure) => Verification::Broken(failure.message.clone()),
+            let day = match &loaded[&copied.day.id] {
+                Ok(day) => day,
+                Err(failure) => {
+                    copied.verification = Verification::Broken(failure.message.clone());
+                    continue;
+                }
             };
+            let result = self.run_with_known_answers(&codebase, day)?;
+            copied.verification = Verification::from_result(&result);
+            if !copied.day.is_traced()
+                && let Some(comparison) = TrimComparison::run(self.store, day, &result)?
+            {
+                if copied.day.assumes_final_newline() && comparison.disproves_final_newline() {
+                    self.drop_final_newline(&mut copied.day, new_files)?;
+                    rewritten.push(copied);
+                } else if !copied.verification.has_failed()
+                    && let Some(doubt) = comparison.doubt()
+                {
+                    copied.verification = Verification::InDoubt(doubt);
+                }
+            }
+        }
+        if rewritten.is_empty() { Ok(()) } else { self.verify_days(rewritten, new_files) }
+    }
+
+    fn drop_final_newline(&self, day: &mut FoundDay, new_files: &[PathBuf]) -> Result<()> {
+        day.drop_final_newline();
+        let stem = Path::new("days").join(day.id.group()).join(day.id.stem());
+        for file in new_files.iter().filter(|file| file.with_extension("").starts_with(&stem)) {
+            let path = self.project.root.join(file);
+            if file.extension() == Some("rs".as_ref())
+                && let Some(code) = files::read_text(&path)?
+            {
+                files::write(&path, FoundDay::without_final_newline(&code))?;
+            }
         }
         Ok(())
     }
@@ -220,7 +254,8 @@ pub enum Verification {
     Unproven,
     PassesAnExample,
     GivesAKnownAnswer,
-    /// An example or a part failed, which may not be the day's fault.
+    /// An example or a part failed, which may not be the day's fault, or an answer depends on
+    /// trimming that tinsel could not see.
     InDoubt(String),
     Wrong(String),
 }

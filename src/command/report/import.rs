@@ -119,6 +119,11 @@ pub fn describe_copied_day(CopiedDay { day, verification }: &CopiedDay) -> Strin
     let state = match verification {
         Verification::NotBuilt => "not built yet".to_owned(),
         Verification::Broken(error) => format!("it does not build: {error}"),
+        Verification::Unproven if !day.is_traced() => format!(
+            "it builds, and has no example or known answer; tinsel did not see how your code \
+             prepares the input, and calls {}",
+            day.calls()
+        ),
         Verification::Unproven => "it builds, and has no example or known answer".to_owned(),
         Verification::PassesAnExample => "confirmed by an example".to_owned(),
         Verification::GivesAKnownAnswer => "confirmed by a known answer".to_owned(),

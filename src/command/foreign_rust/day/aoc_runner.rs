@@ -67,6 +67,7 @@ pub fn solvers(file: &DayFile, id: &PuzzleId) -> Result<Vec<PartFunction>> {
         }
         let (source, trim, clones_parsed) = (Rc::clone(source), Trim::FinalNewline, false);
         solvers.push(PartFunction {
+            is_traced: true,
             part,
             rival,
             source,

@@ -23,6 +23,8 @@ pub struct PartFunction {
     pub rival: Option<String>,
     pub source: Rc<RustFile>,
     pub trim: Trim,
+    /// Whether tinsel saw how the input gets to the function. If not, it may be trimmed further.
+    pub is_traced: bool,
     /// Whether the original code cloned the parser's result, which proves that it is `Clone`.
     pub clones_parsed: bool,
     pub parser: Option<Call>,
@@ -179,6 +181,23 @@ impl DayFile<'_> {
         self.callers.iter().flat_map(|caller| caller.lexemes).any(|lexeme| test(&lexeme.text))
     }
 
+    /// Fails if `part` prints and every call discards its result, which may then be a dummy.
+    pub fn ensure_result_is_the_answer(&self, part: &str) -> Result<()> {
+        let prints = self.source.needed_by([part].into()).into_iter().any(|index| {
+            let mut lexemes = self.source.lexemes_of(&self.source.items[index]).iter();
+            lexemes.any(|lexeme| is_in(&lexeme.text, "print println eprintln dbg"))
+        });
+        let sites = self.call_sites(part);
+        if prints
+            && sites.iter().all(is_discarded)
+            && let Some(site) = sites.first()
+        {
+            let reason = format!("`{part}` prints, and its caller discards its result");
+            return Err(self.error_at(&reason, &site.caller, site.name_index));
+        }
+        Ok(())
+    }
+
     /// Fails if the caller transforms a part's result before printing it. `value` is the range of
     /// lexemes for the call, or for a variable holding its result.
     pub fn ensure_only_printed(
@@ -229,6 +248,13 @@ impl DayFile<'_> {
         }
         Ok(())
     }
+}
+
+fn is_discarded(site: &CallSite) -> bool {
+    let (caller, start) = (&site.caller, site.path_start());
+    let before = [2, 1].map(|distance| caller.text_before(start, distance));
+    matches!(before, [_, ";" | "{" | "}"] | ["_", "="])
+        && caller.text(caller.next_outside_brackets(start, &[";"])) == ";"
 }
 
 /// Returns whether the call from `name` to `close` is a statement, such as `report(answer);`.

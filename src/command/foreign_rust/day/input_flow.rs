@@ -2,6 +2,7 @@
 //!
 //! The generated `impl Day` can only read, trim and parse the input, so any other step is a doubt.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -32,12 +33,17 @@ pub struct InputPrep {
     pub trim: Trim,
     pub parser: Option<String>,
     pub is_cloned: bool,
+    /// Whether the argument was traced all the way to a read. If not, `trim` is only a minimum.
+    pub is_traced: bool,
+    /// Where each call gets its input: a literal, or the arguments that select a file.
+    pub origins: BTreeSet<String>,
 }
 
 struct InputTracer<'a> {
     file: &'a DayFile<'a>,
     part: &'a str,
     prep: InputPrep,
+    origin: String,
     steps: usize,
     /// Whether the tracer is in a function that reads the input. Such a function is scanned whole,
     /// so its variables need no tracing.
@@ -57,8 +63,9 @@ impl DayFile<'_> {
     fn trace_call_sites(&self, part: &str, count: usize) -> Result<Option<InputPrep>> {
         let mut found: Option<InputPrep> = None;
         for site in self.call_sites(part) {
-            let prep = InputPrep::default();
-            let mut tracer = InputTracer { file: self, part, prep, steps: 0, is_in_reader: false };
+            let (prep, origin) = Default::default();
+            let mut tracer =
+                InputTracer { file: self, part, prep, origin, steps: 0, is_in_reader: false };
             if !site.is_call() {
                 // A function passed as a value may be called on split or modified input.
                 let (caller, start) = (&site.caller, site.path_start());
@@ -72,13 +79,21 @@ impl DayFile<'_> {
             }
             self.ensure_only_printed(&site.caller, site.path_start()..site.end(), part)?;
             self.ensure_no_state_is_set(part, &tracer.prep)?;
-            let prep = tracer.prep;
-            if found.is_some_and(|old| (old.trim, &old.parser) != (prep.trim, &prep.parser)) {
-                let reason = format!("`{part}` is called with differently prepared inputs");
-                return Err(self.error_at(&reason, &site.caller, site.name_index));
+            let mut prep = tracer.prep;
+            if !tracer.origin.is_empty() {
+                prep.origins.insert(tracer.origin);
+            }
+            if let Some(old) = found {
+                if (old.trim, &old.parser) != (prep.trim, &prep.parser) {
+                    let reason = format!("`{part}` is called with differently prepared inputs");
+                    return Err(self.error_at(&reason, &site.caller, site.name_index));
+                }
+                prep.is_traced |= old.is_traced;
+                prep.origins.extend(old.origins);
             }
             found = Some(prep);
         }
+        self.ensure_result_is_the_answer(part)?;
         Ok(found)
     }
 
@@ -130,8 +145,16 @@ impl<'a> InputTracer<'a> {
                 before == "." || (is_identifier && matches!(caller.text(index + 1), "(" | "!"));
             let is_indexing = word == "[" && !matches!(before, "&" | "<" | "!");
             let is_file_name = word.ends_with(".txt\"") || word.ends_with(".in\"");
-            if self.steps > MAX_STEPS || is_indexing || is_file_name || is_in(word, OPERATORS) {
+            // As in `map(str::trim)`.
+            let is_mapped = before == "::"
+                && caller.text(index + 1) == ")"
+                && word.starts_with(char::is_lowercase)
+                && !is_in(word, CONVERSIONS);
+            let is_a_step = is_indexing || is_mapped || is_in(word, OPERATORS);
+            if self.steps > MAX_STEPS || is_file_name || is_a_step {
                 return self.reject(caller, index);
+            } else if caller.lexemes[index].is_literal() && !self.is_in_reader {
+                self.origin += word;
             } else if is_called {
                 index = self.trace_call(caller, index, &range)?;
             } else if caller.is_variable(index) && !self.is_in_reader {
@@ -158,6 +181,7 @@ impl<'a> InputTracer<'a> {
 
         if let Some(function) = function {
             if let Some(read) = self.first_read(&function, MAX_READER_DEPTH) {
+                self.add_origin(caller, open..close);
                 // Statements before the read only build the file name.
                 let start = (0..read).rfind(|&at| is_in(function.text(at), "; {")).unwrap_or(0);
                 let was_in_reader = std::mem::replace(&mut self.is_in_reader, true);
@@ -178,17 +202,37 @@ impl<'a> InputTracer<'a> {
             "trim" if !is_after_lines => self.prep.trim = Trim::BothEnds,
             "trim_end" if !is_after_lines => self.prep.trim = self.prep.trim.max(Trim::End),
             "clone" => self.prep.is_cloned = true,
-            _ if is_in(name, READ_FUNCTIONS) || is_in(name, ERROR_HANDLERS) => return Ok(close),
+            _ if is_in(name, READ_FUNCTIONS) => {
+                self.prep.is_traced = true;
+                self.add_origin(caller, open..close);
+                return Ok(close);
+            }
+            _ if is_in(name, ERROR_HANDLERS) => return Ok(close),
             "print" | "println" => return Ok(close),
             _ if is_in(name, CONVERSIONS)
                 || (is_in(name, LINE_SPLITTERS) && (is_after_lines || name == "lines")) => {}
             // A function from another crate can only be judged by its name.
             _ if !is_method && words_of(name).iter().any(|word| is_in(word, "read load input")) => {
+                self.add_origin(caller, index..close);
                 return Ok(close);
             }
             _ => self.reject(caller, index)?,
         }
         Ok(index)
+    }
+
+    /// Records the names and literals in `range`, with each variable replaced by its value.
+    fn add_origin(&mut self, caller: &Caller, range: Range<usize>) {
+        for index in range {
+            let lexeme = &caller.lexemes[index];
+            if caller.is_variable(index)
+                && let Some(binding) = caller.binding_of(index)
+            {
+                self.add_origin(caller, binding.value);
+            } else if lexeme.is_literal() || (lexeme.is_word() && !caller.is_variable(index)) {
+                self.origin += &lexeme.text;
+            }
+        }
     }
 
     /// Returns the index of the first call that reads a file, directly or through other functions.
@@ -220,6 +264,11 @@ impl<'a> InputTracer<'a> {
         for at in uses(value.end..index).filter(|&at| caller.is_variable(at)) {
             let before = caller.text_before(at, 1);
             let is_read_into = is_in(caller.text_before(at, 4), READ_FUNCTIONS);
+            if is_read_into {
+                self.prep.is_traced = true;
+                // The receiver, as in `file.read_to_string(&mut text)`.
+                self.add_origin(caller, at.saturating_sub(6)..at - 4);
+            }
             let is_only_inspected = before == "&" || matches!(caller.text(at + 2), "clone" | "len");
             let may_change = has_cells || (is_mutable && !is_only_inspected && !is_read_into);
             let is_rebound = before == "for" || (before == "|" && caller.text(at + 1) == "|");
@@ -230,8 +279,8 @@ impl<'a> InputTracer<'a> {
         Ok(())
     }
 
-    /// Traces a parameter to the arguments at each call site. With no calls, it is assumed to be
-    /// the input text.
+    /// Traces a parameter to the arguments at each call site. With no calls, the input stays
+    /// untraced.
     fn trace_parameter(&mut self, caller: &Caller, index: usize) -> Result<()> {
         let start = (0..index).rfind(|&at| caller.text(at) == "fn").unwrap_or(0);
         // `fn name(a, b)` has the same shape as a call, so it can be split like one.
@@ -242,8 +291,12 @@ impl<'a> InputTracer<'a> {
         else {
             return self.reject(caller, index);
         };
-        let sites = self.file.call_sites(caller.text(start + 1));
-        for site in sites.iter().filter(|site| site.is_call()) {
+        let mut sites = self.file.call_sites(caller.text(start + 1));
+        sites.retain(CallSite::is_call);
+        if sites.is_empty() {
+            self.origin += "parameter";
+        }
+        for site in sites {
             if let Some(argument) = site.arguments().into_iter().nth(position) {
                 self.trace(&site.caller, argument)?;
             }

@@ -246,6 +246,17 @@ impl FoundDay {
         self.solvers.iter().find_map(|solver| solver.doubt.as_deref())
     }
 
+    /// Returns whether tinsel saw how the original code prepares the input for every part.
+    pub fn is_traced(&self) -> bool {
+        self.solvers.iter().all(|solver| solver.is_traced)
+    }
+
+    /// Returns whether the day gets the final newline only because no caller was seen.
+    pub fn assumes_final_newline(&self) -> bool {
+        !self.is_traced()
+            && self.solvers.iter().all(|solver| !solver.is_traced && solver.trim == Trim::Nothing)
+    }
+
     /// Quotes the first line that uses `cfg!(test)`.
     pub fn cfg_test_line(&self, repository: &Repository) -> Option<String> {
         self.solvers.iter().find_map(|PartFunction { source, .. }| {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail, ensure};
 use tinsel::Part;
 
-use super::callers::DayFile;
+use super::callers::{CallSite, DayFile};
 use super::calls::{Call, FirstArg, PartFunction, Passing, ReturnInfo, Trim, Wrapping};
 use super::input_flow::InputPrep;
 use crate::foreign_rust::syntax::{Item, RustFile, Signature, TypeExpr};
@@ -48,13 +48,61 @@ pub fn solvers(file: &mut DayFile, file_part: Option<Part>) -> Result<Vec<PartFu
     if let (None, [found]) = (file_part, &solvers[..]) {
         solvers.extend(find_missing_part(file, found)?);
     }
+    if let [one, two] = &mut solvers[..]
+        && let Err(doubt) = ensure_called_alike(file, one, two)
+    {
+        two.doubt.get_or_insert(doubt.to_string());
+    }
     Ok(solvers)
+}
+
+/// Fails if the callers use another function in place of a part's, or give the parts different
+/// inputs.
+fn ensure_called_alike(file: &DayFile, one: &PartFunction, two: &PartFunction) -> Result<()> {
+    for (solver, other) in [(one, two), (two, one)] {
+        let name = &solver.function.name;
+        if file.call_sites(name).is_empty()
+            && let Some(((used, _), _, site)) = candidates_beside(file, other).first()
+        {
+            let reason = format!("its caller uses `{}`, and not `{name}`", used.name);
+            return Err(file.error_at(&reason, &site.caller, site.name_index));
+        }
+    }
+    let names = [&one.function.name, &two.function.name];
+    let [first, second] = names.map(|name| file.trace_input(name, 1).unwrap_or_default().origins);
+    if !first.is_empty() && !second.is_empty() && first.is_disjoint(&second) {
+        let site = file.call_sites(names[1]).remove(0);
+        let reason = format!("`{}` and `{}` are given different inputs", names[0], names[1]);
+        return Err(file.error_at(&reason, &site.caller, site.name_index));
+    }
+    Ok(())
 }
 
 /// Looks for the missing part among the other functions that the callers use, so that a day is not
 /// imported with a part silently dropped.
 fn find_missing_part(file: &DayFile, found: &PartFunction) -> Result<Option<PartFunction>> {
-    let part = if found.part == Part::One { Part::Two } else { Part::One };
+    let part = other_part(found);
+    match &candidates_beside(file, found)[..] {
+        [] => Ok(None),
+        [(function, true, _)] => Ok(Some(solver_for(file, part, *function)?)),
+        [(_, _, site), ..] => {
+            let reason = format!("it is unclear which function solves part {part}");
+            Err(file.error_at(&reason, &site.caller, site.name_index))
+        }
+    }
+}
+
+fn other_part(solver: &PartFunction) -> Part {
+    if solver.part == Part::One { Part::Two } else { Part::One }
+}
+
+/// Returns the called functions that could solve the part that `found` doesn't, each with whether
+/// its name says so, and a call.
+fn candidates_beside<'a>(
+    file: &DayFile<'a>,
+    found: &PartFunction,
+) -> Vec<(Function<'a>, bool, CallSite<'a>)> {
+    let part = other_part(found);
     let mut candidates = Vec::new();
     for (function, signature) in file.source.non_test_functions() {
         let name = &function.name;
@@ -67,7 +115,9 @@ fn find_missing_part(file: &DayFile, found: &PartFunction) -> Result<Option<Part
                 has_input_and_output(signature) && known.parameters[0] == signature.parameters[0]
             });
         let mut sites = file.call_sites(name);
-        sites.retain(|site| site.caller.has(0..site.caller.lexemes.len(), &found.function.name));
+        sites.retain(|site| {
+            name_matches || site.caller.has(0..site.caller.lexemes.len(), &found.function.name)
+        });
         let reads_a_file =
             file.source.lexemes_of(function).iter().any(|word| word.text == "read_to_string");
         if !is_known
@@ -77,14 +127,7 @@ fn find_missing_part(file: &DayFile, found: &PartFunction) -> Result<Option<Part
             candidates.push(((function, signature), name_matches, site));
         }
     }
-    match &candidates[..] {
-        [] => Ok(None),
-        [(function, true, _)] => Ok(Some(solver_for(file, part, *function)?)),
-        [(_, _, site), ..] => {
-            let reason = format!("it is unclear which function solves part {part}");
-            Err(file.error_at(&reason, &site.caller, site.name_index))
-        }
-    }
+    candidates
 }
 
 /// Returns the part for a name such as `part1`, `solve_part_two`, `p2` or `first_star`.
@@ -300,9 +343,17 @@ fn part_function(
     parser: Option<Call>,
     function: Call,
 ) -> PartFunction {
-    let (source, trim, clones_parsed) = (Rc::clone(file.source), prep.trim, prep.is_cloned);
-    let doubt = file.doubt.get().cloned();
-    PartFunction { part, rival: None, source, trim, clones_parsed, parser, function, doubt }
+    PartFunction {
+        part,
+        rival: None,
+        source: Rc::clone(file.source),
+        trim: prep.trim,
+        is_traced: prep.is_traced,
+        clones_parsed: prep.is_cloned,
+        parser,
+        function,
+        doubt: file.doubt.get().cloned(),
+    }
 }
 
 fn has_input_and_output(signature: &Signature) -> bool {

@@ -66,6 +66,7 @@ fn rejects_other_steps_and_quotes_the_line() {
         ("let mut v = parse(T); v.sort();", "time(part1, &v);", ""),
         ("for t in T.lines() {", "part1(&parse(t));", "}"),
         ("", "T.lines().map(part1);", ""),
+        ("", "let t = T.lines().map(str::trim).collect();", "part1(&parse(t));"),
         ("part1(&parse(T));", "part1(&other(T));", ""),
     ] {
         check_main(FUNCTIONS, &format!("{before}\n{line}\n{after}"), &format!(": `{line}` (src"));
@@ -200,4 +201,62 @@ fn rejects_steps_hidden_in_patterns_macros_and_shared_state() {
         fn part1(text: &str) -> u32 { N.swap(1, Relaxed) }
         fn part2(text: &str) -> u32 { N.load(Relaxed) }";
     check_main(stateful, "part1(T); part2(T);", "may change `N`");
+}
+
+const TEXT_PARTS: &str = "fn part1(t: &str) -> u32 { 1 } fn part2(t: &str) -> u32 { 2 }";
+
+#[test]
+fn input_is_traced_only_if_every_part_leads_back_to_a_read() {
+    for (caller, is_traced) in [
+        ("fn main() { let t = read_to_string(A)?; part1(&t); part2(&t); }", true),
+        (
+            "fn main() { let mut t = String::new(); f.read_to_string(&mut t); part1(&t); part2(&t); }",
+            true,
+        ),
+        ("const T: &str = include_str!(\"a\"); fn main() { part1(T); part2(T); }", true),
+        ("fn main() { part2(include_str!(\"a\")); }", false),
+        ("fn main() { let t = read_to_string(A)?; time(part1, &t); time(part2, &t); }", false),
+        ("fn main() { part1(\"abc\"); part2(\"abc\"); }", false),
+        ("fn main() { let t = tools::load(1); part1(&t); part2(&t); }", false),
+        ("fn run(t: &str) { part1(t); part2(t); }", false),
+        ("runner!(1);", false),
+    ] {
+        let days = days_in(&[("src/day01.rs", &format!("{TEXT_PARTS} {caller}"))]);
+        let day = days.found.values().next().unwrap();
+        assert_eq!((day.doubt(), day.is_traced()), (None, is_traced), "{caller}");
+    }
+}
+
+#[test]
+fn rejects_parts_with_different_inputs() {
+    for (body, is_different) in [
+        (r#"part1(include_str!("a")); part2(include_str!("b"));"#, true),
+        (r#"part1(include_str!("a")); part2("7,8");"#, true),
+        (r#"let p = "a"; part1(&read(p)?); let p = "b"; part2(&read(p)?);"#, true),
+        (r#"part1(&load("a")); part2(&load("b"));"#, true),
+        (r#"part1(&load("a")); part2(&load("a"));"#, false),
+        (r#"let p = "a"; part1(&read(&p)?); part2(&read(p).expect("gone"));"#, false),
+        (r#"part1("1,2"); part1(&load("a")); part2(&load("a"));"#, false),
+    ] {
+        let load = "fn load(name: &str) -> String { read_to_string(name).unwrap() }";
+        let expected = if is_different { "given different inputs" } else { "`part2(input" };
+        check_main(&format!("{TEXT_PARTS} {load}"), body, expected);
+    }
+}
+
+#[test]
+fn rejects_a_part_that_is_replaced_or_only_prints() {
+    let others = "fn part2_new(t: &str) -> u32 { 3 } fn quick(t: &str) -> u32 { 4 }";
+    let functions = format!("{} {others}", TEXT_PARTS.replace("{ 2 }", "{ println!(); 0 }"));
+    for (body, expected) in [
+        ("dbg!(part1(T), part2_new(T));", "uses `part2_new`, and not `part2`"),
+        ("dbg!(part2_new(T));", "uses `part2_new`, and not `part2`"),
+        ("dbg!(quick(T), part2(T));", "uses `quick`, and not `part1`"),
+        ("dbg!(part2(T));", "`part1(input"),
+        ("dbg!(part1(T)); part2(T);", "discards its result"),
+        ("dbg!(part1(T)); let _ = part2(T);", "discards its result"),
+        ("part1(T); part2(T); dbg!(part2(T));", "`part2(input"),
+    ] {
+        check_main(&functions, body, expected);
+    }
 }

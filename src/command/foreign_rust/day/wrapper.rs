@@ -83,6 +83,11 @@ impl FoundDay {
         calls.join(" and ")
     }
 
+    /// Applies [`Self::drop_final_newline`] to code that already has a wrapper.
+    pub fn without_final_newline(code: &str) -> String {
+        code.replace(".text_with_newline()", ".text()")
+    }
+
     pub fn parses_twice(&self) -> bool {
         let [one, two] = self.main_solvers().collect::<Vec<_>>()[..] else { return false };
         let has_same_parser = one.parser == two.parser && one.source.path == two.source.path;
