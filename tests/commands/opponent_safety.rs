@@ -35,7 +35,7 @@ fn agreement_without_newline_does_not_count() {
 
 #[test]
 fn called_rust_is_retried_and_runs_outside_project() {
-    let sandbox = project_with_answer("3");
+    let sandbox = project_with_answer(r"input.text_with_newline().split('\n').count()");
     sandbox.write("../bob/Cargo.toml", "package = { name = 'bob', edition = '2021' }");
     let code = r#"pub fn part1(input: &str) -> usize {
         assert!(!std::path::Path::new(".env").exists());
@@ -45,6 +45,8 @@ fn called_rust_is_retried_and_runs_outside_project() {
     sandbox.write("../bob/src/lib.rs", "pub mod day01;");
     sandbox.write("../bob/src/day01.rs", code);
     sandbox.write(".env", "");
+    sandbox.run("check --against ../bob").fails_with("if their caller trims the input");
+    sandbox.day(1, ["3", "Answer::Unsolved"]);
     sandbox.run("check --against ../bob").fails_with("it answers 4 where main answers 3");
     sandbox.run("check --record").ok();
     let race = sandbox.run("race --budget 0.05 --json --against ../bob").ok();

@@ -55,6 +55,8 @@ pub struct Opponent {
     pub calls: BTreeMap<PuzzleId, String>,
     /// For some wrapped days, how the opponent's own `main` differs from those calls.
     doubts: BTreeMap<PuzzleId, String>,
+    /// The wrapped days for which tinsel did not see how that `main` prepares the input.
+    untraced_days: Vec<PuzzleId>,
     /// There are several if the opponent's packages differ in edition or dependencies.
     projects: Vec<Project>,
     commands: Option<Commands>,
@@ -73,6 +75,7 @@ impl Opponent {
             unwrapped_days: BTreeMap::new(),
             calls: BTreeMap::new(),
             doubts: BTreeMap::new(),
+            untraced_days: Vec::new(),
             projects: Vec::new(),
             commands: None,
             differences: Vec::new(),
@@ -149,6 +152,9 @@ impl Opponent {
             let mut solver = Solver::from_solution(name, wrapped, wrapped.solution(MAIN)?);
             solver.fallback = program.map(Box::new);
             solver.doubt = self.doubts.get(&day.id).cloned();
+            if self.untraced_days.contains(&day.id) {
+                solver.users_day = Some(day.clone());
+            }
             return Ok(Some(solver));
         }
         match self.call_error(loaded, &day.id) {

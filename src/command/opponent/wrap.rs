@@ -82,6 +82,9 @@ pub fn wrap_repository(
             if let Some(doubt) = day.doubt() {
                 opponent.doubts.insert(day.id.clone(), doubt.to_owned());
             }
+            if !day.is_traced() {
+                opponent.untraced_days.push(day.id.clone());
+            }
             match planner.add(day) {
                 Ok(()) if day.parses_twice() => parsed_twice.push(day.id.to_string()),
                 Ok(()) => {}

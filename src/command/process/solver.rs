@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::{fs, mem};
 
 use anyhow::Result;
-use tinsel::internal::Parts;
+use tinsel::internal::{MAIN, Parts};
 
 use super::day::{LoadedDay, Solution};
 use super::external::ExternalProgram;
@@ -23,6 +23,8 @@ pub struct Solver {
     pub fallback: Option<Box<Solver>>,
     /// Why tinsel's call may not give the program's answer. If set, only a known answer counts.
     pub doubt: Option<String>,
+    /// Set if the opponent's caller is unknown, to test for a newline bug that both days share.
+    pub users_day: Option<LoadedDay>,
     /// Whether the input keeps its final newline. For other people's code, the first run decides.
     final_newline: OnceCell<FinalNewline>,
 }
@@ -42,20 +44,25 @@ enum FinalNewline {
 
 impl Solver {
     pub fn from_solution(name: String, day: &LoadedDay, solution: &Solution) -> Self {
-        let final_newline =
-            if day.program.is_foreign { OnceCell::new() } else { FinalNewline::Keep.into() };
-        let code = Code::Solution(solution.clone());
-        Self { name, day: day.clone(), code, fallback: None, doubt: None, final_newline }
+        let solver = Self::new(name, day, Code::Solution(solution.clone()));
+        if !day.program.is_foreign {
+            solver.final_newline.get_or_init(|| FinalNewline::Keep);
+        }
+        solver
     }
 
     pub fn from_program(name: String, day: &LoadedDay, program: ExternalProgram) -> Self {
-        let code = Code::External(program);
+        Self::new(name, day, Code::External(program))
+    }
+
+    fn new(name: String, day: &LoadedDay, code: Code) -> Self {
         Self {
             name,
             day: day.clone(),
             code,
             fallback: None,
             doubt: None,
+            users_day: None,
             final_newline: OnceCell::new(),
         }
     }
@@ -116,6 +123,10 @@ impl Solver {
     pub fn solve_or_fall_back(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
         let mut solved = self.solve_from_input(job, reference)?;
         let answers = solved.answers();
+        if self.shares_newline_bug(&answers, job, reference)? {
+            let doubt = "the answer changes if their caller trims the input";
+            self.doubt.get_or_insert(doubt.to_owned());
+        }
         let has_doubt = self.doubt.is_some();
         let is_expected = |part| match reference.answer(part) {
             // The step that tinsel's call leaves out may be the one that the user forgot too.
@@ -144,6 +155,28 @@ impl Solver {
             }
         }
         Ok(solved)
+    }
+
+    /// Whether unconfirmed `answers` agree with `main`, and both change in the same way without the
+    /// final newline. The opponent's own caller may trim it, and so get the right answer.
+    fn shares_newline_bug(
+        &self,
+        answers: &Answers,
+        job: Job,
+        reference: &Reference,
+    ) -> Result<bool> {
+        let Some(users_day) = &self.users_day else { return Ok(false) };
+        let are_known = answers.keys().all(|part| reference.known.contains_key(part));
+        if are_known || reference.disputes(answers) {
+            return Ok(false);
+        }
+        let job = Job { text: FinalNewline::Strip.apply(job.text), ..job };
+        let trimmed = self.run(job, reference)?;
+        if contradicts(&trimmed, &reference.known) || !contradicts(&trimmed, answers) {
+            return Ok(false);
+        }
+        let main_answers = job.run(users_day, users_day.solution(MAIN)?)?.answers();
+        Ok(!contradicts(&trimmed, &main_answers))
     }
 
     /// Like [`Self::solve_or_fall_back`], for answers that will be judged.
