@@ -111,6 +111,24 @@ impl Section<'_> {
             || is_footer)
     }
 
+    /// Whether a number that was set aside could be the answer instead of `value`, as in
+    /// `5 workers take 56 seconds`, `Decimal('56')`, or `Running...` above a line with `56`.
+    fn may_have_other_answer(&self, value: &str) -> bool {
+        for (index, token) in self.after.iter().enumerate() {
+            let unit = self.after.get(index + 1).map_or("seconds", |next| next.text);
+            if token.kind == TokenKind::Duration
+                && !token.in_brackets
+                && token.text.parse::<u64>().is_ok()
+                && unit == "seconds"
+            {
+                return true;
+            }
+        }
+        let is_word = value.chars().all(char::is_alphabetic) && value.contains(char::is_lowercase);
+        let mut nearby = self.after.iter().chain(self.below.iter().flatten());
+        is_word && nearby.any(|token| token.kind == TokenKind::Number)
+    }
+
     /// Looks for a value after the label, or else before it or on the lines below.
     fn add_to(&self, candidates: &mut Candidates) {
         let colon = self.after.iter().position(|token| token.kind == TokenKind::Colon);
@@ -118,7 +136,10 @@ impl Section<'_> {
         let mut body: Vec<Token> = body.to_vec();
         body.retain(|token| !matches!(token.kind, TokenKind::Colon | TokenKind::Ignored));
         if let Some(value) = value_after_label(&body, colon.is_some()) {
-            return candidates.values.push(value);
+            return candidates.values.push(match value {
+                Value::Labelled(text) if self.may_have_other_answer(&text) => Value::Guess(text),
+                value => value,
+            });
         }
 
         let is_duration = |token: &&Token| token.kind == TokenKind::Duration && !token.in_brackets;

@@ -7,7 +7,7 @@ use crate::puzzle::path_info::parse_part_word;
 const MAX_LABEL_LEN: usize = 40;
 const PART_WORDS: &[&str] = &["part", "pt", "p", "star"];
 /// A number after one of these is not an answer.
-const COUNTER_WORDS: &[&str] = &["day", "year", "puzzle", "task", "problem", "step", "aoc"];
+const COUNTER_WORDS: &[&str] = &["day", "year", "puzzle", "task", "problem", "aoc"];
 const EXPECTATION_WORDS: &[&str] = &["expected", "expect", "expecting", "want", "wanted", "should"];
 const TIME_WORDS: &[&str] = &["time", "runtime", "took", "elapsed", "duration", "timing"];
 const EXAMPLE_WORDS: &[&str] = &["example", "sample", "test"];
@@ -97,7 +97,8 @@ impl Token<'_> {
 
 /// Whether a program printed this in place of an answer that it does not have.
 pub fn is_placeholder(text: &str) -> bool {
-    let words = "none null nil nan undefined inf infinity error todo unsolved unimplemented";
+    let words =
+        "none null nil nan undefined inf infinity error todo unsolved unimplemented skipped";
     words.split(' ').any(|word| word.eq_ignore_ascii_case(text.trim_start_matches('-')))
 }
 
@@ -110,7 +111,7 @@ pub fn tokenize(line: &str) -> Vec<Token<'_>> {
 }
 
 fn split(line: &str) -> Vec<Token<'_>> {
-    let is_separator = |c: char| !c.is_alphanumeric() && !"_-=.,".contains(c);
+    let is_separator = |c: char| !c.is_alphanumeric() && !"_-+=.,".contains(c);
     let mut tokens: Vec<Token> = Vec::new();
     let mut depth = 0_usize;
     for piece in line.split_inclusive(is_separator) {
@@ -124,7 +125,7 @@ fn split(line: &str) -> Vec<Token<'_>> {
             _ => &[word, separator],
         };
         for raw in texts {
-            let text = raw.trim_end_matches([',', '.']).trim_start_matches(',');
+            let text = raw.trim_end_matches([',', '.', '+']).trim_start_matches([',', '+']);
             let Some(kind) = kind_of(text) else { continue };
             let ends_with_comma = raw.ends_with(',');
             tokens.push(Token { text, kind, in_brackets: depth > 0, ends_with_comma });
@@ -237,8 +238,19 @@ fn part_number(word: &str) -> Option<Part> {
     }
 }
 
-/// Converts `5,934`, `5934.0` or JavaScript's `5934n` to `5934`. Returns `None` for a non-integer.
+/// Converts `5,934`, `5934.0`, `5.934e+03` or JavaScript's `5934n` to `5934`. Returns `None` for a
+/// non-integer.
 pub fn normalise_integer(text: &str) -> Option<String> {
+    // Without a point or a plus sign, `59e34` could be hexadecimal.
+    if text.contains(['.', '+'])
+        && let Some((mantissa, exponent)) = text.split_once(['e', 'E'])
+    {
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let fraction = fraction.trim_end_matches('0');
+        let zeros = usize::from(exponent.parse::<u8>().ok()?).checked_sub(fraction.len())?;
+        let digits = format!("{whole}{fraction}{}", "0".repeat(zeros));
+        return digits.parse::<i128>().ok().map(|integer| integer.to_string());
+    }
     let text = match text.split_once('.') {
         Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
         Some(_) => return None,
