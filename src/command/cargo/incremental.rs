@@ -16,24 +16,24 @@ pub fn remove_corrupt_caches(build_dir: &Path, profile: &str) -> Result<()> {
     platform_dirs.extend(files::list(build_dir).into_iter().map(|(_, dir)| dir));
     for dir in platform_dirs {
         for (_, cache) in files::list(&dir.join(profile).join("incremental")) {
-            if is_corrupt(&cache) {
-                fs::remove_dir_all(&cache)
-                    .with_context(|| format!("cannot delete {}", shown(&cache)))?;
+            // A killed tinsel may leave a compiler running, so keep its unfinished session.
+            let mut sessions = files::list(&cache);
+            sessions.retain(|(name, path)| !name.ends_with("-working") && path.is_dir());
+            let last = sessions.iter().map(|(_, dir)| dir).max_by_key(|dir| files::modified(dir));
+            if last.is_some_and(|dir| is_corrupt(dir)) {
+                for (_, dir) in sessions {
+                    fs::remove_dir_all(&dir)
+                        .with_context(|| format!("cannot delete {}", shown(&dir)))?;
+                }
             }
         }
     }
     Ok(())
 }
 
-/// Whether any bitcode in the last finished session was written after that session ended.
-fn is_corrupt(cache: &Path) -> bool {
-    let mut sessions = files::list(cache);
-    sessions.retain(|(name, path)| !name.ends_with("-working") && path.is_dir());
-    let Some((_, last)) = sessions.iter().max_by_key(|(_, dir)| files::modified(dir)) else {
-        return false;
-    };
-    let ended = files::modified(last);
-    files::list(last)
-        .iter()
-        .any(|(name, path)| name.ends_with(".bc") && files::modified(path) > ended)
+/// Whether any bitcode in a finished session was written after the session ended.
+fn is_corrupt(session: &Path) -> bool {
+    let ended = files::modified(session);
+    let is_overwritten = |path: &Path| files::modified(path) > ended;
+    files::list(session).iter().any(|(name, path)| name.ends_with(".bc") && is_overwritten(path))
 }
