@@ -67,7 +67,7 @@ fn import_rejects_a_post_processed_answer() {
 
 #[test]
 #[cfg(unix)]
-fn killed_import_is_undone_by_the_next_command() {
+fn interrupted_import_is_undone_unless_its_files_were_edited() {
     let sandbox = Sandbox::project();
     sandbox.day(1, ["7", "0"]);
     sandbox.input(1, "x");
@@ -85,6 +85,16 @@ fn killed_import_is_undone_by_the_next_command() {
 
     sandbox.run("--day 1").ok().has("undid an import");
     assert!(!sandbox.exists("days/util.rs") && !sandbox.exists("days/y2021/day02.rs"));
+
+    let remove = |path| std::fs::remove_file(sandbox.root.join(path)).unwrap();
+    remove("../on-trial");
+    let import = sandbox.start("import ../old --days --year 2021");
+    crate::support::eventually("the trial starts", || sandbox.exists("../on-trial"));
+    sandbox.append("days/y2021/day02.rs", "// My edit.");
+    import.signal(rustix::process::Signal::INT);
+    remove("days/util.rs");
+    import.finish().fails_with("was not undone");
+    assert!(sandbox.read("days/y2021/day02.rs").ends_with("// My edit."));
 }
 
 #[test]

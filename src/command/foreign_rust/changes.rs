@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use toml_edit::{DocumentMut, Item, value};
 
@@ -80,8 +80,13 @@ impl ProjectChanges {
         })
     }
 
-    /// Undoes [`Self::apply`], even if it was interrupted.
+    /// Undoes [`Self::apply`], even if it was interrupted. Fails rather than lose an edit.
     pub fn undo(&self, project: &Project) -> Result<()> {
+        ensure!(
+            !self.has_been_edited(project),
+            "the import did not finish, but was not undone because you have edited its files; \
+             run `tinsel check` to see which days build"
+        );
         for path in self.new_files.keys().map(|path| project.root.join(path)) {
             if path.exists() {
                 fs::remove_file(&path)
