@@ -148,13 +148,22 @@ impl Fetcher<'_> {
     fn replace_page(self, date: Date, validate: impl FnOnce(&Page) -> Result<()>) -> Result<Page> {
         self.ensure_open(date)?;
         // A page fetched while logged in has part 2 and answers, which a logged-out one would lose.
-        if let Ok(Some(Page { user: Some(_), .. })) = self.store.cached_page(date) {
+        let old_user = self.store.cached_page(date).ok().flatten().and_then(|page| page.user);
+        if old_user.is_some() {
             self.site.required_credentials()?;
         }
         let path = self.store.page_path(date);
         let _lock = self.store.lock_for_writing(&path)?;
         let html = self.site.page(date).context(format!("cannot fetch the page of {date}"))?;
         let page = Page::parse(&html);
+        // Users can change their name, so only a different input proves a different account.
+        if let (Some(old), Some(new)) = (&old_user, &page.user)
+            && old != new
+            && let Some(input) = self.store.cached(&date.into())?
+            && let Some(mismatch) = self.account_mismatch(date, &input)?
+        {
+            bail!("{date} was fetched as {old}, not {new}. Nothing was stored: {mismatch}");
+        }
         validate(&page)?;
         files::write(&path, html)?;
         Ok(page)

@@ -192,6 +192,22 @@ fn other_accounts_verdicts_are_not_stored() {
 }
 
 #[test]
+fn page_of_another_user_is_stored_only_if_the_input_is_the_same() {
+    let sandbox = with_input();
+    sandbox.run("read --year 2021 --day 5").ok();
+    let page = sandbox.cache().join("inputs/2021/day05.html");
+    sandbox.write(&page, sandbox.read(&page).replace("Pat", "Kim"));
+    sandbox.site.state().solved = 1;
+    let own_input = std::mem::replace(&mut sandbox.site.state().input, "3\n4\n".to_owned());
+
+    let fetch = "fetch --year 2021 --day 5 --answers";
+    sandbox.run(fetch).fails_with("fetched as Kim, not Pat");
+    assert!(!sandbox.exists(sandbox.cache().join("inputs/2021/day05.answers.toml")));
+    sandbox.site.state().input = own_input;
+    sandbox.run(fetch).ok().has("1 answer accepted");
+}
+
+#[test]
 fn connect_timeout_is_not_a_submission() {
     let mut sandbox = with_input();
     // This server never responds to the TLS handshake.

@@ -48,10 +48,11 @@ impl Check<'_> {
             }
         }
         if self.recording != Recording::Off && results.iter().any(DayResult::has_failed) {
-            terminal::note(format!(
-                "{}: answers are recorded only if nothing fails; to replace old ones, add --day",
-                day.id
-            ));
+            let mut note = format!("{}: answers are recorded only if nothing fails", day.id);
+            if self.recording == Recording::IfUnknown {
+                note += "; to replace old ones, add --day";
+            }
+            terminal::note(note);
         }
         for result in &results {
             warn_if_now_unsolved(result);
