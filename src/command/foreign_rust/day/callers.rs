@@ -134,7 +134,9 @@ impl<'a> Caller<'a> {
                     return None;
                 }
                 code += &self.source.text[consumed..lexeme.bytes.start];
-                code += &format!("({})", self.constant_code(value, day_file)?);
+                let needs_parentheses = value.len() > 1 && range.len() > 1;
+                let value = self.constant_code(value, day_file)?;
+                code += &if needs_parentheses { format!("({value})") } else { value };
                 consumed = lexeme.bytes.end;
             } else if self.declares_constant(&lexeme.text) {
                 return None;

@@ -140,7 +140,7 @@ fn checks_callers_in_other_functions_and_files() {
 fn copies_extra_arguments_only_if_constant() {
     let part = "struct Limit(u32); fn part1(text: &str, limit: Limit) -> u32 { 1 }";
     check_main(part, "part1(T, self::Limit(5));", ", self::Limit(5))`");
-    check_main(part, "let limit = Limit(5); part1(T, limit);", ", (Limit(5)))`");
+    check_main(part, "let limit = Limit(5); part1(T, limit);", ", Limit(5))`");
     check_main(part, "let mut n = 5; n += 1;\npart1(T, Limit(n));", "`part1(T, Limit(n));`");
 }
 

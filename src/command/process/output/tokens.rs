@@ -256,8 +256,9 @@ pub fn normalise_integer(text: &str) -> Option<String> {
         Some(_) => return None,
         None => text.strip_suffix('n').unwrap_or(text),
     };
+    let text = text.replace('_', ",");
     let is_digits = |group: &str| !group.is_empty() && group.bytes().all(|b| b.is_ascii_digit());
-    let mut groups = text.strip_prefix('-').unwrap_or(text).split(',');
+    let mut groups = text.strip_prefix('-').unwrap_or(&text).split(',');
     let first = groups.next()?;
     let is_integer = is_digits(first)
         && groups.all(|group| first.len() <= 3 && group.len() == 3 && is_digits(group));
