@@ -17,7 +17,7 @@ use crate::base::text::{find_block, with_line_ends_of};
 use crate::opponent::{Side, SideKind};
 use crate::puzzle::PuzzleId;
 use crate::race::results::Race;
-use crate::race::scoreboard::Scoreboard;
+use crate::race::scoreboard::{Cell, Scoreboard};
 use prose::Prose;
 use years::{Event, HEADER, YearTable};
 
@@ -82,7 +82,11 @@ pub fn update_readme(readme: &str, board: &Scoreboard, info: &ReadmeInfo) -> Res
         }
     }
     let readme = update_timings(readme, &rows, info)?;
-    if !board.sides.iter().any(|score| score.side.kind == SideKind::Friend && score.days > 0) {
+    let has_run = |index: usize| {
+        board.days.iter().any(|day| matches!(day.cells[index], Cell::Time(_) | Cell::Fault(_)))
+    };
+    let mut sides = board.sides.iter().enumerate();
+    if !sides.any(|(index, score)| score.side.kind == SideKind::Friend && has_run(index)) {
         return Ok(readme);
     }
     edit_block(&readme, SCOREBOARD_MARKERS, "Scoreboard", &|_, _, newline| {

@@ -124,7 +124,10 @@ pub fn total_text(score: &SideScore) -> String {
 }
 
 pub fn shared_days_text(board: &Scoreboard) -> String {
-    format!("of {} that all finished", counted(board.shared_days, "day"))
+    // A side with no time at all is left out of the totals.
+    let includes_all = board.sides.iter().all(|score| score.days > 0);
+    let finishers = if includes_all { "all" } else { "all with a total" };
+    format!("of {} that {finishers} finished", counted(board.shared_days, "day"))
 }
 
 fn fault_label(kind: FaultKind) -> String {
