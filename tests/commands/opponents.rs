@@ -31,8 +31,10 @@ fn directory_is_raced_on_own_input_and_not_modified() {
     assert_eq!(std::fs::read_dir(sandbox.root.join("friend")).unwrap().count(), 4);
 
     sandbox.replace("friend/src/day01.rs", "203", "204");
+    // An example is no evidence against a friend, whose code may only suit the real input.
+    sandbox.examples(1, &["input = 'a'\npart2 = 44"]);
     let output = sandbox.run("race --day 1 --against ./friend --budget 0.2");
-    output.fails_with("it answers 45").has("In friend, tinsel calls `part1(");
+    output.fails_with("it answers 45, and nothing shows").has("In friend, tinsel calls `part1(");
     sandbox.run("race --day 2 --against ./friend").fails_with("no Rust that tinsel can call");
     sandbox.run("race --day 1 --against ./nowhere").fails_with("cannot read ./nowhere");
 }

@@ -119,7 +119,8 @@ fn racing_a_revision_keeps_tree_and_index() {
     assert_eq!(race["changes"][0]["change"], "slower");
     sandbox
         .run("race --day 1 --against HEAD --fail-if-slower 50")
-        .fails_with("slower than at HEAD; the limit is 50%");
+        .fails_with("slower than at HEAD; the limit is 50%")
+        .has("in part 1, main is");
     sandbox.run("race --day 1 --against nope").fails_with("git knows no revision");
     assert_eq!(sandbox.git("diff"), changes);
     assert_eq!(sandbox.git(list_files), files);

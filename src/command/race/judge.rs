@@ -107,12 +107,15 @@ fn majority_answer(entrants: &[Entrant], part: Part) -> Option<String> {
 }
 
 fn first_failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option<usize>> {
-    let Some(solution) = entrant.solver.solution() else { return Ok(None) };
+    // Other people's code may hard-code the real input's size, so an example proves nothing.
+    let Some(solution) = entrant.solver.solution().filter(|_| !entrant.side.is_foreign()) else {
+        return Ok(None);
+    };
     let only = Parts::Only(part);
     let needed = if solution.is_one_pass() { Parts::Both } else { only };
     for (example, number) in setup.examples.iter().zip(1..) {
         let applies = needed.iter().all(|part| example.expected(part).is_some());
-        // Other code may hard-code the real input's values instead of reading the parameters.
+        // A revision may hard-code the real input's values instead of reading the parameters.
         let may_ignore_params = !entrant.side.is_own() && !example.params().is_empty();
         if !applies || example.is_proposed(part) || may_ignore_params {
             continue;

@@ -286,15 +286,19 @@ impl DayRace {
 
     /// Reports each solution that is more than `percent` slower than its counterpart.
     pub fn fail_if_slower(&mut self, percent: f64) {
-        for Comparison { name, against, ratio, .. } in
-            self.races.iter().flat_map(|race| &race.comparisons)
-        {
-            if against.is_from_against() && ratio.exceeds(percent) {
-                let other = against.comparison_label();
-                let growth = 100.0 * (ratio.estimate - 1.0);
-                self.problems.push(format!(
-                    "{name} is {growth:.0}% slower than {other}; the limit is {percent}%"
-                ));
+        for race in &self.races {
+            let in_part = match race.parts {
+                Parts::Only(part) => format!("in part {part}, "),
+                Parts::Both => String::new(),
+            };
+            for Comparison { name, against, ratio, .. } in &race.comparisons {
+                if against.is_from_against() && ratio.exceeds(percent) {
+                    let other = against.comparison_label();
+                    let growth = 100.0 * (ratio.estimate - 1.0);
+                    self.problems.push(format!(
+                        "{in_part}{name} is {growth:.0}% slower than {other}; the limit is {percent}%"
+                    ));
+                }
             }
         }
     }
