@@ -134,6 +134,7 @@ impl Solver {
             Some(expected) => answers.get(&part).is_some_and(|answer| answer == expected),
             None => true,
         };
+        let mut advice = "To run the whole program, add an entry to opponents.toml".to_owned();
         if (solved.has_failed() || !job.parts.iter().all(is_expected))
             && let Some(fallback) = self.fallback.take()
         {
@@ -142,13 +143,16 @@ impl Solver {
                 *self = *fallback;
                 return Ok(fallback_result);
             }
+            if let Some(failure) = fallback_result.parts.values().find_map(Outcome::failure) {
+                advice = format!("Its entry in opponents.toml failed too: {}", failure.message);
+            }
         }
         if let Some(doubt) = &self.doubt {
             for (&part, outcome) in &mut solved.parts {
                 if !is_expected(part) && !outcome.is_unsolved() {
                     let message = format!(
                         "tinsel's call may differ from theirs, because {doubt}, and no known answer \
-                         confirms the result. To run the whole program, add an entry to opponents.toml"
+                         confirms the result. {advice}"
                     );
                     *outcome = Outcome::Failed(Failure::new(FailureKind::Error, message));
                 }

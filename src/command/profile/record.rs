@@ -4,7 +4,7 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use tinsel::internal::{Record, Request};
+use tinsel::internal::{Parts, Record, Request};
 
 use super::ticker::Ticker;
 use crate::process::{Answers, Failure, Job, LoadedDay, Worker, temp_dir};
@@ -64,7 +64,12 @@ pub fn record(workload: &Workload) -> Result<Recording> {
         let mut recording = Recording::default();
         record_process(workload, budget, &ticker, &mut recording)?;
         let Timings { runs, phase_ns } = recording.timings;
-        let mut phases = workload.phase_ns.into_iter().zip(phase_ns);
+        let (mut first_ns, mut total_ns) = (workload.phase_ns, phase_ns);
+        // A one-pass solution's time is filed under either part, depending on the request.
+        if workload.job.parts != Parts::Both {
+            [first_ns, total_ns] = [first_ns, total_ns].map(|[parse, a, b]| [parse, a + b, 0]);
+        }
+        let mut phases = first_ns.into_iter().zip(total_ns);
         if phases.all(|(first, total)| first < total / runs * MAX_WARM_SPEED_UP + COLD_START_NS) {
             return Ok(recording);
         }

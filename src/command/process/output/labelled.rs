@@ -112,7 +112,7 @@ impl Section<'_> {
     }
 
     /// Whether a number that was set aside could be the answer instead of `value`, as in
-    /// `5 workers take 56 seconds`, `Decimal('56')`, or `Running...` above a line with `56`.
+    /// `5 workers take 56 seconds`, `Decimal('56')`, or `with 4 threads` above a line with `56`.
     fn may_have_other_answer(&self, value: &str) -> bool {
         for (index, token) in self.after.iter().enumerate() {
             let unit = self.after.get(index + 1).map_or("seconds", |next| next.text);
@@ -124,9 +124,12 @@ impl Section<'_> {
                 return true;
             }
         }
+        let is_other_number =
+            |token: &Token| token.kind == TokenKind::Number && token.text != value;
         let is_word = value.chars().all(char::is_alphabetic) && value.contains(char::is_lowercase);
-        let mut nearby = self.after.iter().chain(self.below.iter().flatten());
-        is_word && nearby.any(|token| token.kind == TokenKind::Number)
+        let is_in_prose = self.after.iter().any(|token| token.is_prose() && token.text != value);
+        (is_word && self.after.iter().any(is_other_number))
+            || ((is_word || is_in_prose) && self.below.iter().flatten().any(is_other_number))
     }
 
     /// Looks for a value after the label, or else before it or on the lines below.

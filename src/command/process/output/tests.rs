@@ -125,6 +125,8 @@ fn special_values() {
         ("Part 1: all 100 flash at step 15\nPart 2: skipped", ["15", "12"], "15 !"),
         ("Part 1: 5 elves take 15 seconds\nPart 2: 5 took 12", ["15", "12"], "? ?"),
         ("Part 1: Running...\n15\nPart 2: Decimal('12')", ["15", "12"], "? ?"),
+        ("Solving part 1 with 4 threads\n15\n- Part 2: 20 rounds -\n12", ["15", "12"], "? ?"),
+        ("Read 2500 lines\n12", ["15", "12"], "? 12"),
         ("15\n1234 seconds", ["15", "1234"], "15 ?"),
         ("Part 1: 15\nPart 2: 3 elves carry 12", ["15", "12"], "15 ?"),
         ("Part 1: 15 expected, 3 found\nPart 2: got 3, not 12", ["15", "12"], "? ?"),

@@ -86,6 +86,14 @@ impl Token<'_> {
             && !self.is_status_word()
     }
 
+    /// Whether this is a word of a sentence, and not of a remark or of `in 3 ms`.
+    pub fn is_prose(&self) -> bool {
+        self.kind == TokenKind::Word
+            && !self.in_brackets
+            && self.text != "in"
+            && !self.is_time_word()
+    }
+
     pub fn could_be_answer(&self) -> bool {
         self.kind == TokenKind::Number || self.looks_like_text_answer()
     }

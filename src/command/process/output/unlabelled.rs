@@ -17,6 +17,11 @@ pub fn read(lines: &[Vec<Token>], parts: OutputParts) -> Values {
         && tokens.iter().all(Token::could_be_answer)
         && !lines.iter().flatten().any(|token| token.is_example_word())
         && !lines.iter().flatten().any(|token| token.is_unresolved_expectation());
+    // In `Read 2000 lines` above `12`, the first number may not be an answer.
+    let counts_something = |pair: &[Token]| pair[0].kind == TokenKind::Number && pair[1].is_prose();
+    if tokens.len() > 1 && lines.iter().any(|line| line.windows(2).any(counts_something)) {
+        is_certain = false;
+    }
     let mut texts: Vec<&str> = tokens.iter().map(|token| token.text).collect();
 
     // Split `[15,12]` into two answers, but only as a guess, because it could be one list.

@@ -125,9 +125,12 @@ pub fn total_text(score: &SideScore) -> String {
 
 pub fn shared_days_text(board: &Scoreboard) -> String {
     // A side with no time at all is left out of the totals.
-    let includes_all = board.sides.iter().all(|score| score.days > 0);
-    let finishers = if includes_all { "all" } else { "all with a total" };
-    format!("of {} that {finishers} finished", counted(board.shared_days, "day"))
+    let days = counted(board.shared_days, "day");
+    if board.sides.iter().all(|score| score.days > 0) {
+        format!("of {days} that all finished")
+    } else {
+        format!("of {days}")
+    }
 }
 
 fn fault_label(kind: FaultKind) -> String {
