@@ -122,6 +122,16 @@ impl<'a> Caller<'a> {
         pairs.any(|pair| matches!(&*pair[0].text, "const" | "static") && pair[1].text == name)
     }
 
+    /// Whether this calls a function or macro that could read the input or the environment, which
+    /// is any but a method or constructor.
+    fn is_function_call(&self, index: usize) -> bool {
+        let name = self.text(index);
+        matches!(self.text(index + 1), "(" | "!")
+            && name.starts_with(char::is_lowercase)
+            && self.text_before(index, 1) != "."
+            && !matches!(name, "new" | "from" | "default" | "vec" | "cfg" | "if")
+    }
+
     /// Returns an argument's code with its variables inlined, or `None` if it is not constant.
     fn constant_code(&self, range: Range<usize>, day_file: &RustFile) -> Option<String> {
         let mut code = String::new();
@@ -138,7 +148,7 @@ impl<'a> Caller<'a> {
                 let value = self.constant_code(value, day_file)?;
                 code += &if needs_parentheses { format!("({value})") } else { value };
                 consumed = lexeme.bytes.end;
-            } else if self.declares_constant(&lexeme.text) {
+            } else if self.declares_constant(&lexeme.text) || self.is_function_call(index) {
                 return None;
             } else if lexeme.is_word() && self.source.path != day_file.path {
                 // A name from another file may mean something else in the day's file.

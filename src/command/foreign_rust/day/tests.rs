@@ -142,6 +142,11 @@ fn copies_extra_arguments_only_if_constant() {
     check_main(part, "part1(T, self::Limit(5));", ", self::Limit(5))`");
     check_main(part, "let limit = Limit(5); part1(T, limit);", ", Limit(5))`");
     check_main(part, "let mut n = 5; n += 1;\npart1(T, Limit(n));", "`part1(T, Limit(n));`");
+    check_main(part, "part1(T, Limit(u32::from(2u8).pow(3)));", ".pow(3)))`");
+    for value in ["env::args().count()", "read(A)?.len() / 2", "include_str!(\"a\").len()"] {
+        let body = format!("let n = {value};\npart1(T, Limit(n));");
+        check_main(part, &body, "`part1(T, Limit(n));`");
+    }
 }
 
 #[test]
