@@ -13,7 +13,7 @@ use crate::puzzle::PuzzleId;
 /// These commands inherit the flags that say what the watch runs. Others give the same flags another
 /// meaning: `examples --param` edits a file.
 const INHERITING_COMMANDS: [&str; 4] = ["run", "race", "profile", "shrink"];
-const INHERITED_OPTIONS: [&str; 6] = ["part", "input", "param", "timeout", "against", "with"];
+const INHERITED_OPTIONS: [&str; 5] = ["input", "param", "timeout", "against", "with"];
 const INHERITED_SWITCHES: [&str; 3] = ["unchecked", "native", "offline"];
 
 /// Runs a command line. The command prints its own errors.
@@ -48,6 +48,7 @@ fn arguments(mut words: Vec<String>, ids: &[PuzzleId], watch: &ArgMatches) -> Re
         if let [id] = ids {
             defaults.push(id.flags().split(' ').map(str::to_owned).collect());
         }
+        defaults.push(flags_for(watch, "part"));
         if INHERITING_COMMANDS.contains(&name) {
             defaults.extend(INHERITED_OPTIONS.map(|option| flags_for(watch, option)));
             for switch in INHERITED_SWITCHES {
@@ -99,7 +100,7 @@ mod tests {
             ),
             ("-w -s slow --param n=3", "run -d 3", "run -d 3"),
             ("-w -s slow --param n=3", "race", "race --param=n=3 DAY"),
-            ("-w -p 2 --param n=3", "examples", "examples DAY"),
+            ("-w -p 2 --param n=3", "examples", "examples --part=2 DAY"),
             ("run -w -i big.txt --unchecked", "run -e", "run --unchecked DAY -e"),
             ("race -w -s a,b --against HEAD", "run", "run DAY"),
             ("race -w -s a --against HEAD", "race", "race --solution=a --against=HEAD DAY"),
