@@ -99,6 +99,8 @@ fn assert_compatible(old: &Value, new: &Value, path: &str) {
                 assert_compatible(old, counterpart.unwrap_or(&new[index]), path);
             }
         }
+        // This comes from a time in the released history, which counts only on the same machine.
+        (_, Value::Null) if path == "race-group.races.since_last" => {}
         _ if is_in(OPTIONAL_FIELDS) && (old.is_null() || new.is_null()) => {}
         _ if is_in(VOLATILE_FIELDS) || is_in(OPTIONAL_FIELDS) => {
             assert_eq!(discriminant(old), discriminant(new), "{path}: {old} became {new}");
