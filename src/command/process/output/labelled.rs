@@ -138,6 +138,13 @@ impl Section<'_> {
         let (heading, body) = self.after.split_at(colon.unwrap_or(0));
         let mut body: Vec<Token> = body.to_vec();
         body.retain(|token| !matches!(token.kind, TokenKind::Colon | TokenKind::Ignored));
+        // In `14 + 1 = 15` and `15 = 3 * 5`, the answer could be on either side.
+        let is_equation = |three: &[Token]| {
+            three[0].kind == TokenKind::Number && three[1].text == "=" && three[2].could_be_answer()
+        };
+        if self.after.windows(3).any(|three| !three[1].in_brackets && is_equation(three)) {
+            return candidates.values.push(Value::NotFound);
+        }
         if let Some(value) = value_after_label(&body, colon.is_some()) {
             return candidates.values.push(match value {
                 Value::Labelled(text) if self.may_have_other_answer(&text) => Value::Guess(text),

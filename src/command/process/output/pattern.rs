@@ -1,5 +1,7 @@
 //! Finds answers in a program's output using the `answers` patterns in `opponents.toml`.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::Parts;
@@ -72,13 +74,23 @@ fn collapse_spaces(text: &str) -> String {
 
 pub fn read(output: &str, patterns: &[AnswerPattern], possible: Parts) -> Values {
     let output = &collapse_spaces(output);
+    let mut matches = BTreeMap::new();
+    for pattern in patterns {
+        matches.insert(pattern.part, pattern.last_match(output));
+    }
+    // If both patterns match the same text, part 1 needs an earlier match of its own.
+    if let [first, _] = patterns
+        && let [Some(one), Some(two)] = matches.values().copied().collect::<Vec<_>>()[..]
+        && one.as_ptr() == two.as_ptr()
+    {
+        let earlier = first.last_match(&output[..one.as_ptr().addr() - output.as_ptr().addr()]);
+        matches = BTreeMap::from([(Part::One, earlier), (Part::Two, earlier.and(Some(two)))]);
+    }
+
     let mut values = Values::new();
-    for pattern in patterns.iter().filter(|pattern| possible.contains(pattern.part)) {
-        let value = match pattern.last_match(output) {
-            Some(answer) => Value::Labelled(answer.to_owned()),
-            None => Value::NotFound,
-        };
-        values.insert(pattern.part, value);
+    for (part, answer) in matches.into_iter().filter(|(part, _)| possible.contains(*part)) {
+        values
+            .insert(part, answer.map_or(Value::NotFound, |text| Value::Labelled(text.to_owned())));
     }
     values
 }

@@ -127,6 +127,7 @@ fn special_values() {
         ("Part 1: Running...\n15\nPart 2: Decimal('12')", ["15", "12"], "? ?"),
         ("Solving part 1 with 4 threads\n15\n- Part 2: 20 rounds -\n12", ["15", "12"], "? ?"),
         ("Read 2500 lines\n12", ["15", "12"], "? 12"),
+        ("Part 1: 15 + 1 = 16\nPart 2: 12 (3 * 4 = 12)", ["15", "12"], "? 12"),
         ("15\n1234 seconds", ["15", "1234"], "15 ?"),
         ("Part 1: 15\nPart 2: 3 elves carry 12", ["15", "12"], "15 ?"),
         ("Part 1: 15 expected, 3 found\nPart 2: got 3, not 12", ["15", "12"], "? ?"),
@@ -154,6 +155,8 @@ fn pattern_uses_last_match() {
         (["got {},", "elves carry {}"], "got 1, got 4,6, expected 2\n3 elves carry 12.", "4,6 12"),
         (["{} points", "Real:\n{}"], "7 points\n15 points\nTest:\n9\nReal:\n12", "15 12"),
         (["day {day}: {}", "{} in {year}/{dd}"], "day 2: 15\nday 3: 7\n12 in 2021/02", "15 12"),
+        (["sum is {}", "squared sum is {}"], "sum is 15\nsquared sum is 12", "15 12"),
+        (["Answer: {}", "Answer: {}"], "Answer: 15", "? ?"),
         (["é{}é", "missing {}"], "éüé", "ü ?"),
     ] {
         let pattern = |part: Part| {
