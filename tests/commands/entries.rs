@@ -129,6 +129,9 @@ fn misbehaving_program_does_not_affect_others() {
         assert!(error.as_str().unwrap_or_default().starts_with(complaint), "{error}");
     }
     assert!(output.entrant(2, "main")["ratio"].is_number());
+    // This answer is decided by the first line, so it is a real disagreement.
+    sandbox.append("opponents.toml", "[early]\nfolder = '../all'\nrun = 'head -n 1'\n");
+    race(&sandbox, "--against early").fails_with("early answers 20").lacks("does not read");
     race(&sandbox, "--against gone").fails_with("[gone]: there is no folder nowhere");
     sandbox.start_in_terminal("race --against tty", 200).wait_for("it tried to read the terminal");
 }

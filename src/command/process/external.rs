@@ -90,14 +90,15 @@ impl ExternalProgram {
     ) -> Result<()> {
         let Some(program_dir) = &self.program_dir else { return Ok(()) };
         let answers = solved.answers();
-        if !reference.disputes(&answers) {
-            return Ok(());
+        let mut unchanged = answers.clone();
+        // One end of the input can decide an answer, as when a puzzle asks for a first position.
+        for text in &ends_of(job.text) {
+            if reference.disputes(&unchanged) {
+                let expected = Reference::known(answers.clone());
+                let other = self.solve(day, Job { text, ..job }, &expected)?.answers();
+                unchanged.retain(|part, answer| other.get(part) == Some(answer));
+            }
         }
-        let text = &truncated_input(job.text);
-        let on_other_input =
-            self.solve(day, Job { text, ..job }, &Reference::known(answers.clone()))?;
-        let mut unchanged = on_other_input.answers();
-        unchanged.retain(|part, answer| answers.get(part) == Some(answer));
         if !reference.disputes(&unchanged) {
             return Ok(());
         }
@@ -137,11 +138,15 @@ fn add_answers(
     solved.cpu_ns = finished.cpu_ns.map(|ns| ns + solved.cpu_ns.unwrap_or(0.0));
 }
 
-/// Returns a prefix short enough to almost certainly change the answers. Keeps a final newline.
-fn truncated_input(text: &str) -> String {
-    let start: String = match text.trim_end().split_once('\n') {
-        Some((first_line, _)) => first_line.to_owned(),
-        None => text.chars().take(text.len() / 4).collect(),
+/// Returns a short prefix and a short suffix. Each keeps a final newline.
+fn ends_of(text: &str) -> [String; 2] {
+    let lines: Vec<_> = text.trim_end().lines().collect();
+    let ends = if let [first, .., last] = lines[..] {
+        [first.to_owned(), last.to_owned()]
+    } else {
+        let quarter = text.len() / 4;
+        let chars = || text.trim_end().chars();
+        [chars().take(quarter).collect(), chars().skip(3 * quarter).collect()]
     };
-    if text.ends_with('\n') { start + "\n" } else { start }
+    ends.map(|end| if text.ends_with('\n') { end + "\n" } else { end })
 }
