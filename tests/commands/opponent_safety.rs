@@ -34,6 +34,13 @@ fn agreement_without_newline_does_not_count() {
 }
 
 #[test]
+fn zero_in_place_of_a_picture_is_not_called_wrong() {
+    let sandbox = project_with_answer("\"FIR\"");
+    let output = sandbox.run("check --with 'ann=echo Part 1: 0'");
+    output.fails_with("may only print the picture").lacks("disagree");
+}
+
+#[test]
 fn called_rust_is_retried_and_runs_outside_project() {
     let sandbox = project_with_answer(r"input.text_with_newline().split('\n').count()");
     sandbox.write("../bob/Cargo.toml", "package = { name = 'bob', edition = '2021' }");

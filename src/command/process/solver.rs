@@ -187,6 +187,7 @@ impl Solver {
     pub fn solve_for_verdict(&mut self, job: Job, reference: &Reference) -> Result<Solved> {
         let mut solved = self.solve_or_fall_back(job, reference)?;
         fail_parts_that_depend_on_newline(&mut solved, reference);
+        fail_placeholders_for_pictures(&mut solved, reference);
         Ok(solved)
     }
 
@@ -264,6 +265,19 @@ fn fail_parts_that_depend_on_newline(solved: &mut Solved, reference: &Reference)
                 "it answers {answer} where main answers {main}, but that depends on the input's \
                  final newline, and no known answer shows which is right"
             );
+            solved.fail(Parts::Only(part), &Failure::new(FailureKind::Error, message));
+        }
+    }
+}
+
+/// Many people print a picture and return 0, which is not a wrong answer.
+fn fail_placeholders_for_pictures(solved: &mut Solved, reference: &Reference) {
+    for (part, answer) in solved.answers() {
+        if answer == "0"
+            && let Some(letters) = reference.answer(part)
+            && letters.bytes().all(|byte| byte.is_ascii_uppercase())
+        {
+            let message = "it answers 0 instead of letters, so it may only print the picture";
             solved.fail(Parts::Only(part), &Failure::new(FailureKind::Error, message));
         }
     }
