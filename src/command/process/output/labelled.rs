@@ -101,10 +101,11 @@ impl Section<'_> {
             |tokens: &[Token]| tokens.iter().any(|token| token.kind == TokenKind::Duration);
         let is_timing_label =
             |tokens: &[Token]| tokens.iter().any(Token::is_time_word) && !has_duration(tokens);
+        let is_time_phrase = |pair: &[Token]| pair[0].text == "in" && has_duration(&pair[1..]);
         let is_footer = heading.len() == self.after.len()
-            && heading.iter().any(|token| {
+            && (heading.iter().any(|token| {
                 token.is_time_word() || matches!(token.text, "done" | "finished" | "completed")
-            });
+            }) || heading.windows(2).any(is_time_phrase));
         !(self.before.iter().chain(heading).any(Token::is_example_word)
             || is_timing_label(heading)
             || is_timing_label(lead_in)
@@ -123,6 +124,15 @@ impl Section<'_> {
             {
                 return true;
             }
+        }
+        // The first row of a picture, or a number that runs into the next label.
+        let has_glued_number = self.after.iter().any(|token| {
+            token.text != value
+                && token.text.starts_with(char::is_numeric)
+                && token.text.to_lowercase().ends_with("part")
+        });
+        if value.contains("..") || has_glued_number {
+            return true;
         }
         let is_other_number =
             |token: &Token| token.kind == TokenKind::Number && token.text != value;

@@ -28,6 +28,8 @@ use tokens::{Token, tokenize};
 /// How much of the end of the output an error message quotes.
 const EXCERPT_LINES: usize = 3;
 const EXCERPT_CHARS: usize = 300;
+/// How much of the end of the output is searched for an answer that the parser may have missed.
+const CANDIDATE_LINES: usize = 100;
 /// The site's fonts are 6 and 10 rows high, and ASCII art may have blank rows around the letters.
 const PICTURE_HEIGHTS: RangeInclusive<usize> = 6..=30;
 
@@ -60,6 +62,8 @@ pub struct OutputParts {
 
 pub struct ParsedOutput {
     values: Values,
+    /// Everything near the end of the output that could be an answer.
+    candidates: Vec<String>,
     excerpt: String,
 }
 
@@ -68,8 +72,14 @@ impl ParsedOutput {
     pub fn parse(output: &str, parts: OutputParts, patterns: &[AnswerPattern]) -> Self {
         let output = console::strip_ansi_codes(output);
         let lines = decode_pictures(&output);
+        let mut candidates = Vec::new();
         let values = if patterns.is_empty() {
             let tokens: Vec<Vec<Token>> = lines.iter().map(|line| tokenize(line)).collect();
+            for token in tokens.iter().rev().take(CANDIDATE_LINES).flatten() {
+                if token.could_be_answer() && !token.in_brackets {
+                    candidates.push(token.text.to_owned());
+                }
+            }
             labelled::read(&tokens, parts.possible)
                 .unwrap_or_else(|| unlabelled::read(&tokens, parts))
         } else {
@@ -78,7 +88,7 @@ impl ParsedOutput {
 
         let excerpt = one_line(&lines[lines.len().saturating_sub(EXCERPT_LINES)..].join(" / "));
         let excess = excerpt.chars().count().saturating_sub(EXCERPT_CHARS);
-        Self { values, excerpt: excerpt.chars().skip(excess).collect() }
+        Self { values, candidates, excerpt: excerpt.chars().skip(excess).collect() }
     }
 
     /// Returns every value that might be an answer, however uncertain.
@@ -100,8 +110,8 @@ impl ParsedOutput {
     ///
     /// The less certain the parser is of a value, the more evidence it needs:
     ///
-    /// - A labelled value is always accepted, even if it is wrong.
-    /// - A positional value is accepted unless the parts look swapped.
+    /// - A labelled value is accepted even if it is wrong, unless the expected one was printed too.
+    /// - So is a positional value, unless the parts look swapped.
     /// - A guessed value is accepted only if it is the known answer, or if both parts match.
     ///
     /// Any other value makes the output unreadable, which is neither agreement nor disagreement.
@@ -120,6 +130,7 @@ impl ParsedOutput {
         let mut answers = BTreeMap::new();
         for (&part, value) in &self.values {
             let answer = match value {
+                _ if self.may_have_missed_answer(part, reference) => Err(self.unreadable_failure()),
                 Value::Labelled(text) => Ok(text),
                 Value::Positional(text) if !parts_look_swapped => Ok(text),
                 Value::Guess(text) if both_match || reference.matches_known(part, text) => Ok(text),
@@ -139,6 +150,15 @@ impl ParsedOutput {
             Value::Labelled(text) | Value::Positional(text) | Value::Guess(text) => Some(text),
             Value::Placeholder(_) | Value::NotFound => None,
         }
+    }
+
+    /// Whether the expected answer was printed, but not read as either part's. That is never
+    /// agreement, but the program must not be blamed for what may be a misreading.
+    fn may_have_missed_answer(&self, part: Part, reference: &Reference) -> bool {
+        let is_expected = |text: &String| reference.matches(part, text);
+        self.text(part).is_some()
+            && !self.texts().iter().any(is_expected)
+            && self.candidates.iter().any(is_expected)
     }
 
     /// Whether a value matches the other part's answer, which suggests that the output was misread.

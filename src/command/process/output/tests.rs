@@ -74,6 +74,7 @@ const UNAMBIGUOUS: &[&str] = &[
     "@\nPart 1 took 3ms\n%\nPart 2 took 1ms",
     "Part 1: @\nPart 2: %\nTimings\nPart 1: 3ms\nPart 2: 4ms\nTotal: 7",
     "Time for part 1: 3\nPart 1 took 3ms: @\nPart 2 time (ms): 4\nPart 2: %",
+    "@\nPart 1 solved in 3 ms\n%\nSolved part 2 in 0.003s",
     "Scores\n@\n%\nDone",
 ];
 
@@ -128,6 +129,10 @@ fn special_values() {
         ("Solving part 1 with 4 threads\n15\n- Part 2: 20 rounds -\n12", ["15", "12"], "? ?"),
         ("Read 2500 lines\n12", ["15", "12"], "? 12"),
         ("Part 1: 15 + 1 = 16\nPart 2: 12 (3 * 4 = 12)", ["15", "12"], "? 12"),
+        ("15\nPart 1 is above\n12\nPart 2 is above", ["15", "12"], "? ?"),
+        ("Part 1: 15Part 2: 12", ["15", "12"], "? -"),
+        ("15\nTime taken 3", ["15", "12"], "15 -"),
+        ("Part 1: 15\nPart 2: X..X.XXXX\nX..X.X", ["15", "HE"], "15 ?"),
         ("15\n1234 seconds", ["15", "1234"], "15 ?"),
         ("Part 1: 15\nPart 2: 3 elves carry 12", ["15", "12"], "15 ?"),
         ("Part 1: 15 expected, 3 found\nPart 2: got 3, not 12", ["15", "12"], "? ?"),
@@ -226,7 +231,7 @@ fn decoys_are_never_read_as_answers() {
             }
         }
     }
-    assert!(parts_read > 10_000, "{parts_read}");
+    assert!(parts_read > 8_000, "{parts_read}");
 }
 
 #[test]

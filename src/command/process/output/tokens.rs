@@ -9,7 +9,7 @@ const PART_WORDS: &[&str] = &["part", "pt", "p", "star"];
 /// A number after one of these is not an answer.
 const COUNTER_WORDS: &[&str] = &["day", "year", "puzzle", "task", "problem", "aoc"];
 const EXPECTATION_WORDS: &[&str] = &["expected", "expect", "expecting", "want", "wanted", "should"];
-const TIME_WORDS: &[&str] = &["time", "runtime", "took", "elapsed", "duration", "timing"];
+const TIME_WORDS: &[&str] = &["time", "runtime", "took", "taken", "elapsed", "duration", "timing"];
 const EXAMPLE_WORDS: &[&str] = &["example", "sample", "test"];
 /// Words that are not answers even when alone on a line.
 const STATUS_WORDS: &[&str] =
