@@ -34,10 +34,12 @@ fn agreement_without_newline_does_not_count() {
 }
 
 #[test]
-fn zero_in_place_of_a_picture_is_not_called_wrong() {
+fn placeholder_for_a_picture_is_not_called_wrong() {
     let sandbox = project_with_answer("\"FIR\"");
-    let output = sandbox.run("check --with 'ann=echo Part 1: 0'");
-    output.fails_with("may only print the picture").lacks("disagree");
+    for placeholder in ["0", "above"] {
+        let output = sandbox.run(&format!("check --with 'ann=echo Part 1: {placeholder}'"));
+        output.fails_with("may only print the picture").lacks("disagree");
+    }
 }
 
 #[test]

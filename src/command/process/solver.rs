@@ -270,14 +270,16 @@ fn fail_parts_that_depend_on_newline(solved: &mut Solved, reference: &Reference)
     }
 }
 
-/// Many people print a picture and return 0, which is not a wrong answer.
+/// Many people print a picture and return 0 or "see above", which is not a wrong answer.
 fn fail_placeholders_for_pictures(solved: &mut Solved, reference: &Reference) {
+    let is_letters = |text: &str| text.bytes().all(|byte| byte.is_ascii_uppercase());
     for (part, answer) in solved.answers() {
-        if answer == "0"
-            && let Some(letters) = reference.answer(part)
-            && letters.bytes().all(|byte| byte.is_ascii_uppercase())
+        if reference.answer(part).is_some_and(is_letters)
+            && (answer.is_empty() || !is_letters(&answer))
+            && !answer.contains('\n')
         {
-            let message = "it answers 0 instead of letters, so it may only print the picture";
+            let message =
+                format!("it answers {answer} instead of letters, so it may only print the picture");
             solved.fail(Parts::Only(part), &Failure::new(FailureKind::Error, message));
         }
     }

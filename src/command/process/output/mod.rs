@@ -76,7 +76,7 @@ impl ParsedOutput {
         let values = if patterns.is_empty() {
             let tokens: Vec<Vec<Token>> = lines.iter().map(|line| tokenize(line)).collect();
             for token in tokens.iter().rev().take(CANDIDATE_LINES).flatten() {
-                if token.could_be_answer() && !token.in_brackets {
+                if token.could_be_answer() {
                     candidates.push(token.text.to_owned());
                 }
             }

@@ -133,6 +133,7 @@ fn special_values() {
         ("Part 1: 15Part 2: 12", ["15", "12"], "? -"),
         ("15\nTime taken 3", ["15", "12"], "15 -"),
         ("Part 1: 15\nPart 2: X..X.XXXX\nX..X.X", ["15", "HE"], "15 ?"),
+        ("Part 1: best is 7 (score: 15)\nPart 2: 200 rows [12]", ["15", "12"], "? ?"),
         ("15\n1234 seconds", ["15", "1234"], "15 ?"),
         ("Part 1: 15\nPart 2: 3 elves carry 12", ["15", "12"], "15 ?"),
         ("Part 1: 15 expected, 3 found\nPart 2: got 3, not 12", ["15", "12"], "? ?"),
