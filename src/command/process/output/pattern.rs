@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use tinsel::Part;
 use tinsel::internal::Parts;
 
+use super::tokens::{TokenKind, tokenize};
 use super::{Value, Values};
 use crate::process::Placeholders;
 
@@ -57,7 +58,9 @@ impl AnswerPattern {
             let mut ends = (1..=word.len()).rev().filter(|&end| word.is_char_boundary(end));
             &word[..ends.find(|&end| text[end..].starts_with(&self.suffix))?]
         };
-        (!answer.is_empty()).then_some(answer)
+        // A timing often has the same label as the answer.
+        let is_time = matches!(tokenize(answer)[..], [token] if token.kind == TokenKind::Duration);
+        (!answer.is_empty() && !is_time).then_some(answer)
     }
 }
 

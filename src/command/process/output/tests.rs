@@ -163,6 +163,7 @@ fn pattern_uses_last_match() {
         (["day {day}: {}", "{} in {year}/{dd}"], "day 2: 15\nday 3: 7\n12 in 2021/02", "15 12"),
         (["sum is {}", "squared sum is {}"], "sum is 15\nsquared sum is 12", "15 12"),
         (["Answer: {}", "Answer: {}"], "Answer: 15", "? ?"),
+        (["p1: {}", "p2: {}"], "p1: 15\np1: 10.7ms\n12\np2: 0.2 ms", "15 ?"),
         (["é{}é", "missing {}"], "éüé", "ü ?"),
     ] {
         let pattern = |part: Part| {
