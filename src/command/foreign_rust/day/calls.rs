@@ -181,6 +181,23 @@ impl DayFile<'_> {
         self.callers.iter().flat_map(|caller| caller.lexemes).any(|lexeme| test(&lexeme.text))
     }
 
+    /// Fails if `part` uses an included file that its caller uses too. That is the author's input.
+    pub fn ensure_no_embedded_input(&self, part: &str) -> Result<()> {
+        for index in self.source.needed_by([part].into()) {
+            let item = &self.source.items[index];
+            let mut lexemes = self.source.lexemes_of(item).iter();
+            let is_used_by = |site: &CallSite| site.caller.has(0..site.end(), &item.name);
+            ensure!(
+                item.name == part
+                    || !lexemes.any(|lexeme| is_in(&lexeme.text, "include_str include_bytes"))
+                    || !self.call_sites(part).iter().any(is_used_by),
+                "`{part}` uses `{}`, which holds the author's own input",
+                item.name
+            );
+        }
+        Ok(())
+    }
+
     /// Fails if `part` prints and every call discards its result, which may then be a dummy.
     pub fn ensure_result_is_the_answer(&self, part: &str) -> Result<()> {
         let prints = self.source.needed_by([part].into()).into_iter().any(|index| {

@@ -94,6 +94,7 @@ impl DayFile<'_> {
             found = Some(prep);
         }
         self.ensure_result_is_the_answer(part)?;
+        self.ensure_no_embedded_input(part)?;
         Ok(found)
     }
 

@@ -265,3 +265,12 @@ fn rejects_a_part_that_is_replaced_or_only_prints() {
         check_main(&functions, body, expected);
     }
 }
+
+#[test]
+fn rejects_a_part_that_uses_the_embedded_input() {
+    let files = r#"const INPUT: &str = include_str!("a"); const FONT: &str = include_str!("b");"#;
+    for (constant, expected) in [("INPUT", "the author's own input"), ("FONT", "`part1(input")] {
+        let part = format!("{files} fn part1(t: &str) -> usize {{ t.len() / {constant}.len() }}");
+        check_main(&part, "dbg!(part1(INPUT));", expected);
+    }
+}
