@@ -53,14 +53,27 @@ impl AnswerPattern {
         let start = &text[..text.floor_char_boundary(MAX_ANSWER_LEN)];
         let word = start.split(char::is_whitespace).next()?;
         let answer = if self.suffix.is_empty() {
-            word.trim_end_matches(['.', ',', '!', ';'])
+            // A timing often has the same label as the answer.
+            if starts_with_time(start.lines().next()?) {
+                return None;
+            }
+            // In `15,max=12`, the next field starts after the comma.
+            let field = word.split_once('=').and_then(|(before, _)| before.rsplit_once(','));
+            field.map_or(word, |(value, _)| value).trim_end_matches(['.', ',', '!', ';'])
         } else {
             let mut ends = (1..=word.len()).rev().filter(|&end| word.is_char_boundary(end));
             &word[..ends.find(|&end| text[end..].starts_with(&self.suffix))?]
         };
-        // A timing often has the same label as the answer.
-        let is_time = matches!(tokenize(answer)[..], [token] if token.kind == TokenKind::Duration);
-        (!answer.is_empty() && !is_time).then_some(answer)
+        (!answer.is_empty()).then_some(answer)
+    }
+}
+
+/// Recognises `10.7ms`, `14 ms` and `0:00:01.5`, but not `14 seconds`, which may be an answer.
+fn starts_with_time(text: &str) -> bool {
+    match tokenize(text)[..] {
+        [_, unit, ..] if unit.text == "seconds" && !text.contains('.') => false,
+        [first, ..] if first.kind == TokenKind::Duration => true,
+        _ => text.starts_with("0:0"),
     }
 }
 

@@ -164,6 +164,8 @@ fn pattern_uses_last_match() {
         (["sum is {}", "squared sum is {}"], "sum is 15\nsquared sum is 12", "15 12"),
         (["Answer: {}", "Answer: {}"], "Answer: 15", "? ?"),
         (["p1: {}", "p2: {}"], "p1: 15\np1: 10.7ms\n12\np2: 0.2 ms", "15 ?"),
+        (["p1: {}", "p2: {}"], "p1: 15\np1: 3 ms\np2: 12 seconds\np2: 0:00:01.5", "15 12"),
+        (["sum={}", "max={}"], "sum=4,6,max=12", "4,6 12"),
         (["é{}é", "missing {}"], "éüé", "ü ?"),
     ] {
         let pattern = |part: Part| {
