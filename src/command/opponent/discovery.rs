@@ -196,7 +196,7 @@ impl Discovery<'_> {
         let beside_source = |name: &str| {
             let (dir, file) = name.rsplit_once('/')?;
             let is_computed = dir.is_empty() || dir.contains(['{', '$']);
-            self.input_path(family.path.parent()?, file).filter(|_| is_computed)
+            if is_computed { self.input_path(family.path.parent()?, file) } else { None }
         };
         let mut files: Vec<_> = quoted_texts(&code)
             .filter_map(|name| self.input_path(&proposal.dir, name).or_else(|| beside_source(name)))

@@ -108,9 +108,10 @@ fn majority_answer(entrants: &[Entrant], part: Part) -> Option<String> {
 
 fn first_failed_example(setup: &Setup, entrant: &Entrant, part: Part) -> Result<Option<usize>> {
     // Other people's code may hard-code the real input's size, so an example proves nothing.
-    let Some(solution) = entrant.solver.solution().filter(|_| !entrant.side.is_foreign()) else {
+    if entrant.side.is_foreign() {
         return Ok(None);
-    };
+    }
+    let Some(solution) = entrant.solver.solution() else { return Ok(None) };
     let only = Parts::Only(part);
     let needed = if solution.is_one_pass() { Parts::Both } else { only };
     for (example, number) in setup.examples.iter().zip(1..) {
